@@ -1,0 +1,24 @@
+//! The figures in `docs/speed.md`. Run `cargo bench`, or `cargo bench -- NAME` for one section.
+
+mod support;
+
+mod commands;
+
+/// A section's name, and the function that measures it and prints its table.
+type Section = (&'static str, fn());
+
+const SECTIONS: &[Section] = &[
+    ("commands", commands::measure),
+    // One line for each section.
+];
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, measure) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n## {name}\n");
+            measure();
+        }
+    }
+}

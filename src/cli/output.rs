@@ -1,0 +1,108 @@
+//! Standard output and standard error, with colour only where it is wanted.
+
+use std::io::{ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anstream::{AutoStream, ColorChoice};
+use clap::ValueEnum;
+use serde_json::{Value as Json, json};
+
+use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::report::{json, problems};
+
+pub struct Output {
+    /// Whether standard output is for one JSON document.
+    pub json: bool,
+    /// Whether standard output, and standard error, take colour.
+    colour: bool,
+    colour_errors: bool,
+}
+
+impl Output {
+    pub fn new(json: bool) -> Self {
+        Self {
+            json,
+            colour: AutoStream::choice(&std::io::stdout()) != ColorChoice::Never,
+            colour_errors: AutoStream::choice(&std::io::stderr()) != ColorChoice::Never,
+        }
+    }
+
+    /// Writes to standard output. A reader that has gone away is no failure.
+    pub fn print(&self, text: &str) -> Result<()> {
+        let mut stdout = std::io::stdout().lock();
+        let plain = !self.colour && text.contains('\x1b');
+        // One write, and not one for each line or each run of a colour.
+        let written = if plain {
+            stdout.write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
+        } else {
+            AutoStream::always(&mut stdout).write_all(text.as_bytes())
+        };
+        match written.and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                let problem = Diagnostic::error(
+                    "unwritable",
+                    format!("cannot write the result: {}", super::files::reason(&error)),
+                );
+                Err(problem.help("send it somewhere else").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes to standard error, where nothing can be done about a failure.
+    pub fn report(&self, diagnostics: &[Diagnostic]) {
+        if !diagnostics.is_empty() {
+            let text = problems::render(diagnostics, self.colour_errors, width());
+            AutoStream::always(std::io::stderr()).write_all(text.as_bytes()).ok();
+        }
+    }
+
+    /// Prints a result as text or as JSON, and reports the diagnostics that go with it.
+    pub fn result(
+        &self,
+        text: impl FnOnce() -> String,
+        body: impl FnOnce() -> Json,
+        diagnostics: &[Diagnostic],
+    ) -> Result<ExitCode> {
+        self.report(diagnostics);
+        self.print(&if self.json { json::document(body(), diagnostics) } else { text() })?;
+        Ok(if diagnostics.iter().any(Diagnostic::is_error) {
+            ExitCode::FAILURE
+        } else {
+            ExitCode::SUCCESS
+        })
+    }
+
+    /// The format that `--json`, `--format` or the extension of the output `file` asks for.
+    pub fn format<F: ValueEnum>(
+        &self,
+        asked: Option<F>,
+        file: Option<&Path>,
+        json: F,
+    ) -> Option<F> {
+        let by_extension = || F::from_str(file?.extension()?.to_str()?, true).ok();
+        if self.json { Some(json) } else { asked.or_else(by_extension) }
+    }
+
+    /// Writes a result to `file` without colour, or with no file prints it.
+    pub fn deliver(&self, text: &str, file: Option<&Path>) -> Result<ExitCode> {
+        match file {
+            Some(path) => {
+                super::files::write(path, &anstream::adapter::strip_str(text).to_string())?;
+            }
+            None => self.print(text)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    pub fn fail(&self, problems: &Problems) -> ExitCode {
+        self.result(String::new, || json!({}), &problems.0).ok();
+        ExitCode::FAILURE
+    }
+}
+
+/// The terminal's width, or 100 without one.
+pub fn width() -> usize {
+    terminal_size::terminal_size().map_or(100, |(width, _)| usize::from(width.0).max(40))
+}

@@ -1,0 +1,92 @@
+//! Formulas with their names resolved. The engine gives them their meaning.
+
+use smallvec::SmallVec;
+
+use super::ruleset::{DefinitionId, OutcomeId, VariableId};
+use super::stats::{Owner, StatId};
+use super::table::TableId;
+use super::types::{Reads, Type};
+use crate::dice::Keep;
+use crate::source::Span;
+use crate::syntax::ast::{Members, Operator};
+use crate::value::{Value, Word};
+
+/// An index into `Ruleset::exprs`. A part always comes before the whole.
+pub type ExprId = usize;
+
+#[derive(Debug)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+    /// Its parts, in the order that each kind lists.
+    pub args: SmallVec<[ExprId; 3]>,
+    pub ty: Type,
+    pub reads: Reads,
+    /// Steps down to its deepest part.
+    pub height: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExprKind {
+    Constant(Value),
+    /// Its default, if it has one.
+    Stat(StatId),
+    Carries {
+        owner: Owner,
+        outcome: OutcomeId,
+        by_caster: bool,
+    },
+    /// What a creature's lasting outcome remembers, or with no index its `rounds_left`.
+    Memory(OutcomeId, Option<usize>),
+    /// The definition's body.
+    Named(DefinitionId),
+    /// A changed formula, whose type also has the words of the one that it replaced.
+    Changed,
+    /// The function's body with the arguments put in, then the arguments.
+    Call(Word),
+    /// The operands.
+    Apply(Op),
+    /// The number of dice, their sides, and how many are kept if not all.
+    Dice(VariableId, Keep),
+    /// What it starts at.
+    Budget(VariableId),
+    /// Its default, then for a number its least and most.
+    Choice(VariableId),
+    /// The `where` condition, the value, then each formula captured from outside the group.
+    Fact(Fact, Members),
+    /// One of the formulas that the innermost fact captured.
+    Captured(usize),
+    /// `outcome`, in a fact about `earlier`.
+    Outcome,
+    /// Stands in for a formula with a mistake.
+    Mistake,
+}
+
+/// An operation on values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Binary(Operator),
+    Not,
+    Negate,
+    If,
+    Floor,
+    Ceil,
+    Round,
+    Abs,
+    Min,
+    Max,
+    Clamp,
+    Part,
+    /// The keys follow the order of the table's axes.
+    Lookup(TableId),
+}
+
+/// How a group's values are brought together. `count` is a total of ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Fact {
+    Total,
+    Highest,
+    Lowest,
+    Any,
+    All,
+}

@@ -1,0 +1,184 @@
+//! The headings of a table's rows and columns, read as they are printed.
+
+use std::ops::{Bound, RangeBounds};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::number::Number;
+use crate::source::Span;
+use crate::text::as_typed;
+use crate::value::{Value, Word};
+
+pub type Range = (Bound<Number>, Bound<Number>);
+
+/// A heading such as `Clr 1`, `3-4 HD`, `2*` or `Skeleton (1 HD)`. Any of its parts matches.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub span: Span,
+    pub ranges: Vec<Range>,
+    pub names: Vec<Word>,
+}
+
+/// Words around a number, and the sign that they stand for.
+const ENDINGS: [(&str, &str); 13] = [
+    (" or less", "<="),
+    (" or lower", "<="),
+    (" or fewer", "<="),
+    (" or below", "<="),
+    (" or under", "<="),
+    (" and below", "<="),
+    (" or more", ">="),
+    (" or higher", ">="),
+    (" or greater", ">="),
+    (" or above", ">="),
+    (" and above", ">="),
+    (" and up", ">="),
+    ("+", ">="),
+];
+const OPENINGS: [(&str, &str); 9] = [
+    ("up to ", "<="),
+    ("≤", "<="),
+    ("≥", ">="),
+    ("less than ", "<"),
+    ("under ", "<"),
+    ("below ", "<"),
+    ("more than ", ">"),
+    ("over ", ">"),
+    ("above ", ">"),
+];
+const MONTHS: [&str; 12] =
+    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+
+impl Key {
+    pub fn parse(span: &Span) -> Result<Self> {
+        let text = as_typed(span.text()).to_lowercase();
+        let text =
+            text.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(&text);
+        if let Some(problem) = date(text, span) {
+            return Err(problem.into());
+        }
+        let mut key = Self { span: span.clone(), ranges: Vec::new(), names: Vec::new() };
+        for piece in text.split([',', '(', ')']).map(str::trim).filter(|piece| !piece.is_empty()) {
+            let worded =
+                ENDINGS.iter().any(|(ending, _)| ending.len() > 1 && piece.contains(ending));
+            for piece in piece.splitn(if worded { 1 } else { usize::MAX }, " or ") {
+                key.add(piece);
+            }
+        }
+        let backwards =
+            |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
+        let problem = if key.ranges.iter().any(backwards) {
+            Diagnostic::error("bad-key", format!("the range `{}` runs backwards", span.text()))
+                .help("put the smaller number first")
+        } else if key.ranges.is_empty() && key.names.iter().all(|name| *name == "") {
+            Diagnostic::error("bad-key", "a heading is missing from this table")
+                .help("give each row and column a number, a range or a name")
+        } else {
+            return Ok(key);
+        };
+        Err(problem.at(span, "this heading").into())
+    }
+
+    fn add(&mut self, piece: &str) {
+        if !piece.contains(char::is_numeric) {
+            return self.names.extend(piece.split('/').map(Word::new));
+        }
+        let (mut rest, mut sign) = (piece.to_owned(), "");
+        for (words, meaning) in ENDINGS.iter().chain(&OPENINGS) {
+            if (*words != "+" && rest.contains(words)) || unlabelled(&rest).ends_with(words) {
+                (rest, sign) = (rest.replacen(words, " ", 1), meaning);
+            }
+        }
+        let bare = ["st", "nd", "rd", "th"]
+            .iter()
+            .fold(unlabelled(&rest).replace(" to ", "-"), |text, ordinal| {
+                text.replace(&format!("{ordinal}-"), "-")
+            });
+        match range(&format!("{sign}{bare}")) {
+            Some(range) => self.ranges.push(range),
+            None => self.names.push(Word::new(unlabelled(piece))),
+        }
+    }
+
+    pub fn matches(&self, value: Value) -> bool {
+        match value {
+            Value::Number(number) => self.ranges.iter().any(|range| range.contains(&number)),
+            Value::Word(word) => self.names.contains(&word),
+            Value::Truth(truth) => {
+                self.names.iter().any(|name| *name == if truth { "yes" } else { "no" })
+            }
+            Value::None => self.names.iter().any(|name| *name == "none"),
+        }
+    }
+
+    /// Whether a variant that gives `other` means this very row or column.
+    pub fn is(&self, other: &Self) -> bool {
+        let same_ranges = !other.ranges.is_empty() && self.ranges == other.ranges;
+        let same_names = !other.names.is_empty() && self.names == other.names;
+        (same_ranges && (same_names || other.names.is_empty()))
+            || (same_names && other.ranges.is_empty())
+    }
+
+    /// Whether some value matches both.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let reaches = |low: &Bound<Number>, high: &Bound<Number>| match (low, high) {
+            (Bound::Included(low), Bound::Included(high)) => low <= high,
+            (Bound::Unbounded, _) | (_, Bound::Unbounded) => true,
+            (
+                Bound::Included(low) | Bound::Excluded(low),
+                Bound::Included(high) | Bound::Excluded(high),
+            ) => low < high,
+        };
+        let meet =
+            |a: &Range| other.ranges.iter().any(|b| reaches(&a.0, &b.1) && reaches(&b.0, &a.1));
+        self.ranges.iter().any(meet) || self.names.iter().any(|name| other.names.contains(name))
+    }
+}
+
+/// Drops the words around a number, as in `Clr 1` and `3-4 HD`.
+fn unlabelled(text: &str) -> &str {
+    let label = |c: char| c.is_alphabetic() || c == ' ' || c == '\'';
+    text.trim_start_matches(label)
+        .trim_start_matches(". ")
+        .trim_end_matches(|c| label(c) || c == '.')
+}
+
+fn range(text: &str) -> Option<Range> {
+    use Bound::{Excluded, Included, Unbounded};
+    let after = |sign: &str| Number::parse(text.strip_prefix(sign)?);
+    let closed = text.match_indices('-').find_map(|(at, _)| {
+        let high = if &text[at + 1..] == "00" { "100" } else { &text[at + 1..] };
+        Some((Included(Number::parse(&text[..at])?), Included(Number::parse(high)?)))
+    });
+    closed
+        .or_else(|| after("").map(|only| (Included(only), Included(only))))
+        .or_else(|| after("<=").map(|high| (Unbounded, Included(high))))
+        .or_else(|| after("<").map(|high| (Unbounded, Excluded(high))))
+        .or_else(|| after(">=").map(|low| (Included(low), Unbounded)))
+        .or_else(|| after(">").map(|low| (Excluded(low), Unbounded)))
+}
+
+/// The problem with a range that a spreadsheet has made a date, such as `03-Apr` for `3-4`.
+fn date(text: &str, span: &Span) -> Option<Diagnostic> {
+    let pieces: Vec<&str> =
+        text.split(['-', '/', '.', ' ']).filter(|piece| !piece.is_empty()).collect();
+    let month = |piece: &str| MONTHS.iter().position(|name| *name == piece).map(|index| index + 1);
+    let numbers = pieces.iter().map(|piece| month(piece).or_else(|| piece.parse().ok()));
+    let mut numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
+    let named = pieces.iter().filter(|piece| month(piece).is_some()).count() == 1;
+    let dated =
+        numbers.len() == 3 && (text.matches('/').count() == 2 || numbers.iter().any(|&n| n > 1900));
+    if !(dated || (named && numbers.len() > 1)) {
+        return None;
+    }
+    numbers.retain(|&number| number <= 31);
+    numbers.truncate(2);
+    numbers.sort_unstable();
+    let range = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
+    let problem =
+        Diagnostic::error("date-as-key", format!("`{}` is a date, not a range", span.text()))
+            .at(span, "a spreadsheet turned this range into a date")
+            .help(format!(
+                "it was probably `{range}`; format those cells as text before typing ranges"
+            ));
+    Some(problem.guess(span, range))
+}

@@ -1,0 +1,190 @@
+//! Follows `extends` and `use`, and lists the files from the deepest parent to the last change.
+
+use std::sync::Arc;
+
+use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::limits;
+use crate::shipped::Shelf;
+use crate::source::{Source, Span};
+use crate::syntax::ast::{File, Reference, StatementKind};
+use crate::syntax::parse;
+use crate::text::{near, quoted};
+
+/// Finds the files that a rule file names in quotes.
+pub trait Loader {
+    /// The file at `path`, as written in the file `from`.
+    ///
+    /// # Errors
+    /// The reason that it cannot be read, such as "there is no such file".
+    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String>;
+}
+
+/// A [`Loader`] for rule files that build only on shipped ones.
+pub struct NoFiles;
+
+impl Loader for NoFiles {
+    fn load(&self, _: &str, _: &Source) -> Result<Arc<Source>, String> {
+        Err("only shipped files can be used here".to_owned())
+    }
+}
+
+#[derive(Default)]
+pub struct Layers {
+    /// Each file comes after those that it builds on.
+    pub files: Vec<File>,
+    /// Later ones win.
+    pub bestiaries: Vec<Arc<Source>>,
+    /// What the main file extends.
+    pub parent: Option<Arc<Source>>,
+    /// Whether a file is missing, so that an unknown name may be no mistake.
+    pub incomplete: bool,
+}
+
+pub fn load(
+    main: &Arc<Source>,
+    changes: &[Arc<Source>],
+    loader: &dyn Loader,
+    problems: &mut Problems,
+) -> Layers {
+    let mut walk = Walk { loader, problems, layers: Layers::default(), chain: Vec::new() };
+    if let Some(core) = Shelf::Shared.get("core").filter(|core| core.text() != main.text()) {
+        walk.visit(&core);
+    }
+    walk.layers.parent = walk.visit(main);
+    for change in changes {
+        walk.visit(change);
+    }
+    walk.layers
+}
+
+struct Walk<'a> {
+    loader: &'a dyn Loader,
+    problems: &'a mut Problems,
+    layers: Layers,
+    /// The references being followed, outermost first.
+    chain: Vec<Span>,
+}
+
+fn same_file(a: &Source, b: &Source) -> bool {
+    a.path() == b.path() && (a.path().is_some() || a.name() == b.name())
+}
+
+impl Walk<'_> {
+    /// Adds a file after all that it builds on, and gives the one that it extends.
+    fn visit(&mut self, source: &Arc<Source>) -> Option<Arc<Source>> {
+        if source.text().len() > limits::RULE_FILE_BYTES {
+            let message =
+                format!("`{}` is larger than 1 MiB, the limit for a rule file", source.name());
+            self.problems
+                .push(Diagnostic::error("too-large", message).help("is it really a rule file?"));
+            self.layers.incomplete = true;
+            return None;
+        }
+        let (file, mistakes) = parse(source);
+        self.problems.0.extend(mistakes);
+        self.layers.incomplete |= file.broken.iter().any(|line| {
+            let mut words = line.text().split_whitespace().take(2);
+            words.any(|word| {
+                !near(word, ["use", "extends"]).is_empty()
+                    || Shelf::Shared.get(word).is_some()
+                    || Shelf::Rulesets.get(word).is_some()
+            })
+        });
+        let kinds = || file.statements.iter().map(|statement| &statement.kind);
+        let mut parents = kinds().filter_map(|kind| match kind {
+            StatementKind::Extends(reference) => Some(reference),
+            _ => None,
+        });
+        let first = parents.next();
+        let parent = first.and_then(|reference| self.follow(reference, Shelf::Rulesets));
+        for (second, first) in parents.zip(first.into_iter().cycle()) {
+            self.problems.push(
+                Diagnostic::error("duplicate", "a rule set can extend only one other")
+                    .at(&second.span, "a second parent")
+                    .at(&first.span, "the first")
+                    .help("bring in a file of shared definitions or changes with `use`"),
+            );
+        }
+        for kind in kinds() {
+            if let StatementKind::Use(reference) = kind {
+                self.follow(reference, Shelf::Shared);
+            }
+        }
+        for kind in kinds() {
+            if let StatementKind::Bestiary(reference) = kind {
+                let found = self.find(reference, Shelf::Bestiaries);
+                self.layers.bestiaries.extend(self.problems.keep(found));
+            }
+        }
+        self.layers.files.push(file);
+        parent
+    }
+
+    fn follow(&mut self, reference: &Reference, shelf: Shelf) -> Option<Arc<Source>> {
+        self.chain.push(reference.span.clone());
+        let found = self.find(reference, shelf).and_then(|source| self.check_chain(source));
+        let found = self.problems.keep(found);
+        match &found {
+            Some(source)
+                if self.layers.files.iter().any(|file| same_file(&file.source, source)) => {}
+            Some(source) => drop(self.visit(source)),
+            None => self.layers.incomplete = true,
+        }
+        self.chain.pop();
+        found
+    }
+
+    fn find(&self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
+        let Reference { span, quoted } = reference;
+        if !quoted {
+            return shipped(shelf, span);
+        }
+        self.loader.load(span.text(), &span.source).or_else(|reason| {
+            let problem = Diagnostic::error("unreadable", format!("cannot read `{}`", span.text()))
+                .at(span, reason)
+                .help("the path starts from the folder of the file that names it");
+            shelf.get(span.text()).ok_or_else(|| problem.into())
+        })
+    }
+
+    fn check_chain(&self, next: Arc<Source>) -> Result<Arc<Source>> {
+        if let Some(start) = self.chain.iter().position(|link| same_file(&link.source, &next)) {
+            let circle = &self.chain[start..];
+            let mut names: Vec<&str> = circle.iter().map(|link| link.source.name()).collect();
+            names.push(names[0]);
+            let message =
+                format!("these files build on each other in a cycle: {}", names.join(" -> "));
+            let problem = Diagnostic::error("cycle", message).help("one of them must stand alone");
+            let marked =
+                circle.iter().fold(problem, |problem, link| problem.at(link, "builds on this"));
+            return Err(marked.into());
+        }
+        if self.chain.len() > limits::NESTING {
+            let message = format!("files build on each other more than {} deep", limits::NESTING);
+            let problem = Diagnostic::error("too-deep", message).help("merge some of them");
+            return Err(problem.at(&self.chain[0], "the chain begins here").into());
+        }
+        Ok(next)
+    }
+}
+
+pub fn shipped(shelf: Shelf, name: &Span) -> Result<Arc<Source>> {
+    shelf.get(name.text()).ok_or_else(|| {
+        let noun = match shelf {
+            Shelf::Rulesets => "rule set",
+            Shelf::Shared => "file of definitions",
+            Shelf::Bestiaries => "bestiary",
+        };
+        let names = quoted(shelf.names(), "and");
+        Diagnostic::error(
+            "unknown-ruleset",
+            format!("no shipped {noun} is called `{}`", name.text()),
+        )
+        .at(name, "not shipped with rebuke")
+        .help(format!(
+            "rebuke ships {names}; name a file of your own by its path, as in \"ours.turn\""
+        ))
+        .suggest(name, shelf.names())
+        .into()
+    })
+}

@@ -1,0 +1,280 @@
+//! A compiled rule set.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::expr::{Expr, ExprId, ExprKind};
+use super::stats::{Owner, Stat, StatId};
+use super::table::Table;
+use super::types::Type;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::source::{Source, Span};
+use crate::syntax::ast::{DefinitionKind, Duration, Example, File, StatementKind};
+use crate::value::Word;
+
+pub type DefinitionId = usize;
+pub type VariableId = usize;
+pub type OutcomeId = usize;
+
+/// The one outcome that every rule set has.
+pub const UNAFFECTED: OutcomeId = 0;
+
+/// A game's rules with every name and type checked, ready to run.
+#[derive(Debug)]
+pub struct Ruleset {
+    /// The main file.
+    pub(crate) source: Arc<Source>,
+    /// The file that the main one extends.
+    pub(crate) parent: Option<Arc<Source>>,
+    /// Every file that went into it, each after those that it builds on.
+    pub(crate) files: Vec<File>,
+    /// Later ones win.
+    pub(crate) bestiaries: Vec<Arc<Source>>,
+    pub(crate) stats: Vec<Stat>,
+    pub(crate) outcomes: Vec<Outcome>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) exprs: Vec<Expr>,
+    pub(crate) definitions: Vec<Definition>,
+    pub(crate) variables: Vec<Variable>,
+    /// Each definition but functions, as it stands outside any action.
+    pub(crate) names: FxHashMap<Word, ExprId>,
+    /// Each use of a name, and the name in the statement that last declared or changed it.
+    pub(crate) references: Vec<(Span, Span)>,
+}
+
+/// A `let`, `roll`, `budget` or `choice`. An action with its own changes has its own copies.
+#[derive(Debug)]
+pub struct Definition {
+    pub name: Word,
+    pub kind: DefinitionKind,
+    /// The statement that last declared or changed it.
+    pub span: Span,
+}
+
+/// A roll, budget or choice: something with a value of its own in each attempt.
+#[derive(Debug)]
+pub struct Variable {
+    pub name: Word,
+    pub kind: DefinitionKind,
+    pub span: Span,
+    pub scope: Scope,
+    /// The words that a choice offers. Empty for a choice of a number.
+    pub options: Vec<crate::value::Value>,
+    /// Whether a choice of a number must be whole.
+    pub whole: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Once,
+    EachUndead,
+    /// For each value of this stat.
+    EachValue(ExprId),
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub name: Word,
+    /// Its name where last declared or changed. `unaffected` has none.
+    pub span: Option<Span>,
+    pub description: String,
+    /// With no duration, it leaves no mark on the creature.
+    pub lasts: Option<Duration<ExprId>>,
+    /// Each event that ends it, and the condition under which it does.
+    pub broken_by: Vec<(Word, Option<ExprId>)>,
+    pub memories: Vec<Memory>,
+    /// The lasting outcomes that it takes off a creature.
+    pub ends: Vec<OutcomeId>,
+}
+
+#[derive(Debug)]
+pub struct Memory {
+    pub name: Word,
+    pub ty: Type,
+    /// Its formula outside any action.
+    pub formula: ExprId,
+}
+
+#[derive(Debug)]
+pub struct Action {
+    pub name: Word,
+    pub span: Span,
+    pub description: String,
+    pub requirements: Vec<Requirement>,
+    pub targets: ExprId,
+    /// Each key, and whether it is descending.
+    pub order: Vec<(ExprId, bool)>,
+    /// The last is `otherwise`. An action that only concerns the caster has none.
+    pub rules: Vec<Rule>,
+    pub afterwards: Vec<Rule>,
+    /// By outcome, its formulas as this action's changes leave them.
+    pub lasting: Vec<Lasting>,
+    /// Each card's label and value.
+    pub cards: Vec<(String, ExprId)>,
+    /// The definitions that it uses, where its changes make them differ from `Ruleset::names`.
+    pub names: FxHashMap<Word, ExprId>,
+}
+
+#[derive(Debug)]
+pub struct Requirement {
+    pub condition: ExprId,
+    pub refusal: String,
+}
+
+/// A `rule`, the `otherwise`, or an `afterwards` line.
+#[derive(Debug)]
+pub struct Rule {
+    pub name: Word,
+    pub span: Span,
+    pub when: ExprId,
+    /// For an `afterwards` line, what the caster becomes.
+    pub outcome: ExprId,
+    pub effects: Vec<Effect>,
+}
+
+#[derive(Debug)]
+pub struct Effect {
+    pub kind: EffectKind,
+    pub amount: ExprId,
+    /// The budgets and stats that it changes, in order.
+    pub accounts: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EffectKind {
+    Spend,
+    SpendUpTo,
+    Set,
+    /// Its one account is the stat that `takes damage`, if there is one.
+    Deal,
+}
+
+#[derive(Debug)]
+pub struct Lasting {
+    pub rounds: Option<ExprId>,
+    pub memories: Vec<ExprId>,
+}
+
+impl Ruleset {
+    fn main_statements(&self) -> impl Iterator<Item = &StatementKind> {
+        let main = self.files.iter().filter(|file| Arc::ptr_eq(&file.source, &self.source));
+        main.flat_map(|file| &file.statements).map(|statement| &statement.kind)
+    }
+
+    /// The title after `ruleset`, or else the file's name.
+    pub fn title(&self) -> &str {
+        let title = self.main_statements().find_map(|kind| match kind {
+            StatementKind::Title(title) => Some(title.as_str()),
+            _ => None,
+        });
+        title.unwrap_or(self.source.name())
+    }
+
+    /// The main file's `about` paragraphs.
+    pub fn about(&self) -> impl Iterator<Item = &str> {
+        self.main_statements().filter_map(|kind| match kind {
+            StatementKind::About(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The `credit` paragraphs of every file that went into it.
+    pub fn credits(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().flat_map(|file| &file.statements).filter_map(|statement| match &statement
+            .kind
+        {
+            StatementKind::Credit(text) => Some(text.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The main file's examples. A parent's do not bind a variant.
+    pub(crate) fn examples(&self) -> impl Iterator<Item = &Example> {
+        self.main_statements().filter_map(|kind| match kind {
+            StatementKind::Example(example) => Some(example),
+            _ => None,
+        })
+    }
+
+    /// The action named at `name`, or with no name the first.
+    pub(crate) fn action(&self, name: Option<&Span>) -> Result<&Action> {
+        let Some(name) = name else {
+            let message = format!("`{}` has no action to run", self.source.name());
+            let help = "add `action turn { ... }`, or build on a rule set with `extends`";
+            return self
+                .actions
+                .first()
+                .ok_or_else(|| Diagnostic::error("unknown-action", message).help(help).into());
+        };
+        let word = Word::new(name.text());
+        self.actions.iter().find(|action| action.name == word).ok_or_else(|| {
+            Diagnostic::error("unknown-action", format!("there is no action `{}`", name.text()))
+                .at(name, "not in this rule set")
+                .suggest(&name.trimmed(), self.actions.iter().map(|action| action.name))
+                .into()
+        })
+    }
+
+    pub(crate) fn outcome(&self, name: Word) -> Option<OutcomeId> {
+        self.outcomes.iter().position(|outcome| outcome.name == name)
+    }
+
+    /// The stat with this name or other spelling, given in comparable form.
+    pub(crate) fn stat(&self, owner: Owner, name: &str) -> Option<StatId> {
+        let find = |test: &dyn Fn(&Stat) -> bool| {
+            self.stats.iter().position(|stat| stat.owner == owner && test(stat))
+        };
+        find(&|stat| stat.name == name)
+            .or_else(|| find(&|stat| stat.also.iter().any(|also| *also == name)))
+    }
+
+    /// A definition as `action` sees it.
+    pub(crate) fn named(&self, action: &Action, name: Word) -> Option<ExprId> {
+        action.names.get(&name).or_else(|| self.names.get(&name)).copied()
+    }
+
+    /// `roots` and all their parts, each once.
+    pub(crate) fn parts(&self, roots: impl IntoIterator<Item = ExprId>) -> Vec<ExprId> {
+        let mut seen = FxHashSet::default();
+        let mut found: Vec<ExprId> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+        let mut next = 0;
+        while let Some(&expr) = found.get(next) {
+            found.extend(self.exprs[expr].args.iter().filter(|&&arg| seen.insert(arg)));
+            next += 1;
+        }
+        found
+    }
+
+    /// The rolls, budgets and choices that `action` can come to.
+    pub(crate) fn variables_of(&self, action: &Action) -> Vec<VariableId> {
+        let variable = |expr: ExprId| match self.exprs[expr].kind {
+            ExprKind::Dice(id, _) | ExprKind::Budget(id) | ExprKind::Choice(id) => Some(id),
+            _ => None,
+        };
+        let lasting = action.lasting.iter().flat_map(Lasting::formulas);
+        let roots =
+            action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas).chain(lasting);
+        let mut found: Vec<_> = self.parts(roots).into_iter().filter_map(variable).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+}
+
+impl Rule {
+    pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
+        let effects = self
+            .effects
+            .iter()
+            .flat_map(|effect| effect.accounts.iter().copied().chain([effect.amount]));
+        [self.when, self.outcome].into_iter().chain(effects)
+    }
+}
+
+impl Lasting {
+    pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
+        self.rounds.into_iter().chain(self.memories.iter().copied())
+    }
+}

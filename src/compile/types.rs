@@ -1,0 +1,158 @@
+//! What is known of a formula before it runs: the values it can have, and what it depends on.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::stats::StatId;
+use crate::text::quoted;
+use crate::value::{Value, Word};
+
+/// The values that a formula can have. A table's cell can be of several sorts at once.
+#[derive(Clone, Debug, Default)]
+pub struct Type {
+    sorts: u8,
+    words: Option<Arc<BTreeSet<Word>>>,
+}
+
+impl Type {
+    pub const NUMBER: Self = Self { sorts: 1, words: None };
+    pub const TRUTH: Self = Self { sorts: 2, words: None };
+    pub const NONE: Self = Self { sorts: 4, words: None };
+    /// Any word at all.
+    pub const TEXT: Self = Self { sorts: 8, words: None };
+    /// The type of a mistake, which fits everywhere so that it is reported once.
+    pub const UNKNOWN: Self = Self { sorts: u8::MAX, words: None };
+
+    pub fn of(values: impl IntoIterator<Item = Value>) -> Self {
+        let (mut sorts, mut words) = (0, BTreeSet::new());
+        for value in values {
+            match value {
+                Value::Number(_) => sorts |= Self::NUMBER.sorts,
+                Value::Truth(_) => sorts |= Self::TRUTH.sorts,
+                Value::None => sorts |= Self::NONE.sorts,
+                Value::Word(word) => drop(words.insert(word)),
+            }
+        }
+        Self { sorts, words: (!words.is_empty()).then(|| Arc::new(words)) }
+    }
+
+    pub fn or(&self, other: &Self) -> Self {
+        let words = match (&self.words, &other.words) {
+            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) => Some(Arc::new(&**a | &**b)),
+            (a, b) => a.as_ref().or(b.as_ref()).cloned(),
+        };
+        Self { sorts: self.sorts | other.sorts, words }
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.sorts == Self::UNKNOWN.sorts
+    }
+
+    /// Whether it can be of a sort such as [`Self::NUMBER`].
+    pub fn can_be(&self, sort: &Self) -> bool {
+        self.sorts & sort.sorts != 0
+    }
+
+    pub fn words(&self) -> impl Iterator<Item = Word> {
+        self.words.iter().flat_map(|words| words.iter().copied())
+    }
+
+    pub fn has_word(&self, word: Word) -> bool {
+        self.words.as_ref().is_some_and(|words| words.contains(&word))
+    }
+
+    pub fn can_be_word(&self) -> bool {
+        self.words.is_some() || self.can_be(&Self::TEXT)
+    }
+
+    /// Whether both can be numbers, both yes or no, or both words. `none` goes with anything.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let only_none = |ty: &Self| ty.sorts == Self::NONE.sorts && ty.words.is_none();
+        self.can_be(other)
+            || (self.can_be_word() && other.can_be_word())
+            || only_none(self)
+            || only_none(other)
+    }
+
+    /// Whether it makes sense to ask if one `is` the other.
+    pub fn can_equal(&self, other: &Self) -> bool {
+        let closed = |ty: &Self| ty.words.is_some() && !ty.can_be(&Self::TEXT);
+        let words_apart =
+            closed(self) && closed(other) && !other.words().any(|word| self.has_word(word));
+        self.is_like(other) && (self.can_be(other) || !words_apart)
+    }
+
+    /// In a game master's words, to follow "this is".
+    pub fn describe(&self) -> String {
+        let sorts =
+            [(Self::NUMBER, "a number"), (Self::TRUTH, "yes or no"), (Self::TEXT, "a word")];
+        let mut parts: Vec<String> = sorts
+            .iter()
+            .filter(|(sort, _)| self.can_be(sort))
+            .map(|(_, name)| (*name).to_owned())
+            .collect();
+        if self.words.is_some() {
+            parts.push(quoted(self.words(), "or"));
+        }
+        if parts.is_empty() { "`none`".to_owned() } else { parts.join(" or ") }
+    }
+}
+
+/// What a formula depends on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Reads {
+    flags: u16,
+    /// The creature's stat that it reads, when `UNDEAD` is set for that stat alone.
+    only: Option<StatId>,
+}
+
+impl Reads {
+    pub const NOTHING: Self = Self::flag(0);
+    /// The creature being decided.
+    pub const UNDEAD: Self = Self::flag(1);
+    /// A roll or a choice.
+    pub const DICE: Self = Self::flag(2);
+    /// A roll, choice or budget that each creature has to itself.
+    pub const OWN: Self = Self::flag(4);
+    pub const BUDGET: Self = Self::flag(8);
+    pub const EARLIER: Self = Self::flag(16);
+    pub const TARGETS: Self = Self::flag(32);
+    /// `outcome`, not yet inside a fact about `earlier`.
+    pub const OUTCOME: Self = Self::flag(64);
+    /// The caster, or the undead as a group.
+    pub const ENCOUNTER: Self = Self::flag(128);
+
+    const fn flag(flags: u16) -> Self {
+        Self { flags, only: None }
+    }
+
+    pub fn undead_stat(stat: StatId) -> Self {
+        Self { only: Some(stat), ..Self::UNDEAD }
+    }
+
+    pub const fn and(self, other: Self) -> Self {
+        let only = match (self.has(Self::UNDEAD), other.has(Self::UNDEAD), self.only, other.only) {
+            (true, true, Some(a), Some(b)) if a == b => Some(a),
+            (true, false, only, _) | (false, true, _, only) => only,
+            _ => None,
+        };
+        Self { flags: self.flags | other.flags, only }
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        Self {
+            flags: self.flags & !other.flags,
+            only: self.only.filter(|_| !other.has(Self::UNDEAD)),
+        }
+    }
+
+    /// Whether it reads any of `other`.
+    pub const fn has(self, other: Self) -> bool {
+        self.flags & other.flags != 0
+    }
+
+    /// What it reads besides the creature's `stat`.
+    pub fn besides(self, stat: Option<StatId>) -> Self {
+        if stat.is_some() && self.only == stat { self.without(Self::UNDEAD) } else { self }
+    }
+}

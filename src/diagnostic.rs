@@ -1,0 +1,166 @@
+//! The one type for every problem, built where the fault is found.
+
+use std::fmt;
+
+use crate::source::Span;
+use crate::text::{near, quoted};
+
+/// Whether a problem stops the work.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Severity {
+    /// Nothing can run until it is mended.
+    Error,
+    /// Probably a mistake, but the rules still have a meaning.
+    Warning,
+}
+
+/// A marked place in the user's text.
+#[derive(Clone, Debug)]
+pub struct Label {
+    /// The place.
+    pub span: Span,
+    /// What to say about it.
+    pub text: String,
+}
+
+/// An edit that mends a problem.
+#[derive(Clone, Debug)]
+pub struct Fix {
+    /// The text to take out, which is empty for an insertion.
+    pub span: Span,
+    /// The text to put there.
+    pub replacement: String,
+    /// Whether this is surely what the author meant.
+    pub certain: bool,
+}
+
+/// A problem in a rule file, an encounter or a flag.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    /// The stable name of this kind of problem, such as `unknown-name`.
+    pub code: &'static str,
+    /// Whether it stops the work.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub message: String,
+    /// The places involved, the main one first.
+    pub labels: Vec<Label>,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// An edit that mends it.
+    pub fix: Option<Fix>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { code, severity: Severity::Error, message, labels: Vec::new(), help: None, fix: None }
+    }
+
+    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    /// Marks a place. The first one marked is where the problem is reported.
+    pub(crate) fn at(mut self, span: &Span, text: impl Into<String>) -> Self {
+        self.labels.push(Label { span: span.clone(), text: text.into() });
+        self
+    }
+
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// Adds the edit that the author surely meant.
+    pub(crate) fn fix(mut self, span: &Span, replacement: impl Into<String>) -> Self {
+        self.fix = Some(Fix { span: span.clone(), replacement: replacement.into(), certain: true });
+        self
+    }
+
+    /// Adds an edit that the author should look at before taking.
+    pub(crate) fn guess(mut self, span: &Span, replacement: impl Into<String>) -> Self {
+        self.fix =
+            Some(Fix { span: span.clone(), replacement: replacement.into(), certain: false });
+        self
+    }
+
+    /// Offers the candidate nearest to the text at `span`. With none near, lists them all,
+    /// unless there is help already.
+    pub(crate) fn suggest<S: AsRef<str>>(
+        self,
+        span: &Span,
+        candidates: impl IntoIterator<Item = S>,
+    ) -> Self {
+        let all: Vec<S> = candidates.into_iter().collect();
+        let names = || all.iter().map(AsRef::as_ref);
+        match near(span.text(), names()).first() {
+            Some(best) => self.help(format!("did you mean `{best}`?")).guess(span, *best),
+            None if all.is_empty() || self.help.is_some() => self,
+            None => self.help(format!("use {}", quoted(names(), "or"))),
+        }
+    }
+
+    /// Where the problem is reported.
+    pub fn span(&self) -> Option<&Span> {
+        self.labels.first().map(|label| &label.span)
+    }
+
+    /// Whether it stops the work.
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+/// The problems that stopped a job. `Display` renders them as reports without colour.
+#[derive(Clone, Default)]
+pub struct Problems(pub Vec<Diagnostic>);
+
+impl Problems {
+    /// `value` if there are no problems.
+    pub(crate) fn or<T>(self, value: T) -> Result<T> {
+        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    }
+
+    pub(crate) fn push(&mut self, problem: Diagnostic) {
+        self.0.push(problem);
+    }
+
+    /// Takes over the problems of `result`, so that work can go on and find more.
+    pub(crate) fn keep<T>(&mut self, result: Result<T>) -> Option<T> {
+        result.map_err(|problems| self.0.extend(problems.0)).ok()
+    }
+}
+
+impl From<Diagnostic> for Problems {
+    fn from(problem: Diagnostic) -> Self {
+        Self(vec![problem])
+    }
+}
+
+impl fmt::Debug for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Problems {}
+
+/// A value, or the problems that stood in its way.
+pub type Result<T, E = Problems> = std::result::Result<T, E>;
+
+/// Puts problems in source order, keeping files in the order first seen, and drops repeats.
+pub(crate) fn sort(problems: &mut Vec<Diagnostic>) {
+    let mut files = indexmap::IndexSet::new();
+    for span in problems.iter().filter_map(Diagnostic::span) {
+        files.insert(span.source.name().to_owned());
+    }
+    problems.sort_by_cached_key(|problem| {
+        let place = problem.span().map(|s| (files.get_index_of(s.source.name()), s.start, s.end));
+        (place, problem.code, problem.message.clone())
+    });
+    problems.dedup_by(|a, b| {
+        let distinct = a.span().is_none() || a.code == "missing-stat";
+        a.code == b.code && a.span() == b.span() && (!distinct || a.message == b.message)
+    });
+}

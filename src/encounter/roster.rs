@@ -1,0 +1,85 @@
+//! An encounter as it was written: keys and values, all still text, for no rule set in particular.
+
+use std::sync::Arc;
+
+use crate::compile::stats::Owner;
+use crate::source::{Source, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// The TOML file, if it came from one.
+    pub file: Option<Arc<Source>>,
+    pub casters: Vec<Entry>,
+    pub undead: Vec<Entry>,
+    /// Keys that no rule set needs to know, in comparable form.
+    pub custom: Vec<String>,
+    /// The user's own monsters. Later ones win, and all win over the rule set's.
+    pub bestiaries: Vec<Arc<Source>>,
+    pub progress: Progress,
+}
+
+/// How far a fight has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Progress {
+    pub rounds_past: u64,
+    /// Actions taken. Each one's dice follow from the seed and this count.
+    pub actions: u64,
+    pub seed: Option<u64>,
+}
+
+/// One caster, one group of like undead, or one monster in a bestiary.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub span: Span,
+    /// Its stats, and its `name`, `count` and `kind`.
+    pub fields: Vec<Field>,
+    /// Each lasting outcome's name, with its `rounds_left`, `by` and memories.
+    pub conditions: Vec<(Token, Vec<Field>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub key: Token,
+    pub value: Token,
+}
+
+/// A piece of text and where it came from.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub span: Span,
+    /// What it says, where that differs from the characters in `span`.
+    meaning: Option<Box<str>>,
+}
+
+impl Token {
+    /// `text`, written at `span`, perhaps in quotes or with escapes.
+    pub fn new(span: Span, text: &str) -> Self {
+        match span.text().find(text) {
+            Some(_) if span.text().len() == text.len() => Self { span, meaning: None },
+            Some(1) if span.text().len() == text.len() + 2 => span.slice(1..text.len() + 1).into(),
+            _ => Self { span, meaning: Some(text.into()) },
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        self.meaning.as_deref().unwrap_or_else(|| self.span.text())
+    }
+}
+
+impl From<Span> for Token {
+    fn from(span: Span) -> Self {
+        Self { span, meaning: None }
+    }
+}
+
+impl Entry {
+    pub fn new(span: Span) -> Self {
+        Self { span, fields: Vec::new(), conditions: Vec::new() }
+    }
+}
+
+impl Roster {
+    pub fn side(&self, owner: Owner) -> &[Entry] {
+        if owner == Owner::Caster { &self.casters } else { &self.undead }
+    }
+}

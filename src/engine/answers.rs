@@ -1,0 +1,304 @@
+//! What a user asks of an attempt, and where its rolls and choices come from.
+
+use rand::SeedableRng;
+use rand::rngs::Xoshiro256PlusPlus;
+
+use crate::compile::Ruleset;
+use crate::compile::ruleset::{Action, VariableId};
+use crate::compile::stats::Domain;
+use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::dice::Dice;
+use crate::encounter::{phrase, reading};
+use crate::number::Number;
+use crate::source::{Source, Span};
+use crate::syntax::ast::DefinitionKind;
+use crate::text::{list, plural};
+use crate::value::{Value, Word};
+
+/// Which action to take, as whom, and with which dice and choices. The default is the first
+/// action and the first caster, with random dice and the usual choices.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    pub(crate) action: Option<Span>,
+    pub(crate) caster: Option<Span>,
+    /// Each is a name, then values.
+    pub(crate) rolls: Vec<Span>,
+    pub(crate) choices: Vec<Span>,
+}
+
+fn flag(name: &str, text: &str) -> Span {
+    Span::whole(&Source::new(name, text))
+}
+
+impl Request {
+    /// Takes the action with this name.
+    #[must_use]
+    pub fn action(self, name: &str) -> Self {
+        Self { action: Some(flag("--action", name)), ..self }
+    }
+
+    /// Acts as the caster with this name.
+    #[must_use]
+    pub fn caster(self, name: &str) -> Self {
+        Self { caster: Some(flag("--as", name)), ..self }
+    }
+
+    /// Gives what real dice showed, in the order used: `check=12,6,16`.
+    #[must_use]
+    pub fn roll(mut self, values: &str) -> Self {
+        self.rolls.push(flag("--roll", values));
+        self
+    }
+
+    /// Gives a player's choices in the order asked, or one for all: `press=hold`.
+    #[must_use]
+    pub fn choose(mut self, values: &str) -> Self {
+        self.choices.push(flag("--choose", values));
+        self
+    }
+}
+
+/// The values given for one roll or choice.
+pub struct Given {
+    pub variable: VariableId,
+    pub name: Span,
+    pub values: Vec<(Value, Span)>,
+    pub used: usize,
+}
+
+/// Reads a request's rolls and choices, checking all that can be checked before the attempt.
+pub fn given(ruleset: &Ruleset, action: &Action, request: &Request) -> Result<Vec<Given>> {
+    let (mut all, mut problems) = (Vec::<Given>::new(), Problems::default());
+    for (lines, kind) in
+        [(&request.rolls, DefinitionKind::Roll), (&request.choices, DefinitionKind::Choice)]
+    {
+        for line in lines {
+            let Some(read) = problems.keep(read(ruleset, action, line, kind)) else { continue };
+            match all.iter_mut().find(|earlier| earlier.variable == read.variable) {
+                Some(earlier) => earlier.values.extend(read.values),
+                None => all.push(read),
+            }
+        }
+    }
+    problems.or(all)
+}
+
+/// Reads a name and its values.
+pub fn read(
+    ruleset: &Ruleset,
+    action: &Action,
+    line: &Span,
+    kind: DefinitionKind,
+) -> Result<Given> {
+    let (noun, words) = (kind.noun(), phrase::words(line));
+    let Some((name, rest)) =
+        words.split_first().filter(|(_, rest)| rest.iter().any(|word| !phrase::is_comma(word)))
+    else {
+        let model = if kind == DefinitionKind::Roll { "check=12,6,16" } else { "press=hold" };
+        let problem = Diagnostic::error(
+            "bad-flag",
+            format!("this needs the name of a {noun}, and then its values"),
+        );
+        return Err(problem.at(line, "here").help(format!("for example `{model}`")).into());
+    };
+    // The action's own version comes first. One that it never uses is left over, not unknown.
+    let ids = ruleset.variables_of(action).into_iter().chain(0..ruleset.variables.len());
+    let ids = ids.filter(|&id| ruleset.variables[id].kind == kind);
+    let word = Word::new(name.text());
+    let Some(variable) = ids.clone().find(|&id| ruleset.variables[id].name == word) else {
+        let names: std::collections::BTreeSet<Word> =
+            ids.map(|id| ruleset.variables[id].name).collect();
+        let problem =
+            Diagnostic::error("unknown-name", format!("there is no {noun} `{}`", name.text()))
+                .at(name, "not in this rule set");
+        return Err(if names.is_empty() {
+            problem.help(format!("these rules have no {noun}s"))
+        } else {
+            problem.suggest(name, names)
+        }
+        .into());
+    };
+    let options = &ruleset.variables[variable].options;
+    let pieces: Vec<Span> = if options.is_empty() {
+        rest.iter().filter(|word| !phrase::is_comma(word)).cloned().collect()
+    } else {
+        rest.split(phrase::is_comma)
+            .filter_map(|words| Some(words.first()?.to(words.last()?)))
+            .collect()
+    };
+    let value = |span: Span| {
+        let (value, allowed) = if options.is_empty() {
+            let whole = kind == DefinitionKind::Roll || ruleset.variables[variable].whole;
+            (
+                Number::parse(span.text()).map(Value::Number),
+                Domain::Numbers { whole, least: None, most: None },
+            )
+        } else {
+            (reading::option(span.text(), options), Domain::OneOf(options.clone()))
+        };
+        let value = value.filter(|&value| allowed.contains(value));
+        value.map(|value| (value, span.clone())).ok_or_else(|| not_allowed(word, &span, &allowed))
+    };
+    Ok(Given {
+        variable,
+        name: name.clone(),
+        values: pieces.into_iter().map(value).collect::<Result<_>>()?,
+        used: 0,
+    })
+}
+
+pub fn not_allowed(name: Word, span: &Span, allowed: &Domain) -> Problems {
+    Diagnostic::error("bad-value", format!("`{name}` cannot be `{}`", span.text()))
+        .at(span, "not possible")
+        .help(format!("it must be {allowed}"))
+        .into()
+}
+
+/// A given total, if the dice can show it.
+pub fn possible((value, span): &(Value, Span), dice: Dice) -> Result<Value> {
+    let totals = dice.totals();
+    if value.as_number().is_some_and(|number| totals.contains(&number.floor())) {
+        return Ok(*value);
+    }
+    Err(Diagnostic::error("impossible-roll", format!("{dice} cannot show {value}"))
+        .at(span, format!("not from {} to {}", totals.start(), totals.end()))
+        .help("give the total of the kept dice, without any modifier")
+        .into())
+}
+
+/// A roll or choice that an attempt has come to.
+pub struct Question {
+    pub variable: VariableId,
+    pub name: String,
+    /// The creature whose own it is, with its cards: `Ghoul 2, Turn DC 15`. Empty if it is shared.
+    pub about: String,
+}
+
+/// Someone at the table. Answering `None` leaves a roll to the seed, and a choice to its default.
+pub trait Player {
+    fn roll(&mut self, question: &Question, dice: Dice) -> Result<Option<Value>>;
+    fn choose(
+        &mut self,
+        question: &Question,
+        default: Value,
+        options: &Domain,
+    ) -> Result<Option<Value>>;
+}
+
+/// Random dice for the `index`th use of a seed.
+pub fn generator(seed: u64, index: u64) -> Xoshiro256PlusPlus {
+    use rand::Rng;
+    let mixed = Xoshiro256PlusPlus::seed_from_u64(seed).next_u64();
+    Xoshiro256PlusPlus::seed_from_u64(mixed ^ index)
+}
+
+/// Answers from what was given, then from the player, then from the seed and the defaults.
+pub struct Answers<'p> {
+    pub given: Vec<Given>,
+    pub player: Option<&'p mut dyn Player>,
+    pub rng: Xoshiro256PlusPlus,
+    /// The choices that were left to their defaults, as `press = drive_off`.
+    pub assumed: indexmap::IndexSet<String>,
+    /// Whether any dice were rolled from the seed.
+    pub random: bool,
+}
+
+impl Answers<'_> {
+    /// The next value given for a question, if any were given.
+    fn next(
+        &mut self,
+        question: &Question,
+        one_serves_all: bool,
+    ) -> Result<Option<&(Value, Span)>> {
+        let Some(given) = self.given.iter_mut().find(|given| given.variable == question.variable)
+        else {
+            return Ok(None);
+        };
+        let index = if one_serves_all && given.values.len() == 1 { 0 } else { given.used };
+        given.used += 1;
+        given.values.get(index).map(Some).ok_or_else(|| {
+            let whose = if question.about.is_empty() {
+                String::new()
+            } else {
+                format!(" for {}", question.about)
+            };
+            let all = given.values[0].1.clone();
+            let last = &given.values[given.values.len() - 1].1;
+            Diagnostic::error(
+                "too-few-values",
+                format!("`{}` needs another value{whose}", question.name),
+            )
+            .at(
+                &if last.is_in(&all.source) { all.to(last) } else { last.clone() },
+                format!("only {}", plural(index, "value")),
+            )
+            .help("give one for each time that it is needed, in order")
+            .into()
+        })
+    }
+
+    pub fn roll(&mut self, question: &Question, dice: Dice) -> Result<Value> {
+        if let Some(given) = self.next(question, false)? {
+            return possible(given, dice);
+        }
+        let told =
+            self.player.as_mut().map(|player| player.roll(question, dice)).transpose()?.flatten();
+        self.random |= told.is_none();
+        Ok(told.unwrap_or_else(|| Value::whole(dice.roll(&mut self.rng))))
+    }
+
+    pub fn choose(
+        &mut self,
+        question: &Question,
+        default: Value,
+        options: &Domain,
+    ) -> Result<Value> {
+        if let Some((value, span)) = self.next(question, true)? {
+            return if options.contains(*value) {
+                Ok(*value)
+            } else {
+                Err(not_allowed(Word::exact(&question.name), span, options))
+            };
+        }
+        let told = self
+            .player
+            .as_mut()
+            .map(|player| player.choose(question, default, options))
+            .transpose()?
+            .flatten();
+        if told.is_none() {
+            let picked = if matches!(options, Domain::OneOf(_)) {
+                default.to_string()
+            } else {
+                "its default".to_owned()
+            };
+            self.assumed.insert(format!("{} = {picked}", question.name));
+        }
+        Ok(told.unwrap_or(default))
+    }
+}
+
+/// A warning for each roll or choice with values that were never needed.
+pub fn leftovers(ruleset: &Ruleset, given: &[Given]) -> Vec<Diagnostic> {
+    let warn = |given: &Given| {
+        let (variable, rest) =
+            (&ruleset.variables[given.variable], given.values.get(given.used..)?);
+        let standing = variable.kind == DefinitionKind::Choice && given.values.len() == 1;
+        let first = rest.first().filter(|_| !standing)?;
+        let values = list(rest.iter().map(|value| value.0), "and");
+        let problem = Diagnostic::warning(
+            "leftover-values",
+            format!(
+                "`{}` was needed {}, so {values} went unused",
+                variable.name,
+                plural(given.used, "time")
+            ),
+        );
+        Some(
+            problem
+                .at(&first.1, "left over from here")
+                .help("a roll is made, and a choice asked, only when a rule needs it"),
+        )
+    };
+    given.iter().filter_map(warn).collect()
+}

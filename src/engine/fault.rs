@@ -1,0 +1,197 @@
+//! What can go wrong while rules run, and how to say so.
+
+use crate::compile::Ruleset;
+use crate::compile::expr::{ExprId, ExprKind};
+use crate::compile::stats::{Domain, Owner};
+use crate::diagnostic::Diagnostic;
+use crate::dice::BadDice;
+use crate::encounter::Encounter;
+use crate::number::Number;
+use crate::text::{list, quoted};
+use crate::value::{Value, Word};
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    /// The formula to blame.
+    pub expr: ExprId,
+    pub kind: FaultKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum FaultKind {
+    NotANumber(Value),
+    NotYesOrNo(Value),
+    NotAnOutcome(Value),
+    DivisionByZero,
+    Overflow,
+    OffTable {
+        table: usize,
+        axis: usize,
+        key: Value,
+    },
+    BadDice(BadDice),
+    /// Less than nothing is spent or dealt.
+    Negative(Number),
+    Overspend {
+        amount: Number,
+        left: Number,
+        account: ExprId,
+    },
+    /// A stat or a choice would get a value that it cannot have.
+    NotAllowed {
+        name: Word,
+        value: Value,
+        allowed: Domain,
+    },
+    /// The undead at this index lacks a stat, or with no index the caster does.
+    Missing(Option<usize>),
+    TooMuchWork,
+}
+
+impl Fault {
+    /// The report, marking the rule file alone.
+    pub fn diagnostic(&self, ruleset: &Ruleset) -> Diagnostic {
+        let span = &ruleset.exprs[self.expr].span;
+        let text = span.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let this = if text.len() > 40 { "this".to_owned() } else { format!("`{text}`") };
+        let wrong = |code, value: &Value, wanted: &str| {
+            Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"))
+                .at(span, format!("this is `{value}`"))
+        };
+        match &self.kind {
+            FaultKind::NotANumber(value) => wrong("not-a-number", value, "a number").help(format!(
+                "deal with that case first, in `targets` or in an earlier rule: `when ... is {value} then ...`"
+            )),
+            FaultKind::NotYesOrNo(value) => wrong("not-yes-or-no", value, "yes or no").help("compare it with `is`"),
+            FaultKind::NotAnOutcome(value) => {
+                wrong("not-an-outcome", value, "an outcome").help("deal with that case in an earlier rule")
+            }
+            FaultKind::DivisionByZero => Diagnostic::error("division-by-zero", format!("cannot divide by {this}, which is 0"))
+                .at(span, "this is 0")
+                .help(format!("deal with 0 first, or divide by `max(1, {text})`")),
+            FaultKind::Overflow => Diagnostic::error("overflow", "a number has grown too large to keep exactly")
+                .at(span, "in this formula")
+                .help("numbers, and the top and bottom of a fraction, can have up to 18 digits"),
+            FaultKind::OffTable { table, axis, key } => {
+                let (table, line) = (&ruleset.tables[*table], ["row", "column"][*axis]);
+                let axis = &table.axes[*axis];
+                let line = if table.axes.len() == 1 { "entry" } else { line };
+                let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
+                Diagnostic::error("off-table", format!("table `{}` has no {line} for {} {key}", table.name, axis.name))
+                    .at(span, format!("this is {key}"))
+                    .help(format!("it has only {headings}; a house rule can add to it with `change table {}`", table.name))
+            }
+            FaultKind::BadDice(bad) => bad.diagnostic(span),
+            FaultKind::Negative(amount) => Diagnostic::error("negative-amount", format!("cannot spend or deal {amount}"))
+                .at(span, "this is less than nothing")
+                .help(format!("write `max(0, {text})`")),
+            FaultKind::Overspend { amount, left, account } => {
+                let account = ruleset.exprs[*account].span.text();
+                Diagnostic::error("overspend", format!("cannot spend {amount} from `{account}`, which has {left} left"))
+                    .at(span, format!("this is {amount}"))
+                    .help(format!("first test that `{text} <= {account}`, or write `spend up to`"))
+            }
+            FaultKind::NotAllowed { name, value, allowed } => Diagnostic::error("out-of-range", format!("`{name}` cannot be {value}"))
+                .at(span, "here")
+                .help(format!("it must be {allowed}")),
+            FaultKind::Missing(_) => Diagnostic::error("missing-stat", format!("{this} is not given")).at(span, "needed here"),
+            FaultKind::TooMuchWork => Diagnostic::error("too-much-work", "these rules take too long to work out for this encounter")
+                .at(span, "the limit was reached here")
+                .help("use fewer different creatures, or simplify the facts about groups and the functions"),
+        }
+    }
+
+    /// The report, also marking the `undead` that was being decided.
+    pub fn report(
+        &self,
+        ruleset: &Ruleset,
+        encounter: &Encounter,
+        caster: usize,
+        undead: Option<usize>,
+    ) -> Diagnostic {
+        if let FaultKind::Missing(lacking) = self.kind {
+            let (owner, index) =
+                lacking.map_or((Owner::Caster, caster), |index| (Owner::Undead, index));
+            return missing(ruleset, encounter, self.expr, owner, index);
+        }
+        let problem = self.diagnostic(ruleset);
+        let about_undead = ruleset.exprs[self.expr].reads.has(crate::compile::types::Reads::UNDEAD);
+        let (owner, index) = undead
+            .filter(|_| about_undead)
+            .map_or((Owner::Caster, caster), |index| (Owner::Undead, index));
+        problem.at(
+            encounter.span(owner, index),
+            format!("for {}", encounter.side(owner)[index].label()),
+        )
+    }
+}
+
+fn missing(
+    ruleset: &Ruleset,
+    encounter: &Encounter,
+    expr: ExprId,
+    owner: Owner,
+    index: usize,
+) -> Diagnostic {
+    let (creature, span) = (&encounter.side(owner)[index], encounter.span(owner, index));
+    let in_toml = encounter.roster.file.as_ref().is_some_and(|file| span.is_in(file));
+    let (lacks, help) = match ruleset.exprs[expr].kind {
+        ExprKind::Memory(outcome, memory) => {
+            let outcome = &ruleset.outcomes[outcome];
+            let (name, key) = (
+                outcome.name,
+                memory.map_or("rounds_left", |at| outcome.memories[at].name.as_str()),
+            );
+            if creature
+                .conditions
+                .iter()
+                .all(|condition| ruleset.outcomes[condition.outcome].name != name)
+            {
+                let message =
+                    format!("{} is not {name}, so it has no `{name}.{key}`", creature.label());
+                return Diagnostic::error("missing-stat", message)
+                    .at(&ruleset.exprs[expr].span, "needed here")
+                    .at(span, "for this creature")
+                    .help(format!("first test that `undead is {name}`"));
+            }
+            let line = if in_toml {
+                format!("conditions.{name} = {{ {key} = ... }}")
+            } else {
+                format!("{name}.{key} ...")
+            };
+            (format!("{name}.{key}"), format!("state it with `{line}`"))
+        }
+        ExprKind::Stat(id) => {
+            let stat = &ruleset.stats[id];
+            let through = |other: &&crate::compile::stats::Stat| {
+                other.name != stat.name
+                    && other.resets.is_empty()
+                    && other.falls_to.is_none()
+                    && ruleset.parts([other.read]).contains(&expr)
+            };
+            let instead: Vec<Word> =
+                ruleset.stats.iter().filter(through).map(|other| other.name).collect();
+            let instead = if instead.is_empty() {
+                String::new()
+            } else {
+                format!(", or give {}", quoted(instead, "or"))
+            };
+            (
+                stat.name.to_string(),
+                format!(
+                    "add `{}{} ...` with {}{instead}",
+                    stat.name,
+                    if in_toml { " =" } else { "" },
+                    stat.domain
+                ),
+            )
+        }
+        _ => (ruleset.exprs[expr].span.text().to_owned(), String::new()),
+    };
+    Diagnostic::error(
+        "missing-stat",
+        format!("{} has no `{lacks}`, which these rules need", creature.name),
+    )
+    .at(span, format!("`{lacks}` is missing here"))
+    .help(help)
+}

@@ -1,0 +1,204 @@
+//! Finds what later creatures cannot tell apart, so that odds need not keep it apart either.
+//!
+//! Three things shrink the search. A slot that no later creature reads is emptied. A count that
+//! is only compared with constants stops at the first value past them. And faces of a die that
+//! every formula treats alike are rolled as one: for `check + 4 >= 15`, a d20 has two cases.
+
+use crate::compile::expr::{ExprKind, Fact, Op};
+use crate::compile::ruleset::Scope;
+use crate::engine::eval::of_nobody;
+use crate::engine::plan::Plan;
+use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
+use crate::engine::step::Kind;
+use crate::syntax::ast::Operator;
+use crate::value::Value;
+
+pub struct Analysis {
+    slots: Vec<Facts>,
+    /// By kind, with `afterwards` last: the widest formulas that read one roll and nothing else.
+    pub observers: Vec<Vec<(SlotId, NodeId)>>,
+    /// By node, the one roll that it reads, if that roll's dice are fixed.
+    sole: Vec<Reads>,
+}
+
+#[derive(Clone, Default)]
+struct Facts {
+    /// How many targets have been decided when it is read for the last time, counting that one.
+    read_until: usize,
+    /// What is read to start or roll it.
+    inputs: Vec<SlotId>,
+    /// For a running fact, its value for nobody, which is the same as an empty slot.
+    blank: Option<Value>,
+    /// For a count, the value above which no formula sees a difference.
+    cap: Option<i64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reads {
+    Nothing,
+    Only(SlotId),
+    More,
+}
+
+impl Analysis {
+    pub fn new(plan: &Plan) -> Self {
+        let program = &plan.folder.program;
+        let mut analysis = Self {
+            slots: vec![Facts::default(); program.slots.len()],
+            observers: Vec::new(),
+            sole: Vec::new(),
+        };
+        analysis.find_sole_rolls(program);
+        analysis.find_caps(plan);
+        let mut last = vec![0; plan.kinds.len()];
+        for (place, &(_, kind)) in plan.order.iter().enumerate() {
+            last[kind] = place + 1;
+        }
+        let mut walk = Walk { program, seen: vec![0; program.nodes.len()], visit: 0 };
+        for (kind, until) in plan.kinds.iter().zip(last).chain([(&plan.afterwards, usize::MAX)]) {
+            for slot in walk.slots(kind.terms()) {
+                analysis.slots[slot].read_until = analysis.slots[slot].read_until.max(until);
+            }
+            analysis.observers.push(walk.observers(kind, &analysis.sole));
+        }
+        for node in &program.nodes {
+            if let Some(slot) = node.kind.slot().filter(|&slot| is_shared(program, slot)) {
+                analysis.slots[slot].inputs = walk.slots(node.args.iter().copied());
+            }
+        }
+        analysis
+    }
+
+    fn find_sole_rolls(&mut self, program: &Program) {
+        for node in &program.nodes {
+            let parts = node.args.iter().filter_map(|arg| Some(self.sole[arg.node()?]));
+            let parts = parts.fold(Reads::Nothing, |a, b| match (a, b) {
+                (Reads::Nothing, only) | (only, Reads::Nothing) => only,
+                _ if a == b => a,
+                _ => Reads::More,
+            });
+            self.sole.push(match (node.kind, node.kind.slot()) {
+                (NodeKind::Dice(slot, _), _) if parts == Reads::Nothing => Reads::Only(slot),
+                (_, Some(_)) => Reads::More,
+                _ => parts,
+            });
+        }
+    }
+
+    /// Whether the faces of this roll can be grouped by what its observers make of them.
+    pub fn is_groupable(&self, dice: NodeId) -> bool {
+        self.sole[dice] != Reads::More
+    }
+
+    fn find_caps(&mut self, plan: &Plan) {
+        let program = &plan.folder.program;
+        let tally = |term: Term| match program.nodes[term.node()?].kind {
+            NodeKind::Tally(slot, _) => Some(slot),
+            _ => None,
+        };
+        for node in &program.nodes {
+            if let NodeKind::Tally(slot, fact) = node.kind {
+                let value = program.ruleset.exprs[node.expr].args[1];
+                let counts = fact == Fact::Total
+                    && program.ruleset.exprs[value].kind == ExprKind::Constant(Value::whole(1));
+                (self.slots[slot].blank, self.slots[slot].cap) =
+                    (Some(of_nobody(fact)), counts.then_some(0));
+            }
+        }
+        for node in &program.nodes {
+            use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
+            let compares = matches!(
+                node.kind,
+                NodeKind::Apply(Op::Binary(Less | AtMost | More | AtLeast | Is | IsNot))
+            );
+            let constant =
+                || node.args.iter().find_map(|arg| arg.value()?.as_number()).filter(|_| compares);
+            for slot in node.args.iter().filter_map(|&arg| tally(arg)) {
+                let cap = &mut self.slots[slot].cap;
+                *cap = cap
+                    .zip(constant())
+                    .map(|(cap, constant)| cap.max(constant.floor().saturating_add(1)));
+            }
+        }
+        for slot in
+            plan.kinds.iter().chain([&plan.afterwards]).flat_map(Kind::terms).filter_map(tally)
+        {
+            self.slots[slot].cap = None;
+        }
+    }
+
+    /// Whether any slot is read for the last time by the `decided`th target.
+    pub fn expiries(&self, targets: usize) -> Vec<bool> {
+        let mut expires = vec![false; targets + 1];
+        for facts in self.slots.iter().filter(|facts| facts.read_until <= targets) {
+            expires[facts.read_until] = true;
+        }
+        expires
+    }
+
+    /// Puts a state in its plainest form, once `decided` targets have been decided.
+    pub fn normalise(&self, state: &mut State, decided: usize, needed: &mut Vec<bool>) {
+        needed.clear();
+        needed.resize(state.len(), false);
+        for (slot, facts) in self.slots.iter().enumerate().rev() {
+            let live = facts.read_until > decided || needed[slot];
+            match (state[slot], facts.cap) {
+                (None, _) if live => facts.inputs.iter().for_each(|&input| needed[input] = true),
+                (value, _) if !live || value == facts.blank => state[slot] = None,
+                (Some(Value::Number(count)), Some(cap)) if count.floor() > cap => {
+                    state[slot] = Some(Value::whole(cap));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+pub fn is_shared(program: &Program, slot: SlotId) -> bool {
+    program.variable(slot).is_some_and(|variable| variable.scope != Scope::EachUndead)
+}
+
+/// Visits each node under some terms once.
+struct Walk<'a> {
+    program: &'a Program<'a>,
+    seen: Vec<usize>,
+    visit: usize,
+}
+
+impl Walk<'_> {
+    /// Calls `enter` on each node, and goes into its parts if that gives true.
+    fn under(&mut self, roots: impl Iterator<Item = Term>, mut enter: impl FnMut(NodeId) -> bool) {
+        self.visit += 1;
+        let mut waiting: smallvec::SmallVec<[NodeId; 16]> = roots.filter_map(Term::node).collect();
+        while let Some(node) = waiting.pop() {
+            if std::mem::replace(&mut self.seen[node], self.visit) != self.visit && enter(node) {
+                waiting.extend(self.program.nodes[node].args.iter().filter_map(|arg| arg.node()));
+            }
+        }
+    }
+
+    /// The shared slots that `roots` read, not counting what it takes to fill them.
+    fn slots(&mut self, roots: impl Iterator<Item = Term>) -> Vec<SlotId> {
+        let (program, mut slots) = (self.program, Vec::new());
+        self.under(roots, |node| {
+            let kind = program.nodes[node].kind;
+            let shared = kind
+                .slot()
+                .filter(|&slot| is_shared(program, slot) || matches!(kind, NodeKind::Tally(..)));
+            slots.extend(shared);
+            shared.is_none()
+        });
+        slots
+    }
+
+    fn observers(&mut self, kind: &Kind, sole: &[Reads]) -> Vec<(SlotId, NodeId)> {
+        let mut observers = Vec::new();
+        self.under(kind.terms(), |node| {
+            if let Reads::Only(slot) = sole[node] {
+                observers.push((slot, node));
+            }
+            sole[node] == Reads::More
+        });
+        observers
+    }
+}

@@ -1,0 +1,220 @@
+//! Sampling at the speed of a hand-written loop.
+//!
+//! Every target and state that can be reached is a node, and each move is an edge. A trial walks
+//! only from one real fork to the next, with one random number for each, and counts the edges it
+//! takes. Who ended how is worked out from those counts at the end.
+
+use rand::Rng;
+
+use super::Job;
+use super::allowance::{Allowance, Halt};
+use super::moves::{Explorer, START};
+use super::sample::Counts;
+use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
+use crate::limits;
+
+/// The bytes that an edge takes in all its forms.
+const EDGE_BYTES: u64 = 160;
+
+pub struct Graph {
+    /// For each node, its first edge. Nodes are in the order of their targets, and the last is the end.
+    nodes: Vec<usize>,
+    edges: Vec<Edge>,
+    /// Each fork's alias table, whose columns line up with its edges.
+    columns: Vec<Column>,
+    /// By edge, and last of all for the start.
+    hops: Vec<Hop>,
+    /// The outcomes that can happen but `unaffected`, each with `bits` bits of a packed count.
+    lanes: Vec<OutcomeId>,
+    bits: u32,
+    /// For each node after the last target, the chance of each `afterwards` line.
+    endings: Vec<Vec<f64>>,
+}
+
+struct Edge {
+    place: usize,
+    to: usize,
+    outcome: OutcomeId,
+    chance: f64,
+    /// Mean damage, given that the edge is taken.
+    damage: Option<f64>,
+}
+
+/// A random number under `threshold` takes this column's own edge, and any other takes `alias`.
+#[derive(Clone, Copy, Default)]
+struct Column {
+    threshold: u32,
+    alias: u32,
+}
+
+/// Where an edge leads once the creatures that need no roll are passed, and what they add.
+#[derive(Clone, Copy, Default)]
+struct Hop {
+    counts: u128,
+    first: u32,
+    /// 0 at the end.
+    width: u32,
+}
+
+impl Graph {
+    pub(super) fn new(job: &Job) -> Result<Self, Halt> {
+        let allowance = Allowance { work: limits::ODDS_WORK / 4, bytes: limits::ODDS_BYTES / 2 };
+        let mut explorer = Explorer::<f64>::new(job, allowance);
+        let (mut nodes, mut edges) = (Vec::new(), Vec::new());
+        let mut layer = indexmap::IndexSet::<usize, rustc_hash::FxBuildHasher>::from_iter([START]);
+        for place in 0..job.plan.order.len() {
+            let (states, next_layer) = (std::mem::take(&mut layer), &mut layer);
+            let first_of_next = nodes.len() + states.len();
+            for state in states {
+                let found = explorer.moves(place, state)?;
+                let moves = &explorer.found[found].list;
+                explorer.allowance.take(0, EDGE_BYTES * moves.len() as u64)?;
+                nodes.push(edges.len());
+                edges.extend(moves.iter().map(|found| {
+                    Edge {
+                        place,
+                        to: first_of_next + next_layer.insert_full(found.next).0,
+                        outcome: found.outcome,
+                        chance: found.weight,
+                        damage: found
+                            .damage
+                            .as_ref()
+                            .map(|damage| damage.to_f64() / found.weight.max(f64::MIN_POSITIVE)),
+                    }
+                }));
+            }
+        }
+        let mut endings = Vec::new();
+        for state in layer {
+            nodes.push(edges.len());
+            endings.push(explorer.afterwards(state)?.iter().map(super::Figure::to_f64).collect());
+        }
+        nodes.push(edges.len());
+        let lanes: std::collections::BTreeSet<OutcomeId> = edges
+            .iter()
+            .map(|edge| edge.outcome)
+            .filter(|&outcome| outcome != UNAFFECTED)
+            .collect();
+        let bits = job.plan.order.len().max(1).ilog2() + 1;
+        if lanes.len() * bits as usize > 128 {
+            return Err(Halt::TooLarge(None));
+        }
+        let mut graph = Self {
+            nodes,
+            edges,
+            columns: Vec::new(),
+            hops: Vec::new(),
+            lanes: lanes.into_iter().collect(),
+            bits,
+            endings,
+        };
+        graph.link();
+        Ok(graph)
+    }
+
+    fn edges_of(&self, node: usize) -> std::ops::Range<usize> {
+        self.nodes[node]..self.nodes[node + 1]
+    }
+
+    /// Fills in the hops, from the last edge back, and the alias tables.
+    fn link(&mut self) {
+        self.hops = vec![Hop::default(); self.edges.len() + 1];
+        self.columns = vec![Column::default(); self.edges.len()];
+        let enter = |this: &Self, node: usize| match this.edges_of(node) {
+            only if only.len() == 1 => this.hops[only.start],
+            fork => Hop { counts: 0, first: fork.start as u32, width: fork.len() as u32 },
+        };
+        for (at, edge) in self.edges.iter().enumerate().rev() {
+            let lane = self.lanes.iter().position(|&outcome| outcome == edge.outcome);
+            let onward = enter(self, edge.to);
+            self.hops[at] = Hop {
+                counts: onward.counts + lane.map_or(0, |lane| 1 << (lane as u32 * self.bits)),
+                ..onward
+            };
+        }
+        self.hops[self.edges.len()] = enter(self, 0);
+        for node in 0..self.nodes.len() - 1 {
+            let fork = self.edges_of(node);
+            if fork.len() > 1 {
+                alias_table(&self.edges[fork.clone()], fork.start, &mut self.columns[fork]);
+            }
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.edges.len()
+    }
+
+    pub fn walk(&self, trials: u64, rng: &mut impl Rng, counts: &mut Counts) {
+        let (start, mask) = (self.hops[self.edges.len()], (1 << self.bits) - 1);
+        let Counts { visits, histograms, .. } = counts;
+        for _ in 0..trials {
+            let Hop { counts: mut packed, mut first, mut width } = start;
+            while width != 0 {
+                let random = rng.next_u64();
+                let own = first + (((random >> 32) * u64::from(width)) >> 32) as u32;
+                let column = self.columns[own as usize];
+                let edge = std::hint::select_unpredictable(
+                    (random as u32) < column.threshold,
+                    own,
+                    column.alias,
+                ) as usize;
+                visits[edge] += 1;
+                let hop = &self.hops[edge];
+                (packed, first, width) = (packed + hop.counts, hop.first, hop.width);
+            }
+            let mut affected = 0;
+            for &outcome in &self.lanes {
+                let count = packed as usize & mask;
+                histograms[outcome][count] += 1;
+                affected += count;
+                packed >>= self.bits;
+            }
+            histograms[UNAFFECTED][affected] += 1;
+        }
+    }
+
+    /// Turns the visits to forks into each target's outcomes and damage.
+    pub fn expand(&self, trials: u64, counts: &mut Counts) {
+        let mut arrivals = vec![0; self.nodes.len() - 1];
+        arrivals[0] = trials;
+        for node in 0..arrivals.len() {
+            let fork = self.edges_of(node);
+            for at in fork.clone() {
+                let (edge, taken) = (
+                    &self.edges[at],
+                    if fork.len() == 1 { arrivals[node] } else { counts.visits[at] },
+                );
+                arrivals[edge.to] += taken;
+                counts.record(edge.place, edge.outcome, edge.damage, taken);
+            }
+        }
+        for (ending, &arrived) in
+            self.endings.iter().zip(&arrivals[arrivals.len() - self.endings.len()..])
+        {
+            for (sum, chance) in counts.afterwards.iter_mut().zip(ending) {
+                *sum += Counts::fixed(*chance) * u128::from(arrived);
+            }
+        }
+    }
+}
+
+/// Vose's method: tops up each column that is under its share from one that is over.
+fn alias_table(edges: &[Edge], first: usize, columns: &mut [Column]) {
+    let mut shares: Vec<f64> = edges.iter().map(|edge| edge.chance * edges.len() as f64).collect();
+    let (mut under, mut over): (Vec<usize>, Vec<usize>) =
+        (0..edges.len()).partition(|&at| shares[at] < 1.0);
+    for (at, column) in columns.iter_mut().enumerate() {
+        column.alias = (first + at) as u32;
+    }
+    while let (Some(&giver), Some(taker)) = (over.last(), under.pop()) {
+        columns[taker] = Column {
+            threshold: (shares[taker] * 2_f64.powi(32)) as u32,
+            alias: (first + giver) as u32,
+        };
+        shares[giver] -= 1.0 - shares[taker];
+        if shares[giver] < 1.0 {
+            under.extend(over.pop());
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! All that is settled before the dice: requirements, targets, order, and each target's rules.
+
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::eval::{Stop, number};
+use super::fault::{Fault, FaultKind};
+use super::fold::{Folder, Frame};
+use super::program::{NodeKind, Term};
+use super::step::{FoldedRule, Kind, Tally};
+use crate::compile::Ruleset;
+use crate::compile::expr::{ExprId, ExprKind};
+use crate::compile::ruleset::{Action, Lasting, Rule, Scope, VariableId};
+use crate::compile::stats::{Owner, StatId};
+use crate::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::encounter::Encounter;
+use crate::value::Value;
+
+/// After this many problems, a plan stops looking for more.
+const ENOUGH_PROBLEMS: usize = 200;
+
+pub struct Plan<'a> {
+    pub folder: Folder<'a>,
+    pub action: &'a Action,
+    /// The targets in the order that they are tried: each one's index, and its kind.
+    pub order: Vec<(usize, usize)>,
+    pub kinds: Vec<Kind>,
+    /// The `afterwards` lines.
+    pub afterwards: Kind,
+}
+
+/// Builds a [`Plan`], gathering every missing stat on the way.
+struct Planner<'a> {
+    folder: Folder<'a>,
+    action: &'a Action,
+    problems: Problems,
+    /// The nodes already searched for missing stats.
+    searched: Vec<bool>,
+    /// Each entry and stat reported as missing.
+    reported: FxHashSet<(Option<usize>, String)>,
+}
+
+impl<'a> Plan<'a> {
+    /// `tactics` is as in [`Folder::tactics`].
+    pub fn new(
+        ruleset: &'a Ruleset,
+        encounter: &'a Encounter,
+        caster: usize,
+        action: &'a Action,
+        tactics: Option<Vec<(VariableId, Value)>>,
+    ) -> Result<Self> {
+        let mut folder = Folder::new(ruleset, encounter, caster, Some(action));
+        folder.tactics = tactics;
+        let (problems, searched, reported) = Default::default();
+        let mut planner = Planner { folder, action, problems, searched, reported };
+        planner.requirements()?;
+        let targets = planner.order();
+        let frame = planner.folder.frame(None, &[]);
+        let afterwards =
+            Kind { rules: planner.rules(&action.afterwards, frame, false), tallies: Vec::new() };
+        let (order, kinds) = planner.kinds(&targets);
+        for term in kinds.iter().chain([&afterwards]).flat_map(Kind::terms) {
+            planner.find_missing(term);
+        }
+        if planner.folder.fuel == 0 && planner.problems.0.is_empty() {
+            planner.stopped(
+                Stop::Fault(Box::new(Fault { expr: action.targets, kind: FaultKind::TooMuchWork })),
+                None,
+            );
+        }
+        let Planner { folder, mut problems, .. } = planner;
+        diagnostic::sort(&mut problems.0);
+        problems.or(Self { folder, action, order, kinds, afterwards })
+    }
+
+    /// The defaults that stood in for stats, as `caster.energy = positive`.
+    pub fn assumed(&self) -> Vec<String> {
+        let ruleset = self.folder.program.ruleset;
+        let used = ruleset
+            .stats
+            .iter()
+            .zip(&self.folder.defaults)
+            .filter_map(|(stat, used)| Some((stat, (*used)?)));
+        let fixed = |read: ExprId| {
+            ruleset.exprs[read]
+                .args
+                .iter()
+                .all(|&default| matches!(ruleset.exprs[default].kind, ExprKind::Constant(_)))
+        };
+        let stated = used.filter(|(stat, value)| fixed(stat.read) && *value != Value::None);
+        stated.map(|(stat, value)| format!("{}.{} = {value}", stat.owner, stat.name)).collect()
+    }
+}
+
+impl Planner<'_> {
+    fn requirements(&mut self) -> Result<()> {
+        let (encounter, caster) = (self.folder.encounter, self.folder.caster);
+        for requirement in &self.action.requirements {
+            let frame = self.folder.frame(None, &[]);
+            let term = self.folder.fold(requirement.condition, frame);
+            if self.settle(term, None) == Some(Value::NO) {
+                let message = format!(
+                    "{} cannot {}: {}",
+                    encounter.casters[caster].label(),
+                    self.action.name,
+                    requirement.refusal
+                );
+                let problem = Diagnostic::error("refused", message)
+                    .at(encounter.span(Owner::Caster, caster), "this caster")
+                    .at(
+                        &self.folder.program.ruleset.exprs[requirement.condition].span,
+                        "does not meet this requirement",
+                    )
+                    .help(
+                        "change the caster or the action, or lift the requirement in a house rule",
+                    );
+                return Err(problem.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The value of a term that must be known before the dice. If it is not, reports why.
+    fn settle(&mut self, term: Term, undead: Option<usize>) -> Option<Value> {
+        match self.folder.blind(|evaluator| evaluator.eval(term)) {
+            Ok(value) => return Some(value),
+            Err(Stop::Fault(fault)) if matches!(fault.kind, FaultKind::Missing(_)) => {
+                self.find_missing(term);
+            }
+            Err(stop) => self.stopped(stop, undead),
+        }
+        None
+    }
+
+    fn stopped(&mut self, stop: Stop, undead: Option<usize>) {
+        if self.problems.0.len() < ENOUGH_PROBLEMS {
+            self.problems.0.extend(self.folder.stopped(stop, undead).0);
+        }
+    }
+
+    /// Reports each stat that `term` may need and the encounter lacks.
+    fn find_missing(&mut self, term: Term) {
+        let Some(id) = term.node() else { return };
+        self.searched.resize(self.folder.program.nodes.len(), false);
+        if std::mem::replace(&mut self.searched[id], true)
+            || self.problems.0.len() >= ENOUGH_PROBLEMS
+        {
+            return;
+        }
+        let (ruleset, encounter) = (self.folder.program.ruleset, self.folder.encounter);
+        let node = &self.folder.program.nodes[id];
+        if let NodeKind::Missing(undead) = node.kind {
+            let problem = Fault { expr: node.expr, kind: FaultKind::Missing(undead) }.report(
+                ruleset,
+                encounter,
+                self.folder.caster,
+                None,
+            );
+            if self
+                .reported
+                .insert((undead.map(|at| encounter.undead[at].entry), problem.message.clone()))
+            {
+                self.problems.push(problem);
+            }
+            return;
+        }
+        for index in 0..node.args.len() {
+            self.find_missing(self.folder.program.nodes[id].args[index]);
+        }
+    }
+
+    /// The targets, sorted. Ties keep the encounter's order.
+    fn order(&mut self) -> Vec<usize> {
+        let (undead, keys) = (&self.folder.encounter.undead, &self.action.order);
+        let targets = self.folder.targets();
+        let mut values: Vec<Value> = Vec::with_capacity(targets.len() * keys.len());
+        let mut groups: Vec<(usize, &[(usize, Term)])> = Vec::with_capacity(targets.len());
+        for twins in targets.chunk_by(|a, b| undead[a.0].is_twin_of(&undead[b.0])) {
+            let (first, included) = twins[0];
+            if let Err(stop) =
+                self.folder.blind(|evaluator| evaluator.truth(included, self.action.targets))
+                && self.settle(included, Some(first)).is_some()
+            {
+                self.stopped(stop, Some(first));
+            }
+            groups.push((values.len(), twins));
+            let frame = self.folder.frame(Some(first), &[]);
+            for &(key, _) in keys {
+                let term = self.folder.fold(key, frame);
+                let value = self.settle(term, Some(first)).unwrap_or(Value::NO);
+                if let (Err(stop), false) = (number(value, key), matches!(value, Value::Truth(_))) {
+                    self.stopped(stop, Some(first));
+                }
+                values.push(value);
+            }
+        }
+        groups.sort_by(|a, b| {
+            let pairs = keys.iter().zip(values[a.0..].iter().zip(&values[b.0..]));
+            let mut orderings = pairs
+                .map(|((_, descending), (a, b))| if *descending { b.cmp(a) } else { a.cmp(b) });
+            orderings.find(|ordering| ordering.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        groups.iter().flat_map(|group| group.1).map(|target| target.0).collect()
+    }
+
+    /// The undead's stats that can matter once it is a target.
+    fn stats_read(&self) -> Vec<StatId> {
+        let ruleset = self.folder.program.ruleset;
+        let scopes = ruleset.variables.iter().filter_map(|variable| match variable.scope {
+            Scope::EachValue(stat) => Some(stat),
+            _ => None,
+        });
+        let rules =
+            self.action.rules.iter().chain(&self.action.afterwards).flat_map(Rule::formulas);
+        let lasting = self.action.lasting.iter().flat_map(Lasting::formulas);
+        let mut stats: Vec<StatId> = (ruleset
+            .parts(rules.chain(lasting).chain(scopes))
+            .into_iter())
+        .filter_map(|expr| match ruleset.exprs[expr].kind {
+            ExprKind::Stat(stat) if ruleset.stats[stat].owner == Owner::Undead => Some(stat),
+            _ => None,
+        })
+        .collect();
+        stats.sort_unstable();
+        stats.dedup();
+        stats
+    }
+
+    /// Folds the rules once for each set of stats, and gives each target its kind.
+    fn kinds(&mut self, targets: &[usize]) -> (Vec<(usize, usize)>, Vec<Kind>) {
+        let (undead, stats) = (&self.folder.encounter.undead, self.stats_read());
+        let mut known = FxHashMap::default();
+        let mut classes: Vec<(usize, Vec<FoldedRule>)> = Vec::new();
+        let mut order: Vec<(usize, usize)> = Vec::with_capacity(targets.len());
+        for twins in targets.chunk_by(|&a, &b| undead[a].is_twin_of(&undead[b])) {
+            let creature = &undead[twins[0]];
+            let values: SmallVec<[Option<Value>; 6]> =
+                stats.iter().map(|&stat| creature.stats[stat]).collect();
+            let class = *known.entry((values, &creature.conditions)).or_insert_with(|| {
+                let frame = self.folder.frame(Some(twins[0]), &[]);
+                classes.push((twins[0], self.rules(&self.action.rules, frame, true)));
+                classes.len() - 1
+            });
+            order.extend(twins.iter().map(|&index| (index, class)));
+        }
+        // Only now is every fact about `earlier` known.
+        let mut kinds: IndexSet<Kind, FxBuildHasher> = IndexSet::default();
+        let classes = classes.into_iter().map(|(undead, rules)| {
+            kinds.insert_full(Kind { rules, tallies: self.tallies(undead) }).0
+        });
+        let kind_of: Vec<usize> = classes.collect();
+        for target in &mut order {
+            target.1 = kind_of[target.1];
+        }
+        (order, kinds.into_iter().collect())
+    }
+
+    fn tallies(&mut self, undead: usize) -> Vec<Tally> {
+        let mut tallies = Vec::new();
+        for slot in self.folder.tallies.clone() {
+            let place = &self.folder.program.slots[slot];
+            let captured: Vec<Term> = place.key.iter().map(|&value| Term::Value(value)).collect();
+            let Some(expr) = place.expr else { continue };
+            if let ExprKind::Fact(fact, _) = self.folder.program.ruleset.exprs[expr].kind {
+                tallies.extend(self.folder.member(expr, undead, &captured).map(|member| Tally {
+                    slot,
+                    expr,
+                    fact,
+                    member,
+                }));
+            }
+            self.folder.fuel = self.folder.fuel.saturating_sub(20);
+            if self.folder.fuel == 0 {
+                break;
+            }
+        }
+        tallies
+    }
+
+    /// The rules that can be reached. With `first_only`, one that always matches hides the rest.
+    fn rules(&mut self, rules: &[Rule], frame: Frame, first_only: bool) -> Vec<FoldedRule> {
+        let mut folded = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            let when = self.folder.fold(rule.when, frame);
+            let foregone = self.folder.program.foregone(when);
+            if foregone == Some(false) {
+                // It may still roll dice, which must be rolled in the same order.
+                folded.extend(when.node().map(|_| FoldedRule {
+                    index,
+                    when,
+                    outcome: when,
+                    effects: SmallVec::new(),
+                }));
+                continue;
+            }
+            let outcome = self.folder.fold(rule.outcome, frame);
+            let effects = rule
+                .effects
+                .iter()
+                .flat_map(|effect| [&effect.amount].into_iter().chain(&effect.accounts));
+            folded.push(FoldedRule {
+                index,
+                when,
+                outcome,
+                effects: effects.map(|&expr| self.folder.fold(expr, frame)).collect(),
+            });
+            self.check_lasting(outcome, frame);
+            let gave_up = when
+                .node()
+                .is_some_and(|node| self.folder.program.nodes[node].kind == NodeKind::TooMuchWork);
+            if (first_only && foregone == Some(true)) || gave_up {
+                break;
+            }
+        }
+        folded
+    }
+
+    /// A played attempt also needs the stats in its outcomes' durations and memories. Odds do not.
+    fn check_lasting(&mut self, outcome: Term, frame: Frame) {
+        if let (Term::Value(Value::Word(name)), None) = (outcome, &self.folder.tactics)
+            && let Some(id) = self.folder.program.ruleset.outcome(name)
+        {
+            for formula in self.action.lasting[id].formulas() {
+                let term = self.folder.fold(formula, frame);
+                self.find_missing(term);
+            }
+        }
+    }
+}

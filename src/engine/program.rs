@@ -1,0 +1,154 @@
+//! What is left of the formulas once everything known before the dice is worked out.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use crate::compile::Ruleset;
+use crate::compile::expr::{ExprId, Fact, Op};
+use crate::compile::ruleset::{Scope, Variable, VariableId};
+use crate::dice::Keep;
+use crate::syntax::ast::Operator;
+use crate::value::Value;
+
+pub type NodeId = usize;
+pub type SlotId = usize;
+
+/// The slot that holds the outcome just decided, for facts about `earlier` to count.
+pub const OUTCOME: SlotId = 0;
+
+/// A value, or the work that remains to find it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Term {
+    Value(Value),
+    Node(NodeId),
+}
+
+/// Equal nodes are stored once, so creatures with the same remaining work have equal terms.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Node {
+    /// The formula that it is left of.
+    pub expr: ExprId,
+    pub kind: NodeKind,
+    pub args: SmallVec<[Term; 3]>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum NodeKind {
+    Apply(Op),
+    /// The number of dice, their sides, and how many are kept if not all.
+    Dice(SlotId, Keep),
+    /// What it starts at.
+    Budget(SlotId),
+    /// Its default, then for a number its least and most. With no slot, the default is taken.
+    Choice(Option<SlotId>, VariableId),
+    /// A running fact about `earlier`.
+    Tally(SlotId, Fact),
+    Outcome,
+    /// For each distinct member: its `where` condition, its value, and how many there are like it.
+    Group(Fact),
+    /// A stat or memory that the undead at this index lacks, or with no index the caster.
+    Missing(Option<usize>),
+    /// The work limit was reached here.
+    TooMuchWork,
+}
+
+/// One place in the [`State`].
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Slot {
+    /// The dice, budget, choice or fact that it holds. The outcome's slot has none.
+    pub expr: Option<ExprId>,
+    pub variable: Option<VariableId>,
+    /// The value of the stat that it is `for each` of, or the values that a fact captured.
+    pub key: SmallVec<[Value; 1]>,
+}
+
+/// Everything that changes during an attempt: rolls and choices made, budgets, running facts.
+pub type State = [Option<Value>];
+
+pub struct Program<'a> {
+    pub ruleset: &'a Ruleset,
+    /// A part always comes before the whole.
+    pub nodes: IndexSet<Node, FxBuildHasher>,
+    /// Whatever a slot's start or dice read comes before it.
+    pub slots: IndexSet<Slot, FxBuildHasher>,
+    /// The slots that are emptied after each creature.
+    pub own: Vec<SlotId>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(ruleset: &'a Ruleset) -> Self {
+        let outcome = Slot { expr: None, variable: None, key: SmallVec::new() };
+        Self {
+            ruleset,
+            nodes: IndexSet::default(),
+            slots: IndexSet::from_iter([outcome]),
+            own: vec![OUTCOME],
+        }
+    }
+
+    pub fn add(&mut self, node: Node) -> Term {
+        Term::Node(self.nodes.insert_full(node).0)
+    }
+
+    pub fn slot(&mut self, slot: Slot) -> SlotId {
+        let own =
+            slot.variable.is_some_and(|id| self.ruleset.variables[id].scope == Scope::EachUndead);
+        let (id, new) = self.slots.insert_full(slot);
+        self.own.extend((new && own).then_some(id));
+        id
+    }
+
+    /// The roll, budget or choice that a slot holds.
+    pub fn variable(&self, slot: SlotId) -> Option<&'a Variable> {
+        self.slots[slot].variable.map(|id| &self.ruleset.variables[id])
+    }
+
+    /// `power`, or `power for ghoul` if there is one for each kind.
+    pub fn slot_name(&self, slot: SlotId) -> String {
+        let name = self.variable(slot).map_or("", |variable| variable.name.as_str());
+        self.slots[slot]
+            .key
+            .first()
+            .map_or_else(|| name.to_owned(), |key| format!("{name} for {key}"))
+    }
+
+    /// Whether a condition is sure to hold or to fail, though it may roll dice on the way.
+    pub fn foregone(&self, term: Term) -> Option<bool> {
+        let node = match term {
+            Term::Value(Value::Truth(truth)) => return Some(truth),
+            Term::Value(_) => return None,
+            Term::Node(node) => &self.nodes[node],
+        };
+        let decisive = match node.kind {
+            NodeKind::Apply(Op::Not) => return self.foregone(node.args[0]).map(|truth| !truth),
+            NodeKind::Apply(Op::Binary(Operator::And)) => false,
+            NodeKind::Apply(Op::Binary(Operator::Or)) => true,
+            _ => return None,
+        };
+        // Folding has put the result on the right whenever the left decides it.
+        (node.args[1] == Term::Value(Value::Truth(decisive))).then_some(decisive)
+    }
+}
+
+impl Term {
+    pub fn value(self) -> Option<Value> {
+        if let Self::Value(value) = self { Some(value) } else { None }
+    }
+
+    pub fn node(self) -> Option<NodeId> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
+}
+
+impl NodeKind {
+    /// The slot that it reads.
+    pub fn slot(self) -> Option<SlotId> {
+        match self {
+            Self::Dice(slot, _) | Self::Budget(slot) | Self::Tally(slot, _) => Some(slot),
+            Self::Choice(slot, _) => slot,
+            Self::Outcome => Some(OUTCOME),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Every limit on input. Each is far above what a table needs, and `docs/limits.md` lists them.
+
+/// Bytes in a rule file.
+pub const RULE_FILE_BYTES: usize = 1 << 20;
+/// Bytes in an encounter or a bestiary.
+pub const DATA_FILE_BYTES: usize = 16 << 20;
+/// Levels of brackets in a formula, and of `extends` or `use`.
+pub const NESTING: usize = 64;
+/// Steps from the top of a formula to its deepest part, through every name that it uses.
+pub const FORMULA_DEPTH: usize = 400;
+/// Parts in all of a rule set's formulas, with each use of a function written out.
+pub const FORMULA_PARTS: usize = 1_000_000;
+/// Parts of formulas worked out in one attempt.
+pub const ATTEMPT_WORK: u64 = 50_000_000;
+/// Creatures in an encounter.
+pub const CREATURES: usize = 10_000;
+/// Dice in one roll.
+pub const DICE: u32 = 200;
+/// Sides on a die.
+pub const SIDES: u32 = 1_000;
+/// Outcomes in a rule set.
+pub const OUTCOMES: usize = 200;
+/// Rows, and columns, in a table.
+pub const TABLE_KEYS: usize = 2_000;
+/// Work on exact odds, in steps of about one multiplication.
+pub const ODDS_WORK: u64 = 3_000_000_000;
+/// Bytes that exact odds may hold, by their own count.
+pub const ODDS_BYTES: u64 = 280 << 20;
+/// Trials in one sample.
+pub const TRIALS: u64 = 10_000_000_000;

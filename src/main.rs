@@ -1,0 +1,5 @@
+//! The `rebuke` command.
+
+fn main() -> std::process::ExitCode {
+    rebuke::cli::main()
+}

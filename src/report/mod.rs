@@ -1,0 +1,10 @@
+//! Results as text, JSON and CSV. Text has colour codes in it, which the command line may strip.
+
+pub mod attempt;
+pub mod json;
+pub mod odds;
+pub mod problems;
+pub mod sheet;
+pub mod show;
+pub mod status;
+pub mod style;

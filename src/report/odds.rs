@@ -1,0 +1,197 @@
+//! Odds for the terminal: a table of creatures, then bars for how many are affected.
+
+use indexmap::IndexMap;
+
+use super::style::{self, FAINT, PLAIN, STRONG, paint};
+use crate::compile::Ruleset;
+use crate::encounter::Encounter;
+use crate::engine::odds::{Figure, Method, Odds};
+use crate::number::Number;
+use crate::text::plural;
+use crate::value::Word;
+
+/// The most rows in each table.
+const CREATURE_ROWS: usize = 40;
+const COUNT_ROWS: usize = 24;
+/// The width of the longest bar.
+const BAR: f64 = 20.0;
+/// Standard errors in a margin that holds 95 times in 100.
+const CONFIDENCE: f64 = 1.96;
+
+/// A chance as a percentage, which is 0% or 100% only if it is exactly that.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        small if small > 0.0 && small < 0.005 => "<0.01%".to_owned(),
+        large if (99.995..100.0 - 1e-10).contains(&large) => ">99.99%".to_owned(),
+        percent => format!("{}%", decimal(percent)),
+    }
+}
+
+/// A number to two places, without trailing zeros.
+pub fn decimal(number: f64) -> String {
+    // The nudge rounds a half upward even if the float fell just short of it.
+    format!("{:.2}", number + 1e-9).trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+fn chance(figure: &Figure) -> String {
+    if let Figure::Float(chance) = figure { percent(*chance) } else { figure.to_string() }
+}
+
+fn mean(figure: &Figure) -> String {
+    if let Figure::Float(mean) = figure { decimal(*mean) } else { figure.to_string() }
+}
+
+/// How far a sampled chance may be from the truth, 95 times in 100 (Agresti and Coull's interval).
+pub fn margin(chance: f64, trials: u64) -> f64 {
+    let padded = trials as f64 + CONFIDENCE.powi(2);
+    let centre = (chance * trials as f64 + CONFIDENCE.powi(2) / 2.0) / padded;
+    CONFIDENCE * (centre * (1.0 - centre) / padded).sqrt() + (centre - chance).abs()
+}
+
+/// The same for the mean of a sampled distribution.
+pub fn margin_of_mean(distribution: &[Figure], trials: u64) -> f64 {
+    let mean = Odds::mean(distribution).to_f64();
+    let variance: f64 = distribution
+        .iter()
+        .enumerate()
+        .map(|(count, chance)| chance.to_f64() * (count as f64 - mean).powi(2))
+        .sum();
+    CONFIDENCE * (variance / trials as f64).sqrt()
+}
+
+pub fn text(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
+    let method = match odds.method {
+        Method::Exact => "exact odds".to_owned(),
+        Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "trial")),
+    };
+    let mut out =
+        style::heading(ruleset, encounter, odds.caster, &format!("{}, {method}", odds.action));
+    out += &format!("\n{}\n{}\n", creatures(encounter, odds), counts(odds));
+    let within = |distribution| match odds.method {
+        Method::Exact => String::new(),
+        Method::Sampled { trials, .. } => format!(" ± {:.3}", margin_of_mean(distribution, trials)),
+    };
+    let mut means =
+        vec![format!("{}{} affected", mean(&Odds::mean(&odds.affected)), within(&odds.affected))];
+    means.extend(
+        odds.counts
+            .iter()
+            .map(|(outcome, chances)| format!("{} {outcome}", mean(&Odds::mean(chances)))),
+    );
+    means.extend(odds.hit_dice.iter().map(|dice| format!("{} Hit Dice affected", mean(dice))));
+    means.extend(odds.damage.iter().map(|damage| format!("{} damage", mean(damage))));
+    out += &format!("{} {}\n", paint(STRONG, "On average:"), paint(PLAIN, means.join(", ")));
+    out.extend(odds.afterwards.iter().map(|(line, figure)| {
+        paint(PLAIN, format!("Afterwards, {line}: {}", chance(figure))) + "\n"
+    }));
+    out += &style::assumed(&odds.assumed);
+    if let Method::Sampled { trials, seed } = odds.method {
+        let margin = margin(0.5, trials) * 100.0;
+        out += &paint(
+            FAINT,
+            format!(
+                "Sampled, not exact: each chance is within ±{margin:.3} points 95 times in 100. Seed: {seed}"
+            ),
+        );
+        out.push('\n');
+    }
+    out
+}
+
+/// A row for each group of like creatures, or if those are too many for each name.
+fn creatures(encounter: &Encounter, odds: &Odds) -> String {
+    let columns: Vec<&str> = ["unaffected"]
+        .into_iter()
+        .chain(odds.counts.iter().map(|count| count.0.as_str()))
+        .collect();
+    let cells = |members: &[usize]| -> Vec<String> {
+        let share = Number::ONE.over(Number::whole(members.len() as i64)).unwrap_or(Number::ONE);
+        let average = |figures: Vec<&Figure>| {
+            figures.into_iter().cloned().reduce(|a, b| a.plus(&b)).map(|sum| sum.times(share))
+        };
+        let creatures = || members.iter().map(|&index| &odds.undead[index]);
+        let chances = columns.iter().map(|outcome| {
+            average(creatures().filter_map(|creature| creature.chance(outcome)).collect())
+                .as_ref()
+                .map(chance)
+        });
+        let damage = odds.damage.iter().map(|_| {
+            average(creatures().filter_map(|creature| creature.damage.as_ref()).collect())
+                .as_ref()
+                .map(mean)
+        });
+        chances.chain(damage).map(|cell| cell.unwrap_or_else(|| "-".to_owned())).collect()
+    };
+    let mut alike: IndexMap<(&str, Vec<String>), Vec<usize>> = IndexMap::new();
+    for (index, creature) in odds.undead.iter().enumerate() {
+        alike.entry((&creature.name, cells(&[index]))).or_default().push(index);
+        if alike.len() > CREATURE_ROWS {
+            break;
+        }
+    }
+    let header =
+        ["Creature"].iter().chain(&columns).chain(odds.damage.as_ref().map(|_| &"mean damage"));
+    let mut rows = vec![header.map(|title| (*title).to_owned()).collect()];
+    if alike.len() <= CREATURE_ROWS {
+        rows.extend(alike.into_iter().map(|((_, cells), members)| {
+            [vec![style::group(encounter, &members)], cells].concat()
+        }));
+        return style::table(&rows, |column| column > 0);
+    }
+    let mut named: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for (index, creature) in odds.undead.iter().enumerate() {
+        let listed = named.len() < CREATURE_ROWS || named.contains_key(&*creature.name);
+        named.entry(if listed { &creature.name } else { "others" }).or_default().push(index);
+    }
+    rows.extend(named.iter().map(|(name, members)| {
+        [vec![format!("{} x {name}", members.len())], cells(members)].concat()
+    }));
+    style::table(&rows, |column| column > 0)
+        + &paint(FAINT, "Each row is an average. --json and --format csv give every creature.")
+        + "\n"
+}
+
+/// The distribution of the number affected, and of each outcome's count beside it.
+fn counts(odds: &Odds) -> String {
+    let others: &[(Word, Vec<Figure>)] = if odds.counts.len() > 1 { &odds.counts } else { &[] };
+    let columns = || [&odds.affected].into_iter().chain(others.iter().map(|count| &count.1));
+    let least = if odds.affected.len() <= COUNT_ROWS { 0.0 } else { 5e-5 };
+    let shown: Vec<usize> = (0..odds.affected.len())
+        .filter(|&count| columns().any(|column| column[count].to_f64() > least))
+        .collect();
+    let width = shown.len().div_ceil(COUNT_ROWS).max(1);
+    let mut bins: Vec<usize> = shown.iter().map(|count| count / width).collect();
+    bins.dedup();
+    let sum = |chances: &[Figure]| {
+        chances.iter().cloned().reduce(|a, b| a.plus(&b)).unwrap_or(Figure::Float(0.0))
+    };
+    let range = |bin: usize| bin * width..((bin + 1) * width).min(odds.affected.len());
+    let tallest = bins
+        .iter()
+        .map(|&bin| sum(&odds.affected[range(bin)]).to_f64())
+        .fold(f64::MIN_POSITIVE, f64::max);
+    let cell =
+        |figure: Figure| if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(&figure) };
+    let header = ["How many", "affected", "", "at least"]
+        .into_iter()
+        .chain(others.iter().map(|count| count.0.as_str()));
+    let mut rows = vec![header.map(str::to_owned).collect::<Vec<_>>()];
+    for counts in bins.into_iter().map(range) {
+        let label = if counts.len() == 1 {
+            counts.start.to_string()
+        } else {
+            format!("{}-{}", counts.start, counts.end - 1)
+        };
+        let exactly = sum(&odds.affected[counts.clone()]);
+        let bar = bar(exactly.to_f64() / tallest);
+        let mut row = vec![label, cell(exactly), bar, cell(sum(&odds.affected[counts.start..]))];
+        row.extend(others.iter().map(|count| cell(sum(&count.1[counts.clone()]))));
+        rows.push(row);
+    }
+    style::table(&rows, |column| column != 2)
+}
+
+fn bar(share: f64) -> String {
+    let eighths = (share * BAR * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}

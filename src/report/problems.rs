@@ -1,0 +1,197 @@
+//! Diagnostics as miette reports, which can mark several files at once.
+
+use std::fmt::{self, Display};
+
+use miette::{
+    GraphicalReportHandler, GraphicalTheme, LabeledSpan, MietteError, MietteSpanContents,
+    SourceCode, SourceSpan, SpanContents,
+};
+
+use crate::diagnostic::{Diagnostic, Label, Problems};
+use crate::source::Span;
+use crate::text::{harmless, is_command, plural};
+
+/// The most reports in one run, and places marked in one report.
+const REPORTS: usize = 50;
+const LABELS: usize = 8;
+/// A line longer than this many bytes is shown only around its mark.
+const LONG_LINE: usize = 240;
+/// The most bytes of a message, which can quote the user's text.
+const LONG_MESSAGE: usize = 600;
+
+/// Renders each diagnostic, with colour codes if `colour`, wrapping its text at `width`.
+pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String {
+    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+    let handler = GraphicalReportHandler::new_themed(theme)
+        .with_width(width)
+        .with_break_words(false)
+        .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
+    let mut text = String::new();
+    for diagnostic in diagnostics.iter().take(REPORTS) {
+        if handler.render_report(&mut text, &Report::new(diagnostic)).is_err() {
+            text += &harmless(&diagnostic.message);
+        }
+        text.push('\n');
+    }
+    if diagnostics.len() > REPORTS {
+        text += &format!("... and {}\n", plural(diagnostics.len() - REPORTS, "more problem"));
+    }
+    text
+}
+
+impl Display for Problems {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(render(&self.0, false, 100).trim_end())
+    }
+}
+
+/// A diagnostic with the lines around its marks. Miette knows one source for a report, so the
+/// excerpts are laid end to end with gaps, and a span across a gap cannot be read.
+#[derive(Debug)]
+struct Report<'a> {
+    diagnostic: &'a Diagnostic,
+    excerpts: Vec<Excerpt>,
+    labels: Vec<LabeledSpan>,
+}
+
+#[derive(Debug)]
+struct Excerpt {
+    span: Span,
+    /// Where it starts among the excerpts.
+    offset: usize,
+    name: String,
+    text: String,
+}
+
+/// A mark that is short enough to draw, and the lines around it.
+fn around(span: &Span) -> (Span, Span) {
+    let text = span.source.text();
+    let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length);
+    let long = span.text().len() > LONG_LINE || span.text().matches('\n').count() > 3;
+    let mark = if long {
+        Span::new(&span.source, span.start..line_end(span.start).min(span.start + LONG_LINE / 2))
+    } else {
+        span.clone()
+    };
+    let (start, end) = (span.source.line_of(mark.start).1, line_end(mark.end));
+    if end - start > 2 * LONG_LINE {
+        let window = start.max(mark.start.saturating_sub(40))..end.min(mark.end + 40);
+        return (mark, Span::new(&span.source, window));
+    }
+    (mark, Span::new(&span.source, start..end))
+}
+
+impl<'a> Report<'a> {
+    fn new(diagnostic: &'a Diagnostic) -> Self {
+        let marks: Vec<(&Label, (Span, Span))> = diagnostic
+            .labels
+            .iter()
+            .take(LABELS)
+            .map(|label| (label, around(&label.span)))
+            .collect();
+        let mut windows: Vec<Span> = marks.iter().map(|mark| mark.1.1.clone()).collect();
+        windows.sort_by_key(|window| {
+            (marks.iter().position(|mark| window.is_in(&mark.0.span.source)), window.start)
+        });
+        windows.dedup_by(|next, kept| {
+            let touches = next.is_in(&kept.source) && next.start <= kept.end + 1;
+            kept.end = if touches { kept.end.max(next.end) } else { kept.end };
+            touches
+        });
+        let mut offset = 0;
+        let excerpt = |span: Span| {
+            // The replacement has as many bytes, so that marks stay in place.
+            let shown =
+                |c: char| if is_command(c) { "?".repeat(c.len_utf8()) } else { c.to_string() };
+            let text: String = span.text().chars().map(shown).chain(["\n".to_owned()]).collect();
+            let start = offset;
+            offset += text.len() + 2;
+            Excerpt { name: harmless(span.source.name()), span, offset: start, text }
+        };
+        let excerpts: Vec<Excerpt> = windows.into_iter().map(excerpt).collect();
+        let labels = marks.iter().enumerate().filter_map(|(at, (label, (mark, _)))| {
+            let excerpt = excerpts.iter().find(|excerpt| excerpt.span.contains(mark))?;
+            let (text, place) = (
+                Some(shortened(&label.text)),
+                (excerpt.offset + mark.start - excerpt.span.start, mark.end - mark.start),
+            );
+            Some(if at == 0 {
+                LabeledSpan::new_primary_with_span(text, place)
+            } else {
+                LabeledSpan::new_with_span(text, place)
+            })
+        });
+        Self { diagnostic, labels: labels.collect(), excerpts }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    let end = text.floor_char_boundary(LONG_MESSAGE);
+    harmless(&text[..end]) + if end < text.len() { "..." } else { "" }
+}
+
+impl SourceCode for Report<'_> {
+    fn read_span<'a>(
+        &'a self,
+        span: &SourceSpan,
+        lines_before: usize,
+        _: usize,
+    ) -> Result<Box<dyn SpanContents<'a> + 'a>, MietteError> {
+        let holds = |excerpt: &&Excerpt| {
+            excerpt.offset <= span.offset()
+                && span.offset() + span.len() <= excerpt.offset + excerpt.text.len()
+        };
+        let excerpt = self.excerpts.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        // With no lines of context, miette is asking only where the span is.
+        let from = if lines_before == 0 { span.offset() - excerpt.offset } else { 0 };
+        let (line, column) =
+            excerpt.span.source.position((excerpt.span.start + from).min(excerpt.span.end));
+        let (text, place) =
+            (&excerpt.text.as_bytes()[from..], (excerpt.offset + from, excerpt.text.len() - from));
+        let lines = excerpt.text.lines().count();
+        Ok(Box::new(MietteSpanContents::new_named(
+            excerpt.name.clone(),
+            text,
+            place.into(),
+            line - 1,
+            column - 1,
+            lines,
+        )))
+    }
+}
+
+impl Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&shortened(&self.diagnostic.message))
+    }
+}
+
+impl std::error::Error for Report<'_> {}
+
+impl miette::Diagnostic for Report<'_> {
+    fn code(&self) -> Option<Box<dyn Display + '_>> {
+        let severity = if self.diagnostic.is_error() { "error" } else { "warning" };
+        Some(Box::new(format!("{severity}: {}", self.diagnostic.code)))
+    }
+
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(if self.diagnostic.is_error() {
+            miette::Severity::Error
+        } else {
+            miette::Severity::Warning
+        })
+    }
+
+    fn help(&self) -> Option<Box<dyn Display + '_>> {
+        let lines: Vec<String> = self.diagnostic.help.as_ref()?.lines().map(shortened).collect();
+        Some(Box::new(lines.join("\n")))
+    }
+
+    fn source_code(&self) -> Option<&dyn SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().cloned()))
+    }
+}

@@ -1,0 +1,161 @@
+//! Texts that a user wrote, and places in them.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// A named text: a file, a flag's value or a typed command.
+pub struct Source {
+    name: String,
+    path: Option<PathBuf>,
+    text: String,
+    crlf: bool,
+    line_starts: OnceLock<Vec<usize>>,
+}
+
+impl Source {
+    /// A text that is not a file on disk. `name` is what reports call it.
+    pub fn new(name: impl Into<String>, text: &str) -> Arc<Self> {
+        Self::build(name.into(), None, text)
+    }
+
+    /// The text of a file. Two sources with the same `path` are the same file.
+    pub fn file(name: impl Into<String>, path: PathBuf, text: &str) -> Arc<Self> {
+        Self::build(name.into(), Some(path), text)
+    }
+
+    fn build(name: String, path: Option<PathBuf>, text: &str) -> Arc<Self> {
+        let text = text.trim_start_matches('\u{feff}');
+        let crlf = text.contains("\r\n");
+        let text = if text.contains('\r') {
+            text.replace("\r\n", "\n").replace('\r', "\n")
+        } else {
+            text.to_owned()
+        };
+        Arc::new(Self { name, path, text, crlf, line_starts: OnceLock::new() })
+    }
+
+    /// What reports call this text.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where the file is, if this is one.
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The text, with no byte order mark and with `\n` at the end of each line.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// Gives `edited` the line ends that this text was saved with.
+    pub(crate) fn with_line_ends(&self, edited: &str) -> String {
+        if self.crlf { edited.replace('\n', "\r\n") } else { edited.to_owned() }
+    }
+
+    /// The line that holds a byte, counted from 0, and the offset where that line starts.
+    pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
+            std::iter::once(0).chain(breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start <= offset) - 1;
+        (line, starts[line])
+    }
+
+    /// The line and column of a byte, both counted in characters from 1.
+    pub fn position(&self, offset: usize) -> (usize, usize) {
+        let (line, start) = self.line_of(offset);
+        (line + 1, self.text[start..offset].chars().count() + 1)
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)
+    }
+}
+
+/// A stretch of a [`Source`].
+#[derive(Clone, Debug)]
+pub struct Span {
+    /// The text that it lies in.
+    pub source: Arc<Source>,
+    /// Its first byte.
+    pub start: usize,
+    /// The byte after its last.
+    pub end: usize,
+}
+
+impl Span {
+    pub(crate) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+        let start = source.text.floor_char_boundary(range.start);
+        let end = source.text.ceil_char_boundary(range.end).max(start);
+        Self { source: Arc::clone(source), start, end }
+    }
+
+    pub(crate) fn whole(source: &Arc<Source>) -> Self {
+        Self::new(source, 0..source.text.len())
+    }
+
+    /// The text inside it.
+    pub fn text(&self) -> &str {
+        &self.source.text[self.start..self.end]
+    }
+
+    /// A part of it, with offsets counted from its start.
+    pub(crate) fn slice(&self, range: Range<usize>) -> Self {
+        Self::new(&self.source, self.start + range.start..self.start + range.end)
+    }
+
+    /// The place of `part`, which must be borrowed from this span's source.
+    pub(crate) fn locate(&self, part: &str) -> Self {
+        let start = part.as_ptr().addr() - self.source.text.as_ptr().addr();
+        Self::new(&self.source, start..start + part.len())
+    }
+
+    pub(crate) fn trimmed(&self) -> Self {
+        self.locate(self.text().trim())
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub(crate) fn to(&self, last: &Self) -> Self {
+        Self::new(&self.source, self.start..last.end)
+    }
+
+    /// The empty span at its end, where a fix can insert text.
+    pub(crate) fn after(&self) -> Self {
+        Self::new(&self.source, self.end..self.end)
+    }
+
+    pub(crate) fn is_in(&self, source: &Arc<Source>) -> bool {
+        Arc::ptr_eq(&self.source, source)
+    }
+
+    pub(crate) fn contains(&self, inner: &Self) -> bool {
+        inner.is_in(&self.source) && self.start <= inner.start && inner.end <= self.end
+    }
+
+    /// The comment at the end of its first line, or else the comment lines just above it.
+    pub(crate) fn comment(&self) -> Option<String> {
+        let text = self.source.text();
+        let beside = text[self.end..].lines().next().unwrap_or("").trim_start();
+        if let Some(comment) = beside.trim_start_matches(['{', ' ']).strip_prefix('#') {
+            return Some(comment.trim().to_owned());
+        }
+        let above = text[..self.source.line_of(self.start).1].lines().rev();
+        let mut lines: Vec<&str> =
+            above.map_while(|line| Some(line.trim().strip_prefix('#')?.trim())).collect();
+        lines.reverse();
+        (!lines.is_empty()).then(|| lines.join(" "))
+    }
+}
+
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        self.is_in(&other.source) && (self.start, self.end) == (other.start, other.end)
+    }
+}

@@ -1,0 +1,237 @@
+//! Reads a whole file: statements, the blocks under them, and recovery from a missing brace.
+
+use std::sync::Arc;
+
+use super::ast::{Allow, File, Row, Statement, StatementKind};
+use super::lines::{IN_ACTION, IN_OUTCOME, Layout, Line, Lines, TOP_LEVEL, first_word, is_one_of};
+use super::parts::{Part, parse_line};
+use super::{Rule, statement};
+use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::source::{Source, Span};
+use crate::text::is_dash;
+
+/// Parses a rule file. A statement with a mistake gives one problem and is left out.
+pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
+    let file = File {
+        source: Arc::clone(source),
+        statements: Vec::new(),
+        allows: Vec::new(),
+        broken: Vec::new(),
+    };
+    let mut reader = Reader {
+        lines: Lines::new(source),
+        file,
+        problems: Problems::default(),
+        waiting: Vec::new(),
+    };
+    while let Some(line) = reader.lines.next(Layout::Statements) {
+        match line {
+            Line::Text(line) => reader.top_level(&line),
+            Line::Open(brace) | Line::Close(brace) => reader.stray(&brace),
+        }
+    }
+    reader.file.allows.append(&mut reader.waiting);
+    (reader.file, reader.problems.0)
+}
+
+struct Reader<'a> {
+    lines: Lines<'a>,
+    file: File,
+    problems: Problems,
+    /// The `allow` lines that have not yet met the line they are about.
+    waiting: Vec<Allow>,
+}
+
+impl Reader<'_> {
+    fn top_level(&mut self, line: &Span) {
+        let Some(mut statement) = self.read(Rule::top_level, line, statement::statement) else {
+            if self.file.broken.last() == Some(line) {
+                self.skip_block();
+            }
+            return;
+        };
+        let waiting = std::mem::take(&mut self.waiting);
+        self.block(&mut statement);
+        self.waiting.extend(waiting);
+        self.cover(&statement.span);
+        self.file.statements.push(statement);
+    }
+
+    /// Parses one line with `build`, unless it is an `allow` or is broken.
+    fn read<T>(&mut self, entry: Rule, line: &Span, build: fn(&Part) -> Result<T>) -> Option<T> {
+        let built = parse_line(entry, line).and_then(|mut parts| {
+            let part = parts.first();
+            if part.rule() != Rule::allow {
+                return build(&part).map(Some);
+            }
+            let mut parts = part.parts();
+            let code = parts.need(Rule::shipped).span();
+            let reason = parts.need(Rule::prose).prose();
+            self.waiting.push(Allow { code, reason, covers: line.after() });
+            Ok(None)
+        });
+        if built.is_err() {
+            self.file.broken.push(line.clone());
+        }
+        self.problems.keep(built)?
+    }
+
+    fn cover(&mut self, span: &Span) {
+        let covering = self.waiting.drain(..).map(|allow| Allow { covers: span.clone(), ..allow });
+        self.file.allows.extend(covering);
+    }
+
+    fn block(&mut self, statement: &mut Statement) {
+        let layout = match statement.kind {
+            StatementKind::Table(_) => Layout::Rows,
+            StatementKind::Example(_) => Layout::Commands,
+            StatementKind::Action(_) | StatementKind::Outcome(_) => Layout::Statements,
+            _ => return,
+        };
+        let heading = statement.span.clone();
+        let opened = matches!(self.lines.peek(layout), Some(Line::Open(_)));
+        if opened {
+            self.lines.next(layout);
+        } else if matches!(statement.kind, StatementKind::Outcome(_)) && !self.next_is(&IN_OUTCOME)
+        {
+            return;
+        } else {
+            self.unbalanced(&heading, "`{` is missing after this line", &heading.after(), " {");
+        }
+        loop {
+            match self.lines.peek(layout) {
+                Some(Line::Close(brace)) => {
+                    self.lines.next(layout);
+                    statement.span = heading.to(&brace);
+                    return;
+                }
+                Some(Line::Open(brace)) => {
+                    self.lines.next(layout);
+                    self.stray(&brace);
+                }
+                Some(Line::Text(line)) if !self.left_block(&line, layout) => {
+                    self.lines.next(layout);
+                    statement.span = heading.to(&line);
+                    self.inside(&mut statement.kind, &line);
+                }
+                _ if opened => {
+                    let end = statement.span.after();
+                    return self.unbalanced(&heading, "this block has no closing `}`", &end, "\n}");
+                }
+                _ => return,
+            }
+        }
+    }
+
+    fn next_is(&self, keywords: &[&str]) -> bool {
+        matches!(self.lines.peek(Layout::Statements),
+            Some(Line::Text(line)) if is_one_of(first_word(line.text()), keywords))
+    }
+
+    /// Whether `line` is a top-level statement that shows the block above it was never closed.
+    fn left_block(&self, line: &Span, layout: Layout) -> bool {
+        if !is_one_of(first_word(line.text()), &TOP_LEVEL) {
+            return false;
+        }
+        let indented = line.source.line_of(line.start).1 < line.start;
+        let mut ahead = self.lines.clone();
+        ahead.next(layout);
+        let opens_block = matches!(ahead.peek(layout), Some(Line::Open(_)));
+        if (indented && !opens_block) || parse_line(Rule::top_level, line).is_err() {
+            return false;
+        }
+        // An unindented block is still a block if a `}` comes before the next `{`.
+        let text = &line.source.text()[line.end..];
+        let mut braces =
+            text.lines().take(200).flat_map(|line| line.split('#').take(1)).flat_map(str::chars);
+        braces.find(|c| "{}".contains(*c)) != Some('}')
+    }
+
+    fn inside(&mut self, block: &mut StatementKind, line: &Span) {
+        let allow = first_word(line.text()).eq_ignore_ascii_case("allow");
+        match block {
+            StatementKind::Example(example) => example.lines.push(line.clone()),
+            StatementKind::Action(action) => {
+                action.items.extend(self.read(Rule::in_action, line, statement::item));
+            }
+            StatementKind::Outcome(outcome) => {
+                let clause = self.read(Rule::in_outcome, line, statement::clause);
+                outcome.clauses.extend(clause.map(|clause| (clause, line.clone())));
+            }
+            StatementKind::Table(table) if !allow => table.rows.extend(row(line)),
+            _ => drop(self.read(Rule::in_outcome, line, |_| Ok(()))),
+        }
+        if !allow {
+            self.cover(line);
+        }
+    }
+
+    /// Passes over the block under a heading that could not be read.
+    fn skip_block(&mut self) {
+        let opened = matches!(self.lines.peek(Layout::Rows), Some(Line::Open(_)));
+        let row = matches!(self.lines.peek(Layout::Rows), Some(Line::Text(l)) if l.text().starts_with('|'));
+        let in_block =
+            self.next_is(&IN_ACTION) || self.next_is(&IN_OUTCOME) || self.next_is(&["caster"]);
+        if !(opened || row || in_block) {
+            return;
+        }
+        while let Some(line) = self.lines.peek(Layout::Rows) {
+            if matches!(&line, Line::Text(line) if self.left_block(line, Layout::Rows)) {
+                return;
+            }
+            self.lines.next(Layout::Rows);
+            match line {
+                Line::Text(line) => self.file.broken.push(line),
+                Line::Open(_) => {}
+                Line::Close(_) => return,
+            }
+        }
+    }
+
+    fn unbalanced(&mut self, heading: &Span, message: &str, place: &Span, brace: &str) {
+        self.file.broken.push(place.clone());
+        self.problems.push(
+            Diagnostic::error("unbalanced-braces", message)
+                .at(heading, "the block begins here")
+                .help("a block goes between `{` and `}`")
+                .guess(place, brace),
+        );
+    }
+
+    fn stray(&mut self, brace: &Span) {
+        let line = |offset| brace.source.line_of(offset).0;
+        let follows_mistake = self.file.broken.last().is_some_and(|broken| {
+            line(broken.end) == line(brace.start)
+                || brace.source.text()[broken.end.min(brace.start)..brace.start].trim().is_empty()
+        });
+        if !follows_mistake {
+            self.problems.push(
+                Diagnostic::error(
+                    "unbalanced-braces",
+                    format!("this `{}` belongs to no block", brace.text()),
+                )
+                .at(brace, "not expected here")
+                .help("only an outcome, a table, an action and an example have a block")
+                .guess(brace, ""),
+            );
+        }
+        self.file.broken.push(brace.clone());
+    }
+}
+
+/// The cells of a table row, or nothing for the row of dashes under a Markdown header.
+fn row(line: &Span) -> Option<Row> {
+    let mut cells = Vec::new();
+    let mut after_edge = false;
+    for part in parse_line(Rule::table_row, line).ok()?.every(&[Rule::cell, Rule::cell_edge]) {
+        let (span, edge) = (part.span(), part.rule() == Rule::cell_edge);
+        if !edge {
+            cells.push(span.trimmed());
+        } else if after_edge {
+            cells.push(span.slice(0..0));
+        }
+        after_edge = edge;
+    }
+    let ruled = line.text().chars().all(|c| is_dash(c) || c.is_whitespace() || "|:+=".contains(c));
+    (!ruled).then(|| Row { span: line.clone(), cells })
+}

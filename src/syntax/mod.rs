@@ -1,0 +1,15 @@
+//! From the text of a rule file to a tree with spans. Knows no names and no types.
+
+pub mod ast;
+mod expected;
+mod file;
+mod formula;
+mod lines;
+mod parts;
+mod statement;
+
+pub use file::parse;
+
+#[derive(pest_derive::Parser)]
+#[grammar = "../grammar/turn.pest"]
+struct Grammar;

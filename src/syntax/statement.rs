@@ -1,0 +1,273 @@
+//! Builds one statement, action item or outcome clause from its parsed parts.
+
+use super::Rule;
+use super::ast::{
+    Action, Body, Clause, Definition, DefinitionKind, Duration, Effect, EffectKind, Example,
+    Formula, Item, ItemKind, Numbers, Outcome, Place, Reference, Removal, Scope, Stat, Statement,
+    StatementKind, Step, StepKind, Table, Verdict,
+};
+use super::formula::{formula, place};
+use super::parts::{Part, Parts};
+use crate::diagnostic::{Diagnostic, Result};
+
+/// Looks past a leading `change`, and says whether there was one.
+fn changed<'a>(part: &Part<'a>) -> (Part<'a>, bool) {
+    if !matches!(part.rule(), Rule::change | Rule::action_change) {
+        return (part.clone(), false);
+    }
+    let mut parts = part.parts();
+    parts.first();
+    (parts.first(), true)
+}
+
+fn next_formula(parts: &mut Parts) -> Result<Formula> {
+    formula(&parts.need(Rule::formula))
+}
+
+fn maybe_formula(parts: &mut Parts) -> Result<Option<Formula>> {
+    parts.seek(Rule::formula).map(|part| formula(&part)).transpose()
+}
+
+/// The formula inside the part that matched `rule`, such as a `default`.
+fn formula_in(parts: &Parts, rule: Rule) -> Result<Option<Formula>> {
+    parts.clone().seek(rule).map(|part| next_formula(&mut part.parts())).transpose()
+}
+
+fn description(parts: &mut Parts) -> Option<String> {
+    parts.seek(Rule::prose).map(|part| part.prose())
+}
+
+/// A statement at the top level, with its block still empty.
+pub fn statement(whole: &Part) -> Result<Statement> {
+    let (part, changes) = changed(whole);
+    let mut parts = part.parts();
+    let kind = match part.rule() {
+        Rule::ruleset => StatementKind::Title(parts.need(Rule::prose).prose()),
+        Rule::about => StatementKind::About(parts.need(Rule::prose).prose()),
+        Rule::credit => StatementKind::Credit(parts.need(Rule::prose).prose()),
+        Rule::extends => StatementKind::Extends(reference(parts)),
+        Rule::uses => StatementKind::Use(reference(parts)),
+        Rule::bestiary => StatementKind::Bestiary(reference(parts)),
+        Rule::card => StatementKind::Card {
+            name: parts.need(Rule::name).name(),
+            label: parts.need(Rule::prose).prose(),
+        },
+        Rule::removal => StatementKind::Remove(removal(parts)),
+        Rule::stat => StatementKind::Stat(Box::new(stat(parts)?)),
+        Rule::outcome => StatementKind::Outcome(Outcome {
+            name: parts.need(Rule::name).name(),
+            description: description(&mut parts),
+            clauses: Vec::new(),
+        }),
+        Rule::table => StatementKind::Table(table(parts)?),
+        Rule::action => StatementKind::Action(Action {
+            name: parts.need(Rule::name).name(),
+            extends: parts.seek(Rule::name).map(|part| part.name()),
+            description: description(&mut parts),
+            items: Vec::new(),
+        }),
+        Rule::example => StatementKind::Example(Example {
+            title: parts.need(Rule::prose).prose(),
+            heading: part.span(),
+            lines: Vec::new(),
+        }),
+        _ => StatementKind::Definition(definition(whole, parts)?),
+    };
+    Ok(Statement { span: whole.span(), changes, kind })
+}
+
+fn reference(mut parts: Parts) -> Reference {
+    parts.first();
+    let name = parts.first();
+    Reference { span: name.unquoted(), quoted: name.rule() == Rule::string }
+}
+
+fn removal(mut parts: Parts) -> Removal {
+    parts.first();
+    Removal { keyword: parts.first().name(), name: parts.first().name() }
+}
+
+fn definition(whole: &Part, mut parts: Parts) -> Result<Definition> {
+    let kind = match parts.clone().first().rule() {
+        Rule::kw_let => Some(DefinitionKind::Let),
+        Rule::kw_roll => Some(DefinitionKind::Roll),
+        Rule::kw_budget => Some(DefinitionKind::Budget),
+        Rule::kw_choice => Some(DefinitionKind::Choice),
+        _ => None,
+    };
+    once_each(&parts, &[Rule::scope, Rule::default])?;
+    let scope = parts.clone().seek(Rule::scope).map(|part| {
+        let scope = match part.parts().seek(Rule::field) {
+            Some(field) => Scope::EachValue(field.field()),
+            None if part.parts().has(Rule::kw_once) => Scope::Once,
+            None => Scope::EachUndead,
+        };
+        (scope, part.span())
+    });
+    Ok(Definition {
+        span: whole.span(),
+        kind,
+        name: parts.need(Rule::name).name(),
+        parameters: parts.seek(Rule::parameters).map(|part| part.parts().names()),
+        body: body(&mut parts)?,
+        scope,
+        default: formula_in(&parts, Rule::default)?,
+    })
+}
+
+/// Refuses a clause that is given twice in one statement.
+fn once_each(parts: &Parts, rules: &[Rule]) -> Result<()> {
+    for &rule in rules {
+        let mut parts = parts.clone();
+        if let (Some(first), Some(second)) = (parts.seek(rule), parts.seek(rule)) {
+            let problem =
+                Diagnostic::error("duplicate", "this statement says the same thing twice")
+                    .at(&second.span(), "said again here")
+                    .at(&first.span(), "first said here")
+                    .help("keep one of them");
+            return Err(problem.into());
+        }
+    }
+    Ok(())
+}
+
+fn body(parts: &mut Parts) -> Result<Option<Body>> {
+    if parts.seek(Rule::equals).is_none() {
+        return Ok(None);
+    }
+    let part = parts.first();
+    Ok(Some(match part.rule() {
+        Rule::kw_text => Body::Text(part.span()),
+        Rule::numbers => Body::Numbers(Box::new(Numbers {
+            span: part.span(),
+            whole: part.parts().has(Rule::kw_whole),
+            least: formula_in(&part.parts(), Rule::least)?,
+            most: formula_in(&part.parts(), Rule::most)?,
+        })),
+        _ => Body::Formula(formula(&part)?),
+    }))
+}
+
+fn stat(mut parts: Parts) -> Result<Stat> {
+    let once = [Rule::default, Rule::also, Rule::unit, Rule::resets, Rule::takes_damage];
+    once_each(&parts, &once)?;
+    let clauses = parts.clone();
+    let names =
+        |rule| clauses.clone().seek(rule).map_or_else(Vec::new, |part| part.parts().names());
+    Ok(Stat {
+        field: parts.need(Rule::field).field(),
+        body: body(&mut parts)?,
+        default: formula_in(&parts, Rule::default)?,
+        also: names(Rule::also),
+        units: names(Rule::unit).into_iter().map(|unit| unit.span).collect(),
+        resets: names(Rule::resets),
+        falls_to: names(Rule::takes_damage).pop(),
+    })
+}
+
+fn table(mut parts: Parts) -> Result<Table> {
+    let name = parts.need(Rule::name).name();
+    let pairs = parts.has(Rule::kw_pairs);
+    let mut table = Table { name, down: None, across: None, pairs, rows: Vec::new() };
+    for axis in parts.every(&[Rule::axis]) {
+        let down = axis.parts().has(Rule::kw_down);
+        let side = if down { &mut table.down } else { &mut table.across };
+        if let Some(first) = side.replace(axis.parts().first().name()) {
+            let problem =
+                Diagnostic::error("wrong-axis", "both headings of this table run the same way")
+                    .at(&axis.span(), "the same way as the first")
+                    .at(&first.span, "the first")
+                    .help("one runs `down` the first column and the other `across` the top row");
+            return Err(problem.into());
+        }
+    }
+    Ok(table)
+}
+
+/// A line of an outcome's block.
+pub fn clause(part: &Part) -> Result<Clause> {
+    let mut parts = part.parts();
+    Ok(match part.rule() {
+        Rule::kw_final => Clause::Lasts(Duration::Final),
+        Rule::lasts => Clause::Lasts(match maybe_formula(&mut parts)? {
+            Some(rounds) => Duration::Rounds(rounds),
+            None if parts.has(Rule::kw_until) => Duration::UntilNextTurn,
+            None => Duration::Indefinitely,
+        }),
+        Rule::broken => {
+            Clause::BrokenBy { events: parts.clone().names(), when: maybe_formula(&mut parts)? }
+        }
+        Rule::remembers => Clause::Remembers {
+            name: parts.need(Rule::name).name(),
+            formula: next_formula(&mut parts)?,
+        },
+        _ => Clause::Ends(parts.names()),
+    })
+}
+
+/// A line of an action's block.
+pub fn item(whole: &Part) -> Result<Item> {
+    let (part, changes) = changed(whole);
+    let mut parts = part.parts();
+    let kind = match part.rule() {
+        Rule::targets => ItemKind::Targets(next_formula(&mut parts)?),
+        Rule::order => {
+            let keys = parts.every(&[Rule::order_key]).map(|key| {
+                Ok((next_formula(&mut key.parts())?, key.parts().has(Rule::kw_descending)))
+            });
+            ItemKind::Order(keys.collect::<Result<_>>()?)
+        }
+        Rule::otherwise => ItemKind::Otherwise(verdict(&parts.need(Rule::verdict))?),
+        Rule::removal => ItemKind::Remove(removal(parts)),
+        Rule::when_rule | Rule::require | Rule::afterwards => ItemKind::Step(step(&part)?),
+        _ => ItemKind::Definition(definition(whole, parts)?),
+    };
+    Ok(Item { span: whole.span(), changes, kind })
+}
+
+fn step(part: &Part) -> Result<Step> {
+    let mut parts = part.parts();
+    let (keyword, name) = (parts.first().name().word, parts.first().name());
+    let place = parts.seek(Rule::place).map(|place| Place {
+        after: place.parts().has(Rule::kw_after),
+        anchor: place.parts().need(Rule::name).name(),
+    });
+    let kind = match part.rule() {
+        Rule::when_rule => StepKind::Rule {
+            when: next_formula(&mut parts)?,
+            verdict: verdict(&parts.need(Rule::verdict))?,
+        },
+        Rule::require => StepKind::Require {
+            condition: next_formula(&mut parts)?,
+            refusal: parts.need(Rule::prose).prose(),
+        },
+        _ => StepKind::Afterwards { when: maybe_formula(&mut parts)?, effects: effects(parts)? },
+    };
+    Ok(Step { keyword, name, place, kind })
+}
+
+fn verdict(part: &Part) -> Result<Verdict> {
+    let mut parts = part.parts();
+    Ok(Verdict { outcome: next_formula(&mut parts)?, effects: effects(parts)? })
+}
+
+fn effects(parts: Parts) -> Result<Vec<Effect>> {
+    let effect = |part: Part| {
+        let mut parts = part.parts();
+        let kind = match part.rule() {
+            Rule::spend => EffectKind::Spend {
+                up_to: parts.has(Rule::kw_up),
+                amount: next_formula(&mut parts)?,
+                from: parts.every(&[Rule::field, Rule::name]).map(|part| place(&part)).collect(),
+            },
+            Rule::set => EffectKind::Set {
+                stat: place(&parts.need(Rule::field)),
+                value: next_formula(&mut parts)?,
+            },
+            Rule::deal => EffectKind::Deal(next_formula(&mut parts)?),
+            _ => EffectKind::CasterBecomes(parts.need(Rule::name).name()),
+        };
+        Ok(Effect { span: part.span(), kind })
+    };
+    parts.every(&[Rule::spend, Rule::set, Rule::deal, Rule::becomes]).map(effect).collect()
+}

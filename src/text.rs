@@ -1,0 +1,113 @@
+//! Small helpers for reading what people type and for writing sentences back to them.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Whether `c` is a hyphen, a minus sign or one of the dashes that books print.
+pub fn is_dash(c: char) -> bool {
+    matches!(c, '-' | '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
+/// Trims `text`, and turns typeset dashes and spaces into the ones on a keyboard.
+pub fn as_typed(text: &str) -> Cow<'_, str> {
+    let text = text.trim();
+    if text.is_ascii() {
+        return text.into();
+    }
+    let plain = |c: char| match c {
+        c if is_dash(c) => '-',
+        c if c.is_whitespace() => ' ',
+        '\u{2044}' => '/',
+        c => c,
+    };
+    text.chars().map(plain).collect()
+}
+
+/// The form in which names are compared: `Hit Dice` and `hit-dice` are both `hit_dice`.
+pub fn normalise(text: &str) -> String {
+    let gap = |c: char| c.is_whitespace() || is_dash(c) || "_.,:;()'’\"“”".contains(c);
+    let mut name = String::with_capacity(text.len());
+    for piece in text.split(gap).filter(|piece| !piece.is_empty()) {
+        if !name.is_empty() {
+            name.push('_');
+        }
+        name.extend(piece.chars().flat_map(char::to_lowercase));
+    }
+    name
+}
+
+/// Whether a terminal would obey `c` instead of showing it.
+pub fn is_command(c: char) -> bool {
+    (c.is_control() && c != '\n' && c != '\t')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A user's text on one line, with nothing in it that a terminal would obey.
+pub fn harmless(text: &str) -> String {
+    let shown = |c| match c {
+        '\n' | '\t' => ' ',
+        c if is_command(c) => '\u{fffd}',
+        c => c,
+    };
+    text.chars().map(shown).collect()
+}
+
+/// The candidates that `word` could be a slip for, nearest first.
+pub fn near<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Vec<S> {
+    let word = word.to_lowercase();
+    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    let mut found: Vec<(usize, S)> = candidates
+        .into_iter()
+        .filter(|candidate| word.len() < 100 && candidate.as_ref().len().abs_diff(word.len()) <= 3)
+        .map(|candidate| {
+            (strsim::osa_distance(&word, &candidate.as_ref().to_lowercase()), candidate)
+        })
+        .filter(|(distance, _)| *distance <= allowed)
+        .collect();
+    found.sort_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
+    found.dedup_by(|a, b| a.1.as_ref() == b.1.as_ref());
+    found.into_iter().map(|(_, candidate)| candidate).collect()
+}
+
+/// Joins items as a sentence does: `a, b or c`. A long list is cut short.
+pub fn list<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    const MOST: usize = 16;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(MOST).map(|item| item.to_string()).collect();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} {last_word} {last}", shown.join(", ")) }
+}
+
+/// As [`list`], with each item in backticks.
+pub fn quoted<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -> String {
+    list(items.into_iter().map(|item| format!("`{item}`")), last_word)
+}
+
+/// `1 round`, `2 rounds`.
+pub fn plural(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
+}
+
+/// Pads each cell to the width of its column, on the left where `right` says so.
+pub fn align(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> Vec<Vec<String>> {
+    use unicode_width::UnicodeWidthStr;
+    let mut widths = vec![0; rows.iter().map(Vec::len).max().unwrap_or(0)];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        widths[column] = widths[column].max(cell.width());
+    }
+    let pad = |(column, cell): (usize, &String)| {
+        // One very long cell would otherwise widen every row.
+        let padding = " ".repeat(widths[column].min(200).saturating_sub(cell.width()));
+        if right(column) { padding + cell } else { cell.clone() + &padding }
+    };
+    rows.iter().map(|row| row.iter().enumerate().map(pad).collect()).collect()
+}
+
+/// Rows as the lines of a table with pipes.
+pub fn pipe_rows(rows: &[Vec<String>]) -> Vec<String> {
+    align(rows, |_| false).iter().map(|row| format!("| {} |", row.join(" | "))).collect()
+}

@@ -1,0 +1,131 @@
+//! What a formula can come to.
+
+use std::cmp::Ordering;
+use std::fmt;
+
+use internment::Intern;
+
+use crate::number::Number;
+use crate::text::{as_typed, normalise};
+
+/// A name, a word such as `paladin`, or a table's code such as `T`. Cheap to copy and compare.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Word(Intern<String>);
+
+impl Word {
+    /// The word exactly as it is spelt.
+    pub(crate) fn exact(text: &str) -> Self {
+        Self(Intern::from_ref(text))
+    }
+
+    /// The word in the form that ignores letter case and separators.
+    pub(crate) fn new(text: &str) -> Self {
+        Self(Intern::new(normalise(text)))
+    }
+
+    /// Its spelling.
+    pub fn as_str(self) -> &'static str {
+        self.0.as_ref()
+    }
+}
+
+impl AsRef<str> for Word {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq<&str> for Word {
+    fn eq(&self, other: &&str) -> bool {
+        self.as_str() == *other
+    }
+}
+
+impl Ord for Word {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.as_str().cmp(other.as_str())
+    }
+}
+
+impl PartialOrd for Word {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl fmt::Debug for Word {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// The value of a formula, a stat or a table cell.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+pub enum Value {
+    /// `none`, which a table prints as `-`.
+    None,
+    /// `yes` or `no`.
+    Truth(bool),
+    /// An exact number.
+    Number(Number),
+    /// A word, an outcome's name or a table's code.
+    Word(Word),
+}
+
+impl Value {
+    pub(crate) const YES: Self = Self::Truth(true);
+    pub(crate) const NO: Self = Self::Truth(false);
+
+    pub(crate) const fn whole(value: i64) -> Self {
+        Self::Number(Number::whole(value))
+    }
+
+    /// The number, if it is one.
+    pub fn as_number(self) -> Option<Number> {
+        if let Self::Number(number) = self { Some(number) } else { None }
+    }
+
+    /// Reads a table cell: a number, a dash, `yes`, `no`, or else a code.
+    pub(crate) fn of_cell(text: &str) -> Self {
+        let text = as_typed(text);
+        match text.to_lowercase().as_str() {
+            "-" | "--" | "none" => Self::None,
+            "yes" => Self::YES,
+            "no" => Self::NO,
+            _ => Number::parse(&text).map_or_else(|| Self::Word(Word::exact(&text)), Self::Number),
+        }
+    }
+
+    /// The parts of a cell: `7*` is 7 and `*`, and `10, 19` is 10 and 19.
+    pub(crate) fn parts(self) -> Vec<Self> {
+        let Self::Word(code) = self else { return vec![self] };
+        let mut parts = Vec::new();
+        for piece in code.as_str().split([',', '/', '(', ')', ' ']) {
+            if Number::parse(piece).is_some() {
+                parts.push(Self::of_cell(piece));
+                continue;
+            }
+            let letters: Vec<char> = piece.chars().collect();
+            let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+            parts.extend(runs.map(|run| Self::of_cell(&String::from_iter(run))));
+        }
+        parts
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => f.pad("none"),
+            Self::Truth(truth) => f.pad(if *truth { "yes" } else { "no" }),
+            Self::Number(number) => number.fmt(f),
+            Self::Word(word) => word.fmt(f),
+        }
+    }
+}

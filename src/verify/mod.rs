@@ -1,0 +1,35 @@
+//! Finds a rule set's mistakes: by compiling it, and by running its examples.
+
+mod examples;
+mod expect;
+
+use std::sync::Arc;
+
+use crate::compile::{Compilation, Loader, Ruleset, compile};
+use crate::diagnostic::{self, Diagnostic};
+use crate::source::Source;
+
+/// Everything that checking a rule file found.
+pub struct Checked {
+    /// With any error in the rules, it is fit only for finding names in it.
+    pub ruleset: Ruleset,
+    /// Whether the rules compiled, so that they can be run.
+    pub runnable: bool,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many examples were run.
+    pub examples: usize,
+}
+
+/// Checks a rule file in every way that there is.
+pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
+    let Compilation { ruleset, errors: mut diagnostics } = compile(source, &[], loader);
+    let runnable = diagnostics.is_empty();
+    let mut examples = 0;
+    for example in ruleset.examples().filter(|_| runnable) {
+        examples += 1;
+        diagnostics.extend(examples::run(&ruleset, example));
+    }
+    diagnostic::sort(&mut diagnostics);
+    Checked { ruleset, runnable, diagnostics, examples }
+}

@@ -1,0 +1,4 @@
+//! Every integration test, in one binary. Each module tests one job through files and commands.
+
+mod docs;
+mod support;
