@@ -284,22 +284,12 @@ impl Grid {
 
 /// The rows' cells, which must be as many in each.
 fn rectangle(rows: &[&Row]) -> Result<Vec<Vec<Span>>> {
-    let mut lines: Vec<Vec<Span>> = rows.iter().map(|row| row.cells.clone()).collect();
+    let lines: Vec<Vec<Span>> = rows.iter().map(|row| row.cells.clone()).collect();
     let count = |width: usize| rows.iter().filter(|row| row.cells.len() == width).count();
     let Some(width) =
         rows.iter().take(3).rev().map(|row| row.cells.len()).max_by_key(|&width| count(width))
     else {
         return Ok(lines);
-    };
-    // Pasted with tabs, an empty corner looks like indentation.
-    let header = &rows[0].span;
-    let corner =
-        header.source.text()[..header.start].ends_with('\t') && !header.text().contains('|');
-    let width = if corner && rows.len() > 1 && count(lines[0].len() + 1) == rows.len() - 1 {
-        lines[0].insert(0, header.slice(0..0));
-        lines[0].len()
-    } else {
-        width
     };
     let ragged =
         rows.iter().zip(&lines).filter(|(_, cells)| cells.len() != width).map(|(row, cells)| {

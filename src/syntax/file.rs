@@ -52,6 +52,9 @@ impl Reader<'_> {
         };
         let waiting = std::mem::take(&mut self.waiting);
         self.block(&mut statement);
+        if let StatementKind::Table(table) = &mut statement.kind {
+            restore_corner(&mut table.rows);
+        }
         self.waiting.extend(waiting);
         self.cover(&statement.span);
         self.file.statements.push(statement);
@@ -234,4 +237,15 @@ fn row(line: &Span) -> Option<Row> {
     }
     let ruled = line.text().chars().all(|c| is_dash(c) || c.is_whitespace() || "|:+=".contains(c));
     (!ruled).then(|| Row { span: line.clone(), cells })
+}
+
+/// Gives a header its empty first cell, which looks like indentation when pasted with tabs.
+fn restore_corner(rows: &mut [Row]) {
+    let titles = rows.iter().take_while(|row| row.cells.len() < 2).count();
+    let [header, body @ ..] = &mut rows[titles..] else { return };
+    let Row { span, cells } = header;
+    let after_tab = span.source.text()[..span.start].ends_with('\t') && !span.text().contains('|');
+    if after_tab && !body.is_empty() && body.iter().all(|row| row.cells.len() == cells.len() + 1) {
+        cells.insert(0, span.slice(0..0));
+    }
 }
