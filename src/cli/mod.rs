@@ -2,6 +2,7 @@
 
 mod check;
 pub(crate) mod files;
+mod fmt;
 mod inputs;
 mod library;
 mod odds;
@@ -54,6 +55,7 @@ enum Command {
     List,
     Show(library::Show),
     New(scaffold::New),
+    Fmt(fmt::Fmt),
     /// Print a script that completes rebuke's commands in your shell
     #[command(after_help = "Example:\n  rebuke completions bash >> ~/.bash_completion")]
     Completions {
@@ -82,6 +84,7 @@ fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
         Command::List => library::list(output),
         Command::Show(command) => command.execute(output),
         Command::New(command) => command.execute(output),
+        Command::Fmt(command) => command.execute(output),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "rebuke", &mut script);

@@ -3,12 +3,14 @@
 pub mod ast;
 mod expected;
 mod file;
+mod format;
 mod formula;
 mod lines;
 mod parts;
 mod statement;
 
 pub use file::parse;
+pub use format::format;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/turn.pest"]

@@ -1,4 +1,5 @@
 //! Every integration test, in one binary. Each module tests one job through files and commands.
 
 mod docs;
+mod format;
 mod support;
