@@ -20,6 +20,7 @@
 //! a [`Loader`].
 
 // Leaves.
+mod catalogue;
 mod diagnostic;
 mod dice;
 mod limits;

@@ -1,6 +1,7 @@
 //! The command line. With the language server, it has the only files, threads and clocks.
 
 mod check;
+mod explain;
 pub(crate) mod files;
 mod fmt;
 mod inputs;
@@ -51,6 +52,7 @@ enum Command {
     Odds(odds::Odds),
     Play(play::Play),
     Check(check::Check),
+    Explain(explain::Explain),
     /// List the shipped rule sets
     List,
     Show(library::Show),
@@ -81,6 +83,7 @@ fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
         Command::Odds(command) => command.execute(output),
         Command::Play(command) => command.execute(output),
         Command::Check(command) => command.execute(output),
+        Command::Explain(command) => command.execute(output),
         Command::List => library::list(output),
         Command::Show(command) => command.execute(output),
         Command::New(command) => command.execute(output),

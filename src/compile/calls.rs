@@ -231,7 +231,7 @@ impl<'a> Compiler<'a> {
     ) -> ExprId {
         let Some(id) = self.book.tables.get_index_of(&name.word) else {
             let problem =
-                Diagnostic::error("unknown-table", format!("there is no table `{}`", name.word))
+                Diagnostic::error("unknown-name", format!("there is no table `{}`", name.word))
                     .at(&name.span, "not declared")
                     .help(format!("declare it with `table {} (...) {{ ... }}`", name.word));
             return self.fail(span, problem.suggest(&name.span, self.book.tables.keys()));

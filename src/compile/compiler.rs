@@ -315,7 +315,6 @@ fn is_excused(problem: &Diagnostic, book: &Book, incomplete: bool) -> bool {
         "unknown-stat",
         "unknown-word",
         "unknown-outcome",
-        "unknown-table",
         "unknown-action",
         "nothing-to-change",
     ];

@@ -177,7 +177,7 @@ fn plain_number(formula: &Formula) -> Result<Number> {
 fn bad_values(span: &Span, message: &str) -> Diagnostic {
     let forms =
         ["whole number from 1 to 20", "number from 0", "yes or no", "small or large", "text"];
-    Diagnostic::error("bad-values", message).at(span, "here").help(format!(
+    Diagnostic::error("bad-value", message).at(span, "here").help(format!(
         "after `=`, write something like {}",
         list(forms.map(|form| format!("`{form}`")), "or")
     ))

@@ -209,7 +209,7 @@ impl Axis {
 fn overlap(key: &Key, known: &Key) -> Diagnostic {
     let (new, old) = (key.span.text(), known.span.text());
     let problem = if known.is(key) {
-        Diagnostic::error("duplicate-key", format!("this table has the heading `{new}` twice"))
+        Diagnostic::error("duplicate", format!("this table has the heading `{new}` twice"))
     } else {
         Diagnostic::error("overlapping-keys", format!("the headings `{old}` and `{new}` overlap"))
     };

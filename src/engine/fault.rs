@@ -62,9 +62,9 @@ impl Fault {
             FaultKind::NotANumber(value) => wrong("not-a-number", value, "a number").help(format!(
                 "deal with that case first, in `targets` or in an earlier rule: `when ... is {value} then ...`"
             )),
-            FaultKind::NotYesOrNo(value) => wrong("not-yes-or-no", value, "yes or no").help("compare it with `is`"),
+            FaultKind::NotYesOrNo(value) => wrong("wrong-type", value, "yes or no").help("compare it with `is`"),
             FaultKind::NotAnOutcome(value) => {
-                wrong("not-an-outcome", value, "an outcome").help("deal with that case in an earlier rule")
+                wrong("wrong-type", value, "an outcome").help("deal with that case in an earlier rule")
             }
             FaultKind::DivisionByZero => Diagnostic::error("division-by-zero", format!("cannot divide by {this}, which is 0"))
                 .at(span, "this is 0")

@@ -24,6 +24,7 @@ pub struct Name {
 /// `allow CODE "reason"`: silences a warning in the statement, rule or row below it.
 #[derive(Debug)]
 pub struct Allow {
+    pub span: Span,
     pub code: Span,
     pub reason: String,
     pub covers: Span,

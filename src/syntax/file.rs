@@ -70,7 +70,7 @@ impl Reader<'_> {
             let mut parts = part.parts();
             let code = parts.need(Rule::shipped).span();
             let reason = parts.need(Rule::prose).prose();
-            self.waiting.push(Allow { code, reason, covers: line.after() });
+            self.waiting.push(Allow { span: line.clone(), code, reason, covers: line.after() });
             Ok(None)
         });
         if built.is_err() {

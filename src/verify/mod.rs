@@ -1,5 +1,6 @@
 //! Finds a rule set's mistakes: by compiling it, and by running its examples.
 
+mod allow;
 mod examples;
 mod expect;
 
@@ -30,6 +31,7 @@ pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
         examples += 1;
         diagnostics.extend(examples::run(&ruleset, example));
     }
+    allow::apply(&ruleset, &mut diagnostics, runnable);
     diagnostic::sort(&mut diagnostics);
     Checked { ruleset, runnable, diagnostics, examples }
 }

@@ -14,8 +14,9 @@ use crate::support::{Folder, files_in, project};
 fn every_example_in_the_docs_works() {
     let pages = [vec![project("README.md")], files_in("docs", "md")].concat();
     let mut blocks = 0;
-    for page in pages {
-        let (text, folder) = (std::fs::read_to_string(&page).unwrap(), Folder::with_examples());
+    // `codes.rs` runs the examples of the reference page.
+    for page in pages.iter().filter(|page| !page.ends_with("diagnostics.md")) {
+        let (text, folder) = (std::fs::read_to_string(page).unwrap(), Folder::with_examples());
         for block in text.split("\n```").skip(1).step_by(2) {
             let (info, body) = block.split_once('\n').unwrap_or((block, ""));
             println!("{}: ```{info}\n{body}", page.display());
