@@ -34,6 +34,7 @@ mod value;
 mod compile;
 mod encounter;
 mod engine;
+mod lsp;
 mod report;
 mod script;
 mod syntax;

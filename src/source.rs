@@ -56,12 +56,17 @@ impl Source {
         if self.crlf { edited.replace('\n', "\r\n") } else { edited.to_owned() }
     }
 
-    /// The line that holds a byte, counted from 0, and the offset where that line starts.
-    pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
-        let starts = self.line_starts.get_or_init(|| {
+    /// The offset where each line starts.
+    pub(crate) fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
             let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(breaks).collect()
-        });
+        })
+    }
+
+    /// The line that holds a byte, counted from 0, and the offset where that line starts.
+    pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset) - 1;
         (line, starts[line])
     }

@@ -58,6 +58,12 @@ enum Command {
     Show(library::Show),
     New(scaffold::New),
     Fmt(fmt::Fmt),
+    /// Serve an editor, which starts this itself: mistakes shown as you type, and more
+    Lsp {
+        /// Talk on standard input and output, as it does anyway
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Print a script that completes rebuke's commands in your shell
     #[command(after_help = "Example:\n  rebuke completions bash >> ~/.bash_completion")]
     Completions {
@@ -88,6 +94,7 @@ fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
         Command::Show(command) => command.execute(output),
         Command::New(command) => command.execute(output),
         Command::Fmt(command) => command.execute(output),
+        Command::Lsp { .. } => Ok(crate::lsp::serve()),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "rebuke", &mut script);

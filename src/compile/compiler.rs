@@ -99,6 +99,7 @@ impl<'a> Compiler<'a> {
             variables: Vec::new(),
             names: FxHashMap::default(),
             references: Vec::new(),
+            links: Vec::new(),
         };
         Self {
             book,

@@ -36,6 +36,8 @@ pub struct Layers {
     pub bestiaries: Vec<Arc<Source>>,
     /// What the main file extends.
     pub parent: Option<Arc<Source>>,
+    /// Each name of another file, and the file that it led to.
+    pub links: Vec<(Span, Arc<Source>)>,
     /// Whether a file is missing, so that an unknown name may be no mistake.
     pub incomplete: bool,
 }
@@ -134,7 +136,13 @@ impl Walk<'_> {
         found
     }
 
-    fn find(&self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
+    fn find(&mut self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
+        let source = self.open(reference, shelf)?;
+        self.layers.links.push((reference.span.clone(), Arc::clone(&source)));
+        Ok(source)
+    }
+
+    fn open(&self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
         let Reference { span, quoted } = reference;
         if !quoted {
             return shipped(shelf, span);

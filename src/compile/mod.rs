@@ -2,7 +2,7 @@
 
 mod actions;
 pub mod book;
-mod calls;
+pub mod calls;
 mod compiler;
 mod definitions;
 pub mod draft;
@@ -42,6 +42,7 @@ pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loade
     let (mut ruleset, mut errors) = compiler.finish();
     diagnostic::sort(&mut errors);
     ruleset.bestiaries = layers.bestiaries;
+    ruleset.links = layers.links;
     ruleset.parent = layers.parent;
     ruleset.files = layers.files;
     Compilation { ruleset, errors }

@@ -29,6 +29,8 @@ pub struct Ruleset {
     pub(crate) parent: Option<Arc<Source>>,
     /// Every file that went into it, each after those that it builds on.
     pub(crate) files: Vec<File>,
+    /// Each name of another file, and the file that it led to.
+    pub(crate) links: Vec<(Span, Arc<Source>)>,
     /// Later ones win.
     pub(crate) bestiaries: Vec<Arc<Source>>,
     pub(crate) stats: Vec<Stat>,

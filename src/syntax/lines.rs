@@ -15,7 +15,7 @@ pub const IN_ACTION: [&str; 6] = ["targets", "order", "rule", "require", "otherw
 /// Words that begin a statement only inside an outcome.
 pub const IN_OUTCOME: [&str; 5] = ["lasts", "broken", "remembers", "ends", "final"];
 /// Words that join two parts of a statement, and so carry it over the end of a line.
-const JOINING: [&str; 18] = [
+pub const JOINING: [&str; 18] = [
     "if", "then", "else", "and", "or", "not", "is", "when", "where", "among", "from", "to", "by",
     "for", "once", "default", "also", "spend",
 ];

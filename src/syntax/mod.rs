@@ -5,7 +5,7 @@ mod expected;
 mod file;
 mod format;
 mod formula;
-mod lines;
+pub mod lines;
 mod parts;
 mod statement;
 

@@ -3,4 +3,6 @@
 mod codes;
 mod docs;
 mod format;
+mod lsp;
+mod lsp_client;
 mod support;

@@ -9,6 +9,7 @@ mod graph;
 mod histogram;
 mod moves;
 pub mod sample;
+pub mod spread;
 mod weight;
 
 use std::sync::Arc;

@@ -1,0 +1,150 @@
+//! The open files, what checking each one found, and which must be checked again.
+
+use std::cell::{OnceCell, RefCell};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gen_lsp_types::{
+    DidChangeTextDocumentParams, Location, Range, TextDocumentContentChangeEvent as Change,
+    TextEdit, Uri,
+};
+use indexmap::{IndexMap, IndexSet};
+use tempfile::TempDir;
+
+use super::document::{Document, identity, position, uri_of};
+use crate::cli::files::{self, Disk};
+use crate::compile::Loader;
+use crate::source::{Source, Span};
+use crate::verify::{self, Checked};
+
+#[derive(Default)]
+pub struct Workspace {
+    documents: IndexMap<Uri, Document>,
+    /// For each file that is up to date, its check and every path that the check asked for.
+    checks: IndexMap<Uri, (Checked, Vec<PathBuf>)>,
+    /// The files whose diagnostics in the editor are out of date, the latest edited first.
+    unpublished: IndexSet<Uri>,
+    /// Holds copies of shipped files, for the editor to open.
+    copies: OnceCell<Option<TempDir>>,
+}
+
+/// One open file, checked.
+pub struct View<'a> {
+    pub document: &'a Document,
+    pub checked: &'a Checked,
+    workspace: &'a Workspace,
+}
+
+impl Workspace {
+    pub fn open(&mut self, uri: Uri, version: i32, text: &str) {
+        self.documents.insert(uri.clone(), Document::new(uri.clone(), version, text));
+        self.outdate(&uri);
+    }
+
+    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
+        let version = params.text_document.version;
+        let uri = params.text_document.text_document_identifier.uri;
+        for change in params.content_changes {
+            if let Change::TextDocumentContentChangeWholeDocument(whole) = change
+                && self.documents.contains_key(&uri)
+            {
+                self.open(uri.clone(), version, &whole.text);
+            }
+        }
+    }
+
+    pub fn close(&mut self, uri: &Uri) {
+        self.outdate(uri);
+        self.documents.shift_remove(uri);
+    }
+
+    /// Forgets each check that read another file.
+    pub fn disk_changed(&mut self) {
+        self.forget(|read| !read.is_empty());
+    }
+
+    /// Forgets the check of one file, and of those that build on it.
+    fn outdate(&mut self, uri: &Uri) {
+        let Some(document) = self.documents.get(uri) else { return };
+        let path = document.source.path().map(PathBuf::from);
+        self.forget(|read| path.as_ref().is_some_and(|path| read.contains(path)));
+        self.checks.shift_remove(uri);
+        self.unpublished.shift_insert(0, uri.clone());
+    }
+
+    fn forget(&mut self, stale: impl Fn(&[PathBuf]) -> bool) {
+        let forgotten = self.checks.extract_if(.., |_, (_, read)| stale(read));
+        self.unpublished.extend(forgotten.map(|(uri, _)| uri));
+    }
+
+    pub fn next_unpublished(&mut self) -> Option<Uri> {
+        self.unpublished.shift_remove_index(0)
+    }
+
+    /// An open file, which is checked now unless it already has been.
+    pub fn view(&mut self, uri: &Uri) -> Option<View<'_>> {
+        let document = self.documents.get(uri)?;
+        if !self.checks.contains_key(uri) {
+            let loader = Unsaved { documents: &self.documents, read: RefCell::default() };
+            let checked = verify::check(&document.source, &loader);
+            self.checks.insert(uri.clone(), (checked, loader.read.into_inner()));
+        }
+        Some(View { document, checked: &self.checks[uri].0, workspace: self })
+    }
+
+    /// A read-only copy of a shipped file, which lasts as long as the server runs.
+    fn copy(&self, source: &Source) -> Option<PathBuf> {
+        let name = source.name().strip_prefix("shipped:")?;
+        let folder = self.copies.get_or_init(|| TempDir::with_prefix("rebuke-shipped-").ok());
+        let path = folder.as_ref()?.path().join(name);
+        if !path.exists() {
+            files::create(&path, source.text()).ok()?;
+            let mut permissions = path.metadata().ok()?.permissions();
+            permissions.set_readonly(true);
+            std::fs::set_permissions(&path, permissions).ok()?;
+        }
+        Some(path)
+    }
+}
+
+impl View<'_> {
+    fn document_of(&self, span: &Span) -> Option<&Document> {
+        self.workspace.documents.values().find(|document| span.is_in(&document.source))
+    }
+
+    pub fn range(&self, span: &Span) -> Range {
+        let marks = self.document_of(span).map_or(0, |document| document.marks);
+        let [start, end] = [span.start, span.end].map(|at| position(&span.source, at, marks));
+        Range { start, end }
+    }
+
+    /// The file that a span lies in, if it is one of the user's own.
+    pub fn own_file(&self, span: &Span) -> Option<Uri> {
+        let open = self.document_of(span).map(|document| document.uri.clone());
+        open.or_else(|| span.source.path().map(uri_of))
+    }
+
+    pub fn location(&self, span: &Span) -> Option<Location> {
+        let shipped = || Some(uri_of(&self.workspace.copy(&span.source)?));
+        Some(Location { uri: self.own_file(span).or_else(shipped)?, range: self.range(span) })
+    }
+
+    pub fn edit(&self, span: &Span, text: &str) -> TextEdit {
+        TextEdit { range: self.range(span), new_text: span.source.with_line_ends(text) }
+    }
+}
+
+/// Finds a file as it stands in the editor, or else on disk.
+struct Unsaved<'a> {
+    documents: &'a IndexMap<Uri, Document>,
+    read: RefCell<Vec<PathBuf>>,
+}
+
+impl Loader for Unsaved<'_> {
+    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
+        let wanted = identity(&files::beside(from, path));
+        let open = self.documents.values().find(|open| open.source.path() == Some(&wanted));
+        self.read.borrow_mut().push(wanted);
+        open.map_or_else(|| Disk.load(path, from), |open| Ok(Arc::clone(&open.source)))
+    }
+}
