@@ -1,8 +1,9 @@
 //! The one type for every problem, built where the fault is found.
 
 use std::fmt;
+use std::sync::Arc;
 
-use crate::source::Span;
+use crate::source::{Source, Span};
 use crate::text::{near, quoted};
 
 /// Whether a problem stops the work.
@@ -163,4 +164,19 @@ pub(crate) fn sort(problems: &mut Vec<Diagnostic>) {
         let distinct = a.span().is_none() || a.code == "missing-stat";
         a.code == b.code && a.span() == b.span() && (!distinct || a.message == b.message)
     });
+}
+
+/// The text of `source` with each certain fix made, and how many that is. Of two fixes that touch,
+/// only the first is made.
+pub(crate) fn mend(source: &Arc<Source>, problems: &[Diagnostic]) -> (String, usize) {
+    let fixes = problems.iter().filter_map(|problem| problem.fix.as_ref());
+    let mut fixes: Vec<&Fix> = fixes.filter(|fix| fix.certain && fix.span.is_in(source)).collect();
+    fixes.sort_by_key(|fix| fix.span.start);
+    fixes.dedup_by(|next, kept| next.span.start <= kept.span.end);
+    let (mut text, mut done) = (String::new(), 0);
+    for fix in &fixes {
+        text.extend([&source.text()[done..fix.span.start], &fix.replacement]);
+        done = fix.span.end;
+    }
+    (text + &source.text()[done..], fixes.len())
 }

@@ -52,3 +52,4 @@ pub use engine::odds::{CreatureOdds, Figure, Method, Odds};
 pub use number::Number;
 pub use source::{Source, Span};
 pub use value::{Value, Word};
+pub use verify::{Checked, check};

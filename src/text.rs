@@ -36,6 +36,11 @@ pub fn normalise(text: &str) -> String {
     name
 }
 
+/// The runs of letters, digits and underscores in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
 /// Whether a terminal would obey `c` instead of showing it.
 pub fn is_command(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t')

@@ -34,7 +34,11 @@ pub fn beside(from: &Source, path: &str) -> PathBuf {
 }
 
 fn is_rule_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("turn"))
+    has_extension(path, "turn")
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// Why a file could not be read or written, in plain words.

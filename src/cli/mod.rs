@@ -13,6 +13,7 @@ mod progress;
 mod prompt;
 mod run;
 mod scaffold;
+mod watch;
 
 use std::process::ExitCode;
 

@@ -6,7 +6,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::Span;
 use crate::syntax::ast::{self, File, Name, Removal, Statement, StatementKind};
-use crate::text::normalise;
+use crate::text::{normalise, words};
 use crate::value::Word;
 
 /// One statement about a name.
@@ -46,8 +46,7 @@ impl<'a> Book<'a> {
     pub fn new(files: &'a [File], problems: &mut Problems) -> Self {
         let mut book = Self { files, ..Self::default() };
         for line in files.iter().flat_map(|file| &file.broken) {
-            let words = line.text().split(|c: char| !c.is_alphanumeric() && c != '_');
-            book.doubtful.extend(words.map(normalise));
+            book.doubtful.extend(words(line.text()).map(normalise));
         }
         for (layer, file) in files.iter().enumerate() {
             // Within a file, order does not matter: removals, then declarations, then changes.

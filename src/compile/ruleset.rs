@@ -10,7 +10,7 @@ use super::table::Table;
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::{Source, Span};
-use crate::syntax::ast::{DefinitionKind, Duration, Example, File, StatementKind};
+use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 use crate::value::Word;
 
 pub type DefinitionId = usize;
@@ -160,9 +160,14 @@ pub struct Lasting {
 }
 
 impl Ruleset {
-    fn main_statements(&self) -> impl Iterator<Item = &StatementKind> {
+    /// The statements of the main file.
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
         let main = self.files.iter().filter(|file| Arc::ptr_eq(&file.source, &self.source));
-        main.flat_map(|file| &file.statements).map(|statement| &statement.kind)
+        main.flat_map(|file| &file.statements)
+    }
+
+    fn main_statements(&self) -> impl Iterator<Item = &StatementKind> {
+        self.statements().map(|statement| &statement.kind)
     }
 
     /// The title after `ruleset`, or else the file's name.

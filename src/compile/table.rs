@@ -36,6 +36,8 @@ pub struct Axis {
 pub struct Cell {
     pub span: Span,
     pub value: Value,
+    /// Whether a change gave it with at most one other, which shows that it is meant.
+    pub alone: bool,
 }
 
 /// One block of printed rows, turned so that a one-way table runs down.
@@ -137,6 +139,9 @@ impl Table {
         for row in &mut cells {
             row.resize(width, None);
         }
+        let given =
+            grid.rows.iter().flat_map(|row| &row[1..]).filter(|span| !span.text().is_empty());
+        let alone = given.count() <= 2;
         for (row, spans) in rows.into_iter().zip(&grid.rows) {
             for (&column, span) in
                 columns.iter().zip(&spans[1..]).filter(|(_, span)| !span.text().is_empty())
@@ -147,7 +152,7 @@ impl Table {
                 } else {
                     Value::of_cell(span.text())
                 };
-                cells[row][column] = Some(Cell { span: span.clone(), value });
+                cells[row][column] = Some(Cell { span: span.clone(), value, alone });
             }
         }
         self.ty = self.ty.or(&Type::of(cells.iter().flatten().flatten().map(|cell| cell.value)));

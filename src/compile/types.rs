@@ -57,6 +57,13 @@ impl Type {
         self.words.iter().flat_map(|words| words.iter().copied())
     }
 
+    /// The words of all of `types`, going once through those that several share.
+    pub fn words_of<'a>(types: impl Iterator<Item = &'a Self>) -> impl Iterator<Item = Word> {
+        let mut seen = BTreeSet::new();
+        let sets = types.filter_map(|ty| ty.words.as_ref());
+        sets.filter(move |set| seen.insert(Arc::as_ptr(set))).flat_map(|set| set.iter().copied())
+    }
+
     pub fn has_word(&self, word: Word) -> bool {
         self.words.as_ref().is_some_and(|words| words.contains(&word))
     }

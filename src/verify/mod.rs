@@ -1,8 +1,10 @@
-//! Finds a rule set's mistakes: by compiling it, and by running its examples.
+//! Finds a rule set's mistakes: by compiling it, by reading it for likely slips, and by running its examples.
 
 mod allow;
+pub mod encounter;
 mod examples;
 mod expect;
+mod lint;
 
 use std::sync::Arc;
 
@@ -26,6 +28,7 @@ pub struct Checked {
 pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, &[], loader);
     let runnable = diagnostics.is_empty();
+    diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
     let mut examples = 0;
     for example in ruleset.examples().filter(|_| runnable) {
         examples += 1;
