@@ -3,12 +3,14 @@
 mod support;
 
 mod commands;
+mod editor;
 
 /// A section's name, and the function that measures it and prints its table.
 type Section = (&'static str, fn());
 
 const SECTIONS: &[Section] = &[
     ("commands", commands::measure),
+    ("editor", editor::measure),
     // One line for each section.
 ];
 

@@ -111,7 +111,7 @@ impl Server {
         match method.as_str() {
             "textDocument/didOpen" => {
                 let item = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-                self.workspace.open(item.uri, item.version, &item.text);
+                self.workspace.open(&item.uri, item.version, &item.text);
             }
             "textDocument/didChange" => {
                 self.workspace.change(from_value::<DidChangeTextDocumentParams>(params).ok()?);

@@ -36,9 +36,9 @@ pub struct View<'a> {
 }
 
 impl Workspace {
-    pub fn open(&mut self, uri: Uri, version: i32, text: &str) {
+    pub fn open(&mut self, uri: &Uri, version: i32, text: &str) {
         self.documents.insert(uri.clone(), Document::new(uri.clone(), version, text));
-        self.outdate(&uri);
+        self.outdate(uri);
     }
 
     pub fn change(&mut self, params: DidChangeTextDocumentParams) {
@@ -48,7 +48,7 @@ impl Workspace {
             if let Change::TextDocumentContentChangeWholeDocument(whole) = change
                 && self.documents.contains_key(&uri)
             {
-                self.open(uri.clone(), version, &whole.text);
+                self.open(&uri, version, &whole.text);
             }
         }
     }

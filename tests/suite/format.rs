@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use crate::support::{Folder, files_in};
+use crate::support::{Folder, files_in, project};
 
 fn tidied(text: &str) -> String {
     let folder = Folder::new();
@@ -123,6 +123,14 @@ fn a_markdown_table_keeps_its_dashes() {
 }
 
 #[test]
+fn the_example_in_the_docs_becomes_what_they_show() {
+    let page = std::fs::read_to_string(project("docs/editors.md")).unwrap();
+    let block =
+        |name| page.split("```turn file=").find_map(|b| b.strip_prefix(name)?.split("```").next());
+    assert_eq!(tidied(block("ours.turn\n").unwrap()), block("tidied.turn\n").unwrap());
+}
+
+#[test]
 fn line_ends_stay_and_a_tidy_file_is_not_written() {
     assert_eq!(tidied("let a=1\r\n\r\nlet b=2"), "let a = 1\r\n\r\nlet b = 2\r\n");
     assert_eq!(tidied("\u{feff}let a = 1\n"), "\u{feff}let a = 1\n");
@@ -172,7 +180,7 @@ fn on_rule_files(test: impl Fn(&str, &str, &mut dyn FnMut(usize) -> usize)) {
     TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha))
         .run(&inputs, |(path, numbers)| {
             let mut numbers = numbers.iter().cycle();
-            let name = path.strip_prefix(crate::support::project("")).unwrap().to_str().unwrap();
+            let name = path.strip_prefix(project("")).unwrap().to_str().unwrap();
             let text = std::fs::read_to_string(&path).unwrap();
             test(name, &text, &mut |below| usize::from(*numbers.next().unwrap()) % below);
             Ok(())
