@@ -14,6 +14,14 @@ pub const FORMULA_PARTS: usize = 1_000_000;
 pub const ATTEMPT_WORK: u64 = 50_000_000;
 /// Creatures in an encounter.
 pub const CREATURES: usize = 10_000;
+/// Bestiaries that an encounter names.
+pub const BESTIARIES: usize = 32;
+/// Monsters in one bestiary.
+pub const MONSTERS: usize = 100_000;
+/// Columns in a bestiary, which is as many as a spreadsheet has.
+pub const COLUMNS: usize = 16_384;
+/// Cells that are not blank in one bestiary.
+pub const CELLS: usize = 2_000_000;
 /// Dice in one roll.
 pub const DICE: u32 = 200;
 /// Sides on a die.

@@ -2,6 +2,9 @@
 //! one validator turns that into an [`Encounter`] for a given rule set.
 
 pub mod bestiary;
+mod document;
+mod kinds;
+mod mend;
 pub mod phrase;
 pub mod reading;
 pub mod roster;
@@ -22,6 +25,9 @@ use crate::text::{normalise, quoted};
 use crate::value::Value;
 use roster::{Progress, Roster};
 
+/// After this many problems, the rest of a file is not read.
+const ENOUGH_PROBLEMS: usize = 200;
+
 /// Casters and undead, with their stats checked against one rule set.
 #[derive(Clone, Debug)]
 pub struct Encounter {
@@ -31,6 +37,7 @@ pub struct Encounter {
     pub(crate) progress: Progress,
     /// What it was made from, which saving starts from.
     pub(crate) roster: Arc<Roster>,
+    warnings: Arc<[Diagnostic]>,
 }
 
 /// A caster or an undead.
@@ -67,6 +74,11 @@ impl Encounter {
     /// Every mistake in it.
     pub fn new(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Result<Self> {
         Self::of_roster(ruleset, Arc::new(Roster::of_toml(source, loader)?))
+    }
+
+    /// What looked like a mistake in it or its bestiaries, but did not stop it being read.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     pub(crate) fn side(&self, owner: Owner) -> &[Creature] {

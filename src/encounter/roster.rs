@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::compile::stats::Owner;
 use crate::source::{Source, Span};
 
@@ -9,10 +11,12 @@ use crate::source::{Source, Span};
 pub struct Roster {
     /// The TOML file, if it came from one.
     pub file: Option<Arc<Source>>,
+    /// The file as valid TOML, if it was typed more freely.
+    pub mended: Option<Arc<str>>,
     pub casters: Vec<Entry>,
     pub undead: Vec<Entry>,
     /// Keys that no rule set needs to know, in comparable form.
-    pub custom: Vec<String>,
+    pub custom: FxHashSet<String>,
     /// The user's own monsters. Later ones win, and all win over the rule set's.
     pub bestiaries: Vec<Arc<Source>>,
     pub progress: Progress,
@@ -54,10 +58,13 @@ pub struct Token {
 impl Token {
     /// `text`, written at `span`, perhaps in quotes or with escapes.
     pub fn new(span: Span, text: &str) -> Self {
-        match span.text().find(text) {
-            Some(_) if span.text().len() == text.len() => Self { span, meaning: None },
-            Some(1) if span.text().len() == text.len() + 2 => span.slice(1..text.len() + 1).into(),
-            _ => Self { span, meaning: Some(text.into()) },
+        let written = span.text();
+        if written == text {
+            span.into()
+        } else if written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text) {
+            span.slice(1..text.len() + 1).into()
+        } else {
+            Self { span, meaning: Some(text.into()) }
         }
     }
 

@@ -18,10 +18,15 @@ impl Encounter {
     /// As [`Self::to_toml`], naming `bestiaries` in place of those that the file named.
     pub(crate) fn to_toml_with(&self, ruleset: &Ruleset, bestiaries: Option<&[String]>) -> String {
         let file = self.roster.file.as_ref();
-        let mut document: DocumentMut =
-            file.and_then(|file| file.text().parse().ok()).unwrap_or_default();
+        let text = self.roster.mended.as_deref().or(file.map(|file| file.text()));
+        let mut document: DocumentMut = text.and_then(|text| text.parse().ok()).unwrap_or_default();
         if let Some(paths) = bestiaries {
-            put(&mut document, "bestiary", |key| key == "bestiary", Some(paths.iter().collect()));
+            put(
+                &mut document,
+                "bestiary",
+                |key| key.starts_with("bestiar"),
+                Some(paths.iter().collect()),
+            );
         }
         for owner in [Owner::Caster, Owner::Undead] {
             self.save_side(ruleset, owner, &mut document);

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bestiary::Bestiary;
+use super::kinds::Kinds;
 use super::roster::{Entry, Field, Roster, Token};
 use super::vocabulary::{self, SHIPPED};
-use super::{Condition, Creature, Encounter, reading};
+use super::{Condition, Creature, ENOUGH_PROBLEMS, Encounter, reading};
 use crate::compile::Ruleset;
 use crate::compile::stats::{Owner, StatId};
 use crate::compile::types::Type;
@@ -16,11 +16,8 @@ use crate::limits;
 use crate::number::Number;
 use crate::source::Span;
 use crate::syntax::ast::Duration;
-use crate::text::normalise;
+use crate::text::{near, normalise};
 use crate::value::{Value, Word};
-
-/// After this many problems, the rest of a file is not read.
-const ENOUGH_PROBLEMS: usize = 200;
 
 /// What a key in an entry stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,12 +28,15 @@ enum Meaning {
     Stat(StatId),
     /// Not something that this rule set reads.
     Other,
+    /// Not something that any rule set reads, nor listed as `custom`.
+    Unknown,
 }
 
 struct Validator<'a> {
     ruleset: &'a Ruleset,
     roster: &'a Roster,
-    bestiary: Option<Result<Bestiary>>,
+    /// Opened only if it is needed.
+    kinds: Option<Kinds<'a>>,
     /// By caster or undead, the meaning of each key as it was spelt.
     meanings: [FxHashMap<Box<str>, Meaning>; 2],
     problems: Problems,
@@ -44,9 +44,15 @@ struct Validator<'a> {
 
 impl Encounter {
     pub(crate) fn of_roster(ruleset: &Ruleset, roster: Arc<Roster>) -> Result<Self> {
-        let (meanings, problems) = Default::default();
-        let mut validator =
-            Validator { ruleset, roster: &roster, bestiary: None, meanings, problems };
+        let (meanings, mut problems) = <(_, Problems)>::default();
+        let is_kind = |field: &Field| {
+            let key = field.key.text().trim_matches(|c: char| !c.is_alphanumeric());
+            key.eq_ignore_ascii_case("kind")
+        };
+        let needed = !roster.bestiaries.is_empty()
+            || roster.undead.iter().flat_map(|entry| &entry.fields).any(is_kind);
+        let kinds = needed.then(|| problems.keep(Kinds::new(ruleset, &roster))).flatten();
+        let mut validator = Validator { ruleset, roster: &roster, kinds, meanings, problems };
         let (casters, undead) = (validator.side(Owner::Caster), validator.side(Owner::Undead));
         let mut problems = validator.problems;
         if roster.casters.is_empty() {
@@ -59,7 +65,10 @@ impl Encounter {
             });
         }
         diagnostic::sort(&mut problems.0);
-        problems.or(Self { casters, undead, progress: roster.progress, roster })
+        if problems.0.iter().any(Diagnostic::is_error) {
+            return Err(problems);
+        }
+        Ok(Self { casters, undead, progress: roster.progress, roster, warnings: problems.0.into() })
     }
 }
 
@@ -101,12 +110,25 @@ impl Validator<'_> {
                 break;
             }
             creatures.extend(std::iter::repeat_n(creature, count));
-            if self.problems.0.len() >= ENOUGH_PROBLEMS {
+            if self.has_enough_problems() {
                 break;
             }
         }
         number(&mut creatures);
         creatures
+    }
+
+    /// Whether there are errors, and more problems than anyone would read.
+    fn has_enough_problems(&mut self) -> bool {
+        let problems = &mut self.problems.0;
+        if problems.len() >= ENOUGH_PROBLEMS {
+            let mut warnings = 0;
+            problems.retain(|problem| {
+                warnings += usize::from(!problem.is_error());
+                problem.is_error() || warnings <= ENOUGH_PROBLEMS / 10
+            });
+        }
+        problems.len() >= ENOUGH_PROBLEMS
     }
 
     fn meaning(&mut self, owner: Owner, key: &str) -> Meaning {
@@ -118,7 +140,15 @@ impl Validator<'_> {
             ("name", _) => Meaning::Name,
             ("count", Owner::Undead) => Meaning::Count,
             ("kind", Owner::Undead) => Meaning::Kind,
-            (name, _) => self.ruleset.stat(owner, name).map_or(Meaning::Other, Meaning::Stat),
+            (name, _) => match self.ruleset.stat(owner, name) {
+                Some(id) => Meaning::Stat(id),
+                None if self.roster.custom.contains(name)
+                    || vocabulary::stat(self.ruleset, owner, name).is_some() =>
+                {
+                    Meaning::Other
+                }
+                None => Meaning::Unknown,
+            },
         };
         known.insert(key.into(), meaning);
         meaning
@@ -128,10 +158,16 @@ impl Validator<'_> {
         let mut stats = vec![None; self.ruleset.stats.len()];
         let (mut name, mut count, mut kind) = (None, 1, None);
         let mut given: Vec<(Meaning, &Field)> = Vec::with_capacity(entry.fields.len());
-        for field in entry.fields.iter().take(ENOUGH_PROBLEMS * 10) {
+        for field in &entry.fields {
+            if self.has_enough_problems() {
+                break;
+            }
             let meaning = self.meaning(owner, field.key.text());
             match given.iter().find(|earlier| earlier.0 == meaning) {
-                _ if meaning == Meaning::Other => self.check_other(owner, &field.key),
+                _ if meaning == Meaning::Other => {}
+                _ if meaning == Meaning::Unknown => {
+                    self.problems.push(self.unknown(owner, &field.key))
+                }
                 Some((_, first)) => self.problems.push(given_twice(&field.key, &first.key)),
                 None => given.push((meaning, field)),
             }
@@ -143,12 +179,12 @@ impl Validator<'_> {
                     count = self.whole("count", value).map_or(1, |count| count as usize);
                 }
                 Meaning::Kind => kind = Some(value),
-                Meaning::Stat(_) | Meaning::Other => {}
+                Meaning::Stat(_) | Meaning::Other | Meaning::Unknown => {}
             }
         }
-        if let Some(kind) = kind {
-            let monster = self.inherit(kind, &given, &mut stats);
-            name = name.or(monster);
+        if let Some((kind, kinds)) = kind.zip(self.kinds.as_mut()) {
+            let own = |id| given.iter().any(|own| own.0 == Meaning::Stat(id));
+            name = name.or(kinds.inherit(kind, own, &mut stats, &mut self.problems));
         }
         // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
         given.sort_by_key(|(meaning, _)| if let Meaning::Stat(id) = meaning { *id } else { 0 });
@@ -179,59 +215,22 @@ impl Validator<'_> {
         )
     }
 
-    /// Fills in the stats of the monster `kind` that the entry has not `given`, and gives its name.
-    fn inherit(
-        &mut self,
-        kind: &Token,
-        given: &[(Meaning, &Field)],
-        stats: &mut [Option<Value>],
-    ) -> Option<Arc<str>> {
-        let sources = self.ruleset.bestiaries.iter().chain(&self.roster.bestiaries);
-        let bestiary = self.bestiary.take().unwrap_or_else(|| {
-            Bestiary::new(sources)
-                .inspect_err(|problems| self.problems.0.extend(problems.0.clone()))
-        });
-        let monster =
-            bestiary.as_ref().ok().and_then(|bestiary| self.problems.keep(bestiary.find(kind)));
-        let name = monster.map(|monster| {
-            for field in &monster.entry.fields {
-                let meaning = self.meaning(Owner::Undead, field.key.text());
-                if let Meaning::Stat(id) = meaning
-                    && given.iter().all(|own| own.0 != meaning)
-                {
-                    self.problems.keep(assign(self.ruleset, id, &field.value, |id, value| {
-                        stats[id] = Some(value);
-                    }));
-                }
-            }
-            if let Some(id) = self.ruleset.stat(Owner::Undead, "kind") {
-                stats[id] = Some(Value::Word(Word::new(&monster.name)));
-            }
-            monster.name.as_str().into()
-        });
-        self.bestiary = Some(bestiary);
-        name
-    }
-
-    /// A key that this rule set does not read must be known to another, or listed as `custom`.
-    fn check_other(&mut self, owner: Owner, key: &Token) {
+    /// The problem with a key that no rule set knows.
+    fn unknown(&self, owner: Owner, key: &Token) -> Diagnostic {
         let name = normalise(key.text());
-        if self.roster.custom.contains(&name)
-            || vocabulary::stat(self.ruleset, owner, &name).is_some()
-        {
-            return;
+        let problem =
+            Diagnostic::error("unknown-key", format!("the {owner} has no stat `{}`", key.text()))
+                .at(&key.span, "no rule set knows this");
+        if name == "bestiary" || name == "custom" {
+            return problem.help("move this line to the top of the file, above every heading");
         }
-        if self.problems.0.len() < ENOUGH_PROBLEMS {
-            let stats = vocabulary::stats(self.ruleset, owner).map(|stat| stat.name.as_str());
-            let own = if owner == Owner::Undead {
-                &["name", "conditions", "count"][..]
-            } else {
-                &["name", "conditions"]
-            };
-            let problem = Diagnostic::error("unknown-key", format!("the {owner} has no stat `{}`", key.text()))
-                .at(&key.span, "no rule set knows this")
-                .help(format!("to keep it as a note of your own, put `custom = [\"{name}\"]` at the top of the encounter"));
-            self.problems.push(problem.suggest(&key.span, stats.chain(own.iter().copied())));
+        let own = ["name", "conditions", "count"].into_iter().take(2 + owner as usize);
+        let spellings = vocabulary::spellings(self.ruleset, owner).map(Word::as_str).chain(own);
+        match near(&name, spellings).first() {
+            Some(best) => problem.help(format!("did you mean `{best}`?")).guess(&key.span, *best),
+            None => problem.help(format!(
+                "to keep it as a note of your own, put `custom = [\"{name}\"]` at the top of the encounter"
+            )),
         }
     }
 
@@ -250,8 +249,12 @@ impl Validator<'_> {
 
     fn condition(&mut self, name: &Token, fields: &[Field]) -> Option<Condition> {
         let (word, ruleset) = (Word::new(name.text()), self.ruleset);
+        if self.has_enough_problems() {
+            return None;
+        }
+        let custom = &self.roster.custom;
         let known = |shipped: &[String], word: Word| {
-            shipped.iter().chain(&self.roster.custom).any(|known| word == known.as_str())
+            custom.contains(word.as_str()) || shipped.iter().any(|known| word == known.as_str())
         };
         let Some(id) = ruleset.outcome(word).filter(|&id| ruleset.outcomes[id].lasts.is_some())
         else {
@@ -285,7 +288,7 @@ impl Validator<'_> {
                 rounds_left = Some(value);
             } else if word == "by" {
                 condition.by = Some(value.text().into());
-            } else if !known(&SHIPPED.memories, word) {
+            } else if !known(&SHIPPED.memories, word) && !self.has_enough_problems() {
                 let names = outcome
                     .memories
                     .iter()

@@ -10,6 +10,7 @@ use crate::shipped::Shelf;
 use crate::source::Source;
 use crate::syntax::ast::StatementKind;
 use crate::syntax::parse;
+use crate::value::Word;
 
 #[derive(Default)]
 pub struct Vocabulary {
@@ -56,4 +57,12 @@ pub fn stats(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = &Stat> {
 /// The first of [`stats`] with this spelling, given in comparable form.
 pub fn stat<'a>(ruleset: &'a Ruleset, owner: Owner, key: &str) -> Option<&'a Stat> {
     stats(ruleset, owner).find(|stat| stat.name == key || stat.also.iter().any(|also| *also == key))
+}
+
+/// The names of [`stats`], and their other spellings that are long enough to be misspelt.
+pub fn spellings(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = Word> {
+    stats(ruleset, owner).flat_map(|stat| {
+        let also = stat.also.iter().filter(|also| also.as_str().len() > 2);
+        [&stat.name].into_iter().chain(also).copied()
+    })
 }
