@@ -21,6 +21,7 @@
 
 // Leaves.
 mod catalogue;
+mod date;
 mod diagnostic;
 mod dice;
 mod limits;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use clap::Args;
 
 use super::files::{self, Disk};
+use super::output::Output;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::diagnostic::Result;
@@ -47,7 +48,7 @@ pub struct Who {
 }
 
 impl Who {
-    pub fn load(&self, ruleset: &Ruleset) -> Result<Encounter> {
+    pub fn load(&self, ruleset: &Ruleset, output: &Output) -> Result<Encounter> {
         let file = self
             .encounter
             .as_ref()
@@ -70,7 +71,7 @@ impl Who {
         for path in &self.bestiary {
             roster.bestiaries.push(files::read(path, limits::DATA_FILE_BYTES)?);
         }
-        Encounter::of_roster(ruleset, Arc::new(roster))
+        Encounter::of_roster(ruleset, Arc::new(roster)).inspect(|read| output.warn(read.warnings()))
     }
 
     /// Writes the encounter to `path`, from where its bestiaries must still be found.

@@ -1,5 +1,6 @@
 //! The command line. With the language server, it has the only files, threads and clocks.
 
+mod bestiary;
 mod check;
 mod explain;
 pub(crate) mod files;
@@ -57,6 +58,7 @@ enum Command {
     /// List the shipped rule sets
     List,
     Show(library::Show),
+    Bestiary(bestiary::Bestiary),
     New(scaffold::New),
     Fmt(fmt::Fmt),
     /// Serve an editor, which starts this itself: mistakes shown as you type, and more
@@ -92,6 +94,7 @@ fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
         Command::Check(command) => command.execute(output),
         Command::Explain(command) => command.execute(output),
         Command::List => library::list(output),
+        Command::Bestiary(command) => command.execute(output),
         Command::Show(command) => command.execute(output),
         Command::New(command) => command.execute(output),
         Command::Fmt(command) => command.execute(output),

@@ -64,7 +64,7 @@ fn trials(text: &str) -> Result<u64, String> {
 impl Odds {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let ruleset = self.rules.load()?;
-        let (encounter, request) = (self.who.load(&ruleset)?, self.what.request());
+        let (encounter, request) = (self.who.load(&ruleset, output)?, self.what.request());
         let odds = match self.trials {
             Some(trials) => sample(
                 &Sampler::new(
@@ -85,10 +85,9 @@ impl Odds {
         let text = match format {
             Format::Text => report::odds::text(&ruleset, &encounter, &odds),
             Format::Csv => report::sheet::odds(&encounter, &odds),
-            Format::Json => report::json::document(
-                report::json::odds(&ruleset, &encounter, &odds),
-                &odds.warnings,
-            ),
+            Format::Json => {
+                output.document(report::json::odds(&ruleset, &encounter, &odds), &odds.warnings)
+            }
         };
         output.report(&odds.warnings);
         output.deliver(&text, self.output.as_deref())

@@ -1,5 +1,6 @@
 //! Standard output and standard error, with colour only where it is wanted.
 
+use std::cell::RefCell;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
@@ -17,6 +18,8 @@ pub struct Output {
     /// Whether standard output, and standard error, take colour.
     colour: bool,
     colour_errors: bool,
+    /// What [`Self::warn`] has reported, kept for the JSON document.
+    warned: RefCell<Vec<Diagnostic>>,
 }
 
 impl Output {
@@ -25,6 +28,7 @@ impl Output {
             json,
             colour: AutoStream::choice(&std::io::stdout()) != ColorChoice::Never,
             colour_errors: AutoStream::choice(&std::io::stderr()) != ColorChoice::Never,
+            warned: RefCell::default(),
         }
     }
 
@@ -58,6 +62,17 @@ impl Output {
         }
     }
 
+    /// Reports warnings about the input at once, since they may explain an error that follows.
+    pub fn warn(&self, warnings: &[Diagnostic]) {
+        self.report(warnings);
+        self.warned.borrow_mut().extend_from_slice(warnings);
+    }
+
+    /// The JSON document, with the warnings so far and then `diagnostics`.
+    pub fn document(&self, body: Json, diagnostics: &[Diagnostic]) -> String {
+        json::document(body, &[&self.warned.borrow(), diagnostics].concat())
+    }
+
     /// Prints a result as text or as JSON, and reports the diagnostics that go with it.
     pub fn result(
         &self,
@@ -66,7 +81,7 @@ impl Output {
         diagnostics: &[Diagnostic],
     ) -> Result<ExitCode> {
         self.report(diagnostics);
-        self.print(&if self.json { json::document(body(), diagnostics) } else { text() })?;
+        self.print(&if self.json { self.document(body(), diagnostics) } else { text() })?;
         Ok(if diagnostics.iter().any(Diagnostic::is_error) {
             ExitCode::FAILURE
         } else {

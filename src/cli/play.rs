@@ -80,7 +80,7 @@ struct Session<'a> {
 impl Play {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let ruleset = self.rules.load()?;
-        let mut encounter = self.who.load(&ruleset)?;
+        let mut encounter = self.who.load(&ruleset, output)?;
         let seed = self.seed.or(encounter.progress.seed).unwrap_or_else(draw_seed);
         encounter.progress.seed = Some(seed);
         let pending = What {
@@ -116,7 +116,7 @@ impl Play {
         if output.json {
             let mut body = report::json::fight(&ruleset, &session.fight.encounter);
             (body["seed"], body["attempts"]) = (seed.into(), session.attempts.into());
-            output.print(&report::json::document(body, &session.diagnostics))?;
+            output.print(&output.document(body, &session.diagnostics))?;
         }
         let failed = !session.prompt.is_interactive()
             && session.diagnostics.iter().any(Diagnostic::is_error);

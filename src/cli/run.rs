@@ -35,7 +35,7 @@ pub struct Run {
 impl Run {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let ruleset = self.rules.load()?;
-        let encounter = self.who.load(&ruleset)?;
+        let encounter = self.who.load(&ruleset, output)?;
         let attempt =
             ruleset.run(&encounter, &self.what.request(), self.seed.unwrap_or_else(draw_seed))?;
         if let Some(path) = &self.save {

@@ -45,8 +45,6 @@ const OPENINGS: [(&str, &str); 9] = [
     ("over ", ">"),
     ("above ", ">"),
 ];
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
 
 impl Key {
     pub fn parse(span: &Span) -> Result<Self> {
@@ -159,20 +157,7 @@ fn range(text: &str) -> Option<Range> {
 
 /// The problem with a range that a spreadsheet has made a date, such as `03-Apr` for `3-4`.
 fn date(text: &str, span: &Span) -> Option<Diagnostic> {
-    let pieces: Vec<&str> =
-        text.split(['-', '/', '.', ' ']).filter(|piece| !piece.is_empty()).collect();
-    let month = |piece: &str| MONTHS.iter().position(|name| *name == piece).map(|index| index + 1);
-    let numbers = pieces.iter().map(|piece| month(piece).or_else(|| piece.parse().ok()));
-    let mut numbers: Vec<usize> = numbers.collect::<Option<_>>()?;
-    let named = pieces.iter().filter(|piece| month(piece).is_some()).count() == 1;
-    let dated =
-        numbers.len() == 3 && (text.matches('/').count() == 2 || numbers.iter().any(|&n| n > 1900));
-    if !(dated || (named && numbers.len() > 1)) {
-        return None;
-    }
-    numbers.retain(|&number| number <= 31);
-    numbers.truncate(2);
-    numbers.sort_unstable();
+    let numbers = crate::date::day_and_month(text)?;
     let range = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
     let problem =
         Diagnostic::error("date-as-key", format!("`{}` is a date, not a range", span.text()))

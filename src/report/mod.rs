@@ -1,6 +1,7 @@
 //! Results as text, JSON and CSV. Text has colour codes in it, which the command line may strip.
 
 pub mod attempt;
+pub mod bestiary;
 pub mod json;
 pub mod odds;
 pub mod problems;

@@ -1,6 +1,7 @@
 //! Monsters by kind, read from data files. Their stats stay text until a rule set reads them.
 
 mod json;
+pub mod listing;
 mod names;
 pub mod profile;
 mod sections;

@@ -22,11 +22,10 @@ pub struct Profile {
 
 /// What a column's heading stands for.
 #[derive(Clone, Copy)]
-enum Column {
-    Stat(StatId),
-    /// Perhaps a slip for this stat.
-    Near(StatId),
-    Other,
+struct Column {
+    stat: Option<StatId>,
+    /// The stat that it may be a slip for.
+    near: Option<StatId>,
 }
 
 /// Reads monsters for a rule set, working out each heading once.
@@ -34,6 +33,7 @@ pub struct Profiler<'a> {
     ruleset: &'a Ruleset,
     /// The undead's stats that some formula reads.
     pub needed: Vec<StatId>,
+    kind: Option<StatId>,
     columns: FxHashMap<Box<str>, Column>,
 }
 
@@ -48,7 +48,12 @@ impl<'a> Profiler<'a> {
             .filter(|&id| ruleset.stats[id].owner == Owner::Undead)
             .filter(|&id| is_read(id) || (Some(id) == hd && (is_read(id + 1) || is_read(id + 2))))
             .collect();
-        Self { ruleset, needed, columns: FxHashMap::default() }
+        Self {
+            ruleset,
+            needed,
+            kind: ruleset.stat(Owner::Undead, "kind"),
+            columns: FxHashMap::default(),
+        }
     }
 
     fn column(&mut self, heading: &str) -> Column {
@@ -56,16 +61,20 @@ impl<'a> Profiler<'a> {
             return column;
         }
         let (ruleset, name) = (self.ruleset, normalise(heading));
-        let resembled = |&id: &StatId| {
-            let stat = &ruleset.stats[id];
-            !matches!(stat.domain, Domain::Text)
-                && [&stat.name].into_iter().chain(&stat.also).any(|s| resembles(&name, s.as_str()))
-                && vocabulary::stat(ruleset, Owner::Undead, &name).is_none()
+        let like = |test: fn(&str, &str) -> bool| {
+            self.needed.iter().copied().find(|&id| {
+                let stat = &ruleset.stats[id];
+                let mut spellings = [&stat.name].into_iter().chain(&stat.also);
+                !matches!(stat.domain, Domain::Text) && spellings.any(|s| test(&name, s.as_str()))
+            })
         };
-        let column = match ruleset.stat(Owner::Undead, &name) {
-            Some(id) => Column::Stat(id),
-            None => self.needed.iter().copied().find(resembled).map_or(Column::Other, Column::Near),
+        let is_slip = |_: &StatId| vocabulary::stat(ruleset, Owner::Undead, &name).is_none();
+        let stat = ruleset.stat(Owner::Undead, &name);
+        let near = match stat {
+            Some(id) if self.needed.contains(&id) => None,
+            _ => like(is_end_of).or_else(|| like(resembles).filter(is_slip)),
         };
+        let column = Column { stat, near };
         self.columns.insert(heading.into(), column);
         column
     }
@@ -75,11 +84,9 @@ impl<'a> Profiler<'a> {
         let mut stats = vec![None; ruleset.stats.len()];
         let (mut given, mut slips, mut faults) = (Vec::new(), Vec::new(), Vec::new());
         for field in monster.entry.fields.iter().filter(|field| !is_blank(&field.value)) {
-            match self.column(field.key.text()) {
-                Column::Stat(id) => given.push((id, field)),
-                Column::Near(id) => slips.push((id, field)),
-                Column::Other => {}
-            }
+            let column = self.column(field.key.text());
+            given.extend(column.stat.map(|id| (id, field)));
+            slips.extend(column.near.map(|id| (id, field)));
         }
         // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
         given.sort_by_key(|(id, _)| *id);
@@ -105,7 +112,7 @@ impl<'a> Profiler<'a> {
                     .push((id, slip(&field.key, ruleset.stats[id].name, &ruleset.stats[id].also)));
             }
         }
-        if let Some(id) = ruleset.stat(Owner::Undead, "kind") {
+        if let Some(id) = self.kind {
             stats[id] = Some(Value::Word(Word::new(&monster.name)));
         }
         Profile { stats, faults }
@@ -116,6 +123,11 @@ impl<'a> Profiler<'a> {
 fn is_blank(cell: &Token) -> bool {
     let text = as_typed(cell.text());
     ["", "-", "--", "n/a"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
+}
+
+/// Whether `heading` is all of a long `name` but its first word.
+fn is_end_of(heading: &str, name: &str) -> bool {
+    heading.contains('_') && name.split_once('_').is_some_and(|(_, end)| end == heading)
 }
 
 /// Whether `heading` is `name` misspelt, cut short, run together or with words added.
