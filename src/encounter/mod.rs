@@ -37,7 +37,7 @@ pub struct Encounter {
     pub(crate) progress: Progress,
     /// What it was made from, which saving starts from.
     pub(crate) roster: Arc<Roster>,
-    warnings: Arc<[Diagnostic]>,
+    pub(crate) warnings: Arc<[Diagnostic]>,
 }
 
 /// A caster or an undead.

@@ -41,7 +41,13 @@ impl Spread {
         };
         ruleset.parts([expr]).iter().all(alone).then_some(())?;
         let (casters, undead, progress) = (Vec::new(), Vec::new(), Progress::default());
-        let nobody = Encounter { casters, undead, progress, roster: Arc::default() };
+        let nobody = Encounter {
+            casters,
+            undead,
+            progress,
+            roster: Arc::default(),
+            warnings: Arc::default(),
+        };
         let mut folder = Folder::new(ruleset, &nobody, 0, None);
         folder.fuel = FUEL;
         let frame = folder.frame(None, &[]);
