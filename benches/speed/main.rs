@@ -1,9 +1,12 @@
 //! The figures in `docs/speed.md`. Run `cargo bench`, or `cargo bench -- NAME` for one section.
 
+mod horde;
 mod support;
 
 mod commands;
 mod editor;
+mod peers;
+mod sampling;
 
 /// A section's name, and the function that measures it and prints its table.
 type Section = (&'static str, fn());
@@ -11,6 +14,8 @@ type Section = (&'static str, fn());
 const SECTIONS: &[Section] = &[
     ("commands", commands::measure),
     ("editor", editor::measure),
+    ("peers", peers::measure),
+    ("sampling", sampling::measure),
     // One line for each section.
 ];
 
