@@ -7,7 +7,8 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::report::{json, problems};
@@ -74,10 +75,10 @@ impl Output {
     }
 
     /// Prints a result as text or as JSON, and reports the diagnostics that go with it.
-    pub fn result(
+    pub fn result<Body: Serialize>(
         &self,
         text: impl FnOnce() -> String,
-        body: impl FnOnce() -> Json,
+        body: impl FnOnce() -> Body,
         diagnostics: &[Diagnostic],
     ) -> Result<ExitCode> {
         self.report(diagnostics);

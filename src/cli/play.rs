@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::inputs::{Rules, What, Who, draw_seed};
 use super::output::Output;
@@ -240,8 +240,9 @@ impl Session<'_> {
             Happened::Notes(notes) => notes.iter().map(|note| paint(PLAIN, note) + "\n").collect(),
             Happened::Attempt(attempt) => {
                 self.report(&attempt.warnings);
-                self.attempts
-                    .extend(self.output.json.then(|| report::json::attempt(ruleset, &attempt)));
+                self.attempts.extend(
+                    self.output.json.then(|| json!(report::json::attempt(ruleset, &attempt))),
+                );
                 report::attempt::body(ruleset, &attempt) + &style::assumed(&attempt.assumed)
             }
         })

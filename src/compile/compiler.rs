@@ -253,6 +253,7 @@ impl<'a> Compiler<'a> {
     pub fn push(&mut self, span: &Span, kind: ExprKind, args: &[ExprId], ty: Type) -> ExprId {
         let parts = args.iter().map(|&arg| &self.out.exprs[arg]);
         let reads = parts.clone().fold(Reads::NOTHING, |reads, part| reads.and(part.reads));
+        let stats = parts.clone().fold(0, |stats, part| stats | part.stats);
         let height = parts.map(|part| part.height + 1).max().unwrap_or(0);
         if height > limits::FORMULA_DEPTH {
             return self.outgrown(span);
@@ -263,6 +264,7 @@ impl<'a> Compiler<'a> {
             args: args.into(),
             ty,
             reads,
+            stats,
             height,
         });
         self.out.exprs.len() - 1

@@ -2,7 +2,7 @@
 
 use super::book::heading;
 use super::compiler::{Compiler, Context, Item, View};
-use super::expr::{ExprId, ExprKind};
+use super::expr::{ExprId, ExprKind, stat_bit};
 use super::placement::Place;
 use super::ruleset::{Definition, Scope, Variable};
 use super::stats::{self, Owner, StatId};
@@ -327,7 +327,10 @@ impl<'a> Compiler<'a> {
         let scope = match self.out.variables[variable].scope {
             Scope::Once => Reads::NOTHING,
             Scope::EachUndead => Reads::OWN.and(Reads::UNDEAD),
-            Scope::EachValue(key) => self.out.exprs[key].reads,
+            Scope::EachValue(key) => {
+                self.out.exprs[expr].stats |= self.out.exprs[key].stats;
+                self.out.exprs[key].reads
+            }
         };
         self.reading(expr, reads.and(scope))
     }
@@ -402,8 +405,13 @@ impl<'a> Compiler<'a> {
                 (ExprKind::Stat(id), default.filter(|&default| this.check_default(id, default)))
             });
         let expr = self.push(span, ExprKind::Stat(id), default.as_slice(), ty);
-        self.out.exprs[expr].reads =
-            if owner == Owner::Caster { Reads::ENCOUNTER } else { Reads::undead_stat(id) };
+        let (reads, bit) = if owner == Owner::Caster {
+            (Reads::ENCOUNTER, 0)
+        } else {
+            (Reads::undead_stat(id), stat_bit(id))
+        };
+        self.out.exprs[expr].reads = reads;
+        self.out.exprs[expr].stats |= bit;
         expr
     }
 

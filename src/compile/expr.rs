@@ -22,8 +22,15 @@ pub struct Expr {
     pub args: SmallVec<[ExprId; 3]>,
     pub ty: Type,
     pub reads: Reads,
+    /// The [`stat_bit`] of each undead's stat that it can come to.
+    pub stats: u64,
     /// Steps down to its deepest part.
     pub height: usize,
+}
+
+/// Stats can share a bit, which only makes a formula seem to read more than it does.
+pub fn stat_bit(stat: StatId) -> u64 {
+    1 << (stat % 64)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -136,11 +136,6 @@ impl Creature {
         outcomes.find(|&outcome| ruleset.outcomes[outcome].lasts == Some(Duration::Final))
     }
 
-    /// Whether no formula could tell it from `other`. A quick test, which may miss a likeness.
-    pub fn is_twin_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.stats, &other.stats) && self.conditions == other.conditions
-    }
-
     /// Gives a stat a new value, or with `None` puts it back to its default.
     pub fn set(&mut self, stat: StatId, value: Option<Value>) {
         if self.stats[stat] != value {

@@ -8,6 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::eval::{Evaluated, Evaluator, Stop, is_settled, of_nobody};
+use super::likeness::Classes;
 use super::program::{Node, NodeKind, Program, Slot, SlotId, Term};
 use crate::compile::Ruleset;
 use crate::compile::expr::{Expr, ExprId, ExprKind, Fact, Op};
@@ -316,16 +317,23 @@ impl<'a> Folder<'a> {
                 .collect(),
         };
         self.fuel = self.fuel.saturating_sub(listed.len() as u64);
+        if let Some(&(_, failed)) = listed.iter().find(|(_, included)| included.node().is_some()) {
+            return failed;
+        }
+        let classes = Classes::new(
+            ruleset,
+            ruleset.exprs[id].args[..2].iter().copied(),
+            undead,
+            listed.iter().map(|member| member.0),
+        );
+        let mut sizes = vec![0; classes.firsts.len()];
+        for &class in &classes.of {
+            sizes[class] += 1;
+        }
         let mut so_far = of_nobody(fact);
         let mut unknown: IndexMap<[Term; 2], i64, FxBuildHasher> = IndexMap::default();
-        for twins in listed.chunk_by(|a, b| undead[a.0].is_twin_of(&undead[b.0])) {
-            let (first, included) = twins[0];
-            let member = if included.node().is_some() {
-                Some([included; 2])
-            } else {
-                self.member(id, first, captured)
-            };
-            let (Some(member), times) = (member, twins.len() as i64) else { continue };
+        for (&first, times) in classes.firsts.iter().zip(sizes) {
+            let Some(member) = self.member(id, first, captured) else { continue };
             let known = member.iter().all(|term| term.value().is_some());
             match known.then(|| {
                 self.blind(|evaluator| {
@@ -359,19 +367,19 @@ impl<'a> Folder<'a> {
     pub fn targets(&mut self) -> std::rc::Rc<[(usize, Term)]> {
         if self.targets.is_none() {
             let (ruleset, undead) = (self.program.ruleset, &self.encounter.undead);
-            let (mut found, mut last) = (Vec::with_capacity(undead.len()), Term::Value(Value::NO));
-            for (index, creature) in undead.iter().enumerate() {
-                if index == 0 || !creature.is_twin_of(&undead[index - 1]) {
-                    let (frame, present) =
-                        (self.frame(Some(index), &[]), creature.fate(ruleset).is_none());
-                    last = self
-                        .action
-                        .filter(|_| present)
-                        .map_or(Term::Value(Value::NO), |action| self.fold(action.targets, frame));
-                }
-                found.extend((last != Term::Value(Value::NO)).then_some((index, last)));
-            }
-            self.targets = Some(found.into());
+            let condition = self.action.map(|action| action.targets);
+            let classes = Classes::new(ruleset, condition, undead, 0..undead.len());
+            let included = |&first: &usize| {
+                let (frame, present) =
+                    (self.frame(Some(first), &[]), undead[first].fate(ruleset).is_none());
+                condition
+                    .filter(|_| present)
+                    .map_or(Term::Value(Value::NO), |condition| self.fold(condition, frame))
+            };
+            let included: Vec<Term> = classes.firsts.iter().map(included).collect();
+            let listed = classes.of.iter().map(|&class| included[class]).enumerate();
+            self.targets =
+                Some(listed.filter(|(_, included)| *included != Term::Value(Value::NO)).collect());
         }
         self.targets.clone().unwrap_or_default()
     }

@@ -10,6 +10,7 @@ pub mod eval;
 pub mod fault;
 pub mod fight;
 pub mod fold;
+mod likeness;
 pub mod odds;
 pub mod plan;
 pub mod program;

@@ -1,18 +1,19 @@
 //! All that is settled before the dice: requirements, targets, order, and each target's rules.
 
 use indexmap::IndexSet;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
 use super::eval::{Stop, number};
 use super::fault::{Fault, FaultKind};
 use super::fold::{Folder, Frame};
+use super::likeness::Classes;
 use super::program::{NodeKind, Term};
 use super::step::{FoldedRule, Kind, Tally};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::ruleset::{Action, Lasting, Rule, Scope, VariableId};
-use crate::compile::stats::{Owner, StatId};
+use crate::compile::ruleset::{Action, Lasting, Rule, VariableId};
+use crate::compile::stats::Owner;
 use crate::diagnostic::{self, Diagnostic, Problems, Result};
 use crate::encounter::Encounter;
 use crate::value::Value;
@@ -172,88 +173,90 @@ impl Planner<'_> {
 
     /// The targets, sorted. Ties keep the encounter's order.
     fn order(&mut self) -> Vec<usize> {
-        let (undead, keys) = (&self.folder.encounter.undead, &self.action.order);
         let targets = self.folder.targets();
-        let mut values: Vec<Value> = Vec::with_capacity(targets.len() * keys.len());
-        let mut groups: Vec<(usize, &[(usize, Term)])> = Vec::with_capacity(targets.len());
-        for twins in targets.chunk_by(|a, b| undead[a.0].is_twin_of(&undead[b.0])) {
-            let (first, included) = twins[0];
-            if let Err(stop) =
-                self.folder.blind(|evaluator| evaluator.truth(included, self.action.targets))
-                && self.settle(included, Some(first)).is_some()
+        for &(index, included) in
+            targets.iter().filter(|target| target.1 != Term::Value(Value::YES))
+        {
+            if self.settle(included, Some(index)).is_some()
+                && let Err(stop) =
+                    self.folder.blind(|evaluator| evaluator.truth(included, self.action.targets))
             {
+                self.stopped(stop, Some(index));
+            }
+        }
+        let order = targets.iter().map(|target| target.0).collect();
+        self.action
+            .order
+            .iter()
+            .rev()
+            .fold(order, |order, &(key, descending)| self.sorted(&order, key, descending))
+    }
+
+    /// `targets` by one key. Only the distinct values are compared, and ties stay as they were.
+    fn sorted(&mut self, targets: &[usize], key: ExprId, descending: bool) -> Vec<usize> {
+        let classes = Classes::new(
+            self.folder.program.ruleset,
+            [key],
+            &self.folder.encounter.undead,
+            targets.iter().copied(),
+        );
+        let value = |&first: &usize| {
+            let frame = self.folder.frame(Some(first), &[]);
+            let term = self.folder.fold(key, frame);
+            let value = self.settle(term, Some(first)).unwrap_or(Value::NO);
+            if let (Err(stop), false) = (number(value, key), matches!(value, Value::Truth(_))) {
                 self.stopped(stop, Some(first));
             }
-            groups.push((values.len(), twins));
-            let frame = self.folder.frame(Some(first), &[]);
-            for &(key, _) in keys {
-                let term = self.folder.fold(key, frame);
-                let value = self.settle(term, Some(first)).unwrap_or(Value::NO);
-                if let (Err(stop), false) = (number(value, key), matches!(value, Value::Truth(_))) {
-                    self.stopped(stop, Some(first));
-                }
-                values.push(value);
-            }
+            value
+        };
+        let values: Vec<Value> = classes.firsts.iter().map(value).collect();
+        let mut distinct = values.clone();
+        distinct.sort_unstable();
+        distinct.dedup();
+        let rank = |value: &Value| {
+            let below = distinct.partition_point(|other| other < value);
+            if descending { distinct.len() - 1 - below } else { below }
+        };
+        let ranks: Vec<usize> = values.iter().map(rank).collect();
+        let mut starts = vec![0; distinct.len() + 1];
+        for &class in &classes.of {
+            starts[ranks[class] + 1] += 1;
         }
-        groups.sort_by(|a, b| {
-            let pairs = keys.iter().zip(values[a.0..].iter().zip(&values[b.0..]));
-            let mut orderings = pairs
-                .map(|((_, descending), (a, b))| if *descending { b.cmp(a) } else { a.cmp(b) });
-            orderings.find(|ordering| ordering.is_ne()).unwrap_or(std::cmp::Ordering::Equal)
-        });
-        groups.iter().flat_map(|group| group.1).map(|target| target.0).collect()
+        for rank in 1..starts.len() {
+            starts[rank] += starts[rank - 1];
+        }
+        let mut sorted = vec![0; targets.len()];
+        for (&target, &class) in targets.iter().zip(&classes.of) {
+            sorted[starts[ranks[class]]] = target;
+            starts[ranks[class]] += 1;
+        }
+        sorted
     }
 
-    /// The undead's stats that can matter once it is a target.
-    fn stats_read(&self) -> Vec<StatId> {
-        let ruleset = self.folder.program.ruleset;
-        let scopes = ruleset.variables.iter().filter_map(|variable| match variable.scope {
-            Scope::EachValue(stat) => Some(stat),
-            _ => None,
-        });
-        let rules =
-            self.action.rules.iter().chain(&self.action.afterwards).flat_map(Rule::formulas);
-        let lasting = self.action.lasting.iter().flat_map(Lasting::formulas);
-        let mut stats: Vec<StatId> = (ruleset
-            .parts(rules.chain(lasting).chain(scopes))
-            .into_iter())
-        .filter_map(|expr| match ruleset.exprs[expr].kind {
-            ExprKind::Stat(stat) if ruleset.stats[stat].owner == Owner::Undead => Some(stat),
-            _ => None,
-        })
-        .collect();
-        stats.sort_unstable();
-        stats.dedup();
-        stats
-    }
-
-    /// Folds the rules once for each set of stats, and gives each target its kind.
+    /// Folds the rules once for each class of targets, and gives each target its kind.
     fn kinds(&mut self, targets: &[usize]) -> (Vec<(usize, usize)>, Vec<Kind>) {
-        let (undead, stats) = (&self.folder.encounter.undead, self.stats_read());
-        let mut known = FxHashMap::default();
-        let mut classes: Vec<(usize, Vec<FoldedRule>)> = Vec::new();
-        let mut order: Vec<(usize, usize)> = Vec::with_capacity(targets.len());
-        for twins in targets.chunk_by(|&a, &b| undead[a].is_twin_of(&undead[b])) {
-            let creature = &undead[twins[0]];
-            let values: SmallVec<[Option<Value>; 6]> =
-                stats.iter().map(|&stat| creature.stats[stat]).collect();
-            let class = *known.entry((values, &creature.conditions)).or_insert_with(|| {
-                let frame = self.folder.frame(Some(twins[0]), &[]);
-                classes.push((twins[0], self.rules(&self.action.rules, frame, true)));
-                classes.len() - 1
-            });
-            order.extend(twins.iter().map(|&index| (index, class)));
-        }
+        let action = self.action;
+        let rules = action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas);
+        let formulas = rules.chain(action.lasting.iter().flat_map(Lasting::formulas));
+        let classes = Classes::new(
+            self.folder.program.ruleset,
+            formulas,
+            &self.folder.encounter.undead,
+            targets.iter().copied(),
+        );
+        let fold = |&first: &usize| {
+            let frame = self.folder.frame(Some(first), &[]);
+            self.rules(&action.rules, frame, true)
+        };
+        let folded: Vec<Vec<FoldedRule>> = classes.firsts.iter().map(fold).collect();
         // Only now is every fact about `earlier` known.
         let mut kinds: IndexSet<Kind, FxBuildHasher> = IndexSet::default();
-        let classes = classes.into_iter().map(|(undead, rules)| {
-            kinds.insert_full(Kind { rules, tallies: self.tallies(undead) }).0
-        });
-        let kind_of: Vec<usize> = classes.collect();
-        for target in &mut order {
-            target.1 = kind_of[target.1];
-        }
-        (order, kinds.into_iter().collect())
+        let kind =
+            |(&first, rules)| kinds.insert_full(Kind { rules, tallies: self.tallies(first) }).0;
+        let kind_of: Vec<usize> = classes.firsts.iter().zip(folded).map(kind).collect();
+        let order =
+            targets.iter().zip(&classes.of).map(|(&target, &class)| (target, kind_of[class]));
+        (order.collect(), kinds.into_iter().collect())
     }
 
     fn tallies(&mut self, undead: usize) -> Vec<Tally> {

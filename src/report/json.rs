@@ -1,6 +1,7 @@
 //! Results as JSON. `docs/commands.md` describes each document.
 
-use serde_json::{Map, Value as Json, json};
+use serde::{Serialize, Serializer};
+use serde_json::{Value as Json, json};
 
 use super::odds::{margin, margin_of_mean};
 use crate::compile::Ruleset;
@@ -9,6 +10,7 @@ use crate::diagnostic::Diagnostic;
 use crate::encounter::Encounter;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::{Figure, Method, Odds};
+use crate::number::Number;
 use crate::source::Span;
 use crate::value::{Value, Word};
 
@@ -16,12 +18,19 @@ use crate::value::{Value, Word};
 const FORMAT: u32 = 1;
 
 /// A whole document: its format, the fields of the object `body`, and any diagnostics.
-pub fn document(body: Json, diagnostics: &[Diagnostic]) -> String {
-    let mut document = Map::from_iter([("format".to_owned(), FORMAT.into())]);
-    if let Json::Object(fields) = body {
-        document.extend(fields);
+pub fn document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
+    #[derive(Serialize)]
+    struct Document<T> {
+        format: u32,
+        #[serde(flatten)]
+        body: T,
+        diagnostics: Vec<Json>,
     }
-    document.insert("diagnostics".to_owned(), diagnostics.iter().map(diagnostic).collect());
+    let document = Document {
+        format: FORMAT,
+        body,
+        diagnostics: diagnostics.iter().map(diagnostic).collect(),
+    };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
@@ -60,45 +69,104 @@ fn diagnostic(problem: &Diagnostic) -> Json {
     object
 }
 
-/// A whole number is a number, and any other fraction is a string, so that it stays exact.
-pub fn value(value: Value) -> Json {
-    match value {
-        Value::None => Json::Null,
-        Value::Truth(truth) => truth.into(),
-        _ => value
-            .as_number()
-            .and_then(crate::number::Number::as_whole)
-            .map_or_else(|| value.to_string().into(), Json::from),
+impl Serialize for Word {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
     }
 }
 
-pub fn figure(figure: &Figure) -> Json {
-    if let Figure::Float(float) = figure { (*float).into() } else { figure.to_string().into() }
+/// A whole number is a number, and any other fraction is a string, so that it stays exact.
+impl Serialize for Value {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match (self, self.as_number().and_then(Number::as_whole)) {
+            (Self::None, _) => serializer.serialize_none(),
+            (Self::Truth(truth), _) => serializer.serialize_bool(*truth),
+            (_, Some(whole)) => serializer.serialize_i64(whole),
+            _ => serializer.collect_str(self),
+        }
+    }
+}
+
+impl Serialize for Figure {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Float(float) => serializer.serialize_f64(*float),
+            Self::Fraction(_) => serializer.collect_str(self),
+        }
+    }
+}
+
+pub fn value(value: Value) -> Json {
+    json!(value)
 }
 
 fn object<K: ToString>(fields: impl IntoIterator<Item = (K, Json)>) -> Json {
     Json::Object(fields.into_iter().map(|(key, value)| (key.to_string(), value)).collect())
 }
 
-pub fn attempt(ruleset: &Ruleset, attempt: &Attempt) -> Json {
-    let undead = attempt.undead.iter().zip(&attempt.after.undead).map(|(resolution, creature)| {
-        let mut fields = json!({"name": *creature.name, "label": resolution.label, "outcome": resolution.outcome.as_str(), "rule": resolution.rule.map(Word::as_str)});
-        fields["answers"] = resolution.answers.iter().map(|(name, answer)| json!({"name": name, "value": value(*answer)})).collect();
-        fields["damage"] = value(Value::Number(resolution.damage));
-        fields["working"] = resolution.working.clone().into();
-        fields
+/// Pairs as an object. A horde is written straight from its results, with no tree in between.
+struct Pairs<'a, K, V>(&'a [(K, V)]);
+
+impl<K: Serialize, V: Serialize> Serialize for Pairs<'_, K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+/// A few small fields, then the large ones.
+#[derive(Serialize)]
+struct Joined<A, B> {
+    #[serde(flatten)]
+    small: A,
+    #[serde(flatten)]
+    large: B,
+}
+
+pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + use<'a> {
+    #[derive(Serialize)]
+    struct Creatures<'a> {
+        undead: Vec<Creature<'a>>,
+        order: &'a [usize],
+    }
+    #[derive(Serialize)]
+    struct Creature<'a> {
+        name: &'a str,
+        label: &'a str,
+        outcome: Word,
+        rule: Option<Word>,
+        answers: Vec<Answer<'a>>,
+        damage: Value,
+        working: &'a [String],
+    }
+    #[derive(Serialize)]
+    struct Answer<'a> {
+        name: &'a str,
+        value: Value,
+    }
+    let undead =
+        attempt.undead.iter().zip(&attempt.after.undead).map(|(resolution, creature)| Creature {
+            name: &creature.name,
+            label: &resolution.label,
+            outcome: resolution.outcome,
+            rule: resolution.rule,
+            answers: resolution
+                .answers
+                .iter()
+                .map(|(name, value)| Answer { name, value: *value })
+                .collect(),
+            damage: Value::Number(resolution.damage),
+            working: &resolution.working,
+        });
+    let small = json!({
+        "ruleset": ruleset.title(),
+        "action": attempt.action,
+        "caster": attempt.after.casters[attempt.caster].label(),
+        "seed": attempt.seed,
+        "assumed": attempt.assumed,
+        "budgets": Pairs(&attempt.budgets),
+        "afterwards": attempt.afterwards,
     });
-    object([
-        ("ruleset", ruleset.title().into()),
-        ("action", attempt.action.as_str().into()),
-        ("caster", attempt.after.casters[attempt.caster].label().into()),
-        ("seed", attempt.seed.into()),
-        ("undead", undead.collect()),
-        ("order", attempt.order.clone().into()),
-        ("budgets", object(attempt.budgets.iter().map(|(name, left)| (name, value(*left))))),
-        ("afterwards", attempt.afterwards.clone().into()),
-        ("assumed", attempt.assumed.clone().into()),
-    ])
+    Joined { small, large: Creatures { undead: undead.collect(), order: &attempt.order } }
 }
 
 /// Where a fight stands.
@@ -124,56 +192,68 @@ pub fn fight(ruleset: &Ruleset, encounter: &Encounter) -> Json {
     ])
 }
 
-pub fn odds(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> Json {
+pub fn odds<'a>(
+    ruleset: &Ruleset,
+    encounter: &Encounter,
+    odds: &'a Odds,
+) -> impl Serialize + use<'a> {
+    #[derive(Serialize)]
+    struct Chances<'a> {
+        undead: Vec<Creature<'a>>,
+        affected: &'a [Figure],
+        counts: Pairs<'a, Word, Vec<Figure>>,
+    }
+    #[derive(Serialize)]
+    struct Creature<'a> {
+        name: &'a str,
+        outcomes: Pairs<'a, Word, Figure>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        damage: Option<&'a Figure>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        margins: Option<Box<Json>>,
+    }
     let trials = if let Method::Sampled { trials, .. } = odds.method { Some(trials) } else { None };
-    let undead = odds.undead.iter().map(|creature| {
-        let outcomes = |each: &dyn Fn(&Figure) -> Json| {
-            object(creature.outcomes.iter().map(|(outcome, chance)| (outcome, each(chance))))
-        };
-        let damage = creature.damage.as_ref().map(|damage| ("damage", figure(damage)));
-        let margins = trials
-            .map(|trials| ("margins", outcomes(&|chance| margin(chance.to_f64(), trials).into())));
-        object(
-            [("name", (*creature.name).into()), ("outcomes", outcomes(&figure))]
-                .into_iter()
-                .chain(damage)
-                .chain(margins),
-        )
-    });
-    let figures = |chances: &[Figure]| chances.iter().map(figure).collect::<Json>();
-    let means = [
-        ("affected", figure(&Odds::mean(&odds.affected))),
-        (
-            "outcomes",
-            object(
-                odds.counts
+    let undead = odds.undead.iter().map(|creature| Creature {
+        name: &creature.name,
+        outcomes: Pairs(&creature.outcomes),
+        damage: creature.damage.as_ref(),
+        margins: trials.map(|trials| {
+            Box::new(object(
+                creature
+                    .outcomes
                     .iter()
-                    .map(|(outcome, chances)| (outcome, figure(&Odds::mean(chances)))),
-            ),
-        ),
-    ];
-    let totals = [("hit_dice", &odds.hit_dice), ("damage", &odds.damage)]
-        .map(|(name, total)| (name, total.as_ref().map(figure).into()));
-    let mut fields = object([
-        ("ruleset", ruleset.title().into()),
-        ("action", odds.action.as_str().into()),
-        ("caster", encounter.casters[odds.caster].label().into()),
-        ("method", if trials.is_some() { "sampled" } else { "exact" }.into()),
-        ("undead", undead.collect()),
-        ("affected", figures(&odds.affected)),
-        (
-            "counts",
-            object(odds.counts.iter().map(|(outcome, chances)| (outcome, figures(chances)))),
-        ),
-        ("means", object(means.into_iter().chain(totals))),
-        ("afterwards", object(odds.afterwards.iter().map(|(line, chance)| (line, figure(chance))))),
-        ("assumed", odds.assumed.clone().into()),
-    ]);
+                    .map(|(outcome, chance)| (outcome, margin(chance.to_f64(), trials).into())),
+            ))
+        }),
+    });
+    let outcomes: Vec<_> =
+        odds.counts.iter().map(|(outcome, chances)| (outcome, Odds::mean(chances))).collect();
+    let mut small = json!({
+        "ruleset": ruleset.title(),
+        "action": odds.action,
+        "caster": encounter.casters[odds.caster].label(),
+        "method": if trials.is_some() { "sampled" } else { "exact" },
+        "assumed": odds.assumed,
+        "means": {
+            "affected": Odds::mean(&odds.affected),
+            "outcomes": Pairs(&outcomes),
+            "hit_dice": odds.hit_dice,
+            "damage": odds.damage,
+        },
+        "afterwards": Pairs(&odds.afterwards),
+    });
     if let Method::Sampled { trials, seed } = odds.method {
-        (fields["trials"], fields["seed"]) = (trials.into(), seed.into());
+        (small["trials"], small["seed"]) = (trials.into(), seed.into());
         let affected: Json =
             odds.affected.iter().map(|chance| margin(chance.to_f64(), trials)).collect();
-        fields["margins"] = json!({"confidence": 0.95, "affected": affected, "mean_affected": margin_of_mean(&odds.affected, trials)});
+        small["margins"] = json!({"confidence": 0.95, "affected": affected, "mean_affected": margin_of_mean(&odds.affected, trials)});
     }
-    fields
+    Joined {
+        small,
+        large: Chances {
+            undead: undead.collect(),
+            affected: &odds.affected,
+            counts: Pairs(&odds.counts),
+        },
+    }
 }
