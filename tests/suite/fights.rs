@@ -14,13 +14,18 @@ fn play(arguments: &str, script: &str) -> Json {
 
 /// What each undead carries.
 fn carried(fight: &Json) -> Vec<String> {
-    let names = |creature: &Json| creature["conditions"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join("+");
+    let names = |creature: &Json| {
+        creature["conditions"].as_object().unwrap().keys().cloned().collect::<Vec<_>>().join("+")
+    };
     fight["undead"].as_array().unwrap().iter().map(names).collect()
 }
 
 #[test]
 fn concentration_holds_for_ten_rounds_and_an_attack_breaks_it() {
-    assert_eq!(carried(&play(GHOULS, &format!("{OPENING}next\nconcentrate"))), ["frozen", "", "frozen", ""]);
+    assert_eq!(
+        carried(&play(GHOULS, &format!("{OPENING}next\nconcentrate"))),
+        ["frozen", "", "frozen", ""]
+    );
     let mut script = format!("{OPENING}attack Ghoul 1\n");
     for _ in 1..=10 {
         script += "next\nconcentrate\n";
@@ -34,7 +39,8 @@ fn concentration_holds_for_ten_rounds_and_an_attack_breaks_it() {
 #[test]
 fn a_missed_round_ends_the_hold_and_distance_does_not() {
     assert_eq!(carried(&play(GHOULS, &format!("{OPENING}next\nnext\nconcentrate"))), [""; 4]);
-    let moved = play(GHOULS, &format!("{OPENING}move ghouls to 500 ft\ndamage Ghoul 3\nnext\nconcentrate"));
+    let moved =
+        play(GHOULS, &format!("{OPENING}move ghouls to 500 ft\ndamage Ghoul 3\nnext\nconcentrate"));
     assert_eq!(carried(&moved), ["frozen", "", "", ""]);
 }
 
@@ -56,47 +62,92 @@ fn a_second_attempt_meets_the_ghast_at_dc_19() {
 #[test]
 fn a_bolstered_ghoul_is_dc_17_however_often_and_for_ten_rounds() {
     let once = "roll check 20, 1, 1\nbolster as Morg\n";
-    for (script, dc) in [(once.to_owned(), 17), (once.repeat(2), 17), (format!("{once}next 9 rounds\n"), 17), (format!("{once}next 10\n"), 15)] {
-        let script = format!("{script}mark Ghoul 2, Ghoul 3 destroyed\ndice ask\nturn as Jana\n1\n");
-        Folder::with_examples().piping(&format!("play {PRIESTS}"), &script).ok().says(&format!("Ghoul 1, Turn DC {dc}: your d20?"));
+    for (script, dc) in [
+        (once.to_owned(), 17),
+        (once.repeat(2), 17),
+        (format!("{once}next 9 rounds\n"), 17),
+        (format!("{once}next 10\n"), 15),
+    ] {
+        let script =
+            format!("{script}mark Ghoul 2, Ghoul 3 destroyed\ndice ask\nturn as Jana\n1\n");
+        Folder::with_examples()
+            .piping(&format!("play {PRIESTS}"), &script)
+            .ok()
+            .says(&format!("Ghoul 1, Turn DC {dc}: your d20?"));
     }
 }
 
 #[test]
 fn a_dispel_adds_the_turners_charisma() {
     // DC 15 + 3, beaten by 5 with level 5 and +2, needs a 16.
-    let fight = play(PRIESTS, "roll check 20, 20, 1\nturn as Jana\nnext\nroll check 15, 16\ndispel as Morg");
+    let fight = play(
+        PRIESTS,
+        "roll check 20, 20, 1\nturn as Jana\nnext\nroll check 15, 16\ndispel as Morg",
+    );
     assert_eq!(carried(&fight), ["turned", "", ""]);
-    assert_eq!(fight["undead"][0]["conditions"]["turned"], json!({"rounds_left": 9, "by": "Jana", "turner_charisma": 3}));
+    assert_eq!(
+        fight["undead"][0]["conditions"]["turned"],
+        json!({"rounds_left": 9, "by": "Jana", "turner_charisma": 3})
+    );
 }
 
 #[test]
 fn an_encounter_can_state_conditions() {
     let folder = Folder::new();
-    let fight = |condition: &str| format!("[caster]\nlevel = 3\ncharisma = 12\nenergy = 'negative'\n[[undead]]\nkind = 'ghoul'\n{condition}");
+    let fight = |condition: &str| {
+        format!(
+            "[caster]\nlevel = 3\ncharisma = 12\nenergy = 'negative'\n[[undead]]\nkind = 'ghoul'\n{condition}"
+        )
+    };
     folder.write("e.toml", fight("conditions.turned = { turner_charisma = 3 }\nconditions.bolstered = { rounds_left = 2 }"));
-    folder.piping("play ua e.toml", "").ok().says("turned (10 rounds left, turner_charisma 3); bolstered (2 rounds left)");
+    folder
+        .piping("play ua e.toml", "")
+        .ok()
+        .says("turned (10 rounds left, turner_charisma 3); bolstered (2 rounds left)");
     folder.rebuke("run ua e.toml --action dispel").ok().says("+ 3 (turned.turner_charisma) = 20");
-    folder.write("e.toml", fight("conditions.turned = {}")).rebuke("run ua e.toml --action dispel").fails_with("missing-stat").says("turner_charisma");
-    assert_eq!(folder.write("e.toml", fight("conditions.frozen = {}")).rebuke("run ua e.toml --action concentrate --json").outcomes(), ["frozen"]);
+    folder
+        .write("e.toml", fight("conditions.turned = {}"))
+        .rebuke("run ua e.toml --action dispel")
+        .fails_with("missing-stat")
+        .says("turner_charisma");
+    assert_eq!(
+        folder
+            .write("e.toml", fight("conditions.frozen = {}"))
+            .rebuke("run ua e.toml --action concentrate --json")
+            .outcomes(),
+        ["frozen"]
+    );
 }
 
 #[test]
 fn the_last_attempt_of_the_day() {
     let script = format!("{}turn\nconcentrate\nnew day\nturn\n", "turn\n".repeat(4));
-    let ran = Folder::with_examples().piping(&format!("play {GHOULS} --json"), &script).fails_with("refused").says("no turning attempts are left today");
+    let ran = Folder::with_examples()
+        .piping(&format!("play {GHOULS} --json"), &script)
+        .fails_with("refused")
+        .says("no turning attempts are left today");
     let fight = ran.json();
-    assert_eq!((fight["attempts"].as_array().unwrap().len(), fight["diagnostics"].as_array().unwrap().len()), (6, 1));
+    assert_eq!(
+        (
+            fight["attempts"].as_array().unwrap().len(),
+            fight["diagnostics"].as_array().unwrap().len()
+        ),
+        (6, 1)
+    );
     assert_eq!(fight["casters"][0]["stats"]["attempts_left"], 3);
 }
 
 #[test]
 fn a_choice_is_asked_only_when_it_arises() {
     let folder = Folder::with_examples();
-    let ran = folder.piping(&format!("play {GHOULS} --real-dice"), "turn\n12\n6\n16\nhold\nstatus").ok();
+    let ran =
+        folder.piping(&format!("play {GHOULS} --real-dice"), "turn\n12\n6\n16\nhold\nstatus").ok();
     assert_eq!(ran.stdout.matches("drive_off or hold?").count(), 1);
     ran.says("Ghoul 3 distance 20 frozen (until Aldric's next turn");
-    assert_eq!(carried(&play(GHOULS, "roll check 20, 20\nturn\nnext")), ["turned", "turned", "", ""]);
+    assert_eq!(
+        carried(&play(GHOULS, "roll check 20, 20\nturn\nnext")),
+        ["turned", "turned", "", ""]
+    );
 }
 
 #[test]
@@ -117,27 +168,61 @@ fn a_mistyped_command_is_explained_and_changes_nothing() {
         ("dice ask\nturn\n12\n21", "cannot show 21"),
         ("save", "name the file"),
     ] {
-        let ran = Folder::with_examples().piping(&format!("play {GHOULS} --seed 1 --json"), &format!("{OPENING}{command}")).exits(1).says(words);
-        assert_eq!([&ran.json()["undead"], &ran.json()["casters"]], [&before["undead"], &before["casters"]], "{command}");
+        let ran = Folder::with_examples()
+            .piping(&format!("play {GHOULS} --seed 1 --json"), &format!("{OPENING}{command}"))
+            .exits(1)
+            .says(words);
+        assert_eq!(
+            [&ran.json()["undead"], &ran.json()["casters"]],
+            [&before["undead"], &before["casters"]],
+            "{command}"
+        );
     }
 }
 
 #[test]
 fn undo_takes_back_a_change_and_its_dice() {
     let script = "turn as Jana\nnext\nattack all\nturn as Morg\n";
-    assert_eq!(play(PRIESTS, &format!("{script}new day\nundo\nundo\nundo\nattack all\nturn as Morg")), play(PRIESTS, script));
+    assert_eq!(
+        play(PRIESTS, &format!("{script}new day\nundo\nundo\nundo\nattack all\nturn as Morg")),
+        play(PRIESTS, script)
+    );
 }
 
 #[test]
 fn a_fight_saved_and_reopened_at_every_step_goes_on_the_same() {
     let steps = [
-        "turn as Jana", "next", "concentrate as Jana", "bolster as Morg", "move Ghoul 2 to 45", "next", "dispel as Morg", "turn as Jana", "damage Ghoul 3",
-        "next", "set Ghoul 1 hd 3+1", "concentrate as Jana", "turn as Morg", "next 7", "turn as Jana", "new day", "turn as Jana",
+        "turn as Jana",
+        "next",
+        "concentrate as Jana",
+        "bolster as Morg",
+        "move Ghoul 2 to 45",
+        "next",
+        "dispel as Morg",
+        "turn as Jana",
+        "damage Ghoul 3",
+        "next",
+        "set Ghoul 1 hd 3+1",
+        "concentrate as Jana",
+        "turn as Morg",
+        "next 7",
+        "turn as Jana",
+        "new day",
+        "turn as Jana",
     ];
     let folder = Folder::with_examples();
     for seed in 1..=4 {
-        let unbroken = folder.piping(&format!("play {PRIESTS} --seed {seed} --json"), &steps.join("\n")).ok().json();
-        let (mut attempts, mut last) = (Vec::new(), folder.piping(&format!("play {PRIESTS} --seed {seed} --save fight.toml --json"), "").ok().json());
+        let unbroken = folder
+            .piping(&format!("play {PRIESTS} --seed {seed} --json"), &steps.join("\n"))
+            .ok()
+            .json();
+        let (mut attempts, mut last) = (
+            Vec::new(),
+            folder
+                .piping(&format!("play {PRIESTS} --seed {seed} --save fight.toml --json"), "")
+                .ok()
+                .json(),
+        );
         for step in steps {
             last = folder.piping("play ua fight.toml --save fight.toml --json", step).ok().json();
             attempts.extend(last["attempts"].as_array().unwrap().clone());
@@ -167,21 +252,42 @@ fn any_form_of_encounter_can_be_saved() {
     folder.write("inline.toml", "# ours\ncaster = { level = 3, charisma = 12 }\n# theirs\nundead = [\n# pack\n{ kind = 'ghoul', count = 2, conditions = { bolstered = {} } }, # hungry\n]");
     folder.write("dotted.toml", "# ours\ncaster.level = 3\ncaster.charisma = 12\n# theirs\n[undead]\nkind = 'ghoul' # pack\ncount = 2\nconditions = ['bolstered'] # hungry");
     folder.write("sections.toml", "# ours\n[[Caster]]\nlevel = 3\ncharisma = 12\n# theirs\n[[UNDEAD]]\nkind = 'ghoul'\ncount = 2\n# pack\n[UNDEAD.conditions.bolstered]\nrounds_left = 10 # hungry");
-    for input in ["inline.toml", "dotted.toml", "sections.toml", "--caster 'level 3, cha 12' --vs '2 ghouls is bolstered'"] {
-        folder.rebuke(&format!("run ua {input} --roll check=20 --save out/../saved.toml")).fails_with("unwritable");
+    for input in [
+        "inline.toml",
+        "dotted.toml",
+        "sections.toml",
+        "--caster 'level 3, cha 12' --vs '2 ghouls is bolstered'",
+    ] {
+        folder
+            .rebuke(&format!("run ua {input} --roll check=20 --save out/../saved.toml"))
+            .fails_with("unwritable");
         folder.rebuke(&format!("run ua {input} --roll check=20 --save saved.toml")).ok();
         let fight = folder.piping("play ua saved.toml --json", "").ok().json();
-        assert_eq!(carried(&fight), ["turned+bolstered", "bolstered"], "{}", folder.read("saved.toml"));
+        assert_eq!(
+            carried(&fight),
+            ["turned+bolstered", "bolstered"],
+            "{}",
+            folder.read("saved.toml")
+        );
         assert_eq!(fight["casters"][0]["stats"]["attempts_left"], 3);
         let saved = folder.read("saved.toml");
-        assert!(input.starts_with('-') || ["# ours", "# theirs", "# pack", "# hungry"].iter().all(|comment| saved.contains(comment)), "{saved}");
+        assert!(
+            input.starts_with('-')
+                || ["# ours", "# theirs", "# pack", "# hungry"]
+                    .iter()
+                    .all(|comment| saved.contains(comment)),
+            "{saved}"
+        );
     }
 }
 
 #[test]
 fn a_failed_attempt_saves_nothing() {
     let folder = Folder::with_examples();
-    folder.write("old.toml", "# precious").rebuke(&format!("run {GHOULS} --roll check=12 --save old.toml")).exits(1);
+    folder
+        .write("old.toml", "# precious")
+        .rebuke(&format!("run {GHOULS} --roll check=12 --save old.toml"))
+        .exits(1);
     assert_eq!(folder.read("old.toml"), "# precious");
 }
 

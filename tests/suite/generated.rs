@@ -26,7 +26,21 @@ let kin_hit = total(undead.hd among earlier where outcome is not unaffected and 
 let strongest = highest(undead.hd - shared among targets)
 let beaten = count(earlier where shared > undead.hd)
 ";
-const NAMES: [&str; 13] = ["undead.hd", "own", "best", "shared", "more", "by_side", "pool", "purse", "bid", "hits", "kin_hit", "strongest", "beaten"];
+const NAMES: [&str; 13] = [
+    "undead.hd",
+    "own",
+    "best",
+    "shared",
+    "more",
+    "by_side",
+    "pool",
+    "purse",
+    "bid",
+    "hits",
+    "kin_hit",
+    "strongest",
+    "beaten",
+];
 
 #[derive(Clone, Debug)]
 enum Formula {
@@ -47,8 +61,13 @@ impl fmt::Display for Formula {
     }
 }
 
-fn apply(signs: &'static [&'static str], left: impl Strategy<Value = Formula>, right: impl Strategy<Value = Formula>) -> impl Strategy<Value = Formula> {
-    (prop::sample::select(signs), left, right).prop_map(|(sign, left, right)| Formula::Apply(sign, Box::new((left, right))))
+fn apply(
+    signs: &'static [&'static str],
+    left: impl Strategy<Value = Formula>,
+    right: impl Strategy<Value = Formula>,
+) -> impl Strategy<Value = Formula> {
+    (prop::sample::select(signs), left, right)
+        .prop_map(|(sign, left, right)| Formula::Apply(sign, Box::new((left, right))))
 }
 
 fn number() -> impl Strategy<Value = Formula> {
@@ -57,7 +76,13 @@ fn number() -> impl Strategy<Value = Formula> {
 }
 
 fn condition() -> impl Strategy<Value = Formula> {
-    let comparison = || apply(&["<", ">=", "==", "!="], number(), prop_oneof![(0..4_i64).prop_map(Formula::Number), number()]);
+    let comparison = || {
+        apply(
+            &["<", ">=", "==", "!="],
+            number(),
+            prop_oneof![(0..4_i64).prop_map(Formula::Number), number()],
+        )
+    };
     prop_oneof![2 => comparison(), 1 => apply(&["and", "or"], comparison(), comparison())]
 }
 
@@ -73,7 +98,10 @@ fn text(rules: &[Rule]) -> String {
         };
         format!("rule r{at}: when {when} then {outcome}{effect}\n")
     };
-    format!("{DECLARATIONS}action try {{\norder by undead.hd descending\n{}otherwise unaffected\n}}", rules.iter().enumerate().map(rule).collect::<String>())
+    format!(
+        "{DECLARATIONS}action try {{\norder by undead.hd descending\n{}otherwise unaffected\n}}",
+        rules.iter().enumerate().map(rule).collect::<String>()
+    )
 }
 
 struct Interpreter<'a> {
@@ -95,7 +123,8 @@ impl Interpreter<'_> {
     }
 
     fn name(&mut self, name: &'static str) -> i64 {
-        let ((hd, side), undead, earlier) = (self.undead[self.current], self.undead, self.earlier.clone());
+        let ((hd, side), undead, earlier) =
+            (self.undead[self.current], self.undead, self.earlier.clone());
         if let Some(&known) = self.known.get(&self.key(name)) {
             return known;
         }
@@ -103,9 +132,20 @@ impl Interpreter<'_> {
             "undead.hd" => return hd,
             "bid" => return self.name("pool").min(hd),
             "hits" => return earlier.iter().filter(|one| one.1 == "hit").count() as i64,
-            "kin_hit" => return earlier.iter().filter(|one| one.1 != "unaffected" && undead[one.0].1 == side).map(|one| undead[one.0].0).sum(),
-            "strongest" => return undead.iter().map(|one| one.0).max().unwrap() - self.name("shared"),
-            "beaten" => return earlier.iter().filter(|one| self.name("shared") > undead[one.0].0).count() as i64,
+            "kin_hit" => {
+                return earlier
+                    .iter()
+                    .filter(|one| one.1 != "unaffected" && undead[one.0].1 == side)
+                    .map(|one| undead[one.0].0)
+                    .sum();
+            }
+            "strongest" => {
+                return undead.iter().map(|one| one.0).max().unwrap() - self.name("shared");
+            }
+            "beaten" => {
+                return earlier.iter().filter(|one| self.name("shared") > undead[one.0].0).count()
+                    as i64;
+            }
             "own" => self.dice.die(3),
             "best" => self.dice.dice(1 + side, 2).into_iter().max().unwrap(),
             "shared" => self.dice.die(4),
@@ -147,7 +187,9 @@ impl Interpreter<'_> {
         let (mut outcomes, mut damage) = (vec!["unaffected"; order.len()], 0);
         for at in order {
             self.current = at;
-            if let Some((_, outcome, effect, amount)) = rules.iter().find(|rule| self.value(&rule.0) == 1) {
+            if let Some((_, outcome, effect, amount)) =
+                rules.iter().find(|rule| self.value(&rule.0) == 1)
+            {
                 let mut amount = self.value(amount).max(0);
                 outcomes[at] = if *effect == "deal" && amount >= 4 { "gone" } else { outcome };
                 damage += if *effect == "deal" { amount } else { 0 };
@@ -166,18 +208,42 @@ impl Interpreter<'_> {
 #[test]
 fn odds_agree_with_every_roll_and_samples_with_the_odds() {
     let effects = prop::sample::select(vec!["", "deal", "pool", "purse", "pool then purse"]);
-    let rule = (condition(), prop::sample::select(vec!["hit", "hit", "gone", "unaffected"]), effects, number());
+    let rule = (
+        condition(),
+        prop::sample::select(vec!["hit", "hit", "gone", "unaffected"]),
+        effects,
+        number(),
+    );
     let test = |(rules, undead): (Vec<Rule>, Vec<(i64, i64)>)| {
-        let ruleset = Ruleset::new(&Source::new("generated", &text(&rules)), &[], &NoFiles).unwrap();
-        let listed: String = undead.iter().map(|(hd, side)| format!("[[undead]]\nhd = {hd}\nside = {side}\n")).collect();
-        let encounter = Encounter::new(&ruleset, &Source::new("generated", &format!("caster.level = 1\n{listed}")), &NoFiles).unwrap();
-        let endings = every_ending(|dice| Interpreter { dice, undead: &undead, earlier: Vec::new(), current: 0, known: HashMap::new() }.play(&rules));
+        let ruleset =
+            Ruleset::new(&Source::new("generated", &text(&rules)), &[], &NoFiles).unwrap();
+        let listed: String = undead
+            .iter()
+            .map(|(hd, side)| format!("[[undead]]\nhd = {hd}\nside = {side}\n"))
+            .collect();
+        let encounter = Encounter::new(
+            &ruleset,
+            &Source::new("generated", &format!("caster.level = 1\n{listed}")),
+            &NoFiles,
+        )
+        .unwrap();
+        let endings = every_ending(|dice| {
+            Interpreter {
+                dice,
+                undead: &undead,
+                earlier: Vec::new(),
+                current: 0,
+                known: HashMap::new(),
+            }
+            .play(&rules)
+        });
         let request = Request::default();
         let odds = ruleset.odds(&encounter, &request).unwrap();
         assert_odds(&endings, &ruleset.fractions(&encounter, &request).unwrap(), &odds);
 
         let played = ruleset.run(&encounter, &request, 5).unwrap();
-        let played: Vec<&str> = played.undead.iter().map(|creature| creature.outcome.as_str()).collect();
+        let played: Vec<&str> =
+            played.undead.iter().map(|creature| creature.outcome.as_str()).collect();
         assert!(endings.keys().any(|ending| ending.0 == played));
 
         // Five standard errors of a chance of one half.
@@ -187,12 +253,16 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
         }
         for (sampled, exact) in sample.undead.iter().zip(&odds.undead) {
             for (outcome, chance) in sampled.outcomes.iter() {
-                assert!((chance.to_f64() - exact.chance(outcome.as_str()).unwrap().to_f64()).abs() < 0.05);
+                assert!(
+                    (chance.to_f64() - exact.chance(outcome.as_str()).unwrap().to_f64()).abs()
+                        < 0.05
+                );
             }
         }
         Ok(())
     };
-    let cases = (prop::collection::vec(rule, 1..=3), prop::collection::vec((1..=3_i64, 0..=1_i64), 1..=3));
+    let cases =
+        (prop::collection::vec(rule, 1..=3), prop::collection::vec((1..=3_i64, 0..=1_i64), 1..=3));
     runner(250).run(&cases, test).unwrap();
 }
 
@@ -200,9 +270,16 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
 fn kept_dice_agree_with_every_roll() {
     let test = |(count, sides, kept, highest, least): (i64, i64, i64, bool, i64)| {
         let dice = format!("{count}d{sides}k{}{kept}", if highest { 'h' } else { 'l' });
-        let rules = format!("outcome hit\nroll dice = {dice} once\naction try {{\nrule r: when dice >= {least} then hit, deal dice * dice\notherwise unaffected\n}}");
+        let rules = format!(
+            "outcome hit\nroll dice = {dice} once\naction try {{\nrule r: when dice >= {least} then hit, deal dice * dice\notherwise unaffected\n}}"
+        );
         let ruleset = Ruleset::new(&Source::new("generated", &rules), &[], &NoFiles).unwrap();
-        let encounter = Encounter::new(&ruleset, &Source::new("one", "caster.level = 1\nundead.hd = 1"), &NoFiles).unwrap();
+        let encounter = Encounter::new(
+            &ruleset,
+            &Source::new("one", "caster.level = 1\nundead.hd = 1"),
+            &NoFiles,
+        )
+        .unwrap();
         let endings = every_ending(|odometer| {
             let mut faces = odometer.dice(count, sides);
             faces.sort_by_key(|&face| if highest { -face } else { face });
@@ -210,7 +287,11 @@ fn kept_dice_agree_with_every_roll() {
             if total >= least { (vec!["hit"], total * total) } else { (vec!["unaffected"], 0) }
         });
         let request = Request::default();
-        assert_odds(&endings, &ruleset.fractions(&encounter, &request).unwrap(), &ruleset.odds(&encounter, &request).unwrap());
+        assert_odds(
+            &endings,
+            &ruleset.fractions(&encounter, &request).unwrap(),
+            &ruleset.odds(&encounter, &request).unwrap(),
+        );
         Ok(())
     };
     runner(150).run(&(0..=5_i64, 1..=6_i64, 0..=6_i64, any::<bool>(), 0..=12_i64), test).unwrap();

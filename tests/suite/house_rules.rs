@@ -24,14 +24,34 @@ const VARIANTS: [(&str, &str, &str); 16] = [
     ("ua", "change let check = 10", "0"),
     ("ua", "change modifier(score) = original * 3", "1/2"),
     ("ua", "change dc = original + hardening\nchange hardening = 1", "2/5"),
-    ("ua", "change action turn { rule fumble before routed: when check == 20 then unaffected }", "9/20"),
-    ("ua", "change action turn { change rule held: when original and check != 11 then frozen }", "9/20"),
+    (
+        "ua",
+        "change action turn { rule fumble before routed: when check == 20 then unaffected }",
+        "9/20",
+    ),
+    (
+        "ua",
+        "change action turn { change rule held: when original and check != 11 then frozen }",
+        "9/20",
+    ),
     ("ua", "change action turn { remove rule held }", "1/4"),
     ("ua", "change action turn { targets where original and undead.hd > 2 }", "0"),
-    ("ua", "change stat undead.turn_resistance default 3\nchange action turn { otherwise frozen }", "1"),
+    (
+        "ua",
+        "change stat undead.turn_resistance default 3\nchange action turn { otherwise frozen }",
+        "1",
+    ),
     ("onn", "change table turning {\n| HD | Clr 3 |\n| 3-4 | 11 |\n}", "1/2"),
-    ("onn", "change table turning {\n| HD | 1 | 2 | 3 | 4 | 5 |\n| 7+ | - | - | 11 | 9 | 7 |\n}\nchange row = 8", "1/2"),
-    ("onn", "remove table turning\ntable turning (level down, hd across) {\n| L | 0+ |\n| 1+ | 18 |\n}", "1/216"),
+    (
+        "onn",
+        "change table turning {\n| HD | 1 | 2 | 3 | 4 | 5 |\n| 7+ | - | - | 11 | 9 | 7 |\n}\nchange row = 8",
+        "1/2",
+    ),
+    (
+        "onn",
+        "remove table turning\ntable turning (level down, hd across) {\n| L | 0+ |\n| 1+ | 18 |\n}",
+        "1/216",
+    ),
 ];
 
 #[test]
@@ -47,7 +67,11 @@ fn each_change_takes_a_line_or_two() {
 fn what_show_prints_is_the_same_rule_set() {
     for (parent, changes, wanted) in VARIANTS {
         let folder = Folder::new();
-        let shown = folder.write("ours.turn", format!("extends {parent}\n{changes}")).rebuke("show ours.turn").ok().stdout;
+        let shown = folder
+            .write("ours.turn", format!("extends {parent}\n{changes}"))
+            .rebuke("show ours.turn")
+            .ok()
+            .stdout;
         assert_eq!(shown.contains("by ours.turn"), !changes.is_empty(), "{shown}");
         assert_eq!(chance(folder.write("flat.turn", shown), "flat.turn"), wanted, "{changes}");
     }
@@ -78,8 +102,12 @@ fn a_change_to_the_dc_reaches_every_action() {
     let folder = Folder::new();
     folder.write("ours.turn", "extends ua\nchange dc = original - 2");
     for (action, dc) in [("bolster", 13), ("dispel", 16)] {
-        let priest = "--caster 'level 3, cha 12, negative' --vs 'ghoul is turned, turned.turner_charisma 3'";
-        folder.rebuke(&format!("run ours.turn {priest} --action {action}")).ok().says(&format!("= {dc} power"));
+        let priest =
+            "--caster 'level 3, cha 12, negative' --vs 'ghoul is turned, turned.turner_charisma 3'";
+        folder
+            .rebuke(&format!("run ours.turn {priest} --action {action}"))
+            .ok()
+            .says(&format!("= {dc} power"));
     }
 }
 
@@ -94,8 +122,17 @@ fn a_failed_example_shows_both_sides_and_the_working() {
         .fails_with("example-failed")
         .says("expected: frozen happened: unaffected")
         .says("margin = 10 (result) - 15 (dc) = -5");
-    for wrong in ["expect dc 14", "expect odds affected 1/3, 2/3", "expect odds Ghoul turned 26%", "expect refused turn", "expect conditions frozen"] {
-        check(&format!("extends ua\nexample \"hope\" {{\ncaster level 3, cha 12\nundead ghoul\n{wrong}\n}}")).fails_with("example-failed");
+    for wrong in [
+        "expect dc 14",
+        "expect odds affected 1/3, 2/3",
+        "expect odds Ghoul turned 26%",
+        "expect refused turn",
+        "expect conditions frozen",
+    ] {
+        check(&format!(
+            "extends ua\nexample \"hope\" {{\ncaster level 3, cha 12\nundead ghoul\n{wrong}\n}}"
+        ))
+        .fails_with("example-failed");
     }
 }
 
@@ -108,13 +145,18 @@ fn a_cycle_of_files_is_named_as_one() {
 
 #[test]
 fn nesting_stops_at_64_levels() {
-    let nested = |depth: usize| format!("extends ua\nchange range = {}60{}", "(".repeat(depth), ")".repeat(depth));
+    let nested = |depth: usize| {
+        format!("extends ua\nchange range = {}60{}", "(".repeat(depth), ")".repeat(depth))
+    };
     check(&nested(64)).ok();
     check(&nested(65)).fails_with("too-deep");
     let folder = Folder::new();
     folder.write("0.turn", "extends ua");
     for depth in 1..=64 {
-        folder.write(&format!("{depth}.turn"), format!("extends \"{}.turn\"\nchange range = original + 1", depth - 1));
+        folder.write(
+            &format!("{depth}.turn"),
+            format!("extends \"{}.turn\"\nchange range = original + 1", depth - 1),
+        );
     }
     assert_eq!(chance(&folder, "63.turn"), "1/2");
     folder.rebuke("check 64.turn").fails_with("too-deep");
@@ -132,24 +174,44 @@ fn new_starts_files_that_work_and_overwrites_nothing() {
     let folder = Folder::new();
     folder.rebuke("new crypt.toml").ok();
     let listed = folder.rebuke("list --json").ok().json();
-    for name in listed["rulesets"].as_array().unwrap().iter().map(|entry| entry["name"].as_str().unwrap()) {
+    for name in
+        listed["rulesets"].as_array().unwrap().iter().map(|entry| entry["name"].as_str().unwrap())
+    {
         let file = format!("{name}-ours.turn");
         folder.rebuke(&format!("new {file} --from {name}")).ok();
         folder.rebuke(&format!("check {file} --deny-warnings")).ok();
         let samples = ["# change", "#   rule", "# }"];
-        let used: String = folder.read(&file).lines().map(|line| if samples.iter().any(|sample| line.starts_with(sample)) { &line[1..] } else { line }).flat_map(|line| [line, "\n"]).collect();
+        let used: String = folder
+            .read(&file)
+            .lines()
+            .map(|line| {
+                if samples.iter().any(|sample| line.starts_with(sample)) {
+                    &line[1..]
+                } else {
+                    line
+                }
+            })
+            .flat_map(|line| [line, "\n"])
+            .collect();
         folder.write("used.turn", used).rebuke("check used.turn").ok();
     }
     folder.rebuke("run ua-ours.turn crypt.toml").ok();
     folder.rebuke("run onn-ours.turn crypt.toml").ok();
-    folder.write("mine.turn", "# precious").rebuke("new mine.turn").fails_with("unwritable").says("already there");
+    folder
+        .write("mine.turn", "# precious")
+        .rebuke("new mine.turn")
+        .fails_with("unwritable")
+        .says("already there");
     assert_eq!(folder.read("mine.turn"), "# precious");
 }
 
 #[test]
 fn list_help_and_completions() {
     let folder = Folder::new();
-    folder.rebuke("list").ok().says("ua Unearthed Arcana: level check turn, bolster, dispel, concentrate");
+    folder
+        .rebuke("list")
+        .ok()
+        .says("ua Unearthed Arcana: level check turn, bolster, dispel, concentrate");
     folder.rebuke("completions bash").ok().says("--fractions");
     for command in ["", "run", "odds", "play", "check", "show", "new"] {
         folder.rebuke(&format!("{command} --help")).ok().says("Example");

@@ -2,7 +2,14 @@
 
 mod codes;
 mod docs;
+mod fights;
 mod format;
+mod generated;
+mod house_rules;
 mod lsp;
 mod lsp_client;
+mod odds;
+mod oracle;
+mod reference;
+mod run;
 mod support;

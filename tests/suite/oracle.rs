@@ -56,10 +56,17 @@ pub fn every_ending(mut play: impl FnMut(&mut Odometer) -> Ending) -> BTreeMap<E
 /// Asserts that `fractions` are exactly the chances of `endings`, and `floats` nearly so.
 #[track_caller]
 pub fn assert_odds(endings: &BTreeMap<Ending, RBig>, fractions: &Odds, floats: &Odds) {
-    let sum = |value: &dyn Fn(&Ending) -> i64| endings.iter().fold(RBig::ZERO, |sum, (ending, chance)| sum + chance * RBig::from(value(ending)));
+    let sum = |value: &dyn Fn(&Ending) -> i64| {
+        endings
+            .iter()
+            .fold(RBig::ZERO, |sum, (ending, chance)| sum + chance * RBig::from(value(ending)))
+    };
     let agree = |wanted: &RBig, fraction: &Figure, float: &Figure| {
         assert_eq!(fraction.to_string(), wanted.to_string());
-        assert!((float.to_f64() - wanted.to_f64().value()).abs() < 1e-12, "{float} is not {wanted}");
+        assert!(
+            (float.to_f64() - wanted.to_f64().value()).abs() < 1e-12,
+            "{float} is not {wanted}"
+        );
     };
     for (index, (exact, near)) in fractions.undead.iter().zip(&floats.undead).enumerate() {
         let mut possible: Vec<&str> = endings.keys().map(|ending| ending.0[index]).collect();
@@ -74,7 +81,13 @@ pub fn assert_odds(endings: &BTreeMap<Ending, RBig>, fractions: &Odds, floats: &
     let distribution = |counts: &dyn Fn(&str) -> bool, exact: &[Figure], near: &[Figure]| {
         assert_eq!((exact.len(), near.len()), (fractions.undead.len() + 1, exact.len()));
         for (count, (exact, near)) in exact.iter().zip(near).enumerate() {
-            agree(&sum(&|ending| i64::from(ending.0.iter().filter(|outcome| counts(outcome)).count() == count)), exact, near);
+            agree(
+                &sum(&|ending| {
+                    i64::from(ending.0.iter().filter(|outcome| counts(outcome)).count() == count)
+                }),
+                exact,
+                near,
+            );
         }
     };
     distribution(&|outcome| outcome != "unaffected", &fractions.affected, &floats.affected);
@@ -90,5 +103,10 @@ pub fn assert_odds(endings: &BTreeMap<Ending, RBig>, fractions: &Odds, floats: &
 /// A runner of `cases` generated cases, the same ones every time.
 pub fn runner(cases: u32) -> proptest::test_runner::TestRunner {
     use proptest::test_runner::{Config, RngSeed, TestRunner};
-    TestRunner::new(Config { cases, rng_seed: RngSeed::Fixed(2027), failure_persistence: None, ..Config::default() })
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2027),
+        failure_persistence: None,
+        ..Config::default()
+    })
 }

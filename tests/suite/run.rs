@@ -31,7 +31,12 @@ fn the_onn_example() {
 #[test]
 fn a_seed_gives_the_same_dice_in_every_release() {
     let json = run(&format!("{GHOULS} --seed 1 --set 'power=99' --json")).ok().json();
-    let faces: Vec<_> = json["undead"].as_array().unwrap().iter().map(|creature| creature["answers"][0]["value"].as_i64().unwrap()).collect();
+    let faces: Vec<_> = json["undead"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|creature| creature["answers"][0]["value"].as_i64().unwrap())
+        .collect();
     assert_eq!(faces, [0, 0, 0, 0]);
 }
 
@@ -54,7 +59,11 @@ fn given_values_are_checked() {
         ("--roll check=1.5", "bad-value", "a whole number"),
         ("--roll check", "bad-flag", "check=12,6,16"),
         ("--choose press=flee", "bad-value", "`drive_off` or `hold`"),
-        ("--roll check=20,20 --choose press=hold,hold --set power=99", "too-few-values", "another value"),
+        (
+            "--roll check=20,20 --choose press=hold,hold --set power=99",
+            "too-few-values",
+            "another value",
+        ),
         ("--action dispell", "unknown-action", "did you mean `dispel`?"),
         ("--as Aldrich", "unknown-creature", "did you mean `Aldric`?"),
         ("--set dcc=1", "nothing-to-change", "did you mean `dc`?"),
@@ -72,7 +81,8 @@ fn given_values_are_checked() {
 
 #[test]
 fn leftover_values_are_reported() {
-    let ran = run(&format!("{GHOULS} --roll check=12,12,3,4 --json")).ok().says("3 and 4 went unused");
+    let ran =
+        run(&format!("{GHOULS} --roll check=12,12,3,4 --json")).ok().says("3 and 4 went unused");
     assert_eq!(ran.json()["diagnostics"][0]["severity"], "warning");
 }
 
@@ -80,7 +90,9 @@ fn leftover_values_are_reported() {
 fn choices_are_taken_in_order_and_otherwise_assumed() {
     let ran = run(&format!("{GHOULS} --roll check=20,20 --choose press=hold,drive_off --json"));
     assert_eq!(ran.outcomes()[..2], ["frozen", "turned"]);
-    run(&format!("{GHOULS} --roll check=20,20")).ok().says("caster.energy = positive, press = drive_off");
+    run(&format!("{GHOULS} --roll check=20,20"))
+        .ok()
+        .says("caster.energy = positive, press = drive_off");
 }
 
 #[test]
@@ -100,16 +112,25 @@ fn an_attempt_can_be_refused() {
 fn onn_never_guesses_past_its_table() {
     let jana = "--caster 'level 6, wis 10, cha 10' --vs skeleton";
     run(&format!("onn {jana}")).fails_with("off-table").says("no column for level 6");
-    run("onn --caster 'level 5, wis 10, cha 10' --vs 'hd 7'").fails_with("off-table").says("no row for hd 7");
-    assert_eq!(run(&format!("onn-extended {jana} --roll check=8 --json")).outcomes(), ["destroyed"]);
+    run("onn --caster 'level 5, wis 10, cha 10' --vs 'hd 7'")
+        .fails_with("off-table")
+        .says("no row for hd 7");
+    assert_eq!(
+        run(&format!("onn-extended {jana} --roll check=8 --json")).outcomes(),
+        ["destroyed"]
+    );
 }
 
 #[test]
 fn every_missing_stat_is_found_before_any_dice() {
-    let ran = run("ua --caster 'level 3' --vs '\"Near\" hd 4, \"Far\" cha 10' --roll check=99 --json").fails_with("missing-stat");
+    let ran =
+        run("ua --caster 'level 3' --vs '\"Near\" hd 4, \"Far\" cha 10' --roll check=99 --json")
+            .fails_with("missing-stat");
     assert!(!ran.stderr.contains("99"));
     ran.says("Caster has no `charisma`").says("Near has no `charisma`").says("Far has no `hd`");
-    run("onn --caster 'level 3, cha 10' --vs skeleton").fails_with("missing-stat").says("or give `wisdom_adjustment`");
+    run("onn --caster 'level 3, cha 10' --vs skeleton")
+        .fails_with("missing-stat")
+        .says("or give `wisdom_adjustment`");
 }
 
 #[test]
@@ -124,7 +145,12 @@ fn the_working_says_why_a_creature_was_passed_over() {
 #[test]
 fn the_working_never_causes_a_roll() {
     let json = run(&format!("{JANA} --roll check=3 --json")).ok().json();
-    let answers: Vec<_> = json["undead"].as_array().unwrap().iter().flat_map(|creature| creature["answers"].as_array().unwrap()).collect();
+    let answers: Vec<_> = json["undead"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|creature| creature["answers"].as_array().unwrap())
+        .collect();
     assert_eq!(answers.len(), 1, "{answers:?}");
 }
 
@@ -155,14 +181,20 @@ fn a_name_cannot_command_the_terminal() {
     for arguments in ["run ua e.toml", "odds ua e.toml", "play ua e.toml", "run onn e.toml"] {
         let ran = Ran::of(folder.command(arguments).env("CLICOLOR_FORCE", "1"), "turn\nstatus\n");
         let printed = ran.stdout + &ran.stderr;
-        assert!(!["\x1b[2J", "\x1b]", "\x07", "\r"].iter().any(|code| printed.contains(code)), "{printed:?}");
+        assert!(
+            !["\x1b[2J", "\x1b]", "\x07", "\r"].iter().any(|code| printed.contains(code)),
+            "{printed:?}"
+        );
     }
 }
 
 #[test]
 fn a_closed_pipe_is_no_crash() {
     let folder = Folder::new();
-    let mut child = folder.command("run ua --caster 'level 3, cha 12' --vs '10000 ghouls' --json").spawn().unwrap();
+    let mut child = folder
+        .command("run ua --caster 'level 3, cha 12' --vs '10000 ghouls' --json")
+        .spawn()
+        .unwrap();
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
@@ -170,9 +202,19 @@ fn a_closed_pipe_is_no_crash() {
 
 #[test]
 fn wrong_usage_exits_with_2() {
-    for arguments in ["", "run", "run ua", "run ua a.toml --seed x", "odds ua a.toml --trials 0", "odds ua a.toml --trials 9 --fractions", "new notes.txt"] {
+    for arguments in [
+        "",
+        "run",
+        "run ua",
+        "run ua a.toml --seed x",
+        "odds ua a.toml --trials 0",
+        "odds ua a.toml --trials 9 --fractions",
+        "new notes.txt",
+    ] {
         Folder::new().rebuke(arguments).exits(2);
     }
     run("ua nowhere.toml").fails_with("unreadable").says("no such file");
-    run("uaa examples/encounters/ghouls.toml").fails_with("unknown-ruleset").says("did you mean `ua`?");
+    run("uaa examples/encounters/ghouls.toml")
+        .fails_with("unknown-ruleset")
+        .says("did you mean `ua`?");
 }
