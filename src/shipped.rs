@@ -8,6 +8,9 @@ use crate::source::Source;
 
 static RULESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 
+/// What the name of each shipped file begins with.
+pub const SHIPPED: &str = "shipped:";
+
 /// A folder of shipped files, which rule files refer to by bare name.
 #[derive(Clone, Copy)]
 pub enum Shelf {
@@ -42,7 +45,7 @@ impl Shelf {
     /// The file with this name, in any letter case.
     pub fn get(self, name: &str) -> Option<Arc<Source>> {
         let (_, file) = self.files().find(|(found, _)| found.eq_ignore_ascii_case(name))?;
-        let name = format!("shipped:{}", file.path().file_name()?.display());
+        let name = format!("{SHIPPED}{}", file.path().file_name()?.display());
         Some(Source::new(name, file.contents_utf8()?))
     }
 }

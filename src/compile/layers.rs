@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::limits;
-use crate::shipped::Shelf;
+use crate::shipped::{SHIPPED, Shelf};
 use crate::source::{Source, Span};
 use crate::syntax::ast::{File, Reference, StatementKind};
 use crate::syntax::parse;
@@ -167,7 +167,7 @@ impl Walk<'_> {
                 circle.iter().fold(problem, |problem, link| problem.at(link, "builds on this"));
             return Err(marked.into());
         }
-        if self.chain.len() > limits::NESTING {
+        if !next.name().starts_with(SHIPPED) && self.chain.len() > limits::NESTING {
             let message = format!("files build on each other more than {} deep", limits::NESTING);
             let problem = Diagnostic::error("too-deep", message).help("merge some of them");
             return Err(problem.at(&self.chain[0], "the chain begins here").into());

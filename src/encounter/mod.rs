@@ -138,11 +138,12 @@ impl Creature {
 
     /// Gives a stat a new value, or with `None` puts it back to its default.
     pub fn set(&mut self, stat: StatId, value: Option<Value>) {
+        // A value that is set again is still saved: `hd = 3` alone would drop the star of `2*`.
+        if !self.changed.contains(&stat) && (value.is_some() || self.stats[stat].is_some()) {
+            self.changed.push(stat);
+        }
         if self.stats[stat] != value {
             Arc::make_mut(&mut self.stats)[stat] = value;
-            if !self.changed.contains(&stat) {
-                self.changed.push(stat);
-            }
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Writes an encounter as TOML, by editing the file that it came from so that comments stay.
 
+use rustc_hash::FxHashSet;
 use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+use toml_parser::lexer::TokenKind;
 
 use super::roster::Entry;
 use super::{Condition, Creature, Encounter};
@@ -32,8 +34,12 @@ impl Encounter {
             self.save_side(ruleset, owner, &mut document);
         }
         self.save_progress(&mut document);
-        let text = document.to_string();
-        file.map_or_else(|| text.trim_start().to_owned(), |file| file.with_line_ends(&text))
+        match file {
+            Some(file) => {
+                file.with_line_ends(&with_lost_comments(document.to_string(), file.text()))
+            }
+            None => document.to_string().trim_start().to_owned(),
+        }
     }
 
     fn save_side(&self, ruleset: &Ruleset, owner: Owner, document: &mut Table) {
@@ -76,7 +82,7 @@ impl Encounter {
                         &mut table,
                         "count",
                         |key| key == "count",
-                        (group.len() > 1).then(|| (group.len() as i64).into()),
+                        Some((group.len() as i64).into()),
                     );
                 }
                 update(ruleset, owner, &group[0], &mut table);
@@ -184,26 +190,24 @@ fn put(
             *old = value;
         }
         (Some(value), _) => drop(table.insert(&key, Item::Value(value))),
-        (None, _) => remove(table, &key),
+        (None, _) => drop(table.remove(&key)),
     }
 }
 
-/// Removes a key. Its comments move up to the section's heading.
-fn remove(table: &mut Table, key: &str) {
-    let Some((key, item)) = table.remove_entry(key) else { return };
-    let removed = Table::from_iter([("", item)]).to_string();
-    let above = key.leaf_decor().prefix().and_then(|raw| raw.as_str()).unwrap_or("");
-    let comments =
-        above.lines().chain(removed.lines()).filter_map(|line| Some(&line[line.find('#')?..]));
-    keep_comments(table, &comments.flat_map(|comment| [comment, "\n"]).collect::<String>());
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens =
+        toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
+    tokens.map(|token| &text[token.span().start()..token.span().end()])
 }
 
-fn keep_comments(table: &mut Table, comments: &str) {
-    if !comments.is_empty() {
-        let heading =
-            table.decor().prefix().and_then(|raw| raw.as_str()).unwrap_or("\n").to_owned();
-        table.decor_mut().set_prefix(heading + comments);
-    }
+/// `saved`, ending with each comment of `original` whose line is gone.
+fn with_lost_comments(saved: String, original: &str) -> String {
+    let kept: FxHashSet<&str> = comments(&saved).collect();
+    let lost: String = comments(original)
+        .filter(|comment| !kept.contains(comment))
+        .flat_map(|comment| [comment, "\n"])
+        .collect();
+    if lost.is_empty() { saved } else { format!("{saved}\n{lost}") }
 }
 
 /// The entry's conditions, turned into `conditions.NAME` lines if they were written another way.
@@ -230,7 +234,7 @@ fn conditions_of(table: &mut Table) -> &mut Table {
                 .map(|(name, details)| (name, details.clone().decorated(" ", ""))),
         );
         conditions.set_dotted(true);
-        remove(table, &key);
+        table.remove(&key);
         table.insert(&key, Item::Table(conditions));
     }
     table[&key].as_table_mut().expect("just made a table")
@@ -242,8 +246,7 @@ fn update(ruleset: &Ruleset, owner: Owner, creature: &Creature, table: &mut Tabl
         put(table, ruleset.stats[id].name.as_str(), is_it, creature.stats[id].map(of_value));
     }
     let conditions = conditions_of(table);
-    let heading = conditions.decor().clone();
-    conditions.decor_mut().set_prefix("");
+
     for (id, outcome) in
         ruleset.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.lasts.is_some())
     {
@@ -255,15 +258,14 @@ fn update(ruleset: &Ruleset, owner: Owner, creature: &Creature, table: &mut Tabl
             .condition(id)
             .map(|condition| details(ruleset, condition, old.as_ref().map(|old| &old.1)));
         if let Some((key, Item::Table(_))) = &old {
-            remove(conditions, key);
+            conditions.remove(key);
         }
         put(conditions, outcome.name.as_str(), |key| outcome.name == key, new.map(Into::into));
     }
-    let moved = std::mem::replace(conditions.decor_mut(), heading);
+
     if conditions.is_implicit() {
         conditions.set_dotted(true);
     }
-    keep_comments(table, moved.prefix().and_then(|raw| raw.as_str()).unwrap_or(""));
 }
 
 /// A condition's details, with whatever another rule set had it remember in `old`.

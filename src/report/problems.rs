@@ -19,12 +19,16 @@ const LONG_LINE: usize = 240;
 /// The most bytes of a message, which can quote the user's text.
 const LONG_MESSAGE: usize = 600;
 
+/// Stands for a space in a command while lines are wrapped, so that it can be copied whole.
+const HARD_SPACE: &str = "\u{e000}";
+
 /// Renders each diagnostic, with colour codes if `colour`, wrapping its text at `width`.
 pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String {
     let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
     let handler = GraphicalReportHandler::new_themed(theme)
         .with_width(width)
         .with_break_words(false)
+        .with_word_separator(textwrap::WordSeparator::AsciiSpace)
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
     let mut text = String::new();
     for diagnostic in diagnostics.iter().take(REPORTS) {
@@ -36,7 +40,7 @@ pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String 
     if diagnostics.len() > REPORTS {
         text += &format!("... and {}\n", plural(diagnostics.len() - REPORTS, "more problem"));
     }
-    text
+    text.replace(HARD_SPACE, " ")
 }
 
 impl Display for Problems {
@@ -183,7 +187,14 @@ impl miette::Diagnostic for Report<'_> {
     }
 
     fn help(&self) -> Option<Box<dyn Display + '_>> {
-        let lines: Vec<String> = self.diagnostic.help.as_ref()?.lines().map(shortened).collect();
+        let line = |line: &str| {
+            if line.trim_start().starts_with("rebuke ") && line.contains(" --") {
+                shortened(line).replace(' ', HARD_SPACE)
+            } else {
+                shortened(line)
+            }
+        };
+        let lines: Vec<String> = self.diagnostic.help.as_ref()?.lines().map(line).collect();
         Some(Box::new(lines.join("\n")))
     }
 

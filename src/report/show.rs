@@ -5,7 +5,7 @@ use crate::compile::Ruleset;
 use crate::compile::book::{Book, Version};
 use crate::compile::draft::{Draft, drafts};
 use crate::diagnostic::Problems;
-use crate::shipped::Shelf;
+use crate::shipped::{SHIPPED, Shelf};
 use crate::source::Span;
 use crate::syntax::ast::{
     Body, Definition, File, Formula, FormulaKind, Statement, StatementKind, Step, StepKind,
@@ -42,8 +42,7 @@ pub fn text(ruleset: &Ruleset) -> String {
 
 /// Whether it is a shipped file of definitions, which stays a `use` line.
 fn is_shared(file: &File) -> bool {
-    let name =
-        file.source.name().strip_prefix("shipped:").and_then(|name| name.strip_suffix(".turn"));
+    let name = file.source.name().strip_prefix(SHIPPED).and_then(|name| name.strip_suffix(".turn"));
     name.is_some_and(|name| Shelf::Shared.names().contains(&name))
 }
 
@@ -81,7 +80,7 @@ impl<'a> Show<'a> {
 
     /// A comment that says what the file at `layer` did.
     fn mark(&mut self, indent: &str, did: &str, layer: usize, detail: &str) {
-        let file = self.ruleset.files[layer].source.name().trim_start_matches("shipped:");
+        let file = self.ruleset.files[layer].source.name().trim_start_matches(SHIPPED);
         let detail = detail.split_whitespace().collect::<Vec<_>>().join(" ");
         self.out += &format!(
             "{indent}{}\n",

@@ -203,6 +203,7 @@ fn a_fight_saved_and_reopened_at_every_step_goes_on_the_same() {
         "damage Ghoul 3",
         "next",
         "set Ghoul 1 hd 3+1",
+        "set Ghoul 1 hd 4+1",
         "concentrate as Jana",
         "turn as Morg",
         "next 7",

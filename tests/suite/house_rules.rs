@@ -152,14 +152,14 @@ fn nesting_stops_at_64_levels() {
     check(&nested(65)).fails_with("too-deep");
     let folder = Folder::new();
     folder.write("0.turn", "extends ua");
-    for depth in 1..=64 {
+    for depth in 1..=65 {
         folder.write(
             &format!("{depth}.turn"),
             format!("extends \"{}.turn\"\nchange range = original + 1", depth - 1),
         );
     }
-    assert_eq!(chance(&folder, "63.turn"), "1/2");
-    folder.rebuke("check 64.turn").fails_with("too-deep");
+    assert_eq!(chance(&folder, "64.turn"), "1/2");
+    folder.rebuke("check 65.turn").fails_with("too-deep");
 }
 
 #[test]
@@ -179,7 +179,7 @@ fn new_starts_files_that_work_and_overwrites_nothing() {
     {
         let file = format!("{name}-ours.turn");
         folder.rebuke(&format!("new {file} --from {name}")).ok();
-        folder.rebuke(&format!("check {file} --deny-warnings")).ok();
+        assert_eq!(folder.rebuke(&format!("check {file}")).ok().stderr, "");
         let samples = ["# change", "#   rule", "# }"];
         let used: String = folder
             .read(&file)

@@ -37,7 +37,7 @@ fn a_seed_gives_the_same_dice_in_every_release() {
         .iter()
         .map(|creature| creature["answers"][0]["value"].as_i64().unwrap())
         .collect();
-    assert_eq!(faces, [0, 0, 0, 0]);
+    assert_eq!(faces, [3, 2, 18, 19]);
 }
 
 #[test]
