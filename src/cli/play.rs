@@ -72,6 +72,8 @@ struct Session<'a> {
     history: VecDeque<(Fight<'a>, Span, usize)>,
     /// The file that `save` last wrote.
     file: Option<PathBuf>,
+    /// Whether the fight has changed since then.
+    unsaved: bool,
     /// For `--json`.
     attempts: Vec<Json>,
     diagnostics: Vec<Diagnostic>,
@@ -100,6 +102,7 @@ impl Play {
             fight,
             history,
             file: self.save.clone(),
+            unsaved: false,
             attempts,
             diagnostics,
         };
@@ -159,20 +162,39 @@ impl Session<'_> {
     fn converse(&mut self) -> Result<()> {
         loop {
             let prompt = format!("round {}> ", self.fight.encounter.progress.rounds_past + 1);
-            let Some(line) = self.prompt.command(&prompt) else { return Ok(()) };
+            let Some(line) = self.prompt.command(&prompt) else {
+                if self.may_leave()? {
+                    return Ok(());
+                }
+                continue;
+            };
             let words = phrase::words(&line);
             let Some((verb, rest)) = words.split_first() else { continue };
             if !self.prompt.is_interactive() {
                 self.say(&format!("\n{}\n", paint(STRONG, format!("{prompt}{}", line.text()))))?;
             }
             match normalise(verb.text()).as_str() {
-                "quit" | "exit" => return Ok(()),
+                "quit" | "exit" if self.may_leave()? => return Ok(()),
+                "quit" | "exit" => {}
                 verb => match self.obey(verb, rest, &line) {
                     Ok(text) => self.say(&text)?,
                     Err(problems) => self.report(&problems.0),
                 },
             }
         }
+    }
+
+    /// At a terminal, the first try at leaving an unsaved fight only gets a warning.
+    fn may_leave(&mut self) -> Result<bool> {
+        let at_risk = std::mem::take(&mut self.unsaved)
+            && self.prompt.is_interactive()
+            && self.play.save.is_none();
+        if at_risk {
+            self.say(
+                "The fight is not saved. Type `save FILE` to keep it, or `quit` again to leave.\n",
+            )?;
+        }
+        Ok(!at_risk)
     }
 
     /// Carries out one command, and gives what to say about it.
@@ -230,6 +252,7 @@ impl Session<'_> {
             &OWN_COMMANDS.map(|command| command.0),
             Some(&mut self.prompt),
         )?;
+        self.unsaved = true;
         self.history.push_back((before, line.clone(), self.attempts.len()));
         if self.history.len()
             > UNDO_STEPS.min(UNDO_CREATURES / (self.fight.encounter.undead.len() + 1))
@@ -250,7 +273,7 @@ impl Session<'_> {
 
     fn save(&mut self, path: &Path) -> Result<()> {
         self.play.who.save(self.fight.ruleset, &self.fight.encounter, path)?;
-        self.file = Some(path.to_owned());
+        (self.file, self.unsaved) = (Some(path.to_owned()), false);
         self.say(&(paint(PLAIN, format!("Saved {}.", path.display())) + "\n"))
     }
 }

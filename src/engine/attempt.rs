@@ -179,7 +179,11 @@ impl Run<'_, '_> {
             let (name, own) =
                 (program.slot_name(slot), program.ruleset.variables[variable].scope != Scope::Once);
             let may_be_shown = self.answers.player.is_some() || !self.answers.given.is_empty();
-            let about = undead.filter(|_| own && may_be_shown).map(|index| self.about(index));
+            let mut about = undead.filter(|_| own && may_be_shown).map(|index| self.about(index));
+            // A choice usually turns on what was just rolled.
+            for (name, value) in self.asked.iter().filter(|_| dice.is_none()) {
+                about = about.map(|about| format!("{about}, {name} {value}"));
+            }
             let question = Question { variable, name, about: about.unwrap_or_default() };
             let value = match (dice, offer) {
                 (Some(dice), _) => self.answers.roll(&question, dice)?,
