@@ -70,7 +70,7 @@ impl Output {
     }
 
     /// The JSON document, with the warnings so far and then `diagnostics`.
-    pub fn document(&self, body: Json, diagnostics: &[Diagnostic]) -> String {
+    pub fn document(&self, body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
         json::document(body, &[&self.warned.borrow(), diagnostics].concat())
     }
 
