@@ -73,15 +73,13 @@ fn range_and_mean(ruleset: &Ruleset, name: Word, roll: ExprId) -> String {
             ExprKind::Dice(variable, keep) if ruleset.variables[variable].name == name => keep,
             _ => continue,
         };
-        sentences.extend(match numbers_of_dice(ruleset, part) {
-            [Some(count), Some(sides), Some(kept)] => {
-                let dice = Dice { count, sides, kept: kept.min(count), keep };
-                Spread::of_dice(dice).map(|spread| format!("`{dice}` gives {}.", in_words(spread)))
-            }
-            [_, Some(sides), _] => Spread::of_dice(Dice { count: 1, sides, kept: 1, keep })
-                .map(|spread| format!("Each `d{sides}` gives {}.", in_words(spread))),
-            _ => None,
-        });
+        let [count, Some(sides), kept] = numbers_of_dice(ruleset, part) else { continue };
+        let sentence = |opening: &str, count: u32, kept: u32| {
+            let dice = Dice { count, sides, kept: kept.min(count), keep };
+            Some(format!("{opening}`{dice}` gives {}.", in_words(Spread::of_dice(dice)?)))
+        };
+        let together = count.zip(kept).and_then(|(count, kept)| sentence("", count, kept));
+        sentences.extend(together.or_else(|| sentence("Each ", 1, 1)));
     }
     let varies = |&part: &ExprId| {
         use ExprKind::{Budget, Carries, Choice, Fact, Memory, Stat};

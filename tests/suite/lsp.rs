@@ -196,6 +196,7 @@ fn hover_gives_the_range_and_mean_of_a_roll() {
             "(caster.level)d8 once",
             "Each `d8` gives 1 to 8, with a mean of 4.5. The total depends on `caster.level`.",
         ),
+        ("200d1000 once", "Each `d1000` gives 1 to 1000, with a mean of 500.5."),
         ("d(caster.level) once", "The total depends on `caster.level`."),
     ] {
         let hover = editor.write(&format!("let two = 2\nlet half = (\nroll ‸r = {roll}")).hover();
