@@ -95,10 +95,10 @@ impl Server {
         }
     }
 
-    /// A file that has been closed gets an empty list.
+    /// A closed file gets an empty list. So does a shipped one, which may not stand alone.
     fn publish(&mut self, uri: Uri) -> io::Result<()> {
         let found = survive(|| {
-            let view = self.workspace.view(&uri)?;
+            let view = self.workspace.view(&uri).filter(|view| !view.is_shipped())?;
             Some((Some(view.document.version), problems::diagnostics(&view)))
         });
         let (version, diagnostics) = found.ok().flatten().unwrap_or_default();

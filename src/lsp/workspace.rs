@@ -112,6 +112,13 @@ impl View<'_> {
         self.workspace.documents.values().find(|document| span.is_in(&document.source))
     }
 
+    /// Whether the open file is the copy of a shipped one.
+    pub fn is_shipped(&self) -> bool {
+        let folder = self.workspace.copies.get().and_then(Option::as_ref);
+        let paths = folder.zip(self.document.source.path());
+        paths.is_some_and(|(folder, path)| path.starts_with(identity(folder.path())))
+    }
+
     pub fn range(&self, span: &Span) -> Range {
         let marks = self.document_of(span).map_or(0, |document| document.marks);
         let [start, end] = [span.start, span.end].map(|at| position(&span.source, at, marks));

@@ -229,6 +229,9 @@ fn go_to_definition_reaches_a_parent_on_disk_and_a_shipped_one() {
         assert!(std::fs::metadata(copy).unwrap().permissions().readonly());
         assert_eq!(covered(&shipped, &found["range"]), name);
     }
+    let copy = editor.write("use hit_‸points").ask("definition")["uri"].take();
+    let part = std::fs::read_to_string(project("rulesets/shared/hit_points.turn")).unwrap();
+    assert_eq!(editor.client.open(copy.as_str().unwrap(), &part), json!([]));
 }
 
 #[test]
