@@ -61,7 +61,14 @@ impl Fight<'_> {
         others: &[&str],
         player: Option<&mut dyn Player>,
     ) -> Result<Happened> {
-        let words = phrase::words(line);
+        let mut words = phrase::words(line);
+        // A name with an underscore can be typed as two words.
+        if let [first, second, ..] = &words[..]
+            && let both = first.to(second)
+            && self.verbs().any(|verb| verb == normalise(both.text()))
+        {
+            words.splice(..2, [both]);
+        }
         let Some((first, rest)) = words.split_first() else {
             return Ok(Happened::Notes(Vec::new()));
         };

@@ -4,6 +4,7 @@ mod codes;
 mod docs;
 mod fights;
 mod format;
+mod games;
 mod generated;
 mod house_rules;
 mod lsp;
