@@ -233,7 +233,7 @@ fn a_fight_in_each_game() {
             "level 2",
             "3 skeletons",
             "roll affected 2; turn; next round; roll affected 2; turn",
-            &["2 turned, 1 unaffected", "Skeleton 3: turned"],
+            &["2 turned, 1 unaffected", "1 turned, 2 unaffected"],
         ),
         (
             "bfrpg",
