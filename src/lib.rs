@@ -32,6 +32,7 @@ mod text;
 mod value;
 
 // Stages. `docs/architecture.md` gives their order, and each uses only those before it.
+mod compare;
 mod compile;
 mod encounter;
 mod engine;

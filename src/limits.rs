@@ -34,5 +34,11 @@ pub const TABLE_KEYS: usize = 2_000;
 pub const ODDS_WORK: u64 = 3_000_000_000;
 /// Bytes that exact odds may hold, by their own count.
 pub const ODDS_BYTES: u64 = 280 << 20;
+/// Values in one list of levels, of Hit Dice, or for `--vary`.
+pub const SWEEP: usize = 100;
+/// Rule sets in a comparison.
+pub const CONTENDERS: usize = 100;
+/// Cells in a comparison: its rule sets, times its undead, times its levels.
+pub const GRID_CELLS: usize = 50_000;
 /// Trials in one sample.
 pub const TRIALS: u64 = 10_000_000_000;

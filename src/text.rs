@@ -91,6 +91,12 @@ pub fn quoted<T: Display>(items: impl IntoIterator<Item = T>, last_word: &str) -
     list(items.into_iter().map(|item| format!("`{item}`")), last_word)
 }
 
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
 /// `1 round`, `2 rounds`.
 pub fn plural(count: impl Display, noun: &str) -> String {
     let count = count.to_string();

@@ -4,6 +4,7 @@ mod horde;
 mod support;
 
 mod commands;
+mod compare;
 mod editor;
 mod peers;
 mod sampling;
@@ -16,6 +17,7 @@ const SECTIONS: &[Section] = &[
     ("editor", editor::measure),
     ("peers", peers::measure),
     ("sampling", sampling::measure),
+    ("compare", compare::measure),
     // One line for each section.
 ];
 

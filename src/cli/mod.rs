@@ -2,9 +2,11 @@
 
 mod bestiary;
 mod check;
+mod compare;
 mod explain;
 pub(crate) mod files;
 mod fmt;
+mod handout;
 mod inputs;
 mod library;
 mod odds;
@@ -53,6 +55,8 @@ enum Command {
     Run(run::Run),
     Odds(odds::Odds),
     Play(play::Play),
+    Compare(compare::Compare),
+    Handout(handout::Handout),
     Check(check::Check),
     Explain(explain::Explain),
     /// List the shipped rule sets
@@ -91,6 +95,8 @@ fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
         Command::Run(command) => command.execute(output),
         Command::Odds(command) => command.execute(output),
         Command::Play(command) => command.execute(output),
+        Command::Compare(command) => command.execute(output),
+        Command::Handout(command) => command.execute(output),
         Command::Check(command) => command.execute(output),
         Command::Explain(command) => command.execute(output),
         Command::List => library::list(output),

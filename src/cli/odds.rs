@@ -48,6 +48,8 @@ pub struct Odds {
 enum Format {
     Text,
     Csv,
+    #[value(alias = "htm")]
+    Html,
     Json,
 }
 
@@ -85,6 +87,7 @@ impl Odds {
         let text = match format {
             Format::Text => report::odds::text(&ruleset, &encounter, &odds),
             Format::Csv => report::sheet::odds(&encounter, &odds),
+            Format::Html => report::odds_page::html(&ruleset, &encounter, &odds),
             Format::Json => {
                 output.document(report::json::odds(&ruleset, &encounter, &odds), &odds.warnings)
             }

@@ -118,7 +118,9 @@ impl Output {
     }
 }
 
-/// The terminal's width, or 100 without one.
+/// The width that `COLUMNS` asks for, or else the terminal's, or 100 without one.
 pub fn width() -> usize {
-    terminal_size::terminal_size().map_or(100, |(width, _)| usize::from(width.0).max(40))
+    let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
+    let columns = asked.or_else(|| Some(terminal_size::terminal_size()?.0.0));
+    columns.map_or(100, |columns| usize::from(columns).max(40))
 }

@@ -11,7 +11,7 @@ pub mod roster;
 mod save;
 mod toml_file;
 pub mod validate;
-mod vocabulary;
+pub mod vocabulary;
 
 use std::sync::Arc;
 

@@ -2,8 +2,12 @@
 
 pub mod attempt;
 pub mod bestiary;
+pub mod compare;
+pub mod document;
+pub mod handout;
 pub mod json;
 pub mod odds;
+pub mod odds_page;
 pub mod problems;
 pub mod sheet;
 pub mod show;

@@ -1,5 +1,7 @@
 //! Odds for the terminal: a table of creatures, then bars for how many are affected.
 
+use std::ops::Range;
+
 use indexmap::IndexMap;
 
 use super::style::{self, FAINT, PLAIN, STRONG, paint};
@@ -11,10 +13,12 @@ use crate::text::plural;
 use crate::value::Word;
 
 /// The most rows in each table.
-const CREATURE_ROWS: usize = 40;
+pub const CREATURE_ROWS: usize = 40;
 const COUNT_ROWS: usize = 24;
 /// The width of the longest bar.
 const BAR: f64 = 20.0;
+/// Where the bars are in [`counts`].
+pub const BAR_COLUMN: usize = 2;
 /// Standard errors in a margin that holds 95 times in 100.
 const CONFIDENCE: f64 = 1.96;
 
@@ -60,13 +64,29 @@ pub fn margin_of_mean(distribution: &[Figure], trials: u64) -> f64 {
 }
 
 pub fn text(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
-    let method = match odds.method {
-        Method::Exact => "exact odds".to_owned(),
-        Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "trial")),
-    };
-    let mut out =
-        style::heading(ruleset, encounter, odds.caster, &format!("{}, {method}", odds.action));
-    out += &format!("\n{}\n{}\n", creatures(encounter, odds), counts(odds));
+    let mut out = style::heading(ruleset, encounter, odds.caster, &doing(odds));
+    let (creatures, averaged) = creatures(encounter, odds);
+    out += &format!("\n{}", style::table(&creatures, |column| column > 0));
+    out.extend(averaged.map(|note| paint(FAINT, note) + "\n"));
+    out += &format!("\n{}\n", style::table(&counts(odds), |column| column != BAR_COLUMN));
+    out += &format!("{} {}\n", paint(STRONG, "On average:"), paint(PLAIN, means(odds)));
+    out.extend(afterwards(odds).map(|line| paint(PLAIN, line) + "\n"));
+    out += &style::assumed(&odds.assumed);
+    out.extend(sampled(odds).map(|note| paint(FAINT, note) + "\n"));
+    out
+}
+
+/// The action, and how its odds were found.
+pub fn doing(odds: &Odds) -> String {
+    match odds.method {
+        Method::Exact => format!("{}, exact odds", odds.action),
+        Method::Sampled { trials, .. } => {
+            format!("{}, odds sampled from {}", odds.action, plural(trials, "trial"))
+        }
+    }
+}
+
+pub fn means(odds: &Odds) -> String {
     let within = |distribution| match odds.method {
         Method::Exact => String::new(),
         Method::Sampled { trials, .. } => format!(" ± {:.3}", margin_of_mean(distribution, trials)),
@@ -80,26 +100,24 @@ pub fn text(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
     );
     means.extend(odds.hit_dice.iter().map(|dice| format!("{} Hit Dice affected", mean(dice))));
     means.extend(odds.damage.iter().map(|damage| format!("{} damage", mean(damage))));
-    out += &format!("{} {}\n", paint(STRONG, "On average:"), paint(PLAIN, means.join(", ")));
-    out.extend(odds.afterwards.iter().map(|(line, figure)| {
-        paint(PLAIN, format!("Afterwards, {line}: {}", chance(figure))) + "\n"
-    }));
-    out += &style::assumed(&odds.assumed);
-    if let Method::Sampled { trials, seed } = odds.method {
-        let margin = margin(0.5, trials) * 100.0;
-        out += &paint(
-            FAINT,
-            format!(
-                "Sampled, not exact: each chance is within ±{margin:.3} points 95 times in 100. Seed: {seed}"
-            ),
-        );
-        out.push('\n');
-    }
-    out
+    means.join(", ")
 }
 
-/// A row for each group of like creatures, or if those are too many for each name.
-fn creatures(encounter: &Encounter, odds: &Odds) -> String {
+pub fn afterwards(odds: &Odds) -> impl Iterator<Item = String> {
+    odds.afterwards.iter().map(|(line, figure)| format!("Afterwards, {line}: {}", chance(figure)))
+}
+
+/// How far sampled odds can be trusted.
+pub fn sampled(odds: &Odds) -> Option<String> {
+    let Method::Sampled { trials, seed } = odds.method else { return None };
+    let margin = margin(0.5, trials) * 100.0;
+    Some(format!(
+        "Sampled, not exact: each chance is within ±{margin:.3} points 95 times in 100. Seed: {seed}"
+    ))
+}
+
+/// A row for each group of like creatures, or if those are too many for each name, with a note.
+pub fn creatures(encounter: &Encounter, odds: &Odds) -> (Vec<Vec<String>>, Option<&'static str>) {
     let columns: Vec<&str> = ["unaffected"]
         .into_iter()
         .chain(odds.counts.iter().map(|count| count.0.as_str()))
@@ -136,7 +154,7 @@ fn creatures(encounter: &Encounter, odds: &Odds) -> String {
         rows.extend(alike.into_iter().map(|((_, cells), members)| {
             [vec![style::group(encounter, &members)], cells].concat()
         }));
-        return style::table(&rows, |column| column > 0);
+        return (rows, None);
     }
     let mut named: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (index, creature) in odds.undead.iter().enumerate() {
@@ -146,14 +164,17 @@ fn creatures(encounter: &Encounter, odds: &Odds) -> String {
     rows.extend(named.iter().map(|(name, members)| {
         [vec![format!("{} x {name}", members.len())], cells(members)].concat()
     }));
-    style::table(&rows, |column| column > 0)
-        + &paint(FAINT, "Each row is an average. --json and --format csv give every creature.")
-        + "\n"
+    (rows, Some("Each row is an average. --json and --format csv give every creature."))
 }
 
-/// The distribution of the number affected, and of each outcome's count beside it.
-fn counts(odds: &Odds) -> String {
-    let others: &[(Word, Vec<Figure>)] = if odds.counts.len() > 1 { &odds.counts } else { &[] };
+/// The outcomes that are counted beside `affected`. A lone one would only repeat it.
+fn others(odds: &Odds) -> &[(Word, Vec<Figure>)] {
+    if odds.counts.len() > 1 { &odds.counts } else { &[] }
+}
+
+/// The counts worth showing, in few enough ranges, each with its label.
+pub fn bins(odds: &Odds) -> Vec<(String, Range<usize>)> {
+    let others = others(odds);
     let columns = || [&odds.affected].into_iter().chain(others.iter().map(|count| &count.1));
     let least = if odds.affected.len() <= COUNT_ROWS { 0.0 } else { 5e-5 };
     let shown: Vec<usize> = (0..odds.affected.len())
@@ -162,13 +183,24 @@ fn counts(odds: &Odds) -> String {
     let width = shown.len().div_ceil(COUNT_ROWS).max(1);
     let mut bins: Vec<usize> = shown.iter().map(|count| count / width).collect();
     bins.dedup();
-    let sum = |chances: &[Figure]| {
-        chances.iter().cloned().reduce(|a, b| a.plus(&b)).unwrap_or(Figure::Float(0.0))
+    let labelled = |bin: usize| {
+        let counts = bin * width..((bin + 1) * width).min(odds.affected.len());
+        let last = if counts.len() == 1 { String::new() } else { format!("-{}", counts.end - 1) };
+        (format!("{}{last}", counts.start), counts)
     };
-    let range = |bin: usize| bin * width..((bin + 1) * width).min(odds.affected.len());
+    bins.into_iter().map(labelled).collect()
+}
+
+pub fn sum(chances: &[Figure]) -> Figure {
+    chances.iter().cloned().reduce(|a, b| a.plus(&b)).unwrap_or(Figure::Float(0.0))
+}
+
+/// The distribution of the number affected, and of each outcome's count beside it.
+pub fn counts(odds: &Odds) -> Vec<Vec<String>> {
+    let (others, bins) = (others(odds), bins(odds));
     let tallest = bins
         .iter()
-        .map(|&bin| sum(&odds.affected[range(bin)]).to_f64())
+        .map(|(_, counts)| sum(&odds.affected[counts.clone()]).to_f64())
         .fold(f64::MIN_POSITIVE, f64::max);
     let cell =
         |figure: Figure| if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(&figure) };
@@ -176,19 +208,14 @@ fn counts(odds: &Odds) -> String {
         .into_iter()
         .chain(others.iter().map(|count| count.0.as_str()));
     let mut rows = vec![header.map(str::to_owned).collect::<Vec<_>>()];
-    for counts in bins.into_iter().map(range) {
-        let label = if counts.len() == 1 {
-            counts.start.to_string()
-        } else {
-            format!("{}-{}", counts.start, counts.end - 1)
-        };
+    for (label, counts) in bins {
         let exactly = sum(&odds.affected[counts.clone()]);
         let bar = bar(exactly.to_f64() / tallest);
         let mut row = vec![label, cell(exactly), bar, cell(sum(&odds.affected[counts.start..]))];
         row.extend(others.iter().map(|count| cell(sum(&count.1[counts.clone()]))));
         rows.push(row);
     }
-    style::table(&rows, |column| column != 2)
+    rows
 }
 
 fn bar(share: f64) -> String {

@@ -26,14 +26,15 @@ pub fn outcome(name: Word) -> String {
 
 /// The rule set's title, then who does what.
 pub fn heading(ruleset: &Ruleset, encounter: &Encounter, caster: usize, doing: &str) -> String {
+    let who = self::caster(ruleset, encounter, caster);
+    format!("{}\n{}\n", paint(STRONG, ruleset.title()), paint(PLAIN, format!("{who}: {doing}")))
+}
+
+/// A caster's name and level, as plain text.
+pub fn caster(ruleset: &Ruleset, encounter: &Encounter, caster: usize) -> String {
     let caster = &encounter.casters[caster];
     let level = ruleset.stat(Owner::Caster, "level").and_then(|stat| caster.stats[stat]);
-    let level = level.map(|level| format!(" (level {level})")).unwrap_or_default();
-    format!(
-        "{}\n{}\n",
-        paint(STRONG, ruleset.title()),
-        paint(PLAIN, format!("{}{level}: {doing}", caster.label()))
-    )
+    caster.label() + &level.map(|level| format!(" (level {level})")).unwrap_or_default()
 }
 
 /// Rows in columns under a header, with the columns that `right` names aligned on the right.

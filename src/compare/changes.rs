@@ -1,0 +1,70 @@
+//! What differs between two contenders, cell by cell.
+
+use super::{Cell, Comparison, Figures};
+
+/// Exact odds in floating point are nearer the truth than this, as a share of their size.
+const NOISE: f64 = 1e-11;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Shift {
+    Easier,
+    Harder,
+    /// It was 0, refused or beyond the rules.
+    Possible,
+    Impossible,
+    /// Only the second has a value, and either that is 0 or the first's is unknown.
+    Covered,
+    Uncovered,
+}
+
+/// A cell that differs.
+#[derive(Clone, Copy)]
+pub struct Change {
+    pub row: usize,
+    pub level: i64,
+    pub shift: Shift,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+}
+
+impl Change {
+    /// How much it rose, if both have a value.
+    pub fn rise(&self) -> Option<f64> {
+        Some(self.after? - self.before?)
+    }
+}
+
+/// `after - before`, or exactly 0 if only rounding tells them apart.
+pub fn rise(before: f64, after: f64) -> f64 {
+    if (after - before).abs() <= NOISE * before.max(after) { 0.0 } else { after - before }
+}
+
+/// Where `figure` differs between the first contender and the second, row by row.
+pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<Change> {
+    let levels = &comparison.question.levels;
+    let cannot = |cell: &Cell| match cell {
+        Ok(figures) => figure(figures) == 0.0,
+        Err(gap) => gap.rules_out(),
+    };
+    let pairs = comparison.grid(0).iter().zip(comparison.grid(1)).enumerate();
+    let change = |(at, (old, new)): (usize, (&Cell, &Cell))| {
+        let [before, after] = [old, new].map(|cell| cell.as_ref().ok().map(&figure));
+        let shift = match (before, after) {
+            (_, Some(after)) if after > 0.0 && cannot(old) => Shift::Possible,
+            (Some(before), _) if before > 0.0 && cannot(new) => Shift::Impossible,
+            (Some(before), Some(after)) if rise(before, after) > 0.0 => Shift::Easier,
+            (Some(before), Some(after)) if rise(before, after) < 0.0 => Shift::Harder,
+            (None, Some(_)) => Shift::Covered,
+            (Some(_), None) => Shift::Uncovered,
+            _ => return None,
+        };
+        Some(Change {
+            row: at / levels.len(),
+            level: levels[at % levels.len()],
+            shift,
+            before,
+            after,
+        })
+    };
+    pairs.filter_map(change).collect()
+}

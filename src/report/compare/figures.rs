@@ -1,0 +1,98 @@
+//! A comparison's figures and gaps in words.
+
+use indexmap::IndexSet;
+
+use crate::compare::{Cell, Comparison, GapKind, Measure, Question};
+use crate::report::odds::{decimal, percent};
+use crate::text::list;
+
+/// The line under the title.
+pub fn what_is_measured(question: &Question) -> String {
+    let groups = question.rows.iter().any(|row| row.is_group);
+    let who = if groups { "at least one creature" } else { "a lone creature" };
+    let attempt =
+        question.action().map_or("one attempt".to_owned(), |name| format!("one attempt to {name}"));
+    let what = match question.measure {
+        Measure::Affected => format!("The chance in 100 that {attempt} affects {who}"),
+        Measure::Outcome(name) => format!("The chance in 100 that {attempt} leaves {who} {name}"),
+        Measure::Creatures => format!("The average number of creatures that {attempt} affects"),
+        Measure::HitDice => format!("The average Hit Dice that {attempt} affects"),
+        Measure::Damage => format!("The average damage that {attempt} deals"),
+    };
+    match question.levels[..] {
+        [level] => format!("{what}, at caster level {level}"),
+        _ => format!("{what}, by caster level"),
+    }
+}
+
+pub fn with_unit(measure: Measure, value: f64) -> String {
+    if measure.is_chance() { percent(value) } else { decimal(value) }
+}
+
+/// A value in a few characters. It reads as 0, or as certain, only if it is.
+pub fn brief(measure: Measure, value: f64) -> String {
+    let rounded = |value: f64| (value + 1e-9).round();
+    match value {
+        0.0 => "0".to_owned(),
+        1.0 if measure.is_chance() => "100".to_owned(),
+        _ if measure.is_chance() && value < 0.005 => "<1".to_owned(),
+        _ if measure.is_chance() => rounded(value * 100.0).min(99.0).to_string(),
+        _ if value < 0.05 => "<.1".to_owned(),
+        _ if value < 9.95 => format!("{:.1}", value + 1e-9),
+        _ => rounded(value).to_string(),
+    }
+}
+
+/// The size of a change: in points for a chance.
+pub fn size(measure: Measure, rise: f64) -> String {
+    let size = decimal(rise.abs() * if measure.is_chance() { 100.0 } else { 1.0 });
+    if size == "0" { "<0.01".to_owned() } else { size }
+}
+
+/// A gap's mark, and its few words.
+pub fn gap_words(kind: GapKind) -> (&'static str, &'static str) {
+    match kind {
+        GapKind::Refused => ("x", "refused"),
+        GapKind::Beyond => ("/", "beyond the rules"),
+        GapKind::Kind => ("?", "not in the bestiary"),
+        GapKind::Stat => ("??", "needs a stat"),
+        GapKind::Word => ("~", "not in these rules"),
+        GapKind::Work => ("..", "too much work"),
+        GapKind::Mistake => ("!", "error in the rules"),
+    }
+}
+
+/// All that a cell holds, on several lines.
+pub fn detail(measure: Measure, cell: &Cell) -> String {
+    let figures = match cell {
+        Ok(figures) => figures,
+        Err(gap) => return format!("{}: {}", gap_words(gap.kind()).1, gap.problem.message),
+    };
+    let mut text = format!("{}: {}", measure.name(), exactly(measure, figures.value));
+    for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {
+        text += &format!("\n{}: {}", outcome.name, exactly(Measure::Affected, outcome.chance));
+    }
+    if figures.damage > 0.0 && measure != Measure::Damage {
+        text += &format!("\ndamage: {}", exactly(Measure::Damage, figures.damage));
+    }
+    text
+}
+
+/// A value to all the places that can be trusted.
+pub fn exactly(measure: Measure, value: f64) -> String {
+    let (scale, unit) = if measure.is_chance() { (100.0, "%") } else { (1.0, "") };
+    format!("{}{unit}", significant(value * scale, 10))
+}
+
+/// A value to so many figures, which takes off the noise in `0.7000000000000001`.
+pub fn significant(value: f64, figures: usize) -> f64 {
+    format!("{value:.0$e}", figures - 1).parse().unwrap_or(value)
+}
+
+/// The `final` outcomes that happen anywhere, as `destroyed or banished`.
+pub fn final_outcomes(comparison: &Comparison) -> Option<String> {
+    let cells = (0..comparison.question.contenders.len()).flat_map(|each| comparison.grid(each));
+    let outcomes = cells.flatten().flat_map(|figures| &figures.outcomes);
+    let names: IndexSet<_> = outcomes.filter(|own| own.is_final).map(|own| own.name).collect();
+    (!names.is_empty()).then(|| list(names, "or"))
+}

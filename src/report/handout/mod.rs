@@ -1,0 +1,203 @@
+//! A sheet for the players: what the rules are, what a house rule changes, and the numbers to beat.
+
+mod cards;
+mod changes;
+mod words;
+
+use serde_json::{Value as Json, json};
+use words::{Words, plain};
+
+use super::compare::verdict::verdict;
+use super::document::{Block, Document, Table, markdown};
+use crate::compare::cards::Card;
+use crate::compare::{Comparison, Question};
+use crate::compile::Ruleset;
+use crate::compile::book::Book;
+use crate::compile::expr::{ExprId, ExprKind};
+use crate::compile::ruleset::{Outcome, UNAFFECTED};
+use crate::diagnostic::Problems;
+use crate::syntax::ast::{Clause, Duration, File, StatementKind};
+use crate::text::{capitalised, list, plural};
+use crate::value::Value;
+
+/// The sheet for a comparison's last contender. One before it is the rule set that it changes.
+pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
+    let (own, parent) = comparison.question.contenders.split_last().expect("there is a rule set");
+    let (ruleset, parent) = (&own.ruleset, parent.first().map(|parent| &parent.ruleset));
+    let book = Book::new(&ruleset.files, &mut Problems::default());
+    let is_new = |file: &&File| {
+        parent.is_some_and(|parent| {
+            parent.files.iter().all(|old| old.source.text() != file.source.text())
+        })
+    };
+    let (new, old): (Vec<&File>, Vec<&File>) = ruleset.files.iter().partition(is_new);
+    let mut blocks = Vec::new();
+    if parent.is_some() {
+        blocks.extend(abouts(&new));
+        blocks.push(Block::Heading("What this house rule changes".to_owned()));
+        blocks.extend(changes::blocks(ruleset, &book, &new));
+        blocks.extend(effect(comparison));
+        blocks.push(Block::Heading("The rules that it builds on".to_owned()));
+    }
+    blocks.extend(abouts(&old));
+    blocks.push(actions(ruleset));
+    blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &book)]);
+    blocks.extend((!ruleset.tables.is_empty()).then(|| Block::Heading("Tables".to_owned())));
+    blocks.extend(ruleset.tables.iter().map(|own| Block::Table(table(own, &new))));
+    if !cards.is_empty() {
+        blocks.push(Block::Heading("Creatures".to_owned()));
+        blocks.extend(cards::blocks(&comparison.question, cards));
+    }
+    blocks.push(Block::Notes(ruleset.credits().map(str::to_owned).collect()));
+    let subtitle = parent.map(|parent| format!("A house rule for {}", parent.title()));
+    Document { title: ruleset.title().to_owned(), subtitle: subtitle.unwrap_or_default(), blocks }
+}
+
+fn abouts(files: &[&File]) -> Vec<Block> {
+    let about = |kind: &StatementKind| match kind {
+        StatementKind::About(text) => Some(Block::Paragraph(text.clone())),
+        _ => None,
+    };
+    files.iter().flat_map(|file| &file.statements).filter_map(|own| about(&own.kind)).collect()
+}
+
+/// What the change does to the odds, if it shows against lone creatures.
+fn effect(comparison: &Comparison) -> Vec<Block> {
+    let points = verdict(comparison).1.into_iter().filter(|point| !point.0.is_empty());
+    let points: Vec<_> = points.collect();
+    if points.is_empty() {
+        return Vec::new();
+    }
+    let opening = format!(
+        "What that does to your chance against a lone creature{}:",
+        caster(&comparison.question)
+    );
+    vec![Block::Paragraph(opening), Block::List(points)]
+}
+
+/// The caster's stats, to end a sentence.
+fn caster(question: &Question) -> String {
+    format!(", with {}", question.assumed.caster.as_deref().unwrap_or("your own stats"))
+}
+
+fn actions(ruleset: &Ruleset) -> Block {
+    let items = ruleset
+        .actions
+        .iter()
+        .map(|action| (capitalised(&plain(action.name)) + ".", action.description.clone()));
+    Block::List(items.collect())
+}
+
+fn outcomes(ruleset: &Ruleset, book: &Book) -> Block {
+    let row = |outcome: &Outcome| {
+        let ends = outcome.ends.iter().map(|&id| plain(ruleset.outcomes[id].name));
+        let ends = (!outcome.ends.is_empty()).then(|| format!("Ends being {}.", list(ends, "or")));
+        let description = outcome.description.trim_end_matches('.');
+        let description = (!description.is_empty()).then(|| capitalised(description) + ".");
+        let effect: Vec<String> = description.into_iter().chain(ends).collect();
+        let is_final = outcome.lasts == Some(Duration::Final);
+        let effect = if effect.is_empty() && is_final {
+            "Is out of the fight.".to_owned()
+        } else {
+            effect.join(" ")
+        };
+        vec![capitalised(&plain(outcome.name)), effect, lasts(ruleset, book, outcome)]
+    };
+    let header = ["Outcome", "Effect", "Lasts"].map(String::from).to_vec();
+    let rows = [header].into_iter().chain(ruleset.outcomes[UNAFFECTED + 1..].iter().map(row));
+    Block::Table(Table { rows: rows.collect(), is_prose: true, ..Table::default() })
+}
+
+/// The number that a formula is, by whatever names.
+fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Value> {
+    match ruleset.exprs[expr].kind {
+        ExprKind::Constant(value) => Some(value),
+        ExprKind::Named(_) | ExprKind::Changed => constant(ruleset, ruleset.exprs[expr].args[0]),
+        _ => None,
+    }
+}
+
+fn lasts(ruleset: &Ruleset, book: &Book, outcome: &Outcome) -> String {
+    let words = Words { book, original: "the usual" };
+    let clauses = || {
+        let versions = book.outcomes.get(&outcome.name).into_iter().flatten().rev();
+        versions.flat_map(|version| &version.item.clauses).map(|clause| &clause.0)
+    };
+    let time = match outcome.lasts {
+        None => return "–".to_owned(),
+        Some(Duration::Final) => "For good".to_owned(),
+        Some(Duration::Indefinitely) => "No set time".to_owned(),
+        Some(Duration::UntilNextTurn) => "Until your next turn".to_owned(),
+        Some(Duration::Rounds(rounds)) => constant(ruleset, rounds).map_or_else(
+            || {
+                let written = clauses().find_map(|clause| match clause {
+                    Clause::Lasts(Duration::Rounds(formula)) => Some(words.spelt_out(formula)),
+                    _ => None,
+                });
+                format!("Rounds equal to {}", written.unwrap_or_default())
+            },
+            |rounds| plural(rounds, "round"),
+        ),
+    };
+    let broken = outcome.broken_by.iter().map(|(event, test)| {
+        let test = clauses().filter(|_| test.is_some()).find_map(|clause| match clause {
+            Clause::BrokenBy { events, when } if events.iter().any(|own| own.word == *event) => {
+                when.as_ref()
+            }
+            _ => None,
+        });
+        plain(*event)
+            + &test.map(|test| format!(" (if {})", words.formula(test))).unwrap_or_default()
+    });
+    if outcome.broken_by.is_empty() {
+        time
+    } else {
+        format!("{time}; broken by {}", list(broken, "or"))
+    }
+}
+
+/// A table as it was printed. The cells that one of the `new` files changed stand out.
+fn table(table: &crate::compile::table::Table, new: &[&File]) -> Table {
+    let mut rows = table.printed();
+    if rows.len() == table.cells.len() {
+        rows.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);
+    }
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    for row in &mut rows {
+        row.resize(columns, String::new());
+    }
+    let cells = table.cells.iter().enumerate().flat_map(|(row, cells)| {
+        cells.iter().enumerate().map(move |(column, cell)| ((row + 1, column + 1), cell))
+    });
+    let (changed, kept): (Vec<_>, Vec<_>) =
+        cells.partition(|(_, cell)| new.iter().any(|file| cell.span.is_in(&file.source)));
+    let mut marked: Vec<_> =
+        changed.iter().filter(|_| !kept.is_empty()).map(|cell| cell.0).collect();
+    // A one-way table takes less of the page on its side.
+    if columns == 2 && rows.len() <= 12 {
+        rows = (0..2).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
+        marked = marked.into_iter().map(|(row, column)| (column, row)).collect();
+    }
+    Table {
+        caption: capitalised(&plain(table.name)),
+        rows,
+        is_prose: false,
+        marked: marked.into_iter().collect(),
+    }
+}
+
+/// The cards' values, and the whole sheet as Markdown.
+pub fn json(question: &Question, sheet: &Document, cards: &[Card]) -> Json {
+    let card = |card: &Card| {
+        let undead = question.rows.iter().zip(&card.values).map(|(row, values)| {
+            let values = values.iter().map(|value| match value {
+                Ok(value) => super::json::value(*value),
+                Err(gap) => json!({"gap": gap.problem.code}),
+            });
+            json!({"name": row.label, "values": values.collect::<Json>()})
+        });
+        json!({"label": card.label, "undead": undead.collect::<Json>()})
+    };
+    let cards: Json = cards.iter().map(card).collect();
+    json!({"ruleset": sheet.title, "levels": question.levels, "cards": cards, "markdown": markdown::text(sheet)})
+}
