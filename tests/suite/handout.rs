@@ -60,6 +60,13 @@ fn changed_cells_stand_out() {
 }
 
 #[test]
+fn a_table_that_the_house_rule_no_longer_reads_is_left_out() {
+    let sheet = |flags| Folder::new().rebuke(&format!("handout onn --hd 1 {flags}")).ok().stdout;
+    assert!(sheet("").contains("**Turning (Hit Dice down, level across)**"));
+    assert!(!sheet("--set needed=10").contains("**Turning"));
+}
+
+#[test]
 fn every_shipped_rule_set_has_a_handout_with_no_source_code_in_it() {
     let files = [files_in("rulesets", "turn"), files_in("examples/house-rules", "turn")].concat();
     for path in files.iter().filter(|path| !path.parent().unwrap().ends_with("shared")) {

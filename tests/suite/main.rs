@@ -10,8 +10,6 @@ mod generated;
 mod handout;
 mod house_rules;
 mod lsp;
-mod lsp;
-mod lsp_client;
 mod lsp_client;
 mod odds;
 mod oracle;

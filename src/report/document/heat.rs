@@ -9,7 +9,7 @@ const LABEL_COLUMNS: usize = 22;
 const HEADING_COLUMNS: usize = 14;
 /// A square's least and greatest width, and its height, with the pixel between squares.
 const NARROWEST: f64 = 22.0;
-const WIDEST: f64 = 44.0;
+const WIDEST: f64 = 72.0;
 const HEIGHT: f64 = 21.0;
 
 /// The width of the labels, and the least width of a square.

@@ -148,7 +148,7 @@ fn shifted(words: Words, formula: &Formula) -> Option<String> {
         _ => return None,
     };
     let is_original = matches!(&*left.kind, FormulaKind::Name(name) if name.word == "original");
-    is_original.then(|| format!("is {way} by {}", words.formula(right)))
+    is_original.then(|| format!("is {way} by {}", words.term(right)))
 }
 
 fn action(words: Words, action: &Action, is_change: bool, has_others: bool) -> Vec<String> {

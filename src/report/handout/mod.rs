@@ -2,6 +2,7 @@
 
 mod cards;
 mod changes;
+mod tables;
 mod words;
 
 use serde_json::{Value as Json, json};
@@ -42,8 +43,9 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     blocks.extend(abouts(&old));
     blocks.push(actions(ruleset));
     blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &book)]);
-    blocks.extend((!ruleset.tables.is_empty()).then(|| Block::Heading("Tables".to_owned())));
-    blocks.extend(ruleset.tables.iter().map(|own| Block::Table(table(own, &new))));
+    let tables = tables::blocks(ruleset, &new);
+    blocks.extend((!tables.is_empty()).then(|| Block::Heading("Tables".to_owned())));
+    blocks.extend(tables);
     if !cards.is_empty() {
         blocks.push(Block::Heading("Creatures".to_owned()));
         blocks.extend(cards::blocks(&comparison.question, cards));
@@ -153,36 +155,6 @@ fn lasts(ruleset: &Ruleset, book: &Book, outcome: &Outcome) -> String {
         time
     } else {
         format!("{time}; broken by {}", list(broken, "or"))
-    }
-}
-
-/// A table as it was printed. The cells that one of the `new` files changed stand out.
-fn table(table: &crate::compile::table::Table, new: &[&File]) -> Table {
-    let mut rows = table.printed();
-    if rows.len() == table.cells.len() {
-        rows.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);
-    }
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    for row in &mut rows {
-        row.resize(columns, String::new());
-    }
-    let cells = table.cells.iter().enumerate().flat_map(|(row, cells)| {
-        cells.iter().enumerate().map(move |(column, cell)| ((row + 1, column + 1), cell))
-    });
-    let (changed, kept): (Vec<_>, Vec<_>) =
-        cells.partition(|(_, cell)| new.iter().any(|file| cell.span.is_in(&file.source)));
-    let mut marked: Vec<_> =
-        changed.iter().filter(|_| !kept.is_empty()).map(|cell| cell.0).collect();
-    // A one-way table takes less of the page on its side.
-    if columns == 2 && rows.len() <= 12 {
-        rows = (0..2).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
-        marked = marked.into_iter().map(|(row, column)| (column, row)).collect();
-    }
-    Table {
-        caption: capitalised(&plain(table.name)),
-        rows,
-        is_prose: false,
-        marked: marked.into_iter().collect(),
     }
 }
 

@@ -10,7 +10,7 @@ use crate::value::Word;
 
 /// A name with spaces for its underscores.
 pub fn plain(word: Word) -> String {
-    word.as_str().replace('_', " ")
+    if word == "hd" { "Hit Dice".to_owned() } else { word.as_str().replace('_', " ") }
 }
 
 #[derive(Clone, Copy)]
@@ -67,11 +67,7 @@ impl Words<'_> {
     }
 
     pub fn field(field: &Field) -> String {
-        let member = if field.member.word == "hd" {
-            "Hit Dice".to_owned()
-        } else {
-            plain(field.member.word)
-        };
+        let member = plain(field.member.word);
         match field.owner.word.as_str() {
             "caster" => format!("your {member}"),
             "undead" => format!("the creature's {member}"),
@@ -88,6 +84,11 @@ impl Words<'_> {
             Some(Body::Formula(body)) => self.formula(body),
             _ => self.formula(formula),
         }
+    }
+
+    /// A formula as one term of a sum, in brackets if it needs them.
+    pub fn term(self, formula: &Formula) -> String {
+        self.within(formula, 6)
     }
 
     fn within(self, formula: &Formula, least: u8) -> String {
