@@ -102,6 +102,22 @@ impl Value {
         }
     }
 
+    /// The count, sides and plus of a cell such as `d8` or `2d6+1`. A number is no dice and a plus.
+    pub(crate) fn as_dice(self) -> Option<[Number; 3]> {
+        let Self::Word(code) = self else {
+            return Some([Number::ZERO, Number::ONE, self.as_number()?]);
+        };
+        let text = code.as_str().to_lowercase().replace(' ', "");
+        let (count, rest) = text.split_once('d')?;
+        let (sides, plus) = rest.find(['+', '-']).map_or((rest, "0"), |at| rest.split_at(at));
+        let count = if count.is_empty() { Number::ONE } else { Number::parse(count)? };
+        Some([
+            count,
+            Number::parse(if sides == "%" { "100" } else { sides })?,
+            Number::parse(plus)?,
+        ])
+    }
+
     /// The parts of a cell: `7*` is 7 and `*`, and `10, 19` is 10 and 19.
     pub(crate) fn parts(self) -> Vec<Self> {
         let Self::Word(code) = self else { return vec![self] };

@@ -6,13 +6,14 @@ use super::expr::{ExprId, ExprKind, Fact, Op};
 use super::placement::Place;
 use super::types::{Reads, Type};
 use crate::diagnostic::Diagnostic;
+use crate::dice::Keep;
 use crate::source::Span;
-use crate::syntax::ast::{Formula, Group, Members, Name};
+use crate::syntax::ast::{Formula, Group, Members, Name, Operator};
 use crate::text::{plural, quoted};
 use crate::value::{Value, Word};
 
 /// Each built-in function, a model call, and how many values it takes (0 for two or more).
-pub const FUNCTIONS: [(&str, &str, Op, usize); 8] = [
+pub const FUNCTIONS: [(&str, &str, Op, usize); 9] = [
     ("floor", "floor(level / 2)", Op::Floor, 1),
     ("ceil", "ceil(level / 2)", Op::Ceil, 1),
     ("round", "round(level / 2)", Op::Round, 1),
@@ -21,6 +22,7 @@ pub const FUNCTIONS: [(&str, &str, Op, usize); 8] = [
     ("max", "max(level, 1)", Op::Max, 0),
     ("clamp", "clamp(margin, -4, 4)", Op::Clamp, 3),
     ("part", "part(cell, 1)", Op::Part, 2),
+    ("rolled", "rolled(cell)", Op::OfDice(0), 1),
 ];
 
 /// Each fact about a group, and a model call.
@@ -32,6 +34,8 @@ pub const FACTS: [(&str, &str, Fact); 6] = [
     ("any", "any(earlier where outcome is unaffected)", Fact::Any),
     ("all", "all(undead.hd <= 2 among targets)", Fact::All),
 ];
+
+pub const TO_ROLL_A_CELL: &str = "to roll a cell's dice, write `rolled(...)` in a `roll`";
 
 fn built_in_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|function| function.0).chain(FACTS.iter().map(|fact| fact.0))
@@ -92,6 +96,7 @@ impl<'a> Compiler<'a> {
         }
         match (built_in, history) {
             (Some((_, _, Op::Part, _)), _) => self.part(span, arguments, context),
+            (Some((_, _, Op::OfDice(_), _)), _) => self.rolled(span, &arguments[0], context),
             (Some(&(_, _, op, _)), _) => {
                 self.apply(span, op, &Vec::from_iter(arguments), &Type::NUMBER, context)
             }
@@ -161,6 +166,24 @@ impl<'a> Compiler<'a> {
         let ty =
             if cell.is_unknown() { Type::UNKNOWN } else { parts.or(&Type::NUMBER).or(&Type::NONE) };
         self.push(span, ExprKind::Apply(Op::Part), &args, ty)
+    }
+
+    /// Rolls the dice that a cell prints, and adds its plus.
+    fn rolled(&mut self, span: &Span, cell: &'a Formula, context: &mut Context<'a>) -> ExprId {
+        let roll = match self.enclosing_roll(span, context) {
+            Ok(roll) => roll,
+            Err(mistake) => return mistake,
+        };
+        let cell = self.formula(cell, context);
+        if !self.ty(cell).can_be(&Type::NUMBER) && !self.ty(cell).can_be_dice() {
+            self.mismatch(cell, "a table's cell with dice in it");
+        }
+        let [count, sides, plus] = [0, 1, 2]
+            .map(|at| self.push(span, ExprKind::Apply(Op::OfDice(at)), &[cell], Type::NUMBER));
+        let dice =
+            self.push(span, ExprKind::Dice(roll, Keep::Highest), &[count, sides], Type::NUMBER);
+        let dice = self.scoped(dice, roll, Reads::DICE);
+        self.push(span, ExprKind::Apply(Op::Binary(Operator::Add)), &[dice, plus], Type::NUMBER)
     }
 
     /// Brings `expr`, which was written inside `groups` facts, into those that are open now.

@@ -1,6 +1,7 @@
 //! Compiles `let`, `roll`, `budget`, `choice` and stats' defaults, each once and on demand.
 
 use super::book::heading;
+use super::calls::TO_ROLL_A_CELL;
 use super::compiler::{Compiler, Context, Item, View};
 use super::expr::{ExprId, ExprKind, stat_bit};
 use super::placement::Place;
@@ -181,6 +182,7 @@ impl<'a> Compiler<'a> {
                 "to make it something else on purpose, write `change let {}`",
                 last.name.word
             ));
+            let problem = if new.can_be_dice() { problem.help(TO_ROLL_A_CELL) } else { problem };
             return self.fail(&span, problem);
         }
         // The parent's rules may still test for a word or code that the change no longer gives.

@@ -84,6 +84,8 @@ pub enum Op {
     Max,
     Clamp,
     Part,
+    /// One of the three numbers in a cell such as `2d6+1`, counting from 0.
+    OfDice(u8),
     /// The keys follow the order of the table's axes.
     Lookup(TableId),
 }

@@ -1,7 +1,9 @@
 //! Resolves the names in a formula and checks its types.
 
+use super::calls::TO_ROLL_A_CELL;
 use super::compiler::{Compiler, Context};
 use super::expr::{ExprId, ExprKind, Op};
+use super::ruleset::VariableId;
 use super::stats::Owner;
 use super::types::{Reads, Type};
 use crate::diagnostic::Diagnostic;
@@ -95,6 +97,7 @@ impl<'a> Compiler<'a> {
             _ if wanted == Type::TRUTH.describe() => {
                 "compare it with something, using `is` or a sign such as `>=`"
             }
+            _ if expr.ty.can_be_dice() => TO_ROLL_A_CELL,
             _ => "check that this is the name that you meant",
         };
         let problem = Diagnostic::error("wrong-type", format!("{shown} must be {wanted} here"));
@@ -333,6 +336,20 @@ impl<'a> Compiler<'a> {
         problem.help(declare).suggest(span, own)
     }
 
+    /// The roll that the dice at `span` belong to, or else a mistake to stand in for them.
+    pub fn enclosing_roll(&mut self, span: &Span, context: &Context) -> Result<VariableId, ExprId> {
+        let Some(roll) = context.roll.filter(|_| self.groups.is_empty()) else {
+            let problem = Diagnostic::error("dice-in-formula", "dice can appear only in a roll")
+                .at(span, "is this rolled once, or for each undead?")
+                .help(format!(
+                    "name it, as in `roll dice = {} once`, and use that name here",
+                    span.text()
+                ));
+            return Err(self.fail(span, problem));
+        };
+        Ok(roll)
+    }
+
     fn dice(
         &mut self,
         span: &Span,
@@ -341,14 +358,9 @@ impl<'a> Compiler<'a> {
         keep: Option<&'a (Keep, Option<Formula>)>,
         context: &mut Context<'a>,
     ) -> ExprId {
-        let Some(roll) = context.roll.filter(|_| self.groups.is_empty()) else {
-            let problem = Diagnostic::error("dice-in-formula", "dice can appear only in a roll")
-                .at(span, "is this rolled once, or for each undead?")
-                .help(format!(
-                    "name it, as in `roll dice = {} once`, and use that name here",
-                    span.text()
-                ));
-            return self.fail(span, problem);
+        let roll = match self.enclosing_roll(span, context) {
+            Ok(roll) => roll,
+            Err(mistake) => return mistake,
         };
         let mut number = |this: &mut Self, formula: Option<&'a Formula>| match formula {
             Some(formula) => {

@@ -1,5 +1,6 @@
 //! The headings of a table's rows and columns, read as they are printed.
 
+use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
 use crate::diagnostic::{Diagnostic, Result};
@@ -94,6 +95,23 @@ impl Key {
         match range(&format!("{sign}{bare}")) {
             Some(range) => self.ranges.push(range),
             None => self.names.push(Word::new(unlabelled(piece))),
+        }
+    }
+
+    /// Lets a heading such as `T1` match that code. Beside others such as `D1`, it is no number.
+    pub fn read_codes(keys: &mut [Self], inherited: &[Self]) {
+        let letters = |key: &Self| {
+            let text = key.span.text().to_lowercase();
+            let letters = text.trim_end_matches(|c: char| c.is_ascii_digit());
+            let coded = letters.len() < text.len() && letters.chars().all(char::is_alphabetic);
+            (coded && !letters.is_empty()).then(|| letters.to_owned())
+        };
+        let families: BTreeSet<String> = keys.iter().chain(inherited).filter_map(letters).collect();
+        for key in keys.iter_mut().filter(|key| letters(key).is_some()) {
+            key.names.push(Word::new(key.span.text()));
+            if families.len() > 1 {
+                key.ranges.clear();
+            }
         }
     }
 

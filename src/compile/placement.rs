@@ -109,7 +109,7 @@ impl Compiler<'_> {
                 return (
                     name,
                     banned,
-                    "make it `for each undead`, or use a fact about a group such as `highest(undead.hd among targets)`",
+                    "move that part into a `let`, make it `for each undead` or for each value of that stat, or use a fact about a group such as `highest(undead.hd among targets)`",
                 );
             }
         };

@@ -186,8 +186,10 @@ impl Axis {
     ) -> Vec<usize> {
         let inherited = self.keys.len();
         let mut places = Vec::new();
-        for heading in headings {
-            let Some(key) = problems.keep(Key::parse(heading)) else { continue };
+        let mut keys: Vec<Key> =
+            headings.filter_map(|heading| problems.keep(Key::parse(heading))).collect();
+        Key::read_codes(&mut keys, &self.keys);
+        for key in keys {
             let same = self.keys[..inherited].iter().position(|known| known.is(&key));
             if let Some(place) = same.filter(|place| !places.contains(place)) {
                 places.push(place);

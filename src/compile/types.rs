@@ -68,6 +68,11 @@ impl Type {
         self.words.as_ref().is_some_and(|words| words.contains(&word))
     }
 
+    /// Whether it can be a cell such as `2d6`.
+    pub fn can_be_dice(&self) -> bool {
+        self.words().any(|word| Value::Word(word).as_dice().is_some())
+    }
+
     pub fn can_be_word(&self) -> bool {
         self.words.is_some() || self.can_be(&Self::TEXT)
     }

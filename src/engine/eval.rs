@@ -123,6 +123,13 @@ impl Evaluator<'_> {
                 return self.eval(args[taken]);
             }
             Op::Lookup(table) => return self.lookup(table, node),
+            Op::OfDice(at) => {
+                let cell = self.eval(args[0])?;
+                return match cell.as_dice() {
+                    Some(numbers) => Ok(Value::Number(numbers[usize::from(at)])),
+                    None => fault(self.part(node, 0), FaultKind::NotANumber(cell)),
+                };
+            }
             Op::Part => {
                 let parts = self.eval(args[0])?.parts();
                 let index = self

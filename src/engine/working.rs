@@ -360,6 +360,7 @@ impl<'a> Tracer<'_, 'a> {
                     binding,
                 );
             }
+            Op::OfDice(_) => return Piece(value.to_string(), SINGLE),
             Op::Negate => {
                 return Piece(
                     format!("-{}", pieces.remove(0).within(CALL)),

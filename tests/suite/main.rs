@@ -1,5 +1,6 @@
 //! Every integration test, in one binary. Each module tests one job through files and commands.
 
+mod cells;
 mod codes;
 mod compare;
 mod docs;

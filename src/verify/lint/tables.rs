@@ -88,6 +88,11 @@ pub fn unhandled_codes(ruleset: &Ruleset) -> Vec<Diagnostic> {
     for expr in &ruleset.exprs {
         match expr.kind {
             ExprKind::Constant(Value::Word(word)) => drop(named.insert(word)),
+            ExprKind::Apply(Op::OfDice(_)) => {
+                let cell = &ruleset.exprs[expr.args[0]];
+                named.extend(cell.ty.words().filter(|&code| Value::Word(code).as_dice().is_some()));
+                counted.push(cell);
+            }
             ExprKind::Apply(
                 Op::If | Op::Part | Op::Lookup(_) | Op::Binary(Operator::Is | Operator::IsNot),
             ) => {}
