@@ -1,13 +1,15 @@
 //! Puts a parse failure into a game master's words.
 
+use std::sync::LazyLock;
+
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word};
-use super::parts::too_deep;
+use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word, is_letter};
+use super::parts::{signs, too_deep};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
-use crate::text::{list, near, quoted};
+use crate::text::{list, near, quoted, words};
 
 /// A correct line for each keyword that begins one.
 const MODELS: [(&str, &str); 30] = [
@@ -43,78 +45,141 @@ const MODELS: [(&str, &str); 30] = [
     ("final", "final"),
 ];
 
+/// Where the parser stopped in a statement, and what it could have taken there.
+pub struct Failure<'a> {
+    pub line: &'a Span,
+    pub entry: Rule,
+    /// The word or sign that it stopped at, which is empty at the end of the line.
+    pub found: Span,
+    wanted: Vec<Rule>,
+}
+
 pub fn explain(error: &Error<Rule>, line: &Span, entry: Rule) -> Diagnostic {
-    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return too_deep(&line.slice(0..1));
-    };
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    if at == 0 {
-        return unknown_keyword(line, entry);
+    Failure::new(error, line, entry)
+        .map_or_else(|| too_deep(&line.slice(0..1)), |failure| failure.report())
+}
+
+impl<'a> Failure<'a> {
+    pub fn new(error: &Error<Rule>, line: &'a Span, entry: Rule) -> Option<Self> {
+        let ErrorVariant::ParsingError { positives, .. } = &error.variant else { return None };
+        let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
+        let rest = &line.text()[at..];
+        let length = first_word(rest).len().max(rest.chars().next().map_or(0, char::len_utf8));
+        Some(Self { line, entry, found: line.slice(at..at + length), wanted: positives.clone() })
     }
-    let found = token(line, at);
-    if found.text().starts_with(['"', '“', '”'])
-        && !line.text()[at..].chars().skip(1).any(|c| "\"”".contains(c))
-    {
-        return Diagnostic::error("syntax", "this text has no closing quote")
-            .at(&found, "it begins here")
-            .help("end it with `\"` on the same line");
+
+    pub fn wants(&self, rule: Rule) -> bool {
+        self.wanted.contains(&rule)
     }
-    let keywords: Vec<String> = positives.iter().filter_map(|&rule| keyword(rule)).collect();
-    if let Some(meant) = near(found.text(), &keywords).first().filter(|_| found.text().len() > 2) {
-        return misspelt(&found, meant);
+
+    /// The last word or sign that was read, or a closing quote.
+    pub fn before(&self) -> Option<Span> {
+        let read = &self.line.text()[..self.found.start - self.line.start];
+        let (at, last) = signs(read).filter(|(_, c)| !c.is_whitespace()).last()?;
+        let end = at + last.len_utf8();
+        Some(self.line.slice(read[..end].trim_end_matches(is_letter).len().min(at)..end))
     }
-    let wanted = wanted(positives);
-    let problem = if found.text().is_empty() {
-        let last =
-            line.text().split_whitespace().next_back().map_or(found, |last| line.locate(last));
-        Diagnostic::error("syntax", format!("{wanted} is missing at the end of this line"))
-            .at(&last, format!("{wanted} should follow this"))
-    } else {
-        Diagnostic::error("syntax", format!("expected {wanted}, but found `{}`", found.text()))
-            .at(&found, format!("expected {wanted}"))
-    };
-    let opening = first_word(line.text()).to_lowercase();
-    match MODELS.iter().find(|(keyword, _)| *keyword == opening) {
-        Some((_, model)) => problem.help(format!("such a line looks like `{model}`")),
-        None => problem,
+
+    /// Adds a correct line of the same kind as help.
+    pub fn with_model(&self, problem: Diagnostic) -> Diagnostic {
+        let mut openings = words(self.line.text()).take(2).map(str::to_lowercase);
+        let model = |opening: String| MODELS.iter().find(|(keyword, _)| *keyword == opening);
+        let models = (openings.next().and_then(model), openings.next().and_then(model));
+        let model = match models {
+            _ if self.wants(Rule::kw_then)
+                && !self.wants(Rule::kw_else)
+                && self.entry == Rule::top_level =>
+            {
+                return problem.help(
+                    "a choice between two values looks like `if caster.level > 5 then 2 else 0`",
+                );
+            }
+            (Some(("change", _)), Some((_, model))) => format!("change {model}"),
+            (Some((_, model)), _) => (*model).to_owned(),
+            _ => return problem,
+        };
+        problem.help(format!("such a line looks like `{model}`"))
+    }
+
+    fn report(&self) -> Diagnostic {
+        let Self { line, found, .. } = self;
+        let Some(last) = self.before() else { return self.unknown_keyword() };
+        let rest = &line.text()[found.end - line.start..];
+        if found.text().starts_with(['"', '“', '”'])
+            && !rest.lines().next().unwrap_or("").contains(['"', '”'])
+        {
+            return Diagnostic::error("syntax", "this text has no closing quote")
+                .at(found, "it begins here")
+                .help("end it with `\"` on the same line");
+        }
+        let keywords: Vec<String> = self.wanted.iter().filter_map(|&rule| keyword(rule)).collect();
+        if let Some(meant) =
+            near(found.text(), &keywords).first().filter(|_| found.text().len() > 3)
+        {
+            return misspelt(found, meant);
+        }
+        let wanted = wanted(&self.wanted);
+        let next_line = line.source.text()[last.end..found.start].contains('\n');
+        self.with_model(if found.text().is_empty() || (next_line && wanted == VALUE) {
+            Diagnostic::error("syntax", format!("{wanted} is missing at the end of this line"))
+                .at(&last, "the line stops here")
+        } else {
+            Diagnostic::error("syntax", format!("expected {wanted}, but found `{}`", found.text()))
+                .at(found, format!("this cannot follow `{}`", last.text()))
+        })
+    }
+
+    fn unknown_keyword(&self) -> Diagnostic {
+        let (found, keywords) = (&self.found, openings(self.entry));
+        if let Some(meant) =
+            near(found.text(), &keywords).first().filter(|meant| **meant != &found.text())
+        {
+            return misspelt(found, meant);
+        }
+        let place = match self.entry {
+            Rule::in_action => "in an action",
+            Rule::in_outcome => "in an outcome",
+            _ => "here",
+        };
+        Diagnostic::error(
+            "unknown-keyword",
+            format!("a line cannot begin with `{}` {place}", found.text()),
+        )
+        .at(found, "not expected here")
+        .help(format!("begin it with {}; a comment begins with `#`", quoted(keywords, "or")))
     }
 }
 
-/// The word or sign at an offset.
-fn token(line: &Span, at: usize) -> Span {
-    let rest = &line.text()[at..];
-    let length = first_word(rest).len().max(rest.chars().next().map_or(0, char::len_utf8));
-    line.slice(at..at + length)
-}
-
-fn misspelt(found: &Span, meant: &str) -> Diagnostic {
+pub fn misspelt(found: &Span, meant: &str) -> Diagnostic {
     Diagnostic::error("unknown-keyword", format!("`{}` is not a keyword", found.text()))
         .at(found, "misspelt?")
         .help(format!("did you mean `{meant}`?"))
         .guess(found, meant)
 }
 
-fn unknown_keyword(line: &Span, entry: Rule) -> Diagnostic {
-    let found = token(line, 0);
-    let (place, keywords) = match entry {
-        Rule::in_action => ("in an action", [&IN_ACTION[..], &["change", "remove"]].concat()),
-        Rule::in_outcome => ("in an outcome", IN_OUTCOME.to_vec()),
-        _ => ("here", TOP_LEVEL.to_vec()),
-    };
-    if let Some(meant) = near(found.text(), &keywords).first() {
-        return misspelt(&found, meant);
+/// The keywords that can begin a line of this kind.
+pub fn openings(entry: Rule) -> Vec<&'static str> {
+    match entry {
+        Rule::in_action => [&IN_ACTION[..], &["change", "remove"]].concat(),
+        Rule::in_outcome => IN_OUTCOME.to_vec(),
+        _ => TOP_LEVEL.to_vec(),
     }
-    Diagnostic::error(
-        "unknown-keyword",
-        format!("a line cannot begin with `{}` {place}", found.text()),
-    )
-    .at(&found, "not expected here")
-    .help(format!("begin it with {}", quoted(keywords, "or")))
+}
+
+/// Every keyword of the grammar.
+pub fn keywords() -> &'static [&'static str] {
+    static SPELT: LazyLock<Vec<String>> =
+        LazyLock::new(|| Rule::all_rules().iter().filter_map(|&rule| keyword(rule)).collect());
+    static KEYWORDS: LazyLock<Vec<&str>> =
+        LazyLock::new(|| SPELT.iter().map(String::as_str).collect());
+    &KEYWORDS
 }
 
 fn keyword(rule: Rule) -> Option<String> {
     format!("{rule:?}").strip_prefix("kw_").map(str::to_owned)
 }
+
+const VALUE: &str = "a number, a name or a formula";
 
 /// What could have come next. Parts that only lengthen a finished formula go unmentioned.
 fn wanted(rules: &[Rule]) -> String {
@@ -122,7 +187,7 @@ fn wanted(rules: &[Rule]) -> String {
     let value = rules.iter().any(|rule| matches!(rule, Rule::formula | Rule::operand));
     for &rule in rules {
         let phrase = match rule {
-            _ if value => "a number, a name or a formula",
+            _ if value => VALUE,
             Rule::name | Rule::member => "a name",
             Rule::shipped => "a name with no quotes",
             Rule::string | Rule::prose => "text in quotes",

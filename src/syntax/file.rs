@@ -5,10 +5,13 @@ use std::sync::Arc;
 use super::ast::{Allow, File, Row, Statement, StatementKind};
 use super::lines::{IN_ACTION, IN_OUTCOME, Layout, Line, Lines, TOP_LEVEL, first_word, is_one_of};
 use super::parts::{Part, parse_line};
-use super::{Rule, statement};
+use super::{Rule, formula, repair, statement};
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::source::{Source, Span};
 use crate::text::is_dash;
+
+/// How many of a file's mistakes are searched for a repair. No more than this are shown at once.
+const STUDIED: usize = 50;
 
 /// Parses a rule file. A statement with a mistake gives one problem and is left out.
 pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
@@ -62,8 +65,14 @@ impl Reader<'_> {
 
     /// Parses one line with `build`, unless it is an `allow` or is broken.
     fn read<T>(&mut self, entry: Rule, line: &Span, build: fn(&Part) -> Result<T>) -> Option<T> {
-        let built = parse_line(entry, line).and_then(|mut parts| {
+        let parsed = parse_line(entry, line).map_err(|plain| {
+            let worth_it = self.problems.0.len() < STUDIED && plain.0[0].code != "too-deep";
+            worth_it.then(|| repair::diagnose(entry, line)).flatten().map_or(plain, Problems::from)
+        });
+        let built = parsed.and_then(|mut parts| {
             let part = parts.first();
+            Problems(part.within(Rule::slip).map(|sign| formula::slip(&sign.span())).collect())
+                .or(())?;
             if part.rule() != Rule::allow {
                 return build(&part).map(Some);
             }

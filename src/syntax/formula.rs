@@ -5,6 +5,7 @@ use std::iter::Peekable;
 use super::Rule;
 use super::ast::{Formula, FormulaKind, Group, Keep, Members, Operator};
 use super::parts::{Part, Parts, too_deep};
+use super::repair::spaced;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
 use crate::number::Number;
@@ -207,7 +208,7 @@ fn operator(sign: &Part) -> Result<(Operator, u8)> {
 }
 
 /// An operator from another notation.
-fn slip(sign: &Span) -> Diagnostic {
+pub fn slip(sign: &Span) -> Diagnostic {
     let (meaning, right) = match sign.text() {
         "=" => ("compare two things", "is"),
         "=>" => ("say \"at least\"", ">="),
@@ -217,12 +218,8 @@ fn slip(sign: &Span) -> Diagnostic {
         "||" => ("ask for either", "or"),
         _ => ("multiply", "*"),
     };
-    let text = sign.source.text();
-    let gap = |beside: bool| if beside { "" } else { " " };
-    let before = gap(text[..sign.start].ends_with(char::is_whitespace));
-    let after = gap(text[sign.end..].starts_with(char::is_whitespace));
     Diagnostic::error("wrong-operator", format!("`{}` does not {meaning} here", sign.text()))
         .at(sign, format!("write `{right}`"))
         .help(format!("to {meaning}, write `{right}`"))
-        .fix(sign, format!("{before}{right}{after}"))
+        .fix(sign, spaced(sign, right))
 }

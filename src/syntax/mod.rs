@@ -5,8 +5,10 @@ mod expected;
 mod file;
 mod format;
 mod formula;
+mod habits;
 pub mod lines;
 mod parts;
+mod repair;
 mod statement;
 
 pub use file::parse;

@@ -36,17 +36,25 @@ pub fn parse_line(entry: Rule, line: &Span) -> Result<Parts<'_>> {
     }
 }
 
-/// Refuses a statement that would take the parser too deep.
-fn check_nesting(line: &Span) -> Result<()> {
-    let mut depth = 0_usize;
+/// The characters of a statement that are neither inside quotes nor in a comment.
+pub fn signs(text: &str) -> impl Iterator<Item = (usize, char)> {
     let (mut quoted, mut comment) = (false, false);
-    let text = line.text();
-    for (at, c) in text.char_indices() {
+    text.char_indices().filter(move |&(_, c)| {
         match c {
             '\n' => (quoted, comment) = (false, false),
             '"' | '“' | '”' => quoted = !quoted,
-            _ if quoted || comment => {}
-            '#' => comment = true,
+            '#' if !quoted => comment = true,
+            _ => {}
+        }
+        !quoted && !comment
+    })
+}
+
+/// Refuses a statement that would take the parser too deep.
+fn check_nesting(line: &Span) -> Result<()> {
+    let (mut depth, text) = (0_usize, line.text());
+    for (at, c) in signs(text) {
+        match c {
             '(' | '[' => depth += 1,
             ')' | ']' => depth = depth.saturating_sub(1),
             _ => {}
@@ -84,6 +92,12 @@ impl<'a> Part<'a> {
 
     pub fn parts(&self) -> Parts<'a> {
         Parts { pairs: self.pair.clone().into_inner(), line: self.line }
+    }
+
+    /// Every part that matched `rule`, however deep inside this one.
+    pub fn within(&self, rule: Rule) -> impl Iterator<Item = Self> {
+        let pairs = self.pair.clone().into_inner().flatten();
+        pairs.filter(move |pair| pair.as_rule() == rule).map(|pair| Self { pair, line: self.line })
     }
 
     /// Its place, inside the quotes if it is a string.

@@ -17,4 +17,5 @@ mod oracle;
 mod pages;
 mod reference;
 mod run;
+mod mutation;
 mod support;
