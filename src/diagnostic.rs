@@ -150,6 +150,30 @@ impl std::error::Error for Problems {}
 /// A value, or the problems that stood in its way.
 pub type Result<T, E = Problems> = std::result::Result<T, E>;
 
+/// Adds a problem. An unknown word that is already reported is only marked again.
+pub(crate) fn gather(problems: &mut Vec<Diagnostic>, problem: Diagnostic) {
+    const SEARCHED: usize = 200;
+    const MARKED: usize = 50;
+    let searched = if problem.code.starts_with("unknown-") { SEARCHED } else { 0 };
+    let bare = |problem: &Diagnostic| {
+        let kinds = ["unknown-name", "unknown-outcome", "unknown-word"];
+        kinds.contains(&problem.code)
+    };
+    let same = |known: &&mut Diagnostic| {
+        let same_word = known.span().map(Span::text) == problem.span().map(Span::text);
+        known.message == problem.message || (same_word && bare(known) && bare(&problem))
+    };
+    match problems.iter_mut().take(searched).find(same).zip(problem.span()) {
+        Some((known, span))
+            if known.labels.len() >= MARKED
+                || known.labels.iter().any(|label| label.span == *span) => {}
+        Some((known, span)) => {
+            known.labels.push(Label { span: span.clone(), text: "and here".to_owned() })
+        }
+        None => problems.push(problem),
+    }
+}
+
 /// Puts problems in source order, keeping files in the order first seen, and drops repeats.
 pub(crate) fn sort(problems: &mut Vec<Diagnostic>) {
     let mut files = indexmap::IndexSet::new();

@@ -40,13 +40,21 @@ pub struct Book<'a> {
     pub cards: IndexMap<Word, (&'a Name, &'a str)>,
     /// Words on lines that could not be read, which may have been declared there.
     doubtful: FxHashSet<String>,
+    /// How many of those lines are declarations with no name.
+    pub nameless: usize,
 }
 
 impl<'a> Book<'a> {
     pub fn new(files: &'a [File], problems: &mut Problems) -> Self {
         let mut book = Self { files, ..Self::default() };
         for line in files.iter().flat_map(|file| &file.broken) {
-            book.doubtful.extend(words(line.text()).map(normalise));
+            for word in words(line.text()).map(normalise) {
+                // `casterlevel` has lost its dot.
+                let member = ["caster", "undead"].iter().find_map(|owner| word.strip_prefix(owner));
+                book.doubtful.extend(member.map(normalise));
+                book.doubtful.insert(word);
+            }
+            book.nameless += usize::from(is_nameless(line.text()));
         }
         for (layer, file) in files.iter().enumerate() {
             // Within a file, order does not matter: removals, then declarations, then changes.
@@ -121,6 +129,14 @@ impl<'a> Book<'a> {
             ),
         }
     }
+}
+
+/// Whether a line is like `let = 2` or `stat undead. = text`.
+fn is_nameless(line: &str) -> bool {
+    let keywords = ["let", "roll", "budget", "choice", "stat", "outcome", "table", "action"];
+    let head = line.split(['=', '(', '"']).next().unwrap_or(line);
+    let mut head = words(head).filter(|word| !["caster", "undead"].contains(word));
+    head.next().is_some_and(|word| keywords.contains(&word)) && head.next().is_none()
 }
 
 struct Edit<'a> {

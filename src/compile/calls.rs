@@ -36,6 +36,15 @@ pub const FACTS: [(&str, &str, Fact); 6] = [
 ];
 
 pub const TO_ROLL_A_CELL: &str = "to roll a cell's dice, write `rolled(...)` in a `roll`";
+/// What spreadsheets call some of them.
+const SYNONYMS: [(&str, &str); 6] = [
+    ("sum", "total"),
+    ("rounddown", "floor"),
+    ("int", "floor"),
+    ("roundup", "ceil"),
+    ("ceiling", "ceil"),
+    ("countif", "count"),
+];
 
 fn built_in_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|function| function.0).chain(FACTS.iter().map(|fact| fact.0))
@@ -120,6 +129,8 @@ impl<'a> Compiler<'a> {
             problem.help(format!("a table is looked up with square brackets: `{word}[...]`"))
         } else if self.book.definitions.contains_key(word) {
             problem.help(format!("`{word}` takes no brackets; to multiply, write `{word} * (...)`"))
+        } else if let Some((_, ours)) = SYNONYMS.iter().find(|(theirs, _)| word == theirs) {
+            problem.help(format!("here it is called `{ours}`")).guess(span, *ours)
         } else {
             problem.suggest(span, declared.map(|(name, _)| name.as_str()).chain(built_in_names()))
         };

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::book::{Book, Version, duplicate};
@@ -10,7 +11,7 @@ use super::ruleset::{OutcomeId, Ruleset, VariableId};
 use super::stats::{self, Domain, Stat, StatId};
 use super::table::Table;
 use super::types::{Reads, Type};
-use crate::diagnostic::{Diagnostic, Problems};
+use crate::diagnostic::{self, Diagnostic, Problems};
 use crate::limits;
 use crate::source::{Source, Span};
 use crate::syntax::ast::{self, DefinitionKind, Formula, Name};
@@ -130,7 +131,21 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn finish(self) -> (Ruleset, Vec<Diagnostic>) {
-        (self.out, self.problems.0)
+        let mut problems = self.problems.0;
+        // A declaration that has lost its name explains one unknown name, unless that is a slip.
+        let word = |problem: &Diagnostic| {
+            problem.span().filter(|_| is_unknown(problem)).map(|span| Word::new(span.text()))
+        };
+        let unexplained = problems
+            .iter()
+            .filter(|problem| problem.fix.as_ref().is_none_or(|fix| fix.replacement.contains('.')));
+        let lost: IndexSet<Word> = unexplained.filter_map(word).collect();
+        problems.retain(|problem| {
+            word(problem)
+                .and_then(|word| lost.get_index_of(&word))
+                .is_none_or(|at| at >= self.book.nameless)
+        });
+        (self.out, problems)
     }
 
     fn gather_words(&mut self) {
@@ -224,22 +239,7 @@ impl<'a> Compiler<'a> {
         if self.view == View::Declared || is_excused(&problem, self.book, self.incomplete) {
             return;
         }
-        let same = |known: &&mut Diagnostic| {
-            known.code == problem.code && known.message == problem.message
-        };
-        let unknown = problem.code.starts_with("unknown-");
-        match self
-            .problems
-            .0
-            .iter_mut()
-            .take(if unknown { 200 } else { 0 })
-            .find(same)
-            .zip(problem.span())
-        {
-            Some((known, span)) if known.labels.iter().any(|label| label.span == *span) => {}
-            Some((known, span)) => *known = known.clone().at(span, "and here"),
-            None => self.problems.push(problem),
-        }
+        diagnostic::gather(&mut self.problems.0, problem);
     }
 
     /// Notes that the name at `used` was declared or last changed at `declared`.
@@ -311,16 +311,15 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// Whether `problem` is a name that is not declared.
+fn is_unknown(problem: &Diagnostic) -> bool {
+    let codes =
+        ["unknown-name", "unknown-stat", "unknown-word", "unknown-outcome", "unknown-action"];
+    codes.contains(&problem.code) || problem.code == "nothing-to-change"
+}
+
 /// Whether `problem` is an unknown name that a missing file or an unreadable line may declare.
 fn is_excused(problem: &Diagnostic, book: &Book, incomplete: bool) -> bool {
-    let unknown = [
-        "unknown-name",
-        "unknown-stat",
-        "unknown-word",
-        "unknown-outcome",
-        "unknown-action",
-        "nothing-to-change",
-    ];
-    unknown.contains(&problem.code)
+    is_unknown(problem)
         && (incomplete || problem.span().is_some_and(|span| book.may_declare(span.text())))
 }

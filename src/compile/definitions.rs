@@ -98,12 +98,16 @@ impl<'a> Compiler<'a> {
         let message = format!("`{}` depends on itself: {}", first.word, chain.join(" -> "));
         let mut marks: Vec<_> = links.iter().zip(&chain).collect();
         marks.sort_by_key(|(link, _)| std::cmp::Reverse(self.layer_of(&link.span)));
-        let changed = self.history(first.word).is_some_and(|history| history.0.len() > 1);
+        let history = self.history(first.word).filter(|history| history.0.len() > 1);
         let problem = Diagnostic::error("cycle", message);
-        let problem = if changed && links.len() == 1 {
-            problem
-                .help("write `original` for the formula that this one replaces")
-                .fix(&first.span, "original")
+        let problem = if let Some(history) = history.filter(|_| links.len() == 1) {
+            let problem = problem.help("write `original` for the formula that this one replaces");
+            let in_change = !history.0[0].span.contains(&first.span);
+            if in_change && history.parameters().is_none() {
+                problem.fix(&first.span, "original")
+            } else {
+                problem
+            }
         } else {
             problem.help("one of these must be worked out without the others")
         };

@@ -172,8 +172,10 @@ impl<'a> Compiler<'a> {
             return self.mistake(&name.span);
         }
         let text = name.span.text();
-        let problem =
-            Diagnostic::error("unknown-word", format!("`{text}` is not a word that this can be"));
+        let problem = Diagnostic::error(
+            "unknown-word",
+            format!("`{text}` is not one of the possible values"),
+        );
         let problem = problem.at(&name.span, format!("expected {}", other.describe()));
         let problem = if other.can_be(&Type::TEXT) {
             problem
@@ -282,7 +284,19 @@ impl<'a> Compiler<'a> {
         let outcomes = self.out.outcomes.iter().map(|outcome| outcome.name);
         let parameters = context.parameters.iter().map(|parameter| parameter.0);
         let known = names.chain(outcomes).chain(parameters).map(Word::as_str);
-        problem.suggest(span, known.chain(["original", "outcome", "none"]))
+        let problem = problem.suggest(span, known.chain(["original", "outcome", "none"]));
+        // The slip may as well be in the declaration.
+        let similar = problem
+            .fix
+            .as_ref()
+            .and_then(|fix| self.book.definitions.get(&Word::exact(&fix.replacement)));
+        match similar
+            .map(|versions| &versions[0].item.name.span)
+            .filter(|name| name.is_in(&span.source))
+        {
+            Some(declared) => problem.at(declared, "a similar name is declared here"),
+            None => problem,
+        }
     }
 
     fn original(&mut self, span: &Span, context: &mut Context<'a>) -> ExprId {
@@ -342,12 +356,28 @@ impl<'a> Compiler<'a> {
             let problem = Diagnostic::error("dice-in-formula", "dice can appear only in a roll")
                 .at(span, "is this rolled once, or for each undead?")
                 .help(format!(
-                    "name it, as in `roll dice = {} once`, and use that name here",
+                    "give them a line of their own, as in `roll my_roll = {} once`, and use that name here",
                     span.text()
                 ));
+            let problem = match self.as_roll(span) {
+                Some((keyword, name)) => problem.guess(&keyword, "roll").help(format!(
+                    "write `roll {name} = ...`, and end the line with `once` or `for each undead`"
+                )),
+                None => problem,
+            };
             return Err(self.fail(span, problem));
         };
         Ok(roll)
+    }
+
+    /// If `dice` are in a `let`, that keyword and the name, which could as well be a roll's.
+    fn as_roll(&self, dice: &Span) -> Option<(Span, Word)> {
+        let name = self.open.last()?.2.word;
+        let definition = self.history(name)?.last();
+        let keyword = definition.span.slice(0..3);
+        let plain = keyword.text() == "let" && definition.parameters.is_none();
+        (plain && self.groups.is_empty() && definition.span.contains(dice))
+            .then_some((keyword, name))
     }
 
     fn dice(

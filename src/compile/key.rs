@@ -65,7 +65,10 @@ impl Key {
         }
         let backwards =
             |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
-        let problem = if key.ranges.iter().any(backwards) {
+        let problem = if key.ranges.is_empty() && has_two_numbers(text) {
+            Diagnostic::error("bad-key", format!("`{}` is two headings in one cell", span.text()))
+                .help("put `|` between two headings, `-` in a range, or a comma in a list")
+        } else if key.ranges.iter().any(backwards) {
             Diagnostic::error("bad-key", format!("the range `{}` runs backwards", span.text()))
                 .help("put the smaller number first")
         } else if key.ranges.is_empty() && key.names.iter().all(|name| *name == "") {
@@ -148,6 +151,14 @@ impl Key {
             |a: &Range| other.ranges.iter().any(|b| reaches(&a.0, &b.1) && reaches(&b.0, &a.1));
         self.ranges.iter().any(meet) || self.names.iter().any(|name| other.names.contains(name))
     }
+}
+
+/// Whether only spaces stand between two numbers, as in `5-7 8-10`.
+pub fn has_two_numbers(text: &str) -> bool {
+    let pieces: Vec<&str> = text.split_whitespace().collect();
+    pieces
+        .windows(2)
+        .any(|pair| pair[0].ends_with(char::is_numeric) && pair[1].starts_with(char::is_numeric))
 }
 
 /// Drops the words around a number, as in `Clr 1` and `3-4 HD`.

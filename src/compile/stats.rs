@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::number::Number;
 use crate::source::Span;
 use crate::syntax::ast::{self, Body, Formula, FormulaKind, Operator};
-use crate::text::{list, quoted};
+use crate::text::{list, near, quoted};
 use crate::value::{Value, Word};
 
 pub type StatId = usize;
@@ -163,9 +163,18 @@ fn domain(bodies: &[&Body], name: &Span) -> Result<Domain> {
         Some(Body::Formula(formula)) if matches!(&*formula.kind, FormulaKind::Name(name) if name.word == "number") => {
             Ok(Domain::Numbers { whole: false, least: None, most: None })
         }
+        Some(Body::Formula(Formula { span, .. })) if is_sort(span.text()) => {
+            Err(bad_values(span, &format!("`{}` is not a sort of stat", span.text())).into())
+        }
         Some(Body::Formula(_)) => options(bodies).map(Domain::OneOf),
         None => Err(bad_values(name, "this stat does not say what values it can have").into()),
     }
+}
+
+/// Whether a lone word is meant as a sort of value, and not as the only word that a stat can be.
+fn is_sort(word: &str) -> bool {
+    let sorts = ["number", "text", "integer", "whole", "boolean", "string"];
+    ["int", "bool"].contains(&word) || !near(word, sorts).is_empty()
 }
 
 fn plain_number(formula: &Formula) -> Result<Number> {

@@ -142,10 +142,13 @@ impl Table {
         let given =
             grid.rows.iter().flat_map(|row| &row[1..]).filter(|span| !span.text().is_empty());
         let alone = given.count() <= 2;
+        let mut blanks = Vec::new();
         for (row, spans) in rows.into_iter().zip(&grid.rows) {
-            for (&column, span) in
-                columns.iter().zip(&spans[1..]).filter(|(_, span)| !span.text().is_empty())
-            {
+            for (&column, span) in columns.iter().zip(&spans[1..]) {
+                if span.text().is_empty() {
+                    blanks.push(((row, column), span));
+                    continue;
+                }
                 let pair = first.pairs && span.text().contains('/');
                 let value = if pair {
                     Value::Word(Word::exact(span.text()))
@@ -158,21 +161,29 @@ impl Table {
         self.ty = self.ty.or(&Type::of(cells.iter().flatten().flatten().map(|cell| cell.value)));
         for (row, cells) in cells.into_iter().enumerate() {
             if let Some(column) = cells.iter().position(Option::is_none) {
-                return Err(self.missing_cell(row, column, block).into());
+                let blank =
+                    blanks.iter().find(|blank| blank.0 == (row, column)).map(|blank| blank.1);
+                return Err(self.missing_cell(row, column, blank, block).into());
             }
             self.cells.push(cells.into_iter().flatten().collect());
         }
         Ok(())
     }
 
-    fn missing_cell(&self, row: usize, column: usize, block: &ast::Table) -> Diagnostic {
+    fn missing_cell(
+        &self,
+        row: usize,
+        column: usize,
+        blank: Option<&Span>,
+        block: &ast::Table,
+    ) -> Diagnostic {
         let keys: Vec<&Span> =
             self.axes.iter().zip([row, column]).map(|(axis, at)| &axis.keys[at].span).collect();
         let place =
             keys.iter().map(|key| format!("`{}`", key.text())).collect::<Vec<_>>().join(" under ");
         let blamed = keys.iter().find(|key| key.is_in(&block.name.span.source)).unwrap_or(&keys[0]);
         Diagnostic::error("missing-cell", format!("table `{}` has no cell for {place}", self.name))
-            .at(blamed, "a cell is missing here")
+            .at(blank.unwrap_or(blamed), "a cell is missing here")
             .help("fill in every cell, with `-` for one that has no value")
     }
 }
@@ -293,20 +304,27 @@ impl Grid {
 fn rectangle(rows: &[&Row]) -> Result<Vec<Vec<Span>>> {
     let lines: Vec<Vec<Span>> = rows.iter().map(|row| row.cells.clone()).collect();
     let count = |width: usize| rows.iter().filter(|row| row.cells.len() == width).count();
-    let Some(width) =
-        rows.iter().take(3).rev().map(|row| row.cells.len()).max_by_key(|&width| count(width))
+    // Between two rows, a blank cell or two values in one cell shows which has lost or gained a `|`.
+    let tidy = |row: &Row| {
+        let fused =
+            |cell: &Span| cell.text().contains("  ") || super::key::has_two_numbers(cell.text());
+        !row.cells.iter().skip(1).any(|cell| cell.text().is_empty() || fused(cell))
+    };
+    let Some(model) =
+        rows.iter().take(3).rev().max_by_key(|row| (count(row.cells.len()), tidy(row)))
     else {
         return Ok(lines);
     };
-    let ragged =
-        rows.iter().zip(&lines).filter(|(_, cells)| cells.len() != width).map(|(row, cells)| {
-            let message = format!(
-                "this row has {}, but the table has {width} in a row",
-                plural(cells.len(), "cell")
-            );
-            Diagnostic::error("ragged-row", message)
-                .at(&row.span, if cells.len() < width { "too short" } else { "too long" })
-                .help("put `|` or a tab between cells, and `-` in a cell that has no value")
-        });
+    let width = model.cells.len();
+    let ragged = rows.iter().filter(|row| row.cells.len() != width).map(|row| {
+        let cells = plural(row.cells.len(), "cell");
+        Diagnostic::error(
+            "ragged-row",
+            format!("this row has {cells}, but the table has {width} in a row"),
+        )
+        .at(&row.span, if row.cells.len() < width { "too short" } else { "too long" })
+        .at(&model.span, format!("this has {width}"))
+        .help("put `|` or a tab between cells, and `-` in a cell that has no value")
+    });
     Problems(ragged.collect()).or(lines)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word, is_letter};
+use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word, is_letter, is_one_of};
 use super::parts::{signs, too_deep};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
@@ -113,8 +113,9 @@ impl<'a> Failure<'a> {
                 .help("end it with `\"` on the same line");
         }
         let keywords: Vec<String> = self.wanted.iter().filter_map(|&rule| keyword(rule)).collect();
-        if let Some(meant) =
-            near(found.text(), &keywords).first().filter(|_| found.text().len() > 3)
+        if let Some(meant) = near(found.text(), &keywords)
+            .first()
+            .filter(|_| found.text().len() > 3 && !is_one_of(found.text(), self::keywords()))
         {
             return misspelt(found, meant);
         }
@@ -123,6 +124,12 @@ impl<'a> Failure<'a> {
         self.with_model(if found.text().is_empty() || (next_line && wanted == VALUE) {
             Diagnostic::error("syntax", format!("{wanted} is missing at the end of this line"))
                 .at(&last, "the line stops here")
+        } else if self.wants(Rule::EOI) {
+            Diagnostic::error(
+                "syntax",
+                format!("`{}` cannot follow `{}`", found.text(), last.text()),
+            )
+            .at(found, "the line is complete before this")
         } else {
             Diagnostic::error("syntax", format!("expected {wanted}, but found `{}`", found.text()))
                 .at(found, format!("this cannot follow `{}`", last.text()))

@@ -3,12 +3,14 @@
 use std::sync::Arc;
 
 use super::ast::{Allow, File, Row, Statement, StatementKind};
-use super::lines::{IN_ACTION, IN_OUTCOME, Layout, Line, Lines, TOP_LEVEL, first_word, is_one_of};
+use super::lines::{
+    IN_ACTION, IN_OUTCOME, JOINING, Layout, Line, Lines, TOP_LEVEL, first_word, is_one_of,
+};
 use super::parts::{Part, parse_line};
-use super::{Rule, formula, repair, statement};
+use super::{Rule, expected, formula, repair, statement};
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::source::{Source, Span};
-use crate::text::is_dash;
+use crate::text::{is_dash, near};
 
 /// How many of a file's mistakes are searched for a repair. No more than this are shown at once.
 const STUDIED: usize = 50;
@@ -34,6 +36,11 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         }
     }
     reader.file.allows.append(&mut reader.waiting);
+    // Past its first mistake, a line may not even be divided as its author meant.
+    reader.problems.0.dedup_by(|next, first| {
+        let line = |problem: &Diagnostic| problem.span().map(|span| source.line_of(span.start));
+        next.code != "wrong-operator" && line(next) == line(first)
+    });
     (reader.file, reader.problems.0)
 }
 
@@ -65,10 +72,8 @@ impl Reader<'_> {
 
     /// Parses one line with `build`, unless it is an `allow` or is broken.
     fn read<T>(&mut self, entry: Rule, line: &Span, build: fn(&Part) -> Result<T>) -> Option<T> {
-        let parsed = parse_line(entry, line).map_err(|plain| {
-            let worth_it = self.problems.0.len() < STUDIED && plain.0[0].code != "too-deep";
-            worth_it.then(|| repair::diagnose(entry, line)).flatten().map_or(plain, Problems::from)
-        });
+        let parsed = parse_line(entry, line)
+            .map_err(|plain| self.study(entry, line).map_or(plain, Problems::from));
         let built = parsed.and_then(|mut parts| {
             let part = parts.first();
             Problems(part.within(Rule::slip).map(|sign| formula::slip(&sign.span())).collect())
@@ -86,6 +91,25 @@ impl Reader<'_> {
             self.file.broken.push(line.clone());
         }
         self.problems.keep(built)?
+    }
+
+    /// Looks for what was meant by a line that does not parse.
+    fn study(&mut self, entry: Rule, line: &Span) -> Option<Diagnostic> {
+        if self.problems.0.len() >= STUDIED {
+            return None;
+        }
+        // A misspelt `then` or `else` cuts a statement in two.
+        if let Some(Line::Text(next)) = self.lines.peek(Layout::Statements)
+            && !is_one_of(first_word(next.text()), expected::keywords())
+            && !near(first_word(next.text()), JOINING).is_empty()
+            && let Some(problem) = repair::diagnose(entry, &line.to(&next))
+            && problem.fix.as_ref().is_some_and(|fix| fix.span.start == next.start)
+        {
+            self.lines.next(Layout::Statements);
+            self.file.broken.push(next);
+            return Some(problem);
+        }
+        repair::diagnose(entry, line)
     }
 
     fn cover(&mut self, span: &Span) {

@@ -5,7 +5,6 @@ mod expected;
 mod file;
 mod format;
 mod formula;
-mod habits;
 pub mod lines;
 mod parts;
 mod repair;

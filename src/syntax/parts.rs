@@ -51,7 +51,7 @@ pub fn signs(text: &str) -> impl Iterator<Item = (usize, char)> {
 }
 
 /// Refuses a statement that would take the parser too deep.
-fn check_nesting(line: &Span) -> Result<()> {
+pub fn check_nesting(line: &Span) -> Result<()> {
     let (mut depth, text) = (0_usize, line.text());
     for (at, c) in signs(text) {
         match c {

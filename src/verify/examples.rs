@@ -2,27 +2,78 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::expect::Witness;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Problems, Result, Severity};
+use crate::diagnostic::{self, Diagnostic, Problems, Result, Severity};
 use crate::encounter::roster::Roster;
 use crate::encounter::{Encounter, phrase};
 use crate::engine::answers::Request;
-use crate::script::{Fight, Happened};
+use crate::script::{COMMANDS, Fight, Happened};
 use crate::source::Span;
 use crate::syntax::ast::Example;
-use crate::text::normalise;
+use crate::text::{near, normalise};
+use crate::value::Word;
 
-/// The example's failures. It stops at the first line that goes wrong.
-pub fn run(ruleset: &Ruleset, example: &Example) -> Vec<Diagnostic> {
-    let Err(Problems(mut problems)) = play(ruleset, example) else { return Vec::new() };
-    for problem in problems.iter_mut().filter(|problem| {
-        !problem.span().is_some_and(|span| example.lines.iter().any(|line| line.contains(span)))
-    }) {
-        *problem = problem.clone().at(&example.heading, "in this example");
+/// The words that begin a line only in an example.
+const OWN_VERBS: [&str; 3] = ["caster", "undead", "expect"];
+/// After this many problems, no more examples are looked at.
+const ENOUGH: usize = 200;
+
+/// The mistakes in the main file's examples. Unless the rules are `runnable`, only misspellings.
+pub fn check(ruleset: &Ruleset, runnable: bool) -> Vec<Diagnostic> {
+    let actions = ruleset.actions.iter().map(|action| action.name);
+    let named = actions.chain(ruleset.events()).map(Word::as_str);
+    let verbs: IndexSet<&str> =
+        named.chain(COMMANDS.map(|command| command.0)).chain(OWN_VERBS).collect();
+    let mut found: Vec<Diagnostic> = Vec::new();
+    for example in ruleset.examples() {
+        let unknown =
+            example.lines.iter().filter_map(|line| unknown_command(line, &verbs, runnable));
+        let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH).collect();
+        if problems.is_empty() && runnable {
+            problems = run(ruleset, example);
+        }
+        for problem in problems {
+            diagnostic::gather(&mut found, problem);
+        }
+        if found.len() >= ENOUGH
+            || found.last().is_some_and(|problem| problem.code == "too-much-work")
+        {
+            break;
+        }
     }
-    problems
+    found
+}
+
+fn unknown_command(line: &Span, verbs: &IndexSet<&str>, runnable: bool) -> Option<Diagnostic> {
+    let word = phrase::words(line).into_iter().next()?;
+    let verb = normalise(word.text());
+    // Rules with a mistake may have lost an action or an event, but never these.
+    if verbs.contains(verb.as_str()) || (!runnable && near(&verb, OWN_VERBS).is_empty()) {
+        return None;
+    }
+    let problem = Diagnostic::error("unknown-command", format!("there is no command `{}`", word.text()))
+        .at(&word, "not a command or an action")
+        .help("begin the line with `caster`, `undead`, `expect`, or a command such as `do turn` or `roll check 12`");
+    Some(problem.suggest(&word, verbs.iter().take(ENOUGH).chain(&OWN_VERBS)))
+}
+
+/// The example's failures, at most one on a line.
+fn run(ruleset: &Ruleset, example: &Example) -> Vec<Diagnostic> {
+    let mut problems = Problems::default();
+    let played = play(ruleset, example, &mut problems);
+    problems.keep(played);
+    let whole = example.heading.to(example.lines.last().unwrap_or(&example.heading));
+    let mut problems = problems.0;
+    problems.dedup_by_key(|problem| problem.span().map(|span| span.source.line_of(span.start)));
+    let placed = problems.into_iter().map(|problem| match problem.span() {
+        Some(span) if whole.contains(span) => problem,
+        _ => problem.at(&example.heading, "in this example"),
+    });
+    placed.collect()
 }
 
 /// A line's first word, and the rest of it.
@@ -31,7 +82,8 @@ fn split(line: &Span) -> (String, Span) {
     (normalise(&line.text()[..length]), line.slice(length..line.text().len()).trimmed())
 }
 
-fn play(ruleset: &Ruleset, example: &Example) -> Result<()> {
+/// Stops where the fight goes wrong. An `expect` line that cannot be read is only `noted`.
+fn play(ruleset: &Ruleset, example: &Example, noted: &mut Problems) -> Result<()> {
     let mut roster = Roster::default();
     let mut commands = Vec::new();
     for line in &example.lines {
@@ -53,18 +105,6 @@ fn play(ruleset: &Ruleset, example: &Example) -> Result<()> {
                     .help("move this line up")
                     .into());
             }
-            (verb, _)
-                if !crate::text::near(&verb, ["caster", "undead"]).is_empty()
-                    && commands.is_empty() =>
-            {
-                let word = &phrase::words(line)[0];
-                let problem =
-                    Diagnostic::error("unknown-command", format!("there is no command `{verb}`"));
-                return Err(problem
-                    .at(word, "misspelt?")
-                    .suggest(word, ["caster", "undead"])
-                    .into());
-            }
             _ => commands.push(line),
         }
     }
@@ -83,7 +123,15 @@ fn play(ruleset: &Ruleset, example: &Example) -> Result<()> {
     };
     for line in commands {
         if split(line).0 == "expect" {
-            witness.expect(line)?;
+            match witness.expect(line) {
+                Err(unread)
+                    if unread.0.iter().all(|problem| problem.code == "unknown-name")
+                        && noted.0.len() < ENOUGH =>
+                {
+                    noted.0.extend(unread.0)
+                }
+                other => other?,
+            }
         } else if let Happened::Attempt(attempt) = witness.fight.command(line, &["expect"], None)? {
             // Dice that an example gives and never uses show that it is not doing what it seems to.
             let leftovers = attempt

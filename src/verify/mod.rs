@@ -1,4 +1,4 @@
-//! Finds a rule set's mistakes: by compiling it, by reading it for likely slips, and by running its examples.
+//! Finds a rule set's mistakes: by compiling it, reading it for slips, and running its examples.
 
 mod allow;
 pub mod encounter;
@@ -29,11 +29,8 @@ pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, &[], loader);
     let runnable = diagnostics.is_empty();
     diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
-    let mut examples = 0;
-    for example in ruleset.examples().filter(|_| runnable) {
-        examples += 1;
-        diagnostics.extend(examples::run(&ruleset, example));
-    }
+    diagnostics.extend(examples::check(&ruleset, runnable));
+    let examples = if runnable { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);
     diagnostic::sort(&mut diagnostics);
     Checked { ruleset, runnable, diagnostics, examples }

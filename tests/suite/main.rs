@@ -1,6 +1,7 @@
 //! Every integration test, in one binary. Each module tests one job through files and commands.
 
 mod cells;
+mod check;
 mod codes;
 mod compare;
 mod docs;
@@ -9,13 +10,14 @@ mod format;
 mod games;
 mod generated;
 mod handout;
+mod hints;
 mod house_rules;
 mod lsp;
 mod lsp_client;
+mod mutation;
 mod odds;
 mod oracle;
 mod pages;
 mod reference;
 mod run;
-mod mutation;
 mod support;

@@ -31,9 +31,11 @@ pub fn tokens(text: &str) -> Vec<Range<usize>> {
     found
 }
 
-/// The text of each shipped rule file.
+/// The text of each shipped rule file but the built-in stats, which no file can declare again.
 pub fn shipped() -> Vec<String> {
-    files_in("rulesets", "turn").iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
+    let mut paths = files_in("rulesets", "turn");
+    paths.retain(|path| !path.ends_with("core.turn"));
+    paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect()
 }
 
 /// A place in `text`, and what to put there: one of `pieces` gone, doubled, swapped or misspelt.

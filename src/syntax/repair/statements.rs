@@ -1,12 +1,13 @@
-//! Reports for what people really type: the ways of books, spreadsheets and other languages.
+//! Statements as people really type them: in the ways of books and of other languages.
 
 use pest::Parser;
 
-use super::expected::{Failure, keywords};
-use super::lines::{first_word, is_letter, is_one_of};
-use super::{Grammar, Rule};
+use super::syntax;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
+use crate::syntax::expected::{Failure, keywords};
+use crate::syntax::lines::{first_word, is_letter, is_one_of};
+use crate::syntax::{Grammar, Rule};
 use crate::text::{normalise, words};
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
@@ -15,33 +16,32 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
         bare_definition,
         wrong_block,
         nameless_rule,
-        foreign_sign,
         bad_name,
         unquoted,
-        no_else,
         other_unit,
+        bare_range,
+        rule_ending,
+        nameless_requirement,
     ];
     habits.into_iter().find_map(|habit| habit(failure))
 }
 
-fn syntax(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("syntax", message)
-}
-
-/// `// note`.
+/// `// note` and `-- note`.
 fn comment(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
-    let at = line
-        .text()
-        .match_indices("//")
-        .map(|(at, _)| at)
-        .find(|at| (found.start - line.start).abs_diff(*at) <= 1)?;
-    let slashes = line.slice(at..at + 2);
-    let problem = syntax("`//` does not begin a comment")
-        .at(&slashes, "write `#`")
-        .help("a comment begins with `#`; to divide and round down, write `floor(a / b)`");
-    let alone = line.text()[..at].rsplit('\n').next().is_some_and(|start| start.trim().is_empty());
-    Some(if alone { problem.fix(&slashes, "#") } else { problem.guess(&slashes, "#") })
+    let marks = line.text().match_indices("//").chain(line.text().match_indices("--"));
+    let (at, mark) =
+        marks.into_iter().find(|(at, _)| (found.start - line.start).abs_diff(*at) <= 1)?;
+    let place = line.slice(at..at + 2);
+    let problem = syntax(format!("`{mark}` does not begin a comment"))
+        .at(&place, "write `#`")
+        .help("a comment begins with `#`");
+    Some(if begins_line(line, at) { problem.fix(&place, "#") } else { problem.guess(&place, "#") })
+}
+
+/// Whether nothing comes before an offset in its line of a statement.
+fn begins_line(statement: &Span, at: usize) -> bool {
+    statement.text()[..at].rsplit('\n').next().is_some_and(|start| start.trim().is_empty())
 }
 
 /// `dc = 10`.
@@ -118,7 +118,7 @@ fn nameless_rule(failure: &Failure) -> Option<Diagnostic> {
     }
     let rest = Span::new(&line.source, found.start..line.end);
     let above = &line.text()[..found.start - line.start];
-    let begins_line = above.rsplit('\n').next().is_some_and(|start| start.trim().is_empty());
+    let begins_line = begins_line(line, above.len());
     let parses_as = |opening: &str| {
         Grammar::parse(
             Rule::in_action,
@@ -164,30 +164,6 @@ fn nameless_rule(failure: &Failure) -> Option<Diagnostic> {
 fn parses_first_rule(text: &Span) -> bool {
     let rest = &text.text()[first_word(text.text()).len()..];
     Grammar::parse(Rule::when_rule, &format!("rule a: when {rest}")).is_ok()
-}
-
-/// `%` and `^`.
-fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
-    let (found, before) = (&failure.found, failure.before()?);
-    let problem = |message: &str| {
-        Diagnostic::error("wrong-operator", message).at(found, "not a sign of this language")
-    };
-    let number = before.text();
-    Some(match found.text() {
-        "%" if number.starts_with(char::is_numeric) && before.end == found.start => problem(
-            "a number cannot be a percentage",
-        )
-        .help(format!(
-            "write `{number}/100` for that share, or `{number}` to compare it with a roll of `d%`"
-        ))
-        .guess(found, "/100"),
-        "%" => problem("`%` does not give a remainder")
-            .help("for what is left of `a` after dividing by `b`, write `a - b * floor(a / b)`"),
-        "^" => problem("`^` does not raise to a power").help("multiply it out, as in `n * n`"),
-        "?" => problem("`?` does not choose between two values")
-            .help("write `if CONDITION then A else B`"),
-        _ => return None,
-    })
 }
 
 /// `let hit dice = 2`, `let hit-dice = 2` and `let default = 2`.
@@ -256,20 +232,6 @@ fn unquoted(failure: &Failure) -> Option<Diagnostic> {
     })
 }
 
-/// `if A then B`.
-fn no_else(failure: &Failure) -> Option<Diagnostic> {
-    let last = failure.before()?;
-    let at_end = ["", ")", ","].contains(&failure.found.text());
-    (at_end && failure.wants(Rule::kw_else) && failure.mended_by(&last.after(), " else 0")).then(
-        || {
-            syntax("this `if` has no `else`")
-                .at(&last, "`else` should follow this")
-                .help("say what it comes to when the condition does not hold, as in `else 0`")
-                .guess(&last.after(), " else 0")
-        },
-    )
-}
-
 /// `lasts 1 minute`.
 fn other_unit(failure: &Failure) -> Option<Diagnostic> {
     let found = &failure.found;
@@ -282,32 +244,54 @@ fn other_unit(failure: &Failure) -> Option<Diagnostic> {
     })
 }
 
-/// A bracket with no partner.
-pub fn brackets(failure: &Failure) -> Option<Diagnostic> {
+/// `stat caster.luck = 1 to 20`.
+fn bare_range(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
-    let mut open = Vec::new();
-    for (at, c) in super::parts::signs(line.text()) {
-        let bracket = line.slice(at..at + 1);
-        match c {
-            '(' | '[' => open.push(bracket),
-            ')' | ']' if open.pop().is_none() => {
-                let problem = syntax(format!("this `{c}` closes nothing"))
-                    .at(&bracket, "no bracket is open here")
-                    .help("remove it, or add the bracket that it closes");
-                return Some(problem.guess(&bracket, ""));
-            }
-            _ => {}
-        }
+    let values = line.locate(line.text().split_once('=')?.1.trim_start());
+    let (start, opening) = (values.slice(0..0), "whole number from ");
+    (found.text() == "to" && values.contains(found) && failure.mended_by(&start, opening)).then(|| {
+        syntax("this range does not say what sort of number it holds")
+            .at(&start.to(found), "`whole number from` should come first")
+            .help("write it like `whole number from 1 to 20`, or `number from 0 to 1` for fractions too")
+            .guess(&start, opening)
+    })
+}
+
+/// `then turned and spend ...`, and `then turned else ...`.
+fn rule_ending(failure: &Failure) -> Option<Diagnostic> {
+    let Failure { line, found, entry, .. } = failure;
+    if *entry != Rule::in_action || !failure.wants(Rule::EOI) {
+        return None;
     }
-    let (opening, last) = (open.pop()?, failure.before()?);
-    let closing = if opening.text() == "(" { ")" } else { "]" };
-    let problem = syntax(format!("this `{}` is never closed", opening.text()))
-        .at(&opening, "opened here")
-        .help(format!("add `{closing}` where it should end"));
-    let mends = opening.end < found.start && failure.mended_by(&last.after(), closing);
-    Some(if mends {
-        problem.at(&last, "it must be closed by here").guess(&last.after(), closing)
-    } else {
-        problem
+    if is_one_of(found.text(), &["else", "otherwise"]) {
+        let problem = syntax(format!("a rule has no `{}`", found.text()))
+            .at(found, "the rule has ended before this");
+        return Some(problem.help("the next rule is tried when this one does not fit, and last of all an `otherwise` line"));
+    }
+    let and =
+        words(&line.text()[..found.start - line.start]).filter(|word| *word == "and").last()?;
+    let and = line.locate(and);
+    let joint = line.locate(line.text()[..and.start - line.start].trim_end()).after().to(&and);
+    failure.mended_by(&joint, ",").then(|| {
+        failure
+            .with_model(
+                syntax("expected `,`, but found `and`")
+                    .at(&and, "a comma comes before each effect"),
+            )
+            .fix(&joint, ",")
+    })
+}
+
+/// `require caster.level > 2 else "..."`, and the same for `afterwards`.
+fn nameless_requirement(failure: &Failure) -> Option<Diagnostic> {
+    let keyword = failure.line.locate(first_word(failure.line.text()));
+    (is_one_of(keyword.text(), &["require", "afterwards"])
+        && failure.mended_by(&keyword.after(), " my_line:"))
+    .then(|| {
+        failure
+            .with_model(
+                syntax("this line has no name").at(&keyword, "a name and `:` should follow this"),
+            )
+            .guess(&keyword.after(), " my_line:")
     })
 }

@@ -2,10 +2,15 @@
 //!
 //! Each edit is tried on the real grammar, so a fix that is offered always parses.
 
+mod formulas;
+mod statements;
+
 use pest::Parser;
 
 use super::expected::{self, Failure};
-use super::{Grammar, Rule, habits};
+use super::lines::{first_word, is_one_of};
+use super::parts::check_nesting;
+use super::{Grammar, Rule};
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::text::{near, words};
@@ -14,7 +19,7 @@ use crate::text::{near, words};
 const LONGEST: usize = 1_000;
 
 /// What people type by habit, and the words that this language has for it.
-const SWAPS: [(&str, &str); 31] = [
+const SWAPS: &[(&str, &str)] = &[
     (":=", "="),
     ("==", "="),
     ("+=", "= original +"),
@@ -24,6 +29,7 @@ const SWAPS: [(&str, &str); 31] = [
     (":", "="),
     (":", "then"),
     (",", "then"),
+    (",", "or"),
     ("=", ":"),
     ("!", "not"),
     ("&", "and"),
@@ -46,26 +52,35 @@ const SWAPS: [(&str, &str); 31] = [
     ("every", "each"),
     ("times", "*"),
     ("in", "among"),
+    ("creature", "undead"),
+    ("monster", "undead"),
+    ("import", "use"),
+    ("include", "use"),
 ];
 
 /// Words and signs that are left out, and that can go in only one place.
-const JOINTS: [&str; 16] = [
-    "then", "when", "where", "by", "for", "each", "from", "to", "until", "rounds", "default",
-    "else", ":", ": when", "=", ",",
+const JOINTS: [&str; 15] = [
+    "then", "when", "where", "by", "for", "each", "from", "to", "until", "rounds", "else", ":",
+    ": when", "=", ",",
 ];
 
 /// A better report than the plain one for a line that does not parse, if there is one.
 pub fn diagnose(entry: Rule, line: &Span) -> Option<Diagnostic> {
-    if line.text().len() > LONGEST {
+    if line.text().len() > LONGEST || check_nesting(line).is_err() {
         return None;
     }
     let failure = Failure::new(&Grammar::parse(entry, line.text()).err()?, line, entry)?;
-    habits::recognise(&failure)
-        .or_else(|| failure.doubled())
+    statements::recognise(&failure)
+        .or_else(|| formulas::recognise(&failure))
+        .or_else(|| failure.surplus())
         .or_else(|| failure.swapped())
         .or_else(|| failure.misspelt())
-        .or_else(|| habits::brackets(&failure))
+        .or_else(|| formulas::brackets(&failure))
         .or_else(|| failure.left_out())
+}
+
+fn syntax(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("syntax", message)
 }
 
 impl Failure<'_> {
@@ -76,16 +91,19 @@ impl Failure<'_> {
         Grammar::parse(self.entry, &edited.concat()).is_ok()
     }
 
-    fn doubled(&self) -> Option<Diagnostic> {
+    /// A word or sign that is doubled, or that says nothing.
+    fn surplus(&self) -> Option<Diagnostic> {
         let (found, before) = (&self.found, self.before()?);
-        let second = before.after().to(found);
-        (before.text() == found.text() && before.end < found.start && self.mended_by(&second, ""))
-            .then(|| {
-                Diagnostic::error("syntax", format!("`{}` is written twice", found.text()))
-                    .at(found, "once too often")
-                    .help("remove one of them")
-                    .guess(&second, "")
-            })
+        let doubled = before.text() == found.text() && before.end < found.start;
+        let idle = is_one_of(found.text(), &["then", ":", "ascending"]);
+        let extra = before.after().to(found);
+        let fault = if doubled { "is written twice" } else { "is not needed here" };
+        ((doubled || idle) && self.mended_by(&extra, "")).then(|| {
+            syntax(format!("`{}` {fault}", found.text()))
+                .at(found, "one too many")
+                .help("remove it")
+                .guess(&extra, "")
+        })
     }
 
     fn swapped(&self) -> Option<Diagnostic> {
@@ -97,20 +115,21 @@ impl Failure<'_> {
             .map(|start| self.line.slice(start - self.line.start..self.line.text().len()));
         let edits = places.flat_map(|rest| {
             SWAPS.iter().filter_map(move |&(typed, meant)| {
-                let word = super::lines::first_word(rest.text());
+                let word = first_word(rest.text());
                 let fits = if word.is_empty() {
                     rest.text().starts_with(typed)
                 } else {
                     word.eq_ignore_ascii_case(typed)
                 };
-                fits.then(|| (rest.slice(0..typed.len()), meant))
+                let above = &self.line.text()[..rest.start - self.line.start];
+                let second_equals = meant.starts_with('=') && above.contains('=');
+                (fits && !second_equals).then(|| (rest.slice(0..typed.len()), meant))
             })
         });
         let mut edits = edits.map(|(span, meant)| (spaced(&span, meant), span, meant));
         let (text, span, meant) = edits.find(|(text, span, _)| self.mended_by(span, text))?;
-        let problem =
-            Diagnostic::error("syntax", format!("expected `{meant}`, but found `{}`", span.text()))
-                .at(&span, format!("write `{meant}`"));
+        let problem = syntax(format!("expected `{meant}`, but found `{}`", span.text()))
+            .at(&span, format!("write `{meant}`"));
         let problem = self.with_model(problem);
         // `a -= b + c` is not `original - b + c`, and `to` or `in` can be a slip of another kind.
         Some(if ["-=", "to", "in", ",", "["].contains(&span.text()) {
@@ -132,19 +151,24 @@ impl Failure<'_> {
             let span = self.line.locate(word);
             let mut meant = near(word, keywords);
             meant.retain(|keyword| self.mended_by(&span, keyword));
-            let problem = expected::misspelt(&span, meant.first()?);
-            Some(if meant.len() == 1 && word.len() > 3 {
-                problem.fix(&span, *meant[0])
-            } else {
-                problem
-            })
+            let best = **meant.first()?;
+            let problem = expected::misspelt(&span, best);
+            // A short word is too easily a name, and two letters can make another word.
+            let certain = meant.len() == 1
+                && best.len() > 3
+                && word.len() > 3
+                && strsim::osa_distance(word, best) == 1;
+            Some(if certain { problem.fix(&span, best) } else { problem })
         })
     }
 
     fn left_out(&self) -> Option<Diagnostic> {
         let Some(before) = self.before() else { return self.no_keyword() };
         let gap = before.after();
-        let mut joints = JOINTS.iter().filter(|joint| self.mended_by(&gap, &spaced(&gap, joint)));
+        let mut joints = JOINTS
+            .iter()
+            .filter(|&&joint| joint != "=" || !self.line.text().contains('='))
+            .filter(|joint| self.mended_by(&gap, &spaced(&gap, joint)));
         let (joint, other) = (joints.next(), joints.next());
         if self.mended_by(&gap, " * ")
             && (joint.is_none() || other.is_some() || joint == Some(&","))
@@ -152,26 +176,30 @@ impl Failure<'_> {
             return Some(self.no_sign(&before));
         }
         let joint = joint.filter(|_| other.is_none())?;
-        let problem =
-            Diagnostic::error("syntax", format!("`{joint}` is missing after `{}`", before.text()))
-                .at(&before, format!("`{joint}` should follow this"));
+        let problem = syntax(format!("`{joint}` is missing after `{}`", before.text()))
+            .at(&before, format!("`{joint}` should follow this"));
         let (problem, text) = (self.with_model(problem), spaced(&gap, joint));
-        // In `if a > 5 -1 else 0`, the parser has read the `-1` as part of the condition.
-        let certain = !["default", "else", "=", "rounds"].contains(joint);
+        let certain = !["to", "else", "rounds"].contains(joint);
         Some(if certain { problem.fix(&gap, text) } else { problem.guess(&gap, text) })
     }
 
     fn no_sign(&self, before: &Span) -> Diagnostic {
         let (left, right) = (before.text(), self.found.text());
-        let problem = Diagnostic::error("syntax", format!("nothing joins `{left}` to `{right}`"))
+        let problem = syntax(format!("nothing joins `{left}` to `{right}`"))
             .at(&before.to(&self.found), "a sign or a word is missing between these");
-        if left.starts_with(char::is_numeric) && !right.starts_with(char::is_numeric) {
-            let gap = before.after();
+        let gap = before.after();
+        if is_one_of(left, &["caster", "undead"]) && !first_word(right).is_empty() {
+            let between = gap.to(&self.found.slice(0..0));
             return problem
-                .help(format!("to multiply, write `{left} * {right}`"))
+                .help(format!("a stat is written with a dot: `{left}.{right}`"))
+                .guess(&between, ".");
+        }
+        if left.starts_with(char::is_numeric) && !right.starts_with(char::is_numeric) {
+            return problem
+                .help("to multiply, put `*` between them")
                 .guess(&gap, spaced(&gap, "*"));
         }
-        problem.help(format!("put a sign such as `+` or `>=` between them, or `is`, `and` or `or`; a name has no spaces, as in `{left}_{right}`"))
+        problem.help("put a sign such as `+` or `>=` between them, or `is`, `and` or `or`; a name has no spaces in it")
     }
 
     fn no_keyword(&self) -> Option<Diagnostic> {
