@@ -98,6 +98,14 @@ fn a_template_has_no_hit_dice_until_it_is_given_some() {
 }
 
 #[test]
+fn a_fifth_edition_save_follows_wisdom_unless_it_is_listed() {
+    for game in ["srd51", "srd52"] {
+        assert_eq!(chances(game, "level 2, dc 14", "skeleton wis 18")["turned"], "9/20");
+        assert_eq!(chances(game, "level 2, dc 14", "zombie")["turned"], "13/20");
+    }
+}
+
+#[test]
 fn undead_need_no_kind() {
     for (game, stats, turned) in [
         ("ose", "hd 2", "7/12"),
