@@ -88,10 +88,10 @@ fn refusal() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(
         folder.path().join("rules.turn"),
-        "extends ua\nchange power for each undead.kind",
+        "extends ua\nchange power = 60 for each undead.kind",
     )
     .unwrap();
-    let monsters: Vec<_> = MONSTERS.into_iter().filter(|monster| monster.0 != "Vampire").collect();
+    let monsters: Vec<_> = MONSTERS[2..9].to_vec();
     std::fs::write(
         folder.path().join("horde.toml"),
         Horde::new(8, 200, &monsters, 60, 1).toml(true),

@@ -20,6 +20,7 @@ pub enum Stop {
 
 pub type Evaluated<T> = Result<T, Stop>;
 
+#[cold]
 pub fn fault<T>(expr: ExprId, kind: FaultKind) -> Evaluated<T> {
     Err(Stop::Fault(Box::new(Fault { expr, kind })))
 }

@@ -3,6 +3,8 @@
 //! For a ghoul and a level 3 cleric, `check + level - dc >= 0` folds to `check + 3 - 15 >= 0`.
 //! A part that fails stays as it is, and is an error only if a driver reaches it.
 
+use std::rc::Rc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
@@ -45,7 +47,8 @@ pub struct Folder<'a> {
     memo: Vec<(usize, Term)>,
     frames: usize,
     facts: FxHashMap<(ExprId, Terms), Term>,
-    targets: Option<std::rc::Rc<[(usize, Term)]>>,
+    members: FxHashMap<ExprId, Rc<[(usize, i64)]>>,
+    targets: Option<Rc<[(usize, Term)]>>,
 }
 
 /// The creature that `undead` means.
@@ -79,6 +82,7 @@ impl<'a> Folder<'a> {
             memo: vec![(0, Term::Value(Value::None)); ruleset.definitions.len()],
             frames: 0,
             facts: FxHashMap::default(),
+            members: FxHashMap::default(),
             targets: None,
         }
     }
@@ -307,32 +311,43 @@ impl<'a> Folder<'a> {
         (filter != Term::Value(Value::NO)).then(|| [filter, self.fold(parts[1], frame)])
     }
 
-    fn group(&mut self, id: ExprId, fact: Fact, members: Members, captured: &[Term]) -> Term {
+    /// The first and the size of each class in a fact's group, unless finding the targets failed.
+    fn classes(&mut self, id: ExprId, members: Members) -> Result<Rc<[(usize, i64)]>, Term> {
         let (ruleset, undead) = (self.program.ruleset, &self.encounter.undead);
-        let listed = match members {
-            Members::Targets => self.targets(),
-            _ => (0..undead.len())
-                .filter(|&at| undead[at].fate(ruleset).is_none())
-                .map(|at| (at, Term::Value(Value::YES)))
-                .collect(),
+        let listed: Vec<usize> = if members == Members::Targets {
+            let targets = self.targets();
+            targets
+                .iter()
+                .map(|&(index, included)| included.value().map(|_| index).ok_or(included))
+                .collect::<Result<_, _>>()?
+        } else {
+            (0..undead.len()).filter(|&index| undead[index].fate(ruleset).is_none()).collect()
         };
-        self.fuel = self.fuel.saturating_sub(listed.len() as u64);
-        if let Some(&(_, failed)) = listed.iter().find(|(_, included)| included.node().is_some()) {
-            return failed;
-        }
+        self.fuel = self.fuel.saturating_sub(2 * listed.len() as u64);
         let classes = Classes::new(
             ruleset,
             ruleset.exprs[id].args[..2].iter().copied(),
             undead,
-            listed.iter().map(|member| member.0),
+            listed.into_iter(),
         );
-        let mut sizes = vec![0; classes.firsts.len()];
-        for &class in &classes.of {
-            sizes[class] += 1;
+        let mut sized: Vec<(usize, i64)> = classes.firsts.iter().map(|&first| (first, 0)).collect();
+        for class in classes.of {
+            sized[class].1 += 1;
         }
+        Ok(sized.into())
+    }
+
+    fn group(&mut self, id: ExprId, fact: Fact, members: Members, captured: &[Term]) -> Term {
+        let classes = match self.members.get(&id) {
+            Some(known) => Rc::clone(known),
+            None => match self.classes(id, members) {
+                Ok(classes) => Rc::clone(self.members.entry(id).or_insert(classes)),
+                Err(failed) => return failed,
+            },
+        };
         let mut so_far = of_nobody(fact);
         let mut unknown: IndexMap<[Term; 2], i64, FxBuildHasher> = IndexMap::default();
-        for (&first, times) in classes.firsts.iter().zip(sizes) {
+        for &(first, times) in classes.iter() {
             let Some(member) = self.member(id, first, captured) else { continue };
             let known = member.iter().all(|term| term.value().is_some());
             match known.then(|| {
@@ -364,7 +379,7 @@ impl<'a> Folder<'a> {
     }
 
     /// The undead that are targeted, as listed. Each has `yes`, or the term that failed to say so.
-    pub fn targets(&mut self) -> std::rc::Rc<[(usize, Term)]> {
+    pub fn targets(&mut self) -> Rc<[(usize, Term)]> {
         if self.targets.is_none() {
             let (ruleset, undead) = (self.program.ruleset, &self.encounter.undead);
             let condition = self.action.map(|action| action.targets);

@@ -74,6 +74,21 @@ impl Kind {
     }
 }
 
+impl FoldedRule {
+    /// Each effect of `rule`, with its folded amount and accounts.
+    #[inline]
+    pub fn effects<'r>(
+        &'r self,
+        rule: &'r Rule,
+    ) -> impl Iterator<Item = (&'r Effect, Term, &'r [Term])> {
+        let mut terms = &self.effects[..];
+        rule.effects.iter().map_while(move |effect| {
+            let (amount, accounts) = terms.split_off(..=effect.accounts.len())?.split_first()?;
+            Some((effect, *amount, accounts))
+        })
+    }
+}
+
 impl Evaluator<'_> {
     /// Decides a creature. Nothing is spent yet, so after a stop the driver simply calls it again.
     pub fn decide(&mut self, kind: &Kind, rules: &[Rule]) -> Evaluated<Decision> {
@@ -128,11 +143,8 @@ impl Evaluator<'_> {
             return fault(rule.outcome, FaultKind::NotAnOutcome(named));
         };
         let mut decision = Decision { rule: folded.index, outcome, damage: Number::ZERO, changes };
-        let mut terms = &folded.effects[..];
-        for effect in &rule.effects {
-            let (own, rest) = terms.split_at(1 + effect.accounts.len());
-            self.effect(effect, own[0], &own[1..], &mut decision)?;
-            terms = rest;
+        for (effect, amount, accounts) in folded.effects(rule) {
+            self.effect(effect, amount, accounts, &mut decision)?;
         }
         Ok(decision)
     }

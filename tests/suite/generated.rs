@@ -19,6 +19,7 @@ roll shared = d4 once
 roll more = (floor(shared / 2))d2 once
 roll by_side = d2 for each undead.side
 budget pool = more + 2 once
+budget plenty = 12 once
 budget purse = 1 + by_side for each undead.side
 choice bid = whole number from 0 to 9 for each undead, default min(pool, undead.hd)
 let hits = count(earlier where outcome is hit)
@@ -26,7 +27,7 @@ let kin_hit = total(undead.hd among earlier where outcome is not unaffected and 
 let strongest = highest(undead.hd - shared among targets)
 let beaten = count(earlier where shared > undead.hd)
 ";
-const NAMES: [&str; 13] = [
+const NAMES: [&str; 14] = [
     "undead.hd",
     "own",
     "best",
@@ -35,6 +36,7 @@ const NAMES: [&str; 13] = [
     "by_side",
     "pool",
     "purse",
+    "plenty",
     "bid",
     "hits",
     "kin_hit",
@@ -150,6 +152,7 @@ impl Interpreter<'_> {
             "best" => self.dice.dice(1 + side, 2).into_iter().max().unwrap(),
             "shared" => self.dice.die(4),
             "by_side" => self.dice.die(2),
+            "plenty" => 12,
             "pool" => self.name("more") + 2,
             "purse" => 1 + self.name("by_side"),
             _ => {
@@ -207,7 +210,15 @@ impl Interpreter<'_> {
 
 #[test]
 fn odds_agree_with_every_roll_and_samples_with_the_odds() {
-    let effects = prop::sample::select(vec!["", "deal", "pool", "purse", "pool then purse"]);
+    let effects = prop::sample::select(vec![
+        "",
+        "deal",
+        "pool",
+        "purse",
+        "pool then purse",
+        "plenty",
+        "plenty then pool",
+    ]);
     let rule = (
         condition(),
         prop::sample::select(vec!["hit", "hit", "gone", "unaffected"]),

@@ -83,7 +83,7 @@ fn damage_and_consequences_for_the_caster() {
 #[test]
 fn a_hordes_floats_sum_to_one_and_match_its_fractions() {
     let horde =
-        "ua --caster 'level 3, cha 12' --vs '150 ghouls, 100 zombies at 5' --set cost=0 --json";
+        "ua --caster 'level 3, cha 12' --vs '150 ghouls, 100 zombies at 5' --set power=9999 --json";
     let (near, exact) = (
         floats(&odds(horde).ok().json()["affected"]),
         odds(&format!("{horde} --fractions")).ok().json(),

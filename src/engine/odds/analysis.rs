@@ -1,15 +1,17 @@
 //! Finds what later creatures cannot tell apart, so that odds need not keep it apart either.
 //!
 //! Three things shrink the search. A slot that no later creature reads is emptied. A count that
-//! is only compared with constants stops at the first value past them. And faces of a die that
-//! every formula treats alike are rolled as one: for `check + 4 >= 15`, a d20 has two cases.
+//! is only compared with constants stops at the first value past them, and a budget that never
+//! comes down to them stays full. And faces of a die that every formula treats alike are rolled as
+//! one: for `check + 4 >= 15`, a d20 has two cases.
 
 use crate::compile::expr::{ExprKind, Fact, Op};
-use crate::compile::ruleset::Scope;
+use crate::compile::ruleset::{EffectKind, Scope};
 use crate::engine::eval::of_nobody;
 use crate::engine::plan::Plan;
 use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
 use crate::engine::step::Kind;
+use crate::number::Number;
 use crate::syntax::ast::Operator;
 use crate::value::Value;
 
@@ -31,6 +33,8 @@ struct Facts {
     blank: Option<Value>,
     /// For a count, the value above which no formula sees a difference.
     cap: Option<i64>,
+    /// For a budget, whether it is so large that no formula can see it being spent.
+    endless: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +53,7 @@ impl Analysis {
             sole: Vec::new(),
         };
         analysis.find_sole_rolls(program);
-        analysis.find_caps(plan);
+        analysis.find_limits(plan);
         let mut last = vec![0; plan.kinds.len()];
         for (place, &(_, kind)) in plan.order.iter().enumerate() {
             last[kind] = place + 1;
@@ -90,40 +94,27 @@ impl Analysis {
         self.sole[dice] != Reads::More
     }
 
-    fn find_caps(&mut self, plan: &Plan) {
-        let program = &plan.folder.program;
-        let tally = |term: Term| match program.nodes[term.node()?].kind {
-            NodeKind::Tally(slot, _) => Some(slot),
-            _ => None,
-        };
+    fn find_limits(&mut self, plan: &Plan) {
+        let (program, exprs) = (&plan.folder.program, &plan.folder.program.ruleset.exprs);
+        let (ceilings, spending) = (ceilings(plan), most_spent(plan));
         for node in &program.nodes {
-            if let NodeKind::Tally(slot, fact) = node.kind {
-                let value = program.ruleset.exprs[node.expr].args[1];
-                let counts = fact == Fact::Total
-                    && program.ruleset.exprs[value].kind == ExprKind::Constant(Value::whole(1));
-                (self.slots[slot].blank, self.slots[slot].cap) =
-                    (Some(of_nobody(fact)), counts.then_some(0));
+            match node.kind {
+                NodeKind::Tally(slot, fact) => {
+                    let counts = fact == Fact::Total
+                        && exprs[exprs[node.expr].args[1]].kind
+                            == ExprKind::Constant(Value::whole(1));
+                    self.slots[slot].blank = Some(of_nobody(fact));
+                    self.slots[slot].cap = ceilings[slot]
+                        .filter(|_| counts)
+                        .map(|ceiling| ceiling.floor().saturating_add(1));
+                }
+                NodeKind::Budget(slot) if is_shared(program, slot) => {
+                    let least = || node.args[0].value()?.as_number()?.minus(spending[slot]?);
+                    self.slots[slot].endless =
+                        least().zip(ceilings[slot]).is_some_and(|(least, ceiling)| least > ceiling);
+                }
+                _ => {}
             }
-        }
-        for node in &program.nodes {
-            use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
-            let compares = matches!(
-                node.kind,
-                NodeKind::Apply(Op::Binary(Less | AtMost | More | AtLeast | Is | IsNot))
-            );
-            let constant =
-                || node.args.iter().find_map(|arg| arg.value()?.as_number()).filter(|_| compares);
-            for slot in node.args.iter().filter_map(|&arg| tally(arg)) {
-                let cap = &mut self.slots[slot].cap;
-                *cap = cap
-                    .zip(constant())
-                    .map(|(cap, constant)| cap.max(constant.floor().saturating_add(1)));
-            }
-        }
-        for slot in
-            plan.kinds.iter().chain([&plan.afterwards]).flat_map(Kind::terms).filter_map(tally)
-        {
-            self.slots[slot].cap = None;
         }
     }
 
@@ -144,7 +135,7 @@ impl Analysis {
             let live = facts.read_until > decided || needed[slot];
             match (state[slot], facts.cap) {
                 (None, _) if live => facts.inputs.iter().for_each(|&input| needed[input] = true),
-                (value, _) if !live || value == facts.blank => state[slot] = None,
+                (value, _) if !live || facts.endless || value == facts.blank => state[slot] = None,
                 (Some(Value::Number(count)), Some(cap)) if count.floor() > cap => {
                     state[slot] = Some(Value::whole(cap));
                 }
@@ -152,6 +143,65 @@ impl Analysis {
             }
         }
     }
+}
+
+fn slot_of(program: &Program, term: Term) -> Option<SlotId> {
+    program.nodes[term.node()?].kind.slot()
+}
+
+/// By slot, the largest constant that it is compared with, or none if it is read in any other way.
+/// Spending from it is not reading it.
+fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
+    use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
+    let program = &plan.folder.program;
+    let mut ceilings = vec![Some(Number::ZERO); program.slots.len()];
+    for node in &program.nodes {
+        let compares = matches!(
+            node.kind,
+            NodeKind::Apply(Op::Binary(Less | AtMost | More | AtLeast | Is | IsNot))
+        );
+        let constant =
+            || node.args.iter().find_map(|arg| arg.value()?.as_number()).filter(|_| compares);
+        for slot in node.args.iter().filter_map(|&arg| slot_of(program, arg)) {
+            ceilings[slot] =
+                ceilings[slot].zip(constant()).map(|(ceiling, constant)| ceiling.max(constant));
+        }
+    }
+    let kinds = plan.kinds.iter().map(|kind| (kind, &plan.action.rules));
+    for (kind, rules) in kinds.chain([(&plan.afterwards, &plan.action.afterwards)]) {
+        let amounts = kind
+            .rules
+            .iter()
+            .flat_map(|rule| rule.effects(&rules[rule.index]))
+            .map(|(_, amount, _)| amount);
+        for slot in amounts.filter_map(|amount| slot_of(program, amount)) {
+            ceilings[slot] = None;
+        }
+    }
+    ceilings
+}
+
+/// By slot, no less than all the targets can spend from it, if every amount is known.
+fn most_spent(plan: &Plan) -> Vec<Option<Number>> {
+    let program = &plan.folder.program;
+    let mut sizes = vec![0; plan.kinds.len()];
+    for &(_, kind) in &plan.order {
+        sizes[kind] += 1;
+    }
+    let mut spent = vec![Some(Number::ZERO); program.slots.len()];
+    for (kind, size) in plan.kinds.iter().zip(sizes) {
+        let effects =
+            kind.rules.iter().flat_map(|rule| rule.effects(&plan.action.rules[rule.index]));
+        for (_, amount, accounts) in effects
+            .filter(|(effect, ..)| matches!(effect.kind, EffectKind::Spend | EffectKind::SpendUpTo))
+        {
+            let all = || amount.value()?.as_number()?.max(Number::ZERO).times(Number::whole(size));
+            for slot in accounts.iter().filter_map(|&account| slot_of(program, account)) {
+                spent[slot] = spent[slot].and_then(|so_far| so_far.plus(all()?));
+            }
+        }
+    }
+    spent
 }
 
 pub fn is_shared(program: &Program, slot: SlotId) -> bool {

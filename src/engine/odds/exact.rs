@@ -7,6 +7,7 @@
 use super::allowance::{Allowance, Halt};
 use super::histogram::Histogram;
 use super::moves::{Explorer, Move, START, StateId};
+use super::refusal::refusal;
 use super::weight::Weight;
 use super::{Chances, Figure, Findings, Job};
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
@@ -58,7 +59,7 @@ pub(super) fn forward<W: Weight>(job: &Job) -> Result<Findings> {
     };
     pass.run().map_err(|halt| match halt {
         Halt::Problems(problems) => problems,
-        Halt::TooLarge(dice) => pass.explorer.refusal(dice).into(),
+        Halt::TooLarge(dice) => refusal(&pass.explorer, dice).into(),
     })
 }
 

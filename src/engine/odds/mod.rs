@@ -8,6 +8,7 @@ mod figure;
 mod graph;
 mod histogram;
 mod moves;
+mod refusal;
 pub mod sample;
 pub mod spread;
 mod weight;

@@ -14,13 +14,11 @@ use super::distribution::Distribution;
 use super::weight::Weight;
 use super::{Figure, Job};
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::diagnostic::Diagnostic;
 use crate::dice::Dice;
 use crate::engine::answers::possible;
 use crate::engine::eval::{Evaluated, Evaluator, Stop};
 use crate::engine::program::{NodeId, SlotId, Term};
 use crate::number::Number;
-use crate::text::{list, plural};
 use crate::value::Value;
 
 pub type StateId = usize;
@@ -55,9 +53,11 @@ struct Cases<W> {
 type Chance<W> = (W, W);
 
 pub struct Explorer<'a, W> {
-    job: &'a Job<'a>,
+    pub(super) job: &'a Job<'a>,
     analysis: Analysis,
     pub allowance: Allowance,
+    /// The part of the work that went on following rolls.
+    pub rolling: u64,
     pub states: IndexSet<Box<[Option<Value>]>, FxBuildHasher>,
     pub found: Vec<Moves<W>>,
     /// By place in the order. Targets of one stage have the same moves from any state.
@@ -83,6 +83,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             stages: stages.collect(),
             analysis,
             allowance,
+            rolling: 0,
             states: IndexSet::from_iter([vec![None; plan.folder.program.slots.len()].into()]),
             found: Vec::new(),
             known: FxHashMap::default(),
@@ -98,7 +99,10 @@ impl<'a, W: Weight> Explorer<'a, W> {
         if let Some(&known) = self.known.get(&(self.stages[place], state)) {
             return Ok(known);
         }
-        let moves = self.explore(place, state)?;
+        let before = self.allowance.work;
+        let moves = self.explore(place, state);
+        self.rolling += before - self.allowance.work;
+        let moves = moves?;
         self.known.insert((self.stages[place], state), self.found.len());
         self.found.push(moves);
         Ok(self.found.len() - 1)
@@ -311,67 +315,6 @@ impl<'a, W: Weight> Explorer<'a, W> {
             faces.len() as u64 * (48 + 8 * words),
         )?;
         Ok(Cases { faces, denominator: distribution.denominator.clone() })
-    }
-
-    /// The refusal for a job past the limit, saying what made it large.
-    pub fn refusal(&self, dice: Option<Dice>) -> Diagnostic {
-        let (plan, program) = (&self.job.plan, &self.job.plan.folder.program);
-        let spread = |slot: SlotId| {
-            self.states
-                .iter()
-                .rev()
-                .take(20_000)
-                .map(|state| state[slot])
-                .collect::<rustc_hash::FxHashSet<_>>()
-                .len()
-        };
-        let mut varying: Vec<(usize, SlotId)> = (1..program.slots.len().min(50))
-            .map(|slot| (spread(slot), slot))
-            .filter(|found| found.0 > 1)
-            .collect();
-        varying.sort_by_key(|found| std::cmp::Reverse(found.0));
-        let span = |slot: SlotId| {
-            program
-                .variable(slot)
-                .map(|variable| &variable.span)
-                .or(program.slots[slot].expr.map(|expr| &program.ruleset.exprs[expr].span))
-        };
-        let name = |slot: SlotId| {
-            if program.variable(slot).is_some() {
-                program.slot_name(slot)
-            } else {
-                span(slot).map_or("", |span| span.text()).to_owned()
-            }
-        };
-        let targets = plural(plan.order.len(), "target");
-        let (cause, place) = match dice {
-            Some(dice) => (format!("{dice} has too many results to add up"), None),
-            None if self.states.len() > 200 => {
-                let names =
-                    list(varying.iter().take(6).map(|found| format!("`{}`", name(found.1))), "and");
-                (
-                    format!(
-                        "over {targets}, {names} can stand in more than {} ways",
-                        self.states.len()
-                    ),
-                    varying.first().and_then(|found| span(found.1)),
-                )
-            }
-            None if W::GROWS
-                && self.cases.len() < 3 * plan.kinds.len() + 3
-                && plan.order.len() > 100 =>
-            {
-                (format!("the fractions for {targets} have too many digits"), None)
-            }
-            None if plan.order.len() > 1_000 => {
-                (format!("there are {targets}, with many ways for each to end"), None)
-            }
-            None => ("each creature's rolls combine in too many ways".to_owned(), None),
-        };
-        let lighter = if W::GROWS { "leave out `--fractions`, or " } else { "" };
-        Diagnostic::error("too-much-work", format!("exact odds would take too long: {cause}"))
-            .at(place.unwrap_or(&plan.action.span), "this makes the job large")
-            .help(format!("{lighter}sample them instead with `--trials 100000`"))
     }
 }
 

@@ -47,7 +47,7 @@ pub trait Weight: Clone + PartialEq + 'static {
 
     /// The work in one multiplication and addition with numbers of these sizes.
     fn cost(words: u64, other_words: u64) -> u64 {
-        if Self::GROWS { 120 + 6 * words * other_words } else { 1 }
+        if Self::GROWS { 90 + 4 * words * other_words } else { 1 }
     }
 }
 

@@ -1,0 +1,63 @@
+//! Says what made a job too large for exact odds.
+
+use rustc_hash::FxHashSet;
+
+use super::moves::Explorer;
+use super::weight::Weight;
+use crate::diagnostic::Diagnostic;
+use crate::dice::Dice;
+use crate::engine::program::{Program, SlotId};
+use crate::limits;
+use crate::source::Span;
+use crate::text::{plural, quoted};
+
+/// With more states than this, they are to blame.
+const MANY_STATES: usize = 1_000;
+
+/// `dice` are those that were being added up when the allowance ran out.
+pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> Diagnostic {
+    let (plan, states) = (&explorer.job.plan, explorer.states.len());
+    let targets = plural(plan.order.len(), "target");
+    let mut place = &plan.action.span;
+    let cause = match dice {
+        Some(dice) => format!("{dice} has too many results to add up"),
+        None if states > MANY_STATES => {
+            let varying = most_varied(explorer);
+            place = varying.first().map_or(place, |most| most.1);
+            let names = quoted(varying.iter().take(4).map(|slot| &slot.0), "and");
+            format!("over {targets}, {names} can stand in more than {states} ways")
+        }
+        None if explorer.rolling > limits::ODDS_WORK / 2 => {
+            "each creature's rolls combine in too many ways".to_owned()
+        }
+        None if W::GROWS => format!("the fractions for {targets} have too many digits"),
+        None => format!("there are {targets}, with many ways for each to end"),
+    };
+    let lighter = if W::GROWS { "leave out `--fractions`, or " } else { "" };
+    Diagnostic::error("too-much-work", format!("exact odds would take too long: {cause}"))
+        .at(place, "this makes the job large")
+        .help(format!("{lighter}sample them instead with `--trials 100000`"))
+}
+
+/// The name and place of each slot that differs between the latest states, the most varied first.
+fn most_varied<'a, W: Weight>(explorer: &Explorer<'a, W>) -> Vec<(String, &'a Span)> {
+    let program = &explorer.job.plan.folder.program;
+    let latest = || explorer.states.iter().rev().take(20_000);
+    let spread = |slot: SlotId| latest().map(|state| state[slot]).collect::<FxHashSet<_>>().len();
+    let mut slots: Vec<_> =
+        (0..program.slots.len().min(50)).map(|slot| (spread(slot), slot)).collect();
+    slots.sort_by_key(|&(spread, _)| std::cmp::Reverse(spread));
+    slots
+        .iter()
+        .take_while(|(spread, _)| *spread > 1)
+        .filter_map(|&(_, slot)| describe(program, slot))
+        .collect()
+}
+
+fn describe<'a>(program: &Program<'a>, slot: SlotId) -> Option<(String, &'a Span)> {
+    if let Some(variable) = program.variable(slot) {
+        return Some((program.slot_name(slot), &variable.span));
+    }
+    let fact = &program.ruleset.exprs[program.slots[slot].expr?].span;
+    Some((fact.text().to_owned(), fact))
+}
