@@ -28,6 +28,17 @@ pub const DICE: u32 = 200;
 pub const SIDES: u32 = 1_000;
 /// Outcomes in a rule set.
 pub const OUTCOMES: usize = 200;
+/// Actions in a rule set.
+pub const ACTIONS: usize = 200;
+/// Lines in all of a rule set's actions.
+pub const ACTION_LINES: usize = 10_000;
+/// Stats in a rule set.
+pub const STATS: usize = 2_000;
+/// Different codes in a rule set's tables.
+pub const CODES: usize = 2_000;
+/// Items in any short list: cards, the files that one file names, changes to one name, a function's
+/// values, a stat's spellings, an outcome's lines, and the parts of a table's heading.
+pub const PARTS: usize = 100;
 /// Rows, and columns, in a table.
 pub const TABLE_KEYS: usize = 2_000;
 /// Work on exact odds, in steps of about one multiplication.

@@ -12,6 +12,8 @@ pub struct Source {
     text: String,
     crlf: bool,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters come before each block, so that a column in a huge line is quick to find.
+    block_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -33,7 +35,14 @@ impl Source {
         } else {
             text.to_owned()
         };
-        Arc::new(Self { name, path, text, crlf, line_starts: OnceLock::new() })
+        Arc::new(Self {
+            name,
+            path,
+            text,
+            crlf,
+            line_starts: OnceLock::new(),
+            block_starts: OnceLock::new(),
+        })
     }
 
     /// What reports call this text.
@@ -74,7 +83,21 @@ impl Source {
     /// The line and column of a byte, both counted in characters from 1.
     pub fn position(&self, offset: usize) -> (usize, usize) {
         let (line, start) = self.line_of(offset);
-        (line + 1, self.text[start..offset].chars().count() + 1)
+        (line + 1, self.characters_before(offset) - self.characters_before(start) + 1)
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        const BLOCK: usize = 256;
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        let bytes = self.text.as_bytes();
+        let starts = self.block_starts.get_or_init(|| {
+            let mut starts = vec![0];
+            for block in bytes.chunks(BLOCK) {
+                starts.push(starts[starts.len() - 1] + count(block));
+            }
+            starts
+        });
+        starts[offset / BLOCK] + count(&bytes[offset - offset % BLOCK..offset])
     }
 }
 

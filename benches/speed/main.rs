@@ -3,6 +3,7 @@
 mod horde;
 mod support;
 
+mod check;
 mod commands;
 mod compare;
 mod editor;
@@ -14,6 +15,7 @@ type Section = (&'static str, fn());
 
 const SECTIONS: &[Section] = &[
     ("commands", commands::measure),
+    ("check", check::measure),
     ("editor", editor::measure),
     ("peers", peers::measure),
     ("sampling", sampling::measure),

@@ -25,9 +25,16 @@ impl<'a> Compiler<'a> {
             self.report(problem);
         }
         for (versions, draft) in self.book.actions.values().zip(drafts) {
+            if self.overgrown {
+                return;
+            }
             if !draft.changes.is_empty() {
                 self.view = View::Action(self.overrides.len());
-                self.overrides.push(draft.changes.clone());
+                let mut changes: FxHashMap<Word, Vec<_>> = FxHashMap::default();
+                for Version { item, .. } in &draft.changes {
+                    changes.entry(item.name.word).or_default().push(*item);
+                }
+                self.overrides.push(changes);
             }
             let action = self.action(&versions[versions.len() - 1].item.name, &draft);
             self.out.actions.push(action);
@@ -58,7 +65,7 @@ impl<'a> Compiler<'a> {
                     &item.name,
                     "definition",
                     "change",
-                    self.book.definitions.keys(),
+                    self.book.effort.spare(self.book.definitions.keys()),
                 )),
             }
             self.check_definition(&item.name);
@@ -136,7 +143,7 @@ impl<'a> Compiler<'a> {
                 problem
                     .at(&name.span, "not a formula")
                     .help("a card shows a `let`")
-                    .suggest(&name.span, self.book.definitions.keys()),
+                    .suggest(&name.span, self.book.effort.spare(self.book.definitions.keys())),
             );
             return None;
         };

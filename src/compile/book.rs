@@ -1,9 +1,12 @@
 //! The rule book as it stands after every layer: each name with its declaration and its changes.
 
+use std::cell::Cell;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::diagnostic::{Diagnostic, Problems};
+use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, File, Name, Removal, Statement, StatementKind};
 use crate::text::{normalise, words};
@@ -42,6 +45,21 @@ pub struct Book<'a> {
     doubtful: FxHashSet<String>,
     /// How many of those lines are declarations with no name.
     pub nameless: usize,
+    pub effort: Effort,
+}
+
+/// How many names have been compared with mistaken ones, in search of what was meant.
+#[derive(Default)]
+pub struct Effort(Cell<usize>);
+
+impl Effort {
+    /// Searching every name for each of thousands of mistakes would take too long.
+    const MOST: usize = 300_000;
+
+    /// `names`, for as long as there is effort to spare.
+    pub fn spare<T>(&self, names: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        names.into_iter().take_while(|_| self.0.replace(self.0.get() + 1) < Self::MOST)
+    }
 }
 
 impl<'a> Book<'a> {
@@ -74,7 +92,7 @@ impl<'a> Book<'a> {
     }
 
     fn apply(&mut self, statement: &'a Statement, layer: usize) -> Option<Diagnostic> {
-        let edit = |name, noun| Edit { statement, layer, name, noun };
+        let edit = |name, noun| Edit { statement, layer, name, noun, effort: &self.effort };
         match &statement.kind {
             StatementKind::Definition(item) => {
                 edit(item.name.clone(), "definition").apply(&mut self.definitions, item)
@@ -110,7 +128,7 @@ impl<'a> Book<'a> {
         ) -> Option<Diagnostic> {
             from.shift_remove(&name.word)
                 .is_none()
-                .then(|| absent(name, noun, "remove", from.keys()))
+                .then(|| absent(name, noun, "remove", from.keys().take(limits::PARTS)))
         }
         match keyword.word.as_str() {
             "action" => take(&mut self.actions, name, "action"),
@@ -139,20 +157,21 @@ fn is_nameless(line: &str) -> bool {
     head.next().is_some_and(|word| keywords.contains(&word)) && head.next().is_none()
 }
 
-struct Edit<'a> {
+struct Edit<'a, 'b> {
+    effort: &'b Effort,
     statement: &'a Statement,
     layer: usize,
     name: Name,
     noun: &'static str,
 }
 
-impl<'a> Edit<'a> {
+impl<'a> Edit<'a, '_> {
     fn apply<T>(self, entries: &mut Entries<'a, T>, item: &'a T) -> Option<Diagnostic> {
-        let Self { statement, layer, name, noun } = self;
+        let Self { statement, layer, name, noun, effort } = self;
         let version = Version { item, span: &statement.span, layer };
         let Some(versions) = entries.get_mut(&name.word) else {
             if statement.changes {
-                return Some(absent(&name, noun, "change", entries.keys()));
+                return Some(absent(&name, noun, "change", effort.spare(entries.keys())));
             }
             entries.insert(name.word, vec![version]);
             return None;

@@ -122,8 +122,8 @@ impl<'a> Compiler<'a> {
             .at(span, "not declared");
         let declared = self
             .book
-            .definitions
-            .iter()
+            .effort
+            .spare(&self.book.definitions)
             .filter(|(_, versions)| versions[0].item.parameters.is_some());
         let problem = if self.book.tables.contains_key(word) {
             problem.help(format!("a table is looked up with square brackets: `{word}[...]`"))
@@ -268,7 +268,10 @@ impl<'a> Compiler<'a> {
                 Diagnostic::error("unknown-name", format!("there is no table `{}`", name.word))
                     .at(&name.span, "not declared")
                     .help(format!("declare it with `table {} (...) {{ ... }}`", name.word));
-            return self.fail(span, problem.suggest(&name.span, self.book.tables.keys()));
+            return self.fail(
+                span,
+                problem.suggest(&name.span, self.book.effort.spare(self.book.tables.keys())),
+            );
         };
         let table = &self.out.tables[id];
         let (declared, ty) = (table.span.clone(), table.ty.clone());

@@ -27,7 +27,7 @@ pub struct Compiler<'a> {
     pub words: FxHashSet<Word>,
     pub view: View,
     /// What each action that changes definitions has changed.
-    pub overrides: Vec<Vec<Version<'a, ast::Definition>>>,
+    pub overrides: Vec<FxHashMap<Word, Vec<&'a ast::Definition>>>,
     /// The formulas compiled so far.
     pub done: FxHashMap<(View, Item), (ExprKind, Option<ExprId>)>,
     /// The names being compiled, outermost first, each with the place that asked for it.
@@ -165,7 +165,22 @@ impl<'a> Compiler<'a> {
                 (1..=bodies.len()).flat_map(|end| stats::options(&bodies[..end])).flatten(),
             );
         }
-        for table in &self.out.tables {
+        let mut codes = FxHashSet::default();
+        for table in &mut self.out.tables {
+            let fitted = codes.len() <= limits::CODES;
+            codes.extend(table.ty.words());
+            if codes.len() > limits::CODES {
+                let message = format!(
+                    "a rule set's tables can have at most {} different codes",
+                    limits::CODES
+                );
+                let problem = Diagnostic::error("too-large", message)
+                    .at(&table.span, "this goes past the limit");
+                self.problems.0.extend(
+                    fitted.then(|| problem.help("divide the cells into several tables of numbers")),
+                );
+                (table.ty, self.incomplete) = (Type::UNKNOWN, true);
+            }
             self.words
                 .extend(table.axes.iter().flat_map(|axis| &axis.keys).flat_map(|key| &key.names));
             self.words.extend(table.ty.words());

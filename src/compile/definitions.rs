@@ -48,9 +48,7 @@ impl<'a> Compiler<'a> {
             View::Final => {}
             View::Declared => versions.truncate(1),
             View::Action(action) => {
-                versions.extend(
-                    self.overrides[action].iter().map(|v| v.item).filter(|v| v.name.word == name),
-                );
+                versions.extend(self.overrides[action].get(&name).into_iter().flatten());
             }
         }
         Some(History(versions))

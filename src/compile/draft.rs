@@ -64,8 +64,7 @@ fn draft<'a>(
     }
     for version in versions {
         result.description = version.item.description.as_deref().or(result.description);
-        result.doubtful |=
-            book.files[version.layer].broken.iter().any(|line| version.span.contains(line));
+        result.doubtful |= book.files[version.layer].is_broken_in(version.span);
         for item in &version.item.items {
             problems.0.extend(result.apply(item, version));
         }
@@ -198,7 +197,10 @@ impl<'a> Draft<'a> {
             let noun =
                 if keyword == "rule" { "rule".to_owned() } else { format!("`{keyword}` line") };
             Problems(
-                (!self.doubtful).then(|| absent(name, &noun, verb, known)).into_iter().collect(),
+                (!self.doubtful)
+                    .then(|| absent(name, &noun, verb, known.take(limits::PARTS)))
+                    .into_iter()
+                    .collect(),
             )
         })
     }

@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
                 .help(format!("put free text in quotes: `\"{text}\"`"))
                 .guess(&name.span, format!("\"{text}\""))
         } else {
-            problem.suggest(&name.span, other.words())
+            problem.suggest(&name.span, self.book.effort.spare(other.words()))
         };
         self.fail(&name.span, problem)
     }
@@ -276,15 +276,12 @@ impl<'a> Compiler<'a> {
             return problem.help(format!("look a value up in the table with `{word}[...]`"));
         }
         let problem = problem.help(format!("declare it with `let {word} = ...`"));
-        // Searching every name for each of thousands of mistakes would take too long.
-        if self.problems.0.len() > 200 {
-            return problem;
-        }
         let names = self.book.definitions.keys().chain(&self.words).copied();
         let outcomes = self.out.outcomes.iter().map(|outcome| outcome.name);
         let parameters = context.parameters.iter().map(|parameter| parameter.0);
         let known = names.chain(outcomes).chain(parameters).map(Word::as_str);
-        let problem = problem.suggest(span, known.chain(["original", "outcome", "none"]));
+        let problem = problem
+            .suggest(span, self.book.effort.spare(known.chain(["original", "outcome", "none"])));
         // The slip may as well be in the declaration.
         let similar = problem
             .fix
@@ -335,11 +332,10 @@ impl<'a> Compiler<'a> {
         let problem =
             Diagnostic::error("unknown-stat", format!("the {owner} has no stat `{word}`"));
         let problem = problem.at(span, "not declared");
-        let own = self.out.stats.iter().filter(|stat| stat.owner == owner).map(|stat| stat.name);
+        let own = self.book.effort.spare(&self.out.stats).filter(|stat| stat.owner == owner);
+        let own: Vec<Word> = own.map(|stat| stat.name).collect();
         let other = if owner == Owner::Caster { Owner::Undead } else { Owner::Caster };
-        if near(word.as_str(), own.clone()).is_empty()
-            && self.out.stat(other, word.as_str()).is_some()
-        {
+        if near(word.as_str(), &own).is_empty() && self.out.stat(other, word.as_str()).is_some() {
             return problem
                 .help(format!("did you mean `{other}.{word}`?"))
                 .guess(&field.owner.span, other.to_string());

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
 use crate::number::Number;
 use crate::source::Span;
 use crate::text::as_typed;
@@ -65,7 +66,13 @@ impl Key {
         }
         let backwards =
             |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
-        let problem = if key.ranges.is_empty() && has_two_numbers(text) {
+        let problem = if key.ranges.len() + key.names.len() > limits::PARTS {
+            Diagnostic::error(
+                "too-large",
+                format!("a heading can list at most {} things", limits::PARTS),
+            )
+            .help("use a range such as `3-9`")
+        } else if key.ranges.is_empty() && has_two_numbers(text) {
             Diagnostic::error("bad-key", format!("`{}` is two headings in one cell", span.text()))
                 .help("put `|` between two headings, `-` in a range, or a comma in a list")
         } else if key.ranges.iter().any(backwards) {

@@ -93,6 +93,20 @@ impl Walk<'_> {
             })
         });
         let kinds = || file.statements.iter().map(|statement| &statement.kind);
+        let names_file = |kind: &&StatementKind| {
+            matches!(kind, StatementKind::Use(_) | StatementKind::Bestiary(_))
+        };
+        if let Some(StatementKind::Use(last) | StatementKind::Bestiary(last)) =
+            kinds().filter(names_file).nth(limits::PARTS)
+        {
+            let problem = Diagnostic::error(
+                "too-large",
+                format!("a file can name at most {} others", limits::PARTS),
+            );
+            self.problems.push(problem.at(&last.span, "one too many").help("join some of them"));
+            self.layers.incomplete = true;
+            return None;
+        }
         let mut parents = kinds().filter_map(|kind| match kind {
             StatementKind::Extends(reference) => Some(reference),
             _ => None,

@@ -3,6 +3,7 @@
 mod actions;
 pub mod book;
 pub mod calls;
+mod census;
 mod compiler;
 mod definitions;
 pub mod draft;
@@ -35,7 +36,11 @@ pub struct Compilation {
 /// Compiles `source`, with each of `changes` laid over it as a house rule would be.
 pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loader) -> Compilation {
     let mut problems = Problems::default();
-    let layers = layers::load(source, changes, loader, &mut problems);
+    let mut layers = layers::load(source, changes, loader, &mut problems);
+    if let Some(problem) = census::excess(&layers.files) {
+        problems = problem.into();
+        layers.files.clear();
+    }
     let book = book::Book::new(&layers.files, &mut problems);
     let mut compiler = compiler::Compiler::new(&book, source, layers.incomplete, problems);
     compiler.everything();

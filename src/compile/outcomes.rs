@@ -11,7 +11,6 @@ use super::ruleset::{Lasting, Memory, Outcome, OutcomeId, UNAFFECTED};
 use super::stats::Owner;
 use super::types::{Reads, Type};
 use crate::diagnostic::Diagnostic;
-use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Name};
 use crate::value::Word;
@@ -91,16 +90,6 @@ impl<'a> Compiler<'a> {
                     problem
                         .at(span, "built in")
                         .help("remove this outcome, or give it another name"),
-                );
-            } else if self.out.outcomes.len() > limits::OUTCOMES {
-                let problem = Diagnostic::error(
-                    "too-large",
-                    format!("a rule set can have at most {} outcomes", limits::OUTCOMES),
-                );
-                return self.report(
-                    problem
-                        .at(span, "one too many")
-                        .help("let one outcome remember a number instead"),
                 );
             } else {
                 Clauses::new(versions, |problem| self.report(problem));
@@ -205,9 +194,7 @@ impl<'a> Compiler<'a> {
     fn may_last(&self, id: OutcomeId) -> bool {
         let mut blocks = self.book.outcomes.get(&self.out.outcomes[id].name).into_iter().flatten();
         self.clauses(id).lasts.is_some()
-            || blocks.any(|block| {
-                self.book.files[block.layer].broken.iter().any(|line| block.span.contains(line))
-            })
+            || blocks.any(|block| self.book.files[block.layer].is_broken_in(block.span))
     }
 
     fn fleeting(&self, id: OutcomeId, span: &Span) -> Diagnostic {

@@ -38,7 +38,10 @@ impl Type {
 
     pub fn or(&self, other: &Self) -> Self {
         let words = match (&self.words, &other.words) {
-            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) => Some(Arc::new(&**a | &**b)),
+            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && a.is_subset(b) => Some(Arc::clone(b)),
+            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && !b.is_subset(a) => {
+                Some(Arc::new(&**a | &**b))
+            }
             (a, b) => a.as_ref().or(b.as_ref()).cloned(),
         };
         Self { sorts: self.sorts | other.sorts, words }

@@ -14,6 +14,14 @@ pub struct File {
     pub broken: Vec<Span>,
 }
 
+impl File {
+    /// Whether a line inside `block` could not be read.
+    pub fn is_broken_in(&self, block: &Span) -> bool {
+        let first = self.broken.partition_point(|line| line.start < block.start);
+        self.broken.get(first).is_some_and(|line| block.contains(line))
+    }
+}
+
 /// A name in its comparable form, and where it was written.
 #[derive(Clone, Debug)]
 pub struct Name {

@@ -36,6 +36,7 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         }
     }
     reader.file.allows.append(&mut reader.waiting);
+    reader.file.broken.sort_by_key(|line| line.start);
     // Past its first mistake, a line may not even be divided as its author meant.
     reader.problems.0.dedup_by(|next, first| {
         let line = |problem: &Diagnostic| problem.span().map(|span| source.line_of(span.start));
@@ -177,9 +178,9 @@ impl Reader<'_> {
             return false;
         }
         // An unindented block is still a block if a `}` comes before the next `{`.
-        let text = &line.source.text()[line.end..];
+        let ahead = Span::new(&line.source, line.end..line.end + 4_000);
         let mut braces =
-            text.lines().take(200).flat_map(|line| line.split('#').take(1)).flat_map(str::chars);
+            ahead.text().lines().flat_map(|line| line.split('#').take(1)).flat_map(str::chars);
         braces.find(|c| "{}".contains(*c)) != Some('}')
     }
 

@@ -7,6 +7,7 @@ mod compare;
 mod docs;
 mod fights;
 mod format;
+mod fuzz;
 mod games;
 mod generated;
 mod handout;
