@@ -122,3 +122,18 @@ pub fn align(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> Vec<Vec<Str
 pub fn pipe_rows(rows: &[Vec<String>]) -> Vec<String> {
     align(rows, |_| false).iter().map(|row| format!("| {} |", row.join(" | "))).collect()
 }
+
+/// A chance as a percentage, which is 0% or 100% only if it is exactly that.
+pub fn percent(chance: f64) -> String {
+    match chance * 100.0 {
+        small if small > 0.0 && small < 0.005 => "<0.01%".to_owned(),
+        large if (99.995..100.0 - 1e-10).contains(&large) => ">99.99%".to_owned(),
+        percent => format!("{}%", decimal(percent)),
+    }
+}
+
+/// A number to two places, without trailing zeros.
+pub fn decimal(number: f64) -> String {
+    // The nudge rounds a half upward even if the float fell just short of it.
+    format!("{:.2}", number + 1e-9).trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -9,7 +9,7 @@ use crate::compile::Ruleset;
 use crate::encounter::Encounter;
 use crate::engine::odds::{Figure, Method, Odds};
 use crate::number::Number;
-use crate::text::plural;
+use crate::text::{decimal, percent, plural};
 use crate::value::Word;
 
 /// The most rows in each table.
@@ -21,21 +21,6 @@ const BAR: f64 = 20.0;
 pub const BAR_COLUMN: usize = 2;
 /// Standard errors in a margin that holds 95 times in 100.
 const CONFIDENCE: f64 = 1.96;
-
-/// A chance as a percentage, which is 0% or 100% only if it is exactly that.
-pub fn percent(chance: f64) -> String {
-    match chance * 100.0 {
-        small if small > 0.0 && small < 0.005 => "<0.01%".to_owned(),
-        large if (99.995..100.0 - 1e-10).contains(&large) => ">99.99%".to_owned(),
-        percent => format!("{}%", decimal(percent)),
-    }
-}
-
-/// A number to two places, without trailing zeros.
-pub fn decimal(number: f64) -> String {
-    // The nudge rounds a half upward even if the float fell just short of it.
-    format!("{:.2}", number + 1e-9).trim_end_matches('0').trim_end_matches('.').to_owned()
-}
 
 fn chance(figure: &Figure) -> String {
     if let Figure::Float(chance) = figure { percent(*chance) } else { figure.to_string() }

@@ -10,6 +10,7 @@ use crate::compare::Measure;
 use crate::compile::Ruleset;
 use crate::encounter::Encounter;
 use crate::engine::odds::{Figure, Odds};
+use crate::text::percent;
 
 pub fn html(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
     let table = |rows| Block::Table(Table { rows, ..Table::default() });
@@ -54,10 +55,10 @@ fn shares(encounter: &Encounter, odds: &Odds) -> Option<Block> {
     let bar = |((_, chances), members): ((&str, String), Vec<usize>)| {
         let parts = odds.counts.iter().enumerate().filter_map(|(series, (name, _))| {
             let chance = odds.undead[members[0]].chance(name.as_str())?.to_f64();
-            Some((series, chance, text::percent(chance)))
+            Some((series, chance, percent(chance)))
         });
         let (label, parts) = (style::group(encounter, &members), parts.collect::<Vec<_>>());
-        let figure = text::percent(parts.iter().map(|part| part.1).sum());
+        let figure = percent(parts.iter().map(|part| part.1).sum());
         Bar { detail: format!("{label}{chances}"), label, parts, figure }
     };
     let series = odds
@@ -79,7 +80,7 @@ fn distribution(odds: &Odds) -> Block {
     let bar = |(label, chance): (String, Figure)| Bar {
         detail: format!("{label} affected: {}", in_full(&chance)),
         parts: vec![(0, chance.to_f64() / tallest, String::new())],
-        figure: text::percent(chance.to_f64()),
+        figure: percent(chance.to_f64()),
         label,
     };
     let all: Vec<Bar> = bins.into_iter().map(bar).collect();

@@ -3,8 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::compare::{Cell, Comparison, GapKind, Measure, Question};
-use crate::report::odds::{decimal, percent};
-use crate::text::list;
+use crate::text::{decimal, list, percent};
 
 /// The line under the title.
 pub fn what_is_measured(question: &Question) -> String {
