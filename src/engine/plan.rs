@@ -53,6 +53,11 @@ impl<'a> Plan<'a> {
     ) -> Result<Self> {
         let mut folder = Folder::new(ruleset, encounter, caster, Some(action));
         folder.tactics = tactics;
+        Self::of(folder, action)
+    }
+
+    /// The plan for the action that `folder` was made for, within its fuel.
+    pub fn of(folder: Folder<'a>, action: &'a Action) -> Result<Self> {
         let (problems, searched, reported) = Default::default();
         let mut planner = Planner { folder, action, problems, searched, reported };
         planner.requirements()?;

@@ -7,6 +7,7 @@ mod exact;
 mod figure;
 mod graph;
 mod histogram;
+pub mod lone;
 mod moves;
 mod refusal;
 pub mod sample;

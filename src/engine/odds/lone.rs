@@ -1,0 +1,39 @@
+//! The odds for one creature alone, with little work allowed.
+
+use super::Job;
+use super::allowance::{Allowance, PER_NODE};
+use super::moves::{Explorer, START};
+use crate::compile::ruleset::{Action, UNAFFECTED};
+use crate::engine::fold::Folder;
+use crate::engine::plan::Plan;
+
+/// By outcome, its chance for the one undead of `folder`'s encounter, with the usual choices.
+/// There are none if the attempt fails or needs more than the folder's fuel. Also gives the fuel used.
+pub fn chances<'a>(mut folder: Folder<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
+    let (fuel, mut chances) = (folder.fuel, vec![0.0; folder.program.ruleset.outcomes.len()]);
+    folder.tactics = Some(Vec::new());
+    let plan = match Plan::of(folder, action) {
+        Ok(plan) => plan,
+        Err(problems) => {
+            let gave_up = problems.0.iter().any(|problem| problem.code == "too-much-work");
+            return (None, if gave_up { fuel } else { 0 });
+        }
+    };
+    let left = plan.folder.fuel;
+    if plan.order.is_empty() {
+        chances[UNAFFECTED] = 1.0;
+        return (Some(chances), fuel - left);
+    }
+    let fixed = vec![None; plan.folder.program.slots.len()];
+    let job = Job { plan, fixed, assumed: Vec::new(), warnings: Vec::new() };
+    let mut explorer =
+        Explorer::<f64>::new(&job, Allowance { work: left * PER_NODE, bytes: 1 << 22 });
+    let found = explorer.moves(0, START).ok().map(|index| {
+        let moves = &explorer.found[index];
+        for each in &moves.list {
+            chances[each.outcome] += each.weight / moves.denominator;
+        }
+        chances
+    });
+    (found, fuel - explorer.allowance.work / PER_NODE)
+}
