@@ -6,6 +6,7 @@ mod support;
 mod check;
 mod commands;
 mod compare;
+mod dice_checks;
 mod editor;
 mod peers;
 mod sampling;
@@ -16,6 +17,7 @@ type Section = (&'static str, fn());
 const SECTIONS: &[Section] = &[
     ("commands", commands::measure),
     ("check", check::measure),
+    ("dice-checks", dice_checks::measure),
     ("editor", editor::measure),
     ("peers", peers::measure),
     ("sampling", sampling::measure),

@@ -1,6 +1,7 @@
 //! Finds a rule set's mistakes: by compiling it, reading it for slips, and running its examples.
 
 mod allow;
+mod dice;
 pub mod encounter;
 mod examples;
 mod expect;
@@ -29,6 +30,9 @@ pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, &[], loader);
     let runnable = diagnostics.is_empty();
     diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
+    if runnable {
+        diagnostics.extend(dice::check(&ruleset, &diagnostics));
+    }
     diagnostics.extend(examples::check(&ruleset, runnable));
     let examples = if runnable { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);

@@ -4,6 +4,8 @@ mod cells;
 mod check;
 mod codes;
 mod compare;
+mod dice_checks;
+mod dice_proofs;
 mod docs;
 mod fights;
 mod format;
