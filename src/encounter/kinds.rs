@@ -1,6 +1,6 @@
 //! Looks up the `kind` of each entry in an encounter, reading each monster once.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -10,15 +10,7 @@ use super::roster::{Roster, Token};
 use crate::compile::Ruleset;
 use crate::compile::stats::{Owner, StatId};
 use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::shipped::Shelf;
 use crate::value::{Value, Word};
-
-/// The monsters of every shipped game, read only for a kind that this game lacks.
-static SHIPPED: LazyLock<Bestiary> = LazyLock::new(|| {
-    let shelf = Shelf::Bestiaries;
-    let sources: Vec<_> = shelf.names().into_iter().filter_map(|name| shelf.get(name)).collect();
-    Bestiary::new(&sources).unwrap_or_default()
-});
 
 /// After this many kinds that are not found, no more names are searched for near ones.
 const SEARCHES: usize = 10;
@@ -74,7 +66,8 @@ impl<'a> Kinds<'a> {
     ) -> Option<Arc<str>> {
         self.searches += 1;
         let searching = self.searches <= SEARCHES;
-        let elsewhere = SHIPPED.has(kind.text()).then(|| SHIPPED.find(kind).ok()).flatten();
+        let shipped = Bestiary::shipped();
+        let elsewhere = shipped.has(kind.text()).then(|| shipped.find(kind).ok()).flatten();
         let slip = || searching && !self.bestiary.slips(kind.text()).is_empty();
         if !described || (elsewhere.is_none() && slip()) {
             if searching || !problems.0.last().is_some_and(Diagnostic::is_error) {

@@ -19,6 +19,11 @@ pub struct HitDice {
 pub fn value(stat: &Stat, token: &Token) -> Result<Value> {
     let text = token.text();
     let value = match &stat.domain {
+        // What is never below 1 is a score, and `+2` for it is a modifier put in its place.
+        Domain::Numbers { least: Some(Number::ONE), .. } if text.starts_with('+') => {
+            let problem = bad_value(stat, token).at(&token.span, "this looks like a modifier");
+            return Err(problem.help(format!("give the number itself, {}", stat.domain)).into());
+        }
         Domain::Numbers { .. } => number(before_brackets(text), &stat.units).map(Value::Number),
         Domain::OneOf(options) => option(text, options),
         Domain::Text | Domain::Unknown => Some(Value::Word(Word::new(text))),

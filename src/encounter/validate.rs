@@ -240,9 +240,13 @@ impl Validator<'_> {
         if number.is_none() {
             let problem =
                 Diagnostic::error("bad-value", format!("`{key}` cannot be `{}`", token.text()));
-            self.problems.push(
-                problem.at(&token.span, "here").help("it must be a whole number of 0 or more"),
-            );
+            let text = token.text().to_lowercase();
+            let help = if text.split_once('d').is_some_and(|dice| Number::parse(dice.1).is_some()) {
+                "roll the dice first, and give the number"
+            } else {
+                "it must be a whole number of 0 or more"
+            };
+            self.problems.push(problem.at(&token.span, "here").help(help));
         }
         number
     }

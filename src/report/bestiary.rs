@@ -34,7 +34,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> String {
     let notes = |row: &Row| {
         let flags = flags.iter().filter(|&&id| row.stats[id].is_some());
         let mut notes: Vec<String> = flags.map(|&id| ruleset.stats[id].name.to_string()).collect();
-        notes.extend(row.also.iter().map(|name| format!("also {name}")));
+        notes.extend((!row.also.is_empty()).then(|| format!("also {}", row.also.join(" | "))));
         notes.extend(row.spoilt.then(|| "has an error".to_owned()));
         notes.join(", ")
     };

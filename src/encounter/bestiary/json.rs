@@ -14,6 +14,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::roster::{Field, Token};
 use crate::limits;
 use crate::source::{Source, Span};
+use crate::text::normalise;
 
 /// A value, still as text in its file, so that its place is known.
 #[derive(Clone, Copy)]
@@ -131,7 +132,9 @@ fn monster(object: &Object) -> Option<Monster> {
         .chain(object.items("proficiencies").filter_map(proficiency))
         .chain(object.items("special_abilities").filter_map(special_ability));
     let mut monster = Monster::new(&name, fields.collect());
-    let others = object.items("also").chain(object.get("index")).filter_map(Node::token);
+    let index =
+        object.token("index").filter(|index| normalise(index.text()) != normalise(name.text()));
+    let others = object.items("also").filter_map(Node::token).chain(index);
     monster.also.extend(others.map(|name| name.text().to_owned()));
     // Of a shapechanger's forms, `X, X Form` is the creature itself.
     if let Some((creature, form)) = name.text().split_once(", ")

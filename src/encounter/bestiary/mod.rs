@@ -8,13 +8,14 @@ mod sections;
 mod sheet;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
 use super::roster::{Entry, Field, Token};
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::limits;
+use crate::shipped::Shelf;
 use crate::source::{Source, Span};
 use crate::text::{normalise, quoted};
 
@@ -67,6 +68,16 @@ impl Bestiary {
             bestiary.add(problems.keep(read(source)).unwrap_or_default());
         }
         problems.or(bestiary)
+    }
+
+    /// The monsters of every shipped game, for telling a real name from a slip.
+    pub fn shipped() -> &'static Self {
+        static SHIPPED: LazyLock<Bestiary> = LazyLock::new(|| {
+            let shelf = Shelf::Bestiaries;
+            let sources = shelf.names().into_iter().filter_map(|name| shelf.get(name));
+            Bestiary::new(&sources.collect::<Vec<_>>()).unwrap_or_default()
+        });
+        &SHIPPED
     }
 
     /// Adds the monsters of one file.
