@@ -4,6 +4,7 @@ mod horde;
 mod support;
 
 mod check;
+mod bestiary;
 mod commands;
 mod compare;
 mod dice_checks;
@@ -22,6 +23,7 @@ const SECTIONS: &[Section] = &[
     ("peers", peers::measure),
     ("sampling", sampling::measure),
     ("compare", compare::measure),
+    ("bestiary", bestiary::measure),
     // One line for each section.
 ];
 

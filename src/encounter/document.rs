@@ -118,6 +118,8 @@ impl Reader<'_> {
             ("`\\` is special in double quotes", "write `/` in a path, or use single quotes")
         } else if reason.contains("string, expected") {
             ("a quote is not closed", "end the text with the quote that it began with")
+        } else if line.starts_with("```") {
+            ("this came from a page of Markdown", "take out the lines of backticks")
         } else if line.starts_with('[') && !line.contains('=') {
             ("not a heading", "a heading stands alone on its line, as `[caster]` or `[[undead]]`")
         } else if reason.contains("unclosed") {

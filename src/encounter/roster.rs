@@ -68,6 +68,10 @@ impl Token {
         }
     }
 
+    pub fn is_filled(&self) -> bool {
+        !self.text().trim().is_empty()
+    }
+
     pub fn text(&self) -> &str {
         self.meaning.as_deref().unwrap_or_else(|| self.span.text())
     }

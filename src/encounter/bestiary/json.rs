@@ -122,7 +122,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 }
 
 fn monster(object: &Object) -> Option<Monster> {
-    let name = object.token("name")?;
+    let name = object.token("name").filter(Token::is_filled)?;
     let plain = object
         .0
         .iter()

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::limits;
 use crate::shipped::Shelf;
 use crate::source::{Source, Span};
-use crate::text::{normalise, quoted};
+use crate::text::{normalise, on_one_line, quoted};
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Monster {
             also.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
         }
         let entry = Entry { fields, ..Entry::new(name.span.clone()) };
-        Self { name: name.text().trim().to_owned(), also, entry, flaw: None }
+        Self { name: on_one_line(name.text()), also, entry, flaw: None }
     }
 
     fn cells(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -203,6 +203,12 @@ fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     }?;
     match monsters.get(limits::MONSTERS) {
         Some(monster) => Err(too_large(&monster.entry.span, "100,000 monsters").into()),
+        None if monsters.is_empty() => {
+            let problem = Diagnostic::error("bad-bestiary", "this bestiary has no undead in it")
+                .at(&Span::new(source, 0..0), "in this file")
+                .help("each monster needs a name, and in JSON any `type` must be `undead`");
+            Err(problem.into())
+        }
         None => Ok(monsters),
     }
 }

@@ -44,7 +44,7 @@ fn section(reader: &mut Reader, heading: Option<&Token>, item: &Item, found: &mu
     let (mut name, mut also, mut fields) = (None, Vec::new(), Vec::new());
     for (key, item) in table {
         if key.get_ref().eq_ignore_ascii_case("name") {
-            name = reader.token(item);
+            name = reader.token(item).filter(Token::is_filled);
         } else if key.get_ref().eq_ignore_ascii_case("also") && item.get_ref().is_array() {
             also = reader.list(item);
         } else {

@@ -92,10 +92,6 @@ struct Header {
     above: usize,
 }
 
-fn is_filled(cell: &Token) -> bool {
-    !cell.text().is_empty()
-}
-
 /// The fullest of the first rows that has a heading for names, with whichever separator.
 fn header(source: &Arc<Source>) -> Result<Header> {
     let stated = source.text().trim_start_matches('"').strip_prefix("sep=");
@@ -158,12 +154,12 @@ fn monster(header: &Header, row: Vec<Token>) -> Option<Monster> {
     let name = row.get(header.names)?.clone();
     let named = name.text().contains(char::is_alphanumeric)
         && name.text() != header.cells[header.names].text();
-    let alone = row.iter().filter(|cell| is_filled(cell)).count() == 1
-        && header.cells.iter().filter(|cell| is_filled(cell)).nth(1).is_some();
+    let alone = row.iter().filter(|cell| cell.is_filled()).count() == 1
+        && header.cells.iter().filter(|cell| cell.is_filled()).nth(1).is_some();
     if !named || (alone && row.len() > 1) || (alone && name.text().starts_with('#')) {
         return None;
     }
-    let spare = row.iter().skip(header.cells.len()).find(|cell| is_filled(cell)).map(|cell| {
+    let spare = row.iter().skip(header.cells.len()).find(|cell| cell.is_filled()).map(|cell| {
         let message = format!("the row of `{}` has more cells than the header", name.text());
         let help = format!(
             "its cells may have slipped; put quotes around any that has `{}` in it",
@@ -173,7 +169,7 @@ fn monster(header: &Header, row: Vec<Token>) -> Option<Monster> {
     });
     let cells = header.cells.iter().zip(row).enumerate();
     let fields = cells
-        .filter(|(at, (key, value))| *at != header.names && is_filled(key) && is_filled(value))
+        .filter(|(at, (key, value))| *at != header.names && key.is_filled() && value.is_filled())
         .map(|(_, (key, value))| Field { key: key.clone(), value });
     Some(Monster { flaw: spare.map(Box::new), ..Monster::new(&name, fields.collect()) })
 }
