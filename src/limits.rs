@@ -16,7 +16,11 @@ pub const ATTEMPT_WORK: u64 = 50_000_000;
 pub const CREATURES: usize = 10_000;
 /// Bestiaries that an encounter names.
 pub const BESTIARIES: usize = 32;
-/// Monsters in one bestiary.
+/// Bytes in a creature's name, or in a heading in a bestiary.
+pub const NAME_BYTES: usize = 500;
+/// Opening brackets and dots in a TOML file, each of which can cost a table's memory.
+pub const TOML_NESTS: usize = 500_000;
+/// Monsters in one bestiary, and other names for them.
 pub const MONSTERS: usize = 100_000;
 /// Columns in a bestiary, which is as many as a spreadsheet has.
 pub const COLUMNS: usize = 16_384;

@@ -23,11 +23,6 @@ pub fn as_typed(text: &str) -> Cow<'_, str> {
     text.chars().map(plain).collect()
 }
 
-/// `text` with one plain space between its words.
-pub fn on_one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
 /// The form in which names are compared: `Hit Dice` and `hit-dice` are both `hit_dice`.
 pub fn normalise(text: &str) -> String {
     let gap = |c: char| c.is_whitespace() || is_dash(c) || "_.,:;()'’\"“”".contains(c);

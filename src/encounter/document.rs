@@ -11,6 +11,7 @@ use super::ENOUGH_PROBLEMS;
 use super::mend::Mended;
 use super::roster::Token;
 use crate::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::limits;
 use crate::source::{Source, Span};
 
 pub type Item<'a> = Spanned<DeValue<'a>>;
@@ -25,6 +26,19 @@ pub struct Reader<'a> {
 /// Parses `source`, and gives what `work` makes of it unless that finds problems.
 pub fn read<T>(source: &Arc<Source>, work: impl FnOnce(&mut Reader, &DeTable) -> T) -> Result<T> {
     let mut reader = Reader { source, mended: None, problems: Problems::default() };
+    let mut nests =
+        source.text().bytes().enumerate().filter(|(_, b)| matches!(b, b'[' | b'{' | b'.'));
+    if source.text().len() > limits::TOML_NESTS
+        && let Some((at, _)) = nests.nth(limits::TOML_NESTS)
+    {
+        let problem = Diagnostic::error(
+            "too-large",
+            "a TOML file can have at most 500,000 brackets and dots",
+        )
+        .at(&reader.span(at..at + 1), "this goes past the limit")
+        .help("give like creatures a `count`, or split the file");
+        return Err(problem.into());
+    }
     let mended;
     let document = if let Ok(document) = DeTable::parse(source.text()) {
         document

@@ -64,18 +64,19 @@ impl<'a> Kinds<'a> {
         stats: &mut [Option<Value>],
         problems: &mut Problems,
     ) -> Option<Arc<str>> {
+        let typed = problems.keep(kind.name())?;
         self.searches += 1;
         let searching = self.searches <= SEARCHES;
         let shipped = Bestiary::shipped();
         let elsewhere = shipped.has(kind.text()).then(|| shipped.find(kind).ok()).flatten();
-        let slip = || searching && !self.bestiary.slips(kind.text()).is_empty();
+        let slip = || searching && self.bestiary.is_slip(kind.text());
         if !described || (elsewhere.is_none() && slip()) {
             if searching || !problems.0.last().is_some_and(Diagnostic::is_error) {
                 problems.keep(self.bestiary.find(kind));
             }
             return None;
         }
-        let name = elsewhere.map_or(kind.text().trim(), |monster| &monster.name);
+        let name = elsewhere.map_or(&typed, |monster| &monster.name);
         if searching {
             let message =
                 format!("`{name}` is not in the bestiary, so it has only the stats given");

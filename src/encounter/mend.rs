@@ -139,6 +139,9 @@ impl<'a> Mender<'a> {
         loop {
             self.spaces();
             if !self.string() {
+                if quotes_opening(self.rest()).is_some() {
+                    return;
+                }
                 let mut word = self.until(stops);
                 // The dot of an abbreviation, as in `Turn Res. = 2`.
                 let dotted = self.rest()[word.len()..].strip_prefix('.');
@@ -160,7 +163,8 @@ impl<'a> Mender<'a> {
 
     /// Reads `key = value`, or `key: value`. Gives whether it was one.
     fn pair(&mut self, depth: usize) -> bool {
-        let equals = self.rest()[self.until(&['=', '#', '}']).len()..].trim_start_matches(is_space);
+        let equals =
+            self.rest()[self.until(&['=', '#', ',', '}']).len()..].trim_start_matches(is_space);
         let sign = if equals.starts_with('=') { '=' } else { ':' };
         self.key(&['.', '=', sign, '#', ',', '}']);
         if self.rest().starts_with(':') {

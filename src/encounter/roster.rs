@@ -5,6 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use crate::compile::stats::Owner;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::limits;
 use crate::source::{Source, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -66,6 +68,17 @@ impl Token {
         } else {
             Self { span, meaning: Some(text.into()) }
         }
+    }
+
+    /// Its text as a creature's name, on one line.
+    pub fn name(&self) -> Result<String> {
+        if self.text().len() <= limits::NAME_BYTES {
+            return Ok(self.text().split_whitespace().collect::<Vec<_>>().join(" "));
+        }
+        let problem = Diagnostic::error("too-large", "this is too long for a name")
+            .at(&self.span, "more than 500 letters")
+            .help("shorten it");
+        Err(problem.into())
     }
 
     pub fn is_filled(&self) -> bool {

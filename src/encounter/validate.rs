@@ -16,7 +16,7 @@ use crate::limits;
 use crate::number::Number;
 use crate::source::Span;
 use crate::syntax::ast::Duration;
-use crate::text::{near, normalise, on_one_line};
+use crate::text::{near, normalise};
 use crate::value::{Value, Word};
 
 /// What a key in an entry stands for.
@@ -174,11 +174,17 @@ impl Validator<'_> {
         }
         for (meaning, Field { value, .. }) in &given {
             match meaning {
-                Meaning::Name => name = value.is_filled().then(|| on_one_line(value.text()).into()),
+                Meaning::Name => {
+                    name = self
+                        .problems
+                        .keep(value.name())
+                        .filter(|name| !name.is_empty())
+                        .map(Into::into)
+                }
                 Meaning::Count => {
                     count = self.whole("count", value).map_or(1, |count| count as usize);
                 }
-                Meaning::Kind => kind = Some(value),
+                Meaning::Kind => kind = value.is_filled().then_some(value),
                 Meaning::Stat(_) | Meaning::Other | Meaning::Unknown => {}
             }
         }

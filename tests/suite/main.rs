@@ -1,5 +1,6 @@
 //! Every integration test, in one binary. Each module tests one job through files and commands.
 
+mod bestiaries;
 mod cells;
 mod check;
 mod codes;
@@ -7,6 +8,7 @@ mod compare;
 mod dice_checks;
 mod dice_proofs;
 mod docs;
+mod encounters;
 mod fights;
 mod format;
 mod fuzz;
@@ -15,6 +17,7 @@ mod generated;
 mod handout;
 mod hints;
 mod house_rules;
+mod inputs;
 mod lsp;
 mod lsp_client;
 mod mutation;

@@ -172,7 +172,13 @@ fn unreadable(file: &Span, error: &serde_json::Error) -> Diagnostic {
     let above = file.text().split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
     let reason = error.to_string();
+    let before = file.slice(0..at);
     let label = match reason.split(" at line").next() {
+        _ if before.text().trim_end().ends_with(',')
+            && file.slice(at..at + 1).text().contains([']', '}']) =>
+        {
+            "a trailing comma comes before this"
+        }
         Some(reason) if !error.is_eof() => reason,
         _ => "the file ends too soon",
     };

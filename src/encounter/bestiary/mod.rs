@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::limits;
 use crate::shipped::Shelf;
 use crate::source::{Source, Span};
-use crate::text::{normalise, on_one_line, quoted};
+use crate::text::{normalise, quoted};
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
@@ -47,7 +47,8 @@ impl Monster {
             also.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
         }
         let entry = Entry { fields, ..Entry::new(name.span.clone()) };
-        Self { name: on_one_line(name.text()), also, entry, flaw: None }
+        // What is too long for a name is a paragraph of notes, which no one will ask for.
+        Self { name: name.name().unwrap_or_default(), also, entry, flaw: None }
     }
 
     fn cells(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -85,7 +86,7 @@ impl Bestiary {
         let mut own: FxHashMap<String, usize> = FxHashMap::default();
         let mut places = Vec::with_capacity(monsters.len());
         own.reserve(monsters.len());
-        for monster in monsters {
+        for monster in monsters.into_iter().filter(|monster| !monster.name.is_empty()) {
             let name = normalise(&monster.name);
             if let Some(&first) = own.get(&name) {
                 let first = &mut self.monsters[first];
@@ -157,9 +158,9 @@ impl Bestiary {
         }
     }
 
-    /// The monsters' names that `kind` could be a misspelling of, nearest first.
-    pub fn slips(&self, kind: &str) -> Vec<&str> {
-        self.named(names::slips(&normalise(kind), self.names.keys()))
+    /// Whether `kind` could be a monster's name misspelt.
+    pub fn is_slip(&self, kind: &str) -> bool {
+        !names::slips(&normalise(kind), self.names.keys()).is_empty()
     }
 
     fn named(&self, names: Vec<&String>) -> Vec<&str> {
@@ -172,10 +173,10 @@ impl Bestiary {
         let problem =
             Diagnostic::error("unknown-kind", format!("no monster is called `{}`", kind.text()))
                 .at(&kind.span, "not in the bestiary");
-        let mut nearest = self.slips(kind.text());
-        if nearest.is_empty() {
-            nearest = self.named(names::relatives(&normalise(kind.text()), self.names.keys()));
-        }
+        let (typed, names) = (normalise(kind.text()), self.names.keys());
+        let (slips, relatives) =
+            (names::slips(&typed, names.clone()), names::relatives(&typed, names));
+        let nearest = self.named([slips, relatives].concat());
         if let Some(&best) = nearest.first() {
             let help = format!("did you mean {}?", quoted(&nearest, "or"));
             return problem.help(help).guess(&kind.span, best);
@@ -201,8 +202,11 @@ fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
         (_, Some('['), _) => sections::read(source),
         _ => sheet::read(source),
     }?;
-    match monsters.get(limits::MONSTERS) {
-        Some(monster) => Err(too_large(&monster.entry.span, "100,000 monsters").into()),
+    let mut others = monsters.iter().flat_map(|monster| monster.also.iter().map(move |_| monster));
+    match monsters.get(limits::MONSTERS).or_else(|| others.nth(limits::MONSTERS)) {
+        Some(monster) => {
+            Err(too_large(&monster.entry.span, "100,000 monsters, and as many other names").into())
+        }
         None if monsters.is_empty() => {
             let problem = Diagnostic::error("bad-bestiary", "this bestiary has no undead in it")
                 .at(&Span::new(source, 0..0), "in this file")

@@ -129,7 +129,10 @@ fn header(source: &Arc<Source>) -> Result<Header> {
 }
 
 pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let header = header(source)?;
+    let mut header = header(source)?;
+    for heading in header.cells.iter_mut().filter(|cell| cell.text().len() > limits::NAME_BYTES) {
+        *heading = heading.span.after().into();
+    }
     let mut rows = Rows::new(source, header.separator);
     for _ in 0..=header.above {
         rows.row()?;
@@ -154,8 +157,7 @@ fn monster(header: &Header, row: Vec<Token>) -> Option<Monster> {
     let name = row.get(header.names)?.clone();
     let named = name.text().contains(char::is_alphanumeric)
         && name.text() != header.cells[header.names].text();
-    let alone = row.iter().filter(|cell| cell.is_filled()).count() == 1
-        && header.cells.iter().filter(|cell| cell.is_filled()).nth(1).is_some();
+    let alone = header.cells.len() > 1 && row.iter().filter(|cell| cell.is_filled()).count() == 1;
     if !named || (alone && row.len() > 1) || (alone && name.text().starts_with('#')) {
         return None;
     }
