@@ -90,6 +90,6 @@ impl<'a> Kinds<'a> {
         if let Some(id) = self.ruleset.stat(Owner::Undead, "kind") {
             stats[id] = Some(Value::Word(Word::new(name)));
         }
-        Some(name.into())
+        Some(name.as_str().into())
     }
 }
