@@ -44,7 +44,6 @@ pub fn entries(ruleset: &Ruleset, owner: Owner, phrase: &Span) -> Result<Vec<Ent
     };
     match entries.iter().find(only_counted).map(|entry| &entry.span) {
         Some(span) if owner == Owner::Undead => Err(undescribed(span).into()),
-        None if entries.is_empty() && owner == Owner::Undead => Err(undescribed(phrase).into()),
         _ => Ok(entries),
     }
 }
