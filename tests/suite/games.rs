@@ -106,6 +106,15 @@ fn a_fifth_edition_save_follows_wisdom_unless_it_is_listed() {
 }
 
 #[test]
+fn a_ghast_shields_the_ghouls_near_it_at_any_range() {
+    let undead = "ghoul at 0, ghoul at 30, ghoul at 75, ghoul at 110, ghast at 40, ghast at 140";
+    let odds = odds("srd51", "level 2, dc 11", undead, "--set range=200");
+    for (index, quarters) in [2, 1, 2, 1, 1, 1].into_iter().enumerate() {
+        assert_chance(&odds, index, "turned", quarters, 4);
+    }
+}
+
+#[test]
 fn undead_need_no_kind() {
     for (game, stats, turned) in [
         ("ose", "hd 2", "7/12"),
