@@ -13,6 +13,9 @@ use serde_json::json;
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::report::{json, problems};
 
+/// Extensions that people try for a chart or a sheet, and that no text should be saved under.
+const NOT_TEXT: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "xlsx"];
+
 pub struct Output {
     /// Whether standard output is for one JSON document.
     pub json: bool,
@@ -103,6 +106,14 @@ impl Output {
 
     /// Writes a result to `file` without colour, or with no file prints it.
     pub fn deliver(&self, text: &str, file: Option<&Path>) -> Result<ExitCode> {
+        let extension = file.and_then(Path::extension).unwrap_or_default();
+        if let Some(kind) = NOT_TEXT.iter().find(|kind| extension.eq_ignore_ascii_case(kind)) {
+            let problem =
+                Diagnostic::error("bad-flag", format!("rebuke cannot write a `.{kind}` file"));
+            return Err(problem
+                .help("write an `.html` page, then print it or copy from it in a browser")
+                .into());
+        }
         match file {
             Some(path) => {
                 super::files::write(path, &anstream::adapter::strip_str(text).to_string())?;

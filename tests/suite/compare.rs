@@ -255,6 +255,7 @@ fn wrong_flags_and_grids_past_the_limits_are_refused() {
         ("ua --measure hd --target 50%", "bad-flag"),
         ("ua --choose press=hold,hold", "bad-flag"),
         ("crypt.toml", "bad-flag"),
+        ("ua --levels 1 -o chart.png", "bad-flag"),
         ("ua onn --choose pres=hold", "unknown-name"),
         ("ua onn --action bolstre", "unknown-action"),
         ("ua --caster 'chr 3'", "unknown-key"),
