@@ -48,6 +48,11 @@ fn it_says_in_words_what_a_house_rule_changes() {
 }
 
 #[test]
+fn a_rolled_duration_shows_its_dice() {
+    Folder::new().rebuke("handout bfrpg --levels 1").ok().says("| Rounds equal to 2d4 × 60 |");
+}
+
+#[test]
 fn changed_cells_stand_out() {
     let folder = Folder::new();
     folder.write(

@@ -10,7 +10,7 @@ use crate::text::harmless;
 /// The backgrounds among the 256 colours, from light to dark. The last two of each take white text.
 const AMOUNTS: [u8; 7] = [230, 193, 151, 115, 74, 25, 18];
 const RISES: [u8; 5] = [189, 153, 111, 26, 19];
-const FALLS: [u8; 5] = [230, 223, 215, 130, 94];
+const FALLS: [u8; 5] = [230, 223, 215, 130, 88];
 /// Stands for 100 where that lets a grid fit.
 const CERTAIN: &str = "●";
 /// Sentences wrap here even in a wider terminal.

@@ -51,7 +51,7 @@ fn sign(operator: Operator) -> &'static str {
     }
 }
 
-impl Words<'_> {
+impl<'a> Words<'a> {
     fn is_defined(self, word: Word) -> bool {
         self.book.definitions.contains_key(&word)
     }
@@ -76,13 +76,25 @@ impl Words<'_> {
         }
     }
 
-    /// The same, but a formula that is only a name gives what that name stands for.
+    /// The same, with what its names stand for in their place: all of it, or each factor.
     pub fn spelt_out(self, formula: &Formula) -> String {
-        let FormulaKind::Name(name) = &*formula.kind else { return self.formula(formula) };
+        let formula = self.meaning(formula);
+        let FormulaKind::Binary(Operator::Multiply, left, right) = &*formula.kind else {
+            return self.formula(formula);
+        };
+        format!("{} × {}", self.term(self.meaning(left)), self.term(self.meaning(right)))
+    }
+
+    /// The formula that a name was last given. Anything else means itself.
+    fn meaning<'f>(self, formula: &'f Formula) -> &'f Formula
+    where
+        'a: 'f,
+    {
+        let FormulaKind::Name(name) = &*formula.kind else { return formula };
         let versions = self.book.definitions.get(&name.word).into_iter().flatten();
         match versions.filter_map(|version| version.item.body.as_ref()).next_back() {
-            Some(Body::Formula(body)) => self.formula(body),
-            _ => self.formula(formula),
+            Some(Body::Formula(body)) => body,
+            _ => formula,
         }
     }
 
