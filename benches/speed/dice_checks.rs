@@ -1,10 +1,8 @@
-//! A check of each shipped rule set, and of rule sets that keep the dice-aware checks busy.
-
-use std::path::Path;
+//! A check of rule sets that keep the dice-aware checks busy.
 
 use rebuke::{NoFiles, Source};
 
-use crate::support::{header, ms, row, time, time_process};
+use crate::support::{header, ms, row, time};
 
 /// A rule set of `size` actions, each with a table, a hidden rule, a cell out of reach and a failure.
 fn flawed(size: usize) -> String {
@@ -37,12 +35,6 @@ fn long(size: usize) -> String {
 }
 
 pub fn measure() {
-    header(&["`rebuke check`", "Whole process"]);
-    for name in ["ua", "onn", "onn-extended", "srd35", "srd51", "srd52", "pf1e", "ose", "bfrpg"] {
-        let taken = time_process(Path::new(env!("CARGO_MANIFEST_DIR")), &format!("check {name}"));
-        row(&[&name, &ms(taken)]);
-    }
-    println!();
     header(&["Rule set", "10", "100", "1,000"]);
     for (name, write) in [("Flawed actions", flawed as fn(usize) -> String), ("Rules", long)] {
         let [small, medium, large] = [10, 100, 1_000].map(|size| {

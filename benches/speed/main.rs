@@ -3,8 +3,8 @@
 mod horde;
 mod support;
 
-mod check;
 mod bestiary;
+mod check;
 mod commands;
 mod compare;
 mod dice_checks;

@@ -151,6 +151,7 @@ fn a_rule_that_can_apply_or_is_switched_off_is_left_alone() {
     finds("extends ua\nchange action turn { rule near: when margin >= -1 then frozen }", &[]);
     finds("extends ua\nchange action turn { rule huge: when undead.hd > 250 then frozen }", &[]);
     finds("extends ua\nlet harsh = no\nchange action turn { rule r: when harsh then frozen }", &[]);
+    finds("extends ua\nchange cost = 0", &[]);
     // `held` is out of reach in the new action alone.
     finds(
         "extends ua\naction rout extends turn { change rout_margin = 0\nchange press = drive_off }",
@@ -195,6 +196,7 @@ fn a_cell_is_out_of_reach_only_if_nothing_else_affects_the_creature() {
 #[test]
 fn a_variant_hears_of_what_it_causes_at_its_own_change() {
     finds("extends onn\nchange range = 60", &[]);
+    finds("extends ose\nchange succeeds = check >= needed", &[("not-a-number", "needed")]);
     let found = finds("extends onn\nchange check = 2d6", &[("unreachable-cell", "2d6")]);
     assert!(found[0].labels.iter().any(|label| label.span.text() == "19"));
     finds("extends onn\nallow unreachable-cell \"meant\"\nchange check = 2d6", &[]);
@@ -203,6 +205,11 @@ fn a_variant_hears_of_what_it_causes_at_its_own_change() {
 
 #[test]
 fn only_a_half_that_changes_a_roll_is_an_unrounded_dc() {
+    let found = finds(
+        "extends pf1e\nchange dc = 10 + caster.level / 2",
+        &[("unrounded-dc", "caster.level / 2")],
+    );
+    assert_eq!(found[0].message, "at level 5 this needs 13, not 12");
     let saves = |test: &str| {
         rules(
             "",

@@ -138,7 +138,7 @@ fn dice(prover: &Prover, comparison: TermId) -> String {
     match (rolls.next().and_then(|&roll| prover.widest(roll).numbers), rolls.next()) {
         (Some(totals), None) => {
             let [least, most] = totals.ends();
-            format!("with dice of {least} to {most} and any stats,  ")
+            format!("with dice of {least} to {most} and any stats, ")
         }
         _ => String::new(),
     }

@@ -23,8 +23,8 @@ struct Addend {
     expr: ExprId,
     /// Whether raising it favours the left side.
     left: bool,
-    /// The largest formula around it that is known before the dice.
-    settled: Option<ExprId>,
+    /// The sum around it that is known before the dice, as far as one name or bracket goes.
+    sum: Option<ExprId>,
 }
 
 pub fn check<'a>(stage: &mut Stage<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
@@ -76,26 +76,30 @@ fn unrounded(ruleset: &Ruleset, comparison: ExprId) -> Option<(ExprId, ExprId)> 
         .filter(|addend| kind(addend) == ExprKind::Apply(Op::Binary(Operator::Divide)));
     let half = divisions.next().filter(|half| half.left != roll_is_left)?;
     // `damage >= hit_points / 2` means just what it says.
-    let dc = half.settled.filter(|&dc| peeled(ruleset, dc) != half.expr)?;
+    let dc = half.sum?;
     (divisions.next().is_none() && addends.iter().any(rolled)).then_some((half.expr, dc))
 }
 
 fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
-    let side = |at: usize| Addend { expr: sides[at], left: at == 0, settled: None };
+    let side = |at: usize| Addend { expr: sides[at], left: at == 0, sum: None };
     let (mut waiting, mut found) = (vec![side(0), side(1)], Vec::new());
-    while let Some(Addend { expr, left, settled }) = waiting.pop() {
+    while let Some(addend) = waiting.pop() {
+        let (expr, left) = (peeled(ruleset, addend.expr), addend.left);
         let varies = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER);
-        let settled = settled.or((!ruleset.exprs[expr].reads.has(varies)).then_some(expr));
-        let expr = peeled(ruleset, expr);
-        let part = |at: usize, left| Addend { expr: ruleset.exprs[expr].args[at], left, settled };
+        let own = (!ruleset.exprs[expr].reads.has(varies)).then_some(expr);
+        let sum = if expr == addend.expr { addend.sum.or(own) } else { own };
+        let part = |at: usize, left, sum| Addend { expr: ruleset.exprs[expr].args[at], left, sum };
         match ruleset.exprs[expr].kind {
-            ExprKind::Apply(Op::Binary(Operator::Add)) => {
-                waiting.extend([part(0, left), part(1, left)]);
+            ExprKind::Apply(Op::Binary(operator @ (Operator::Add | Operator::Subtract))) => {
+                let second = left == (operator == Operator::Add);
+                waiting.extend([part(0, left, sum), part(1, second, sum)]);
             }
-            ExprKind::Apply(Op::Binary(Operator::Subtract)) => {
-                waiting.extend([part(0, left), part(1, !left)]);
+            ExprKind::Apply(Op::Clamp) => waiting.push(part(0, left, None)),
+            ExprKind::Apply(Op::Min | Op::Max) => {
+                waiting.extend([0, 1].map(|at| part(at, left, None)))
             }
-            _ => found.push(Addend { expr, left, settled }),
+            ExprKind::Apply(Op::If) => waiting.extend([1, 2].map(|at| part(at, left, None))),
+            _ => found.push(Addend { expr, ..addend }),
         }
         if found.len() > ADDENDS {
             return None;

@@ -80,11 +80,16 @@ pub fn check(ruleset: &Ruleset, known: &[Diagnostic]) -> Vec<Diagnostic> {
 
     let mut stage = Stage::new(ruleset);
     let mut prover = stage.prover(work);
-    for check in [witness::check, halves::check, levels::check] {
+    let [failures, halves, levels] = [witness::check, halves::check, levels::check].map(|check| {
         prover.refuel(work);
         stage.fuel = 4 * work as u64;
-        findings.extend(check(&mut stage, &mut prover));
+        check(&mut stage, &mut prover)
+    });
+    // An outcome may be out of reach only because the attempt fails on the way to it.
+    if !failures.iter().all(|failure| failure.is_allowed(ruleset)) {
+        findings.retain(|finding| finding.problem.code != "unreachable-outcome");
     }
+    findings.extend([failures, halves, levels].into_iter().flatten());
 
     let marks = |problem: &Diagnostic| {
         problem.labels.iter().map(|label| place(&label.span)).collect::<Vec<_>>()
@@ -99,7 +104,7 @@ pub fn check(ruleset: &Ruleset, known: &[Diagnostic]) -> Vec<Diagnostic> {
         let more = problem.labels.get(1).cloned();
         let labels = &mut warnings.entry(key).or_insert(problem).labels;
         if let Some(more) = more.filter(|more| labels.iter().all(|old| old.span != more.span)) {
-            labels.push(more);
+            labels.push(Label { text: "and here".to_owned(), ..more });
         }
     }
     warnings.into_values().collect()
@@ -114,16 +119,18 @@ impl Finding {
         Self { action: Some(action.name), ..self }
     }
 
+    fn is_allowed(&self, ruleset: &Ruleset) -> bool {
+        let (code, site) = (self.problem.code, &self.problem.labels[0].span);
+        let mut allows = ruleset.files.iter().flat_map(|file| &file.allows);
+        allows.any(|allow| {
+            allow.covers.contains(site) && allow.code.text().eq_ignore_ascii_case(code)
+        })
+    }
+
     /// The warning, which for a variant is at the change that leads to it. One that its parent
     /// allows stays where it is, to be silenced there.
     fn brought_home(mut self, ruleset: &Ruleset) -> Diagnostic {
-        let (code, site) = (self.problem.code, &self.problem.labels[0].span);
-        let mut allows = ruleset.files.iter().flat_map(|file| &file.allows);
-        if site.is_in(&ruleset.source)
-            || allows.any(|allow| {
-                allow.covers.contains(site) && allow.code.text().eq_ignore_ascii_case(code)
-            })
-        {
+        if self.problem.labels[0].span.is_in(&ruleset.source) || self.is_allowed(ruleset) {
             return self.problem;
         }
         if let Some(span) = self.cause(ruleset) {

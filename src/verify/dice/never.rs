@@ -8,6 +8,7 @@ use super::range::Range;
 use super::{Finding, Place, place};
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::ruleset::{Action, OutcomeId, Rule, UNAFFECTED};
+use crate::compile::types::Reads;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::syntax::ast::StatementKind;
@@ -122,8 +123,13 @@ impl Survey<'_, '_> {
     fn note(&mut self, action: &Action, line: &Rule, finding: impl FnOnce(&mut Self) -> Finding) {
         let mut blocks = self.blocks.get(&action.name).into_iter().flatten();
         if blocks.any(|block| block.contains(&line.span)) && !self.is_off(line.when) {
-            let finding = finding(self);
-            self.dead.insert(place(&line.span), finding);
+            let (finding, ruleset) = (finding(self), self.prover.ruleset);
+            // With `change cost = 0`, a variant means to do away with its parent's `cost > power`.
+            let reads = ruleset.exprs[line.when].reads;
+            let meant = finding.problem.code == "impossible-rule"
+                && !line.span.is_in(&ruleset.source)
+                && (reads.has(Reads::BUDGET) || !reads.has(Reads::DICE));
+            self.dead.extend((!meant).then(|| (place(&line.span), finding)));
         }
     }
 

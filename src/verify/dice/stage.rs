@@ -246,10 +246,12 @@ fn numbers(
     wholes.into_iter().map(Value::whole).chain(half).collect()
 }
 
-/// The kinds in the rule set's bestiary.
+/// The kinds in the rule set's bestiary, plainest first.
 fn monsters(ruleset: &Ruleset) -> Vec<Value> {
     let bestiary = Bestiary::new(&ruleset.bestiaries).unwrap_or_default();
-    bestiary.monsters().map(|monster| Value::Word(Word::new(&monster.name))).collect()
+    let mut names: Vec<&str> = bestiary.monsters().map(|monster| monster.name.as_str()).collect();
+    names.sort_by_key(|name| name.len());
+    names.into_iter().map(|name| Value::Word(Word::new(name))).collect()
 }
 
 /// What an outcome might remember.

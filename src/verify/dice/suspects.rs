@@ -240,7 +240,7 @@ impl Walk<'_, '_, '_> {
         let all_owed =
             spent.iter().filter(|earlier| held.contains(&earlier.0)).map(|earlier| earlier.1);
         let [owed, held] = [all_owed.collect(), held.clone()].map(|terms: Vec<_>| {
-            prover.sum(&Vec::from_iter(terms.into_iter().map(|term| (term, Number::ONE))))
+            prover.sum(&terms.into_iter().map(|term| (term, Number::ONE)).collect::<Vec<_>>())
         });
         let short =
             owed.zip(held).and_then(|(owed, held)| prover.compare(owed, Operator::More, held));
@@ -265,7 +265,7 @@ impl Walk<'_, '_, '_> {
             ExprKind::Fact(_, members) => {
                 expr.args[2..].iter().for_each(|&captured| self.visit(captured));
                 // Inside, `undead` is another creature.
-                let prover = &mut self.inspector.prover;
+                let prover = &mut *self.inspector.prover;
                 let inside = if members == Members::Undead {
                     Vec::new()
                 } else {
