@@ -60,6 +60,9 @@ fn load(path: &Path, limit: usize) -> Result<Arc<Source>, String> {
     if read.map_err(|error| reason(&error))? > limit {
         return Err(format!("it is larger than {} MiB, the limit for such a file", limit >> 20));
     }
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err("it is a workbook or an archive; save the sheet as CSV in UTF-8".to_owned());
+    }
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     if malformed || text.contains('\0') {
         return Err("it is not UTF-8 text; save it again as UTF-8".to_owned());

@@ -166,7 +166,7 @@ impl Validator<'_> {
             match given.iter().find(|earlier| earlier.0 == meaning) {
                 _ if meaning == Meaning::Other => {}
                 _ if meaning == Meaning::Unknown => {
-                    self.problems.push(self.unknown(owner, &field.key))
+                    self.problems.push(self.unknown(owner, &field.key));
                 }
                 Some((_, first)) => self.problems.push(given_twice(&field.key, &first.key)),
                 None => given.push((meaning, field)),
@@ -179,7 +179,7 @@ impl Validator<'_> {
                         .problems
                         .keep(value.name())
                         .filter(|name| !name.is_empty())
-                        .map(Into::into)
+                        .map(Into::into);
                 }
                 Meaning::Count => {
                     count = self.whole("count", value).map_or(1, |count| count as usize);

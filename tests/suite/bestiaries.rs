@@ -37,7 +37,7 @@ fn each_game_has_its_own_ghoul_and_a_variant_inherits_it() {
         ("srd35", "turn_resistance", 2),
         ("onn", "hd", 3),
         ("ours.turn", "hd", 3),
-        ("srd51", "wisdom_save", 0),
+        ("srd51", "wisdom", 10),
     ] {
         let listed = folder.rebuke(&format!("bestiary {rules} --json")).ok().json();
         let ghoul = listed["monsters"].as_array().unwrap().iter().find(|m| m["name"] == "Ghoul");
@@ -209,6 +209,7 @@ fn a_file_that_is_no_bestiary_says_why() {
     ] {
         listing("ua", file, text).fails_with("bad-bestiary").says(says);
     }
+    listing("ua", "a.xlsx", "PK\x03\x04").fails_with("unreadable").says("save the sheet as CSV");
     listing("ua", "a.csv", &format!("name{}", ",".repeat(20_000))).fails_with("too-large");
     listing("ua", "a.csv", &format!("name\n{}", "a\n".repeat(100_001))).fails_with("too-large");
 }

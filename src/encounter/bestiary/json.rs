@@ -9,10 +9,9 @@ use std::sync::Arc;
 use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Monster, nameless, too_large};
+use super::{Monster, gather, nameless};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::roster::{Field, Token};
-use crate::limits;
 use crate::source::{Source, Span};
 use crate::text::normalise;
 
@@ -99,26 +98,14 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
         Some(list) if object.get("name").is_none() => list.items().collect(),
         _ => vec![top],
     };
-    let (mut monsters, mut cells) = (Vec::new(), 0);
-    for node in listed {
-        let object = node.members();
-        let other = |kind: Node| {
-            kind.text.starts_with(['"', '{']) && !kind.text.to_lowercase().contains("undead")
-        };
-        if object.get("type").is_some_and(other) {
-            continue;
-        }
-        let monster = monster(&object).ok_or_else(|| nameless(&node.span()))?;
-        cells += monster.entry.fields.len();
-        if cells > limits::CELLS {
-            return Err(too_large(&monster.entry.span, "2,000,000 filled cells").into());
-        }
-        monsters.push(monster);
-        if monsters.len() > limits::MONSTERS {
-            break;
-        }
-    }
-    Ok(monsters)
+    let is_other = |kind: Node| {
+        kind.text.starts_with(['"', '{']) && !kind.text.to_lowercase().contains("undead")
+    };
+    let objects = listed.into_iter().map(|node| (node, node.members()));
+    let undead = objects.filter(|(_, object)| !object.get("type").is_some_and(is_other));
+    gather(
+        undead.map(|(node, object)| monster(&object).ok_or_else(|| nameless(&node.span()).into())),
+    )
 }
 
 fn monster(object: &Object) -> Option<Monster> {

@@ -160,7 +160,7 @@ impl Bestiary {
 
     /// Whether `kind` could be a monster's name misspelt.
     pub fn is_slip(&self, kind: &str) -> bool {
-        !names::slips(&normalise(kind), self.names.keys()).is_empty()
+        !names::slips(&normalise(kind), &self.names.keys()).is_empty()
     }
 
     fn named(&self, names: Vec<&String>) -> Vec<&str> {
@@ -174,8 +174,7 @@ impl Bestiary {
             Diagnostic::error("unknown-kind", format!("no monster is called `{}`", kind.text()))
                 .at(&kind.span, "not in the bestiary");
         let (typed, names) = (normalise(kind.text()), self.names.keys());
-        let (slips, relatives) =
-            (names::slips(&typed, names.clone()), names::relatives(&typed, names));
+        let (slips, relatives) = (names::slips(&typed, &names), names::relatives(&typed, names));
         let nearest = self.named([slips, relatives].concat());
         if let Some(&best) = nearest.first() {
             let help = format!("did you mean {}?", quoted(&nearest, "or"));
@@ -215,6 +214,19 @@ fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
         }
         None => Ok(monsters),
     }
+}
+
+/// Collects monsters as they are read, and stops once there are too many.
+fn gather(read: impl Iterator<Item = Result<Monster>>) -> Result<Vec<Monster>> {
+    let mut cells = 0;
+    let mut within_limit = |monster: Monster| {
+        cells += monster.entry.fields.len();
+        if cells > limits::CELLS {
+            return Err(too_large(&monster.entry.span, "2,000,000 filled cells").into());
+        }
+        Ok(monster)
+    };
+    read.take(limits::MONSTERS + 1).map(|monster| within_limit(monster?)).collect()
 }
 
 fn too_large(span: &Span, limit: &str) -> Diagnostic {

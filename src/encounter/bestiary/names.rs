@@ -31,7 +31,10 @@ pub fn other_forms(name: &str) -> Vec<String> {
 }
 
 /// The `names` that `typed` could be a misspelling of, nearest first.
-pub fn slips<'a>(typed: &str, names: impl Iterator<Item = &'a String> + Clone) -> Vec<&'a String> {
+pub fn slips<'a>(
+    typed: &str,
+    names: &(impl Iterator<Item = &'a String> + Clone),
+) -> Vec<&'a String> {
     let forms = [Some(typed), typed.strip_suffix('s'), typed.strip_suffix("es")];
     let mut found = forms.into_iter().flatten().map(|form| near(form, names.clone()));
     found.find(|found| !found.is_empty()).unwrap_or_default()

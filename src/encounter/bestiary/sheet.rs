@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use csv_core::ReadFieldResult;
 
-use super::{Monster, too_large};
+use super::{Monster, gather, too_large};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::roster::{Field, Token};
 use crate::limits;
@@ -137,19 +137,8 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     for _ in 0..=header.above {
         rows.row()?;
     }
-    let (mut monsters, mut cells) = (Vec::new(), 0);
-    while let Some(row) = rows.row()? {
-        let Some(monster) = monster(&header, row) else { continue };
-        cells += monster.entry.fields.len();
-        if cells > limits::CELLS {
-            return Err(too_large(&monster.entry.span, "2,000,000 filled cells").into());
-        }
-        monsters.push(monster);
-        if monsters.len() > limits::MONSTERS {
-            break;
-        }
-    }
-    Ok(monsters)
+    let rows = std::iter::from_fn(|| rows.row().transpose());
+    gather(rows.filter_map(|row| row.map(|row| monster(&header, row)).transpose()))
 }
 
 /// The monster in a row. A rule, a subheading, a note or the header again has none.
