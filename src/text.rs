@@ -41,6 +41,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
 }
 
+/// `text` with each run of blanks and line ends as one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Whether a terminal would obey `c` instead of showing it.
 pub fn is_command(c: char) -> bool {
     (c.is_control() && c != '\n' && c != '\t')

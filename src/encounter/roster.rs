@@ -8,6 +8,7 @@ use crate::compile::stats::Owner;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
 use crate::source::{Source, Span};
+use crate::text::one_line;
 
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
@@ -73,7 +74,7 @@ impl Token {
     /// Its text as a creature's name, on one line.
     pub fn name(&self) -> Result<String> {
         if self.text().len() <= limits::NAME_BYTES {
-            return Ok(self.text().split_whitespace().collect::<Vec<_>>().join(" "));
+            return Ok(one_line(self.text()));
         }
         let problem = Diagnostic::error("too-large", "this is too long for a name")
             .at(&self.span, "more than 500 letters")

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::dice::BadDice;
 use crate::encounter::Encounter;
 use crate::number::Number;
-use crate::text::{list, quoted};
+use crate::text::{list, one_line, quoted};
 use crate::value::{Value, Word};
 
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ impl Fault {
     /// The report, marking the rule file alone.
     pub fn diagnostic(&self, ruleset: &Ruleset) -> Diagnostic {
         let span = &ruleset.exprs[self.expr].span;
-        let text = span.text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let text = one_line(span.text());
         let this = if text.len() > 40 { "this".to_owned() } else { format!("`{text}`") };
         let wrong = |code, value: &Value, wanted: &str| {
             Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"))

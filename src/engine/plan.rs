@@ -13,9 +13,11 @@ use super::step::{FoldedRule, Kind, Tally};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::ruleset::{Action, Lasting, Rule, VariableId};
-use crate::compile::stats::Owner;
+use crate::compile::stats::{Owner, Stat};
+use crate::compile::types::Reads;
 use crate::diagnostic::{self, Diagnostic, Problems, Result};
 use crate::encounter::Encounter;
+use crate::text::one_line;
 use crate::value::Value;
 
 /// After this many problems, a plan stops looking for more.
@@ -83,19 +85,20 @@ impl<'a> Plan<'a> {
     /// The defaults that stood in for stats, as `caster.energy = positive`.
     pub fn assumed(&self) -> Vec<String> {
         let ruleset = self.folder.program.ruleset;
-        let used = ruleset
-            .stats
-            .iter()
-            .zip(&self.folder.defaults)
-            .filter_map(|(stat, used)| Some((stat, (*used)?)));
-        let fixed = |read: ExprId| {
-            ruleset.exprs[read]
-                .args
-                .iter()
-                .all(|&default| matches!(ruleset.exprs[default].kind, ExprKind::Constant(_)))
+        let describe = |(stat, used): (&Stat, &Option<Value>)| {
+            let value = used.filter(|&value| value != Value::None)?;
+            let default = &ruleset.exprs[*ruleset.exprs[stat.read].args.first()?];
+            let stood_in = match default.kind {
+                // That attempts left begin at the attempts for a day goes without saying.
+                ExprKind::Stat(_) if !stat.resets.is_empty() || stat.falls_to.is_some() => {
+                    return None;
+                }
+                _ if default.reads.has(Reads::UNDEAD) => one_line(default.span.text()),
+                _ => value.to_string(),
+            };
+            Some(format!("{}.{} = {stood_in}", stat.owner, stat.name))
         };
-        let stated = used.filter(|(stat, value)| fixed(stat.read) && *value != Value::None);
-        stated.map(|(stat, value)| format!("{}.{} = {value}", stat.owner, stat.name)).collect()
+        ruleset.stats.iter().zip(&self.folder.defaults).filter_map(describe).collect()
     }
 }
 

@@ -10,7 +10,7 @@ use crate::source::Span;
 use crate::syntax::ast::{
     Body, Definition, File, Formula, FormulaKind, Statement, StatementKind, Step, StepKind,
 };
-use crate::text::{list, pipe_rows};
+use crate::text::{list, one_line, pipe_rows};
 use crate::value::Word;
 
 /// The most bytes that writing out `original` may grow a formula to.
@@ -81,7 +81,7 @@ impl<'a> Show<'a> {
     /// A comment that says what the file at `layer` did.
     fn mark(&mut self, indent: &str, did: &str, layer: usize, detail: &str) {
         let file = self.ruleset.files[layer].source.name().trim_start_matches(SHIPPED);
-        let detail = detail.split_whitespace().collect::<Vec<_>>().join(" ");
+        let detail = one_line(detail);
         self.out += &format!(
             "{indent}{}\n",
             paint(

@@ -51,10 +51,20 @@ pub fn table(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> String {
 
 /// A closing line with the defaults and choices that a result rests on.
 pub fn assumed(assumed: &[String]) -> String {
-    if assumed.is_empty() {
+    // A game with many feats has many stats that are simply absent, and one mention does for them.
+    let absent = |entry: &'_ String| {
+        let stat = entry.strip_suffix(" = 0").or_else(|| entry.strip_suffix(" = no"))?;
+        Some(stat.split_once('.')?.1.to_owned())
+    };
+    let unset: Vec<String> = assumed.iter().filter_map(absent).collect();
+    let many = unset.len() > 3;
+    let mut stated: Vec<String> =
+        assumed.iter().filter(|entry| !many || absent(entry).is_none()).cloned().collect();
+    stated.extend(many.then(|| format!("0 or no for {}", unset.join(", "))));
+    if stated.is_empty() {
         String::new()
     } else {
-        paint(FAINT, format!("Assumed: {}", assumed.join(", "))) + "\n"
+        paint(FAINT, format!("Assumed: {}", stated.join(", "))) + "\n"
     }
 }
 

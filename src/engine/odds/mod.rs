@@ -31,7 +31,7 @@ use crate::encounter::Encounter;
 use crate::number::Number;
 use crate::source::Span;
 use crate::syntax::ast::DefinitionKind;
-use crate::text::plural;
+use crate::text::{one_line, plural};
 use crate::value::{Value, Word};
 
 /// The chances of everything that one attempt can do.
@@ -168,14 +168,7 @@ impl<'a> Job<'a> {
         let mut assumed = plan.assumed();
         assumed.extend(plan.folder.settled.iter().filter_map(|&expr| {
             let ExprKind::Choice(variable) = ruleset.exprs[expr].kind else { return None };
-            let default = || {
-                ruleset.exprs[ruleset.exprs[expr].args[0]]
-                    .span
-                    .text()
-                    .split_whitespace()
-                    .collect::<Vec<_>>()
-                    .join(" ")
-            };
+            let default = || one_line(ruleset.exprs[ruleset.exprs[expr].args[0]].span.text());
             let picked = tactics
                 .iter()
                 .find(|tactic| tactic.0 == variable)

@@ -1,45 +1,20 @@
-//! Writes out the steps behind a decision, as a game master would: `1 = 12 (check) + 3 (level) - 14 (dc)`.
-//!
-//! It only looks. A value that would need a roll that was not made is left out.
+//! Writes a formula or a condition with its values put in.
 
-use rustc_hash::FxHashSet;
-
-use super::eval::{Evaluator, Stop};
-use super::fold::{Folder, Frame};
-use super::program::{SlotId, Term};
-use super::step::{Account, Decision};
+use super::Tracer;
 use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, DefinitionId, Rule, UNAFFECTED};
+use crate::compile::ruleset::DefinitionId;
+use crate::compile::stats::Owner;
 use crate::compile::types::{Reads, Type};
-use crate::number::Number;
+use crate::dice::Dice;
+use crate::engine::eval::Stop;
 use crate::syntax::ast::{DefinitionKind, Operator};
 use crate::value::Value;
 
-/// Parts of formulas that all of an attempt's working may visit, and that one creature's may show.
-const WORK: u64 = 5_000_000;
+/// Parts of formulas that one creature's working may show.
 const SHOWN: usize = 2_000;
 
-/// What the working of one attempt remembers between creatures.
-#[derive(Default)]
-pub struct Working {
-    /// The shared values already explained, each with the slot that tells one budget from another.
-    explained: FxHashSet<(DefinitionId, Option<SlotId>)>,
-    spent: u64,
-}
-
-/// Writes the working for one creature.
-pub struct Tracer<'t, 'a> {
-    working: &'t mut Working,
-    folder: &'t mut Folder<'a>,
-    state: &'t mut Vec<Option<Value>>,
-    frame: Frame<'static>,
-    explained: FxHashSet<DefinitionId>,
-    lines: Vec<String>,
-    shown: usize,
-}
-
 /// Some text, and how tightly it binds.
-struct Piece(String, u8);
+pub(super) struct Piece(String, u8);
 
 const SUM: u8 = 1;
 const PRODUCT: u8 = 2;
@@ -54,146 +29,7 @@ impl Piece {
     }
 }
 
-impl Working {
-    pub fn of<'t, 'a>(
-        &'t mut self,
-        folder: &'t mut Folder<'a>,
-        state: &'t mut Vec<Option<Value>>,
-        undead: Option<usize>,
-    ) -> Tracer<'t, 'a> {
-        let frame = folder.frame(undead, &[]);
-        Tracer {
-            working: self,
-            folder,
-            state,
-            frame,
-            explained: FxHashSet::default(),
-            lines: Vec::new(),
-            shown: 0,
-        }
-    }
-}
-
-impl<'a> Tracer<'_, 'a> {
-    fn expr(&self, id: ExprId) -> &'a Expr {
-        &self.folder.program.ruleset.exprs[id]
-    }
-
-    /// Folds and evaluates on the working's own fuel.
-    fn try_out<T>(&mut self, id: ExprId, run: impl FnOnce(&mut Evaluator, Term) -> T) -> T {
-        let fuel = std::mem::replace(&mut self.folder.fuel, WORK);
-        let term = self.folder.fold(id, self.frame);
-        self.state.resize(self.folder.program.slots.len(), None);
-        let result = run(
-            &mut Evaluator {
-                program: &self.folder.program,
-                state: self.state,
-                fuel: &mut self.folder.fuel,
-            },
-            term,
-        );
-        self.working.spent += WORK - std::mem::replace(&mut self.folder.fuel, fuel);
-        result
-    }
-
-    /// The value of a formula, if it is known without another roll.
-    pub fn peek(&mut self, id: ExprId) -> Option<Value> {
-        let tallies = self.folder.tallies.len();
-        let value = (self.working.spent < WORK)
-            .then(|| self.try_out(id, |evaluator, term| evaluator.eval(term).ok()))?;
-        // A fact about `earlier` that no rule reads has not been kept count of.
-        value.filter(|_| self.folder.tallies.len() == tallies)
-    }
-
-    /// The keys that put the creature in its place.
-    pub fn place(&mut self, action: &Action) -> Vec<String> {
-        action
-            .order
-            .iter()
-            .filter_map(|&(key, _)| Some(format!("{} {}", self.label(key), self.peek(key)?)))
-            .collect()
-    }
-
-    pub fn decision(mut self, action: &Action, decision: &Decision) -> Vec<String> {
-        for (title, card) in &action.cards {
-            let before = self.lines.len();
-            let value = self.peek(*card).inspect(|_| drop(self.piece(*card)));
-            let name = self.label(*card);
-            match (
-                value,
-                self.lines[before..]
-                    .last_mut()
-                    .filter(|line| line.starts_with(&format!("{name} = "))),
-            ) {
-                (Some(_), Some(line)) => {
-                    line.replace_range(..name.len(), &format!("{title} ({name})"));
-                }
-                (Some(value), None) => self.lines.push(format!("{title} ({name}) = {value}")),
-                (None, _) => {}
-            }
-        }
-        let (rule, is_last) =
-            (&action.rules[decision.rule], decision.rule + 1 == action.rules.len());
-        let failed: Vec<String> = action.rules[..decision.rule]
-            .iter()
-            .map(|rule| format!("not {}: {}", rule.name, self.reason(rule.when)))
-            .collect();
-        let reason = (!is_last).then(|| format!("rule {}: {}", rule.name, self.reason(rule.when)));
-        self.amounts(rule);
-        self.lines.extend(reason.map_or(failed, |reason| vec![reason]));
-        self.changes(decision);
-        self.lines
-    }
-
-    pub fn afterwards(mut self, line: &Rule, decision: &Decision) -> Vec<String> {
-        if !matches!(self.expr(line.when).kind, ExprKind::Constant(_)) {
-            let reason = format!("{}: {}", line.name, self.reason(line.when));
-            self.lines.push(reason);
-        }
-        self.amounts(line);
-        self.changes(decision);
-        if decision.outcome != UNAFFECTED {
-            let (folder, outcome) = (&self.folder, decision.outcome);
-            self.lines.push(format!(
-                "{} is now {}",
-                folder.encounter.casters[folder.caster].label(),
-                folder.program.ruleset.outcomes[outcome].name
-            ));
-        }
-        self.lines
-    }
-
-    fn amounts(&mut self, rule: &Rule) {
-        for formula in rule.formulas().skip(1) {
-            self.piece(formula);
-        }
-    }
-
-    fn changes(&mut self, decision: &Decision) {
-        let program = &self.folder.program;
-        self.lines.extend(
-            (decision.damage != Number::ZERO).then(|| format!("takes {} damage", decision.damage)),
-        );
-        for change in &decision.changes {
-            let name = match change.account {
-                Account::Slot(slot) if program.variable(slot).is_none() => continue,
-                Account::Slot(slot) => program.slot_name(slot),
-                Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
-            };
-            let spent = change
-                .before
-                .as_number()
-                .zip(change.after.as_number())
-                .and_then(|(before, after)| before.minus(after));
-            self.lines.push(match spent.filter(|&spent| spent > Number::ZERO) {
-                Some(spent) => {
-                    format!("{name}: {} - {spent} leaves {}", change.before, change.after)
-                }
-                None => format!("{name} is now {}", change.after),
-            });
-        }
-    }
-
+impl Tracer<'_, '_> {
     /// Looks through names and `if`s to the formula that gives the value.
     fn inner(&mut self, mut id: ExprId, through_names: bool) -> ExprId {
         loop {
@@ -256,8 +92,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.comparison(operator, [args[0], args[1]], holds)
             }
             ExprKind::Carries { outcome, by_caster, owner } => {
-                let whose =
-                    if owner == crate::compile::stats::Owner::Caster { "caster is " } else { "" };
+                let whose = if owner == Owner::Caster { "caster is " } else { "" };
                 let by = if by_caster { " by this caster" } else { "" };
                 format!("{whose}{not}{}{by}", self.folder.program.ruleset.outcomes[outcome].name)
             }
@@ -270,7 +105,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn comparison(&mut self, operator: Operator, sides: [ExprId; 2], holds: bool) -> String {
-        let [left, right] = sides.map(|side| self.piece(side).0);
+        let [left, right] = sides.map(|side| self.operand(side).0);
         let signs = match operator {
             Operator::Less => ["<", ">="],
             Operator::AtMost => ["<=", ">"],
@@ -289,7 +124,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// What to call a formula in a few words.
-    fn label(&self, id: ExprId) -> String {
+    pub(super) fn label(&self, id: ExprId) -> String {
         let (ruleset, Expr { kind, span, args, .. }) = (self.folder.program.ruleset, self.expr(id));
         match *kind {
             ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
@@ -300,7 +135,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// A formula with its values put in. Each name in it gets a line of its own first.
-    fn piece(&mut self, id: ExprId) -> Piece {
+    pub(super) fn piece(&mut self, id: ExprId) -> Piece {
         self.shown += 1;
         let id = self.inner(id, false);
         let (Expr { kind, args, .. }, Some(value)) =
@@ -312,7 +147,10 @@ impl<'a> Tracer<'_, 'a> {
             ExprKind::Constant(_) => return Piece(value.to_string(), SINGLE),
             ExprKind::Named(definition) => self.explain(definition, args[0], value),
             ExprKind::Call(_) => args[1..].iter().for_each(|&arg| drop(self.piece(arg))),
-            ExprKind::Dice(..) => return Piece(format!("{value} ({})", self.dice(id)), CALL),
+            ExprKind::Dice(..) => {
+                let dice = self.dice(id).map_or("no dice".to_owned(), |dice| dice.to_string());
+                return Piece(format!("{value} ({dice})"), CALL);
+            }
             ExprKind::Apply(op)
                 if !self.expr(id).ty.can_be(&Type::TRUTH) || matches!(op, Op::Lookup(_)) =>
             {
@@ -325,26 +163,40 @@ impl<'a> Tracer<'_, 'a> {
         Piece(format!("{value} ({})", self.label(id)), binding)
     }
 
+    /// A piece inside a larger one, where a look-up must show its result.
+    fn operand(&mut self, id: ExprId) -> Piece {
+        let (piece, inner) = (self.piece(id), self.inner(id, false));
+        match (self.expr(inner).kind, self.peek(inner)) {
+            (ExprKind::Apply(Op::Lookup(_)), Some(value)) => {
+                Piece(format!("{value} ({})", piece.0), CALL)
+            }
+            _ => piece,
+        }
+    }
+
     /// The dice that were rolled, such as `3d6`.
-    fn dice(&mut self, id: ExprId) -> String {
-        let asked = self.try_out(id, |evaluator, term| {
+    fn dice(&mut self, id: ExprId) -> Option<Dice> {
+        self.try_out(id, |evaluator, term| {
             let slot = evaluator.program.nodes[term.node()?].kind.slot()?;
             let rolled = evaluator.state[slot].take();
             let asked = evaluator.eval(term);
             evaluator.state[slot] = rolled;
             if let Err(Stop::Roll(_, dice)) = asked { Some(dice) } else { None }
-        });
-        asked.map_or_else(|| "no dice".to_owned(), |dice| dice.to_string())
+        })
     }
 
     fn operation(&mut self, op: Op, args: &[ExprId], value: Value) -> Piece {
         let values: Vec<Option<Value>> = args.iter().map(|&arg| self.peek(arg)).collect();
-        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.piece(arg)).collect();
+        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.operand(arg)).collect();
         let name = match op {
             Op::Binary(operator) => {
                 let (right, left) = (pieces.remove(1), pieces.remove(0));
                 let (sign, binding) = match operator {
-                    Operator::Add | Operator::Subtract if values[1] == Some(Value::whole(0)) => {
+                    // A modifier of 0 goes unsaid, unless the dice made it so.
+                    Operator::Add | Operator::Subtract
+                        if values[1] == Some(Value::whole(0))
+                            && !self.expr(args[1]).reads.has(Reads::DICE) =>
+                    {
                         return left;
                     }
                     Operator::Add if right.0.starts_with('-') && right.1 == SINGLE => {
@@ -385,11 +237,8 @@ impl<'a> Tracer<'_, 'a> {
             _ => format!("{op:?}").to_lowercase(),
         };
         // A rounding or a limit that changed nothing is not worth showing.
-        match values
-            .iter()
-            .position(|&arg| arg == Some(value))
-            .filter(|&at| !matches!(self.expr(args[at]).kind, ExprKind::Constant(_)))
-        {
+        let written = |at: usize| matches!(self.expr(args[at]).kind, ExprKind::Constant(_));
+        match (0..args.len()).find(|&at| values[at] == Some(value) && !written(at)) {
             Some(at) => pieces.remove(at),
             None => Piece(
                 format!(
@@ -416,7 +265,10 @@ impl<'a> Tracer<'_, 'a> {
             return;
         }
         let line = match kind {
-            ExprKind::Dice(..) => format!("{name}: rolled {value} on {}", self.dice(body)),
+            ExprKind::Dice(..) => match self.dice(body) {
+                Some(dice) => format!("{name}: rolled {value} on {dice}"),
+                None => format!("{name}: no dice to roll"),
+            },
             ExprKind::Choice(_) => format!("{name}: chose {value}"),
             _ => {
                 let formula = if is_budget { args[0] } else { body };
