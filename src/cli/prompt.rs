@@ -1,5 +1,6 @@
 //! Where `play` gets its lines: a terminal with history and completion, or a piped script.
 
+use std::collections::VecDeque;
 use std::io::{BufRead, IsTerminal, Read};
 
 use rustyline::completion::Completer;
@@ -25,8 +26,8 @@ pub struct Prompt<'a> {
     output: &'a Output,
     /// With none, lines come from a script.
     editor: Option<Editor<Words, MemHistory>>,
-    /// A script's line that was read as a possible answer, and is a command.
-    ahead: Option<Span>,
+    /// Lines that are read and not yet used.
+    ahead: VecDeque<Span>,
     lines: usize,
     /// Whether the player rolls real dice.
     pub real_dice: bool,
@@ -48,7 +49,7 @@ impl<'a> Prompt<'a> {
         if let Some(editor) = &mut editor {
             editor.set_helper(Some(words));
         }
-        Self { output, editor, ahead: None, lines: 0, real_dice }
+        Self { output, editor, ahead: VecDeque::new(), lines: 0, real_dice }
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -71,24 +72,22 @@ impl<'a> Prompt<'a> {
 
     /// The next line, without its comment.
     fn line(&mut self, prompt: &str) -> rustyline::Result<Span> {
-        if let Some(line) = self.ahead.take() {
-            return Ok(line);
+        if self.ahead.is_empty() {
+            let source = if let Some(editor) = &mut self.editor {
+                Source::new("command", &editor.readline(&harmless(prompt))?)
+            } else {
+                let mut bytes = Vec::new();
+                if std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
+                    return Err(ReadlineError::Eof);
+                }
+                self.lines += 1;
+                Source::new(format!("script line {}", self.lines), &String::from_utf8_lossy(&bytes))
+            };
+            let (whole, text) = (Span::whole(&source), source.text());
+            let lines = text.strip_suffix('\n').unwrap_or(text).split('\n');
+            self.ahead.extend(lines.map(|line| whole.locate(uncommented(line).trim())));
         }
-        self.lines += 1;
-        let source = if let Some(editor) = &mut self.editor {
-            Source::new("command", &editor.readline(&harmless(prompt))?)
-        } else {
-            let mut bytes = Vec::new();
-            if std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? == 0 {
-                return Err(ReadlineError::Eof);
-            }
-            Source::new(format!("script line {}", self.lines), &String::from_utf8_lossy(&bytes))
-        };
-        let text = source.text();
-        let comment = text
-            .match_indices('#')
-            .find(|(at, _)| *at == 0 || text[..*at].ends_with(char::is_whitespace));
-        Ok(Span::new(&source, 0..comment.map_or(text.len(), |(at, _)| at)).trimmed())
+        self.ahead.pop_front().ok_or(ReadlineError::Eof)
     }
 
     /// Asks until `read` accepts the answer. An empty answer is none. In a script, a line that
@@ -113,7 +112,9 @@ impl<'a> Prompt<'a> {
                 continue;
             }
             if line.text().is_empty() || !(self.is_interactive() || is_answer(line.text())) {
-                self.ahead = Some(line).filter(|_| !self.is_interactive());
+                if !self.is_interactive() {
+                    self.ahead.push_front(line);
+                }
                 return Ok(None);
             }
             if !self.is_interactive() && !self.output.json {
@@ -126,6 +127,11 @@ impl<'a> Prompt<'a> {
             }
         }
     }
+}
+
+fn uncommented(line: &str) -> &str {
+    let begins_word = |at: &usize| *at == 0 || line[..*at].ends_with(char::is_whitespace);
+    &line[..line.match_indices('#').map(|(at, _)| at).find(begins_word).unwrap_or(line.len())]
 }
 
 /// `Ghoul 2, Turn DC 15: `, or for what every creature shares its name.

@@ -85,20 +85,25 @@ impl<'a> Plan<'a> {
     /// The defaults that stood in for stats, as `caster.energy = positive`.
     pub fn assumed(&self) -> Vec<String> {
         let ruleset = self.folder.program.ruleset;
-        let describe = |(stat, used): (&Stat, &Option<Value>)| {
-            let value = used.filter(|&value| value != Value::None)?;
-            let default = &ruleset.exprs[*ruleset.exprs[stat.read].args.first()?];
-            let stood_in = match default.kind {
-                // That attempts left begin at the attempts for a day goes without saying.
-                ExprKind::Stat(_) if !stat.resets.is_empty() || stat.falls_to.is_some() => {
-                    return None;
-                }
-                _ if default.reads.has(Reads::UNDEAD) => one_line(default.span.text()),
-                _ => value.to_string(),
-            };
+        let default = |stat: &Stat| Some(&ruleset.exprs[*ruleset.exprs[stat.read].args.first()?]);
+        // That a creature begins with all it can spend, and how much that is, goes without saying.
+        let is_spent = |stat: &&Stat| !stat.resets.is_empty() || stat.falls_to.is_some();
+        let fills = |id| {
+            ruleset
+                .stats
+                .iter()
+                .filter(is_spent)
+                .filter_map(default)
+                .any(|full| full.kind == ExprKind::Stat(id))
+        };
+        let describe = |(id, stat): (usize, &Stat)| {
+            let value = self.folder.defaults[id].filter(|&value| value != Value::None)?;
+            let formula = default(stat).filter(|_| !is_spent(&stat) && !fills(id))?;
+            let varies = formula.reads.has(Reads::UNDEAD);
+            let stood_in = if varies { one_line(formula.span.text()) } else { value.to_string() };
             Some(format!("{}.{} = {stood_in}", stat.owner, stat.name))
         };
-        ruleset.stats.iter().zip(&self.folder.defaults).filter_map(describe).collect()
+        ruleset.stats.iter().enumerate().filter_map(describe).collect()
     }
 }
 

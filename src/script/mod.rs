@@ -262,14 +262,21 @@ impl Command<'_, '_> {
 
     fn set(&mut self, words: &[Span]) -> Result<()> {
         let (ruleset, (who, rest)) = (self.fight.ruleset, self.who(words)?);
-        let (key, mut value) = match (self.verb, rest) {
-            ("move", [first, ..]) => (first, rest),
-            (_, [key, _, ..]) => (key, &rest[1..]),
+        let key = |length: usize| rest[0].to(&rest[length.max(1) - 1]);
+        let is_stat = |&length: &usize| {
+            who.iter().any(|one| ruleset.stat(one.0, &normalise(key(length).text())).is_some())
+        };
+        let length = if self.verb == "move" {
+            0
+        } else {
+            (1..rest.len().min(4)).rfind(is_stat).unwrap_or(1)
+        };
+        let value = match rest.get(length..) {
+            Some([to, first, ..]) if phrase::is_any(to, &["to"]) => first,
+            Some([first, ..]) => first,
             _ => return Err(self.usage()),
         };
-        value =
-            &value[usize::from(value.len() > 1 && value[0].text().eq_ignore_ascii_case("to"))..];
-        let value = unquoted(&value[0].to(&value[value.len() - 1])).into();
+        let (key, value) = (&key(length), unquoted(&value.to(self.line)).into());
         let name = if self.verb == "move" { "distance".to_owned() } else { normalise(key.text()) };
         for &(owner, index) in &who {
             let Some(stat) =

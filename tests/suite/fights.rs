@@ -181,6 +181,14 @@ fn a_mistyped_command_is_explained_and_changes_nothing() {
 }
 
 #[test]
+fn a_script_can_have_comments_blank_lines_and_any_line_ends() {
+    let script = "\u{feff}# Round 1\n\nDICE ASK\nTurn  # at last\n12\n\n6\n16\nHold\n";
+    for end in ["\n", "\r\n", "\r"] {
+        assert_eq!(play(GHOULS, &script.replace('\n', end)), play(GHOULS, OPENING));
+    }
+}
+
+#[test]
 fn undo_takes_back_a_change_and_its_dice() {
     let script = "turn as Jana\nnext\nattack all\nturn as Morg\n";
     assert_eq!(
@@ -203,7 +211,7 @@ fn a_fight_saved_and_reopened_at_every_step_goes_on_the_same() {
         "damage Ghoul 3",
         "next",
         "set Ghoul 1 hd 3+1",
-        "set Ghoul 1 hd 4+1",
+        "set Ghoul 1 Hit Dice to 4+1",
         "concentrate as Jana",
         "turn as Morg",
         "next 7",

@@ -92,7 +92,7 @@ fn choices_are_taken_in_order_and_otherwise_assumed() {
     assert_eq!(ran.outcomes()[..2], ["frozen", "turned"]);
     run(&format!("{GHOULS} --roll check=20,20"))
         .ok()
-        .says("caster.attempts_per_day = 4, press = drive_off");
+        .says("caster.energy = positive, press = drive_off");
 }
 
 #[test]

@@ -11,8 +11,8 @@ use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
-use words::{is_any, is_quoted, numeral, parted};
-pub use words::{is_comma, unquoted, words};
+pub use words::{is_any, is_comma, unquoted, words};
+use words::{is_quoted, numeral, parted};
 
 const TIMES: [&str; 2] = ["x", "×"];
 const ARTICLES: [&str; 3] = ["a", "an", "the"];
