@@ -168,7 +168,7 @@ pub(crate) fn gather(problems: &mut Vec<Diagnostic>, problem: Diagnostic) {
             if known.labels.len() >= MARKED
                 || known.labels.iter().any(|label| label.span == *span) => {}
         Some((known, span)) => {
-            known.labels.push(Label { span: span.clone(), text: "and here".to_owned() })
+            known.labels.push(Label { span: span.clone(), text: "and here".to_owned() });
         }
         None => problems.push(problem),
     }

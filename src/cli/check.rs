@@ -143,7 +143,9 @@ impl Check {
         });
         let mut all: Vec<Diagnostic> = all.cloned().collect();
         if self.deny_warnings {
-            all.iter_mut().for_each(|problem| problem.severity = Severity::Error);
+            for problem in &mut all {
+                problem.severity = Severity::Error;
+            }
         }
         let text = || {
             let verdicts = findings.iter().map(|finding| paint(PLAIN, finding.verdict()));

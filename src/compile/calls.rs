@@ -173,7 +173,7 @@ impl<'a> Compiler<'a> {
                 .help("if cells such as `10/19` are pairs and not fractions, add `of pairs` after the table's axes");
             return self.fail(span, problem);
         }
-        let parts = Type::of(cell.words().flat_map(|code| Value::Word(code).parts()));
+        let parts = cell.parts();
         let ty =
             if cell.is_unknown() { Type::UNKNOWN } else { parts.or(&Type::NUMBER).or(&Type::NONE) };
         self.push(span, ExprKind::Apply(Op::Part), &args, ty)

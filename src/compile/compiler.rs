@@ -184,7 +184,7 @@ impl<'a> Compiler<'a> {
             self.words
                 .extend(table.axes.iter().flat_map(|axis| &axis.keys).flat_map(|key| &key.names));
             self.words.extend(table.ty.words());
-            values.extend(table.ty.words().flat_map(|code| Value::Word(code).parts()));
+            self.words.extend(table.ty.parts().words());
         }
         self.words.extend(Type::of(values).words());
     }

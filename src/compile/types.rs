@@ -1,7 +1,7 @@
 //! What is known of a formula before it runs: the values it can have, and what it depends on.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::stats::StatId;
 use crate::text::quoted;
@@ -11,7 +11,20 @@ use crate::value::{Value, Word};
 #[derive(Clone, Debug, Default)]
 pub struct Type {
     sorts: u8,
-    words: Option<Arc<BTreeSet<Word>>>,
+    words: Option<Arc<Words>>,
+}
+
+#[derive(Debug)]
+struct Words {
+    set: BTreeSet<Word>,
+    /// What `part` makes of them, once it has been asked.
+    parts: OnceLock<Type>,
+}
+
+impl Words {
+    fn shared(set: BTreeSet<Word>) -> Arc<Self> {
+        Arc::new(Self { set, parts: OnceLock::new() })
+    }
 }
 
 impl Type {
@@ -33,14 +46,16 @@ impl Type {
                 Value::Word(word) => drop(words.insert(word)),
             }
         }
-        Self { sorts, words: (!words.is_empty()).then(|| Arc::new(words)) }
+        Self { sorts, words: (!words.is_empty()).then(|| Words::shared(words)) }
     }
 
     pub fn or(&self, other: &Self) -> Self {
         let words = match (&self.words, &other.words) {
-            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && a.is_subset(b) => Some(Arc::clone(b)),
-            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && !b.is_subset(a) => {
-                Some(Arc::new(&**a | &**b))
+            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && a.set.is_subset(&b.set) => {
+                Some(Arc::clone(b))
+            }
+            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && !b.set.is_subset(&a.set) => {
+                Some(Words::shared(&a.set | &b.set))
             }
             (a, b) => a.as_ref().or(b.as_ref()).cloned(),
         };
@@ -57,18 +72,25 @@ impl Type {
     }
 
     pub fn words(&self) -> impl Iterator<Item = Word> {
-        self.words.iter().flat_map(|words| words.iter().copied())
+        self.words.iter().flat_map(|words| words.set.iter().copied())
     }
 
     /// The words of all of `types`, going once through those that several share.
     pub fn words_of<'a>(types: impl Iterator<Item = &'a Self>) -> impl Iterator<Item = Word> {
         let mut seen = BTreeSet::new();
         let sets = types.filter_map(|ty| ty.words.as_ref());
-        sets.filter(move |set| seen.insert(Arc::as_ptr(set))).flat_map(|set| set.iter().copied())
+        sets.filter(move |words| seen.insert(Arc::as_ptr(words)))
+            .flat_map(|words| words.set.iter().copied())
+    }
+
+    /// The values that its codes divide into.
+    pub fn parts(&self) -> Self {
+        let divide = || Self::of(self.words().flat_map(|code| Value::Word(code).parts()));
+        self.words.as_ref().map(|words| words.parts.get_or_init(divide).clone()).unwrap_or_default()
     }
 
     pub fn has_word(&self, word: Word) -> bool {
-        self.words.as_ref().is_some_and(|words| words.contains(&word))
+        self.words.as_ref().is_some_and(|words| words.set.contains(&word))
     }
 
     /// Whether it can be a cell such as `2d6`.

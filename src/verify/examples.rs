@@ -128,7 +128,7 @@ fn play(ruleset: &Ruleset, example: &Example, noted: &mut Problems) -> Result<()
                     if unread.0.iter().all(|problem| problem.code == "unknown-name")
                         && noted.0.len() < ENOUGH =>
                 {
-                    noted.0.extend(unread.0)
+                    noted.0.extend(unread.0);
                 }
                 other => other?,
             }

@@ -209,7 +209,7 @@ fn watch_sees_a_parent_saved_by_renaming() {
     let mut child = folder.command("check --watch ours.turn").spawn().unwrap();
     let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), mpsc::channel());
     std::thread::spawn(move || stdout.lines().try_for_each(|line| sender.send(line.unwrap())));
-    let mut verdicts = std::iter::from_fn(|| lines.recv_timeout(Duration::from_secs(60)).ok())
+    let mut verdicts = std::iter::from_fn(|| lines.recv_timeout(Duration::from_mins(1)).ok())
         .filter(|line| line.starts_with("ours.turn"));
     let mut seen = vec![verdicts.next()];
     for text in ["let a = 1\n", "let a = b + c\n"] {
@@ -226,7 +226,7 @@ fn watch_sees_a_parent_saved_by_renaming() {
 fn no_table_that_ships_raises_an_alarm_as_a_plain_copy() {
     for path in files_in("rulesets", "turn") {
         // Without the rest of the file, only the tables are checked, which is quick.
-        let text = std::fs::read_to_string(&path).unwrap();
+        let text = std::fs::read_to_string(&path).unwrap().replace("allow ", "# allow ");
         let tables =
             text.split("\ntable ").skip(1).map(|rest| rest.split_inclusive('}').next().unwrap());
         let tables: String = tables.map(|table| format!("table {table}\n")).collect();

@@ -39,7 +39,7 @@ fn run(blocks: &[Json]) -> Ran {
 #[test]
 fn the_codes_in_the_source_are_those_in_the_catalogue() {
     let mut used = BTreeSet::new();
-    let source = files_in("src", "rs").into_iter().map(|path| std::fs::read_to_string(path));
+    let source = files_in("src", "rs").into_iter().map(std::fs::read_to_string);
     let source: String = source.map(Result::unwrap).collect();
     for call in ["Diagnostic::error(", "Diagnostic::warning("] {
         let codes = source.split(call).skip(1).filter_map(|rest| {
