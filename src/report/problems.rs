@@ -31,7 +31,13 @@ pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String 
         .with_word_separator(textwrap::WordSeparator::AsciiSpace)
         .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
     let mut text = String::new();
-    for diagnostic in diagnostics.iter().take(REPORTS) {
+    // Warnings get only the room that errors leave.
+    let mut room =
+        REPORTS.saturating_sub(diagnostics.iter().filter(|found| found.is_error()).count());
+    let shown = diagnostics
+        .iter()
+        .filter(|found| found.is_error() || room.checked_sub(1).map(|left| room = left).is_some());
+    for diagnostic in shown.take(REPORTS) {
         if handler.render_report(&mut text, &Report::new(diagnostic)).is_err() {
             text += &harmless(&diagnostic.message);
         }

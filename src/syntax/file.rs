@@ -1,5 +1,6 @@
 //! Reads a whole file: statements, the blocks under them, and recovery from a missing brace.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use super::ast::{Allow, File, Row, Statement, StatementKind};
@@ -28,6 +29,7 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         file,
         problems: Problems::default(),
         waiting: Vec::new(),
+        brace: Cell::new(0),
     };
     while let Some(line) = reader.lines.next(Layout::Statements) {
         match line {
@@ -51,6 +53,8 @@ struct Reader<'a> {
     problems: Problems,
     /// The `allow` lines that have not yet met the line they are about.
     waiting: Vec<Allow>,
+    /// Where the last search for a brace ended, so that no text is searched twice.
+    brace: Cell<usize>,
 }
 
 impl Reader<'_> {
@@ -178,10 +182,21 @@ impl Reader<'_> {
             return false;
         }
         // An unindented block is still a block if a `}` comes before the next `{`.
-        let ahead = Span::new(&line.source, line.end..line.end + 4_000);
-        let mut braces =
-            ahead.text().lines().flat_map(|line| line.split('#').take(1)).flat_map(str::chars);
-        braces.find(|c| "{}".contains(*c)) != Some('}')
+        self.next_brace(line) != Some('}')
+    }
+
+    /// The first brace after `line` that is in no comment.
+    fn next_brace(&self, line: &Span) -> Option<char> {
+        let text = line.source.text();
+        if self.brace.get() <= line.end {
+            let mut comment = false;
+            let found = text[line.end..].find(|c| {
+                comment = c == '#' || (comment && c != '\n');
+                !comment && "{}".contains(c)
+            });
+            self.brace.set(found.map_or(text.len(), |at| line.end + at));
+        }
+        text[self.brace.get()..].chars().next()
     }
 
     fn inside(&mut self, block: &mut StatementKind, line: &Span) {

@@ -163,3 +163,22 @@ fn thousands_of_mistakes_are_all_counted() {
     let text = repeated(1_000, |n| format!("let a{n} = missing_{n};let b{n} = 1 1\n"));
     Folder::new().write("big.turn", text).rebuke("check big.turn").exits(1).says("2000 errors");
 }
+
+#[test]
+fn a_long_block_needs_no_indenting() {
+    let (lets, changes) = (
+        repeated(400, |n| format!("let a{n} = 1\n")),
+        repeated(400, |n| format!("change a{n} = 2\n")),
+    );
+    assert!(survives(&format!("{lets}action turn {{\n{changes}otherwise unaffected\n}}")));
+}
+
+#[test]
+fn warnings_never_crowd_out_an_error() {
+    let text = repeated(60, |n| format!("let spare{n} = 1\n")) + "action turn { otherwise fled }\n";
+    Folder::new()
+        .write("big.turn", text)
+        .rebuke("check big.turn")
+        .fails_with("unknown-outcome")
+        .says("and 11 more problems");
+}
