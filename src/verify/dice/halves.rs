@@ -96,7 +96,7 @@ fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
             }
             ExprKind::Apply(Op::Clamp) => waiting.push(part(0, left, None)),
             ExprKind::Apply(Op::Min | Op::Max) => {
-                waiting.extend([0, 1].map(|at| part(at, left, None)))
+                waiting.extend([0, 1].map(|at| part(at, left, None)));
             }
             ExprKind::Apply(Op::If) => waiting.extend([1, 2].map(|at| part(at, left, None))),
             _ => found.push(Addend { expr, ..addend }),
