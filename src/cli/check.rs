@@ -10,6 +10,7 @@ use serde_json::{Value as Json, json};
 use super::files;
 use super::output::Output;
 use super::watch::Watcher;
+use crate::compile;
 use crate::diagnostic::{self, Diagnostic, Result, Severity};
 use crate::limits;
 use crate::report::style::{FAINT, PLAIN, paint};
@@ -30,6 +31,9 @@ pub struct Check {
     /// Shipped rule sets such as `ua`, or .turn files; then any .toml encounters to check against them
     #[arg(required = true, value_name = "RULESET")]
     names: Vec<String>,
+    /// Change one definition first, as a house rule would: --set "dc=original - 2"
+    #[arg(long = "set", value_name = "NAME=FORMULA")]
+    settings: Vec<String>,
     /// Mend the mistakes that can be mended in only one way
     #[arg(long, conflicts_with = "watch")]
     fix: bool,
@@ -106,9 +110,11 @@ impl Check {
     }
 
     fn check(&self, finding: &mut Finding, watcher: &Watcher) -> Result<Checked> {
+        let changes = compile::settings(&self.settings)?;
         let mut rounds = if self.fix { FIX_ROUNDS } else { 0 };
         loop {
-            let mut checked = verify::check(&files::rule_file(&finding.name)?, watcher);
+            let mut checked =
+                verify::check_variant(&files::rule_file(&finding.name)?, &changes, watcher);
             (finding.diagnostics, finding.examples) =
                 (std::mem::take(&mut checked.diagnostics), checked.examples);
             let before = finding.fixed;

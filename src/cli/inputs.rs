@@ -9,7 +9,7 @@ use super::files::{self, Disk};
 use super::output::Output;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::roster::Roster;
 use crate::encounter::{Encounter, phrase};
 use crate::engine::answers::Request;
@@ -87,7 +87,21 @@ impl Who {
                 .into_owned()
         });
         let paths: Option<Vec<String>> = (moved && !bestiaries.is_empty()).then(|| paths.collect());
-        files::write(path, &encounter.to_toml_with(ruleset, paths.as_deref()))
+        let text = encounter.to_toml_with(ruleset, paths.as_deref());
+        let reopened = Encounter::new(
+            ruleset,
+            &Source::file(path.to_string_lossy(), path.to_owned(), &text),
+            &Disk,
+        );
+        if home.is_some()
+            && (text.len() > limits::DATA_FILE_BYTES
+                || !reopened.is_ok_and(|reopened| reopened.is_same_as(encounter)))
+        {
+            let message =
+                format!("cannot write `{}`: it would not reopen as it stands", path.display());
+            return Err(Diagnostic::error("unwritable", message).help("nothing was changed; check that its bestiaries are still there, and that it is under 16 MiB").into());
+        }
+        files::write(path, &text)
     }
 }
 

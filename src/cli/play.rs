@@ -46,12 +46,6 @@ pub struct Play {
     rules: Rules,
     #[command(flatten)]
     who: Who,
-    /// What real dice showed, for the first action
-    #[arg(long, value_name = "NAME=V,V,...")]
-    roll: Vec<String>,
-    /// A player's choices, for the first action
-    #[arg(long, value_name = "NAME=V,V,...")]
-    choose: Vec<String>,
     /// Ask for each roll, and do not roll it
     #[arg(long)]
     real_dice: bool,
@@ -61,6 +55,8 @@ pub struct Play {
     /// Write the encounter as it stands at the end
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "For the first action, which a bare `do` takes")]
+    what: What,
 }
 
 struct Session<'a> {
@@ -85,13 +81,7 @@ impl Play {
         let mut encounter = self.who.load(&ruleset, output)?;
         let seed = self.seed.or(encounter.progress.seed).unwrap_or_else(draw_seed);
         encounter.progress.seed = Some(seed);
-        let pending = What {
-            action: None,
-            actor: None,
-            roll: self.roll.clone(),
-            choose: self.choose.clone(),
-        }
-        .request();
+        let pending = self.what.request();
         let fight = Fight { ruleset: &ruleset, encounter, seed, pending };
         let prompt = Prompt::new(output, words(&fight), self.real_dice);
         let (history, attempts, diagnostics) = Default::default();

@@ -151,10 +151,8 @@ impl<'a> Compiler<'a> {
             return self.mistake(span);
         }
         let groups = self.groups.len();
-        let lists = history.0.iter().rev().filter_map(|version| version.parameters.as_ref());
-        let parameters = lists
-            .flat_map(|names| names.iter().zip(args))
-            .map(|(name, &arg)| (name.word, arg, groups));
+        let names = history.parameters().into_iter().flatten();
+        let parameters = names.zip(args).map(|(name, &arg)| (name.word, arg, groups));
         let context = Context { parameters: parameters.collect(), groups, ..Context::default() };
         let body = self
             .guarded(Item::Definition(name.word), name, |this| this.replacing(formulas, context));

@@ -238,13 +238,17 @@ impl<'a> Compiler<'a> {
 
     fn take_damage(&mut self, id: StatId, outcome: &Name) {
         let stat = &self.out.stats[id];
-        let fit = stat.owner == stats::Owner::Undead && stat.domain.ty().can_be(&Type::NUMBER);
+        let fit = stat.owner == stats::Owner::Undead && stat.domain.contains(Value::whole(0));
         if !fit || self.out.stats.iter().any(|other| other.falls_to.is_some()) {
             let problem = Diagnostic::error(
                 "misplaced",
-                "only one stat can take damage, and it must be an undead's number",
+                "only one stat can take damage, and it must be an undead's number that can be 0",
             );
-            self.report(problem.at(&stat.span, "this cannot").help("remove `takes damage` here"));
+            self.report(
+                problem
+                    .at(&stat.span, "this cannot")
+                    .help("let it run `from 0`, or remove `takes damage` here"),
+            );
         }
         self.out.stats[id].falls_to = self.outcome(outcome);
     }

@@ -213,7 +213,9 @@ impl<'a> Compiler<'a> {
         let misplaced = |span: &Span, message: String, help: &str| {
             Some(Diagnostic::error("misplaced", message).at(span, "here").help(help))
         };
-        let count = |names: Option<&[Name]>| names.map(<[Name]>::len);
+        let words = |names: Option<&[Name]>| {
+            names.map(|names| names.iter().map(|name| name.word).collect::<Vec<_>>())
+        };
         let problem = match (history.bodies().last(), &last.scope, &last.default) {
             (None, ..) => misplaced(
                 &last.span,
@@ -241,12 +243,12 @@ impl<'a> Compiler<'a> {
                 "only `let` makes a function",
             ),
             _ if last.parameters.is_some()
-                && count(last.parameters.as_deref()) != count(history.parameters()) =>
+                && words(last.parameters.as_deref()) != words(history.parameters()) =>
             {
                 misplaced(
                     &last.name.span,
-                    format!("`{name}` must keep its number of values in brackets"),
-                    "give the new function another name",
+                    format!("`{name}` must keep the names in its brackets"),
+                    "write them as they are in the declaration, or give the new function another name",
                 )
             }
             _ => None,
@@ -354,6 +356,7 @@ impl<'a> Compiler<'a> {
         } else {
             match stats::options(&bodies) {
                 Ok(options) if options.len() == 1 => {
+                    self.out.variables[id].options = options;
                     return self.replacing(history.formulas(), Context::default());
                 }
                 Ok(options) => self.out.variables[id].options = options,

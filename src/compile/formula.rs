@@ -42,6 +42,7 @@ impl<'a> Compiler<'a> {
             FormulaKind::Literal(value) => self.constant(span, *value),
             FormulaKind::Text(text) => self.text(span, text),
             FormulaKind::Name(name) => self.name(name, context),
+            FormulaKind::Field(field) if field.owner.word == "this" => self.this(field, context),
             FormulaKind::Field(field) => self.field(field),
             FormulaKind::Carries { subject, outcome, by_caster } => {
                 self.carries(span, subject, outcome, *by_caster)
@@ -157,11 +158,30 @@ impl<'a> Compiler<'a> {
         formula: &'a Formula,
         context: &mut Context<'a>,
     ) -> ExprId {
-        let FormulaKind::Name(name) = &*formula.kind else { return self.formula(formula, context) };
+        let name = match &*formula.kind {
+            FormulaKind::Name(name) => name,
+            FormulaKind::Text(text)
+                if !other.has_word(Word::exact(text.text()))
+                    && other.has_word(Word::new(text.text())) =>
+            {
+                return self.constant(&formula.span, Value::Word(Word::new(text.text())));
+            }
+            _ => return self.formula(formula, context),
+        };
         let spelt = [Word::exact(name.span.text()), name.word];
         if let Some(word) = spelt.into_iter().find(|&word| other.has_word(word)) {
             if let Some(outcome) = self.book.outcomes.get(&word) {
                 self.refer(&name.span, &outcome[outcome.len() - 1].item.name.span);
+            }
+            if let Some(versions) = self.book.definitions.get(&word) {
+                let problem = Diagnostic::error(
+                    "duplicate",
+                    format!("`{word}` is both a definition and a word"),
+                )
+                .at(&versions[0].item.name.span, "defined here")
+                .at(&name.span, "this could mean either")
+                .help("give the definition another name");
+                self.report(problem);
             }
             return self.constant(&name.span, Value::Word(word));
         }
@@ -323,8 +343,19 @@ impl<'a> Compiler<'a> {
             let problem = self.unknown_stat(owner, field);
             return self.fail(&span, problem);
         };
-        let expr = self.read_stat(stat, &span);
-        if field.owner.word == "this" { self.capture(expr, 0) } else { expr }
+        self.read_stat(stat, &span)
+    }
+
+    /// `this.hd`: the stat as it is outside every fact in the formula being compiled.
+    fn this(&mut self, field: &Field, context: &Context) -> ExprId {
+        if self.groups.len() == context.groups {
+            let problem = Diagnostic::error("misplaced", "`this` belongs inside the brackets of a fact about a group")
+                .at(&field.owner.span, "not inside one")
+                .help("outside one, write `undead`; to compare two creatures in a formula of its own, make it a function and pass it `this.hd`");
+            return self.fail(&field.span(), problem);
+        }
+        let stat = self.field(field);
+        self.capture(stat, context.groups)
     }
 
     fn unknown_stat(&self, owner: Owner, field: &Field) -> Diagnostic {

@@ -59,7 +59,7 @@ impl Ruleset {
     /// # Errors
     /// Every mistake in the file, in the files that it builds on, and in the settings.
     pub fn new(source: &Arc<Source>, settings: &[String], loader: &dyn Loader) -> Result<Self> {
-        let changes = settings.iter().map(|text| setting(text)).collect::<Result<Vec<_>>>()?;
+        let changes = self::settings(settings)?;
         let Compilation { ruleset, errors } = compile(source, &changes, loader);
         Problems(errors).or(ruleset)
     }
@@ -79,7 +79,11 @@ pub fn shipped_source(name: &Span) -> Result<Arc<Source>> {
     layers::shipped(Shelf::Rulesets, name)
 }
 
-/// The one-line house rule that `--set NAME=FORMULA` stands for.
+/// The one-line house rule that each `--set NAME=FORMULA` stands for.
+pub fn settings(texts: &[String]) -> Result<Vec<Arc<Source>>> {
+    texts.iter().map(|text| setting(text)).collect()
+}
+
 fn setting(text: &str) -> Result<Arc<Source>> {
     let typed = Span::whole(&Source::new("--set", text));
     let problem = match text.split_once('=') {

@@ -26,7 +26,7 @@ use crate::value::Value;
 use roster::{Progress, Roster};
 
 /// After this many problems, the rest of a file is not read.
-const ENOUGH_PROBLEMS: usize = 200;
+pub const ENOUGH_PROBLEMS: usize = 200;
 
 /// Casters and undead, with their stats checked against one rule set.
 #[derive(Clone, Debug)]
@@ -52,6 +52,8 @@ pub struct Creature {
     pub stats: Arc<[Option<Value>]>,
     /// The stats that have changed since it was read.
     pub changed: Vec<StatId>,
+    /// What its bestiary gives for the stats that reset.
+    pub fresh: Vec<(StatId, Value)>,
     pub conditions: Vec<Condition>,
 }
 
@@ -136,7 +138,12 @@ impl Creature {
         outcomes.find(|&outcome| ruleset.outcomes[outcome].lasts == Some(Duration::Final))
     }
 
-    /// Gives a stat a new value, or with `None` puts it back to its default.
+    /// Puts a stat back to what its bestiary gives, or else to its default.
+    pub fn reset(&mut self, stat: StatId) {
+        self.set(stat, self.fresh.iter().find(|fresh| fresh.0 == stat).map(|fresh| fresh.1));
+    }
+
+    /// Gives a stat a new value, or with `None` leaves it to its default.
     pub fn set(&mut self, stat: StatId, value: Option<Value>) {
         // A value that is set again is still saved: `hd = 3` alone would drop the star of `2*`.
         if !self.changed.contains(&stat) && (value.is_some() || self.stats[stat].is_some()) {

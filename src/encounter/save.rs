@@ -5,6 +5,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
 use toml_parser::lexer::TokenKind;
 
 use super::roster::Entry;
+use super::validate::beside_hit_dice;
 use super::{Condition, Creature, Encounter};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
@@ -15,6 +16,17 @@ impl Encounter {
     /// The encounter as it stands, as a file that [`Encounter::new`] reads back the same.
     pub fn to_toml(&self, ruleset: &Ruleset) -> String {
         self.to_toml_with(ruleset, None)
+    }
+
+    /// Whether `other` has the same creatures in the same state.
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        let same = |a: &Creature, b: &Creature| {
+            (&a.name, &a.stats, &a.conditions) == (&b.name, &b.stats, &b.conditions)
+        };
+        let side = |a: &[Creature], b: &[Creature]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+        };
+        side(&self.casters, &other.casters) && side(&self.undead, &other.undead)
     }
 
     /// As [`Self::to_toml`], naming `bestiaries` in place of those that the file named.
@@ -106,12 +118,7 @@ impl Encounter {
         if progress == self.roster.progress {
             return;
         }
-        let key = document
-            .iter()
-            .map(|(key, _)| key)
-            .find(|key| normalise(key) == "fight")
-            .unwrap_or("fight")
-            .to_owned();
+        let key = spelling(document, "fight", |key| key == "fight");
         let mut fight =
             document.remove(&key).and_then(|item| item.into_table().ok()).unwrap_or_default();
         if fight.position().is_none() {
@@ -142,8 +149,28 @@ fn tables(item: Item) -> Vec<Table> {
     for table in &mut tables {
         table.set_dotted(false);
         table.set_implicit(false);
+        inline_sections(table);
     }
     tables
+}
+
+/// Writes the sections under `table` on lines of their own, so that a copy of it is whole.
+fn inline_sections(table: &mut Table) {
+    for (mut key, item) in table.iter_mut() {
+        match item {
+            Item::Table(dotted) if dotted.is_dotted() => inline_sections(dotted),
+            Item::Table(_) | Item::ArrayOfTables(_) => {
+                item.make_value();
+                key.leaf_decor_mut().clear();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The key that `is_it` recognises as it is spelt in `table`, or else `name`.
+fn spelling(table: &Table, name: &str, is_it: impl Fn(&str) -> bool) -> String {
+    table.iter().map(|(key, _)| key).find(|key| is_it(&normalise(key))).unwrap_or(name).to_owned()
 }
 
 /// A section for an entry that did not come from the file.
@@ -178,12 +205,7 @@ fn put(
     is_it: impl Fn(&str) -> bool,
     value: Option<toml_edit::Value>,
 ) {
-    let key = table
-        .iter()
-        .map(|(key, _)| key)
-        .find(|key| is_it(&normalise(key)))
-        .unwrap_or(name)
-        .to_owned();
+    let key = spelling(table, name, is_it);
     match (value, table.get_mut(&key)) {
         (Some(mut value), Some(Item::Value(old))) => {
             *value.decor_mut() = old.decor().clone();
@@ -212,12 +234,7 @@ fn with_lost_comments(saved: String, original: &str) -> String {
 
 /// The entry's conditions, turned into `conditions.NAME` lines if they were written another way.
 fn conditions_of(table: &mut Table) -> &mut Table {
-    let key = table
-        .iter()
-        .map(|(key, _)| key)
-        .find(|key| normalise(key) == "conditions")
-        .unwrap_or("conditions")
-        .to_owned();
+    let key = spelling(table, "conditions", |key| key == "conditions");
     if !table.get(&key).is_some_and(Item::is_table) {
         let old = table.get(&key).cloned().unwrap_or_default();
         let listed = old
@@ -241,30 +258,24 @@ fn conditions_of(table: &mut Table) -> &mut Table {
 }
 
 fn update(ruleset: &Ruleset, owner: Owner, creature: &Creature, table: &mut Table) {
-    for &id in &creature.changed {
+    // Writing `hd` as a plain number would drop the plus and the stars that were printed with it.
+    let hd = ruleset.stat(Owner::Undead, "hd").filter(|hd| creature.changed.contains(hd));
+    let beside = hd
+        .into_iter()
+        .flat_map(beside_hit_dice)
+        .filter(|&id| creature.stats[id] != Some(Value::whole(0)));
+    for id in creature.changed.iter().copied().chain(beside) {
         let is_it = |key: &str| ruleset.stat(owner, key) == Some(id);
         put(table, ruleset.stats[id].name.as_str(), is_it, creature.stats[id].map(of_value));
     }
     let conditions = conditions_of(table);
-
     for (id, outcome) in
         ruleset.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.lasts.is_some())
     {
-        let old = conditions
-            .iter()
-            .find(|(key, _)| Word::new(key) == outcome.name)
-            .map(|(key, item)| (key.to_owned(), item.clone()));
-        let new = creature
-            .condition(id)
-            .map(|condition| details(ruleset, condition, old.as_ref().map(|old| &old.1)));
-        if let Some((key, Item::Table(_))) = &old {
-            conditions.remove(key);
-        }
-        put(conditions, outcome.name.as_str(), |key| outcome.name == key, new.map(Into::into));
-    }
-
-    if conditions.is_implicit() {
-        conditions.set_dotted(true);
+        let (name, is_it) = (outcome.name.as_str(), |key: &str| outcome.name == key);
+        let old = conditions.get(&spelling(conditions, name, is_it));
+        let new = creature.condition(id).map(|condition| details(ruleset, condition, old));
+        put(conditions, name, is_it, new.map(Into::into));
     }
 }
 

@@ -86,10 +86,15 @@ pub fn assign(
     }
     let printed = reading::hit_dice(stat, token)?;
     set(id, reading::allowed(stat, Value::Number(printed.dice), token)?);
-    // `core.turn` declares these two right after `hd`.
-    set(id + 1, Value::whole(printed.plus));
-    set(id + 2, Value::whole(printed.stars));
+    let [plus, stars] = beside_hit_dice(id);
+    set(plus, Value::whole(printed.plus));
+    set(stars, Value::whole(printed.stars));
     Ok(())
+}
+
+/// `hd_plus` and `hd_stars`, which `core.turn` declares right after `hd`.
+pub fn beside_hit_dice(hd: StatId) -> [StatId; 2] {
+    [hd + 1, hd + 2]
 }
 
 impl Validator<'_> {
@@ -156,7 +161,7 @@ impl Validator<'_> {
 
     fn creature(&mut self, owner: Owner, entry: &Entry, index: usize) -> (Creature, usize) {
         let mut stats = vec![None; self.ruleset.stats.len()];
-        let (mut name, mut count, mut kind) = (None, 1, None);
+        let (mut name, mut count, mut kind, mut fresh) = (None, 1, None, Vec::new());
         let mut given: Vec<(Meaning, &Field)> = Vec::with_capacity(entry.fields.len());
         for field in &entry.fields {
             if self.has_enough_problems() {
@@ -189,8 +194,12 @@ impl Validator<'_> {
             }
         }
         if let Some((kind, kinds)) = kind.zip(self.kinds.as_mut()) {
-            let own = |id| given.iter().any(|own| own.0 == Meaning::Stat(id));
+            let resets = |id: StatId| !self.ruleset.stats[id].resets.is_empty();
+            let own = |id| !resets(id) && given.iter().any(|own| own.0 == Meaning::Stat(id));
             name = name.or(kinds.inherit(kind, own, &mut stats, &mut self.problems));
+            fresh.extend(
+                (0..stats.len()).filter(|&id| resets(id)).filter_map(|id| Some((id, stats[id]?))),
+            );
         }
         // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
         given.sort_by_key(|(meaning, _)| if let Meaning::Stat(id) = meaning { *id } else { 0 });
@@ -215,6 +224,7 @@ impl Validator<'_> {
                 entry: index,
                 stats: stats.into(),
                 changed: Vec::new(),
+                fresh,
                 conditions,
             },
             count,
@@ -329,8 +339,13 @@ impl Validator<'_> {
 fn memory(ruleset: &Ruleset, outcome: usize, index: usize, token: &Token) -> Result<Value> {
     let memory = &ruleset.outcomes[outcome].memories[index];
     let code = Word::exact(token.text());
-    let value =
-        if memory.ty.has_word(code) { Value::Word(code) } else { reading::loose(token.text()) };
+    let value = match reading::loose(token.text()) {
+        _ if memory.ty.has_word(code) => Value::Word(code),
+        loose if loose != Value::None && memory.ty.can_be(&Type::TEXT) => {
+            Value::Word(Word::new(token.text()))
+        }
+        loose => loose,
+    };
     if memory.ty.can_equal(&Type::of([value])) {
         return Ok(value);
     }

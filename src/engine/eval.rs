@@ -5,9 +5,11 @@ use super::program::{Node, NodeId, NodeKind, OUTCOME, Program, State, Term};
 use crate::compile::expr::{ExprId, Fact, Op};
 use crate::compile::ruleset::VariableId;
 use crate::compile::stats::Domain;
+use crate::compile::types::Type;
 use crate::dice::{self, Dice, Keep};
 use crate::number::Number;
 use crate::syntax::ast::Operator;
+use crate::text::normalise;
 use crate::value::Value;
 
 /// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.
@@ -93,6 +95,13 @@ impl Evaluator<'_> {
                 })
             }
             NodeKind::Missing(creature) => fault(node.expr, FaultKind::Missing(creature)),
+            NodeKind::BadDefault(stat) => {
+                let (stat, value) = (&self.program.ruleset.stats[stat], self.eval(node.args[0])?);
+                fault(
+                    node.expr,
+                    FaultKind::NotAllowed { name: stat.name, value, allowed: stat.domain.clone() },
+                )
+            }
             NodeKind::TooMuchWork => fault(node.expr, FaultKind::TooMuchWork),
         }
     }
@@ -170,8 +179,8 @@ impl Evaluator<'_> {
         let truth = match operator {
             Operator::And => self.condition(node, 0)? && self.condition(node, 1)?,
             Operator::Or => self.condition(node, 0)? || self.condition(node, 1)?,
-            Operator::Is => self.eval(node.args[0])? == self.eval(node.args[1])?,
-            Operator::IsNot => self.eval(node.args[0])? != self.eval(node.args[1])?,
+            Operator::Is => self.same(node)?,
+            Operator::IsNot => !self.same(node)?,
             _ => {
                 let (left, right) = (self.operand(node, 0)?, self.operand(node, 1)?);
                 match operator {
@@ -190,6 +199,19 @@ impl Evaluator<'_> {
             }
         };
         Ok(Value::Truth(truth))
+    }
+
+    /// Codes are exact, but free text such as a `kind` matches a word however that is spelt.
+    fn same(&mut self, node: &Node) -> Evaluated<bool> {
+        let sides = (self.eval(node.args[0])?, self.eval(node.args[1])?);
+        let is_text =
+            |side| self.program.ruleset.exprs[self.part(node, side)].ty.can_be(&Type::TEXT);
+        Ok(match sides {
+            (Value::Word(a), Value::Word(b)) if a != b && (is_text(0) || is_text(1)) => {
+                normalise(a.as_str()) == normalise(b.as_str())
+            }
+            (a, b) => a == b,
+        })
     }
 
     fn lookup(&mut self, id: usize, node: &Node) -> Evaluated<Value> {

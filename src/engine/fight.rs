@@ -2,12 +2,10 @@
 
 use indexmap::IndexMap;
 
-use super::eval::number;
-use super::fold::Folder;
+use super::fold::{Folder, recall};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::OutcomeId;
 use crate::compile::stats::{Owner, StatId};
-use crate::compile::types::Reads;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::{Condition, Creature, Encounter};
 use crate::number::Number;
@@ -98,27 +96,16 @@ impl Encounter {
         let (None, Some(Duration::Rounds(rounds))) = (condition.rounds_left, outcome.lasts) else {
             return Ok(condition.rounds_left);
         };
-        let (reads, causer) = (ruleset.exprs[rounds].reads, self.causer(condition));
-        if reads.has(Reads::DICE.and(Reads::BUDGET).and(Reads::TARGETS))
-            || (reads.has(Reads::ENCOUNTER) && causer.is_none())
-        {
-            let message = format!(
-                "{} is {} for an unknown time",
-                self.side(owner)[index].label(),
-                outcome.name
-            );
-            return Err(Diagnostic::error("missing-stat", message)
+        let undead = (owner == Owner::Undead).then_some(index);
+        let full = recall(ruleset, self, rounds, self.causer(condition), undead)
+            .and_then(Value::as_number);
+        full.map(|full| Some(full.ceil())).ok_or_else(|| {
+            let message = format!("{} is {} for an unknown time", self.side(owner)[index].label(), outcome.name);
+            Diagnostic::error("missing-stat", message)
                 .at(self.span(owner, index), "`rounds_left` is missing here")
-                .help(format!(
-                    "state it with `conditions.{} = {{ rounds_left = ... }}`",
-                    outcome.name
-                ))
-                .into());
-        }
-        let (mut folder, undead) = self.outside(ruleset, owner, index, causer);
-        let full = number(folder.value(rounds, undead)?, rounds)
-            .map_err(|stop| folder.stopped(stop, undead))?;
-        Ok(Some(full.ceil()))
+                .help(format!("state it with `conditions.{0} = {{ rounds_left = ... }}`, or in a fight with `mark WHO {0} for 5 rounds`", outcome.name))
+                .into()
+        })
     }
 
     /// An event befalls one creature. Gives the outcomes that it breaks.
@@ -158,7 +145,7 @@ impl Encounter {
             .enumerate()
             .filter(|(_, stat)| stat.owner == owner && stat.resets.contains(&event))
         {
-            creature.set(id, None);
+            creature.reset(id);
         }
         Ok(broken)
     }
@@ -179,84 +166,89 @@ impl Encounter {
         let left = before.minus(damage).map_or(Number::ZERO, |left| left.max(Number::ZERO));
         self.undead[index].set(stat, Some(Value::Number(left)));
         if left == Number::ZERO {
-            self.mark(ruleset, Owner::Undead, index, outcome);
+            self.mark(ruleset, (Owner::Undead, index), outcome, None, None);
         }
         Ok(Some((stat, left)))
     }
 
-    /// Gives a creature an outcome outside any attempt, for its full time.
+    /// Gives a creature an outcome outside any attempt, for `rounds` or else for its full time.
     pub(crate) fn mark(
         &mut self,
         ruleset: &Ruleset,
-        owner: Owner,
-        index: usize,
+        (owner, index): (Owner, usize),
         outcome: OutcomeId,
+        by: Option<usize>,
+        rounds: Option<i64>,
     ) {
         let condition = ruleset.outcomes[outcome].lasts.map(|lasts| Condition {
             outcome,
-            rounds_left: (lasts == Duration::UntilNextTurn).then_some(1),
-            by: None,
+            rounds_left: rounds
+                .filter(|_| lasts != Duration::Final)
+                .or((lasts == Duration::UntilNextTurn).then_some(1)),
+            by: by.map(|caster| self.casters[caster].label().into()),
             memories: vec![None; ruleset.outcomes[outcome].memories.len()],
         });
         self.side_mut(owner)[index].receive(ruleset, outcome, condition);
     }
 
-    /// Replaces each condition's rounds left with what `left` makes of them. `None` ends it.
-    fn age(
+    /// Takes off every creature the conditions that `is_over` picks.
+    fn end(
         &mut self,
         ruleset: &Ruleset,
         ended: &mut Ended,
-        left: impl Fn(&Self, Owner, usize, &Condition) -> Result<Option<Option<i64>>>,
-    ) -> Result<()> {
+        is_over: impl Fn(&Self, &Condition) -> bool,
+    ) {
         for (owner, index) in self.everyone() {
-            let creature = &self.side(owner)[index];
-            let mut kept = Vec::new();
-            for condition in &creature.conditions {
-                match left(self, owner, index, condition)? {
-                    Some(rounds_left) => kept.push(Condition { rounds_left, ..condition.clone() }),
-                    None => ended.add(creature, [ruleset.outcomes[condition.outcome].name]),
-                }
-            }
+            let conditions = std::mem::take(&mut self.side_mut(owner)[index].conditions);
+            let (over, kept): (Vec<_>, _) =
+                conditions.into_iter().partition(|condition| is_over(self, condition));
+            ended.add(
+                &self.side(owner)[index],
+                over.iter().map(|condition| ruleset.outcomes[condition.outcome].name),
+            );
             self.side_mut(owner)[index].conditions = kept;
         }
-        Ok(())
     }
 
     /// A caster has acted, which ends whatever was lasting only until that turn.
     pub(crate) fn end_turn(&mut self, ruleset: &Ruleset, caster: usize) -> Ended {
         let mut ended = Ended::default();
-        let due = |this: &Self, condition: &Condition| {
+        self.end(ruleset, &mut ended, |this, condition| {
             condition.rounds_left == Some(0) && this.causer(condition) == Some(caster)
-        };
-        let aged = self.age(ruleset, &mut ended, |this, _, _, condition| {
-            Ok((!due(this, condition)).then_some(condition.rounds_left))
         });
-        debug_assert!(aged.is_ok(), "nothing here can fail");
         ended
     }
 
     /// One round passes. What lasts until its causer's next turn stays, with 0 left, for that round.
     pub(crate) fn next_round(&mut self, ruleset: &Ruleset, ended: &mut Ended) -> Result<()> {
-        self.age(ruleset, ended, |this, owner, index, condition| {
+        for (owner, index) in self.everyone() {
+            for at in 0..self.side(owner)[index].conditions.len() {
+                let left = self.rounds_left(
+                    ruleset,
+                    owner,
+                    index,
+                    &self.side(owner)[index].conditions[at],
+                )?;
+                self.side_mut(owner)[index].conditions[at].rounds_left =
+                    left.map(|rounds| rounds.saturating_sub(1));
+            }
+        }
+        self.end(ruleset, ended, |_, condition| {
             let least = i64::from(
                 ruleset.outcomes[condition.outcome].lasts != Some(Duration::UntilNextTurn),
             );
-            let left = this
-                .rounds_left(ruleset, owner, index, condition)?
-                .map(|rounds| rounds.saturating_sub(1));
-            Ok(left.is_none_or(|left| left >= least).then_some(left))
-        })?;
+            condition.rounds_left.is_some_and(|left| left < least)
+        });
         self.progress.rounds_past += 1;
         self.befall_everyone(ruleset, Word::exact("round"), ended)
     }
 
     /// A day passes, which outlasts anything counted in rounds.
     pub(crate) fn new_day(&mut self, ruleset: &Ruleset, ended: &mut Ended) -> Result<()> {
-        self.age(ruleset, ended, |_, _, _, condition| {
-            let timed = condition.rounds_left.is_some()
-                || matches!(ruleset.outcomes[condition.outcome].lasts, Some(Duration::Rounds(_)));
-            Ok((!timed).then_some(None))
-        })?;
+        self.end(ruleset, ended, |_, condition| {
+            condition.rounds_left.is_some()
+                || matches!(ruleset.outcomes[condition.outcome].lasts, Some(Duration::Rounds(_)))
+        });
         self.progress.rounds_past = 0;
         self.befall_everyone(ruleset, Word::exact("round"), ended)?;
         self.befall_everyone(ruleset, Word::exact("day"), ended)

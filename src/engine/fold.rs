@@ -178,11 +178,20 @@ impl<'a> Folder<'a> {
             return self.leaf(id, NodeKind::Missing(lacking));
         };
         let term = self.fold(default, frame);
+        if term
+            .value()
+            .is_some_and(|value| value != Value::None && !ruleset.stats[stat].allows(value))
+        {
+            return self.program.add(Node {
+                expr: default,
+                kind: NodeKind::BadDefault(stat),
+                args: smallvec![term],
+            });
+        }
         self.defaults[stat] = term.value();
         term
     }
 
-    /// An encounter may leave out a memory or a duration that would be the same for anyone.
     fn memory(
         &mut self,
         id: ExprId,
@@ -191,27 +200,21 @@ impl<'a> Folder<'a> {
         frame: Frame,
     ) -> Term {
         let (ruleset, encounter) = (self.program.ruleset, self.encounter);
-        let Some(condition) =
-            frame.undead.and_then(|index| encounter.undead[index].condition(outcome))
-        else {
-            return self.leaf(id, NodeKind::Missing(frame.undead));
-        };
-        let (stated, formula) = match (memory, ruleset.outcomes[outcome].lasts) {
-            (Some(at), _) => {
-                (condition.memories[at], ruleset.outcomes[outcome].memories[at].formula)
-            }
-            (None, Some(Duration::Rounds(rounds))) => {
-                (condition.rounds_left.map(Value::whole), rounds)
-            }
-            (None, _) => {
-                return Term::Value(condition.rounds_left.map_or(Value::None, Value::whole));
-            }
-        };
-        match stated {
-            Some(value) => Term::Value(value),
-            None if ruleset.exprs[formula].reads == Reads::NOTHING => self.fold(formula, frame),
-            None => self.leaf(id, NodeKind::Missing(frame.undead)),
-        }
+        let condition = frame.undead.and_then(|index| encounter.undead[index].condition(outcome));
+        let known = condition.and_then(|condition| {
+            let (stated, formula, causer) = match (memory, ruleset.outcomes[outcome].lasts) {
+                (Some(at), _) => {
+                    let named = condition.by.as_ref().and_then(|_| encounter.causer(condition));
+                    (condition.memories[at], ruleset.outcomes[outcome].memories[at].formula, named)
+                }
+                (None, Some(Duration::Rounds(rounds))) => {
+                    (condition.rounds_left.map(Value::whole), rounds, encounter.causer(condition))
+                }
+                (None, _) => return Some(condition.rounds_left.map_or(Value::None, Value::whole)),
+            };
+            stated.or_else(|| recall(ruleset, encounter, formula, causer, frame.undead))
+        });
+        known.map_or_else(|| self.leaf(id, NodeKind::Missing(frame.undead)), Term::Value)
     }
 
     /// A branch that cannot be reached is not folded, so its stats are not needed.
@@ -398,6 +401,26 @@ impl<'a> Folder<'a> {
         }
         self.targets.clone().unwrap_or_default()
     }
+}
+
+/// A lasting outcome's duration or memory that an encounter leaves out, where that is no guess:
+/// its formula needs no dice and no other outcome, and any caster that it reads is known.
+pub fn recall(
+    ruleset: &Ruleset,
+    encounter: &Encounter,
+    formula: ExprId,
+    causer: Option<usize>,
+    undead: Option<usize>,
+) -> Option<Value> {
+    let reads = ruleset.exprs[formula].reads;
+    let remembers = |&part: &ExprId| matches!(ruleset.exprs[part].kind, ExprKind::Memory(..));
+    if reads.has(Reads::DICE.and(Reads::BUDGET).and(Reads::TARGETS))
+        || (reads != Reads::NOTHING && ruleset.parts([formula]).iter().any(remembers))
+    {
+        return None;
+    }
+    let caster = causer.or((!reads.has(Reads::ENCOUNTER)).then_some(0))?;
+    Folder::new(ruleset, encounter, caster, None).value(formula, undead).ok()
 }
 
 impl Stop {

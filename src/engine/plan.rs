@@ -11,17 +11,14 @@ use super::likeness::Classes;
 use super::program::{NodeKind, Term};
 use super::step::{FoldedRule, Kind, Tally};
 use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
+use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, Lasting, Rule, VariableId};
 use crate::compile::stats::{Owner, Stat};
 use crate::compile::types::Reads;
 use crate::diagnostic::{self, Diagnostic, Problems, Result};
-use crate::encounter::Encounter;
+use crate::encounter::{ENOUGH_PROBLEMS, Encounter};
 use crate::text::one_line;
 use crate::value::Value;
-
-/// After this many problems, a plan stops looking for more.
-const ENOUGH_PROBLEMS: usize = 200;
 
 pub struct Plan<'a> {
     pub folder: Folder<'a>,
@@ -334,13 +331,28 @@ impl Planner<'_> {
 
     /// A played attempt also needs the stats in its outcomes' durations and memories. Odds do not.
     fn check_lasting(&mut self, outcome: Term, frame: Frame) {
-        if let (Term::Value(Value::Word(name)), None) = (outcome, &self.folder.tactics)
-            && let Some(id) = self.folder.program.ruleset.outcome(name)
-        {
-            for formula in self.action.lasting[id].formulas() {
-                let term = self.folder.fold(formula, frame);
-                self.find_missing(term);
+        if self.folder.tactics.is_some() || self.folder.fuel == 0 {
+            return;
+        }
+        self.folder.fuel -= 1;
+        let program = &self.folder.program;
+        match outcome {
+            Term::Value(Value::Word(name)) => {
+                for formula in program
+                    .ruleset
+                    .outcome(name)
+                    .iter()
+                    .flat_map(|&id| self.action.lasting[id].formulas())
+                {
+                    let term = self.folder.fold(formula, frame);
+                    self.find_missing(term);
+                }
             }
+            Term::Node(node) if program.nodes[node].kind == NodeKind::Apply(Op::If) => {
+                let branches = [program.nodes[node].args[1], program.nodes[node].args[2]];
+                branches.into_iter().for_each(|branch| self.check_lasting(branch, frame));
+            }
+            _ => {}
         }
     }
 }

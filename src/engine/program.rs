@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, Fact, Op};
 use crate::compile::ruleset::{Scope, Variable, VariableId};
+use crate::compile::stats::StatId;
 use crate::dice::Keep;
 use crate::syntax::ast::Operator;
 use crate::value::Value;
@@ -49,6 +50,8 @@ pub enum NodeKind {
     Group(Fact),
     /// A stat or memory that the undead at this index lacks, or with no index the caster.
     Missing(Option<usize>),
+    /// A default that comes to a value that this stat cannot have.
+    BadDefault(StatId),
     /// The work limit was reached here.
     TooMuchWork,
 }

@@ -26,7 +26,11 @@ pub const COMMANDS: [(&str, &str, &str); 11] = [
     ("damage", "damage WHO 5", "damage a creature"),
     ("move", "move WHO to 30", "change a creature's distance"),
     ("set", "set WHO STAT VALUE", "change any stat"),
-    ("mark", "mark WHO OUTCOME", "give a creature an outcome, such as destroyed"),
+    (
+        "mark",
+        "mark WHO OUTCOME [by CASTER] [for 3 rounds]",
+        "give a creature an outcome, such as destroyed",
+    ),
     ("clear", "clear WHO OUTCOME", "take an outcome off a creature"),
     ("next", "next [3 rounds]", "go on to the next round"),
     ("new", "new day", "end all that is timed, and restore daily stats"),
@@ -113,7 +117,9 @@ impl Fight<'_> {
         let join = |words: &[Span]| Some(unquoted(&words.first()?.to(words.last()?)));
         let caster =
             words.get(at + 1..).map(|name| join(name).unwrap_or_else(|| words[at].clone()));
-        let request = Request { action: join(&words[..at]), caster, ..self.pending.clone() };
+        let pending = self.pending.clone();
+        let (action, caster) = (join(&words[..at]).or(pending.action), caster.or(pending.caster));
+        let request = Request { action, caster, ..pending };
         self.ruleset.action(request.action.as_ref()).map(|_| request)
     }
 
@@ -307,9 +313,10 @@ impl Command<'_, '_> {
     }
 
     fn mark(&mut self, words: &[Span]) -> Result<()> {
-        let (ruleset, (who, [name])) = (self.fight.ruleset, self.who(words)?) else {
+        let (ruleset, (who, [name, rest @ ..])) = (self.fight.ruleset, self.who(words)?) else {
             return Err(self.usage());
         };
+        let (by, rounds) = self.cause_and_time(rest)?;
         let lasting = ruleset
             .outcomes
             .iter()
@@ -328,7 +335,7 @@ impl Command<'_, '_> {
         };
         for &(owner, index) in &who {
             if self.verb == "mark" {
-                self.fight.encounter.mark(ruleset, owner, index, outcome);
+                self.fight.encounter.mark(ruleset, (owner, index), outcome, by, rounds);
             } else {
                 self.fight.encounter.side_mut(owner)[index]
                     .conditions
@@ -346,16 +353,34 @@ impl Command<'_, '_> {
         Ok(())
     }
 
-    fn rounds(&mut self, words: &[Span]) -> Result<()> {
-        let unit = words
-            .last()
-            .is_some_and(|word| normalise(word.text()).trim_end_matches('s') == "round");
+    /// Reads `[by CASTER] [for 3 rounds]`.
+    fn cause_and_time(&self, words: &[Span]) -> Result<(Option<usize>, Option<i64>)> {
+        let (cause, time) = words.split_at(
+            words.iter().position(|word| phrase::is_any(word, &["for"])).unwrap_or(words.len()),
+        );
+        let by = match cause {
+            [] => None,
+            [by, first, ..] if phrase::is_any(by, &["by"]) => Some(
+                self.fight.encounter.caster(Some(&unquoted(&first.to(&cause[cause.len() - 1]))))?,
+            ),
+            _ => return Err(self.usage()),
+        };
+        Ok((by, time.get(1..).map(|count| self.count_of_rounds(count)).transpose()?))
+    }
+
+    /// Reads `[3] [rounds]`.
+    fn count_of_rounds(&self, words: &[Span]) -> Result<i64> {
+        let unit = words.last().is_some_and(|word| phrase::is_any(word, &["round", "rounds"]));
         let count = match &words[..words.len() - usize::from(unit)] {
             [] => Some(1),
             [count] => count.text().parse().ok().filter(|count| (1..=ROUNDS).contains(count)),
             _ => None,
         };
-        for _ in 0..count.ok_or_else(|| self.usage())? {
+        count.ok_or_else(|| self.usage())
+    }
+
+    fn rounds(&mut self, words: &[Span]) -> Result<()> {
+        for _ in 0..self.count_of_rounds(words)? {
             self.fight.encounter.next_round(self.fight.ruleset, &mut self.ended)?;
         }
         self.notes.push(format!("Round {}", self.fight.encounter.progress.rounds_past + 1));

@@ -27,14 +27,25 @@ pub struct Checked {
 
 /// Checks a rule file in every way that there is.
 pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
-    let Compilation { ruleset, errors: mut diagnostics } = compile(source, &[], loader);
+    check_variant(source, &[], loader)
+}
+
+/// As [`check`], with `changes` laid over the file. Its examples then do not bind it.
+pub fn check_variant(
+    source: &Arc<Source>,
+    changes: &[Arc<Source>],
+    loader: &dyn Loader,
+) -> Checked {
+    let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
     let runnable = diagnostics.is_empty();
     diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
     if runnable {
         diagnostics.extend(dice::check(&ruleset, &diagnostics));
     }
-    diagnostics.extend(examples::check(&ruleset, runnable));
-    let examples = if runnable { ruleset.examples().count() } else { 0 };
+    if changes.is_empty() {
+        diagnostics.extend(examples::check(&ruleset, runnable));
+    }
+    let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);
     diagnostic::sort(&mut diagnostics);
     Checked { ruleset, runnable, diagnostics, examples }

@@ -308,3 +308,83 @@ fn a_saved_fight_still_finds_its_bestiary() {
     folder.rebuke("run ua saves/a.toml --save b.toml").ok();
     folder.rebuke("run ua b.toml").ok().says("Bone Hound 2");
 }
+
+#[test]
+fn a_split_group_keeps_the_sections_under_it() {
+    let folder = Folder::new();
+    for sections in [
+        "[undead.conditions]\nbolstered = {}",
+        "[undead.conditions.bolstered]\n[undead.loot]\ngold = 3\n[[undead.loot.gems]]\nworth = 5",
+    ] {
+        folder.write("e.toml", format!("custom = ['loot']\n[caster]\nlevel = 3\ncharisma = 12\n[[undead]]\nkind = 'ghoul'\ncount = 2\n{sections}"));
+        folder.rebuke("run ua e.toml --roll check=20 --save e.toml").ok();
+        assert_eq!(
+            carried(&folder.piping("play ua e.toml --json", "").ok().json()),
+            ["turned+bolstered", "bolstered"]
+        );
+        assert_eq!(
+            folder.read("e.toml").matches("worth = 5").count(),
+            2 * sections.matches("worth").count()
+        );
+    }
+}
+
+#[test]
+fn whatever_rules_change_is_the_same_after_reopening() {
+    let folder = Folder::new();
+    folder.write("monsters.csv", "name,hd,luck,tag\nImp,4+1*,3,12").write(
+        "ours.turn",
+        "bestiary \"monsters.csv\"
+        stat undead.luck = whole number from 0, default 0, resets each day
+        stat undead.tag = text
+        outcome hit { lasts caster.level rounds; remembers label = undead.tag }
+        action drain { otherwise hit, spend 1 from undead.hd, spend 1 from undead.luck }",
+    );
+    let start = "play ours.turn --caster 'level 2' --vs imp --seed 1 --json";
+    for (script, luck) in [("drain", 2), ("drain\nnew day", 3)] {
+        let unbroken = folder.piping(&format!("{start} --save e.toml"), script).ok().json();
+        let stats = &unbroken["undead"][0]["stats"];
+        assert_eq!(
+            [&stats["hd"], &stats["hd_plus"], &stats["hd_stars"], &stats["luck"]],
+            [3, 1, 1, luck]
+        );
+        assert_eq!(
+            folder.piping("play ours.turn e.toml --json", "").ok().json()["undead"],
+            unbroken["undead"]
+        );
+    }
+}
+
+#[test]
+fn a_memory_follows_from_a_named_causer_and_is_never_guessed() {
+    let folder = Folder::with_examples();
+    let dispel = |mark: &str| {
+        folder.piping(
+            &format!("play {PRIESTS}"),
+            &format!("{mark}\ndice ask\ndispel as Morg\n1\nstatus"),
+        )
+    };
+    dispel("mark Ghoul 1 turned by Jana for 3 rounds")
+        .ok()
+        .says("Turn DC 18: your d20?")
+        .says("turned by Jana (3 rounds left)");
+    dispel("mark Ghoul 1 turned").fails_with("missing-stat");
+}
+
+#[test]
+fn a_hold_ends_after_ten_runs_of_concentration() {
+    let folder = Folder::new();
+    folder
+        .rebuke("run ua --caster 'level 3, cha 12' --vs ghoul --roll check=12 --save e.toml")
+        .ok();
+    let concentrate = |_| {
+        folder
+            .rebuke("run ua e.toml --action concentrate --save e.toml --json")
+            .outcomes()
+            .remove(0)
+    };
+    assert_eq!(
+        (0..12).map(concentrate).collect::<Vec<_>>(),
+        [vec!["frozen"; 10], vec!["freed", "unaffected"]].concat()
+    );
+}

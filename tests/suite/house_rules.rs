@@ -217,3 +217,114 @@ fn list_help_and_completions() {
         folder.rebuke(&format!("{command} --help")).ok().says("Example");
     }
 }
+
+/// Each creature's outcome when `hit` is decided by `condition`, for 1, 2 and 3 Hit Dice.
+fn hits(definitions: &str, condition: &str) -> Vec<String> {
+    let folder = Folder::new();
+    folder.write("ours.turn", format!("bestiary srd35\noutcome hit\n{definitions}\naction try {{\nrule r: when {condition} then hit\notherwise unaffected\n}}"));
+    folder
+        .rebuke("run ours.turn --caster 'level 1' --vs 'skeleton, ghoul, shadow' --json")
+        .ok()
+        .outcomes()
+}
+
+#[test]
+fn this_means_the_same_in_a_formula_and_in_a_function() {
+    let led = "any(undead where undead.hd > this.hd)";
+    assert_eq!(hits("", led), ["hit", "hit", "unaffected"]);
+    assert_eq!(hits(&format!("let led = {led}"), "count(undead where led) == 2"), ["hit"; 3]);
+    assert_eq!(hits(&format!("let led(n) = {led}"), "count(undead where led(0)) == 2"), ["hit"; 3]);
+    assert_eq!(
+        hits("let above(n) = count(undead where undead.hd > n)", "above(undead.hd) == 1"),
+        ["unaffected", "hit", "unaffected"]
+    );
+    check(
+        "extends ua\nlet bigger = undead.hd > this.hd\nchange range = count(undead where bigger)",
+    )
+    .fails_with("misplaced");
+}
+
+#[test]
+fn a_kind_matches_however_a_table_spells_it() {
+    let table = "table foe (level down) {\n| 1+ | Ghoul |\n}";
+    for condition in ["undead.kind is \"Ghoul\"", "foe[caster.level] is undead.kind"] {
+        assert_eq!(hits(table, condition), ["unaffected", "hit", "unaffected"]);
+    }
+}
+
+#[test]
+fn what_could_be_read_two_ways_is_refused() {
+    check("extends ua\nchange modifier(level) = original")
+        .fails_with("misplaced")
+        .says("must keep the names");
+    check("extends ua\nlet drive_off = 1")
+        .fails_with("duplicate")
+        .says("both a definition and a word");
+    check("extends ua\nstat undead.life = whole number from 1, takes damage until destroyed")
+        .fails_with("misplaced");
+}
+
+#[test]
+fn a_default_keeps_to_its_stats_range() {
+    let folder = Folder::new();
+    folder
+        .write("ours.turn", "extends ua\nchange stat undead.turn_resistance default undead.hd - 5");
+    folder
+        .rebuke("run ours.turn --caster 'level 3, cha 12' --vs 'hd 4, cha 10'")
+        .fails_with("out-of-range")
+        .says("`turn_resistance` cannot be -1");
+}
+
+#[test]
+fn a_change_to_the_targets_reaches_every_action() {
+    let folder = Folder::new();
+    folder.write(
+        "ours.turn",
+        "extends ua\nchange action turn { targets where original and undead.sees_caster }",
+    );
+    for action in ["bolster", "dispel"] {
+        let priest = "--caster 'level 3, cha 12, negative' --vs 'ghoul is turned, sees_caster no'";
+        folder
+            .rebuke(&format!("run ours.turn {priest} --action {action}"))
+            .ok()
+            .says("not a target: not sees_caster");
+    }
+}
+
+#[test]
+fn check_takes_a_setting_as_a_variant() {
+    Folder::new().rebuke("check ua --set 'dc=original - 2'").ok();
+    Folder::new().rebuke("check ua --set dcc=1").fails_with("nothing-to-change");
+}
+
+/// Users' house rules depend on these names. A line may be added here, but not taken away.
+#[test]
+fn the_shipped_names_stay() {
+    let mut names = String::new();
+    for path in crate::support::files_in("rulesets", "turn") {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let keywords = [
+            "let",
+            "roll",
+            "budget",
+            "choice",
+            "stat",
+            "table",
+            "outcome",
+            "action",
+            "  rule",
+            "  require",
+            "  afterwards",
+        ];
+        let declared = text.lines().filter_map(|line| {
+            keywords.iter().find_map(|keyword| line.strip_prefix(keyword)?.strip_prefix(' '))
+        });
+        let mut declared: Vec<&str> =
+            declared.filter_map(|rest| rest.split([' ', ':', '(']).next()).collect();
+        declared.sort_unstable();
+        names.extend(
+            declared.iter().map(|name| format!("{} {name}\n", path.file_stem().unwrap().display())),
+        );
+    }
+    insta::assert_snapshot!(names);
+}

@@ -104,7 +104,15 @@ impl Stage<'_> {
             }
         }
         let (name, stats) = (Arc::default(), stats.into());
-        Creature { name, number: 0, entry: 0, stats, changed: Vec::new(), conditions }
+        Creature {
+            name,
+            number: 0,
+            entry: 0,
+            stats,
+            changed: Vec::new(),
+            fresh: Vec::new(),
+            conditions,
+        }
     }
 
     pub fn encounter(&mut self, scene: &Scene) -> Encounter {
