@@ -81,8 +81,13 @@ impl Reader<'_> {
             .map_err(|plain| self.study(entry, line).map_or(plain, Problems::from));
         let built = parsed.and_then(|mut parts| {
             let part = parts.first();
-            Problems(part.within(Rule::slip).map(|sign| formula::slip(&sign.span())).collect())
-                .or(())?;
+            Problems(
+                part.within(Rule::slip)
+                    .take(STUDIED)
+                    .map(|sign| formula::slip(&sign.span()))
+                    .collect(),
+            )
+            .or(())?;
             if part.rule() != Rule::allow {
                 return build(&part).map(Some);
             }
