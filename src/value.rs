@@ -118,20 +118,34 @@ impl Value {
         ])
     }
 
-    /// The parts of a cell: `7*` is 7 and `*`, and `10, 19` is 10 and 19.
+    /// The parts of a cell: `7*` is 7 and `*`, `10, 19` is 10 and 19, and `T2d6` is `T` and `2d6`.
     pub(crate) fn parts(self) -> Vec<Self> {
         let Self::Word(code) = self else { return vec![self] };
         let mut parts = Vec::new();
-        for piece in code.as_str().split([',', '/', '(', ')', ' ']) {
-            if Number::parse(piece).is_some() {
-                parts.push(Self::of_cell(piece));
-                continue;
+        for mut rest in code.as_str().split([',', '/', '(', ')', ' ']) {
+            while !rest.is_empty() {
+                let (part, after) = rest.split_at(first_part(rest));
+                parts.push(Self::of_cell(part));
+                rest = after;
             }
-            let letters: Vec<char> = piece.chars().collect();
-            let runs = letters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-            parts.extend(runs.map(|run| Self::of_cell(&String::from_iter(run))));
         }
         parts
+    }
+}
+
+/// The length of the number, the dice or the run of other characters that `text` begins with.
+fn first_part(text: &str) -> usize {
+    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
+    let signed = |at: usize, signs: &[char]| {
+        Some(digits(at + text[at..].starts_with(signs).then_some(1)?)).filter(|&end| end > at + 1)
+    };
+    // `D4` is a code and a number, but `d4` and `2D4` are dice.
+    let dice = |count: usize| signed(count, if count > 0 { &['d', 'D'] } else { &['d'] });
+    match digits(0) {
+        _ if Number::parse(text).is_some() => text.len(),
+        count if let Some(end) = dice(count) => signed(end, &['+', '-']).unwrap_or(end),
+        0 => text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()),
+        count => count,
     }
 }
 

@@ -100,7 +100,7 @@ fn refusal() {
     header(&["Refusing a job past the limit", "Time", "Memory"]);
     for arguments in ["odds rules.turn horde.toml", "odds rules.turn horde.toml --fractions"] {
         let refuse = || {
-            assert_eq!(command(folder.path(), arguments).output().unwrap().status.code(), Some(1))
+            assert_eq!(command(folder.path(), arguments).output().unwrap().status.code(), Some(1));
         };
         row(&[
             &format!("`{arguments}`"),

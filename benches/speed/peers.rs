@@ -127,7 +127,7 @@ fn python() -> PathBuf {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
     let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
     let run = |command: &mut Command| {
-        assert!(command.status().is_ok_and(|status| status.success()), "failed: {command:?}")
+        assert!(command.status().is_ok_and(|status| status.success()), "failed: {command:?}");
     };
     if !home.exists() {
         run(Command::new("python3").args(["-m", "venv"]).arg(&home));

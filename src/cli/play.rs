@@ -145,7 +145,12 @@ impl Session<'_> {
     }
 
     fn report(&mut self, diagnostics: &[Diagnostic]) {
-        self.output.report(diagnostics);
+        // At the table, a refusal is a fact of the fight and needs no pointer into the rules.
+        let brief = |problem: &Diagnostic| match problem.code {
+            "refused" => Diagnostic { labels: Vec::new(), help: None, ..problem.clone() },
+            _ => problem.clone(),
+        };
+        self.output.report(&diagnostics.iter().map(brief).collect::<Vec<_>>());
         self.diagnostics.extend_from_slice(diagnostics);
     }
 

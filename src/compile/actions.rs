@@ -13,7 +13,7 @@ use super::types::Type;
 use crate::diagnostic::{Diagnostic, Problems};
 use crate::source::Span;
 use crate::syntax::ast::{
-    self, DefinitionKind, Formula, FormulaKind, Name, Step, StepKind, Verdict,
+    self, DefinitionKind, Formula, FormulaKind, Name, Operator, Step, StepKind, Verdict,
 };
 use crate::value::{Value, Word};
 
@@ -228,6 +228,11 @@ impl<'a> Compiler<'a> {
         {
             return self.mistake(&name.span);
         }
+        if let FormulaKind::Binary(Operator::And | Operator::Or, ..) = *formula.kind {
+            let help = "declare one outcome that stands for both, or choose between them with `if`";
+            let problem = misplaced(&formula.span, "a rule gives a creature one outcome", help);
+            return self.fail(&formula.span, problem);
+        }
         let expr = self.formula(formula, &mut Context::default());
         self.check_place(expr, Place::Rule);
         let ty = self.ty(expr);
@@ -309,7 +314,8 @@ fn wrong_owner(span: &Span, owner: Owner) -> Diagnostic {
         Owner::Undead => misplaced(
             span,
             "a rule cannot change the caster",
-            "move this to a line such as `afterwards cost: ...`",
+            "move this to a line such as `afterwards cost: ...`; to tell that line that this rule \
+             matched, spend here from a budget that it tests",
         ),
         Owner::Caster => misplaced(
             span,

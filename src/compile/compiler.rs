@@ -238,17 +238,14 @@ impl<'a> Compiler<'a> {
 
     fn take_damage(&mut self, id: StatId, outcome: &Name) {
         let stat = &self.out.stats[id];
-        let fit = stat.owner == stats::Owner::Undead && stat.domain.contains(Value::whole(0));
-        if !fit || self.out.stats.iter().any(|other| other.falls_to.is_some()) {
-            let problem = Diagnostic::error(
-                "misplaced",
-                "only one stat can take damage, and it must be an undead's number that can be 0",
-            );
-            self.report(
-                problem
-                    .at(&stat.span, "this cannot")
-                    .help("let it run `from 0`, or remove `takes damage` here"),
-            );
+        let problem =
+            |message: &str| Diagnostic::error("misplaced", message).at(&stat.span, "this cannot");
+        if let Some(first) = self.out.stats.iter().find(|other| other.falls_to.is_some()) {
+            let problem = problem("only one stat can take damage").at(&first.span, "this does");
+            self.report(problem.help("use that one, or remove `takes damage` here"));
+        } else if stat.owner != stats::Owner::Undead || !stat.domain.contains(Value::whole(0)) {
+            let problem = problem("only an undead's number that can be 0 can take damage");
+            self.report(problem.help("let it run `from 0`, or remove `takes damage` here"));
         }
         self.out.stats[id].falls_to = self.outcome(outcome);
     }

@@ -2,11 +2,14 @@
 
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::stats::{Domain, Owner};
+use crate::compile::stats::{Domain, Owner, Stat};
+use crate::compile::table::Table;
+use crate::compile::types::Reads;
 use crate::diagnostic::Diagnostic;
 use crate::dice::BadDice;
 use crate::encounter::Encounter;
 use crate::number::Number;
+use crate::source::Span;
 use crate::text::{list, one_line, quoted};
 use crate::value::{Value, Word};
 
@@ -55,49 +58,69 @@ impl Fault {
         let text = one_line(span.text());
         let this = if text.len() > 40 { "this".to_owned() } else { format!("`{text}`") };
         let wrong = |code, value: &Value, wanted: &str| {
-            Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"))
-                .at(span, format!("this is `{value}`"))
+            let problem = Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"));
+            problem.at(span, format!("this is `{value}`"))
         };
         match &self.kind {
-            FaultKind::NotANumber(value) => wrong("not-a-number", value, "a number").help(format!(
-                "deal with that case first, in `targets` or in an earlier rule: `when ... is {value} then ...`"
-            )),
-            FaultKind::NotYesOrNo(value) => wrong("wrong-type", value, "yes or no").help("compare it with `is`"),
-            FaultKind::NotAnOutcome(value) => {
-                wrong("wrong-type", value, "an outcome").help("deal with that case in an earlier rule")
+            FaultKind::NotANumber(value) => {
+                let help = "deal with that case first, in `targets` or in an earlier rule";
+                wrong("not-a-number", value, "a number")
+                    .help(format!("{help}: `when ... is {value} then ...`"))
             }
-            FaultKind::DivisionByZero => Diagnostic::error("division-by-zero", format!("cannot divide by {this}, which is 0"))
-                .at(span, "this is 0")
-                .help(format!("deal with 0 first, or divide by `max(1, {text})`")),
-            FaultKind::Overflow => Diagnostic::error("overflow", "a number has grown too large to keep exactly")
-                .at(span, "in this formula")
-                .help("numbers, and the top and bottom of a fraction, can have up to 18 digits"),
+            FaultKind::NotYesOrNo(value) => {
+                wrong("not-yes-or-no", value, "yes or no").help("compare it with `is`")
+            }
+            FaultKind::NotAnOutcome(value) => wrong("not-an-outcome", value, "an outcome")
+                .help("deal with that case in an earlier rule"),
+            FaultKind::DivisionByZero => Diagnostic::error(
+                "division-by-zero",
+                format!("cannot divide by {this}, which is 0"),
+            )
+            .at(span, "this is 0")
+            .help(format!("deal with 0 first, or divide by `max(1, {text})`")),
+            FaultKind::Overflow => {
+                Diagnostic::error("overflow", "a number has grown too large to keep exactly")
+                    .at(span, "in this formula")
+                    .help("numbers, and the top and bottom of a fraction, can have up to 18 digits")
+            }
             FaultKind::OffTable { table, axis, key } => {
-                let (table, line) = (&ruleset.tables[*table], ["row", "column"][*axis]);
-                let axis = &table.axes[*axis];
-                let line = if table.axes.len() == 1 { "entry" } else { line };
-                let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
-                Diagnostic::error("off-table", format!("table `{}` has no {line} for {} {key}", table.name, axis.name))
-                    .at(span, format!("this is {key}"))
-                    .help(format!("it has only {headings}; a house rule can add to it with `change table {}`", table.name))
+                off_table(&ruleset.tables[*table], *axis, *key, span)
             }
             FaultKind::BadDice(bad) => bad.diagnostic(span),
-            FaultKind::Negative(amount) => Diagnostic::error("negative-amount", format!("cannot spend or deal {amount}"))
-                .at(span, "this is less than nothing")
-                .help(format!("write `max(0, {text})`")),
+            FaultKind::Negative(amount) => {
+                Diagnostic::error("negative-amount", format!("cannot spend or deal {amount}"))
+                    .at(span, "this is less than nothing")
+                    .help(format!("write `max(0, {text})`"))
+            }
             FaultKind::Overspend { amount, left, account } => {
                 let account = ruleset.exprs[*account].span.text();
-                Diagnostic::error("overspend", format!("cannot spend {amount} from `{account}`, which has {left} left"))
+                let message =
+                    format!("cannot spend {amount} from `{account}`, which has {left} left");
+                Diagnostic::error("overspend", message)
                     .at(span, format!("this is {amount}"))
                     .help(format!("first test that `{text} <= {account}`, or write `spend up to`"))
             }
-            FaultKind::NotAllowed { name, value, allowed } => Diagnostic::error("out-of-range", format!("`{name}` cannot be {value}"))
-                .at(span, "here")
-                .help(format!("it must be {allowed}")),
-            FaultKind::Missing(_) => Diagnostic::error("missing-stat", format!("{this} is not given")).at(span, "needed here"),
-            FaultKind::TooMuchWork => Diagnostic::error("too-much-work", "these rules take too long to work out for this encounter")
-                .at(span, "the limit was reached here")
-                .help("use fewer different creatures, or simplify the facts about groups and the functions"),
+            FaultKind::NotAllowed { name, value, allowed } => {
+                let rounded = value.as_number().map(|number| Value::whole(number.floor()));
+                let roundable = rounded.is_some_and(|rounded| allowed.contains(rounded));
+                let advice = if roundable { "; round it with `floor(...)`" } else { "" };
+                Diagnostic::error("out-of-range", format!("`{name}` cannot be {value}"))
+                    .at(span, "here")
+                    .help(format!("it must be {allowed}{advice}"))
+            }
+            FaultKind::Missing(_) => {
+                Diagnostic::error("missing-stat", format!("{this} is not given"))
+                    .at(span, "needed here")
+            }
+            FaultKind::TooMuchWork => {
+                let message = "these rules take too long to work out for this encounter";
+                Diagnostic::error("too-much-work", message)
+                    .at(span, "the limit was reached here")
+                    .help(
+                        "use fewer different creatures, \
+                     or simplify the facts about groups and the functions",
+                    )
+            }
         }
     }
 
@@ -115,7 +138,7 @@ impl Fault {
             return missing(ruleset, encounter, self.expr, owner, index);
         }
         let problem = self.diagnostic(ruleset);
-        let about_undead = ruleset.exprs[self.expr].reads.has(crate::compile::types::Reads::UNDEAD);
+        let about_undead = ruleset.exprs[self.expr].reads.has(Reads::UNDEAD);
         let (owner, index) = undead
             .filter(|_| about_undead)
             .map_or((Owner::Caster, caster), |index| (Owner::Undead, index));
@@ -124,6 +147,16 @@ impl Fault {
             format!("for {}", encounter.side(owner)[index].label()),
         )
     }
+}
+
+fn off_table(table: &Table, axis: usize, key: Value, span: &Span) -> Diagnostic {
+    let line = if table.axes.len() == 1 { "entry" } else { ["row", "column"][axis] };
+    let (name, axis) = (table.name, &table.axes[axis]);
+    let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
+    let help = format!("a house rule can add to it with `change table {name}`");
+    Diagnostic::error("off-table", format!("table `{name}` has no {line} for {} {key}", axis.name))
+        .at(span, format!("this is {key}"))
+        .help(format!("it has only {headings}; {help}"))
 }
 
 fn missing(
@@ -163,7 +196,7 @@ fn missing(
         }
         ExprKind::Stat(id) => {
             let stat = &ruleset.stats[id];
-            let through = |other: &&crate::compile::stats::Stat| {
+            let through = |other: &&Stat| {
                 other.name != stat.name
                     && other.resets.is_empty()
                     && other.falls_to.is_none()

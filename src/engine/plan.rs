@@ -349,8 +349,9 @@ impl Planner<'_> {
                 }
             }
             Term::Node(node) if program.nodes[node].kind == NodeKind::Apply(Op::If) => {
-                let branches = [program.nodes[node].args[1], program.nodes[node].args[2]];
-                branches.into_iter().for_each(|branch| self.check_lasting(branch, frame));
+                for branch in [program.nodes[node].args[1], program.nodes[node].args[2]] {
+                    self.check_lasting(branch, frame);
+                }
             }
             _ => {}
         }

@@ -143,6 +143,11 @@ impl Fight<'_> {
         let problem =
             Diagnostic::error("unknown-command", format!("there is no command `{}`", word.text()));
         let verbs: Vec<&str> = self.verbs().collect();
+        let problem = if others.contains(&"help") {
+            problem.help("`help` lists the commands")
+        } else {
+            problem
+        };
         problem.at(word, "not a command or an action").suggest(word, verbs.iter().chain(others))
     }
 }

@@ -263,7 +263,7 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
             assert!((sampled.to_f64() - exact.to_f64()).abs() < 0.05);
         }
         for (sampled, exact) in sample.undead.iter().zip(&odds.undead) {
-            for (outcome, chance) in sampled.outcomes.iter() {
+            for (outcome, chance) in &sampled.outcomes {
                 assert!(
                     (chance.to_f64() - exact.chance(outcome.as_str()).unwrap().to_f64()).abs()
                         < 0.05

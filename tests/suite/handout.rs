@@ -83,3 +83,10 @@ fn every_shipped_rule_set_has_a_handout_with_no_source_code_in_it() {
         }
     }
 }
+
+#[test]
+fn a_game_with_no_description_has_its_rules_put_into_words() {
+    let rules = "outcome hit\nroll check = d6 once\naction turn {\nrule r: when check > undead.hd then hit\notherwise unaffected\n}";
+    let sheet = Folder::new().write("ours.turn", rules).rebuke("handout ours.turn").ok();
+    sheet.says("if “check” is more than the creature's Hit Dice, the creature is hit");
+}

@@ -328,3 +328,47 @@ fn the_shipped_names_stay() {
     }
     insta::assert_snapshot!(names);
 }
+
+#[test]
+fn dice_in_a_cell_are_one_part() {
+    for (cell, part, mean) in [
+        ("T 2d6", 2, "7"),
+        ("T1d3+CL", 2, "2"),
+        ("D+2D4-1", 2, "4"),
+        ("d6*", 1, "7/2"),
+        ("D4", 2, "4"),
+        ("3 (1d8+2)", 2, "13/2"),
+    ] {
+        let rules = format!(
+            "table t (level down) {{\n| L | Cell |\n| 1 | {cell} |\n}}\nroll n = rolled(part(t[1], {part})) once\naction try {{ otherwise unaffected, deal n }}"
+        );
+        let ran = Folder::new()
+            .write("ours.turn", rules)
+            .rebuke("odds ours.turn --caster 'level 1' --vs 'hd 1' --fractions --json");
+        assert_eq!(ran.ok().json()["means"]["damage"], mean, "{cell}");
+    }
+}
+
+#[test]
+fn the_working_shows_a_rolled_duration() {
+    let folder = Folder::new();
+    folder.write("ours.turn", "extends ua\nchange roll flight_rounds = 3d4 once");
+    let ran =
+        folder.rebuke(&format!("run ours.turn {GHOUL} --roll check=20 --roll flight_rounds=7"));
+    ran.ok().says("flight_rounds: rolled 7 on 3d4 lasts 7 rounds");
+}
+
+#[test]
+fn first_tries_are_put_right() {
+    let rule = |rest: &str| {
+        check(&format!(
+            "extends ose\nchange action turn {{\nrule r before resisted: when {rest}\n}}"
+        ))
+    };
+    rule("needed is D* and undead.hd > 1 then turned").fails_with("syntax").says("write `\"D*\"`");
+    rule("needed is - then turned").fails_with("syntax").says("write `none`");
+    rule("undead.distance <= 30 ft then turned").fails_with("syntax").says("write just `30`");
+    rule("undead.hd > 1 then turned and destroyed").fails_with("misplaced").says("one outcome");
+    let half = "stat undead.hp = whole number from 0, takes damage until gone\noutcome gone\nroll burn = d8 once\naction try { otherwise unaffected, deal burn / 2 }";
+    check(half).ok().says("warning: out-of-range").says("round it with `floor(...)`");
+}

@@ -202,6 +202,9 @@ fn outcomes(ruleset: &Ruleset, encounter: &Encounter, request: &Request) -> Vec<
         .collect()
 }
 
+/// The faces of the d20s, and whether the player holds each time.
+type Answers = (Vec<i64>, Vec<bool>);
+
 fn actions() -> impl Strategy<Value = &'static str> {
     prop::sample::select(vec!["turn", "turn", "bolster", "dispel"])
 }
@@ -210,26 +213,27 @@ fn actions() -> impl Strategy<Value = &'static str> {
 fn level_check_agrees_roll_by_roll() {
     let ua = Ruleset::shipped("ua").unwrap();
     let answers = (prop::collection::vec(1..=20_i64, 10), prop::collection::vec(any::<bool>(), 10));
-    let test = |(action, mut caster, undead, (faces, holds)): (
-        &str,
-        Caster,
-        Vec<Undead>,
-        (Vec<i64>, Vec<bool>),
-    )| {
-        caster.negative |= action != "turn";
-        let (mut face, mut hold) = (faces.iter().copied(), holds.iter().copied());
-        let wanted =
-            level_check(action, &caster, &undead, || face.next().unwrap(), || hold.next().unwrap());
-        let faces: Vec<String> = faces.iter().map(i64::to_string).collect();
-        let holds: Vec<&str> =
-            holds.iter().map(|&hold| if hold { "hold" } else { "drive_off" }).collect();
-        let request = Request::default()
-            .action(action)
-            .roll(&format!("check={}", faces.join(",")))
-            .choose(&format!("press={}", holds.join(",")));
-        assert_eq!(outcomes(&ua, &encounter(&ua, &caster, &undead), &request), wanted);
-        Ok(())
-    };
+    let test =
+        |(action, mut caster, undead, (faces, holds)): (&str, Caster, Vec<Undead>, Answers)| {
+            caster.negative |= action != "turn";
+            let (mut face, mut hold) = (faces.iter().copied(), holds.iter().copied());
+            let wanted = level_check(
+                action,
+                &caster,
+                &undead,
+                || face.next().unwrap(),
+                || hold.next().unwrap(),
+            );
+            let faces: Vec<String> = faces.iter().map(i64::to_string).collect();
+            let holds: Vec<&str> =
+                holds.iter().map(|&hold| if hold { "hold" } else { "drive_off" }).collect();
+            let request = Request::default()
+                .action(action)
+                .roll(&format!("check={}", faces.join(",")))
+                .choose(&format!("press={}", holds.join(",")));
+            assert_eq!(outcomes(&ua, &encounter(&ua, &caster, &undead), &request), wanted);
+            Ok(())
+        };
     runner(400).run(&(actions(), caster(1..=14, 6..=20, 0.2), undead(10), answers), test).unwrap();
 }
 

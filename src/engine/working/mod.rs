@@ -11,8 +11,10 @@ use super::fold::{Folder, Frame};
 use super::program::{SlotId, Term};
 use super::step::{Account, Decision};
 use crate::compile::expr::{Expr, ExprId, ExprKind};
-use crate::compile::ruleset::{Action, DefinitionId, Rule, UNAFFECTED};
+use crate::compile::ruleset::{Action, DefinitionId, Lasting, Rule, UNAFFECTED};
+use crate::compile::types::Reads;
 use crate::number::Number;
+use crate::text::plural;
 use crate::value::Value;
 
 /// Parts of formulas that all of an attempt's working may visit.
@@ -125,6 +127,7 @@ impl<'a> Tracer<'_, 'a> {
         self.amounts(rule);
         self.lines.extend(reason.map_or(failed, |reason| vec![reason]));
         self.changes(decision);
+        self.lasting(&action.lasting[decision.outcome]);
         self.lines
     }
 
@@ -144,6 +147,16 @@ impl<'a> Tracer<'_, 'a> {
             ));
         }
         self.lines
+    }
+
+    /// The duration and memories that dice decided.
+    fn lasting(&mut self, lasting: &Lasting) {
+        let exprs = &self.folder.program.ruleset.exprs;
+        for formula in lasting.formulas().filter(|&formula| exprs[formula].reads.has(Reads::DICE)) {
+            self.piece(formula);
+            let rounds = self.peek(formula).filter(|_| lasting.rounds == Some(formula));
+            self.lines.extend(rounds.map(|rounds| format!("lasts {}", plural(rounds, "round"))));
+        }
     }
 
     fn amounts(&mut self, rule: &Rule) {

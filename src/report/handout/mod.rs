@@ -40,8 +40,14 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
         blocks.extend(effect(comparison));
         blocks.push(Block::Heading("The rules that it builds on".to_owned()));
     }
-    blocks.extend(abouts(&old));
-    blocks.push(actions(ruleset));
+    let described = abouts(&old);
+    if described.is_empty() {
+        // With no words from the author, the rules must speak for themselves.
+        let own: Vec<&File> = old.into_iter().filter(|file| file.source.path().is_some()).collect();
+        blocks.extend(changes::blocks(ruleset, &book, &own));
+    }
+    blocks.extend(described);
+    blocks.extend(actions(ruleset));
     blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &book)]);
     let tables = tables::blocks(ruleset, &new);
     blocks.extend((!tables.is_empty()).then(|| Block::Heading("Tables".to_owned())));
@@ -82,12 +88,14 @@ fn caster(question: &Question) -> String {
     format!(", with {}", question.assumed.caster.as_deref().unwrap_or("your own stats"))
 }
 
-fn actions(ruleset: &Ruleset) -> Block {
+fn actions(ruleset: &Ruleset) -> Option<Block> {
     let items = ruleset
         .actions
         .iter()
+        .filter(|action| !action.description.is_empty())
         .map(|action| (capitalised(&plain(action.name)) + ".", action.description.clone()));
-    Block::List(items.collect())
+    let items: Vec<_> = items.collect();
+    (!items.is_empty()).then_some(Block::List(items))
 }
 
 fn outcomes(ruleset: &Ruleset, book: &Book) -> Block {

@@ -4,10 +4,12 @@ use super::syntax;
 use crate::diagnostic::Diagnostic;
 use crate::syntax::Rule;
 use crate::syntax::expected::Failure;
+use crate::syntax::lines::is_one_of;
 use crate::syntax::parts::signs;
+use crate::text::is_dash;
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
-    [foreign_sign, no_else, spreadsheet_if, decimal_comma]
+    [foreign_sign, printed_cell, unit, no_else, spreadsheet_if, decimal_comma]
         .into_iter()
         .find_map(|habit| habit(failure))
 }
@@ -33,6 +35,40 @@ fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
         "?" => problem("`?` does not choose between two values")
             .help("write `if CONDITION then A else B`"),
         _ => return None,
+    })
+}
+
+/// `is D*` and `is -`, copied from a table.
+fn printed_cell(failure: &Failure) -> Option<Diagnostic> {
+    let read = failure.line.slice(0..failure.before()?.end - failure.line.start);
+    let mut words = read.text().split_whitespace().rev();
+    let cell = read.locate(words.next()?);
+    let signed = cell.text().ends_with(|c| is_dash(c) || "*+".contains(c));
+    let meant = if cell.text().chars().all(is_dash) {
+        "none".to_owned()
+    } else {
+        format!("\"{}\"", cell.text())
+    };
+    (signed && is_one_of(words.next()?, &["is", "not", "=="]) && failure.mended_by(&cell, &meant))
+        .then(|| {
+            syntax(format!("the cell `{}` is written `{meant}` in a formula", cell.text()))
+                .at(&cell, "this reads as arithmetic")
+                .help(format!("write `{meant}`"))
+                .guess(&cell, meant)
+        })
+}
+
+/// `30 ft`.
+fn unit(failure: &Failure) -> Option<Diagnostic> {
+    let (found, number) = (&failure.found, failure.before()?);
+    let extra = number.after().to(found);
+    let measured = number.text().starts_with(char::is_numeric)
+        && is_one_of(found.text(), &["ft", "feet", "foot", "hd", "hp", "'"]);
+    (measured && failure.mended_by(&extra, "")).then(|| {
+        syntax("a number in a formula has no unit")
+            .at(found, "not needed")
+            .help(format!("write just `{}`", number.text()))
+            .guess(&extra, "")
     })
 }
 

@@ -14,6 +14,7 @@ use super::stage::Stage;
 use super::{Place, peeled, place};
 use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
 use crate::compile::ruleset::{Action, EffectKind, Rule};
+use crate::compile::stats::Domain;
 use crate::compile::table::Axis;
 use crate::compile::types::Type;
 use crate::number::Number;
@@ -202,6 +203,11 @@ impl Walk<'_, '_, '_> {
                     self.inspector.prover.words.domain(&ruleset.stats[stat].domain).or(none)
                 }
                 (EffectKind::Set, _) => Range::ANYTHING,
+                (_, Some(ExprKind::Stat(stat))) => {
+                    let whole =
+                        matches!(ruleset.stats[stat].domain, Domain::Numbers { whole: true, .. });
+                    Range::between(Some(Number::ZERO), None, whole)
+                }
                 _ => Range::NUMBERS.without(negative()),
             };
             self.expect(effect.amount, fit);
