@@ -27,6 +27,23 @@ fn mistakes(size: usize) -> String {
     (0..size).map(|n| format!("let a{n} = missing_{n}\nlet b{n} = 1 +* 2\n")).collect()
 }
 
+/// A rule set of `size` actions, each with a table, a hidden rule, a cell out of reach and a failure.
+fn flawed(size: usize) -> String {
+    let action = |n| {
+        format!(
+            "table t{n} (hd across) {{\n| HD | <3 | 3-5 | 6 |\n| Needs | 7 | 9 | 30 |\n}}
+roll r{n} = 2d6 for each undead
+let margin{n} = r{n} + min(caster.level, 5) - t{n}[floor(undead.hd)]
+action a{n} {{
+  rule good: when margin{n} >= 0 then turned
+  rule better: when margin{n} >= 5 then turned
+  otherwise unaffected
+}}\n"
+        )
+    };
+    "outcome turned \"flees\"\n".to_owned() + &(0..size).map(action).collect::<String>()
+}
+
 pub fn measure() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let files =
@@ -41,9 +58,12 @@ pub fn measure() {
 
     println!();
     header(&["File", "Size", "Time", "Ten times the size", "Ratio"]);
-    for (name, file, size) in
-        [("Rules", rules as fn(_) -> _, 10), ("Rules", rules, 100), ("Mistakes", mistakes, 2_000)]
-    {
+    for (name, file, size) in [
+        ("Rules", rules as fn(_) -> _, 10),
+        ("Rules", rules, 100),
+        ("Flawed actions", flawed, 20),
+        ("Mistakes", mistakes, 2_000),
+    ] {
         let [small, large] = [size, 10 * size].map(|size| {
             let source = Source::new("big.turn", &file(size));
             time(|| rebuke::check(&source, &NoFiles).diagnostics.len())

@@ -7,7 +7,6 @@ mod bestiary;
 mod check;
 mod commands;
 mod compare;
-mod dice_checks;
 mod editor;
 mod peers;
 mod sampling;
@@ -18,13 +17,11 @@ type Section = (&'static str, fn());
 const SECTIONS: &[Section] = &[
     ("commands", commands::measure),
     ("check", check::measure),
-    ("dice-checks", dice_checks::measure),
     ("editor", editor::measure),
     ("peers", peers::measure),
     ("sampling", sampling::measure),
     ("compare", compare::measure),
     ("bestiary", bestiary::measure),
-    // One line for each section.
 ];
 
 fn main() {

@@ -1,10 +1,13 @@
 //! Tables: built from printed rows, with each variant's cells laid over them.
 
+use std::ops::Bound;
+
 use super::book::Version;
 use super::key::Key;
 use super::types::Type;
 use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::limits;
+use crate::number::Number;
 use crate::source::Span;
 use crate::syntax::ast::{self, Row};
 use crate::text::plural;
@@ -30,6 +33,10 @@ pub struct Table {
 pub struct Axis {
     pub name: Word,
     pub keys: Vec<Key>,
+    /// Each range of numbers, in order: its start, the highest end so far, and its key.
+    ranges: Vec<(Number, Number, usize)>,
+    /// The keys that have names.
+    pub named: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -93,7 +100,14 @@ impl Table {
 
     fn declare(&mut self, first: &ast::Table) -> Result<()> {
         let names = first.down.iter().chain(&first.across);
-        self.axes = names.map(|name| Axis { name: name.word, keys: Vec::new() }).collect();
+        self.axes = names
+            .map(|name| Axis {
+                name: name.word,
+                keys: Vec::new(),
+                ranges: Vec::new(),
+                named: Vec::new(),
+            })
+            .collect();
         if self.axes.is_empty() || (self.axes.len() == 2 && self.axes[0].name == self.axes[1].name)
         {
             let problem =
@@ -211,12 +225,41 @@ impl Axis {
                 self.keys.push(key);
             }
         }
+        self.index();
         places
+    }
+
+    fn index(&mut self) {
+        let end = |bound, open| match bound {
+            Bound::Included(number) | Bound::Excluded(number) => number,
+            Bound::Unbounded => Number::whole(open),
+        };
+        let keys = || self.keys.iter().enumerate();
+        let ranges = keys().flat_map(|(at, key)| {
+            key.ranges.iter().map(move |&(low, high)| (end(low, i64::MIN), end(high, i64::MAX), at))
+        });
+        self.ranges = ranges.collect();
+        self.ranges.sort_unstable();
+        for at in 1..self.ranges.len() {
+            self.ranges[at].1 = self.ranges[at].1.max(self.ranges[at - 1].1);
+        }
+        self.named = keys().filter(|(_, key)| !key.names.is_empty()).map(|(at, _)| at).collect();
+    }
+
+    /// Every key that has a number from `least` to `most`, and perhaps a neighbour.
+    pub fn around(&self, least: Number, most: Number) -> impl Iterator<Item = usize> {
+        let onward = &self.ranges[self.ranges.partition_point(|range| range.1 < least)..];
+        onward.iter().take_while(move |range| range.0 <= most).map(|range| range.2)
     }
 
     /// Where a value falls.
     pub fn find(&self, value: Value) -> Option<usize> {
-        let find = |value| self.keys.iter().position(|key| key.matches(value));
+        let find = |value: Value| match value {
+            Value::Number(number) => {
+                self.around(number, number).find(|&at| self.keys[at].matches(value))
+            }
+            _ => self.named.iter().copied().find(|&at| self.keys[at].matches(value)),
+        };
         find(value).or_else(|| match value {
             Value::Word(code) => find(Value::Word(Word::new(code.as_str()))),
             _ => None,

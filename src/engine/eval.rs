@@ -219,7 +219,7 @@ impl Evaluator<'_> {
         let mut place = [0, 0];
         for (index, axis) in table.axes.iter().enumerate() {
             let key = self.eval(node.args[index])?;
-            *self.fuel = self.fuel.saturating_sub(axis.keys.len() as u64 / 8);
+            *self.fuel = self.fuel.saturating_sub(axis.named.len() as u64 / 8);
             match axis.find(key) {
                 Some(found) => place[index] = found,
                 None => {

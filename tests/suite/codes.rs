@@ -9,8 +9,8 @@ use serde_json::Value as Json;
 
 use crate::support::{Folder, Ran, files_in, project};
 
-/// Codes that no short example can give: they need a terminal, a huge file or seconds of work.
-const WITHOUT_EXAMPLES: &[&str] = &["cancelled", "cannot-format", "too-much-work"];
+/// Codes that no short example can give: it takes Ctrl-C at a terminal.
+const WITHOUT_EXAMPLES: &[&str] = &["cancelled"];
 
 fn entries() -> Vec<Json> {
     Folder::new().rebuke("explain --json").ok().json()["codes"].as_array().unwrap().clone()

@@ -13,6 +13,7 @@ use super::analysis::{Analysis, is_shared};
 use super::distribution::Distribution;
 use super::weight::Weight;
 use super::{Figure, Job};
+use crate::compile::expr::ExprId;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
 use crate::dice::Dice;
 use crate::engine::answers::possible;
@@ -58,6 +59,8 @@ pub struct Explorer<'a, W> {
     pub allowance: Allowance,
     /// The part of the work that went on following rolls.
     pub rolling: u64,
+    /// The dice that were last added up.
+    pub adding: Option<ExprId>,
     pub states: IndexSet<Box<[Option<Value>]>, FxBuildHasher>,
     pub found: Vec<Moves<W>>,
     /// By place in the order. Targets of one stage have the same moves from any state.
@@ -84,6 +87,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             analysis,
             allowance,
             rolling: 0,
+            adding: None,
             states: IndexSet::from_iter([vec![None; plan.folder.program.slots.len()].into()]),
             found: Vec::new(),
             known: FxHashMap::default(),
@@ -272,6 +276,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         kind: Option<usize>,
     ) -> Result<Cases<W>, Halt> {
         if !self.distributions.contains_key(&dice) {
+            self.adding = Some(self.job.plan.folder.program.nodes[node].expr);
             self.distributions.insert(dice, Rc::new(Distribution::new(dice, &mut self.allowance)?));
         }
         let distribution = Rc::clone(&self.distributions[&dice]);

@@ -20,7 +20,11 @@ pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> 
     let targets = plural(plan.order.len(), "target");
     let mut place = &plan.action.span;
     let cause = match dice {
-        Some(dice) => format!("{dice} has too many results to add up"),
+        Some(dice) => {
+            let rolled = explorer.adding.map(|expr| &plan.folder.program.ruleset.exprs[expr].span);
+            place = rolled.unwrap_or(place);
+            format!("{dice} has too many results to add up")
+        }
         None if states > MANY_STATES => {
             let varying = most_varied(explorer);
             place = varying.first().map_or(place, |most| most.1);

@@ -134,15 +134,29 @@ impl Prover<'_> {
         }
     }
 
+    /// The headings of one of a table's axes that `key` can fall under, in order.
+    pub fn lines(&mut self, id: TableId, index: usize, key: Range) -> Vec<usize> {
+        let axis = &self.ruleset.tables[id].axes[index];
+        let numbered = key
+            .numbers
+            .map(Interval::ends)
+            .into_iter()
+            .flat_map(|[least, most]| axis.around(least, most));
+        let mut lines: Vec<usize> = numbered.chain(axis.named.iter().copied()).collect();
+        self.spend(lines.len() / 2);
+        lines.retain(|&at| self.headings[id][index][at].meets(key));
+        lines.sort_unstable();
+        lines.dedup();
+        lines
+    }
+
     /// Every cell whose headings the keys can fall under.
     fn cells(&mut self, term: TermId, id: TableId) -> Range {
         let table = &self.ruleset.tables[id];
         let mut lines = [vec![0], vec![0]];
-        for (index, axis) in table.axes.iter().enumerate() {
+        for (index, lines) in lines.iter_mut().enumerate().take(table.axes.len()) {
             let key = self.arg(term, index);
-            let fits = |at: &usize| self.headings[id][index][*at].meets(key);
-            lines[index] = (0..axis.keys.len()).filter(fits).collect();
-            self.spend(axis.keys.len() / 2);
+            *lines = self.lines(id, index, key);
         }
         let [rows, columns] = &lines;
         if !self.spend(rows.len() * columns.len() / 4) {

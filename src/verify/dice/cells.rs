@@ -30,8 +30,16 @@ pub fn check(prover: &mut Prover) -> Vec<Finding> {
     let mut cells: IndexMap<CellId, Option<Finding>, FxBuildHasher> = IndexMap::default();
     for action in &prover.ruleset.actions {
         for contest in contests(prover, action) {
-            let rows = prover.ruleset.tables[contest.table].cells.iter().enumerate();
-            for (row, column) in rows.flat_map(|(at, row)| (0..row.len()).map(move |c| (at, c))) {
+            let mut lines = [vec![0], vec![0]];
+            for (axis, &key) in prover.ruleset.exprs[contest.lookup].args.iter().enumerate() {
+                let key = prover.term(key);
+                let key = prover.widest(key);
+                lines[axis] = prover.lines(contest.table, axis, key);
+            }
+            let [rows, columns] = &lines;
+            for (row, column) in
+                rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)))
+            {
                 let cell = (contest.table, row, column);
                 if !prover.spend(1) {
                     return Vec::new();

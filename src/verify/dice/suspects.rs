@@ -15,7 +15,7 @@ use super::{Place, peeled, place};
 use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
 use crate::compile::ruleset::{Action, EffectKind, Rule};
 use crate::compile::stats::Domain;
-use crate::compile::table::Axis;
+use crate::compile::table::TableId;
 use crate::compile::types::Type;
 use crate::number::Number;
 use crate::syntax::ast::{Members, Operator};
@@ -100,10 +100,11 @@ impl<'p, 'a> Inspector<'p, 'a> {
             ExprKind::Apply(Op::If) => each(&args[..1], Range::TRUTH),
             ExprKind::Fact(Fact::Any | Fact::All, _) => each(&args[..2], Range::TRUTH),
             ExprKind::Fact(..) => each(&args[1..2], Range::NUMBERS),
-            ExprKind::Apply(Op::Lookup(table)) => {
-                let axes = args.iter().zip(&ruleset.tables[table].axes);
-                axes.map(|(&key, axis)| self.off_table(key, axis)).collect()
-            }
+            ExprKind::Apply(Op::Lookup(table)) => args
+                .iter()
+                .enumerate()
+                .map(|(axis, &key)| self.off_table(key, table, axis))
+                .collect(),
             ExprKind::Apply(Op::Binary(Operator::Divide)) => {
                 let mut hazards: Vec<Hazard> = each(args, Range::NUMBERS);
                 let zero = self.prover.words.range(Value::whole(0));
@@ -134,14 +135,16 @@ impl<'p, 'a> Inspector<'p, 'a> {
         }
     }
 
-    fn off_table(&mut self, key: ExprId, axis: &Axis) -> Hazard {
+    fn off_table(&mut self, key: ExprId, table: TableId, axis: usize) -> Hazard {
         let term = self.prover.term(key);
         let mut left = self.prover.widest(term);
-        if !self.prover.spend(axis.keys.len()) {
+        let lines = self.prover.lines(table, axis, left);
+        let keys = &self.prover.ruleset.tables[table].axes[axis].keys;
+        if !self.prover.spend(lines.len()) {
             return (key, (term, Range::NOTHING));
         }
         // Headings are taken off both ends, since a hole in the middle cannot be.
-        for heading in axis.keys.iter().chain(axis.keys.iter().rev()) {
+        for heading in lines.iter().chain(lines.iter().rev()).map(|&at| &keys[at]) {
             for &(low, high) in &heading.ranges {
                 left = left.without(Range::bounded(low, high));
             }
