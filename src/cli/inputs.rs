@@ -7,6 +7,7 @@ use clap::Args;
 
 use super::files::{self, Disk};
 use super::output::Output;
+use super::progress::at_once;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::diagnostic::{Diagnostic, Result};
@@ -15,6 +16,9 @@ use crate::encounter::{Encounter, phrase};
 use crate::engine::answers::Request;
 use crate::limits;
 use crate::source::{Source, Span};
+
+/// An encounter longer than this is worth reading while the rules compile.
+const LONG_FILE_BYTES: usize = 32 << 10;
 
 #[derive(Args)]
 pub struct Rules {
@@ -48,12 +52,25 @@ pub struct Who {
 }
 
 impl Who {
-    pub fn load(&self, ruleset: &Ruleset, output: &Output) -> Result<Encounter> {
-        let file = self
-            .encounter
-            .as_ref()
-            .map(|path| Roster::of_toml(&files::read(path, limits::DATA_FILE_BYTES)?, &Disk));
-        let mut roster = file.transpose()?.unwrap_or_default();
+    /// The rules and the encounter. They are never freed, which would only delay the exit.
+    pub fn load(
+        &self,
+        rules: &Rules,
+        output: &Output,
+    ) -> Result<(&'static Ruleset, &'static Encounter)> {
+        let file = self.encounter.as_ref().map(|path| files::read(path, limits::DATA_FILE_BYTES));
+        let is_long = file.iter().flatten().any(|file| file.text().len() > LONG_FILE_BYTES);
+        let read = || file.map(|file| Roster::of_toml(&file?, &Disk)).transpose();
+        let (ruleset, roster) =
+            if is_long { at_once(|| rules.load(), read) } else { (rules.load(), read()) };
+        let ruleset = Box::leak(Box::new(ruleset?));
+        let encounter = self.complete(ruleset, roster?.unwrap_or_default())?;
+        output.warn(encounter.warnings());
+        Ok((ruleset, Box::leak(Box::new(encounter))))
+    }
+
+    /// Adds what the flags give to what the file gave.
+    fn complete(&self, ruleset: &Ruleset, mut roster: Roster) -> Result<Encounter> {
         let sides = [
             (Owner::Caster, "--caster", &self.caster, &mut roster.casters),
             (Owner::Undead, "--vs", &self.vs, &mut roster.undead),
@@ -71,7 +88,7 @@ impl Who {
         for path in &self.bestiary {
             roster.bestiaries.push(files::read(path, limits::DATA_FILE_BYTES)?);
         }
-        Encounter::of_roster(ruleset, Arc::new(roster)).inspect(|read| output.warn(read.warnings()))
+        Encounter::of_roster(ruleset, Arc::new(roster))
     }
 
     /// Writes the encounter to `path`, from where its bestiaries must still be found.

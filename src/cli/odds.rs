@@ -65,31 +65,31 @@ fn trials(text: &str) -> Result<u64, String> {
 
 impl Odds {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
-        let ruleset = self.rules.load()?;
-        let (encounter, request) = (self.who.load(&ruleset, output)?, self.what.request());
+        let (ruleset, encounter) = self.who.load(&self.rules, output)?;
+        let request = self.what.request();
         let odds = match self.trials {
             Some(trials) => sample(
                 &Sampler::new(
-                    &ruleset,
-                    &encounter,
+                    ruleset,
+                    encounter,
                     &request,
                     trials,
                     self.seed.unwrap_or_else(draw_seed),
                 )?,
                 trials,
             ),
-            None if self.fractions => ruleset.fractions(&encounter, &request).map_err(with_command),
-            None => ruleset.odds(&encounter, &request).map_err(with_command),
+            None if self.fractions => ruleset.fractions(encounter, &request).map_err(with_command),
+            None => ruleset.odds(encounter, &request).map_err(with_command),
         }?;
         let format = output
             .format(self.format, self.output.as_deref(), Format::Json)
             .unwrap_or(Format::Text);
         let text = match format {
-            Format::Text => report::odds::text(&ruleset, &encounter, &odds),
-            Format::Csv => report::sheet::odds(&encounter, &odds),
-            Format::Html => report::odds_page::html(&ruleset, &encounter, &odds),
+            Format::Text => report::odds::text(ruleset, encounter, &odds),
+            Format::Csv => report::sheet::odds(encounter, &odds),
+            Format::Html => report::odds_page::html(ruleset, encounter, &odds),
             Format::Json => {
-                output.document(report::json::odds(&ruleset, &encounter, &odds), &odds.warnings)
+                output.document(report::json::odds(ruleset, encounter, &odds), &odds.warnings)
             }
         };
         output.report(&odds.warnings);

@@ -77,12 +77,12 @@ struct Session<'a> {
 
 impl Play {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
-        let ruleset = self.rules.load()?;
-        let mut encounter = self.who.load(&ruleset, output)?;
+        let (ruleset, encounter) = self.who.load(&self.rules, output)?;
+        let mut encounter = encounter.clone();
         let seed = self.seed.or(encounter.progress.seed).unwrap_or_else(draw_seed);
         encounter.progress.seed = Some(seed);
         let pending = self.what.request();
-        let fight = Fight { ruleset: &ruleset, encounter, seed, pending };
+        let fight = Fight { ruleset, encounter, seed, pending };
         let prompt = Prompt::new(output, words(&fight), self.real_dice);
         let (history, attempts, diagnostics) = Default::default();
         let mut session = Session {
@@ -101,13 +101,13 @@ impl Play {
             paint(STRONG, ruleset.title()),
             paint(FAINT, format!("Seed: {seed}. Type `help` for the commands."))
         ))?;
-        session.say(&status::text(&ruleset, &session.fight.encounter))?;
+        session.say(&status::text(ruleset, &session.fight.encounter))?;
         session.converse()?;
         if let Some(path) = &self.save {
             session.save(path)?;
         }
         if output.json {
-            let mut body = report::json::fight(&ruleset, &session.fight.encounter);
+            let mut body = report::json::fight(ruleset, &session.fight.encounter);
             (body["seed"], body["attempts"]) = (seed.into(), session.attempts.into());
             output.print(&output.document(body, &session.diagnostics))?;
         }

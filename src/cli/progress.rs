@@ -45,3 +45,13 @@ pub fn on_all_cores<T: Send>(work: impl FnOnce() -> T + Send) -> T {
         Err(_) => work(),
     }
 }
+
+/// Runs `first` on another thread, if one can be had, while this one runs `second`.
+pub fn at_once<A: Send, B>(first: impl Fn() -> A + Sync, second: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let thread =
+            std::thread::Builder::new().stack_size(super::STACK_BYTES).spawn_scoped(scope, &first);
+        let second = second();
+        (thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(&first), second)
+    })
+}

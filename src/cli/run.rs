@@ -34,16 +34,15 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
-        let ruleset = self.rules.load()?;
-        let encounter = self.who.load(&ruleset, output)?;
+        let (ruleset, encounter) = self.who.load(&self.rules, output)?;
         let attempt =
-            ruleset.run(&encounter, &self.what.request(), self.seed.unwrap_or_else(draw_seed))?;
+            ruleset.run(encounter, &self.what.request(), self.seed.unwrap_or_else(draw_seed))?;
         if let Some(path) = &self.save {
-            self.who.save(&ruleset, &attempt.after, path)?;
+            self.who.save(ruleset, &attempt.after, path)?;
         }
         let (text, json) = (
-            || report::attempt::text(&ruleset, &attempt),
-            || report::json::attempt(&ruleset, &attempt),
+            || report::attempt::text(ruleset, &attempt),
+            || report::json::attempt(ruleset, &attempt),
         );
         output.result(text, json, &attempt.warnings)
     }
