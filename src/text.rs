@@ -43,7 +43,11 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// `text` with each run of blanks and line ends as one space.
 pub fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let mut line = String::with_capacity(text.len());
+    for word in text.split_whitespace() {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+    }
+    line
 }
 
 /// Whether a terminal would obey `c` instead of showing it.

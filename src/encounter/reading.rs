@@ -24,6 +24,7 @@ pub fn value(stat: &Stat, token: &Token) -> Result<Value> {
             let problem = bad_value(stat, token).at(&token.span, "this looks like a modifier");
             return Err(problem.help(format!("give the number itself, {}", stat.domain)).into());
         }
+        Domain::Numbers { .. } if let Ok(whole) = text.parse() => Some(Value::whole(whole)),
         Domain::Numbers { .. } => number(before_brackets(text), &stat.units).map(Value::Number),
         Domain::OneOf(options) => option(text, options),
         Domain::Text | Domain::Unknown => Some(Value::Word(Word::new(text))),
