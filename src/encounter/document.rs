@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -14,18 +15,23 @@ use crate::diagnostic::{self, Diagnostic, Problems, Result};
 use crate::limits;
 use crate::source::{Source, Span};
 
+/// About how much text is parsed at a time, where that can be done.
+const PIECE_BYTES: usize = 4 << 10;
+
 pub type Item<'a> = Spanned<DeValue<'a>>;
 
 pub struct Reader<'a> {
     source: &'a Arc<Source>,
     /// What was parsed, if the user's text was not valid as it stood.
     pub mended: Option<&'a Mended>,
+    /// Where the parsed text begins in `source`.
+    offset: usize,
     problems: Problems,
 }
 
 /// Parses `source`, and gives what `work` makes of it unless that finds problems.
 pub fn read<T>(source: &Arc<Source>, work: impl FnOnce(&mut Reader, &DeTable) -> T) -> Result<T> {
-    let mut reader = Reader { source, mended: None, problems: Problems::default() };
+    let mut reader = Reader { source, mended: None, offset: 0, problems: Problems::default() };
     let mut nests =
         source.text().bytes().enumerate().filter(|(_, b)| matches!(b, b'[' | b'{' | b'.'));
     if source.text().len() > limits::TOML_NESTS
@@ -52,6 +58,52 @@ pub fn read<T>(source: &Arc<Source>, work: impl FnOnce(&mut Reader, &DeTable) ->
     reader.problems.or(made)
 }
 
+/// As [`read`], for `work` that adds to its result and so can take the file a piece at a time.
+/// A horde's whole tree is fifty times the size of its text, and filling that much memory is slow.
+pub fn read_in_pieces<T: Default>(
+    source: &Arc<Source>,
+    work: impl Fn(&mut Reader, &DeTable, &mut T),
+) -> Result<T> {
+    in_pieces(source, &work).map_or_else(
+        || {
+            read(source, |reader, top| {
+                let mut made = T::default();
+                work(reader, top, &mut made);
+                made
+            })
+        },
+        Ok,
+    )
+}
+
+/// Cuts before `[[headings]]`. Gives nothing if there is any problem, or if the pieces could mean
+/// something else together, and the whole file then has the last word.
+fn in_pieces<T: Default>(
+    source: &Arc<Source>,
+    work: impl Fn(&mut Reader, &DeTable, &mut T),
+) -> Option<T> {
+    let mut reader = Reader { source, mended: None, offset: 0, problems: Problems::default() };
+    let (mut made, mut seen, text) = (T::default(), FxHashMap::default(), source.text());
+    // A longer text could be past the limit on brackets, which `read` enforces.
+    (text.len() > PIECE_BYTES && text.len() <= limits::TOML_NESTS * 2).then_some(())?;
+    while reader.offset < text.len() {
+        let least = text.ceil_char_boundary(reader.offset + PIECE_BYTES);
+        let end = text[least..].find("\n[[").map_or(text.len(), |at| least + at + 1);
+        let piece = &text[reader.offset..end];
+        let top = DeTable::parse(piece).ok()?;
+        for (key, item) in top.get_ref() {
+            let is_list =
+                piece[item.span()].starts_with("[[") && item.span().start < key.span().start;
+            let was_list = seen.insert(key.get_ref().clone(), is_list);
+            was_list.is_none_or(|was_list| was_list && is_list).then_some(())?;
+        }
+        work(&mut reader, top.get_ref(), &mut made);
+        reader.problems.0.is_empty().then_some(())?;
+        reader.offset = end;
+    }
+    Some(made)
+}
+
 /// The items of an array, or else the item itself.
 pub fn each<'i>(item: &'i Item<'i>) -> &'i [Item<'i>] {
     match item.get_ref() {
@@ -62,7 +114,7 @@ pub fn each<'i>(item: &'i Item<'i>) -> &'i [Item<'i>] {
 
 impl Reader<'_> {
     pub fn span(&self, range: Range<usize>) -> Span {
-        let original = |at| self.mended.map_or(at, |mended| mended.original(at));
+        let original = |at| self.mended.map_or(self.offset + at, |mended| mended.original(at));
         Span::new(self.source, original(range.start)..original(range.end))
     }
 

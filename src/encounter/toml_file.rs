@@ -14,9 +14,8 @@ use crate::text::normalise;
 
 impl Roster {
     pub fn of_toml(source: &Arc<Source>, loader: &dyn Loader) -> Result<Self> {
-        document::read(source, |reader, top| {
-            let mended = reader.mended.map(|mended| mended.text.as_str().into());
-            let mut roster = Self { file: Some(Arc::clone(source)), mended, ..Self::default() };
+        let mut roster = document::read_in_pieces(source, |reader, top, roster: &mut Self| {
+            roster.mended = reader.mended.map(|mended| mended.text.as_str().into());
             let mut others = Vec::new();
             for (key, item) in top {
                 match normalise(key.get_ref()).as_str() {
@@ -42,11 +41,11 @@ impl Roster {
                     "stats go below `[caster]` or `[[undead]]`, and a note begins with `#`",
                 );
             }
-            for entries in [&mut roster.casters, &mut roster.undead] {
-                entries.sort_by_key(|entry| entry.span.start);
-            }
-            roster
-        })
+        })?;
+        for entries in [&mut roster.casters, &mut roster.undead] {
+            entries.sort_by_key(|entry| entry.span.start);
+        }
+        Ok(Self { file: Some(Arc::clone(source)), ..roster })
     }
 }
 

@@ -273,3 +273,35 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_long_file_reads_the_same_as_if_it_could_not_be_cut() {
+    let horde = |middle: &str| {
+        let entry = |n| format!("[[undead]]\nname = 'é{n}'\nhd = {}\ncharisma = 10\n", n % 5 + 1);
+        let half: String = (0..150).map(entry).collect();
+        format!(
+            "custom = ['note', 'loot']\n[caster]\nlevel = 3\ncharisma = 12\n{half}{middle}\n{half}"
+        )
+    };
+    let quoted = format!("note = \'\'\'\n{}\'\'\'", "[[undead]]\nhd = 1\n".repeat(500));
+    let gems = "[[undead.loot]]\nworth = 1\n".repeat(500);
+    for middle in [
+        "",
+        "[fight]\nround = 2",
+        "[caster]\nlevel = 9",
+        "[[caster]]\nlevel = 9",
+        "[undead.conditions.turned]",
+        "hd = 1",
+        "wis = x y",
+        &quoted,
+        &gems,
+    ] {
+        let read = |text: String| {
+            let ran = Folder::new().write("e.toml", text).rebuke("run ua e.toml --seed 1 --json");
+            let json = ran.json();
+            (json["undead"].clone(), json["diagnostics"][0]["line"].clone())
+        };
+        // A file is cut only before a heading that begins its line.
+        assert_eq!(read(horde(middle)), read(horde(middle).replace("\n[[", "\n [[")));
+    }
+}
