@@ -21,6 +21,8 @@ pub fn time<T>(mut work: impl FnMut() -> T) -> f64 {
 pub fn command(folder: &Path, arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_rebuke"));
     command.args(shlex::split(arguments).unwrap()).current_dir(folder);
+    // Cargo lengthens the search for system libraries, which no user pays for.
+    command.env_remove("LD_LIBRARY_PATH");
     command.stdin(Stdio::null()).stdout(Stdio::null());
     command
 }
