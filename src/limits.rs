@@ -14,6 +14,8 @@ pub const FORMULA_PARTS: usize = 1_000_000;
 pub const ATTEMPT_WORK: u64 = 50_000_000;
 /// Creatures in an encounter.
 pub const CREATURES: usize = 10_000;
+/// Casters in an encounter.
+pub const CASTERS: usize = 100;
 /// Bestiaries that an encounter names.
 pub const BESTIARIES: usize = 32;
 /// Bytes in a creature's name, or in a heading in a bestiary.

@@ -64,6 +64,7 @@ impl Who {
         let (ruleset, roster) =
             if is_long { at_once(|| rules.load(), read) } else { (rules.load(), read()) };
         let ruleset = Box::leak(Box::new(ruleset?));
+        ruleset.action(None)?;
         let encounter = self.complete(ruleset, roster?.unwrap_or_default())?;
         output.warn(encounter.warnings());
         Ok((ruleset, Box::leak(Box::new(encounter))))

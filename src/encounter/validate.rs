@@ -99,14 +99,16 @@ pub fn beside_hit_dice(hd: StatId) -> [StatId; 2] {
 
 impl Validator<'_> {
     fn side(&mut self, owner: Owner) -> Vec<Creature> {
+        let (limit, most) = match owner {
+            Owner::Caster => (limits::CASTERS, "100 casters"),
+            Owner::Undead => (limits::CREATURES, "10,000 creatures"),
+        };
         let mut creatures = Vec::with_capacity(self.roster.side(owner).len());
         for (index, entry) in self.roster.side(owner).iter().enumerate() {
             let (creature, count) = self.creature(owner, entry, index);
-            if creatures.len().saturating_add(count) > limits::CREATURES {
-                let problem = Diagnostic::error(
-                    "too-large",
-                    "an encounter can have at most 10,000 creatures",
-                );
+            if creatures.len().saturating_add(count) > limit {
+                let problem =
+                    Diagnostic::error("too-large", format!("an encounter can have at most {most}"));
                 self.problems.push(
                     problem
                         .at(&entry.span, "this goes past the limit")

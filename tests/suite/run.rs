@@ -218,3 +218,20 @@ fn wrong_usage_exits_with_2() {
         .fails_with("unknown-ruleset")
         .says("did you mean `ua`?");
 }
+
+#[test]
+fn an_empty_rule_file_is_named_as_the_cause() {
+    let folder = Folder::with_examples();
+    folder.write("ours.turn", "");
+    folder.rebuke("run ours.turn examples/encounters/jana.toml").fails_with("unknown-action");
+}
+
+#[test]
+fn an_encounter_stops_at_100_casters() {
+    let run = |casters| {
+        let text = "[[caster]]\nlevel = 1\n".repeat(casters);
+        Folder::new().write("e.toml", text).rebuke("run ose e.toml")
+    };
+    run(100).ok();
+    run(101).fails_with("too-large").says("100 casters");
+}
