@@ -129,6 +129,11 @@ impl Span {
         Self::new(source, 0..source.text.len())
     }
 
+    /// All of a text that is in no file, such as a flag's value. Reports call it `name`.
+    pub(crate) fn typed(name: &str, text: &str) -> Self {
+        Self::whole(&Source::new(name, text))
+    }
+
     /// The text inside it.
     pub fn text(&self) -> &str {
         &self.source.text[self.start..self.end]

@@ -10,7 +10,7 @@ use super::inputs::Rules;
 use super::output::Output;
 use crate::diagnostic::Result;
 use crate::encounter::bestiary::listing::Listing;
-use crate::{limits, report};
+use crate::report;
 
 /// List the monsters that an encounter can name, and check your own
 #[derive(Args)]
@@ -29,8 +29,7 @@ pub struct Bestiary {
 impl Bestiary {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let ruleset = self.rules.load()?;
-        let own = self.bestiary.iter().map(|path| files::read(path, limits::DATA_FILE_BYTES));
-        let listing = Listing::new(&ruleset, &own.collect::<Result<Vec<_>>>()?)?;
+        let listing = Listing::new(&ruleset, &files::bestiaries(&self.bestiary)?)?;
         output.result(
             || report::bestiary::text(&ruleset, &listing),
             || report::bestiary::json(&ruleset, &listing),

@@ -12,7 +12,6 @@ use super::output::Output;
 use super::watch::Watcher;
 use crate::compile;
 use crate::diagnostic::{self, Diagnostic, Result, Severity};
-use crate::limits;
 use crate::report::style::{FAINT, PLAIN, paint};
 use crate::text::{list, plural};
 use crate::verify::{self, Checked};
@@ -95,7 +94,7 @@ impl Check {
             findings.push(finding);
             let Ok(Checked { ruleset, runnable: true, .. }) = checked else { continue };
             for path in &encounters {
-                let diagnostics = match files::read(Path::new(path), limits::DATA_FILE_BYTES) {
+                let diagnostics = match files::data(Path::new(path)) {
                     Ok(source) => verify::encounter::check(&ruleset, &source, watcher),
                     Err(problems) => problems.0,
                 };

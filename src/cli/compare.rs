@@ -16,11 +16,9 @@ use crate::compare::{self, Comparison, Contender, Question, Varied, sweep};
 use crate::compile::Ruleset;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::encounter::roster::Roster;
-use crate::limits;
 use crate::number::Number;
 use crate::report::compare::{Detail, data, document};
 use crate::report::document::{markdown, page, poster, terminal};
-
 use crate::source::{Source, Span};
 
 /// Put rule sets side by side, or see what a house rule changes
@@ -120,8 +118,7 @@ fn target(text: &str) -> Result<(f64, bool), String> {
 impl Opponents {
     pub fn lineup(self) -> Result<Lineup> {
         let Self { levels, caster, undead, hd, with, bestiary } = self;
-        let bestiaries = bestiary.iter().map(|path| files::read(path, limits::DATA_FILE_BYTES));
-        let bestiaries = bestiaries.collect::<Result<_>>()?;
+        let bestiaries = files::bestiaries(&bestiary)?;
         Ok(Lineup { levels, caster, undead, hd, with, bestiaries, ..Lineup::default() })
     }
 }
@@ -156,23 +153,20 @@ impl Compare {
     }
 
     fn question(self) -> Result<Question> {
-        let is_encounter = |name: &&String| {
-            Path::new(name).extension().is_some_and(|found| found.eq_ignore_ascii_case("toml"))
-        };
         let (encounters, names): (Vec<&String>, Vec<&String>) =
-            self.inputs.iter().partition(is_encounter);
+            self.inputs.iter().partition(|name| files::has_extension(Path::new(name), "toml"));
         compare::within_limit(names.len(), 1, 1)?;
         let sources =
             names.iter().map(|name| files::rule_file(name)).collect::<Result<Vec<_>>>()?;
         let (varied, contenders) = self.contenders(&sources)?;
         let mut lineup = Lineup { vs: self.vs, ..self.who.lineup()? };
         for name in encounters {
-            let source = files::read(Path::new(name), limits::DATA_FILE_BYTES)?;
+            let source = files::data(Path::new(name))?;
             lineup.files.push((stem(&source), Roster::of_toml(&source, &Disk)?));
         }
         let what =
             What { action: self.action, actor: self.actor, choose: self.choose, roll: Vec::new() };
-        let measure = self.measure.map(|name| Span::whole(&Source::new("--measure", &name)));
+        let measure = self.measure.map(|name| Span::typed("--measure", &name));
         let mut question = Question::new(contenders, &lineup, &what.request(), measure.as_ref())?;
         question.varied = varied;
         Ok(question)
@@ -187,7 +181,7 @@ impl Compare {
                 "name one, as in `rebuke compare ua crypt.toml`",
             ),
             ([source], Some(vary)) => {
-                let (name, formulas) = sweep::vary(&Span::whole(&Source::new("--vary", vary)))?;
+                let (name, formulas) = sweep::vary(&Span::typed("--vary", vary))?;
                 let with = |formula: String| {
                     let title = format!("{name} = {formula}");
                     let settings = [&self.settings[..], std::slice::from_ref(&title)].concat();

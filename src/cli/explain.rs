@@ -9,7 +9,7 @@ use super::output::{self, Output};
 use crate::catalogue::{self, Block, Entry};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::report::style::{self, FAINT, GOOD, MARKED, STRONG, paint};
-use crate::source::{Source, Span};
+use crate::source::Span;
 
 /// Explain the code of an error or a warning, with a wrong and a right example
 #[derive(Args)]
@@ -23,7 +23,7 @@ impl Explain {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let Some(code) = self.code else { return list(output) };
         let entry = catalogue::entry(&code).ok_or_else(|| {
-            let typed = Span::whole(&Source::new("command line", &code));
+            let typed = Span::typed("command line", &code);
             Diagnostic::error("unknown-name", format!("no problem has the code `{code}`"))
                 .at(&typed, "not a code")
                 .help("`rebuke explain` lists them")

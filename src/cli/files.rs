@@ -75,7 +75,7 @@ fn load(path: &Path, limit: usize) -> Result<Arc<Source>, String> {
 }
 
 fn typed(path: &Path) -> Span {
-    Span::whole(&Source::new("command line", &path.to_string_lossy()))
+    Span::typed("command line", &path.to_string_lossy())
 }
 
 /// Reads a file of at most `limit` bytes that was named on the command line.
@@ -85,6 +85,16 @@ pub fn read(path: &Path, limit: usize) -> Result<Arc<Source>> {
             Diagnostic::error("unreadable", format!("cannot read `{}`: {reason}", path.display()));
         problem.at(&typed(path), "this file").help("check the path and the file").into()
     })
+}
+
+/// An encounter or a bestiary.
+pub fn data(path: &Path) -> Result<Arc<Source>> {
+    read(path, limits::DATA_FILE_BYTES)
+}
+
+/// The files that `--bestiary` names.
+pub fn bestiaries(paths: &[PathBuf]) -> Result<Vec<Arc<Source>>> {
+    paths.iter().map(|path| data(path)).collect()
 }
 
 /// The rule file that a RULESET argument names: a path, or else a shipped rule set.

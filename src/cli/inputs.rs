@@ -58,7 +58,7 @@ impl Who {
         rules: &Rules,
         output: &Output,
     ) -> Result<(&'static Ruleset, &'static Encounter)> {
-        let file = self.encounter.as_ref().map(|path| files::read(path, limits::DATA_FILE_BYTES));
+        let file = self.encounter.as_deref().map(files::data);
         let is_long = file.iter().flatten().any(|file| file.text().len() > LONG_FILE_BYTES);
         let read = || file.map(|file| Roster::of_toml(&file?, &Disk)).transpose();
         let (ruleset, roster) =
@@ -79,16 +79,10 @@ impl Who {
         for (owner, flag, phrases, entries) in sides.into_iter().filter(|side| !side.2.is_empty()) {
             entries.clear();
             for text in phrases {
-                entries.extend(phrase::entries(
-                    ruleset,
-                    owner,
-                    &Span::whole(&Source::new(flag, text)),
-                )?);
+                entries.extend(phrase::entries(ruleset, owner, &Span::typed(flag, text))?);
             }
         }
-        for path in &self.bestiary {
-            roster.bestiaries.push(files::read(path, limits::DATA_FILE_BYTES)?);
-        }
+        roster.bestiaries.extend(files::bestiaries(&self.bestiary)?);
         Encounter::of_roster(ruleset, Arc::new(roster))
     }
 
@@ -106,15 +100,11 @@ impl Who {
         });
         let paths: Option<Vec<String>> = (moved && !bestiaries.is_empty()).then(|| paths.collect());
         let text = encounter.to_toml_with(ruleset, paths.as_deref());
-        let reopened = Encounter::new(
-            ruleset,
-            &Source::file(path.to_string_lossy(), path.to_owned(), &text),
-            &Disk,
-        );
-        if home.is_some()
-            && (text.len() > limits::DATA_FILE_BYTES
-                || !reopened.is_ok_and(|reopened| reopened.is_same_as(encounter)))
-        {
+        let reopens = || {
+            let saved = Source::file(path.to_string_lossy(), path.to_owned(), &text);
+            Encounter::new(ruleset, &saved, &Disk).is_ok_and(|again| again.is_same_as(encounter))
+        };
+        if home.is_some() && (text.len() > limits::DATA_FILE_BYTES || !reopens()) {
             let message =
                 format!("cannot write `{}`: it would not reopen as it stands", path.display());
             return Err(Diagnostic::error("unwritable", message).help("nothing was changed; check that its bestiaries are still there, and that it is under 16 MiB").into());

@@ -81,10 +81,6 @@ struct Defaults {
     with: String,
 }
 
-pub(super) fn typed(flag: &str, text: &str) -> Span {
-    Span::whole(&Source::new(flag, text))
-}
-
 pub(super) fn in_words(fields: &[Field]) -> String {
     let stats = fields.iter().map(|field| format!("{} {}", field.key.text(), field.value.text()));
     stats.collect::<Vec<_>>().join(", ")
@@ -97,8 +93,8 @@ impl Lineup {
         let mut reader = Reader::new(self, rulesets);
         let (caster, level) = reader.caster(&defaults.caster)?;
         let levels = match (&self.levels, level) {
-            (Some(levels), _) => typed("--levels", levels),
-            (None, level) => level.unwrap_or_else(|| typed("--levels", &defaults.levels)),
+            (Some(levels), _) => Span::typed("--levels", levels),
+            (None, level) => level.unwrap_or_else(|| Span::typed("--levels", &defaults.levels)),
         };
         let levels = sweep::levels(&levels)?;
         let mut cast = Cast {
@@ -112,7 +108,7 @@ impl Lineup {
             drafts.extend(reader.singles(text)?);
         }
         for text in &self.vs {
-            let entries = reader.entries(Owner::Undead, &typed("--vs", text))?;
+            let entries = reader.entries(Owner::Undead, &Span::typed("--vs", text))?;
             drafts.push((capitalised(text.trim()), entries));
         }
         let mut hd = self.hd.as_ref();
@@ -128,7 +124,7 @@ impl Lineup {
             let plain = reader.fields(Owner::Undead, "--with", &defaults.with)?;
             let mut stats = reader.with()?;
             reader.fill(Owner::Undead, &mut stats, &plain);
-            reader.add(&mut cast, by_hit_dice(&typed("--hd", hd))?, &plain)?;
+            reader.add(&mut cast, by_hit_dice(&Span::typed("--hd", hd))?, &plain)?;
             cast.assumed.undead.push(format!("Undead given by Hit Dice: {}.", in_words(&stats)));
         }
         cast.assumed.undead.extend(self.with.iter().map(|with| format!("Every undead: {with}.")));

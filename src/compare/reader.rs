@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lineup::{Cast, Encounters, Lineup, in_words, typed};
+use super::lineup::{Cast, Encounters, Lineup, in_words};
 use super::{Gap, GapKind, within_limit};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
 
     /// The stats in a phrase about one creature.
     pub fn fields(&self, owner: Owner, flag: &str, text: &str) -> Result<Vec<Field>> {
-        let entries = self.entries(owner, &typed(flag, text))?;
+        let entries = self.entries(owner, &Span::typed(flag, text))?;
         Ok(entries.into_iter().flat_map(|entry| entry.fields).collect())
     }
 
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
 
     /// Settles the caster, and gives its stats in words and any level that it states.
     pub fn caster(&mut self, usual: &str) -> Result<(String, Option<Span>)> {
-        let given = typed("--caster", self.lineup.caster.as_deref().unwrap_or(usual));
+        let given = Span::typed("--caster", self.lineup.caster.as_deref().unwrap_or(usual));
         let mut casters = self.entries(Owner::Caster, &given)?;
         let fields = &mut casters[0].fields;
         self.fill(Owner::Caster, fields, &self.fields(Owner::Caster, "--caster", usual)?);
@@ -95,7 +95,11 @@ impl<'a> Reader<'a> {
             let label = name.map_or(entry.span.text(), |name| name.value.text());
             (capitalised(label), vec![entry])
         };
-        Ok(self.entries(Owner::Undead, &typed("--undead", text))?.into_iter().map(draft).collect())
+        Ok(self
+            .entries(Owner::Undead, &Span::typed("--undead", text))?
+            .into_iter()
+            .map(draft)
+            .collect())
     }
 
     /// Adds rows, giving their undead the stats of `--with` and then those of `plain`.

@@ -69,7 +69,7 @@ impl Ruleset {
     /// # Errors
     /// If there is none.
     pub fn shipped(name: &str) -> Result<Self> {
-        let name = Span::whole(&Source::new("rule set", name));
+        let name = Span::typed("rule set", name);
         Self::new(&layers::shipped(Shelf::Rulesets, &name)?, &[], &NoFiles)
     }
 }
@@ -85,7 +85,7 @@ pub fn settings(texts: &[String]) -> Result<Vec<Arc<Source>>> {
 }
 
 fn setting(text: &str) -> Result<Arc<Source>> {
-    let typed = Span::whole(&Source::new("--set", text));
+    let typed = Span::typed("--set", text);
     let problem = match text.split_once('=') {
         Some((name, _)) if !name.contains('.') => {
             return Ok(Source::new("--set", &format!("change {text}")));

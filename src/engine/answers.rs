@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Problems, Result};
 use crate::dice::Dice;
 use crate::encounter::{phrase, reading};
 use crate::number::Number;
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::syntax::ast::DefinitionKind;
 use crate::text::{list, plural};
 use crate::value::{Value, Word};
@@ -26,34 +26,30 @@ pub struct Request {
     pub(crate) choices: Vec<Span>,
 }
 
-fn flag(name: &str, text: &str) -> Span {
-    Span::whole(&Source::new(name, text))
-}
-
 impl Request {
     /// Takes the action with this name.
     #[must_use]
     pub fn action(self, name: &str) -> Self {
-        Self { action: Some(flag("--action", name)), ..self }
+        Self { action: Some(Span::typed("--action", name)), ..self }
     }
 
     /// Acts as the caster with this name.
     #[must_use]
     pub fn caster(self, name: &str) -> Self {
-        Self { caster: Some(flag("--as", name)), ..self }
+        Self { caster: Some(Span::typed("--as", name)), ..self }
     }
 
     /// Gives what real dice showed, in the order used: `check=12,6,16`.
     #[must_use]
     pub fn roll(mut self, values: &str) -> Self {
-        self.rolls.push(flag("--roll", values));
+        self.rolls.push(Span::typed("--roll", values));
         self
     }
 
     /// Gives a player's choices in the order asked, or one for all: `press=hold`.
     #[must_use]
     pub fn choose(mut self, values: &str) -> Self {
-        self.choices.push(flag("--choose", values));
+        self.choices.push(Span::typed("--choose", values));
         self
     }
 }

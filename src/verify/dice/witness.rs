@@ -18,7 +18,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::encounter::roster::Roster;
 use crate::encounter::{Encounter, phrase};
 use crate::engine::answers::{Request, generator};
-use crate::source::{Source, Span};
+use crate::source::Span;
 use crate::syntax::ast::DefinitionKind;
 
 /// The mixed encounters that are tried for one suspect, and the most undead in one.
@@ -155,9 +155,8 @@ impl Search<'_, '_> {
     /// The encounter that the command line would make of a scene's phrases.
     fn as_typed(&self, scene: &Scene) -> Option<Encounter> {
         let (ruleset, (caster, undead)) = (self.stage.ruleset, self.stage.phrases(scene));
-        let read = |owner, text: &str| {
-            phrase::entries(ruleset, owner, &Span::whole(&Source::new("witness", text))).ok()
-        };
+        let read =
+            |owner, text: &str| phrase::entries(ruleset, owner, &Span::typed("witness", text)).ok();
         let mut roster = Roster { casters: read(Owner::Caster, &caster)?, ..Roster::default() };
         for text in undead {
             roster.undead.extend(read(Owner::Undead, &text)?);
