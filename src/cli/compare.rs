@@ -19,6 +19,7 @@ use crate::encounter::roster::Roster;
 use crate::number::Number;
 use crate::report::compare::{Detail, data, document};
 use crate::report::document::{markdown, page, poster, terminal};
+use crate::shipped::SHIPPED;
 use crate::source::{Source, Span};
 
 /// Put rule sets side by side, or see what a house rule changes
@@ -208,7 +209,7 @@ impl Compare {
 
 /// A file's name without its folder or extension.
 fn stem(source: &Source) -> String {
-    let name = source.name().trim_start_matches("shipped:");
+    let name = source.name().trim_start_matches(SHIPPED);
     Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy()).into_owned()
 }
 

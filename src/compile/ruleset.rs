@@ -270,6 +270,17 @@ impl Ruleset {
     }
 }
 
+impl Action {
+    /// Every formula that an attempt can work out.
+    pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
+        let lines = self.rules.iter().chain(&self.afterwards).flat_map(Rule::formulas);
+        let lasting = self.lasting.iter().flat_map(Lasting::formulas);
+        let conditions = self.requirements.iter().map(|requirement| requirement.condition);
+        let order = self.order.iter().map(|key| key.0);
+        lines.chain(lasting).chain(conditions).chain(order).chain([self.targets])
+    }
+}
+
 impl Rule {
     pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
         let effects = self

@@ -12,6 +12,7 @@ use crate::dice::Dice;
 use crate::engine::odds::spread::{Spread, numbers_of_dice};
 use crate::source::Span;
 use crate::syntax::ast::DefinitionKind;
+use crate::text::one_line;
 use crate::value::Word;
 
 /// The most lines shown of one statement.
@@ -87,8 +88,7 @@ fn range_and_mean(ruleset: &Ruleset, name: Word, roll: ExprId) -> String {
         matches!(kind, Stat(_) | Carries { .. } | Memory(..) | Budget(_) | Choice(_) | Fact(..))
     };
     if let Some(part) = ruleset.parts([roll]).into_iter().find(varies) {
-        let words: Vec<&str> = ruleset.exprs[part].span.text().split_whitespace().collect();
-        let text = words.join(" ").replace('`', "'");
+        let text = one_line(ruleset.exprs[part].span.text()).replace('`', "'");
         sentences.push(format!("The total depends on `{text}`."));
     }
     sentences.join(" ")

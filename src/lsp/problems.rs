@@ -11,6 +11,7 @@ use gen_lsp_types::{
 use super::workspace::View;
 use crate::diagnostic::{Diagnostic, Fix};
 use crate::limits;
+use crate::shipped::SHIPPED;
 use crate::source::{Source, Span};
 use crate::text::harmless;
 
@@ -103,6 +104,6 @@ fn title(view: &View, fix: &Fix) -> String {
 
 /// A file's name without its folder.
 pub fn file_name(source: &Source) -> String {
-    let name = source.name().trim_start_matches("shipped:");
+    let name = source.name().trim_start_matches(SHIPPED);
     harmless(&Path::new(name).file_name().unwrap_or_default().to_string_lossy())
 }

@@ -14,6 +14,7 @@ use tempfile::TempDir;
 use super::document::{Document, identity, position, uri_of};
 use crate::cli::files::{self, Disk};
 use crate::compile::Loader;
+use crate::shipped::SHIPPED;
 use crate::source::{Source, Span};
 use crate::verify::{self, Checked};
 
@@ -94,7 +95,7 @@ impl Workspace {
 
     /// A read-only copy of a shipped file, which lasts as long as the server runs.
     fn copy(&self, source: &Source) -> Option<PathBuf> {
-        let name = source.name().strip_prefix("shipped:")?;
+        let name = source.name().strip_prefix(SHIPPED)?;
         let folder = self.copies.get_or_init(|| TempDir::with_prefix("rebuke-shipped-").ok());
         let path = folder.as_ref()?.path().join(name);
         if !path.exists() {

@@ -337,6 +337,13 @@ pub enum Operator {
     Or,
 }
 
+impl Operator {
+    pub fn compares(self) -> bool {
+        use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
+        matches!(self, Less | AtMost | More | AtLeast | Is | IsNot)
+    }
+}
+
 pub use crate::dice::Keep;
 
 /// `targets where ...`, inside a fact about a group.

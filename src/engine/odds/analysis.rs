@@ -12,7 +12,6 @@ use crate::engine::plan::Plan;
 use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
 use crate::engine::step::Kind;
 use crate::number::Number;
-use crate::syntax::ast::Operator;
 use crate::value::Value;
 
 pub struct Analysis {
@@ -152,13 +151,12 @@ fn slot_of(program: &Program, term: Term) -> Option<SlotId> {
 /// By slot, the largest constant that it is compared with, or none if it is read in any other way.
 /// Spending from it is not reading it.
 fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
-    use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
     let program = &plan.folder.program;
     let mut ceilings = vec![Some(Number::ZERO); program.slots.len()];
     for node in &program.nodes {
         let compares = matches!(
             node.kind,
-            NodeKind::Apply(Op::Binary(Less | AtMost | More | AtLeast | Is | IsNot))
+            NodeKind::Apply(Op::Binary(operator)) if operator.compares()
         );
         let constant =
             || node.args.iter().find_map(|arg| arg.value()?.as_number()).filter(|_| compares);

@@ -3,33 +3,17 @@
 use super::words::plain;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprKind, Op};
-use crate::compile::ruleset::{Action, Lasting, Rule};
+use crate::compile::ruleset::Action;
 use crate::report::document::{Block, Table};
 use crate::syntax::ast::File;
 use crate::text::capitalised;
 
 /// The tables that some action reads. One that a house rule has left behind would only mislead.
 pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
-    let formulas = |action: &Action| {
-        let rules = action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas);
-        let lasting = action.lasting.iter().flat_map(Lasting::formulas);
-        let conditions = action.requirements.iter().map(|own| own.condition);
-        let order = action.order.iter().map(|key| key.0);
-        rules
-            .chain(lasting)
-            .chain(conditions)
-            .chain(order)
-            .chain([action.targets])
-            .collect::<Vec<_>>()
-    };
-    let lookups =
-        ruleset.parts(ruleset.actions.iter().flat_map(formulas)).into_iter().filter_map(|part| {
-            if let ExprKind::Apply(Op::Lookup(id)) = ruleset.exprs[part].kind {
-                Some(id)
-            } else {
-                None
-            }
-        });
+    let formulas = ruleset.actions.iter().flat_map(Action::formulas);
+    let lookups = ruleset.parts(formulas).into_iter().filter_map(|part| {
+        if let ExprKind::Apply(Op::Lookup(id)) = ruleset.exprs[part].kind { Some(id) } else { None }
+    });
     let used: std::collections::BTreeSet<usize> = lookups.collect();
     used.into_iter().map(|id| Block::Table(table(&ruleset.tables[id], new))).collect()
 }

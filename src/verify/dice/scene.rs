@@ -12,6 +12,7 @@ use crate::compile::ruleset::Action;
 use crate::compile::stats::Owner;
 use crate::encounter::{Condition, Creature, Encounter};
 use crate::engine::fold::Folder;
+use crate::shipped::SHIPPED;
 use crate::syntax::ast::Duration;
 use crate::value::Value;
 
@@ -168,8 +169,7 @@ impl Stage<'_> {
     /// `rebuke VERB` for a scene, ready to paste.
     pub fn command(&self, verb: &str, action: &Action, scene: &Scene) -> String {
         let name = self.ruleset.source.name();
-        let name =
-            name.strip_prefix("shipped:").map_or(name, |file| file.trim_end_matches(".turn"));
+        let name = name.strip_prefix(SHIPPED).map_or(name, |file| file.trim_end_matches(".turn"));
         let mut command = format!("rebuke {verb} {}", argument(name));
         if action.name != self.ruleset.actions[0].name {
             command += &format!(" --action {}", argument(action.name.as_str()));

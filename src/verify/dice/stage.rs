@@ -12,14 +12,13 @@ use super::prover::Prover;
 use super::range::Range;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{OutcomeId, Scope};
+use crate::compile::ruleset::{Action, OutcomeId, Scope};
 use crate::compile::stats::{Domain, Owner, StatId};
 use crate::compile::types::Type;
 use crate::encounter::bestiary::Bestiary;
 use crate::encounter::roster::{Entry, Roster};
 use crate::number::Number;
 use crate::source::Span;
-use crate::syntax::ast::Operator;
 use crate::value::{Value, Word};
 
 /// A stat with no more whole values than this is tried at them all.
@@ -180,21 +179,12 @@ fn uses(ruleset: &Ruleset) -> Vec<Uses> {
             sorters.push(stat);
         }
     }
-    let roots = ruleset.actions.iter().flat_map(|action| {
-        let lines = action
-            .rules
-            .iter()
-            .chain(&action.afterwards)
-            .flat_map(crate::compile::ruleset::Rule::formulas);
-        (lines.chain(action.lasting.iter().flat_map(crate::compile::ruleset::Lasting::formulas)))
-            .chain(action.requirements.iter().map(|requirement| requirement.condition))
-            .chain(action.order.iter().map(|key| key.0).chain([action.targets]))
-    });
+    let roots = ruleset.actions.iter().flat_map(Action::formulas);
     for part in ruleset.parts(roots.chain(sorters.clone())) {
         match (ruleset.exprs[part].kind, &ruleset.exprs[part].args[..]) {
             (ExprKind::Stat(stat), _) => uses[stat].read = true,
             (ExprKind::Apply(Op::Lookup(_)), keys) => sorters.extend(keys),
-            (ExprKind::Apply(Op::Binary(operator)), &[left, right]) if is_comparison(operator) => {
+            (ExprKind::Apply(Op::Binary(operator)), &[left, right]) if operator.compares() => {
                 if let (ExprKind::Stat(stat), ExprKind::Constant(value))
                 | (ExprKind::Constant(value), ExprKind::Stat(stat)) = (kind(left), kind(right))
                     && uses[stat].compared_with.len() < MOST_VALUES
@@ -212,11 +202,6 @@ fn uses(ruleset: &Ruleset) -> Vec<Uses> {
         }
     }
     uses
-}
-
-fn is_comparison(operator: Operator) -> bool {
-    use Operator::{AtLeast, AtMost, Is, IsNot, Less, More};
-    matches!(operator, Less | AtMost | More | AtLeast | Is | IsNot)
 }
 
 /// The numbers to try, nearest to `usual` first. A `rank` can be a half, but never nothing.
