@@ -19,39 +19,33 @@
 //! The library reads no files and starts no threads. To let a rule file build on others, give it
 //! a [`Loader`].
 
-// Leaves.
-mod catalogue;
-mod date;
-mod diagnostic;
-mod dice;
-mod limits;
-mod number;
-mod shipped;
-mod source;
-mod text;
-mod value;
-
+mod base;
 // Stages. `docs/architecture.md` gives their order, and each uses only those before it.
+mod check;
 mod compare;
 mod compile;
-mod encounter;
+mod disk;
 mod engine;
+pub mod ide;
+mod input;
 mod lsp;
 mod report;
 mod script;
+mod state;
 mod syntax;
-mod verify;
 
 #[doc(hidden)]
 pub mod cli;
 
+pub use base::code::Code;
+pub use base::diagnostic::{Diagnostic, Fix, Label, Problems, Result, Severity};
+pub use base::number::Number;
+pub use base::source::{Source, Span};
+pub use base::value::{Value, Word};
+pub use check::{Checked, check};
 pub use compile::{Loader, NoFiles, Ruleset};
-pub use diagnostic::{Diagnostic, Fix, Label, Problems, Result, Severity};
-pub use encounter::Encounter;
 pub use engine::answers::Request;
+pub use engine::assumption::Assumption;
 pub use engine::attempt::{Attempt, Resolution};
 pub use engine::odds::{CreatureOdds, Figure, Method, Odds};
-pub use number::Number;
-pub use source::{Source, Span};
-pub use value::{Value, Word};
-pub use verify::{Checked, check};
+pub use input::Encounter;

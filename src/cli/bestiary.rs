@@ -5,11 +5,11 @@ use std::process::ExitCode;
 
 use clap::Args;
 
-use super::files;
 use super::inputs::Rules;
 use super::output::Output;
-use crate::diagnostic::Result;
-use crate::encounter::bestiary::listing::Listing;
+use crate::base::diagnostic::Result;
+use crate::disk;
+use crate::input::bestiary::listing::Listing;
 use crate::report;
 
 /// List the monsters that an encounter can name, and check your own
@@ -29,7 +29,7 @@ pub struct Bestiary {
 impl Bestiary {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let ruleset = self.rules.load()?;
-        let listing = Listing::new(&ruleset, &files::bestiaries(&self.bestiary)?)?;
+        let listing = Listing::new(&ruleset, &disk::bestiaries(&self.bestiary)?)?;
         output.result(
             || report::bestiary::text(&ruleset, &listing),
             || report::bestiary::json(&ruleset, &listing),

@@ -7,14 +7,15 @@ use std::process::ExitCode;
 use clap::Args;
 use serde_json::{Value as Json, json};
 
-use super::files;
 use super::output::Output;
 use super::watch::Watcher;
+use crate::base::code::Code;
+use crate::base::diagnostic::{self, Diagnostic, Result, Severity};
+use crate::base::text::{list, plural};
+use crate::check::{self, Checked};
 use crate::compile;
-use crate::diagnostic::{self, Diagnostic, Result, Severity};
+use crate::disk;
 use crate::report::style::{FAINT, PLAIN, paint};
-use crate::text::{list, plural};
-use crate::verify::{self, Checked};
 
 /// Mending a line can bring its next mistake to light, so `--fix` checks again this often at most.
 const FIX_ROUNDS: usize = 10;
@@ -74,10 +75,10 @@ impl Check {
 
     fn findings(&self, watcher: &Watcher) -> Result<Vec<Finding>> {
         let (encounters, rulesets): (Vec<&String>, Vec<&String>) =
-            self.names.iter().partition(|name| files::has_extension(Path::new(name), "toml"));
+            self.names.iter().partition(|name| disk::has_extension(Path::new(name), "toml"));
         if rulesets.is_empty() {
             let problem =
-                Diagnostic::error("bad-flag", "an encounter is checked against a rule set");
+                Diagnostic::error(Code::BadFlag, "an encounter is checked against a rule set");
             return Err(problem
                 .help(format!("name one too: `rebuke check ua {}`", encounters[0]))
                 .into());
@@ -94,8 +95,8 @@ impl Check {
             findings.push(finding);
             let Ok(Checked { ruleset, runnable: true, .. }) = checked else { continue };
             for path in &encounters {
-                let diagnostics = match files::data(Path::new(path)) {
-                    Ok(source) => verify::encounter::check(&ruleset, &source, watcher),
+                let diagnostics = match disk::data(Path::new(path)) {
+                    Ok(source) => check::encounter::check(&ruleset, &source, watcher),
                     Err(problems) => problems.0,
                 };
                 findings.push(Finding {
@@ -113,7 +114,7 @@ impl Check {
         let mut rounds = if self.fix { FIX_ROUNDS } else { 0 };
         loop {
             let mut checked =
-                verify::check_variant(&files::rule_file(&finding.name)?, &changes, watcher);
+                check::check_variant(&disk::rule_file(&finding.name)?, &changes, watcher);
             (finding.diagnostics, finding.examples) =
                 (std::mem::take(&mut checked.diagnostics), checked.examples);
             let before = finding.fixed;
@@ -125,10 +126,7 @@ impl Check {
             {
                 let (text, fixed) = diagnostic::mend(&file.source, &finding.diagnostics);
                 if fixed > 0 {
-                    files::write(
-                        Path::new(file.source.name()),
-                        &file.source.with_line_ends(&text),
-                    )?;
+                    disk::write(Path::new(file.source.name()), &file.source.with_line_ends(&text))?;
                     finding.fixed += fixed;
                 }
             }

@@ -7,20 +7,21 @@ use std::sync::Arc;
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
-use super::files::{self, Disk};
 use super::inputs::What;
 use super::output::{self, Output};
 use super::progress::{Progress, on_all_cores};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::shipped::SHIPPED;
+use crate::base::source::{Source, Span};
 use crate::compare::lineup::Lineup;
 use crate::compare::{self, Comparison, Contender, Question, Varied, sweep};
 use crate::compile::Ruleset;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::roster::Roster;
-use crate::number::Number;
+use crate::disk::{self, Disk};
+use crate::input::roster::Roster;
 use crate::report::compare::{Detail, data, document};
 use crate::report::document::{markdown, page, poster, terminal};
-use crate::shipped::SHIPPED;
-use crate::source::{Source, Span};
 
 /// Put rule sets side by side, or see what a house rule changes
 #[derive(Args)]
@@ -119,7 +120,7 @@ fn target(text: &str) -> Result<(f64, bool), String> {
 impl Opponents {
     pub fn lineup(self) -> Result<Lineup> {
         let Self { levels, caster, undead, hd, with, bestiary } = self;
-        let bestiaries = files::bestiaries(&bestiary)?;
+        let bestiaries = disk::bestiaries(&bestiary)?;
         Ok(Lineup { levels, caster, undead, hd, with, bestiaries, ..Lineup::default() })
     }
 }
@@ -135,8 +136,10 @@ impl Compare {
             if is_chance && (percent || figure > 1.0) { figure / 100.0 } else { figure }
         });
         if wanted.is_some_and(|(_, percent)| percent && !is_chance) {
-            let problem =
-                Diagnostic::error("bad-flag", "`--target` is a chance, but an average is measured");
+            let problem = Diagnostic::error(
+                Code::BadFlag,
+                "`--target` is a chance, but an average is measured",
+            );
             return Err(problem.help("give a plain number, or add `--measure affected`").into());
         }
         let (warnings, with) =
@@ -155,14 +158,13 @@ impl Compare {
 
     fn question(self) -> Result<Question> {
         let (encounters, names): (Vec<&String>, Vec<&String>) =
-            self.inputs.iter().partition(|name| files::has_extension(Path::new(name), "toml"));
+            self.inputs.iter().partition(|name| disk::has_extension(Path::new(name), "toml"));
         compare::within_limit(names.len(), 1, 1)?;
-        let sources =
-            names.iter().map(|name| files::rule_file(name)).collect::<Result<Vec<_>>>()?;
+        let sources = names.iter().map(|name| disk::rule_file(name)).collect::<Result<Vec<_>>>()?;
         let (varied, contenders) = self.contenders(&sources)?;
         let mut lineup = Lineup { vs: self.vs, ..self.who.lineup()? };
         for name in encounters {
-            let source = files::data(Path::new(name))?;
+            let source = disk::data(Path::new(name))?;
             lineup.files.push((stem(&source), Roster::of_toml(&source, &Disk)?));
         }
         let what =
@@ -175,7 +177,8 @@ impl Compare {
 
     /// The rule sets to compare, and the name that `--vary` sweeps if they are its values.
     fn contenders(&self, sources: &[Arc<Source>]) -> Result<(Option<Varied>, Vec<Contender>)> {
-        let wrong = |message, help| Err(Diagnostic::error("bad-flag", message).help(help).into());
+        let wrong =
+            |message, help| Err(Diagnostic::error(Code::BadFlag, message).help(help).into());
         match (sources, &self.vary) {
             ([], _) => wrong(
                 "there is no rule set to compare",

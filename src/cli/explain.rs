@@ -6,10 +6,11 @@ use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::output::{self, Output};
-use crate::catalogue::{self, Block, Entry};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::code::Code;
+use crate::base::code::{Explanation as Entry, Snippet as Block};
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Span;
 use crate::report::style::{self, FAINT, GOOD, MARKED, STRONG, paint};
-use crate::source::Span;
 
 /// Explain the code of an error or a warning, with a wrong and a right example
 #[derive(Args)]
@@ -22,20 +23,20 @@ pub struct Explain {
 impl Explain {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
         let Some(code) = self.code else { return list(output) };
-        let entry = catalogue::entry(&code).ok_or_else(|| {
+        let entry = Code::named(&code).map(Code::explanation).ok_or_else(|| {
             let typed = Span::typed("command line", &code);
-            Diagnostic::error("unknown-name", format!("no problem has the code `{code}`"))
+            Diagnostic::error(Code::UnknownName, format!("no problem has the code `{code}`"))
                 .at(&typed, "not a code")
                 .help("`rebuke explain` lists them")
-                .suggest(&typed, catalogue::codes())
+                .suggest(&typed, Code::ALL)
         })?;
         output.result(|| page(&entry), || describe(&entry), &[])
     }
 }
 
 fn list(output: &Output) -> Result<ExitCode> {
-    let entries: Vec<Entry> = catalogue::codes().into_iter().filter_map(catalogue::entry).collect();
-    let lines = entries.iter().map(|entry| [entry.code, entry.title]);
+    let entries: Vec<Entry> = Code::ALL.iter().map(|code| code.explanation()).collect();
+    let lines = entries.iter().map(|entry| [entry.code.as_str(), entry.title]);
     let rows = [["Code", "Meaning"]].into_iter().chain(lines);
     let rows: Vec<_> = rows.map(|row| row.map(String::from).to_vec()).collect();
     let body = || json!({"codes": entries.iter().map(describe).collect::<Json>()});

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use clap::Args;
 use serde_json::json;
 
-use super::files;
 use super::output::Output;
-use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::base::text::plural;
+use crate::disk;
 use crate::report::style::{PLAIN, paint};
-use crate::source::{Source, Span};
-use crate::text::plural;
-use crate::{limits, syntax};
+use crate::syntax;
 
 /// Tidy rule files in place: indentation, spacing and tables
 #[derive(Args)]
@@ -47,7 +49,7 @@ impl Fmt {
 
     /// Whether the file was changed.
     fn tidy(&self, path: &Path) -> Result<bool> {
-        let source = files::read(path, limits::RULE_FILE_BYTES)?;
+        let source = disk::read(path, limits::RULE_FILE_BYTES)?;
         let text = syntax::format(&source)?;
         if text == source.text() {
             return Ok(false);
@@ -55,7 +57,7 @@ impl Fmt {
         if self.check {
             return Err(untidy(&source, &text).into());
         }
-        files::write(path, &source.with_line_ends(&text)).map(|()| true)
+        disk::write(path, &source.with_line_ends(&text)).map(|()| true)
     }
 }
 
@@ -65,7 +67,7 @@ fn untidy(source: &Arc<Source>, tidied: &str) -> Diagnostic {
     let line = source.text().split_inclusive('\n').find(|&line| new.next() != Some(line));
     let whole = Span::whole(source);
     let place = line.map_or(whole.after(), |line| whole.locate(line.trim_end_matches('\n')));
-    Diagnostic::error("not-formatted", format!("`{}` is not tidy", source.name()))
+    Diagnostic::error(Code::NotFormatted, format!("`{}` is not tidy", source.name()))
         .at(&place, "the first line that would change")
         .help("run `rebuke fmt` on it without `--check`")
 }

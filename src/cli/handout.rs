@@ -6,12 +6,12 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 
 use super::compare::{Opponents, answer, with_parent};
-use super::files;
 use super::inputs::Rules;
 use super::output::Output;
 use super::progress::on_all_cores;
+use crate::base::diagnostic::Result;
 use crate::compare::{Question, cards};
-use crate::diagnostic::Result;
+use crate::disk;
 use crate::engine::answers::Request;
 use crate::report::document::{markdown, page};
 use crate::report::handout;
@@ -50,8 +50,7 @@ enum Format {
 
 impl Handout {
     pub fn execute(self, output: &Output) -> Result<ExitCode> {
-        let contenders =
-            with_parent(&files::rule_file(&self.rules.ruleset)?, &self.rules.settings)?;
+        let contenders = with_parent(&disk::rule_file(&self.rules.ruleset)?, &self.rules.settings)?;
         let request =
             self.action.iter().fold(Request::default(), |request, name| request.action(name));
         let question = Question::new(contenders, &self.who.lineup()?, &request, None)?;

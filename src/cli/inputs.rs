@@ -5,17 +5,18 @@ use std::sync::Arc;
 
 use clap::Args;
 
-use super::files::{self, Disk};
 use super::output::Output;
 use super::progress::at_once;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::roster::Roster;
-use crate::encounter::{Encounter, phrase};
+use crate::disk::{self, Disk};
 use crate::engine::answers::Request;
-use crate::limits;
-use crate::source::{Source, Span};
+use crate::input::roster::Roster;
+use crate::input::{Encounter, phrase};
 
 /// An encounter longer than this is worth reading while the rules compile.
 const LONG_FILE_BYTES: usize = 32 << 10;
@@ -31,7 +32,7 @@ pub struct Rules {
 
 impl Rules {
     pub fn load(&self) -> Result<Ruleset> {
-        Ruleset::new(&files::rule_file(&self.ruleset)?, &self.settings, &Disk)
+        Ruleset::new(&disk::rule_file(&self.ruleset)?, &self.settings, &Disk)
     }
 }
 
@@ -58,7 +59,7 @@ impl Who {
         rules: &Rules,
         output: &Output,
     ) -> Result<(&'static Ruleset, &'static Encounter)> {
-        let file = self.encounter.as_deref().map(files::data);
+        let file = self.encounter.as_deref().map(disk::data);
         let is_long = file.iter().flatten().any(|file| file.text().len() > LONG_FILE_BYTES);
         let read = || file.map(|file| Roster::of_toml(&file?, &Disk)).transpose();
         let (ruleset, roster) =
@@ -82,7 +83,7 @@ impl Who {
                 entries.extend(phrase::entries(ruleset, owner, &Span::typed(flag, text))?);
             }
         }
-        roster.bestiaries.extend(files::bestiaries(&self.bestiary)?);
+        roster.bestiaries.extend(disk::bestiaries(&self.bestiary)?);
         Encounter::of_roster(ruleset, Arc::new(roster))
     }
 
@@ -99,7 +100,8 @@ impl Who {
                 .into_owned()
         });
         let paths: Option<Vec<String>> = (moved && !bestiaries.is_empty()).then(|| paths.collect());
-        let text = encounter.to_toml_with(ruleset, paths.as_deref());
+        let text = encounter
+            .to_toml_with(ruleset, &crate::input::save::Links { bestiaries: paths, rules: None });
         let reopens = || {
             let saved = Source::file(path.to_string_lossy(), path.to_owned(), &text);
             Encounter::new(ruleset, &saved, &Disk).is_ok_and(|again| again.is_same_as(encounter))
@@ -107,9 +109,9 @@ impl Who {
         if home.is_some() && (text.len() > limits::DATA_FILE_BYTES || !reopens()) {
             let message =
                 format!("cannot write `{}`: it would not reopen as it stands", path.display());
-            return Err(Diagnostic::error("unwritable", message).help("nothing was changed; check that its bestiaries are still there, and that it is under 16 MiB").into());
+            return Err(Diagnostic::error(Code::Unwritable, message).help("nothing was changed; check that its bestiaries are still there, and that it is under 16 MiB").into());
         }
-        files::write(path, &text)
+        disk::write(path, &text)
     }
 }
 
@@ -141,5 +143,5 @@ impl What {
 
 /// A fresh seed, small enough for JSON to carry exactly.
 pub fn draw_seed() -> u64 {
-    rand::random::<u64>() >> 11
+    rand::TryRng::try_next_u64(&mut rand::rngs::SysRng).unwrap_or_default() >> 11
 }

@@ -7,13 +7,13 @@ use serde_json::{Value as Json, json};
 
 use super::inputs::Rules;
 use super::output::Output;
+use crate::base::diagnostic::Result;
+use crate::base::shipped::ShippedKind;
 use crate::compile::Ruleset;
-use crate::diagnostic::Result;
 use crate::report::{show, style};
-use crate::shipped::Shelf;
 
 pub fn list(output: &Output) -> Result<ExitCode> {
-    let shipped = Shelf::Rulesets
+    let shipped = ShippedKind::Rulesets
         .names()
         .into_iter()
         .map(|name| Ok((name, Ruleset::shipped(name)?)))

@@ -4,7 +4,6 @@ mod bestiary;
 mod check;
 mod compare;
 mod explain;
-pub(crate) mod files;
 mod fmt;
 mod handout;
 mod inputs;
@@ -22,7 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use output::Output;
 
 /// Room for the deepest formula that the limits allow, on any platform.

@@ -9,7 +9,7 @@ use clap::{Args, ValueEnum};
 use super::inputs::{Rules, What, Who, draw_seed};
 use super::output::Output;
 use super::progress::Progress;
-use crate::diagnostic::{Problems, Result};
+use crate::base::diagnostic::{Problems, Result};
 use crate::engine::odds::sample::Sampler;
 use crate::report;
 
@@ -59,7 +59,7 @@ fn trials(text: &str) -> Result<u64, String> {
         .replace([',', '_'], "")
         .parse()
         .ok()
-        .filter(|trials| (1..=crate::limits::TRIALS).contains(trials));
+        .filter(|trials| (1..=crate::base::limits::TRIALS).contains(trials));
     trials.ok_or_else(|| "give a whole number from 1 to 10,000,000,000".to_owned())
 }
 

@@ -10,7 +10,8 @@ use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::report::{json, problems};
 
 /// Extensions that people try for a chart or a sheet, and that no text should be saved under.
@@ -49,8 +50,8 @@ impl Output {
         match written.and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
                 let problem = Diagnostic::error(
-                    "unwritable",
-                    format!("cannot write the result: {}", super::files::reason(&error)),
+                    Code::Unwritable,
+                    format!("cannot write the result: {}", crate::disk::reason(&error)),
                 );
                 Err(problem.help("send it somewhere else").into())
             }
@@ -109,14 +110,14 @@ impl Output {
         let extension = file.and_then(Path::extension).unwrap_or_default();
         if let Some(kind) = NOT_TEXT.iter().find(|kind| extension.eq_ignore_ascii_case(kind)) {
             let problem =
-                Diagnostic::error("bad-flag", format!("rebuke cannot write a `.{kind}` file"));
+                Diagnostic::error(Code::BadFlag, format!("rebuke cannot write a `.{kind}` file"));
             return Err(problem
                 .help("write an `.html` page, then print it or copy from it in a browser")
                 .into());
         }
         match file {
             Some(path) => {
-                super::files::write(path, &anstream::adapter::strip_str(text).to_string())?;
+                crate::disk::write(path, &anstream::adapter::strip_str(text).to_string())?;
             }
             None => self.print(text)?,
         }

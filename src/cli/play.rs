@@ -10,14 +10,15 @@ use serde_json::{Value as Json, json};
 use super::inputs::{Rules, What, Who, draw_seed};
 use super::output::Output;
 use super::prompt::{Prompt, Words};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::Creature;
-use crate::encounter::phrase::{self, unquoted};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Span;
+use crate::base::text::normalise;
+use crate::input::phrase::{self, unquoted};
 use crate::report::style::{self, FAINT, PLAIN, STRONG, paint};
 use crate::report::{self, status};
 use crate::script::{COMMANDS, Fight, Happened};
-use crate::source::Span;
-use crate::text::normalise;
+use crate::state::Creature;
 
 /// The commands that only the prompt has, in the form of [`COMMANDS`].
 const OWN_COMMANDS: [(&str, &str, &str); 7] = [
@@ -147,7 +148,7 @@ impl Session<'_> {
     fn report(&mut self, diagnostics: &[Diagnostic]) {
         // At the table, a refusal is a fact of the fight and needs no pointer into the rules.
         let brief = |problem: &Diagnostic| match problem.code {
-            "refused" => Diagnostic { labels: Vec::new(), help: None, ..problem.clone() },
+            Code::Refused => Diagnostic { labels: Vec::new(), help: None, ..problem.clone() },
             _ => problem.clone(),
         };
         self.output.report(&diagnostics.iter().map(brief).collect::<Vec<_>>());
@@ -196,7 +197,7 @@ impl Session<'_> {
     fn obey(&mut self, verb: &str, rest: &[Span], line: &Span) -> Result<String> {
         let (ruleset, said) = (self.fight.ruleset, |text: &str| paint(PLAIN, text) + "\n");
         let misused = |help: &str| {
-            Err(Diagnostic::error("bad-command", format!("cannot `{verb}` like this"))
+            Err(Diagnostic::error(Code::BadCommand, format!("cannot `{verb}` like this"))
                 .at(line, "here")
                 .help(help)
                 .into())

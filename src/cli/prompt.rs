@@ -9,15 +9,16 @@ use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 
 use super::output::Output;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::dice::Dice;
+use crate::base::number::Number;
+use crate::base::source::{Source, Span};
+use crate::base::text::{harmless, list, near};
+use crate::base::value::{Value, Word};
 use crate::compile::stats::Domain;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::dice::Dice;
-use crate::encounter::reading;
 use crate::engine::answers::{Player, Question, not_allowed, possible};
-use crate::number::Number;
-use crate::source::{Source, Span};
-use crate::text::{harmless, list, near};
-use crate::value::{Value, Word};
+use crate::input::reading;
 
 /// The most bytes in one piped command.
 const LONGEST_LINE: u64 = 1 << 20;
@@ -102,7 +103,7 @@ impl<'a> Prompt<'a> {
             let line = match self.line(question) {
                 Ok(line) => line,
                 Err(_) if self.is_interactive() => {
-                    return Err(Diagnostic::error("cancelled", "the action was called off")
+                    return Err(Diagnostic::error(Code::Cancelled, "the action was called off")
                         .help("nothing has changed")
                         .into());
                 }
@@ -162,7 +163,7 @@ impl Player for Prompt<'_> {
         let answer = self.ask(&asked, |text| Number::parse(text).is_some(), read)?;
         if answer.is_none() && !self.is_interactive() {
             let problem = Diagnostic::error(
-                "too-few-values",
+                Code::TooFewValues,
                 format!("the script does not answer \"{}\"", asked.trim_end()),
             );
             return Err(problem

@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::inputs::{Rules, What, Who, draw_seed};
 use super::output::Output;
-use crate::diagnostic::Result;
+use crate::base::diagnostic::Result;
 use crate::report;
 
 /// Resolve one attempt, and show why each creature ended as it did

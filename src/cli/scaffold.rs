@@ -7,12 +7,12 @@ use clap::Args;
 use clap::error::ErrorKind;
 use serde_json::json;
 
-use super::files::{self, Disk};
 use super::output::Output;
+use crate::base::diagnostic::Result;
 use crate::compile::Ruleset;
 use crate::compile::expr::ExprKind;
 use crate::compile::types::Type;
-use crate::diagnostic::Result;
+use crate::disk::{self, Disk};
 use crate::report::style::{PLAIN, paint};
 use crate::syntax::ast::DefinitionKind;
 
@@ -48,7 +48,7 @@ impl New {
             )
             .exit(),
         };
-        files::create(&self.file, &text.replace("FILE", &crate::text::harmless(&name)))?;
+        disk::create(&self.file, &text.replace("FILE", &crate::base::text::harmless(&name)))?;
         output.result(
             || paint(PLAIN, format!("Wrote {name}. Edit it, then try: {next}")) + "\n",
             || json!({"file": name}),
@@ -58,7 +58,7 @@ impl New {
 
     /// The template, with names from the parent in its samples.
     fn house_rule(&self) -> Result<String> {
-        let parent = Ruleset::new(&files::rule_file(&self.from)?, &[], &Disk)?;
+        let parent = Ruleset::new(&disk::rule_file(&self.from)?, &[], &Disk)?;
         let action = parent.action(None)?;
         let reference = parent.source.path().map_or_else(
             || self.from.clone(),

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::files::{self, Disk};
+use crate::base::source::Source;
 use crate::compile::Loader;
-use crate::source::Source;
+use crate::disk::{self, Disk};
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -49,7 +49,7 @@ impl Watcher {
 
 impl Loader for Watcher {
     fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
-        self.note(&files::beside(from, path));
+        self.note(&disk::beside(from, path));
         Disk.load(path, from)
     }
 }

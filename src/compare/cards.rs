@@ -1,11 +1,11 @@
 //! The values that a rule file's `card` statements name, for each creature at each level.
 
 use super::{Gap, Question, lineup};
+use crate::base::diagnostic::Result;
+use crate::base::value::Value;
 use crate::compile::expr::ExprKind;
 use crate::compile::stats::Owner;
-use crate::diagnostic::Result;
-use crate::engine::fold::Folder;
-use crate::value::Value;
+use crate::engine::simplify::Simplifier;
 
 pub struct Card {
     pub label: String,
@@ -25,7 +25,7 @@ pub fn cards(question: &Question, contender: usize) -> Result<Vec<Card>> {
                 let encounter = encounter.as_ref().map_err(Gap::clone)?;
                 let encounter = lineup::at_level(ruleset, encounter, 0, level)?;
                 let first = (!encounter.undead.is_empty()).then_some(0);
-                Ok(Folder::new(ruleset, &encounter, 0, Some(action)).value(*expr, first)?)
+                Ok(Simplifier::new(ruleset, &encounter, 0, Some(action)).value(*expr, first)?)
             };
             question.levels.iter().map(value).collect()
         };

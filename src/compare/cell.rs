@@ -2,13 +2,15 @@
 
 use std::sync::Arc;
 
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::source::Span;
+use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::UNAFFECTED;
-use crate::diagnostic::{Diagnostic, Problems, Result};
+use crate::engine::assumption::Assumption;
 use crate::engine::odds::{Figure, Odds};
-use crate::source::Span;
 use crate::syntax::ast::Duration;
-use crate::value::Word;
 
 pub type Cell = Result<Figures, Gap>;
 
@@ -38,7 +40,7 @@ impl Measure {
         let wanted = if word == "hit_dice" { "hd" } else { word.as_str() };
         all.clone().find(|measure| measure.name() == wanted).ok_or_else(|| {
             let names: indexmap::IndexSet<&str> = all.map(Self::name).collect();
-            Diagnostic::error("bad-flag", format!("cannot measure `{}`", name.text()))
+            Diagnostic::error(Code::BadFlag, format!("cannot measure `{}`", name.text()))
                 .at(name, "not a measure or an outcome")
                 .suggest(name, names)
                 .into()
@@ -71,7 +73,7 @@ pub struct Figures {
     pub damage: f64,
     /// Each outcome that can happen, apart from `unaffected`.
     pub outcomes: Vec<OutcomeFigures>,
-    pub assumed: Vec<String>,
+    pub assumed: Vec<Assumption>,
 }
 
 pub struct OutcomeFigures {
@@ -112,11 +114,11 @@ impl Figures {
             Measure::Outcome(name) if ruleset.outcome(name).is_some() => figures.chance(name),
             Measure::Outcome(name) => {
                 let message = format!("these rules have no outcome `{name}`");
-                return Err(Diagnostic::error("unknown-outcome", message).into());
+                return Err(Diagnostic::error(Code::UnknownOutcome, message).into());
             }
             Measure::Creatures => Odds::mean(&odds.affected).to_f64(),
             Measure::HitDice => odds.hit_dice.as_ref().map(Figure::to_f64).ok_or_else(|| {
-                Diagnostic::error("missing-stat", "a creature has no `hd` to count")
+                Diagnostic::error(Code::MissingStat, "a creature has no `hd` to count")
             })?,
             Measure::Damage => figures.damage,
         };
@@ -166,12 +168,12 @@ impl Gap {
 
     pub fn kind(&self) -> GapKind {
         match self.problem.code {
-            "refused" => GapKind::Refused,
-            "off-table" | "out-of-range" => GapKind::Beyond,
-            "unknown-kind" => GapKind::Kind,
-            "missing-stat" => GapKind::Stat,
-            "unknown-action" | "unknown-outcome" => GapKind::Word,
-            "too-much-work" => GapKind::Work,
+            Code::Refused => GapKind::Refused,
+            Code::OffTable | Code::OutOfRange => GapKind::Beyond,
+            Code::UnknownKind => GapKind::Kind,
+            Code::MissingStat => GapKind::Stat,
+            Code::UnknownAction | Code::UnknownOutcome => GapKind::Word,
+            Code::TooMuchWork => GapKind::Work,
             _ => GapKind::Mistake,
         }
     }

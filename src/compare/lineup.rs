@@ -6,15 +6,15 @@ use serde::Deserialize;
 
 use super::reader::{Draft, Reader};
 use super::{Gap, GapKind, sweep};
+use crate::base::diagnostic::Result;
+use crate::base::source::{Source, Span};
+use crate::base::text::capitalised;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::Result;
-use crate::encounter::roster::{Entry, Field, Roster, Token};
-use crate::encounter::{Encounter, reading};
 use crate::engine::plan::Plan;
-use crate::source::{Source, Span};
-use crate::text::capitalised;
-use crate::value::Value;
+use crate::input::roster::{Entry, Field, Roster, Token};
+use crate::input::{Encounter, reading};
 
 /// What the flags say. Each text is as it was typed.
 #[derive(Default)]

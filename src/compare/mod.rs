@@ -14,14 +14,16 @@ pub use cell::{Cell, Figures, Gap, GapKind, Measure};
 use indexmap::IndexSet;
 use lineup::{Lineup, Row};
 
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::compile::Ruleset;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::engine::assumption::Assumption;
 
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::value::Word;
 use crate::engine::answers::{self, Request};
-use crate::limits;
-use crate::source::Span;
 use crate::syntax::ast::{DefinitionKind, Duration};
-use crate::value::Word;
 
 /// A rule set in a comparison.
 pub struct Contender {
@@ -104,7 +106,8 @@ impl Question {
     /// Takes every [`Self::cell`], in order. It fails if they show that a flag was wrong.
     pub fn answered(self, cells: Vec<Cell>) -> Result<Comparison> {
         let mut problems = cells.iter().filter_map(|cell| Some(&*cell.as_ref().err()?.problem));
-        match problems.find(|problem| matches!(problem.code, "bad-flag" | "unknown-creature")) {
+        match problems.find(|problem| matches!(problem.code, Code::BadFlag | Code::UnknownCreature))
+        {
             Some(problem) => Err(problem.clone().into()),
             None => Ok(Comparison { question: self, cells }),
         }
@@ -124,7 +127,7 @@ pub fn within_limit(contenders: usize, rows: usize, levels: usize) -> Result<()>
             limits::GRID_CELLS
         )
     };
-    Err(Diagnostic::error("too-large", message).help("ask for fewer of them at a time").into())
+    Err(Diagnostic::error(Code::TooLarge, message).help("ask for fewer of them at a time").into())
 }
 
 /// An action or a choice must be in some rule set. One that lacks a choice goes without it.
@@ -211,9 +214,9 @@ impl Comparison {
     }
 
     /// The defaults and choices that a contender's odds rest on.
-    pub fn assumed(&self, contender: usize) -> Vec<&str> {
+    pub fn assumed(&self, contender: usize) -> Vec<&Assumption> {
         let all = self.grid(contender).iter().flatten().flat_map(|figures| &figures.assumed);
-        all.map(String::as_str).collect::<IndexSet<_>>().into_iter().collect()
+        all.collect::<IndexSet<_>>().into_iter().collect()
     }
 
     /// Mistakes in the rules that some cell came to, undead that nobody knows, and doubts about data.
@@ -239,7 +242,7 @@ impl Comparison {
         let mut lists: Vec<_> = encounters.map(|encounter| &encounter.warnings).collect();
         lists.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
         warnings.extend(lists.into_iter().flat_map(|list| list.iter().cloned()));
-        crate::diagnostic::sort(&mut warnings);
+        crate::base::diagnostic::sort(&mut warnings);
         warnings
     }
 }

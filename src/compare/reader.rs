@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::lineup::{Cast, Encounters, Lineup, in_words};
 use super::{Gap, GapKind, within_limit};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::source::Span;
+use crate::base::text::{capitalised, normalise};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::encounter::roster::{Entry, Field, Roster};
-use crate::encounter::{Encounter, phrase, vocabulary};
-use crate::source::Span;
-use crate::text::{capitalised, normalise};
+use crate::input::roster::{Entry, Field, Roster};
+use crate::input::{Encounter, phrase, vocabulary};
 
 pub struct Reader<'a> {
     lineup: &'a Lineup,
@@ -44,7 +45,7 @@ impl<'a> Reader<'a> {
             .or_else(|problems| others.flatten().next().ok_or(problems))?;
         if entries.is_empty() {
             let problem =
-                Diagnostic::error("bad-flag", format!("`{}` is empty", text.source.name()));
+                Diagnostic::error(Code::BadFlag, format!("`{}` is empty", text.source.name()));
             return Err(problem.help("put some words after it, or leave it out").into());
         }
         Ok(entries)
@@ -161,9 +162,12 @@ impl<'a> Reader<'a> {
             gap.map_or(Ok(()), Err)?;
             entries += draft.1.len();
             let own;
-            (own, rest) = rest.split_at(rest.partition_point(|creature| creature.entry < entries));
+            (own, rest) =
+                rest.split_at(rest.partition_point(|creature| creature.origin.entry < entries));
 
-            Ok(Encounter { undead: own.to_vec(), ..whole.clone() })
+            let mut part = whole.clone();
+            part.undead = own.to_vec();
+            Ok(part)
         };
         Ok(drafts.iter().zip(gaps).map(part).collect())
     }

@@ -1,10 +1,11 @@
 //! Lists and ranges as they are typed: `1-10`, `3, 5, 7`, `original + -2..2`.
 
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::limits;
-use crate::number::Number;
-use crate::source::Span;
-use crate::text::as_typed;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::as_typed;
 
 /// The pieces between the commas that are outside any brackets or quotes.
 fn pieces(list: &Span) -> Vec<Span> {
@@ -19,11 +20,11 @@ fn pieces(list: &Span) -> Vec<Span> {
 }
 
 fn bad(span: &Span, message: impl Into<String>, help: &str) -> Problems {
-    Diagnostic::error("bad-flag", message).at(span, "here").help(help).into()
+    Diagnostic::error(Code::BadFlag, message).at(span, "here").help(help).into()
 }
 
 fn too_many(span: &Span) -> Problems {
-    Diagnostic::error("too-large", format!("a list can have at most {} values", limits::SWEEP))
+    Diagnostic::error(Code::TooLarge, format!("a list can have at most {} values", limits::SWEEP))
         .at(span, "this has more")
         .help("shorten the range, or take longer strides, as in `0..1000 step 50`")
         .into()

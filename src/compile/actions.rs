@@ -2,20 +2,21 @@
 
 use rustc_hash::FxHashMap;
 
-use super::book::{Version, absent};
 use super::compiler::{Compiler, Context, Item, View};
-use super::draft::{Draft, drafts};
 use super::expr::{ExprId, ExprKind};
+use super::merged::{Version, absent};
+use super::merged_action::{MergedAction, drafts};
 use super::placement::Place;
 use super::ruleset::{Action, Effect, EffectKind, Requirement, Rule};
 use super::stats::Owner;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Problems};
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::source::Span;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{
     self, DefinitionKind, Formula, FormulaKind, Name, Operator, Step, StepKind, Verdict,
 };
-use crate::value::{Value, Word};
 
 impl<'a> Compiler<'a> {
     pub fn actions(&mut self) {
@@ -54,7 +55,7 @@ impl<'a> Compiler<'a> {
         self.expect(expr, sort)
     }
 
-    fn action(&mut self, name: &Name, draft: &Draft<'a>) -> Action {
+    fn action(&mut self, name: &Name, draft: &MergedAction<'a>) -> Action {
         let first_definition = self.out.definitions.len();
         for Version { item, .. } in &draft.changes {
             match self.book.definitions.get(&item.name.word) {
@@ -111,7 +112,7 @@ impl<'a> Compiler<'a> {
         {
             let end = action.rules.last().map_or(&name.span, |rule| &rule.span).after();
             let problem = Diagnostic::error(
-                "missing-otherwise",
+                Code::MissingOtherwise,
                 format!("action `{}` has no `otherwise`", name.word),
             )
             .at(&name.span, "what happens to a creature that no rule fits?")
@@ -138,7 +139,7 @@ impl<'a> Compiler<'a> {
             self.history(name.word).filter(|history| history.parameters().is_none())
         else {
             let problem =
-                Diagnostic::error("unknown-name", format!("nothing is called `{}`", name.word));
+                Diagnostic::error(Code::UnknownName, format!("nothing is called `{}`", name.word));
             self.report(
                 problem
                     .at(&name.span, "not a formula")
@@ -291,7 +292,7 @@ impl<'a> Compiler<'a> {
                 let message =
                     format!("`{}` is not a budget or a stat, so it cannot change", span.text());
                 let problem =
-                    Diagnostic::error("not-a-budget", message).at(span, "cannot be spent");
+                    Diagnostic::error(Code::NotABudget, message).at(span, "cannot be spent");
                 return self.fail(
                     span,
                     problem.help(format!("declare it with `budget {} = ... once`", span.text())),
@@ -306,7 +307,7 @@ impl<'a> Compiler<'a> {
 }
 
 fn misplaced(span: &Span, message: &str, help: &str) -> Diagnostic {
-    Diagnostic::error("misplaced", message).at(span, "here").help(help)
+    Diagnostic::error(Code::Misplaced, message).at(span, "here").help(help)
 }
 
 fn wrong_owner(span: &Span, owner: Owner) -> Diagnostic {

@@ -5,12 +5,13 @@ use super::definitions::History;
 use super::expr::{ExprId, ExprKind, Fact, Op};
 use super::placement::Place;
 use super::types::{Reads, Type};
-use crate::diagnostic::Diagnostic;
-use crate::dice::Keep;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dice::Keep;
+use crate::base::source::Span;
+use crate::base::text::{plural, quoted};
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{Formula, Group, Members, Name, Operator};
-use crate::text::{plural, quoted};
-use crate::value::{Value, Word};
 
 /// Each built-in function, a model call, and how many values it takes (0 for two or more).
 pub const FUNCTIONS: [(&str, &str, Op, usize); 9] = [
@@ -55,7 +56,7 @@ pub fn is_built_in(name: Word) -> bool {
 }
 
 fn wrong_arguments(span: &Span, message: String, model: &str) -> Diagnostic {
-    Diagnostic::error("wrong-arguments", message)
+    Diagnostic::error(Code::WrongArguments, message)
         .at(span, "here")
         .help(format!("write it like `{model}`"))
 }
@@ -118,8 +119,9 @@ impl<'a> Compiler<'a> {
     }
 
     fn unknown_function(&mut self, Name { word, span }: &Name) -> ExprId {
-        let problem = Diagnostic::error("unknown-name", format!("there is no function `{word}`"))
-            .at(span, "not declared");
+        let problem =
+            Diagnostic::error(Code::UnknownName, format!("there is no function `{word}`"))
+                .at(span, "not declared");
         let declared = self
             .book
             .effort
@@ -166,7 +168,7 @@ impl<'a> Compiler<'a> {
         self.expect(args[1], &Type::NUMBER);
         let cell = self.ty(args[0]);
         if !cell.can_be_word() {
-            let problem = Diagnostic::error("wrong-type", "`part` divides a table's cell, but this is a single value")
+            let problem = Diagnostic::error(Code::WrongType, "`part` divides a table's cell, but this is a single value")
                 .at(&arguments[0].span, format!("this is {}", cell.describe()))
                 .help("if cells such as `10/19` are pairs and not fractions, add `of pairs` after the table's axes");
             return self.fail(span, problem);
@@ -263,7 +265,7 @@ impl<'a> Compiler<'a> {
     ) -> ExprId {
         let Some(id) = self.book.tables.get_index_of(&name.word) else {
             let problem =
-                Diagnostic::error("unknown-name", format!("there is no table `{}`", name.word))
+                Diagnostic::error(Code::UnknownName, format!("there is no table `{}`", name.word))
                     .at(&name.span, "not declared")
                     .help(format!("declare it with `table {} (...) {{ ... }}`", name.word));
             return self.fail(
@@ -283,7 +285,7 @@ impl<'a> Compiler<'a> {
         let names = || keys.iter().map(|key| key.0.as_ref());
         if let Some(axis) = names().flatten().find(|axis| !axes.contains(&axis.word)) {
             let problem = Diagnostic::error(
-                "wrong-axis",
+                Code::WrongAxis,
                 format!("table `{}` has no axis `{}`", name.word, axis.word),
             );
             return self.fail(
@@ -299,7 +301,7 @@ impl<'a> Compiler<'a> {
         let Some(args) = args.filter(|_| keys.len() == axes.len()) else {
             let model: Vec<String> = axes.iter().map(|axis| format!("{axis}: ...")).collect();
             let problem = Diagnostic::error(
-                "wrong-axis",
+                Code::WrongAxis,
                 format!("table `{}` is looked up by {}", name.word, quoted(&axes, "and")),
             )
             .at(span, "name each axis once")

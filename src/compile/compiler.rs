@@ -5,20 +5,21 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::book::{Book, Version, duplicate};
 use super::expr::{Expr, ExprId, ExprKind};
+use super::merged::{Merged, Version, duplicate};
 use super::ruleset::{OutcomeId, Ruleset, VariableId};
 use super::stats::{self, Domain, Stat, StatId};
 use super::table::Table;
 use super::types::{Reads, Type};
-use crate::diagnostic::{self, Diagnostic, Problems};
-use crate::limits;
-use crate::source::{Source, Span};
+use crate::base::code::Code;
+use crate::base::diagnostic::{self, Diagnostic, Problems};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{self, DefinitionKind, Formula, Name};
-use crate::value::{Value, Word};
 
 pub struct Compiler<'a> {
-    pub book: &'a Book<'a>,
+    pub book: &'a Merged<'a>,
     pub out: Ruleset,
     pub problems: Problems,
     /// Whether a file is missing, so that an unknown name may be no mistake.
@@ -76,7 +77,7 @@ pub struct Context<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(
-        book: &'a Book<'a>,
+        book: &'a Merged<'a>,
         source: &Arc<Source>,
         incomplete: bool,
         mut problems: Problems,
@@ -174,7 +175,7 @@ impl<'a> Compiler<'a> {
                     "a rule set's tables can have at most {} different codes",
                     limits::CODES
                 );
-                let problem = Diagnostic::error("too-large", message)
+                let problem = Diagnostic::error(Code::TooLarge, message)
                     .at(&table.span, "this goes past the limit");
                 self.problems.0.extend(
                     fitted.then(|| problem.help("divide the cells into several tables of numbers")),
@@ -201,7 +202,7 @@ impl<'a> Compiler<'a> {
                 || (item.parameters.is_some() && super::calls::is_built_in(*word))
             {
                 let problem = Diagnostic::error(
-                    "duplicate",
+                    Code::Duplicate,
                     format!("`{word}` already has a meaning in every rule set"),
                 );
                 self.report(problem.at(&item.name.span, "built in").help("give it another name"));
@@ -220,11 +221,13 @@ impl<'a> Compiler<'a> {
                 if let Some(other) =
                     spellings.insert((owner, word), id).filter(|&other| other != id)
                 {
-                    let problem =
-                        Diagnostic::error("duplicate", format!("`{word}` could mean two stats"))
-                            .at(&span, "this one")
-                            .at(&self.out.stats[other].span, "or this one")
-                            .help("give each spelling to one stat only");
+                    let problem = Diagnostic::error(
+                        Code::Duplicate,
+                        format!("`{word}` could mean two stats"),
+                    )
+                    .at(&span, "this one")
+                    .at(&self.out.stats[other].span, "or this one")
+                    .help("give each spelling to one stat only");
                     self.report(problem);
                 }
             }
@@ -238,8 +241,9 @@ impl<'a> Compiler<'a> {
 
     fn take_damage(&mut self, id: StatId, outcome: &Name) {
         let stat = &self.out.stats[id];
-        let problem =
-            |message: &str| Diagnostic::error("misplaced", message).at(&stat.span, "this cannot");
+        let problem = |message: &str| {
+            Diagnostic::error(Code::Misplaced, message).at(&stat.span, "this cannot")
+        };
         if let Some(first) = self.out.stats.iter().find(|other| other.falls_to.is_some()) {
             let problem = problem("only one stat can take damage").at(&first.span, "this does");
             self.report(problem.help("use that one, or remove `takes damage` here"));
@@ -314,7 +318,7 @@ impl<'a> Compiler<'a> {
                 limits::FORMULA_PARTS
             );
             self.problems.push(
-                Diagnostic::error("too-deep", "formulas build on each other too deeply")
+                Diagnostic::error(Code::TooDeep, "formulas build on each other too deeply")
                     .at(span, "the limit is reached here")
                     .help(format!("with every name written out, formulas can be {limit}")),
             );
@@ -329,13 +333,18 @@ impl<'a> Compiler<'a> {
 
 /// Whether `problem` is a name that is not declared.
 fn is_unknown(problem: &Diagnostic) -> bool {
-    let codes =
-        ["unknown-name", "unknown-stat", "unknown-word", "unknown-outcome", "unknown-action"];
-    codes.contains(&problem.code) || problem.code == "nothing-to-change"
+    let codes = [
+        Code::UnknownName,
+        Code::UnknownStat,
+        Code::UnknownWord,
+        Code::UnknownOutcome,
+        Code::UnknownAction,
+    ];
+    codes.contains(&problem.code) || problem.code == Code::NothingToChange
 }
 
 /// Whether `problem` is an unknown name that a missing file or an unreadable line may declare.
-fn is_excused(problem: &Diagnostic, book: &Book, incomplete: bool) -> bool {
+fn is_excused(problem: &Diagnostic, book: &Merged, incomplete: bool) -> bool {
     is_unknown(problem)
         && (incomplete || problem.span().is_some_and(|span| book.may_declare(span.text())))
 }

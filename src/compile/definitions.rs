@@ -1,17 +1,18 @@
 //! Compiles `let`, `roll`, `budget`, `choice` and stats' defaults, each once and on demand.
 
-use super::book::heading;
 use super::calls::TO_ROLL_A_CELL;
 use super::compiler::{Compiler, Context, Item, View};
 use super::expr::{ExprId, ExprKind, stat_bit};
+use super::merged::heading;
 use super::placement::Place;
 use super::ruleset::{Definition, Scope, Variable};
 use super::stats::{self, Owner, StatId};
 use super::types::{Reads, Type};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind, Formula, Name};
-use crate::value::{Value, Word};
 
 /// A definition's declaration and the changes that the current view sees.
 pub struct History<'a>(pub Vec<&'a ast::Definition>);
@@ -97,7 +98,7 @@ impl<'a> Compiler<'a> {
         let mut marks: Vec<_> = links.iter().zip(&chain).collect();
         marks.sort_by_key(|(link, _)| std::cmp::Reverse(self.layer_of(&link.span)));
         let history = self.history(first.word).filter(|history| history.0.len() > 1);
-        let problem = Diagnostic::error("cycle", message);
+        let problem = Diagnostic::error(Code::Cycle, message);
         let problem = if let Some(history) = history.filter(|_| links.len() == 1) {
             let problem = problem.help("write `original` for the formula that this one replaces");
             let in_change = !history.0[0].span.contains(&first.span);
@@ -175,7 +176,7 @@ impl<'a> Compiler<'a> {
         if !old.is_like(&new) && history.0[1..].iter().all(|change| change.kind.is_none()) {
             let span = self.out.exprs[body].span.clone();
             let problem = Diagnostic::error(
-                "wrong-type",
+                Code::WrongType,
                 format!("`{}` must stay {}", last.name.word, old.describe()),
             )
             .at(&span, format!("this is {}", new.describe()))
@@ -211,7 +212,7 @@ impl<'a> Compiler<'a> {
         let (kind, last) = (history.kind(), history.last());
         let (name, noun) = (last.name.word, kind.noun());
         let misplaced = |span: &Span, message: String, help: &str| {
-            Some(Diagnostic::error("misplaced", message).at(span, "here").help(help))
+            Some(Diagnostic::error(Code::Misplaced, message).at(span, "here").help(help))
         };
         let words = |names: Option<&[Name]>| {
             names.map(|names| names.iter().map(|name| name.word).collect::<Vec<_>>())
@@ -265,7 +266,7 @@ impl<'a> Compiler<'a> {
                 history.kind().noun(),
                 last.name.word
             );
-            let problem = Diagnostic::error("missing-scope", message)
+            let problem = Diagnostic::error(Code::MissingScope, message)
                 .at(&heading(&last.span), "needs a scope")
                 .help("add `once` if it serves the whole attempt, or `for each undead`");
             self.report(problem.guess(&last.span.after(), " once"));
@@ -283,9 +284,12 @@ impl<'a> Compiler<'a> {
             }
             ExprKind::Mistake => {}
             _ => self.report(
-                Diagnostic::error("wrong-scope", "`for each` takes `undead` or one of its stats")
-                    .at(&field.span(), "not an undead's stat")
-                    .help("for example `for each undead.kind`"),
+                Diagnostic::error(
+                    Code::WrongScope,
+                    "`for each` takes `undead` or one of its stats",
+                )
+                .at(&field.span(), "not an undead's stat")
+                .help("for example `for each undead.kind`"),
             ),
         }
         None
@@ -368,7 +372,7 @@ impl<'a> Compiler<'a> {
             history.0.iter().filter_map(|version| version.default.as_ref()).collect();
         if defaults.is_empty() {
             let problem = Diagnostic::error(
-                "missing-default",
+                Code::MissingDefault,
                 format!("the choice `{}` has no default", last.name.word),
             )
             .at(&last.name.span, "what does the player usually pick?")
@@ -429,7 +433,7 @@ impl<'a> Compiler<'a> {
             && !stat.allows(value)
         {
             let problem = Diagnostic::error(
-                "out-of-range",
+                Code::OutOfRange,
                 format!("`{}` must be {}", stat.name, stat.domain),
             );
             self.report(

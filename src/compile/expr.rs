@@ -6,10 +6,10 @@ use super::ruleset::{DefinitionId, OutcomeId, VariableId};
 use super::stats::{Owner, StatId};
 use super::table::TableId;
 use super::types::{Reads, Type};
-use crate::dice::Keep;
-use crate::source::Span;
+use crate::base::dice::Keep;
+use crate::base::source::Span;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{Members, Operator};
-use crate::value::{Value, Word};
 
 /// An index into `Ruleset::exprs`. A part always comes before the whole.
 pub type ExprId = usize;

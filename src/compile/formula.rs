@@ -6,13 +6,14 @@ use super::expr::{ExprId, ExprKind, Op};
 use super::ruleset::VariableId;
 use super::stats::Owner;
 use super::types::{Reads, Type};
-use crate::diagnostic::Diagnostic;
-use crate::dice::Keep;
-use crate::limits;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dice::Keep;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::text::near;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{Field, Formula, FormulaKind, Name, Operator};
-use crate::text::near;
-use crate::value::{Value, Word};
 
 /// Names that mean the same in every rule set.
 pub const BUILT_IN_NAMES: [&str; 13] = [
@@ -101,7 +102,7 @@ impl<'a> Compiler<'a> {
             _ if expr.ty.can_be_dice() => TO_ROLL_A_CELL,
             _ => "check that this is the name that you meant",
         };
-        let problem = Diagnostic::error("wrong-type", format!("{shown} must be {wanted} here"));
+        let problem = Diagnostic::error(Code::WrongType, format!("{shown} must be {wanted} here"));
         self.report(problem.at(&expr.span, format!("this is {found}")).help(help));
     }
 
@@ -175,7 +176,7 @@ impl<'a> Compiler<'a> {
             }
             if let Some(versions) = self.book.definitions.get(&word) {
                 let problem = Diagnostic::error(
-                    "duplicate",
+                    Code::Duplicate,
                     format!("`{word}` is both a definition and a word"),
                 )
                 .at(&versions[0].item.name.span, "defined here")
@@ -193,7 +194,7 @@ impl<'a> Compiler<'a> {
         }
         let text = name.span.text();
         let problem = Diagnostic::error(
-            "unknown-word",
+            Code::UnknownWord,
             format!("`{text}` is not one of the possible values"),
         );
         let problem = problem.at(&name.span, format!("expected {}", other.describe()));
@@ -254,7 +255,8 @@ impl<'a> Compiler<'a> {
             if history.parameters().is_none() {
                 return self.named(name, &history);
             }
-            let problem = Diagnostic::error("wrong-arguments", format!("`{word}` is a function"));
+            let problem =
+                Diagnostic::error(Code::WrongArguments, format!("`{word}` is a function"));
             return self.fail(
                 span,
                 problem.at(span, "needs values in brackets").help(format!("write `{word}(...)`")),
@@ -280,7 +282,7 @@ impl<'a> Compiler<'a> {
 
     fn unknown_name(&self, Name { word, span }: &Name, context: &Context) -> Diagnostic {
         let problem =
-            Diagnostic::error("unknown-name", format!("nothing is called `{}`", span.text()))
+            Diagnostic::error(Code::UnknownName, format!("nothing is called `{}`", span.text()))
                 .at(span, "not declared");
         let stats: Vec<String> = [Owner::Undead, Owner::Caster]
             .into_iter()
@@ -289,7 +291,7 @@ impl<'a> Compiler<'a> {
             .collect();
         if let Some(first) = stats.first() {
             return problem
-                .help(format!("say whose stat it is: {}", crate::text::quoted(&stats, "or")))
+                .help(format!("say whose stat it is: {}", crate::base::text::quoted(&stats, "or")))
                 .guess(span, first);
         }
         if self.book.tables.contains_key(word) {
@@ -318,7 +320,7 @@ impl<'a> Compiler<'a> {
 
     fn original(&mut self, span: &Span, context: &mut Context<'a>) -> ExprId {
         let Some(formula) = context.replaced.pop() else {
-            let problem = Diagnostic::error("misplaced", "there is no original formula here")
+            let problem = Diagnostic::error(Code::Misplaced, "there is no original formula here")
                 .at(span, "nothing is being replaced")
                 .help("`original` belongs in a `change`, where it stands for the formula before the change");
             return self.fail(span, problem);
@@ -349,7 +351,7 @@ impl<'a> Compiler<'a> {
     /// `this.hd`: the stat as it is outside every fact in the formula being compiled.
     fn this(&mut self, field: &Field, context: &Context) -> ExprId {
         if self.groups.len() == context.groups {
-            let problem = Diagnostic::error("misplaced", "`this` belongs inside the brackets of a fact about a group")
+            let problem = Diagnostic::error(Code::Misplaced, "`this` belongs inside the brackets of a fact about a group")
                 .at(&field.owner.span, "not inside one")
                 .help("outside one, write `undead`; to compare two creatures in a formula of its own, make it a function and pass it `this.hd`");
             return self.fail(&field.span(), problem);
@@ -361,7 +363,7 @@ impl<'a> Compiler<'a> {
     fn unknown_stat(&self, owner: Owner, field: &Field) -> Diagnostic {
         let Name { word, span } = &field.member;
         let problem =
-            Diagnostic::error("unknown-stat", format!("the {owner} has no stat `{word}`"));
+            Diagnostic::error(Code::UnknownStat, format!("the {owner} has no stat `{word}`"));
         let problem = problem.at(span, "not declared");
         let own = self.book.effort.spare(&self.out.stats).filter(|stat| stat.owner == owner);
         let own: Vec<Word> = own.map(|stat| stat.name).collect();
@@ -380,7 +382,7 @@ impl<'a> Compiler<'a> {
     /// The roll that the dice at `span` belong to, or else a mistake to stand in for them.
     pub fn enclosing_roll(&mut self, span: &Span, context: &Context) -> Result<VariableId, ExprId> {
         let Some(roll) = context.roll.filter(|_| self.groups.is_empty()) else {
-            let problem = Diagnostic::error("dice-in-formula", "dice can appear only in a roll")
+            let problem = Diagnostic::error(Code::DiceInFormula, "dice can appear only in a roll")
                 .at(span, "is this rolled once, or for each undead?")
                 .help(format!(
                     "give them a line of their own, as in `roll my_roll = {} once`, and use that name here",
@@ -433,7 +435,7 @@ impl<'a> Compiler<'a> {
             _ => None,
         };
         let kept = (args.len() > 2).then(|| written(2)).flatten();
-        if let Err(problem) = crate::dice::check(written(0), written(1), kept) {
+        if let Err(problem) = crate::base::dice::check(written(0), written(1), kept) {
             return self.fail(span, problem.diagnostic(span));
         }
         let kind = ExprKind::Dice(roll, keep.map_or(Keep::Highest, |keep| keep.0));

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
-use crate::number::Number;
-use crate::source::Span;
-use crate::text::as_typed;
-use crate::value::{Value, Word};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::as_typed;
+use crate::base::value::{Value, Word};
 
 pub type Range = (Bound<Number>, Bound<Number>);
 
@@ -68,18 +69,21 @@ impl Key {
             |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
         let problem = if key.ranges.len() + key.names.len() > limits::PARTS {
             Diagnostic::error(
-                "too-large",
+                Code::TooLarge,
                 format!("a heading can list at most {} things", limits::PARTS),
             )
             .help("use a range such as `3-9`")
         } else if key.ranges.is_empty() && has_two_numbers(text) {
-            Diagnostic::error("bad-key", format!("`{}` is two headings in one cell", span.text()))
-                .help("put `|` between two headings, `-` in a range, or a comma in a list")
+            Diagnostic::error(
+                Code::BadKey,
+                format!("`{}` is two headings in one cell", span.text()),
+            )
+            .help("put `|` between two headings, `-` in a range, or a comma in a list")
         } else if key.ranges.iter().any(backwards) {
-            Diagnostic::error("bad-key", format!("the range `{}` runs backwards", span.text()))
+            Diagnostic::error(Code::BadKey, format!("the range `{}` runs backwards", span.text()))
                 .help("put the smaller number first")
         } else if key.ranges.is_empty() && key.names.iter().all(|name| *name == "") {
-            Diagnostic::error("bad-key", "a heading is missing from this table")
+            Diagnostic::error(Code::BadKey, "a heading is missing from this table")
                 .help("give each row and column a number, a range or a name")
         } else {
             return Ok(key);
@@ -193,10 +197,10 @@ fn range(text: &str) -> Option<Range> {
 
 /// The problem with a range that a spreadsheet has made a date, such as `03-Apr` for `3-4`.
 fn date(text: &str, span: &Span) -> Option<Diagnostic> {
-    let numbers = crate::date::day_and_month(text)?;
+    let numbers = crate::base::date::day_and_month(text)?;
     let range = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
     let problem =
-        Diagnostic::error("date-as-key", format!("`{}` is a date, not a range", span.text()))
+        Diagnostic::error(Code::DateAsKey, format!("`{}` is a date, not a range", span.text()))
             .at(span, "a spreadsheet turned this range into a date")
             .help(format!(
                 "it was probably `{range}`; format those cells as text before typing ranges"

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::limits;
-use crate::shipped::{SHIPPED, Shelf};
-use crate::source::{Source, Span};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::shipped::{SHIPPED, ShippedKind};
+use crate::base::source::{Source, Span};
+use crate::base::text::{near, quoted};
 use crate::syntax::ast::{File, Reference, StatementKind};
 use crate::syntax::parse;
-use crate::text::{near, quoted};
 
 /// Finds the files that a rule file names in quotes.
 pub trait Loader {
@@ -49,7 +50,7 @@ pub fn load(
     problems: &mut Problems,
 ) -> Layers {
     let mut walk = Walk { loader, problems, layers: Layers::default(), chain: Vec::new() };
-    if let Some(core) = Shelf::Shared.get("core").filter(|core| core.text() != main.text()) {
+    if let Some(core) = ShippedKind::Shared.get("core").filter(|core| core.text() != main.text()) {
         walk.visit(&core);
     }
     walk.layers.parent = walk.visit(main);
@@ -78,7 +79,7 @@ impl Walk<'_> {
             let message =
                 format!("`{}` is larger than 1 MiB, the limit for a rule file", source.name());
             self.problems
-                .push(Diagnostic::error("too-large", message).help("is it really a rule file?"));
+                .push(Diagnostic::error(Code::TooLarge, message).help("is it really a rule file?"));
             self.layers.incomplete = true;
             return None;
         }
@@ -88,8 +89,8 @@ impl Walk<'_> {
             let mut words = line.text().split_whitespace().take(2);
             words.any(|word| {
                 !near(word, ["use", "extends"]).is_empty()
-                    || Shelf::Shared.get(word).is_some()
-                    || Shelf::Rulesets.get(word).is_some()
+                    || ShippedKind::Shared.get(word).is_some()
+                    || ShippedKind::Rulesets.get(word).is_some()
             })
         });
         let kinds = || file.statements.iter().map(|statement| &statement.kind);
@@ -100,7 +101,7 @@ impl Walk<'_> {
             kinds().filter(names_file).nth(limits::PARTS)
         {
             let problem = Diagnostic::error(
-                "too-large",
+                Code::TooLarge,
                 format!("a file can name at most {} others", limits::PARTS),
             );
             self.problems.push(problem.at(&last.span, "one too many").help("join some of them"));
@@ -112,10 +113,10 @@ impl Walk<'_> {
             _ => None,
         });
         let first = parents.next();
-        let parent = first.and_then(|reference| self.follow(reference, Shelf::Rulesets));
+        let parent = first.and_then(|reference| self.follow(reference, ShippedKind::Rulesets));
         for (second, first) in parents.zip(first.into_iter().cycle()) {
             self.problems.push(
-                Diagnostic::error("duplicate", "a rule set can extend only one other")
+                Diagnostic::error(Code::Duplicate, "a rule set can extend only one other")
                     .at(&second.span, "a second parent")
                     .at(&first.span, "the first")
                     .help("bring in a file of shared definitions or changes with `use`"),
@@ -123,12 +124,12 @@ impl Walk<'_> {
         }
         for kind in kinds() {
             if let StatementKind::Use(reference) = kind {
-                self.follow(reference, Shelf::Shared);
+                self.follow(reference, ShippedKind::Shared);
             }
         }
         for kind in kinds() {
             if let StatementKind::Bestiary(reference) = kind {
-                let found = self.find(reference, Shelf::Bestiaries);
+                let found = self.find(reference, ShippedKind::Bestiaries);
                 self.layers.bestiaries.extend(self.problems.keep(found));
             }
         }
@@ -136,9 +137,9 @@ impl Walk<'_> {
         parent
     }
 
-    fn follow(&mut self, reference: &Reference, shelf: Shelf) -> Option<Arc<Source>> {
+    fn follow(&mut self, reference: &Reference, kind: ShippedKind) -> Option<Arc<Source>> {
         self.chain.push(reference.span.clone());
-        let found = self.find(reference, shelf).and_then(|source| self.check_chain(source));
+        let found = self.find(reference, kind).and_then(|source| self.check_chain(source));
         let found = self.problems.keep(found);
         match &found {
             Some(source)
@@ -150,22 +151,23 @@ impl Walk<'_> {
         found
     }
 
-    fn find(&mut self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
-        let source = self.open(reference, shelf)?;
+    fn find(&mut self, reference: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
+        let source = self.open(reference, kind)?;
         self.layers.links.push((reference.span.clone(), Arc::clone(&source)));
         Ok(source)
     }
 
-    fn open(&self, reference: &Reference, shelf: Shelf) -> Result<Arc<Source>> {
+    fn open(&self, reference: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
         let Reference { span, quoted } = reference;
         if !quoted {
-            return shipped(shelf, span);
+            return shipped(kind, span);
         }
         self.loader.load(span.text(), &span.source).or_else(|reason| {
-            let problem = Diagnostic::error("unreadable", format!("cannot read `{}`", span.text()))
-                .at(span, reason)
-                .help("the path starts from the folder of the file that names it");
-            shelf.get(span.text()).ok_or_else(|| problem.into())
+            let problem =
+                Diagnostic::error(Code::Unreadable, format!("cannot read `{}`", span.text()))
+                    .at(span, reason)
+                    .help("the path starts from the folder of the file that names it");
+            kind.get(span.text()).ok_or_else(|| problem.into())
         })
     }
 
@@ -176,37 +178,38 @@ impl Walk<'_> {
             names.push(names[0]);
             let message =
                 format!("these files build on each other in a cycle: {}", names.join(" -> "));
-            let problem = Diagnostic::error("cycle", message).help("one of them must stand alone");
+            let problem =
+                Diagnostic::error(Code::Cycle, message).help("one of them must stand alone");
             let marked =
                 circle.iter().fold(problem, |problem, link| problem.at(link, "builds on this"));
             return Err(marked.into());
         }
         if !next.name().starts_with(SHIPPED) && self.chain.len() > limits::NESTING {
             let message = format!("files build on each other more than {} deep", limits::NESTING);
-            let problem = Diagnostic::error("too-deep", message).help("merge some of them");
+            let problem = Diagnostic::error(Code::TooDeep, message).help("merge some of them");
             return Err(problem.at(&self.chain[0], "the chain begins here").into());
         }
         Ok(next)
     }
 }
 
-pub fn shipped(shelf: Shelf, name: &Span) -> Result<Arc<Source>> {
-    shelf.get(name.text()).ok_or_else(|| {
-        let noun = match shelf {
-            Shelf::Rulesets => "rule set",
-            Shelf::Shared => "file of definitions",
-            Shelf::Bestiaries => "bestiary",
+pub fn shipped(kind: ShippedKind, name: &Span) -> Result<Arc<Source>> {
+    kind.get(name.text()).ok_or_else(|| {
+        let noun = match kind {
+            ShippedKind::Rulesets => "rule set",
+            ShippedKind::Shared => "file of definitions",
+            ShippedKind::Bestiaries => "bestiary",
         };
-        let names = quoted(shelf.names(), "and");
+        let names = quoted(kind.names(), "and");
         Diagnostic::error(
-            "unknown-ruleset",
+            Code::UnknownRuleset,
             format!("no shipped {noun} is called `{}`", name.text()),
         )
         .at(name, "not shipped with rebuke")
         .help(format!(
             "rebuke ships {names}; name a file of your own by its path, as in \"ours.turn\""
         ))
-        .suggest(name, shelf.names())
+        .suggest(name, kind.names())
         .into()
     })
 }

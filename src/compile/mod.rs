@@ -1,19 +1,19 @@
 //! From rule files to a [`Ruleset`]: applies `extends` and changes, then checks names and types.
 
 mod actions;
-pub mod book;
 pub mod calls;
-mod census;
 mod compiler;
 mod definitions;
-pub mod draft;
 pub mod expr;
 mod formula;
 pub mod key;
 mod layers;
+pub mod merged;
+pub mod merged_action;
 mod outcomes;
 mod placement;
 pub mod ruleset;
+mod sizes;
 pub mod stats;
 pub mod table;
 pub mod types;
@@ -23,9 +23,10 @@ use std::sync::Arc;
 pub use layers::{Loader, NoFiles};
 pub use ruleset::Ruleset;
 
-use crate::diagnostic::{self, Diagnostic, Problems, Result};
-use crate::shipped::Shelf;
-use crate::source::{Source, Span};
+use crate::base::code::Code;
+use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::base::shipped::ShippedKind;
+use crate::base::source::{Source, Span};
 
 /// A rule set and its errors. With any error, the rule set is fit only for finding names in it.
 pub struct Compilation {
@@ -37,11 +38,11 @@ pub struct Compilation {
 pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loader) -> Compilation {
     let mut problems = Problems::default();
     let mut layers = layers::load(source, changes, loader, &mut problems);
-    if let Some(problem) = census::excess(&layers.files) {
+    if let Some(problem) = sizes::excess(&layers.files) {
         problems = problem.into();
         layers.files.clear();
     }
-    let book = book::Book::new(&layers.files, &mut problems);
+    let book = merged::Merged::new(&layers.files, &mut problems);
     let mut compiler = compiler::Compiler::new(&book, source, layers.incomplete, problems);
     compiler.everything();
     let (mut ruleset, mut errors) = compiler.finish();
@@ -70,13 +71,13 @@ impl Ruleset {
     /// If there is none.
     pub fn shipped(name: &str) -> Result<Self> {
         let name = Span::typed("rule set", name);
-        Self::new(&layers::shipped(Shelf::Rulesets, &name)?, &[], &NoFiles)
+        Self::new(&layers::shipped(ShippedKind::Rulesets, &name)?, &[], &NoFiles)
     }
 }
 
 /// The shipped rule file named at `name`.
 pub fn shipped_source(name: &Span) -> Result<Arc<Source>> {
-    layers::shipped(Shelf::Rulesets, name)
+    layers::shipped(ShippedKind::Rulesets, name)
 }
 
 /// The one-line house rule that each `--set NAME=FORMULA` stands for.
@@ -90,9 +91,9 @@ fn setting(text: &str) -> Result<Arc<Source>> {
         Some((name, _)) if !name.contains('.') => {
             return Ok(Source::new("--set", &format!("change {text}")));
         }
-        Some(_) => Diagnostic::error("bad-flag", "`--set` changes the rules, not a creature")
+        Some(_) => Diagnostic::error(Code::BadFlag, "`--set` changes the rules, not a creature")
             .help("give this stat in the encounter"),
-        None => Diagnostic::error("bad-flag", "`--set` needs a name, `=` and a formula")
+        None => Diagnostic::error(Code::BadFlag, "`--set` needs a name, `=` and a formula")
             .help("for example `--set \"dc=original - 2\"`"),
     };
     Err(problem.at(&typed, "here").into())

@@ -2,18 +2,19 @@
 
 use indexmap::IndexMap;
 
-use super::book::Version;
 use super::compiler::{Compiler, Context, Item};
-use super::draft::said_twice;
 use super::expr::{ExprId, ExprKind};
+use super::merged::Version;
+use super::merged_action::said_twice;
 use super::placement::Place;
 use super::ruleset::{Lasting, Memory, Outcome, OutcomeId, UNAFFECTED};
 use super::stats::Owner;
 use super::types::{Reads, Type};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::value::Word;
 use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Name};
-use crate::value::Word;
 
 /// An outcome's clauses after every change. A change replaces the clauses of the sorts it gives.
 #[derive(Default)]
@@ -83,7 +84,7 @@ impl<'a> Compiler<'a> {
                 versions.iter().rev().find_map(|version| version.item.description.as_deref());
             if super::formula::BUILT_IN_NAMES.contains(&word.as_str()) {
                 let problem = Diagnostic::error(
-                    "duplicate",
+                    Code::Duplicate,
                     format!("`{word}` already has a meaning in every rule set"),
                 );
                 self.report(
@@ -111,7 +112,7 @@ impl<'a> Compiler<'a> {
             for ((&name, (_, written, _)), formula) in clauses.memories.iter().zip(memories) {
                 if name == "rounds_left" || name == "by" {
                     let problem = Diagnostic::error(
-                        "duplicate",
+                        Code::Duplicate,
                         format!("every lasting outcome already has `{name}`"),
                     );
                     self.report(problem.at(&written.span, "built in").help("give it another name"));
@@ -178,7 +179,7 @@ impl<'a> Compiler<'a> {
             self.refer(&name.span, &declared);
         } else if id.is_none() {
             let problem = Diagnostic::error(
-                "unknown-outcome",
+                Code::UnknownOutcome,
                 format!("there is no outcome `{}`", name.word),
             )
             .at(&name.span, "not declared")
@@ -200,7 +201,7 @@ impl<'a> Compiler<'a> {
     fn fleeting(&self, id: OutcomeId, span: &Span) -> Diagnostic {
         let name = self.out.outcomes[id].name;
         Diagnostic::error(
-            "does-not-last",
+            Code::DoesNotLast,
             format!("`{name}` does not last, so no creature ever carries it"),
         )
         .at(span, "this needs it to last")
@@ -238,7 +239,7 @@ impl<'a> Compiler<'a> {
         if self.out.outcome(owner.word).is_none() {
             let outcomes = self.out.outcomes.iter().map(|outcome| outcome.name.as_str());
             let problem = Diagnostic::error(
-                "unknown-name",
+                Code::UnknownName,
                 format!("nothing called `{}` has stats", owner.word),
             )
             .at(&owner.span, "not `caster`, `undead` or an outcome")
@@ -266,7 +267,7 @@ impl<'a> Compiler<'a> {
         } else {
             let known = memories.keys().map(|name| name.as_str()).chain(["rounds_left"]);
             let problem = Diagnostic::error(
-                "unknown-name",
+                Code::UnknownName,
                 format!("`{}` remembers no `{}`", owner.word, member.word),
             );
             return self.fail(

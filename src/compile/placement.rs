@@ -8,8 +8,9 @@ use super::expr::{ExprId, ExprKind};
 use super::ruleset::{Scope, VariableId};
 use super::stats::{Owner, StatId};
 use super::types::Reads;
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
 use crate::syntax::ast::Members;
 
 #[derive(Clone, Copy)]
@@ -146,7 +147,7 @@ impl Compiler<'_> {
         let blamed = path.iter().rev().max_by_key(|span| self.layer_of(span)).unwrap_or(&path[0]);
         let scoped = matches!(place, Place::Variable(..) | Place::Group(_))
             && (culprit == Reads::OWN || culprit == Reads::UNDEAD);
-        let code = if scoped { "wrong-scope" } else { "cannot-depend" };
+        let code = if scoped { Code::WrongScope } else { Code::CannotDepend };
         let mut problem = Diagnostic::error(code, format!("{subject} cannot depend on {noun}"))
             .at(blamed, "used here");
         for (span, label) in

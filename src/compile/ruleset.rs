@@ -8,10 +8,11 @@ use super::expr::{Expr, ExprId, ExprKind};
 use super::stats::{Owner, Stat, StatId};
 use super::table::Table;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::source::{Source, Span};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::{Source, Span};
+use crate::base::value::Word;
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
-use crate::value::Word;
 
 pub type DefinitionId = usize;
 pub type VariableId = usize;
@@ -63,7 +64,7 @@ pub struct Variable {
     pub span: Span,
     pub scope: Scope,
     /// The words that a choice offers. Empty for a choice of a number.
-    pub options: Vec<crate::value::Value>,
+    pub options: Vec<crate::base::value::Value>,
     /// Whether a choice of a number must be whole.
     pub whole: bool,
 }
@@ -213,11 +214,11 @@ impl Ruleset {
             return self
                 .actions
                 .first()
-                .ok_or_else(|| Diagnostic::error("unknown-action", message).help(help).into());
+                .ok_or_else(|| Diagnostic::error(Code::UnknownAction, message).help(help).into());
         };
         let word = Word::new(name.text());
         self.actions.iter().find(|action| action.name == word).ok_or_else(|| {
-            Diagnostic::error("unknown-action", format!("there is no action `{}`", name.text()))
+            Diagnostic::error(Code::UnknownAction, format!("there is no action `{}`", name.text()))
                 .at(name, "not in this rule set")
                 .suggest(&name.trimmed(), self.actions.iter().map(|action| action.name))
                 .into()

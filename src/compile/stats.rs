@@ -2,16 +2,17 @@
 
 use std::fmt;
 
-use super::book::Version;
 use super::expr::ExprId;
+use super::merged::Version;
 use super::ruleset::OutcomeId;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::number::Number;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::{list, near, quoted};
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{self, Body, Formula, FormulaKind, Operator};
-use crate::text::{list, near, quoted};
-use crate::value::{Value, Word};
 
 pub type StatId = usize;
 
@@ -116,7 +117,7 @@ impl Stat {
             other => {
                 let message = format!("a stat belongs to `caster` or `undead`, not `{other}`");
                 let problem =
-                    Diagnostic::error("unknown-name", message).at(&field.owner.span, "neither");
+                    Diagnostic::error(Code::UnknownName, message).at(&field.owner.span, "neither");
                 problems.push(problem.suggest(&field.owner.span, ["caster", "undead"]));
                 None
             }
@@ -186,7 +187,7 @@ fn plain_number(formula: &Formula) -> Result<Number> {
 fn bad_values(span: &Span, message: &str) -> Diagnostic {
     let forms =
         ["whole number from 1 to 20", "number from 0", "yes or no", "small or large", "text"];
-    Diagnostic::error("bad-value", message).at(span, "here").help(format!(
+    Diagnostic::error(Code::BadValue, message).at(span, "here").help(format!(
         "after `=`, write something like {}",
         list(forms.map(|form| format!("`{form}`")), "or")
     ))
@@ -217,7 +218,8 @@ pub fn options(bodies: &[&Body]) -> Result<Vec<Value>> {
             _ => return Err(bad_values(&formula.span, "this is not a list of words").into()),
         };
         if found.contains(&new) || matches!(new, Value::Word(word) if word == "original") {
-            let problem = Diagnostic::error("duplicate", format!("`{new}` cannot be listed here"));
+            let problem =
+                Diagnostic::error(Code::Duplicate, format!("`{new}` cannot be listed here"));
             return Err(problem
                 .at(&formula.span, "here")
                 .help("list each word once, with `original` first")

@@ -2,16 +2,17 @@
 
 use std::ops::Bound;
 
-use super::book::Version;
 use super::key::Key;
+use super::merged::Version;
 use super::types::Type;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::limits;
-use crate::number::Number;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::plural;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{self, Row};
-use crate::text::plural;
-use crate::value::{Value, Word};
 
 pub type TableId = usize;
 
@@ -111,7 +112,7 @@ impl Table {
         if self.axes.is_empty() || (self.axes.len() == 2 && self.axes[0].name == self.axes[1].name)
         {
             let problem =
-                Diagnostic::error("wrong-axis", "this table must name what it is looked up by")
+                Diagnostic::error(Code::WrongAxis, "this table must name what it is looked up by")
                     .at(&first.name.span, "needs a name for its rows, its columns, or one for each")
                     .help(format!("for example `table {} (hd down, level across)`", self.name));
             return Err(problem.into());
@@ -125,14 +126,16 @@ impl Table {
             [&table.down, &table.across].map(|axis| axis.as_ref().map(|name| name.word))
         };
         if axes(block) != [None, None] && axes(block) != axes(first) {
-            let problem =
-                Diagnostic::error("wrong-axis", "a change cannot turn a table or rename its axes")
-                    .at(&block.name.span, "differs from the table that it changes")
-                    .at(&first.name.span, "declared here")
-                    .help(format!(
-                        "to start afresh, write `remove table {}` and declare it again",
-                        self.name
-                    ));
+            let problem = Diagnostic::error(
+                Code::WrongAxis,
+                "a change cannot turn a table or rename its axes",
+            )
+            .at(&block.name.span, "differs from the table that it changes")
+            .at(&first.name.span, "declared here")
+            .help(format!(
+                "to start afresh, write `remove table {}` and declare it again",
+                self.name
+            ));
             return Err(problem.into());
         }
         let grid = Grid::new(first, block)?;
@@ -196,9 +199,12 @@ impl Table {
         let place =
             keys.iter().map(|key| format!("`{}`", key.text())).collect::<Vec<_>>().join(" under ");
         let blamed = keys.iter().find(|key| key.is_in(&block.name.span.source)).unwrap_or(&keys[0]);
-        Diagnostic::error("missing-cell", format!("table `{}` has no cell for {place}", self.name))
-            .at(blank.unwrap_or(blamed), "a cell is missing here")
-            .help("fill in every cell, with `-` for one that has no value")
+        Diagnostic::error(
+            Code::MissingCell,
+            format!("table `{}` has no cell for {place}", self.name),
+        )
+        .at(blank.unwrap_or(blamed), "a cell is missing here")
+        .help("fill in every cell, with `-` for one that has no value")
     }
 }
 
@@ -270,9 +276,12 @@ impl Axis {
 fn overlap(key: &Key, known: &Key) -> Diagnostic {
     let (new, old) = (key.span.text(), known.span.text());
     let problem = if known.is(key) {
-        Diagnostic::error("duplicate", format!("this table has the heading `{new}` twice"))
+        Diagnostic::error(Code::Duplicate, format!("this table has the heading `{new}` twice"))
     } else {
-        Diagnostic::error("overlapping-keys", format!("the headings `{old}` and `{new}` overlap"))
+        Diagnostic::error(
+            Code::OverlappingKeys,
+            format!("the headings `{old}` and `{new}` overlap"),
+        )
     };
     let help = if known.span.is_in(&key.span.source) {
         "each value must fall under exactly one heading".to_owned()
@@ -293,7 +302,7 @@ impl Grid {
         let rows: Vec<&Row> = block.rows.iter().skip_while(|row| row.cells.len() < 2).collect();
         let shape = |message: &str, help: &str| {
             Problems::from(
-                Diagnostic::error("table-shape", message)
+                Diagnostic::error(Code::TableShape, message)
                     .at(&block.name.span, "this table")
                     .help(help),
             )
@@ -362,7 +371,7 @@ fn rectangle(rows: &[&Row]) -> Result<Vec<Vec<Span>>> {
     let ragged = rows.iter().filter(|row| row.cells.len() != width).map(|row| {
         let cells = plural(row.cells.len(), "cell");
         Diagnostic::error(
-            "ragged-row",
+            Code::RaggedRow,
             format!("this row has {cells}, but the table has {width} in a row"),
         )
         .at(&row.span, if row.cells.len() < width { "too short" } else { "too long" })

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use super::stats::StatId;
-use crate::text::quoted;
-use crate::value::{Value, Word};
+use crate::base::text::quoted;
+use crate::base::value::{Value, Word};
 
 /// The values that a formula can have. A table's cell can be of several sorts at once.
 #[derive(Clone, Debug, Default)]

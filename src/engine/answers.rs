@@ -3,17 +3,19 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::dice::Dice;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::{list, plural};
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::dice::Dice;
-use crate::encounter::{phrase, reading};
-use crate::number::Number;
-use crate::source::Span;
+use crate::engine::assumption::{Assumed, Assumption};
+use crate::input::{phrase, reading};
 use crate::syntax::ast::DefinitionKind;
-use crate::text::{list, plural};
-use crate::value::{Value, Word};
 
 /// Which action to take, as whom, and with which dice and choices. The default is the first
 /// action and the first caster, with random dice and the usual choices.
@@ -92,7 +94,7 @@ pub fn read(
     else {
         let model = if kind == DefinitionKind::Roll { "check=12,6,16" } else { "press=hold" };
         let problem = Diagnostic::error(
-            "bad-flag",
+            Code::BadFlag,
             format!("this needs the name of a {noun}, and then its values"),
         );
         return Err(problem.at(line, "here").help(format!("for example `{model}`")).into());
@@ -105,7 +107,7 @@ pub fn read(
         let names: std::collections::BTreeSet<Word> =
             ids.map(|id| ruleset.variables[id].name).collect();
         let problem =
-            Diagnostic::error("unknown-name", format!("there is no {noun} `{}`", name.text()))
+            Diagnostic::error(Code::UnknownName, format!("there is no {noun} `{}`", name.text()))
                 .at(name, "not in this rule set");
         return Err(if names.is_empty() {
             problem.help(format!("these rules have no {noun}s"))
@@ -144,7 +146,7 @@ pub fn read(
 }
 
 pub fn not_allowed(name: Word, span: &Span, allowed: &Domain) -> Problems {
-    Diagnostic::error("bad-value", format!("`{name}` cannot be `{}`", span.text()))
+    Diagnostic::error(Code::BadValue, format!("`{name}` cannot be `{}`", span.text()))
         .at(span, "not possible")
         .help(format!("it must be {allowed}"))
         .into()
@@ -156,7 +158,7 @@ pub fn possible((value, span): &(Value, Span), dice: Dice) -> Result<Value> {
     if value.as_number().is_some_and(|number| totals.contains(&number.floor())) {
         return Ok(*value);
     }
-    Err(Diagnostic::error("impossible-roll", format!("{dice} cannot show {value}"))
+    Err(Diagnostic::error(Code::ImpossibleRoll, format!("{dice} cannot show {value}"))
         .at(span, format!("not from {} to {}", totals.start(), totals.end()))
         .help("give the total of the kept dice, without any modifier")
         .into())
@@ -194,7 +196,7 @@ pub struct Answers<'p> {
     pub player: Option<&'p mut dyn Player>,
     pub rng: Xoshiro256PlusPlus,
     /// The choices that were left to their defaults, as `press = drive_off`.
-    pub assumed: indexmap::IndexSet<String>,
+    pub assumed: indexmap::IndexSet<Assumption>,
     /// Whether any dice were rolled from the seed.
     pub random: bool,
 }
@@ -221,7 +223,7 @@ impl Answers<'_> {
             let all = given.values[0].1.clone();
             let last = &given.values[given.values.len() - 1].1;
             Diagnostic::error(
-                "too-few-values",
+                Code::TooFewValues,
                 format!("`{}` needs another value{whose}", question.name),
             )
             .at(
@@ -264,11 +266,11 @@ impl Answers<'_> {
             .flatten();
         if told.is_none() {
             let picked = if matches!(options, Domain::OneOf(_)) {
-                default.to_string()
+                Assumed::Value(default)
             } else {
-                "its default".to_owned()
+                Assumed::Default
             };
-            self.assumed.insert(format!("{} = {picked}", question.name));
+            self.assumed.insert(Assumption::of_variable(&question.name, picked));
         }
         Ok(told.unwrap_or(default))
     }
@@ -283,7 +285,7 @@ pub fn leftovers(ruleset: &Ruleset, given: &[Given]) -> Vec<Diagnostic> {
         let first = rest.first().filter(|_| !standing)?;
         let values = list(rest.iter().map(|value| value.0), "and");
         let problem = Diagnostic::warning(
-            "leftover-values",
+            Code::LeftoverValues,
             format!(
                 "`{}` was needed {}, so {values} went unused",
                 variable.name,

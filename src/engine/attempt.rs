@@ -7,18 +7,20 @@ use super::answers::{self, Answers, Player, Question, Request};
 use super::eval::{Evaluated, Evaluator, Stop, number};
 use super::plan::Plan;
 use super::program::NodeKind;
-use super::step::{Account, Decision, Kind};
+use super::step::{Account, Decision, FoldedRules};
 use super::working::Working;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Scope, UNAFFECTED};
 use crate::compile::stats::Owner;
 use crate::compile::types::Reads;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::{Condition, Encounter};
-use crate::limits;
-use crate::number::Number;
+use crate::engine::assumption::Assumption;
+use crate::input::Encounter;
+use crate::state::Condition;
 use crate::syntax::ast::{DefinitionKind, Duration};
-use crate::value::{Value, Word};
 
 /// With more undead than this, only the first of each group that fared alike gets its working.
 pub const HORDE: usize = 12;
@@ -33,7 +35,7 @@ pub struct Attempt {
     /// The encounter as the attempt leaves it.
     pub after: Encounter,
     /// The defaults and choices that it assumed, such as `caster.energy = positive`.
-    pub assumed: Vec<String>,
+    pub assumed: Vec<Assumption>,
     /// Values that were given for a roll or choice and never needed.
     pub warnings: Vec<Diagnostic>,
     /// The seed of its random dice.
@@ -137,7 +139,7 @@ struct Run<'a, 'p> {
     state: Vec<Option<Value>>,
     fuel: u64,
     answers: Answers<'p>,
-    assumed: Vec<String>,
+    assumed: Vec<Assumption>,
     /// The answers for the creature in hand.
     asked: Vec<(String, Value)>,
     working: Working,
@@ -162,20 +164,21 @@ impl Run<'_, '_> {
         mut evaluate: impl FnMut(&mut Evaluator) -> Evaluated<T>,
     ) -> Result<T> {
         loop {
-            let program = &self.plan.folder.program;
+            let program = &self.plan.simplifier.program;
             self.state.resize(program.slots.len(), None);
             let mut evaluator = Evaluator { program, state: &mut self.state, fuel: &mut self.fuel };
             let (node, dice) = match evaluate(&mut evaluator) {
                 Ok(result) => return Ok(result),
                 Err(Stop::Roll(node, dice)) => (&program.nodes[node], Some(dice)),
                 Err(Stop::Choose(node)) => (&program.nodes[node], None),
-                Err(stop) => return Err(self.plan.folder.stopped(stop, undead)),
+                Err(stop) => return Err(self.plan.simplifier.stopped(stop, undead)),
             };
             let slot = node.kind.slot().expect("only a node with a slot asks");
             let variable = program.slots[slot].variable.expect("only a roll or choice asks");
             let offer =
                 matches!(node.kind, NodeKind::Choice(..)).then(|| evaluator.offer(node, variable));
-            let offer = offer.transpose().map_err(|stop| self.plan.folder.stopped(stop, undead))?;
+            let offer =
+                offer.transpose().map_err(|stop| self.plan.simplifier.stopped(stop, undead))?;
             let (name, own) =
                 (program.slot_name(slot), program.ruleset.variables[variable].scope != Scope::Once);
             let may_be_shown = self.answers.player.is_some() || !self.answers.given.is_empty();
@@ -198,9 +201,9 @@ impl Run<'_, '_> {
 
     /// `Ghoul 2, Turn DC 15`.
     fn about(&mut self, undead: usize) -> String {
-        let label = self.plan.folder.encounter.undead[undead].label();
+        let label = self.plan.simplifier.encounter.undead[undead].label();
         let cards = self.plan.action.cards.iter().filter_map(|(title, expr)| {
-            Some(format!(", {title} {}", self.plan.folder.value(*expr, Some(undead)).ok()?))
+            Some(format!(", {title} {}", self.plan.simplifier.value(*expr, Some(undead)).ok()?))
         });
         label + &cards.collect::<String>()
     }
@@ -208,7 +211,7 @@ impl Run<'_, '_> {
     /// Starts a creature's record, and says whether it should have its working.
     fn resolution(&mut self, index: usize, fared: Fared) -> (Resolution, bool) {
         let (ruleset, undead) =
-            (self.plan.folder.program.ruleset, &self.plan.folder.encounter.undead);
+            (self.plan.simplifier.program.ruleset, &self.plan.simplifier.encounter.undead);
         let like = *self.firsts.entry((&undead[index].name, fared)).or_insert(index);
         let resolution = Resolution {
             label: undead[index].label(),
@@ -223,8 +226,8 @@ impl Run<'_, '_> {
         (resolution, undead.len() <= HORDE || (like == index && self.firsts.len() <= WORKINGS))
     }
 
-    fn target(&mut self, index: usize, kind_id: usize, kind: &Kind) -> Result<Resolution> {
-        let (ruleset, rules) = (self.plan.folder.program.ruleset, &self.plan.action.rules);
+    fn target(&mut self, index: usize, kind_id: usize, kind: &FoldedRules) -> Result<Resolution> {
+        let (ruleset, rules) = (self.plan.simplifier.program.ruleset, &self.plan.action.rules);
         let decision = self.drive(Some(index), |evaluator| evaluator.decide(kind, rules))?;
         let condition = self.condition(&decision, Some(index))?;
         let (mut resolution, worked) =
@@ -233,11 +236,12 @@ impl Run<'_, '_> {
         resolution.rule = Some(rules[decision.rule].name);
         resolution.damage = decision.damage;
         if worked {
-            let mut tracer = self.working.of(&mut self.plan.folder, &mut self.state, Some(index));
+            let mut tracer =
+                self.working.of(&mut self.plan.simplifier, &mut self.state, Some(index));
             resolution.place = tracer.place(self.plan.action);
             resolution.working = tracer.decision(self.plan.action, &decision);
         }
-        decision.commit(&self.plan.folder.program, &mut self.state);
+        decision.commit(&self.plan.simplifier.program, &mut self.state);
         if decision.damage > Number::ZERO {
             let ended = self.after.befall(ruleset, Owner::Undead, index, Word::exact("damage"))?;
             resolution.working.extend(
@@ -261,7 +265,7 @@ impl Run<'_, '_> {
                 creature.set(stat, Some(change.after));
             }
         }
-        creature.receive(self.plan.folder.program.ruleset, decision.outcome, condition);
+        creature.receive(self.plan.simplifier.program.ruleset, decision.outcome, condition);
     }
 
     /// The mark that a decision's outcome leaves, if it lasts.
@@ -270,11 +274,14 @@ impl Run<'_, '_> {
         decision: &Decision,
         undead: Option<usize>,
     ) -> Result<Option<Condition>> {
-        let (folder, outcome) = (&mut self.plan.folder, decision.outcome);
-        let Some(lasts) = folder.program.ruleset.outcomes[outcome].lasts else { return Ok(None) };
-        let (lasting, frame) = (&self.plan.action.lasting[outcome], folder.frame(undead, &[]));
-        let terms: Vec<_> = lasting.formulas().map(|formula| folder.fold(formula, frame)).collect();
-        let by = Some(folder.encounter.casters[folder.caster].label().into())
+        let (simplifier, outcome) = (&mut self.plan.simplifier, decision.outcome);
+        let Some(lasts) = simplifier.program.ruleset.outcomes[outcome].lasts else {
+            return Ok(None);
+        };
+        let (lasting, frame) = (&self.plan.action.lasting[outcome], simplifier.frame(undead, &[]));
+        let terms: Vec<_> =
+            lasting.formulas().map(|formula| simplifier.fold(formula, frame)).collect();
+        let by = Some(simplifier.encounter.casters[simplifier.caster].label().into())
             .filter(|_| lasts != Duration::Final);
         let (rounds, memories) = self.drive(undead, |evaluator| {
             let mut values = terms.iter().map(|&term| evaluator.eval(term));
@@ -293,11 +300,11 @@ impl Run<'_, '_> {
     }
 
     fn passed_over(&mut self, index: usize) -> Resolution {
-        let (ruleset, targets) = (self.plan.folder.program.ruleset, self.plan.action.targets);
-        let fate = self.plan.folder.encounter.undead[index].fate(ruleset);
+        let (ruleset, targets) = (self.plan.simplifier.program.ruleset, self.plan.action.targets);
+        let fate = self.plan.simplifier.encounter.undead[index].fate(ruleset);
         let failed = fate.is_none().then(|| {
             self.working
-                .of(&mut self.plan.folder, &mut self.state, Some(index))
+                .of(&mut self.plan.simplifier, &mut self.state, Some(index))
                 .failing_part(targets)
         });
         let (mut resolution, worked) = self.resolution(index, Fared::PassedOver(failed));
@@ -306,25 +313,25 @@ impl Run<'_, '_> {
                 Some(fate) => format!("already {}", ruleset.outcomes[fate].name),
                 None => self
                     .working
-                    .of(&mut self.plan.folder, &mut self.state, Some(index))
+                    .of(&mut self.plan.simplifier, &mut self.state, Some(index))
                     .reason(targets),
             }];
         }
         resolution
     }
 
-    fn afterwards(&mut self, kind: &Kind) -> Result<Vec<String>> {
+    fn afterwards(&mut self, kind: &FoldedRules) -> Result<Vec<String>> {
         let (ruleset, lines, caster) = (
-            self.plan.folder.program.ruleset,
+            self.plan.simplifier.program.ruleset,
             &self.plan.action.afterwards,
-            self.plan.folder.caster,
+            self.plan.simplifier.caster,
         );
         let mut working = Vec::new();
         for decision in self.drive(None, |evaluator| evaluator.afterwards(kind, lines))? {
             let condition = self.condition(&decision, None)?;
             working.extend(
                 self.working
-                    .of(&mut self.plan.folder, &mut self.state, None)
+                    .of(&mut self.plan.simplifier, &mut self.state, None)
                     .afterwards(&lines[decision.rule], &decision),
             );
             self.apply(&decision, condition, Owner::Caster, caster);
@@ -340,8 +347,8 @@ impl Run<'_, '_> {
         afterwards: Vec<String>,
         seed: u64,
     ) -> Attempt {
-        let (ruleset, action) = (self.plan.folder.program.ruleset, self.plan.action);
-        let program = &self.plan.folder.program;
+        let (ruleset, action) = (self.plan.simplifier.program.ruleset, self.plan.action);
+        let program = &self.plan.simplifier.program;
         let is_budget = |slot: &usize| {
             program.variable(*slot).is_some_and(|variable| variable.kind == DefinitionKind::Budget)
         };
@@ -349,7 +356,7 @@ impl Run<'_, '_> {
             .filter(is_budget)
             .filter_map(|slot| Some((program.slot_name(slot), self.state[slot]?)))
             .collect();
-        let mut tracer = self.working.of(&mut self.plan.folder, &mut self.state, None);
+        let mut tracer = self.working.of(&mut self.plan.simplifier, &mut self.state, None);
         let shared = ruleset.names.keys().filter_map(|&name| {
             let expr = ruleset
                 .named(action, name)
@@ -367,7 +374,7 @@ impl Run<'_, '_> {
             seed,
             random: self.answers.random,
             action: action.name,
-            caster: self.plan.folder.caster,
+            caster: self.plan.simplifier.caster,
             order,
             budgets,
             afterwards,

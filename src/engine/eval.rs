@@ -2,15 +2,15 @@
 
 use super::fault::{Fault, FaultKind};
 use super::program::{Node, NodeId, NodeKind, OUTCOME, Program, State, Term};
+use crate::base::dice::{self, Dice, Keep};
+use crate::base::number::Number;
+use crate::base::text::normalise;
+use crate::base::value::Value;
 use crate::compile::expr::{ExprId, Fact, Op};
 use crate::compile::ruleset::VariableId;
 use crate::compile::stats::Domain;
 use crate::compile::types::Type;
-use crate::dice::{self, Dice, Keep};
-use crate::number::Number;
 use crate::syntax::ast::Operator;
-use crate::text::normalise;
-use crate::value::Value;
 
 /// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.
 #[derive(Clone, Debug)]

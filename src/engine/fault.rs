@@ -1,17 +1,18 @@
 //! What can go wrong while rules run, and how to say so.
 
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dice::BadDice;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::{list, one_line, quoted};
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::stats::{Domain, Owner, Stat};
 use crate::compile::table::Table;
 use crate::compile::types::Reads;
-use crate::diagnostic::Diagnostic;
-use crate::dice::BadDice;
-use crate::encounter::Encounter;
-use crate::number::Number;
-use crate::source::Span;
-use crate::text::{list, one_line, quoted};
-use crate::value::{Value, Word};
+use crate::input::Encounter;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -64,22 +65,22 @@ impl Fault {
         match &self.kind {
             FaultKind::NotANumber(value) => {
                 let help = "deal with that case first, in `targets` or in an earlier rule";
-                wrong("not-a-number", value, "a number")
+                wrong(Code::NotANumber, value, "a number")
                     .help(format!("{help}: `when ... is {value} then ...`"))
             }
             FaultKind::NotYesOrNo(value) => {
-                wrong("not-yes-or-no", value, "yes or no").help("compare it with `is`")
+                wrong(Code::NotYesOrNo, value, "yes or no").help("compare it with `is`")
             }
-            FaultKind::NotAnOutcome(value) => wrong("not-an-outcome", value, "an outcome")
+            FaultKind::NotAnOutcome(value) => wrong(Code::NotAnOutcome, value, "an outcome")
                 .help("deal with that case in an earlier rule"),
             FaultKind::DivisionByZero => Diagnostic::error(
-                "division-by-zero",
+                Code::DivisionByZero,
                 format!("cannot divide by {this}, which is 0"),
             )
             .at(span, "this is 0")
             .help(format!("deal with 0 first, or divide by `max(1, {text})`")),
             FaultKind::Overflow => {
-                Diagnostic::error("overflow", "a number has grown too large to keep exactly")
+                Diagnostic::error(Code::Overflow, "a number has grown too large to keep exactly")
                     .at(span, "in this formula")
                     .help("numbers, and the top and bottom of a fraction, can have up to 18 digits")
             }
@@ -88,7 +89,7 @@ impl Fault {
             }
             FaultKind::BadDice(bad) => bad.diagnostic(span),
             FaultKind::Negative(amount) => {
-                Diagnostic::error("negative-amount", format!("cannot spend or deal {amount}"))
+                Diagnostic::error(Code::NegativeAmount, format!("cannot spend or deal {amount}"))
                     .at(span, "this is less than nothing")
                     .help(format!("write `max(0, {text})`"))
             }
@@ -96,7 +97,7 @@ impl Fault {
                 let account = ruleset.exprs[*account].span.text();
                 let message =
                     format!("cannot spend {amount} from `{account}`, which has {left} left");
-                Diagnostic::error("overspend", message)
+                Diagnostic::error(Code::Overspend, message)
                     .at(span, format!("this is {amount}"))
                     .help(format!("first test that `{text} <= {account}`, or write `spend up to`"))
             }
@@ -104,17 +105,17 @@ impl Fault {
                 let rounded = value.as_number().map(|number| Value::whole(number.floor()));
                 let roundable = rounded.is_some_and(|rounded| allowed.contains(rounded));
                 let advice = if roundable { "; round it with `floor(...)`" } else { "" };
-                Diagnostic::error("out-of-range", format!("`{name}` cannot be {value}"))
+                Diagnostic::error(Code::OutOfRange, format!("`{name}` cannot be {value}"))
                     .at(span, "here")
                     .help(format!("it must be {allowed}{advice}"))
             }
             FaultKind::Missing(_) => {
-                Diagnostic::error("missing-stat", format!("{this} is not given"))
+                Diagnostic::error(Code::MissingStat, format!("{this} is not given"))
                     .at(span, "needed here")
             }
             FaultKind::TooMuchWork => {
                 let message = "these rules take too long to work out for this encounter";
-                Diagnostic::error("too-much-work", message)
+                Diagnostic::error(Code::TooMuchWork, message)
                     .at(span, "the limit was reached here")
                     .help(
                         "use fewer different creatures, \
@@ -154,9 +155,12 @@ fn off_table(table: &Table, axis: usize, key: Value, span: &Span) -> Diagnostic 
     let (name, axis) = (table.name, &table.axes[axis]);
     let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
     let help = format!("a house rule can add to it with `change table {name}`");
-    Diagnostic::error("off-table", format!("table `{name}` has no {line} for {} {key}", axis.name))
-        .at(span, format!("this is {key}"))
-        .help(format!("it has only {headings}; {help}"))
+    Diagnostic::error(
+        Code::OffTable,
+        format!("table `{name}` has no {line} for {} {key}", axis.name),
+    )
+    .at(span, format!("this is {key}"))
+    .help(format!("it has only {headings}; {help}"))
 }
 
 fn missing(
@@ -167,7 +171,7 @@ fn missing(
     index: usize,
 ) -> Diagnostic {
     let (creature, span) = (&encounter.side(owner)[index], encounter.span(owner, index));
-    let in_toml = encounter.roster.file.as_ref().is_some_and(|file| span.is_in(file));
+    let in_toml = creature.origin.is_toml;
     let (lacks, help) = match ruleset.exprs[expr].kind {
         ExprKind::Memory(outcome, memory) => {
             let outcome = &ruleset.outcomes[outcome];
@@ -182,7 +186,7 @@ fn missing(
             {
                 let message =
                     format!("{} is not {name}, so it has no `{name}.{key}`", creature.label());
-                return Diagnostic::error("missing-stat", message)
+                return Diagnostic::error(Code::MissingStat, message)
                     .at(&ruleset.exprs[expr].span, "needed here")
                     .at(span, "for this creature")
                     .help(format!("first test that `undead is {name}`"));
@@ -222,7 +226,7 @@ fn missing(
         _ => (ruleset.exprs[expr].span.text().to_owned(), String::new()),
     };
     Diagnostic::error(
-        "missing-stat",
+        Code::MissingStat,
         format!("{} has no `{lacks}`, which these rules need", creature.name),
     )
     .at(span, format!("`{lacks}` is missing here"))

@@ -2,16 +2,18 @@
 
 use indexmap::IndexMap;
 
-use super::fold::{Folder, recall};
+use super::simplify::{Simplifier, recall};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::text::list;
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::OutcomeId;
 use crate::compile::stats::{Owner, StatId};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::{Condition, Creature, Encounter};
-use crate::number::Number;
+use crate::input::Encounter;
+use crate::state::{Condition, Creature};
 use crate::syntax::ast::Duration;
-use crate::text::list;
-use crate::value::{Value, Word};
 
 /// The lasting outcomes that have ended, each with the creatures that were rid of it.
 #[derive(Default)]
@@ -65,23 +67,24 @@ impl Encounter {
         side(Owner::Caster).chain(side(Owner::Undead)).collect()
     }
 
-    /// A folder and a creature for formulas about someone outside any attempt.
+    /// A simplifier and a creature for formulas about someone outside any attempt.
     fn outside<'a>(
         &'a self,
         ruleset: &'a Ruleset,
         owner: Owner,
         index: usize,
         caster: Option<usize>,
-    ) -> (Folder<'a>, Option<usize>) {
+    ) -> (Simplifier<'a>, Option<usize>) {
         let (caster, undead) =
             if owner == Owner::Caster { (index, None) } else { (caster.unwrap_or(0), Some(index)) };
-        (Folder::new(ruleset, self, caster, None), undead)
+        (Simplifier::new(ruleset, self, caster, None), undead)
     }
 
     /// A stat as given, or else its default.
     pub(crate) fn stat(&self, ruleset: &Ruleset, stat: StatId, index: usize) -> Result<Value> {
-        let (mut folder, undead) = self.outside(ruleset, ruleset.stats[stat].owner, index, None);
-        folder.value(ruleset.stats[stat].read, undead)
+        let (mut simplifier, undead) =
+            self.outside(ruleset, ruleset.stats[stat].owner, index, None);
+        simplifier.value(ruleset.stats[stat].read, undead)
     }
 
     /// The rounds that a condition has left, or none if time does not end it.
@@ -101,7 +104,7 @@ impl Encounter {
             .and_then(Value::as_number);
         full.map(|full| Some(full.ceil())).ok_or_else(|| {
             let message = format!("{} is {} for an unknown time", self.side(owner)[index].label(), outcome.name);
-            Diagnostic::error("missing-stat", message)
+            Diagnostic::error(Code::MissingStat, message)
                 .at(self.span(owner, index), "`rounds_left` is missing here")
                 .help(format!("state it with `conditions.{0} = {{ rounds_left = ... }}`, or in a fight with `mark WHO {0} for 5 rounds`", outcome.name))
                 .into()
@@ -123,10 +126,10 @@ impl Encounter {
                 .iter()
                 .filter(|breaker| breaker.0 == event)
             {
-                let (mut folder, undead) =
+                let (mut simplifier, undead) =
                     self.outside(ruleset, owner, index, self.causer(condition));
                 if when
-                    .map(|when| folder.value(when, undead))
+                    .map(|when| simplifier.value(when, undead))
                     .transpose()?
                     .is_none_or(|holds| holds == Value::YES)
                 {

@@ -1,18 +1,19 @@
 //! The rules' meaning, written once, and the drivers that use it.
 //!
-//! [`fold`] works out all of a creature's formulas that need no dice, which leaves a small
+//! [`simplify`] works out all of a creature's formulas that need no dice, which leaves a small
 //! [`program`]. [`eval`] and [`step`] run that program, and stop when they need a roll or a choice.
 //! Each driver answers in its own way: [`attempt`] with one roll, [`odds`] with every face.
 
+mod alike;
 pub mod answers;
+pub mod assumption;
 pub mod attempt;
 pub mod eval;
 pub mod fault;
 pub mod fight;
-pub mod fold;
-mod likeness;
 pub mod odds;
 pub mod plan;
 pub mod program;
+pub mod simplify;
 pub mod step;
 mod working;

@@ -4,35 +4,36 @@ use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
+use super::alike::Classes;
 use super::eval::{Stop, number};
 use super::fault::{Fault, FaultKind};
-use super::fold::{Folder, Frame};
-use super::likeness::Classes;
 use super::program::{NodeKind, Term};
-use super::step::{FoldedRule, Kind, Tally};
+use super::simplify::{Frame, Simplifier};
+use super::step::{FoldedRule, FoldedRules, Tally};
+use crate::base::code::Code;
+use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, Lasting, Rule, VariableId};
 use crate::compile::stats::{Owner, Stat};
 use crate::compile::types::Reads;
-use crate::diagnostic::{self, Diagnostic, Problems, Result};
-use crate::encounter::{ENOUGH_PROBLEMS, Encounter};
-use crate::text::one_line;
-use crate::value::Value;
+use crate::engine::assumption::{Assumed, Assumption};
+use crate::input::{ENOUGH_PROBLEMS, Encounter};
 
 pub struct Plan<'a> {
-    pub folder: Folder<'a>,
+    pub simplifier: Simplifier<'a>,
     pub action: &'a Action,
     /// The targets in the order that they are tried: each one's index, and its kind.
     pub order: Vec<(usize, usize)>,
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<FoldedRules>,
     /// The `afterwards` lines.
-    pub afterwards: Kind,
+    pub afterwards: FoldedRules,
 }
 
 /// Builds a [`Plan`], gathering every missing stat on the way.
 struct Planner<'a> {
-    folder: Folder<'a>,
+    simplifier: Simplifier<'a>,
     action: &'a Action,
     problems: Problems,
     /// The nodes already searched for missing stats.
@@ -42,7 +43,7 @@ struct Planner<'a> {
 }
 
 impl<'a> Plan<'a> {
-    /// `tactics` is as in [`Folder::tactics`].
+    /// `tactics` is as in [`Simplifier::tactics`].
     pub fn new(
         ruleset: &'a Ruleset,
         encounter: &'a Encounter,
@@ -50,38 +51,40 @@ impl<'a> Plan<'a> {
         action: &'a Action,
         tactics: Option<Vec<(VariableId, Value)>>,
     ) -> Result<Self> {
-        let mut folder = Folder::new(ruleset, encounter, caster, Some(action));
-        folder.tactics = tactics;
-        Self::of(folder, action)
+        let mut simplifier = Simplifier::new(ruleset, encounter, caster, Some(action));
+        simplifier.tactics = tactics;
+        Self::of(simplifier, action)
     }
 
-    /// The plan for the action that `folder` was made for, within its fuel.
-    pub fn of(folder: Folder<'a>, action: &'a Action) -> Result<Self> {
+    /// The plan for the action that `simplifier` was made for, within its fuel.
+    pub fn of(simplifier: Simplifier<'a>, action: &'a Action) -> Result<Self> {
         let (problems, searched, reported) = Default::default();
-        let mut planner = Planner { folder, action, problems, searched, reported };
+        let mut planner = Planner { simplifier, action, problems, searched, reported };
         planner.requirements()?;
         let targets = planner.order();
-        let frame = planner.folder.frame(None, &[]);
-        let afterwards =
-            Kind { rules: planner.rules(&action.afterwards, frame, false), tallies: Vec::new() };
+        let frame = planner.simplifier.frame(None, &[]);
+        let afterwards = FoldedRules {
+            rules: planner.rules(&action.afterwards, frame, false),
+            tallies: Vec::new(),
+        };
         let (order, kinds) = planner.kinds(&targets);
-        for term in kinds.iter().chain([&afterwards]).flat_map(Kind::terms) {
+        for term in kinds.iter().chain([&afterwards]).flat_map(FoldedRules::terms) {
             planner.find_missing(term);
         }
-        if planner.folder.fuel == 0 && planner.problems.0.is_empty() {
+        if planner.simplifier.fuel == 0 && planner.problems.0.is_empty() {
             planner.stopped(
                 Stop::Fault(Box::new(Fault { expr: action.targets, kind: FaultKind::TooMuchWork })),
                 None,
             );
         }
-        let Planner { folder, mut problems, .. } = planner;
+        let Planner { simplifier, mut problems, .. } = planner;
         diagnostic::sort(&mut problems.0);
-        problems.or(Self { folder, action, order, kinds, afterwards })
+        problems.or(Self { simplifier, action, order, kinds, afterwards })
     }
 
     /// The defaults that stood in for stats, as `caster.energy = positive`.
-    pub fn assumed(&self) -> Vec<String> {
-        let ruleset = self.folder.program.ruleset;
+    pub fn assumed(&self) -> Vec<Assumption> {
+        let ruleset = self.simplifier.program.ruleset;
         let default = |stat: &Stat| Some(&ruleset.exprs[*ruleset.exprs[stat.read].args.first()?]);
         // That a creature begins with all it can spend, and how much that is, goes without saying.
         let is_spent = |stat: &&Stat| !stat.resets.is_empty() || stat.falls_to.is_some();
@@ -94,11 +97,12 @@ impl<'a> Plan<'a> {
                 .any(|full| full.kind == ExprKind::Stat(id))
         };
         let describe = |(id, stat): (usize, &Stat)| {
-            let value = self.folder.defaults[id].filter(|&value| value != Value::None)?;
+            let value = self.simplifier.defaults[id].filter(|&value| value != Value::None)?;
             let formula = default(stat).filter(|_| !is_spent(&stat) && !fills(id))?;
             let varies = formula.reads.has(Reads::UNDEAD);
-            let stood_in = if varies { one_line(formula.span.text()) } else { value.to_string() };
-            Some(format!("{}.{} = {stood_in}", stat.owner, stat.name))
+            let value =
+                if varies { Assumed::of_formula(&formula.span) } else { Assumed::Value(value) };
+            Some(Assumption { owner: Some(stat.owner), name: stat.name.to_string(), value })
         };
         ruleset.stats.iter().enumerate().filter_map(describe).collect()
     }
@@ -106,10 +110,10 @@ impl<'a> Plan<'a> {
 
 impl Planner<'_> {
     fn requirements(&mut self) -> Result<()> {
-        let (encounter, caster) = (self.folder.encounter, self.folder.caster);
+        let (encounter, caster) = (self.simplifier.encounter, self.simplifier.caster);
         for requirement in &self.action.requirements {
-            let frame = self.folder.frame(None, &[]);
-            let term = self.folder.fold(requirement.condition, frame);
+            let frame = self.simplifier.frame(None, &[]);
+            let term = self.simplifier.fold(requirement.condition, frame);
             if self.settle(term, None) == Some(Value::NO) {
                 let message = format!(
                     "{} cannot {}: {}",
@@ -117,10 +121,10 @@ impl Planner<'_> {
                     self.action.name,
                     requirement.refusal
                 );
-                let problem = Diagnostic::error("refused", message)
+                let problem = Diagnostic::error(Code::Refused, message)
                     .at(encounter.span(Owner::Caster, caster), "this caster")
                     .at(
-                        &self.folder.program.ruleset.exprs[requirement.condition].span,
+                        &self.simplifier.program.ruleset.exprs[requirement.condition].span,
                         "does not meet this requirement",
                     )
                     .help(
@@ -134,7 +138,7 @@ impl Planner<'_> {
 
     /// The value of a term that must be known before the dice. If it is not, reports why.
     fn settle(&mut self, term: Term, undead: Option<usize>) -> Option<Value> {
-        match self.folder.blind(|evaluator| evaluator.eval(term)) {
+        match self.simplifier.blind(|evaluator| evaluator.eval(term)) {
             Ok(value) => return Some(value),
             Err(Stop::Fault(fault)) if matches!(fault.kind, FaultKind::Missing(_)) => {
                 self.find_missing(term);
@@ -146,50 +150,51 @@ impl Planner<'_> {
 
     fn stopped(&mut self, stop: Stop, undead: Option<usize>) {
         if self.problems.0.len() < ENOUGH_PROBLEMS {
-            self.problems.0.extend(self.folder.stopped(stop, undead).0);
+            self.problems.0.extend(self.simplifier.stopped(stop, undead).0);
         }
     }
 
     /// Reports each stat that `term` may need and the encounter lacks.
     fn find_missing(&mut self, term: Term) {
         let Some(id) = term.node() else { return };
-        self.searched.resize(self.folder.program.nodes.len(), false);
+        self.searched.resize(self.simplifier.program.nodes.len(), false);
         if std::mem::replace(&mut self.searched[id], true)
             || self.problems.0.len() >= ENOUGH_PROBLEMS
         {
             return;
         }
-        let (ruleset, encounter) = (self.folder.program.ruleset, self.folder.encounter);
-        let node = &self.folder.program.nodes[id];
+        let (ruleset, encounter) = (self.simplifier.program.ruleset, self.simplifier.encounter);
+        let node = &self.simplifier.program.nodes[id];
         if let NodeKind::Missing(undead) = node.kind {
             let problem = Fault { expr: node.expr, kind: FaultKind::Missing(undead) }.report(
                 ruleset,
                 encounter,
-                self.folder.caster,
+                self.simplifier.caster,
                 None,
             );
-            if self
-                .reported
-                .insert((undead.map(|at| encounter.undead[at].entry), problem.message.clone()))
-            {
+            if self.reported.insert((
+                undead.map(|at| encounter.undead[at].origin.entry),
+                problem.message.clone(),
+            )) {
                 self.problems.push(problem);
             }
             return;
         }
         for index in 0..node.args.len() {
-            self.find_missing(self.folder.program.nodes[id].args[index]);
+            self.find_missing(self.simplifier.program.nodes[id].args[index]);
         }
     }
 
     /// The targets, sorted. Ties keep the encounter's order.
     fn order(&mut self) -> Vec<usize> {
-        let targets = self.folder.targets();
+        let targets = self.simplifier.targets();
         for &(index, included) in
             targets.iter().filter(|target| target.1 != Term::Value(Value::YES))
         {
             if self.settle(included, Some(index)).is_some()
-                && let Err(stop) =
-                    self.folder.blind(|evaluator| evaluator.truth(included, self.action.targets))
+                && let Err(stop) = self
+                    .simplifier
+                    .blind(|evaluator| evaluator.truth(included, self.action.targets))
             {
                 self.stopped(stop, Some(index));
             }
@@ -205,14 +210,14 @@ impl Planner<'_> {
     /// `targets` by one key. Only the distinct values are compared, and ties stay as they were.
     fn sorted(&mut self, targets: &[usize], key: ExprId, descending: bool) -> Vec<usize> {
         let classes = Classes::new(
-            self.folder.program.ruleset,
+            self.simplifier.program.ruleset,
             [key],
-            &self.folder.encounter.undead,
+            &self.simplifier.encounter.undead,
             targets.iter().copied(),
         );
         let value = |&first: &usize| {
-            let frame = self.folder.frame(Some(first), &[]);
-            let term = self.folder.fold(key, frame);
+            let frame = self.simplifier.frame(Some(first), &[]);
+            let term = self.simplifier.fold(key, frame);
             let value = self.settle(term, Some(first)).unwrap_or(Value::NO);
             if let (Err(stop), false) = (number(value, key), matches!(value, Value::Truth(_))) {
                 self.stopped(stop, Some(first));
@@ -244,25 +249,26 @@ impl Planner<'_> {
     }
 
     /// Folds the rules once for each class of targets, and gives each target its kind.
-    fn kinds(&mut self, targets: &[usize]) -> (Vec<(usize, usize)>, Vec<Kind>) {
+    fn kinds(&mut self, targets: &[usize]) -> (Vec<(usize, usize)>, Vec<FoldedRules>) {
         let action = self.action;
         let rules = action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas);
         let formulas = rules.chain(action.lasting.iter().flat_map(Lasting::formulas));
         let classes = Classes::new(
-            self.folder.program.ruleset,
+            self.simplifier.program.ruleset,
             formulas,
-            &self.folder.encounter.undead,
+            &self.simplifier.encounter.undead,
             targets.iter().copied(),
         );
         let fold = |&first: &usize| {
-            let frame = self.folder.frame(Some(first), &[]);
+            let frame = self.simplifier.frame(Some(first), &[]);
             self.rules(&action.rules, frame, true)
         };
         let folded: Vec<Vec<FoldedRule>> = classes.firsts.iter().map(fold).collect();
         // Only now is every fact about `earlier` known.
-        let mut kinds: IndexSet<Kind, FxBuildHasher> = IndexSet::default();
-        let kind =
-            |(&first, rules)| kinds.insert_full(Kind { rules, tallies: self.tallies(first) }).0;
+        let mut kinds: IndexSet<FoldedRules, FxBuildHasher> = IndexSet::default();
+        let kind = |(&first, rules)| {
+            kinds.insert_full(FoldedRules { rules, tallies: self.tallies(first) }).0
+        };
         let kind_of: Vec<usize> = classes.firsts.iter().zip(folded).map(kind).collect();
         let order =
             targets.iter().zip(&classes.of).map(|(&target, &class)| (target, kind_of[class]));
@@ -271,20 +277,22 @@ impl Planner<'_> {
 
     fn tallies(&mut self, undead: usize) -> Vec<Tally> {
         let mut tallies = Vec::new();
-        for slot in self.folder.tallies.clone() {
-            let place = &self.folder.program.slots[slot];
+        for slot in self.simplifier.tallies.clone() {
+            let place = &self.simplifier.program.slots[slot];
             let captured: Vec<Term> = place.key.iter().map(|&value| Term::Value(value)).collect();
             let Some(expr) = place.expr else { continue };
-            if let ExprKind::Fact(fact, _) = self.folder.program.ruleset.exprs[expr].kind {
-                tallies.extend(self.folder.member(expr, undead, &captured).map(|member| Tally {
-                    slot,
-                    expr,
-                    fact,
-                    member,
-                }));
+            if let ExprKind::Fact(fact, _) = self.simplifier.program.ruleset.exprs[expr].kind {
+                tallies.extend(
+                    self.simplifier.member(expr, undead, &captured).map(|member| Tally {
+                        slot,
+                        expr,
+                        fact,
+                        member,
+                    }),
+                );
             }
-            self.folder.fuel = self.folder.fuel.saturating_sub(20);
-            if self.folder.fuel == 0 {
+            self.simplifier.fuel = self.simplifier.fuel.saturating_sub(20);
+            if self.simplifier.fuel == 0 {
                 break;
             }
         }
@@ -295,8 +303,8 @@ impl Planner<'_> {
     fn rules(&mut self, rules: &[Rule], frame: Frame, first_only: bool) -> Vec<FoldedRule> {
         let mut folded = Vec::new();
         for (index, rule) in rules.iter().enumerate() {
-            let when = self.folder.fold(rule.when, frame);
-            let foregone = self.folder.program.foregone(when);
+            let when = self.simplifier.fold(rule.when, frame);
+            let foregone = self.simplifier.program.foregone(when);
             if foregone == Some(false) {
                 // It may still roll dice, which must be rolled in the same order.
                 folded.extend(when.node().map(|_| FoldedRule {
@@ -307,7 +315,7 @@ impl Planner<'_> {
                 }));
                 continue;
             }
-            let outcome = self.folder.fold(rule.outcome, frame);
+            let outcome = self.simplifier.fold(rule.outcome, frame);
             let effects = rule
                 .effects
                 .iter()
@@ -316,12 +324,12 @@ impl Planner<'_> {
                 index,
                 when,
                 outcome,
-                effects: effects.map(|&expr| self.folder.fold(expr, frame)).collect(),
+                effects: effects.map(|&expr| self.simplifier.fold(expr, frame)).collect(),
             });
             self.check_lasting(outcome, frame);
-            let gave_up = when
-                .node()
-                .is_some_and(|node| self.folder.program.nodes[node].kind == NodeKind::TooMuchWork);
+            let gave_up = when.node().is_some_and(|node| {
+                self.simplifier.program.nodes[node].kind == NodeKind::TooMuchWork
+            });
             if (first_only && foregone == Some(true)) || gave_up {
                 break;
             }
@@ -331,11 +339,11 @@ impl Planner<'_> {
 
     /// A played attempt also needs the stats in its outcomes' durations and memories. Odds do not.
     fn check_lasting(&mut self, outcome: Term, frame: Frame) {
-        if self.folder.tactics.is_some() || self.folder.fuel == 0 {
+        if self.simplifier.tactics.is_some() || self.simplifier.fuel == 0 {
             return;
         }
-        self.folder.fuel -= 1;
-        let program = &self.folder.program;
+        self.simplifier.fuel -= 1;
+        let program = &self.simplifier.program;
         match outcome {
             Term::Value(Value::Word(name)) => {
                 for formula in program
@@ -344,7 +352,7 @@ impl Planner<'_> {
                     .iter()
                     .flat_map(|&id| self.action.lasting[id].formulas())
                 {
-                    let term = self.folder.fold(formula, frame);
+                    let term = self.simplifier.fold(formula, frame);
                     self.find_missing(term);
                 }
             }

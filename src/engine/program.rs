@@ -4,13 +4,13 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
+use crate::base::dice::Keep;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, Fact, Op};
 use crate::compile::ruleset::{Scope, Variable, VariableId};
 use crate::compile::stats::StatId;
-use crate::dice::Keep;
 use crate::syntax::ast::Operator;
-use crate::value::Value;
 
 pub type NodeId = usize;
 pub type SlotId = usize;

@@ -5,15 +5,15 @@ use smallvec::SmallVec;
 use super::eval::{Evaluated, Evaluator, exact, fault, number, of_nobody};
 use super::fault::FaultKind;
 use super::program::{OUTCOME, Program, SlotId, State, Term};
+use crate::base::number::Number;
+use crate::base::value::Value;
 use crate::compile::expr::{ExprId, Fact};
 use crate::compile::ruleset::{Effect, EffectKind, OutcomeId, Rule};
 use crate::compile::stats::StatId;
-use crate::number::Number;
-use crate::value::Value;
 
 /// A creature's rules after folding. Creatures with equal ones are alike to every driver.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
-pub struct Kind {
+pub struct FoldedRules {
     /// Without those that cannot match.
     pub rules: Vec<FoldedRule>,
     /// What it adds to each running fact about `earlier`.
@@ -64,7 +64,7 @@ pub enum Account {
     Stat(StatId),
 }
 
-impl Kind {
+impl FoldedRules {
     /// Every term in it.
     pub fn terms(&self) -> impl Iterator<Item = Term> {
         let rules = self.rules.iter().flat_map(|rule| {
@@ -91,7 +91,7 @@ impl FoldedRule {
 
 impl Evaluator<'_> {
     /// Decides a creature. Nothing is spent yet, so after a stop the driver simply calls it again.
-    pub fn decide(&mut self, kind: &Kind, rules: &[Rule]) -> Evaluated<Decision> {
+    pub fn decide(&mut self, kind: &FoldedRules, rules: &[Rule]) -> Evaluated<Decision> {
         for folded in &kind.rules {
             if !self.truth(folded.when, rules[folded.index].when)? {
                 continue;
@@ -116,7 +116,7 @@ impl Evaluator<'_> {
     }
 
     /// Every `afterwards` line that matches. Each one's changes follow those of the lines before.
-    pub fn afterwards(&mut self, kind: &Kind, lines: &[Rule]) -> Evaluated<Vec<Decision>> {
+    pub fn afterwards(&mut self, kind: &FoldedRules, lines: &[Rule]) -> Evaluated<Vec<Decision>> {
         let mut decisions: Vec<Decision> = Vec::new();
         for folded in &kind.rules {
             if self.truth(folded.when, lines[folded.index].when)? {

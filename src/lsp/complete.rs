@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 
 use super::glossary::{self, Entry, Kind};
 use super::workspace::View;
+use crate::base::shipped::ShippedKind;
+use crate::base::source::Span;
 use crate::compile::Ruleset;
-use crate::compile::book::heading;
 use crate::compile::calls::{FACTS, FUNCTIONS};
+use crate::compile::merged::heading;
 use crate::compile::ruleset::UNAFFECTED;
 use crate::script::COMMANDS;
-use crate::shipped::Shelf;
-use crate::source::Span;
 use crate::syntax::ast::{DefinitionKind, StatementKind};
 use crate::syntax::lines::{IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL, is_letter};
 
@@ -25,18 +25,18 @@ pub fn complete(view: &View, cursor: &Span) -> Vec<CompletionItem> {
         return Vec::new();
     }
     let statement = line.rsplit(['{', ';']).next().unwrap_or(line);
-    let shelf = match statement.split_whitespace().next().map(str::to_lowercase).as_deref() {
-        Some("extends") => Some(Shelf::Rulesets),
-        Some("use") => Some(Shelf::Shared),
-        Some("bestiary") => Some(Shelf::Bestiaries),
+    let kind = match statement.split_whitespace().next().map(str::to_lowercase).as_deref() {
+        Some("extends") => Some(ShippedKind::Rulesets),
+        Some("use") => Some(ShippedKind::Shared),
+        Some("bestiary") => Some(ShippedKind::Bestiaries),
         _ => None,
     };
-    let before = statement.trim_end_matches(|c| is_letter(c) || (c == '-' && shelf.is_some()));
+    let before = statement.trim_end_matches(|c| is_letter(c) || (c == '-' && kind.is_some()));
     let typed = Span::new(source, cursor.start - (statement.len() - before.len())..cursor.start);
     let mut offers =
         Offers { ruleset, entries: &glossary::entries(ruleset), items: IndexMap::new() };
-    match shelf {
-        Some(shelf) if !before.trim().is_empty() => offers.words(shelf.names(), Icon::File),
+    match kind {
+        Some(kind) if !before.trim().is_empty() => offers.words(kind.names(), Icon::File),
         _ => offers.after(&before.to_lowercase(), cursor),
     }
     let range = view.range(&typed);

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gen_lsp_types::{Position, Uri};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-use crate::source::{Source, Span};
+use crate::base::source::{Source, Span};
 
 pub struct Document {
     pub uri: Uri,

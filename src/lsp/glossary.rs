@@ -1,12 +1,12 @@
 //! Every name in a rule set with the statements about it, and which one the cursor is on.
 
+use crate::base::diagnostic::Problems;
+use crate::base::source::Span;
+use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::compile::book::{Book, Entries};
-use crate::diagnostic::Problems;
-use crate::source::Span;
+use crate::compile::merged::{Entries, Merged};
 use crate::syntax::ast::{Clause, DefinitionKind, ItemKind, Statement, StatementKind};
 use crate::syntax::lines::{first_word, is_letter};
-use crate::value::Word;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -49,7 +49,7 @@ pub fn entries(ruleset: &Ruleset) -> Vec<Entry> {
             Some(Entry { name, kind, versions: written.collect() })
         })
     }
-    let book = Book::new(&ruleset.files, &mut Problems::default());
+    let book = Merged::new(&ruleset.files, &mut Problems::default());
     let mut all: Vec<Entry> =
         list(&book.definitions, |item| (item.name.span.clone(), item.kind.map(Kind::Definition)))
             .collect();

@@ -5,15 +5,15 @@ use gen_lsp_types::{Contents, Hover, Location, MarkupContent, MarkupKind};
 use super::glossary::{self, Entry, Kind, Written};
 use super::problems::file_name;
 use super::workspace::View;
+use crate::base::dice::Dice;
+use crate::base::source::Span;
+use crate::base::text::one_line;
+use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::compile::book::heading;
 use crate::compile::expr::{ExprId, ExprKind};
-use crate::dice::Dice;
+use crate::compile::merged::heading;
 use crate::engine::odds::spread::{Spread, numbers_of_dice};
-use crate::source::Span;
 use crate::syntax::ast::DefinitionKind;
-use crate::text::one_line;
-use crate::value::Word;
 
 /// The most lines shown of one statement.
 const LINES: usize = 30;

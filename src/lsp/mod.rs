@@ -24,7 +24,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, from_value, json};
 
-use crate::source::Span;
+use crate::base::source::Span;
 use crate::syntax;
 use workspace::{View, Workspace};
 

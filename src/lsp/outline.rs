@@ -3,7 +3,7 @@
 use gen_lsp_types::{DocumentSymbol, SymbolKind};
 
 use super::workspace::View;
-use crate::source::Span;
+use crate::base::source::Span;
 use crate::syntax::ast::{Definition, DefinitionKind, Item, ItemKind, Statement, StatementKind};
 
 pub fn outline(view: &View) -> Vec<DocumentSymbol> {

@@ -9,11 +9,11 @@ use gen_lsp_types::{
 };
 
 use super::workspace::View;
-use crate::diagnostic::{Diagnostic, Fix};
-use crate::limits;
-use crate::shipped::SHIPPED;
-use crate::source::{Source, Span};
-use crate::text::harmless;
+use crate::base::diagnostic::{Diagnostic, Fix};
+use crate::base::limits;
+use crate::base::shipped::SHIPPED;
+use crate::base::source::{Source, Span};
+use crate::base::text::harmless;
 
 /// The most problems shown in one file. More would only slow the editor.
 const MOST: usize = 500;
@@ -64,7 +64,7 @@ fn diagnostic(view: &View, problem: &Diagnostic) -> lsp::Diagnostic {
     lsp::Diagnostic {
         range: view.range(&place),
         severity: Some(severity),
-        code: Some(lsp::Code::String(problem.code.to_owned())),
+        code: Some(lsp::Code::String(problem.code.to_string())),
         source: Some("rebuke".to_owned()),
         message: lsp::Message::String(lines.join("\n")),
         related_information: Some(related.collect()),

@@ -12,11 +12,11 @@ use indexmap::{IndexMap, IndexSet};
 use tempfile::TempDir;
 
 use super::document::{Document, identity, position, uri_of};
-use crate::cli::files::{self, Disk};
+use crate::base::shipped::SHIPPED;
+use crate::base::source::{Source, Span};
+use crate::check::{self, Checked};
 use crate::compile::Loader;
-use crate::shipped::SHIPPED;
-use crate::source::{Source, Span};
-use crate::verify::{self, Checked};
+use crate::disk::{self, Disk};
 
 #[derive(Default)]
 pub struct Workspace {
@@ -87,7 +87,7 @@ impl Workspace {
         let document = self.documents.get(uri)?;
         if !self.checks.contains_key(uri) {
             let loader = Unsaved { documents: &self.documents, read: RefCell::default() };
-            let checked = verify::check(&document.source, &loader);
+            let checked = check::check(&document.source, &loader);
             self.checks.insert(uri.clone(), (checked, loader.read.into_inner()));
         }
         Some(View { document, checked: &self.checks[uri].0, workspace: self })
@@ -99,7 +99,7 @@ impl Workspace {
         let folder = self.copies.get_or_init(|| TempDir::with_prefix("rebuke-shipped-").ok());
         let path = folder.as_ref()?.path().join(name);
         if !path.exists() {
-            files::create(&path, source.text()).ok()?;
+            disk::create(&path, source.text()).ok()?;
             let mut permissions = path.metadata().ok()?.permissions();
             permissions.set_readonly(true);
             std::fs::set_permissions(&path, permissions).ok()?;
@@ -150,7 +150,7 @@ struct Unsaved<'a> {
 
 impl Loader for Unsaved<'_> {
     fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
-        let wanted = identity(&files::beside(from, path));
+        let wanted = identity(&disk::beside(from, path));
         let open = self.documents.values().find(|open| open.source.path() == Some(&wanted));
         self.read.borrow_mut().push(wanted);
         open.map_or_else(|| Disk.load(path, from), |open| Ok(Arc::clone(&open.source)))

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 
 use super::style::{self, FAINT, PLAIN, STRONG, paint};
+use crate::base::text::{list, plural};
+use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::engine::attempt::{Attempt, HORDE};
-use crate::text::{list, plural};
-use crate::value::Word;
 
 impl Attempt {
     /// The working as `rebuke run` prints it, without colour.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use serde_json::{Map, Value as Json, json};
 
 use super::style::{self, FAINT, STRONG, paint};
+use crate::base::text::plural;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Domain;
-use crate::encounter::bestiary::listing::{Listing, Row};
-use crate::text::plural;
-use crate::value::Value;
+use crate::input::bestiary::listing::{Listing, Row};
 
 /// A table for each file.
 pub fn text(ruleset: &Ruleset, listing: &Listing) -> String {

@@ -4,15 +4,15 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::odds::{margin, margin_of_mean};
+use crate::base::diagnostic::Diagnostic;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner::{Caster, Undead};
-use crate::diagnostic::Diagnostic;
-use crate::encounter::Encounter;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::{Figure, Method, Odds};
-use crate::number::Number;
-use crate::source::Span;
-use crate::value::{Value, Word};
+use crate::input::Encounter;
 
 /// The version of every document's layout.
 const FORMAT: u32 = 1;

@@ -5,12 +5,12 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::style::{self, FAINT, PLAIN, STRONG, paint};
+use crate::base::number::Number;
+use crate::base::text::{decimal, percent, plural};
+use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::encounter::Encounter;
 use crate::engine::odds::{Figure, Method, Odds};
-use crate::number::Number;
-use crate::text::{decimal, percent, plural};
-use crate::value::Word;
+use crate::input::Encounter;
 
 /// The most rows in each table.
 pub const CREATURE_ROWS: usize = 40;

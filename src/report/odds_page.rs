@@ -6,11 +6,11 @@ use super::compare::figures::exactly;
 use super::document::charts::{Bar, bars};
 use super::document::{Block, Document, Fill, Key, Swatch, Table, page};
 use super::{odds as text, style};
+use crate::base::text::percent;
 use crate::compare::Measure;
 use crate::compile::Ruleset;
-use crate::encounter::Encounter;
 use crate::engine::odds::{Figure, Odds};
-use crate::text::percent;
+use crate::input::Encounter;
 
 pub fn html(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
     let table = |rows| Block::Table(Table { rows, ..Table::default() });
@@ -25,8 +25,12 @@ pub fn html(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
     blocks.extend(shares(encounter, odds));
     blocks.push(table(creatures));
     blocks.extend([Block::Heading("How many".to_owned()), distribution(odds), table(counts)]);
-    let assumed =
-        (!odds.assumed.is_empty()).then(|| format!("Assumed: {}", odds.assumed.join(", ")));
+    let assumed = (!odds.assumed.is_empty()).then(|| {
+        format!(
+            "Assumed: {}",
+            odds.assumed.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+        )
+    });
     let notes = [averaged.map(str::to_owned), assumed, text::sampled(odds)];
     blocks.push(Block::Notes(notes.into_iter().flatten().collect()));
     let subtitle =

@@ -7,9 +7,9 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
-use crate::diagnostic::{Diagnostic, Label, Problems};
-use crate::source::Span;
-use crate::text::{harmless, is_command, plural};
+use crate::base::diagnostic::{Diagnostic, Label, Problems};
+use crate::base::source::Span;
+use crate::base::text::{harmless, is_command, plural};
 
 /// The most reports in one run, and places marked in one report.
 const REPORTS: usize = 50;

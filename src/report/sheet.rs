@@ -1,9 +1,9 @@
 //! Results as CSV, for a spreadsheet.
 
 use super::odds::margin;
-use crate::encounter::Encounter;
+use crate::base::text::harmless;
 use crate::engine::odds::{Figure, Method, Odds};
-use crate::text::harmless;
+use crate::input::Encounter;
 
 /// A user's text as a cell that no spreadsheet will take for a formula.
 pub fn text_cell(text: &str) -> String {

@@ -1,32 +1,32 @@
 //! A rule set as one rule file, with what each variant changed put in place and marked.
 
 use super::style::{MARKED, PLAIN, paint};
+use crate::base::diagnostic::Problems;
+use crate::base::shipped::{SHIPPED, ShippedKind};
+use crate::base::source::Span;
+use crate::base::text::{list, one_line, pipe_rows};
+use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::compile::book::{Book, Version};
-use crate::compile::draft::{Draft, drafts};
-use crate::diagnostic::Problems;
-use crate::shipped::{SHIPPED, Shelf};
-use crate::source::Span;
+use crate::compile::merged::{Merged, Version};
+use crate::compile::merged_action::{MergedAction, drafts};
 use crate::syntax::ast::{
     Body, Definition, File, Formula, FormulaKind, Statement, StatementKind, Step, StepKind,
 };
-use crate::text::{list, one_line, pipe_rows};
-use crate::value::Word;
 
 /// The most bytes that writing out `original` may grow a formula to.
 const LONGEST: usize = 20_000;
 
 struct Show<'a> {
     ruleset: &'a Ruleset,
-    book: Book<'a>,
-    drafts: Vec<Draft<'a>>,
+    book: Merged<'a>,
+    drafts: Vec<MergedAction<'a>>,
     /// The index of the first file that is shown. Any file after it is a variant.
     base: usize,
     out: String,
 }
 
 pub fn text(ruleset: &Ruleset) -> String {
-    let book = Book::new(&ruleset.files, &mut Problems::default());
+    let book = Merged::new(&ruleset.files, &mut Problems::default());
     let drafts = drafts(&book, &mut Problems::default());
     let has_action = |file: &File| {
         file.statements.iter().any(|statement| matches!(statement.kind, StatementKind::Action(_)))
@@ -43,7 +43,7 @@ pub fn text(ruleset: &Ruleset) -> String {
 /// Whether it is a shipped file of definitions, which stays a `use` line.
 fn is_shared(file: &File) -> bool {
     let name = file.source.name().strip_prefix(SHIPPED).and_then(|name| name.strip_suffix(".turn"));
-    name.is_some_and(|name| Shelf::Shared.names().contains(&name))
+    name.is_some_and(|name| ShippedKind::Shared.names().contains(&name))
 }
 
 /// The last of `formulas` in `text`, with each `original` written out.

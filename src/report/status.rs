@@ -1,13 +1,14 @@
 //! Where a fight stands: who carries what, for how long, and the stats that get spent.
 
 use super::style::{self, STRONG, paint};
+use crate::base::text::plural;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::encounter::{Condition, Encounter};
 use crate::engine::attempt::HORDE;
+use crate::input::Encounter;
+use crate::state::Condition;
 use crate::syntax::ast::Duration;
-use crate::text::plural;
-use crate::value::Value;
 
 /// The most rows for the undead.
 const ROWS: usize = 60;

@@ -4,11 +4,12 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
+use crate::base::text::{align, harmless, list};
+use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::encounter::Encounter;
-use crate::text::{align, harmless, list};
-use crate::value::Word;
+use crate::engine::assumption::Assumption;
+use crate::input::Encounter;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
@@ -50,16 +51,16 @@ pub fn table(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> String {
 }
 
 /// A closing line with the defaults and choices that a result rests on.
-pub fn assumed(assumed: &[String]) -> String {
+pub fn assumed(assumed: &[Assumption]) -> String {
     // A game with many feats has many stats that are simply absent, and one mention does for them.
-    let absent = |entry: &'_ String| {
-        let stat = entry.strip_suffix(" = 0").or_else(|| entry.strip_suffix(" = no"))?;
-        Some(stat.split_once('.')?.1.to_owned())
-    };
-    let unset: Vec<String> = assumed.iter().filter_map(absent).collect();
+    let unset: Vec<&str> =
+        assumed.iter().filter(|each| each.is_absent()).map(|each| &*each.name).collect();
     let many = unset.len() > 3;
-    let mut stated: Vec<String> =
-        assumed.iter().filter(|entry| !many || absent(entry).is_none()).cloned().collect();
+    let mut stated: Vec<String> = assumed
+        .iter()
+        .filter(|entry| !many || !entry.is_absent())
+        .map(ToString::to_string)
+        .collect();
     stated.extend(many.then(|| format!("0 or no for {}", unset.join(", "))));
     if stated.is_empty() {
         String::new()

@@ -2,19 +2,20 @@
 
 pub mod who;
 
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::{list, normalise};
+use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::encounter::phrase::{self, unquoted};
-use crate::encounter::{Encounter, validate};
 use crate::engine::answers::{self, Player, Request};
 use crate::engine::attempt::Attempt;
 use crate::engine::fight::Ended;
-use crate::number::Number;
-use crate::source::Span;
+use crate::input::phrase::{self, unquoted};
+use crate::input::{Encounter, validate};
 use crate::syntax::ast::DefinitionKind;
-use crate::text::{list, normalise};
-use crate::value::Word;
 use who::Someone;
 
 /// Each command's first word, its form, and what it does.
@@ -140,8 +141,10 @@ impl Fight<'_> {
     }
 
     fn unknown(&self, word: &Span, others: &[&str]) -> Diagnostic {
-        let problem =
-            Diagnostic::error("unknown-command", format!("there is no command `{}`", word.text()));
+        let problem = Diagnostic::error(
+            Code::UnknownCommand,
+            format!("there is no command `{}`", word.text()),
+        );
         let verbs: Vec<&str> = self.verbs().collect();
         let problem = if others.contains(&"help") {
             problem.help("`help` lists the commands")
@@ -167,7 +170,7 @@ impl Command<'_, '_> {
             .iter()
             .find(|command| command.0 == self.verb)
             .map_or_else(|| format!("{} [WHO]", self.verb), |command| command.1.to_owned());
-        Diagnostic::error("bad-command", format!("this is not how `{}` is written", self.verb))
+        Diagnostic::error(Code::BadCommand, format!("this is not how `{}` is written", self.verb))
             .at(self.line, "cannot be read")
             .help(format!("write `{form}`"))
             .into()
@@ -299,7 +302,7 @@ impl Command<'_, '_> {
                     .filter(|stat| stat.owner == owner && stat.name != "kind")
                     .map(|stat| stat.name);
                 let problem = Diagnostic::error(
-                    "unknown-stat",
+                    Code::UnknownStat,
                     format!("the {owner} has no `{name}` that can be changed"),
                 )
                 .at(key, "here");
@@ -333,7 +336,7 @@ impl Command<'_, '_> {
             .and_then(|name| ruleset.outcome(name))
         else {
             let problem = Diagnostic::error(
-                "unknown-outcome",
+                Code::UnknownOutcome,
                 format!("there is no lasting outcome `{}`", name.text()),
             );
             return Err(problem.at(name, "not in these rules").suggest(name, lasting).into());

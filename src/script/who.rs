@@ -1,11 +1,12 @@
 //! Finds the creatures that a command names: `Ghoul 2`, `ghouls`, `all`, or a list with commas.
 
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Span;
+use crate::base::text::{normalise, quoted};
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::Encounter;
-use crate::encounter::phrase::is_comma;
-use crate::source::Span;
-use crate::text::{normalise, quoted};
+use crate::input::Encounter;
+use crate::input::phrase::is_comma;
 
 /// A caster or an undead, by its index.
 pub type Someone = (Owner, usize);
@@ -70,15 +71,18 @@ pub fn creatures<'w>(
     }
 }
 
-fn which<'l>(name: &Span, labels: impl Iterator<Item = &'l String>) -> crate::diagnostic::Problems {
-    Diagnostic::error("unknown-creature", format!("which `{}`?", name.text()))
+fn which<'l>(
+    name: &Span,
+    labels: impl Iterator<Item = &'l String>,
+) -> crate::base::diagnostic::Problems {
+    Diagnostic::error(Code::UnknownCreature, format!("which `{}`?", name.text()))
         .at(name, "several have this name")
         .help(format!("name {}, or use the plural for them all", quoted(labels, "or")))
         .into()
 }
 
-fn nobody(name: &Span, labels: &[String]) -> crate::diagnostic::Problems {
-    Diagnostic::error("unknown-creature", format!("nobody here is called `{}`", name.text()))
+fn nobody(name: &Span, labels: &[String]) -> crate::base::diagnostic::Problems {
+    Diagnostic::error(Code::UnknownCreature, format!("nobody here is called `{}`", name.text()))
         .at(name, "not in this encounter")
         .suggest(name, labels)
         .into()

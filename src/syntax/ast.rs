@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::source::{Source, Span};
-use crate::value::{Value, Word};
+use crate::base::source::{Source, Span};
+use crate::base::value::{Value, Word};
 
 /// A parsed rule file. Statements with syntax errors are left out, and listed in `broken`.
 #[derive(Debug)]
@@ -344,7 +344,7 @@ impl Operator {
     }
 }
 
-pub use crate::dice::Keep;
+pub use crate::base::dice::Keep;
 
 /// `targets where ...`, inside a fact about a group.
 #[derive(Debug)]

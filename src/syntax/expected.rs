@@ -7,9 +7,10 @@ use pest::error::{Error, ErrorVariant, InputLocation};
 use super::Rule;
 use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word, is_letter, is_one_of};
 use super::parts::{signs, too_deep};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::text::{list, near, quoted, words};
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{list, near, quoted, words};
 
 /// A correct line for each keyword that begins one.
 const MODELS: [(&str, &str); 30] = [
@@ -108,7 +109,7 @@ impl<'a> Failure<'a> {
         if found.text().starts_with(['"', '“', '”'])
             && !rest.lines().next().unwrap_or("").contains(['"', '”'])
         {
-            return Diagnostic::error("syntax", "this text has no closing quote")
+            return Diagnostic::error(Code::Syntax, "this text has no closing quote")
                 .at(found, "it begins here")
                 .help("end it with `\"` on the same line");
         }
@@ -122,17 +123,20 @@ impl<'a> Failure<'a> {
         let wanted = wanted(&self.wanted);
         let next_line = line.source.text()[last.end..found.start].contains('\n');
         self.with_model(if found.text().is_empty() || (next_line && wanted == VALUE) {
-            Diagnostic::error("syntax", format!("{wanted} is missing at the end of this line"))
+            Diagnostic::error(Code::Syntax, format!("{wanted} is missing at the end of this line"))
                 .at(&last, "the line stops here")
         } else if self.wants(Rule::EOI) {
             Diagnostic::error(
-                "syntax",
+                Code::Syntax,
                 format!("`{}` cannot follow `{}`", found.text(), last.text()),
             )
             .at(found, "the line is complete before this")
         } else {
-            Diagnostic::error("syntax", format!("expected {wanted}, but found `{}`", found.text()))
-                .at(found, format!("this cannot follow `{}`", last.text()))
+            Diagnostic::error(
+                Code::Syntax,
+                format!("expected {wanted}, but found `{}`", found.text()),
+            )
+            .at(found, format!("this cannot follow `{}`", last.text()))
         })
     }
 
@@ -149,7 +153,7 @@ impl<'a> Failure<'a> {
             _ => "here",
         };
         Diagnostic::error(
-            "unknown-keyword",
+            Code::UnknownKeyword,
             format!("a line cannot begin with `{}` {place}", found.text()),
         )
         .at(found, "not expected here")
@@ -158,7 +162,7 @@ impl<'a> Failure<'a> {
 }
 
 pub fn misspelt(found: &Span, meant: &str) -> Diagnostic {
-    Diagnostic::error("unknown-keyword", format!("`{}` is not a keyword", found.text()))
+    Diagnostic::error(Code::UnknownKeyword, format!("`{}` is not a keyword", found.text()))
         .at(found, "misspelt?")
         .help(format!("did you mean `{meant}`?"))
         .guess(found, meant)

@@ -9,9 +9,10 @@ use super::lines::{
 };
 use super::parts::{Part, parse_line};
 use super::{Rule, expected, formula, repair, statement};
-use crate::diagnostic::{Diagnostic, Problems, Result};
-use crate::source::{Source, Span};
-use crate::text::{is_dash, near};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{is_dash, near};
 
 /// How many of a file's mistakes are searched for a repair. No more than this are shown at once.
 const STUDIED: usize = 50;
@@ -42,7 +43,7 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
     // Past its first mistake, a line may not even be divided as its author meant.
     reader.problems.0.dedup_by(|next, first| {
         let line = |problem: &Diagnostic| problem.span().map(|span| source.line_of(span.start));
-        next.code != "wrong-operator" && line(next) == line(first)
+        next.code != Code::WrongOperator && line(next) == line(first)
     });
     (reader.file, reader.problems.0)
 }
@@ -248,7 +249,7 @@ impl Reader<'_> {
     fn unbalanced(&mut self, heading: &Span, message: &str, place: &Span, brace: &str) {
         self.file.broken.push(place.clone());
         self.problems.push(
-            Diagnostic::error("unbalanced-braces", message)
+            Diagnostic::error(Code::UnbalancedBraces, message)
                 .at(heading, "the block begins here")
                 .help("a block goes between `{` and `}`")
                 .guess(place, brace),
@@ -264,7 +265,7 @@ impl Reader<'_> {
         if !follows_mistake {
             self.problems.push(
                 Diagnostic::error(
-                    "unbalanced-braces",
+                    Code::UnbalancedBraces,
                     format!("this `{}` belongs to no block", brace.text()),
                 )
                 .at(brace, "not expected here")

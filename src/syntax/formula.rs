@@ -6,11 +6,12 @@ use super::Rule;
 use super::ast::{Formula, FormulaKind, Group, Keep, Members, Operator};
 use super::parts::{Part, Parts, too_deep};
 use super::repair::spaced;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
-use crate::number::Number;
-use crate::source::Span;
-use crate::value::Value;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::value::Value;
 
 /// How tightly each kind of operator binds.
 const OR: u8 = 1;
@@ -182,7 +183,7 @@ fn carries(part: &Part) -> Formula {
 
 fn number(span: &Span) -> Result<Value> {
     let too_large = || {
-        Diagnostic::error("overflow", "this number has too many digits")
+        Diagnostic::error(Code::Overflow, "this number has too many digits")
             .at(span, "too long to keep exactly")
             .help("numbers can have up to 18 digits")
     };
@@ -218,7 +219,7 @@ pub fn slip(sign: &Span) -> Diagnostic {
         "||" => ("ask for either", "or"),
         _ => ("multiply", "*"),
     };
-    Diagnostic::error("wrong-operator", format!("`{}` does not {meaning} here", sign.text()))
+    Diagnostic::error(Code::WrongOperator, format!("`{}` does not {meaning} here", sign.text()))
         .at(sign, format!("write `{right}`"))
         .help(format!("to {meaning}, write `{right}`"))
         .fix(sign, spaced(sign, right))

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::source::{Source, Span};
-use crate::text::is_dash;
+use crate::base::source::{Source, Span};
+use crate::base::text::is_dash;
 
 /// Words that can begin a statement at the top level.
 pub const TOP_LEVEL: [&str; 19] = [

@@ -5,10 +5,11 @@ use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Field, Name};
 use super::{Grammar, Rule, expected};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
-use crate::source::Span;
-use crate::value::Word;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::value::Word;
 
 /// One matched rule of the grammar.
 #[derive(Clone)]
@@ -71,7 +72,7 @@ pub fn check_nesting(line: &Span) -> Result<()> {
 }
 
 pub fn too_deep(span: &Span) -> Diagnostic {
-    Diagnostic::error("too-deep", "this formula is too long or nested too deeply")
+    Diagnostic::error(Code::TooDeep, "this formula is too long or nested too deeply")
         .at(span, format!("the limit is {} levels of nesting", limits::NESTING))
         .help("name some of its parts with `let`, or use a table")
 }
@@ -114,6 +115,7 @@ impl<'a> Part<'a> {
         let span = self.unquoted();
         let word = match self.rule() {
             Rule::string => Word::new(span.text()),
+            Rule::move_closer => Word::exact("move closer"),
             _ => Word::exact(&span.text().to_lowercase()),
         };
         Name { word, span }
@@ -160,7 +162,7 @@ impl<'a> Parts<'a> {
     }
 
     pub fn names(self) -> Vec<Name> {
-        self.every(&[Rule::name, Rule::string]).map(|part| part.name()).collect()
+        self.every(&[Rule::name, Rule::string, Rule::move_closer]).map(|part| part.name()).collect()
     }
 }
 

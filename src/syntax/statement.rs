@@ -8,7 +8,8 @@ use super::ast::{
 };
 use super::formula::{formula, place};
 use super::parts::{Part, Parts};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
 
 /// Looks past a leading `change`, and says whether there was one.
 fn changed<'a>(part: &Part<'a>) -> (Part<'a>, bool) {
@@ -121,7 +122,7 @@ fn once_each(parts: &Parts, rules: &[Rule]) -> Result<()> {
         let mut parts = parts.clone();
         if let (Some(first), Some(second)) = (parts.seek(rule), parts.seek(rule)) {
             let problem =
-                Diagnostic::error("duplicate", "this statement says the same thing twice")
+                Diagnostic::error(Code::Duplicate, "this statement says the same thing twice")
                     .at(&second.span(), "said again here")
                     .at(&first.span(), "first said here")
                     .help("keep one of them");
@@ -174,7 +175,7 @@ fn table(mut parts: Parts) -> Result<Table> {
         let side = if down { &mut table.down } else { &mut table.across };
         if let Some(first) = side.replace(axis.parts().first().name()) {
             let problem =
-                Diagnostic::error("wrong-axis", "both headings of this table run the same way")
+                Diagnostic::error(Code::WrongAxis, "both headings of this table run the same way")
                     .at(&axis.span(), "the same way as the first")
                     .at(&first.span, "the first")
                     .help("one runs `down` the first column and the other `across` the top row");

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value as Json;
 
-use crate::support::{Folder, Ran, files_in, project};
+use crate::support::{Folder, Ran, project};
 
 /// Codes that no short example can give: it takes Ctrl-C at a terminal.
 const WITHOUT_EXAMPLES: &[&str] = &["cancelled"];
@@ -34,26 +34,6 @@ fn run(blocks: &[Json]) -> Ran {
         }
     }
     folder.rebuke(command)
-}
-
-#[test]
-fn the_codes_in_the_source_are_those_in_the_catalogue() {
-    let mut used = BTreeSet::new();
-    let source = files_in("src", "rs").into_iter().map(std::fs::read_to_string);
-    let source: String = source.map(Result::unwrap).collect();
-    for call in ["Diagnostic::error(", "Diagnostic::warning("] {
-        let codes = source.split(call).skip(1).filter_map(|rest| {
-            rest.trim_start().strip_prefix('"')?.split('"').next().map(str::to_owned)
-        });
-        used.extend(codes);
-    }
-    let listed: BTreeSet<_> =
-        entries().iter().map(|entry| text(entry, "code").to_owned()).collect();
-    let missing: Vec<_> = used.difference(&listed).collect();
-    assert!(missing.is_empty(), "add a page under codes/ for each of {missing:?}");
-    for code in &listed {
-        assert!(source.contains(&format!("\"{code}\"")), "nothing reports `{code}`");
-    }
 }
 
 #[test]

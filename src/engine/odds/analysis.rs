@@ -5,14 +5,14 @@
 //! comes down to them stays full. And faces of a die that every formula treats alike are rolled as
 //! one: for `check + 4 >= 15`, a d20 has two cases.
 
+use crate::base::number::Number;
+use crate::base::value::Value;
 use crate::compile::expr::{ExprKind, Fact, Op};
 use crate::compile::ruleset::{EffectKind, Scope};
 use crate::engine::eval::of_nobody;
 use crate::engine::plan::Plan;
 use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
-use crate::engine::step::Kind;
-use crate::number::Number;
-use crate::value::Value;
+use crate::engine::step::FoldedRules;
 
 pub struct Analysis {
     slots: Vec<Facts>,
@@ -45,7 +45,7 @@ enum Reads {
 
 impl Analysis {
     pub fn new(plan: &Plan) -> Self {
-        let program = &plan.folder.program;
+        let program = &plan.simplifier.program;
         let mut analysis = Self {
             slots: vec![Facts::default(); program.slots.len()],
             observers: Vec::new(),
@@ -94,7 +94,7 @@ impl Analysis {
     }
 
     fn find_limits(&mut self, plan: &Plan) {
-        let (program, exprs) = (&plan.folder.program, &plan.folder.program.ruleset.exprs);
+        let (program, exprs) = (&plan.simplifier.program, &plan.simplifier.program.ruleset.exprs);
         let (ceilings, spending) = (ceilings(plan), most_spent(plan));
         for node in &program.nodes {
             match node.kind {
@@ -151,7 +151,7 @@ fn slot_of(program: &Program, term: Term) -> Option<SlotId> {
 /// By slot, the largest constant that it is compared with, or none if it is read in any other way.
 /// Spending from it is not reading it.
 fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
-    let program = &plan.folder.program;
+    let program = &plan.simplifier.program;
     let mut ceilings = vec![Some(Number::ZERO); program.slots.len()];
     for node in &program.nodes {
         let compares = matches!(
@@ -181,7 +181,7 @@ fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
 
 /// By slot, no less than all the targets can spend from it, if every amount is known.
 fn most_spent(plan: &Plan) -> Vec<Option<Number>> {
-    let program = &plan.folder.program;
+    let program = &plan.simplifier.program;
     let mut sizes = vec![0; plan.kinds.len()];
     for &(_, kind) in &plan.order {
         sizes[kind] += 1;
@@ -239,7 +239,7 @@ impl Walk<'_> {
         slots
     }
 
-    fn observers(&mut self, kind: &Kind, sole: &[Reads]) -> Vec<(SlotId, NodeId)> {
+    fn observers(&mut self, kind: &FoldedRules, sole: &[Reads]) -> Vec<(SlotId, NodeId)> {
         let mut observers = Vec::new();
         self.under(kind.terms(), |node| {
             if let Reads::Only(slot) = sole[node] {

@@ -10,10 +10,10 @@ use super::moves::{Explorer, Move, START, StateId};
 use super::refusal::refusal;
 use super::weight::Weight;
 use super::{Chances, Figure, Findings, Job};
+use crate::base::diagnostic::Result;
+use crate::base::limits;
+use crate::base::value::Word;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::diagnostic::Result;
-use crate::limits;
-use crate::value::Word;
 
 /// The ways of reaching one state.
 struct Bundle<W> {
@@ -55,7 +55,7 @@ pub(super) fn forward<W: Weight>(job: &Job) -> Result<Findings> {
         spare: Vec::new(),
         before: Vec::new(),
         moves: Vec::new(),
-        outcomes: vec![None; job.plan.folder.program.ruleset.outcomes.len()],
+        outcomes: vec![None; job.plan.simplifier.program.ruleset.outcomes.len()],
     };
     pass.run().map_err(|halt| match halt {
         Halt::Problems(problems) => problems,
@@ -67,7 +67,7 @@ impl<W: Weight> Pass<'_, W> {
     fn run(&mut self) -> Result<Findings, Halt> {
         let plan = &self.job.plan;
         let (never, always) = (W::ZERO.figure(&W::ONE), W::ONE.figure(&W::ONE));
-        let unaffected = plan.folder.program.ruleset.outcomes[UNAFFECTED].name;
+        let unaffected = plan.simplifier.program.ruleset.outcomes[UNAFFECTED].name;
         let mut targets = Vec::with_capacity(plan.order.len());
         let mut idle_stage = None;
         for place in 0..plan.order.len() {
@@ -236,7 +236,7 @@ impl<W: Weight> Pass<'_, W> {
             }
         }
         self.denominator = self.denominator.times(&common);
-        let names = &self.job.plan.folder.program.ruleset.outcomes;
+        let names = &self.job.plan.simplifier.program.ruleset.outcomes;
         let mut chances: Vec<(Word, Figure)> = (self.outcomes.iter_mut().zip(names))
             .filter_map(|(weight, outcome)| {
                 Some((outcome.name, weight.take()?.figure(&self.denominator)))

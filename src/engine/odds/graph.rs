@@ -10,8 +10,8 @@ use super::Job;
 use super::allowance::{Allowance, Halt};
 use super::moves::{Explorer, START};
 use super::sample::Counts;
+use crate::base::limits;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::limits;
 
 /// The bytes that an edge takes in all its forms.
 const EDGE_BYTES: u64 = 160;

@@ -3,28 +3,30 @@
 use super::Job;
 use super::allowance::{Allowance, PER_NODE};
 use super::moves::{Explorer, START};
+use crate::base::code::Code;
 use crate::compile::ruleset::{Action, UNAFFECTED};
-use crate::engine::fold::Folder;
 use crate::engine::plan::Plan;
+use crate::engine::simplify::Simplifier;
 
-/// By outcome, its chance for the one undead of `folder`'s encounter, with the usual choices.
-/// There are none if the attempt fails or needs more than the folder's fuel. Also gives the fuel used.
-pub fn chances<'a>(mut folder: Folder<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
-    let (fuel, mut chances) = (folder.fuel, vec![0.0; folder.program.ruleset.outcomes.len()]);
-    folder.tactics = Some(Vec::new());
-    let plan = match Plan::of(folder, action) {
+/// By outcome, its chance for the one undead of `simplifier`'s encounter, with the usual choices.
+/// There are none if the attempt fails or needs more than the simplifier's fuel. Also gives the fuel used.
+pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
+    let (fuel, mut chances) =
+        (simplifier.fuel, vec![0.0; simplifier.program.ruleset.outcomes.len()]);
+    simplifier.tactics = Some(Vec::new());
+    let plan = match Plan::of(simplifier, action) {
         Ok(plan) => plan,
         Err(problems) => {
-            let gave_up = problems.0.iter().any(|problem| problem.code == "too-much-work");
+            let gave_up = problems.0.iter().any(|problem| problem.code == Code::TooMuchWork);
             return (None, if gave_up { fuel } else { 0 });
         }
     };
-    let left = plan.folder.fuel;
+    let left = plan.simplifier.fuel;
     if plan.order.is_empty() {
         chances[UNAFFECTED] = 1.0;
         return (Some(chances), fuel - left);
     }
-    let fixed = vec![None; plan.folder.program.slots.len()];
+    let fixed = vec![None; plan.simplifier.program.slots.len()];
     let job = Job { plan, fixed, assumed: Vec::new(), warnings: Vec::new() };
     let mut explorer =
         Explorer::<f64>::new(&job, Allowance { work: left * PER_NODE, bytes: 1 << 22 });

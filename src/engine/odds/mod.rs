@@ -22,17 +22,19 @@ pub use figure::Figure;
 use super::answers::{self, Given, Request};
 use super::plan::Plan;
 use super::program::SlotId;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::plural;
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::ExprKind;
 use crate::compile::ruleset::{OutcomeId, Scope, UNAFFECTED};
 use crate::compile::stats::Owner;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::Encounter;
-use crate::number::Number;
-use crate::source::Span;
+use crate::engine::assumption::{Assumed, Assumption};
+use crate::input::Encounter;
 use crate::syntax::ast::DefinitionKind;
-use crate::text::{one_line, plural};
-use crate::value::{Value, Word};
 
 /// The chances of everything that one attempt can do.
 #[derive(Clone, Debug)]
@@ -52,7 +54,7 @@ pub struct Odds {
     /// The chance of each `afterwards` line that has a condition.
     pub afterwards: Vec<(Word, Figure)>,
     /// The defaults, choices and given rolls that they rest on.
-    pub assumed: Vec<String>,
+    pub assumed: Vec<Assumption>,
     /// Values that were given for a roll and never needed.
     pub warnings: Vec<Diagnostic>,
     pub(crate) action: Word,
@@ -125,7 +127,7 @@ struct Job<'a> {
     plan: Plan<'a>,
     /// By slot, the total that was given for it.
     fixed: Vec<Option<(Value, Span)>>,
-    assumed: Vec<String>,
+    assumed: Vec<Assumption>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -154,8 +156,9 @@ impl<'a> Job<'a> {
             .into_iter()
             .partition(|given| ruleset.variables[given.variable].kind == DefinitionKind::Choice);
         if let Some((_, second)) = choices.iter().find_map(|choice| choice.values.get(1)) {
-            let problem = Diagnostic::error("bad-flag", "odds assume the same choice every time")
-                .at(second, "a second value");
+            let problem =
+                Diagnostic::error(Code::BadFlag, "odds assume the same choice every time")
+                    .at(second, "a second value");
             return Err(problem
                 .help(
                     "give one value, or write the tactic as the choice's `default` in a house rule",
@@ -166,17 +169,17 @@ impl<'a> Job<'a> {
             choices.iter().map(|choice| (choice.variable, choice.values[0].0)).collect();
         let plan = Plan::new(ruleset, encounter, caster, action, Some(tactics.clone()))?;
         let mut assumed = plan.assumed();
-        assumed.extend(plan.folder.settled.iter().filter_map(|&expr| {
+        assumed.extend(plan.simplifier.settled.iter().filter_map(|&expr| {
             let ExprKind::Choice(variable) = ruleset.exprs[expr].kind else { return None };
-            let default = || one_line(ruleset.exprs[ruleset.exprs[expr].args[0]].span.text());
+            let default = || Assumed::of_formula(&ruleset.exprs[ruleset.exprs[expr].args[0]].span);
             let picked = tactics
                 .iter()
                 .find(|tactic| tactic.0 == variable)
-                .map_or_else(default, |tactic| tactic.1.to_string());
-            Some(format!("{} = {picked}", ruleset.variables[variable].name))
+                .map_or_else(default, |tactic| Assumed::Value(tactic.1));
+            Some(Assumption::of_variable(ruleset.variables[variable].name.as_str(), picked))
         }));
         let mut job = Self {
-            fixed: vec![None; plan.folder.program.slots.len()],
+            fixed: vec![None; plan.simplifier.program.slots.len()],
             plan,
             assumed,
             warnings: Vec::new(),
@@ -190,24 +193,25 @@ impl<'a> Job<'a> {
 
     /// Fixes a shared roll at the totals given, one for each set of dice in it.
     fn fix(&mut self, roll: &mut Given) -> Result<()> {
-        let program = &self.plan.folder.program;
+        let program = &self.plan.simplifier.program;
         let variable = &program.ruleset.variables[roll.variable];
         let slots: Vec<SlotId> = (0..program.slots.len())
             .filter(|&slot| program.slots[slot].variable == Some(roll.variable))
             .collect();
         let problem = if variable.scope != Scope::Once {
-            Diagnostic::error("bad-flag", format!("`{}` is rolled more than once, so odds cannot fix it", variable.name))
+            Diagnostic::error(Code::BadFlag, format!("`{}` is rolled more than once, so odds cannot fix it", variable.name))
                 .help("only a roll that is made `once` can be given; to follow particular dice, use `rebuke run`")
         } else if roll.values.len() < slots.len() {
             Diagnostic::error(
-                "too-few-values",
+                Code::TooFewValues,
                 format!("`{}` needs {}", variable.name, plural(slots.len(), "value")),
             )
             .help("give one total for each set of dice in it")
         } else {
             for (slot, given) in slots.into_iter().zip(&roll.values) {
                 self.fixed[slot] = Some(given.clone());
-                self.assumed.push(format!("{} = {}", variable.name, given.0));
+                self.assumed
+                    .push(Assumption::of_variable(variable.name.as_str(), Assumed::Value(given.0)));
                 roll.used += 1;
             }
             return Ok(());
@@ -217,11 +221,11 @@ impl<'a> Job<'a> {
 
     fn odds(&self, method: Method, findings: Findings) -> Odds {
         let Findings { targets, mut affected, counts, afterwards, never, always } = findings;
-        let (folder, action) = (&self.plan.folder, self.plan.action);
-        let (ruleset, encounter) = (folder.program.ruleset, folder.encounter);
+        let (simplifier, action) = (&self.plan.simplifier, self.plan.action);
+        let (ruleset, encounter) = (simplifier.program.ruleset, simplifier.encounter);
         let hd = ruleset.stat(Owner::Undead, "hd");
         let unaffected = ruleset.outcomes[UNAFFECTED].name;
-        let blank = |creature: &crate::encounter::Creature| CreatureOdds {
+        let blank = |creature: &crate::state::Creature| CreatureOdds {
             name: Arc::clone(&creature.name),
             outcomes: Vec::new(),
             damage: None,
@@ -262,7 +266,7 @@ impl<'a> Job<'a> {
             assumed: self.assumed.clone(),
             warnings: self.warnings.clone(),
             action: action.name,
-            caster: folder.caster,
+            caster: simplifier.caster,
         }
     }
 }

@@ -13,14 +13,14 @@ use super::analysis::{Analysis, is_shared};
 use super::distribution::Distribution;
 use super::weight::Weight;
 use super::{Figure, Job};
+use crate::base::dice::Dice;
+use crate::base::number::Number;
+use crate::base::value::Value;
 use crate::compile::expr::ExprId;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::dice::Dice;
 use crate::engine::answers::possible;
 use crate::engine::eval::{Evaluated, Evaluator, Stop};
 use crate::engine::program::{NodeId, SlotId, Term};
-use crate::number::Number;
-use crate::value::Value;
 
 pub type StateId = usize;
 type Slots = SmallVec<[Option<Value>; 8]>;
@@ -88,7 +88,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             allowance,
             rolling: 0,
             adding: None,
-            states: IndexSet::from_iter([vec![None; plan.folder.program.slots.len()].into()]),
+            states: IndexSet::from_iter([vec![None; plan.simplifier.program.slots.len()].into()]),
             found: Vec::new(),
             known: FxHashMap::default(),
             distributions: FxHashMap::default(),
@@ -123,7 +123,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             undead: Some(undead),
             evaluate: &|evaluator| evaluator.decide(&plan.kinds[kind], &plan.action.rules),
             reached: &mut |this, decision, slots, (weight, denominator): Chance<W>| {
-                decision.commit(&plan.folder.program, slots);
+                decision.commit(&plan.simplifier.program, slots);
                 this.analysis.normalise(slots, place + 1, &mut this.scratch);
                 let (next, outcome) = (this.state_id(slots)?, decision.outcome);
                 let damage = (decision.damage != Number::ZERO)
@@ -203,7 +203,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         let (start, length) = (self.allowance.work / PER_NODE, slots.len() as u64);
         let mut fuel = start;
         let result = run(&mut Evaluator {
-            program: &self.job.plan.folder.program,
+            program: &self.job.plan.simplifier.program,
             state: slots,
             fuel: &mut fuel,
         });
@@ -219,14 +219,16 @@ impl<'a, W: Weight> Explorer<'a, W> {
         branch: &mut Branch<'_, 'a, W, T>,
         depth: usize,
     ) -> Result<(), Halt> {
-        let folder = &self.job.plan.folder;
+        let simplifier = &self.job.plan.simplifier;
         let (node, dice) = match self.evaluate(slots, branch.evaluate)? {
             Ok(result) => return (branch.reached)(self, result, slots, chance),
-            Err(Stop::Roll(node, dice)) if depth < crate::limits::FORMULA_DEPTH => (node, dice),
+            Err(Stop::Roll(node, dice)) if depth < crate::base::limits::FORMULA_DEPTH => {
+                (node, dice)
+            }
             Err(Stop::Roll(..)) => return Err(Halt::TooLarge(None)),
-            Err(stop) => return Err(folder.stopped(stop, branch.undead).into()),
+            Err(stop) => return Err(simplifier.stopped(stop, branch.undead).into()),
         };
-        let slot = folder.program.nodes[node].kind.slot().expect("dice have a slot");
+        let slot = simplifier.program.nodes[node].kind.slot().expect("dice have a slot");
         let cases = self.cases(node, slot, dice, branch.kind)?;
         self.allowance.take(
             cases.faces.len() as u64 * 8 * W::cost(chance.1.words(), cases.denominator.words()),
@@ -253,7 +255,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         dice: Dice,
         kind: usize,
     ) -> Result<Rc<Cases<W>>, Halt> {
-        let kind = Some(kind).filter(|_| !is_shared(&self.job.plan.folder.program, slot));
+        let kind = Some(kind).filter(|_| !is_shared(&self.job.plan.simplifier.program, slot));
         if let Some(known) = self.cases.get(&(node, dice, kind)) {
             return Ok(Rc::clone(known));
         }
@@ -276,7 +278,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         kind: Option<usize>,
     ) -> Result<Cases<W>, Halt> {
         if !self.distributions.contains_key(&dice) {
-            self.adding = Some(self.job.plan.folder.program.nodes[node].expr);
+            self.adding = Some(self.job.plan.simplifier.program.nodes[node].expr);
             self.distributions.insert(dice, Rc::new(Distribution::new(dice, &mut self.allowance)?));
         }
         let distribution = Rc::clone(&self.distributions[&dice]);

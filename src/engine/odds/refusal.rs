@@ -4,12 +4,13 @@ use rustc_hash::FxHashSet;
 
 use super::moves::Explorer;
 use super::weight::Weight;
-use crate::diagnostic::Diagnostic;
-use crate::dice::Dice;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dice::Dice;
+use crate::base::limits;
+use crate::base::source::Span;
+use crate::base::text::{plural, quoted};
 use crate::engine::program::{Program, SlotId};
-use crate::limits;
-use crate::source::Span;
-use crate::text::{plural, quoted};
 
 /// With more states than this, they are to blame.
 const MANY_STATES: usize = 1_000;
@@ -21,7 +22,8 @@ pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> 
     let mut place = &plan.action.span;
     let cause = match dice {
         Some(dice) => {
-            let rolled = explorer.adding.map(|expr| &plan.folder.program.ruleset.exprs[expr].span);
+            let rolled =
+                explorer.adding.map(|expr| &plan.simplifier.program.ruleset.exprs[expr].span);
             place = rolled.unwrap_or(place);
             format!("{dice} has too many results to add up")
         }
@@ -38,14 +40,14 @@ pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> 
         None => format!("there are {targets}, with many ways for each to end"),
     };
     let lighter = if W::GROWS { "leave out `--fractions`, or " } else { "" };
-    Diagnostic::error("too-much-work", format!("exact odds would take too long: {cause}"))
+    Diagnostic::error(Code::TooMuchWork, format!("exact odds would take too long: {cause}"))
         .at(place, "this makes the job large")
         .help(format!("{lighter}sample them instead with `--trials 100000`"))
 }
 
 /// The name and place of each slot that differs between the latest states, the most varied first.
 fn most_varied<'a, W: Weight>(explorer: &Explorer<'a, W>) -> Vec<(String, &'a Span)> {
-    let program = &explorer.job.plan.folder.program;
+    let program = &explorer.job.plan.simplifier.program;
     let latest = || explorer.states.iter().rev().take(20_000);
     let spread = |slot: SlotId| latest().map(|state| state[slot]).collect::<FxHashSet<_>>().len();
     let mut slots: Vec<_> =

@@ -7,18 +7,19 @@ use rand::rngs::Xoshiro256PlusPlus;
 use super::allowance::Halt;
 use super::graph::Graph;
 use super::{Figure, Findings, Job, Method, Odds};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, OutcomeId, UNAFFECTED};
-use crate::diagnostic::{Diagnostic, Result};
-use crate::encounter::Encounter;
 use crate::engine::answers::{Request, generator, possible};
 use crate::engine::eval::{Evaluated, Evaluator, Stop};
 use crate::engine::program::{Program, State};
-use crate::engine::step::Kind;
-use crate::limits;
-use crate::number::Number;
-use crate::source::Span;
-use crate::value::Value;
+use crate::engine::step::FoldedRules;
+use crate::input::Encounter;
 
 /// Creatures decided in one batch, at most.
 const BATCH: u64 = 1 << 18;
@@ -41,8 +42,8 @@ pub struct Batches<'a> {
     caster: usize,
     action: &'a Action,
     order: &'a [(usize, usize)],
-    kinds: &'a [Kind],
-    afterwards: &'a Kind,
+    kinds: &'a [FoldedRules],
+    afterwards: &'a FoldedRules,
     fixed: &'a [Option<(Value, Span)>],
     graph: Option<&'a Graph>,
     trials: u64,
@@ -90,7 +91,7 @@ impl<'a> Sampler<'a> {
         seed: u64,
     ) -> Result<Self> {
         if !(1..=limits::TRIALS).contains(&trials) {
-            let problem = Diagnostic::error("bad-flag", format!("cannot run {trials} trials"));
+            let problem = Diagnostic::error(Code::BadFlag, format!("cannot run {trials} trials"));
             return Err(problem
                 .help("ask for 1 to 10,000,000,000; a million gives chances to within 0.1%")
                 .into());
@@ -107,9 +108,9 @@ impl<'a> Sampler<'a> {
     pub fn batches(&self) -> Batches<'_> {
         let plan = &self.job.plan;
         Batches {
-            program: &plan.folder.program,
-            encounter: plan.folder.encounter,
-            caster: plan.folder.caster,
+            program: &plan.simplifier.program,
+            encounter: plan.simplifier.encounter,
+            caster: plan.simplifier.caster,
             action: plan.action,
             order: &plan.order,
             kinds: &plan.kinds,
@@ -128,7 +129,7 @@ impl<'a> Sampler<'a> {
         }
         let share = |count: &u64| Figure::Float(*count as f64 / self.trials as f64);
         let mean = |sum: &u128| Figure::Float(*sum as f64 / 2_f64.powi(POINT) / self.trials as f64);
-        let names = &self.job.plan.folder.program.ruleset.outcomes;
+        let names = &self.job.plan.simplifier.program.ruleset.outcomes;
         let target = |(outcomes, damage): (&Vec<u64>, &u128)| {
             let seen = names.iter().zip(outcomes).filter(|(_, count)| **count > 0);
             (

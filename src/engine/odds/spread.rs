@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::allowance::Allowance;
 use super::distribution::Distribution;
+use crate::base::dice::{self, Dice};
+use crate::base::number::Number;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::dice::{self, Dice};
-use crate::encounter::Encounter;
-use crate::encounter::roster::Progress;
 use crate::engine::eval::{Evaluator, Stop};
-use crate::engine::fold::Folder;
 use crate::engine::program::{NodeKind, Program, Term};
-use crate::number::Number;
-use crate::value::Value;
+use crate::engine::simplify::Simplifier;
+use crate::input::Encounter;
+use crate::state::Progress;
 
 /// Parts of formulas to work out, and steps in adding up dice: little enough to seem instant.
 const FUEL: u64 = 300_000;
@@ -42,18 +42,16 @@ impl Spread {
         ruleset.parts([expr]).iter().all(alone).then_some(())?;
         let (casters, undead, progress) = (Vec::new(), Vec::new(), Progress::default());
         let nobody = Encounter {
-            casters,
-            undead,
-            progress,
+            state: crate::state::FightState { casters, undead, progress },
             roster: Arc::default(),
             warnings: Arc::default(),
         };
-        let mut folder = Folder::new(ruleset, &nobody, 0, None);
-        folder.fuel = FUEL;
-        let frame = folder.frame(None, &[]);
-        let term = folder.fold(expr, frame);
-        let state = vec![None; folder.program.slots.len()];
-        Self::explore(&folder.program, term, state, &mut folder.fuel, &mut allowance())
+        let mut simplifier = Simplifier::new(ruleset, &nobody, 0, None);
+        simplifier.fuel = FUEL;
+        let frame = simplifier.frame(None, &[]);
+        let term = simplifier.fold(expr, frame);
+        let state = vec![None; simplifier.program.slots.len()];
+        Self::explore(&simplifier.program, term, state, &mut simplifier.fuel, &mut allowance())
     }
 
     /// Evaluates `term` with each total of every roll that `state` lacks.

@@ -1,14 +1,14 @@
 //! Writes a formula or a condition with its values put in.
 
 use super::Tracer;
+use crate::base::dice::Dice;
+use crate::base::value::Value;
 use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
 use crate::compile::ruleset::DefinitionId;
 use crate::compile::stats::Owner;
 use crate::compile::types::{Reads, Type};
-use crate::dice::Dice;
 use crate::engine::eval::Stop;
 use crate::syntax::ast::{DefinitionKind, Operator};
-use crate::value::Value;
 
 /// Parts of formulas that one creature's working may show.
 const SHOWN: usize = 2_000;
@@ -68,7 +68,7 @@ impl Tracer<'_, '_> {
         match *kind {
             _ if self.shown > SHOWN => "...".to_owned(),
             ExprKind::Named(definition)
-                if self.folder.program.ruleset.definitions[definition].kind
+                if self.simplifier.program.ruleset.definitions[definition].kind
                     == DefinitionKind::Let =>
             {
                 let body = self.inner(args[0], false);
@@ -94,7 +94,10 @@ impl Tracer<'_, '_> {
             ExprKind::Carries { outcome, by_caster, owner } => {
                 let whose = if owner == Owner::Caster { "caster is " } else { "" };
                 let by = if by_caster { " by this caster" } else { "" };
-                format!("{whose}{not}{}{by}", self.folder.program.ruleset.outcomes[outcome].name)
+                format!(
+                    "{whose}{not}{}{by}",
+                    self.simplifier.program.ruleset.outcomes[outcome].name
+                )
             }
             ExprKind::Constant(_) => if holds { "always" } else { "never" }.to_owned(),
             _ => {
@@ -125,7 +128,8 @@ impl Tracer<'_, '_> {
 
     /// What to call a formula in a few words.
     pub(super) fn label(&self, id: ExprId) -> String {
-        let (ruleset, Expr { kind, span, args, .. }) = (self.folder.program.ruleset, self.expr(id));
+        let (ruleset, Expr { kind, span, args, .. }) =
+            (self.simplifier.program.ruleset, self.expr(id));
         match *kind {
             ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
             ExprKind::Stat(stat) => ruleset.stats[stat].name.to_string(),
@@ -220,7 +224,7 @@ impl Tracer<'_, '_> {
                 );
             }
             Op::Lookup(table) => {
-                let table = &self.folder.program.ruleset.tables[table];
+                let table = &self.simplifier.program.ruleset.tables[table];
                 let keys = table.axes.iter().zip(values).filter_map(|(axis, key)| {
                     let heading = axis.keys[axis.find(key?)?].span.text();
                     Some(if heading.contains(char::is_alphabetic) {
@@ -253,7 +257,7 @@ impl Tracer<'_, '_> {
     /// Adds the line that shows how a definition came to its value, unless that is plain or known.
     fn explain(&mut self, definition: DefinitionId, body: ExprId, value: Value) {
         let (name, Expr { kind, args, reads, .. }) =
-            (self.folder.program.ruleset.definitions[definition].name, self.expr(body));
+            (self.simplifier.program.ruleset.definitions[definition].name, self.expr(body));
         let is_budget = matches!(kind, ExprKind::Budget(_));
         let shared = !reads.has(Reads::OWN)
             && (is_budget || !reads.has(Reads::UNDEAD.and(Reads::BUDGET).and(Reads::EARLIER)));

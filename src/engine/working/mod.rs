@@ -7,15 +7,15 @@ mod formulas;
 use rustc_hash::FxHashSet;
 
 use super::eval::Evaluator;
-use super::fold::{Folder, Frame};
 use super::program::{SlotId, Term};
+use super::simplify::{Frame, Simplifier};
 use super::step::{Account, Decision};
+use crate::base::number::Number;
+use crate::base::text::plural;
+use crate::base::value::Value;
 use crate::compile::expr::{Expr, ExprId, ExprKind};
 use crate::compile::ruleset::{Action, DefinitionId, Lasting, Rule, UNAFFECTED};
 use crate::compile::types::Reads;
-use crate::number::Number;
-use crate::text::plural;
-use crate::value::Value;
 
 /// Parts of formulas that all of an attempt's working may visit.
 const WORK: u64 = 5_000_000;
@@ -31,7 +31,7 @@ pub struct Working {
 /// Writes the working for one creature.
 pub struct Tracer<'t, 'a> {
     working: &'t mut Working,
-    folder: &'t mut Folder<'a>,
+    simplifier: &'t mut Simplifier<'a>,
     state: &'t mut Vec<Option<Value>>,
     frame: Frame<'static>,
     explained: FxHashSet<DefinitionId>,
@@ -42,14 +42,14 @@ pub struct Tracer<'t, 'a> {
 impl Working {
     pub fn of<'t, 'a>(
         &'t mut self,
-        folder: &'t mut Folder<'a>,
+        simplifier: &'t mut Simplifier<'a>,
         state: &'t mut Vec<Option<Value>>,
         undead: Option<usize>,
     ) -> Tracer<'t, 'a> {
-        let frame = folder.frame(undead, &[]);
+        let frame = simplifier.frame(undead, &[]);
         Tracer {
             working: self,
-            folder,
+            simplifier,
             state,
             frame,
             explained: FxHashSet::default(),
@@ -61,33 +61,33 @@ impl Working {
 
 impl<'a> Tracer<'_, 'a> {
     fn expr(&self, id: ExprId) -> &'a Expr {
-        &self.folder.program.ruleset.exprs[id]
+        &self.simplifier.program.ruleset.exprs[id]
     }
 
     /// Folds and evaluates on the working's own fuel.
     fn try_out<T>(&mut self, id: ExprId, run: impl FnOnce(&mut Evaluator, Term) -> T) -> T {
-        let fuel = std::mem::replace(&mut self.folder.fuel, WORK);
-        let term = self.folder.fold(id, self.frame);
-        self.state.resize(self.folder.program.slots.len(), None);
+        let fuel = std::mem::replace(&mut self.simplifier.fuel, WORK);
+        let term = self.simplifier.fold(id, self.frame);
+        self.state.resize(self.simplifier.program.slots.len(), None);
         let result = run(
             &mut Evaluator {
-                program: &self.folder.program,
+                program: &self.simplifier.program,
                 state: self.state,
-                fuel: &mut self.folder.fuel,
+                fuel: &mut self.simplifier.fuel,
             },
             term,
         );
-        self.working.spent += WORK - std::mem::replace(&mut self.folder.fuel, fuel);
+        self.working.spent += WORK - std::mem::replace(&mut self.simplifier.fuel, fuel);
         result
     }
 
     /// The value of a formula, if it is known without another roll.
     pub fn peek(&mut self, id: ExprId) -> Option<Value> {
-        let tallies = self.folder.tallies.len();
+        let tallies = self.simplifier.tallies.len();
         let value = (self.working.spent < WORK)
             .then(|| self.try_out(id, |evaluator, term| evaluator.eval(term).ok()))?;
         // A fact about `earlier` that no rule reads has not been kept count of.
-        value.filter(|_| self.folder.tallies.len() == tallies)
+        value.filter(|_| self.simplifier.tallies.len() == tallies)
     }
 
     /// The keys that put the creature in its place.
@@ -139,11 +139,11 @@ impl<'a> Tracer<'_, 'a> {
         self.amounts(line);
         self.changes(decision);
         if decision.outcome != UNAFFECTED {
-            let (folder, outcome) = (&self.folder, decision.outcome);
+            let (simplifier, outcome) = (&self.simplifier, decision.outcome);
             self.lines.push(format!(
                 "{} is now {}",
-                folder.encounter.casters[folder.caster].label(),
-                folder.program.ruleset.outcomes[outcome].name
+                simplifier.encounter.casters[simplifier.caster].label(),
+                simplifier.program.ruleset.outcomes[outcome].name
             ));
         }
         self.lines
@@ -151,7 +151,7 @@ impl<'a> Tracer<'_, 'a> {
 
     /// The duration and memories that dice decided.
     fn lasting(&mut self, lasting: &Lasting) {
-        let exprs = &self.folder.program.ruleset.exprs;
+        let exprs = &self.simplifier.program.ruleset.exprs;
         for formula in lasting.formulas().filter(|&formula| exprs[formula].reads.has(Reads::DICE)) {
             self.piece(formula);
             let rounds = self.peek(formula).filter(|_| lasting.rounds == Some(formula));
@@ -166,7 +166,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn changes(&mut self, decision: &Decision) {
-        let program = &self.folder.program;
+        let program = &self.simplifier.program;
         self.lines.extend(
             (decision.damage != Number::ZERO).then(|| format!("takes {} damage", decision.damage)),
         );

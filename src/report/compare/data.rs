@@ -19,7 +19,12 @@ pub fn csv(comparison: &Comparison) -> String {
         let assumed = format!(
             "{} {}",
             question.assumed.sentences().join(" "),
-            comparison.assumed(index).join(", ")
+            comparison
+                .assumed(index)
+                .iter()
+                .map(ToString::to_string)
+                .collect::<Vec<_>>()
+                .join(", ")
         );
         for (at, cell) in comparison.grid(index).iter().enumerate() {
             let (figures, gap) = (cell.as_ref().ok(), cell.as_ref().err().map(|gap| &gap.problem));
@@ -34,7 +39,7 @@ pub fn csv(comparison: &Comparison) -> String {
                 text_cell(question.measure.name()),
                 number(figures.map(|figures| figures.value)),
                 number(first.zip(figures).map(|(first, own)| rise(first.value, own.value))),
-                gap.map_or("", |problem| problem.code).to_owned(),
+                gap.map_or("", |problem| problem.code.as_str()).to_owned(),
                 text_cell(gap.map_or("", |problem| &problem.message)),
             ];
             row.extend(outcomes.iter().map(|&name| number(figures.map(|own| own.chance(name)))));

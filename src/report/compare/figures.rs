@@ -2,8 +2,8 @@
 
 use indexmap::IndexSet;
 
+use crate::base::text::{decimal, list, percent};
 use crate::compare::{Cell, Comparison, GapKind, Measure, Question};
-use crate::text::{decimal, list, percent};
 
 /// The line under the title.
 pub fn what_is_measured(question: &Question) -> String {

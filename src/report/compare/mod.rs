@@ -9,8 +9,8 @@ pub mod verdict;
 
 use self::figures::{gap_words, what_is_measured, with_unit};
 use super::document::{Block, Document, Table};
+use crate::base::text::plural;
 use crate::compare::{Comparison, Figures};
-use crate::text::plural;
 
 /// How much a document holds.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::Detail;
 use super::figures::gap_words;
+use crate::base::text::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure};
-use crate::text::{capitalised, list};
 
 pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
     let gaps = by_contender(comparison, |contender| {
@@ -71,15 +71,14 @@ fn reason(gap: &Gap, detail: Detail) -> String {
 fn assumed(comparison: &Comparison, detail: Detail) -> Option<String> {
     let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
     let mut has_others = false;
-    for (text, whose) in by_contender(comparison, |contender| comparison.assumed(contender)) {
-        let stat = text.strip_prefix("caster.").or(text.strip_prefix("undead."));
-        if stat.is_some()
-            && detail != Detail::Page
-            && (text.ends_with("= 0") || text.ends_with("= no"))
-        {
+    for (assumption, whose) in by_contender(comparison, |contender| comparison.assumed(contender)) {
+        if assumption.is_absent() && detail != Detail::Page {
             has_others = true;
         } else {
-            groups.entry(whose).or_default().push(stat.unwrap_or(text).replace('_', " "));
+            groups
+                .entry(whose)
+                .or_default()
+                .push(format!("{} = {}", assumption.name, assumption.value).replace('_', " "));
         }
     }
     groups.sort_by_key(|whose, _| !whose.is_empty());

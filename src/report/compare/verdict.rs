@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 
 use super::figures::{size, with_unit};
+use crate::base::text::{capitalised, list, plural};
 use crate::compare::changes::{Change, Shift, changes};
 use crate::compare::{Comparison, Measure, Question};
-use crate::text::{capitalised, list, plural};
 
 /// The most groups of creatures that one sentence names.
 const PLACES: usize = 10;

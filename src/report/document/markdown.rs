@@ -1,7 +1,7 @@
 //! A document as Markdown with pipe tables, as GitHub, Obsidian and the Homebrewery read it.
 
 use super::{Block, Document, Grid, Table};
-use crate::text::{align, harmless};
+use crate::base::text::{align, harmless};
 
 pub fn text(document: &Document) -> String {
     let mut parts = vec![format!("# {}", escaped(&document.title))];

@@ -107,7 +107,7 @@ impl Grid {
 /// A user's text cut to `most` columns, so that one long name cannot squeeze a chart.
 pub fn shortened(text: &str, most: usize) -> String {
     use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-    let text = crate::text::harmless(text);
+    let text = crate::base::text::harmless(text);
     if text.width() <= most {
         return text;
     }

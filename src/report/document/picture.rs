@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::colour::{self, Colour, INK, SOFT_INK};
 use super::{Fill, Key, Swatch};
-use crate::text::harmless;
+use crate::base::text::harmless;
 
 /// The size of a chart's small text, in pixels.
 pub const SMALL: f64 = 11.0;

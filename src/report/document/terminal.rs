@@ -4,8 +4,8 @@ use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Document, Fill, Grid, Square, Table, shortened};
+use crate::base::text::harmless;
 use crate::report::style::{self, FAINT, PLAIN, STRONG, paint};
-use crate::text::harmless;
 
 /// The backgrounds among the 256 colours, from light to dark. The last two of each take white text.
 const AMOUNTS: [u8; 7] = [230, 193, 151, 115, 74, 25, 18];

@@ -1,11 +1,11 @@
 //! Each creature's cards as tables: one for the values that are the same at every level, and one
 //! for each that is not.
 
+use crate::base::value::Value;
 use crate::compare::cards::Card;
 use crate::compare::{Gap, Question};
 use crate::report::compare::figures::gap_words;
 use crate::report::document::{Block, Table};
-use crate::value::Value;
 
 /// The most columns of levels in one table, which then fits a printed page.
 const COLUMNS: usize = 12;
@@ -73,7 +73,7 @@ pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
         marks.iter().map(|(mark, words)| format!("\"{mark}\" means {words}.")).collect();
     let missing =
         (0..question.rows.len()).filter(|row| !has_value(row)).map(|row| &question.rows[row].label);
-    let missing = crate::text::list(missing, "or");
+    let missing = crate::base::text::list(missing, "or");
     notes
         .extend((!missing.is_empty()).then(|| format!("These rules give no value for {missing}.")));
     let reads_caster = cards.iter().any(|card| card.reads_caster);

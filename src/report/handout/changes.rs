@@ -1,18 +1,18 @@
 //! What a house rule changes, statement by statement, in sentences.
 
 use super::words::{Words, plain};
-use crate::compile::book::Book;
+use crate::base::source::Span;
+use crate::base::text::{capitalised, list};
+use crate::compile::merged::Merged;
 use crate::compile::ruleset::Ruleset;
 use crate::report::document::Block;
-use crate::source::Span;
 use crate::syntax::ast::{
     Action, Body, Definition, DefinitionKind, File, Formula, FormulaKind, Item, ItemKind, Operator,
     Scope, Statement, StatementKind, StepKind,
 };
-use crate::text::{capitalised, list};
 
 /// What `files` change, and then the new names that those sentences use.
-pub fn blocks(ruleset: &Ruleset, book: &Book, files: &[&File]) -> Vec<Block> {
+pub fn blocks(ruleset: &Ruleset, book: &Merged, files: &[&File]) -> Vec<Block> {
     let words = Words { book, original: "the usual" };
     let is_term =
         |own: &&Statement| !own.changes && matches!(own.kind, StatementKind::Definition(_));

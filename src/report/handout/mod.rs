@@ -10,22 +10,22 @@ use words::{Words, plain};
 
 use super::compare::verdict::verdict;
 use super::document::{Block, Document, Table, markdown};
+use crate::base::diagnostic::Problems;
+use crate::base::text::{capitalised, list, plural};
+use crate::base::value::Value;
 use crate::compare::cards::Card;
 use crate::compare::{Comparison, Question};
 use crate::compile::Ruleset;
-use crate::compile::book::Book;
 use crate::compile::expr::{ExprId, ExprKind};
+use crate::compile::merged::Merged;
 use crate::compile::ruleset::{Outcome, UNAFFECTED};
-use crate::diagnostic::Problems;
 use crate::syntax::ast::{Clause, Duration, File, StatementKind};
-use crate::text::{capitalised, list, plural};
-use crate::value::Value;
 
 /// The sheet for a comparison's last contender. One before it is the rule set that it changes.
 pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     let (own, parent) = comparison.question.contenders.split_last().expect("there is a rule set");
     let (ruleset, parent) = (&own.ruleset, parent.first().map(|parent| &parent.ruleset));
-    let book = Book::new(&ruleset.files, &mut Problems::default());
+    let book = Merged::new(&ruleset.files, &mut Problems::default());
     let is_new = |file: &&File| {
         parent.is_some_and(|parent| {
             parent.files.iter().all(|old| old.source.text() != file.source.text())
@@ -98,7 +98,7 @@ fn actions(ruleset: &Ruleset) -> Option<Block> {
     (!items.is_empty()).then_some(Block::List(items))
 }
 
-fn outcomes(ruleset: &Ruleset, book: &Book) -> Block {
+fn outcomes(ruleset: &Ruleset, book: &Merged) -> Block {
     let row = |outcome: &Outcome| {
         let ends = outcome.ends.iter().map(|&id| plain(ruleset.outcomes[id].name));
         let ends = (!outcome.ends.is_empty()).then(|| format!("Ends being {}.", list(ends, "or")));
@@ -127,7 +127,7 @@ fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Value> {
     }
 }
 
-fn lasts(ruleset: &Ruleset, book: &Book, outcome: &Outcome) -> String {
+fn lasts(ruleset: &Ruleset, book: &Merged, outcome: &Outcome) -> String {
     let words = Words { book, original: "the usual" };
     let clauses = || {
         let versions = book.outcomes.get(&outcome.name).into_iter().flatten().rev();

@@ -1,12 +1,12 @@
 //! The rule set's tables, as they were printed.
 
 use super::words::plain;
+use crate::base::text::capitalised;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprKind, Op};
 use crate::compile::ruleset::Action;
 use crate::report::document::{Block, Table};
 use crate::syntax::ast::File;
-use crate::text::capitalised;
 
 /// The tables that some action reads. One that a house rule has left behind would only mislead.
 pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {

@@ -1,12 +1,12 @@
 //! Formulas and rules in a player's words: `caster.level >= dc` is "your level is at least Turn DC".
 
-use crate::compile::book::Book;
+use crate::base::text::list;
+use crate::base::value::Word;
+use crate::compile::merged::Merged;
 use crate::syntax::ast::{
     Body, Effect, EffectKind, Field, Formula, FormulaKind, Group, Keep, Members, Name, Operator,
     Verdict,
 };
-use crate::text::list;
-use crate::value::Word;
 
 /// A name with spaces for its underscores.
 pub fn plain(word: Word) -> String {
@@ -15,7 +15,7 @@ pub fn plain(word: Word) -> String {
 
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
-    pub book: &'a Book<'a>,
+    pub book: &'a Merged<'a>,
     /// What to say for `original`.
     pub original: &'a str,
 }

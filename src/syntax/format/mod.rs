@@ -7,9 +7,10 @@ mod tokens;
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::limits;
-use crate::source::{Source, Span};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
 
 /// The tidied text of a rule file, with `\n` at the end of each line.
 ///
@@ -22,7 +23,7 @@ pub fn format(source: &Arc<Source>) -> Result<String> {
         return Ok(text);
     }
     let refusal = |place: &Span, why: &str, help: &str| {
-        Diagnostic::error("cannot-format", format!("tidying this file would {why}"))
+        Diagnostic::error(Code::CannotFormat, format!("tidying this file would {why}"))
             .at(place, "left as it was")
             .help(help)
             .into()

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;
 
 use super::tokens::{Kind, Token};
+use crate::base::text::{align, pipe_rows};
 use crate::syntax::Rule;
-use crate::text::{align, pipe_rows};
 
 const INDENT: &str = "  ";
 

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::diagnostic::{Problems, Result};
-use crate::source::{Source, Span};
+use crate::base::diagnostic::{Problems, Result};
+use crate::base::source::{Source, Span};
 use crate::syntax::ast::{Row, StatementKind};
 use crate::syntax::lines::{Layout, Line, Lines, first_word, is_letter};
 use crate::syntax::parts::{Part, parse_line};

@@ -1,12 +1,13 @@
 //! Formulas as people really type them: in the ways of spreadsheets and of other languages.
 
 use super::syntax;
-use crate::diagnostic::Diagnostic;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::is_dash;
 use crate::syntax::Rule;
 use crate::syntax::expected::Failure;
 use crate::syntax::lines::is_one_of;
 use crate::syntax::parts::signs;
-use crate::text::is_dash;
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     [foreign_sign, printed_cell, unit, no_else, spreadsheet_if, decimal_comma]
@@ -18,7 +19,7 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
 fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
     let (found, before) = (&failure.found, failure.before()?);
     let problem = |message: &str| {
-        Diagnostic::error("wrong-operator", message).at(found, "not a sign of this language")
+        Diagnostic::error(Code::WrongOperator, message).at(found, "not a sign of this language")
     };
     let number = before.text();
     Some(match found.text() {

@@ -11,9 +11,10 @@ use super::expected::{self, Failure};
 use super::lines::{first_word, is_one_of};
 use super::parts::check_nesting;
 use super::{Grammar, Rule};
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
-use crate::text::{near, words};
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{near, words};
 
 /// Longer statements get the plain report, because each edit costs a parse.
 const LONGEST: usize = 1_000;
@@ -80,7 +81,7 @@ pub fn diagnose(entry: Rule, line: &Span) -> Option<Diagnostic> {
 }
 
 fn syntax(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("syntax", message)
+    Diagnostic::error(Code::Syntax, message)
 }
 
 impl Failure<'_> {
@@ -209,7 +210,7 @@ impl Failure<'_> {
             .filter(|keyword| self.mended_by(&start, &format!("{keyword} ")));
         let keyword = fitting.next().filter(|_| fitting.next().is_none())?;
         let problem = Diagnostic::error(
-            "unknown-keyword",
+            Code::UnknownKeyword,
             format!("`{keyword}` is missing at the start of this line"),
         )
         .at(&self.found, format!("`{keyword}` should come before this"))

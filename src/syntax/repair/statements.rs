@@ -3,12 +3,13 @@
 use pest::Parser;
 
 use super::syntax;
-use crate::diagnostic::Diagnostic;
-use crate::source::Span;
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
+use crate::base::text::{normalise, words};
 use crate::syntax::expected::{Failure, keywords};
 use crate::syntax::lines::{first_word, is_letter, is_one_of};
 use crate::syntax::{Grammar, Rule};
-use crate::text::{normalise, words};
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let habits = [
@@ -76,7 +77,7 @@ fn bare_definition(failure: &Failure) -> Option<Diagnostic> {
         _ => format!("write `{keyword} {shown} = ...`"),
     };
     let problem =
-        Diagnostic::error("unknown-keyword", format!("`{keyword}` is missing before `{shown}`"));
+        Diagnostic::error(Code::UnknownKeyword, format!("`{keyword}` is missing before `{shown}`"));
     Some(
         problem
             .at(&name, "a line begins with a keyword")
@@ -104,7 +105,7 @@ fn wrong_block(failure: &Failure) -> Option<Diagnostic> {
     };
     let opening = line.locate(first_word(line.text()));
     Some(
-        Diagnostic::error("misplaced", format!("this line belongs {place}"))
+        Diagnostic::error(Code::Misplaced, format!("this line belongs {place}"))
             .at(&opening, "not possible here")
             .help(help),
     )

@@ -1,0 +1,14 @@
+//! What every stage uses: texts and places in them, problems, numbers, values, dice and limits.
+
+pub mod code;
+pub mod date;
+pub mod diagnostic;
+pub mod dice;
+pub mod fuel;
+pub mod licences;
+pub mod limits;
+pub mod number;
+pub mod shipped;
+pub mod source;
+pub mod text;
+pub mod value;

@@ -1,0 +1,307 @@
+//! The `expect` lines of an example.
+
+use dashu_ratio::RBig;
+
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::limits;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::normalise;
+use crate::base::value::{Value, Word};
+use crate::compile::expr::ExprId;
+use crate::compile::stats::Owner;
+use crate::compile::types::Reads;
+use crate::engine::attempt::Attempt;
+use crate::engine::odds::Figure;
+use crate::engine::simplify::Simplifier;
+use crate::input::phrase::{self, is_comma, unquoted};
+use crate::input::reading;
+use crate::script::{Fight, who};
+use crate::syntax::ast::Example;
+
+/// Watches an example's fight.
+pub struct Witness<'a> {
+    pub fight: Fight<'a>,
+    pub last: Option<Box<Attempt>>,
+    pub example: &'a Example,
+}
+
+/// The items of a list with commas, each `ITEM x 3` written out.
+fn items(words: &[Span]) -> Vec<Span> {
+    let repeated = words.split(is_comma).filter(|item| !item.is_empty()).flat_map(|item| {
+        let (item, times) = match item {
+            [item @ .., sign, times]
+                if !item.is_empty() && ["x", "X", "×"].contains(&sign.text()) =>
+            {
+                (item, times.text().parse().unwrap_or(1))
+            }
+            _ => (item, 1),
+        };
+        std::iter::repeat_n(unquoted(&item[0].to(&item[item.len() - 1])), times)
+    });
+    repeated.take(limits::CREATURES + 2).collect()
+}
+
+fn is_value(expected: &Span, value: &Value) -> bool {
+    reading::loose(expected.text()) == *value || Value::of_cell(expected.text()) == *value
+}
+
+/// Whether a chance is exactly the fraction given, or rounds to the percentage given.
+fn is_chance(expected: &Span, chance: &Figure) -> bool {
+    let text = expected.text();
+    if let Some(percent) = text.strip_suffix('%') {
+        let places =
+            percent.split_once('.').map_or(0, |(_, decimals)| decimals.trim().len().min(12)) as i32;
+        return Number::parse(percent).is_some_and(|percent| {
+            (percent.to_f64() - chance.to_f64() * 100.0).abs() <= 0.5 * 10_f64.powi(-places) + 1e-12
+        });
+    }
+    let short = Number::parse(text).map(|number| number.to_string());
+    chance.to_string() == short.unwrap_or_else(|| text.replace(' ', ""))
+}
+
+fn unreadable(line: &Span, help: &str) -> Problems {
+    Diagnostic::error(Code::BadCommand, "this does not say what to expect")
+        .at(line, "cannot be read")
+        .help(help)
+        .into()
+}
+
+impl Witness<'_> {
+    pub fn expect(&self, line: &Span) -> Result<()> {
+        let words = phrase::words(line);
+        let [_, subject, rest @ ..] = &words[..] else {
+            return Err(unreadable(
+                line,
+                "list each creature's outcome, or give a name and its value: `expect dc 15`",
+            ));
+        };
+        let (ruleset, word) = (self.fight.ruleset, Word::new(subject.text()));
+        match word.as_str() {
+            "odds" => self.odds(line, rest),
+            "refused" => self.refused(line, rest),
+            "conditions" => {
+                let carried = self.fight.encounter.undead.iter().map(|creature| {
+                    let names: Vec<&str> = creature
+                        .conditions
+                        .iter()
+                        .map(|condition| ruleset.outcomes[condition.outcome].name.as_str())
+                        .collect();
+                    if names.is_empty() { "none".to_owned() } else { names.join(" and ") }
+                });
+                let set = |text: &str| {
+                    text.split(" and ").map(normalise).collect::<std::collections::BTreeSet<_>>()
+                };
+                self.compare(line, &items(rest), &carried.collect::<Vec<_>>(), |expected, found| {
+                    set(expected.text()) == set(found)
+                })
+            }
+            _ if ruleset.outcome(word).is_some() => {
+                let outcomes: Vec<Value> = self
+                    .attempt(line)?
+                    .undead
+                    .iter()
+                    .map(|creature| Value::Word(creature.outcome))
+                    .collect();
+                self.compare(line, &items(&words[1..]), &outcomes, is_value)
+            }
+            _ => self.compare(line, &items(rest), &self.values(line, subject)?, is_value),
+        }
+    }
+
+    fn attempt(&self, line: &Span) -> Result<&Attempt> {
+        self.last.as_deref().ok_or_else(|| {
+            unreadable(line, "no action has been taken yet; put `do turn` above this line")
+        })
+    }
+
+    fn compare<T: std::fmt::Display>(
+        &self,
+        line: &Span,
+        expected: &[Span],
+        found: &[T],
+        matches: impl Fn(&Span, &T) -> bool,
+    ) -> Result<()> {
+        let wrong = expected.iter().zip(found).find(|(expected, found)| !matches(expected, found));
+        if wrong.is_none() && expected.len() == found.len() {
+            return Ok(());
+        }
+        let joined = |items: Vec<String>| {
+            if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
+        };
+        let (place, label) = wrong.map_or_else(
+            || (line, format!("{} expected, but there are {}", expected.len(), found.len())),
+            |(expected, found)| (expected, format!("this was {found}")),
+        );
+        let expected =
+            joined(expected.iter().take(40).map(|item| item.text().to_owned()).collect());
+        Err(self.failure(
+            place,
+            &label,
+            &expected,
+            &joined(found.iter().take(40).map(T::to_string).collect()),
+        ))
+    }
+
+    fn failure(&self, place: &Span, label: &str, expected: &str, found: &str) -> Problems {
+        let mut help = vec![format!("expected: {expected}"), format!("happened: {found}")];
+        for creature in self
+            .last
+            .iter()
+            .flat_map(|attempt| attempt.in_order())
+            .filter(|creature| !creature.working.is_empty())
+        {
+            help.push(format!("{}: {}", creature.label, creature.outcome));
+            help.extend(creature.working.iter().map(|line| format!("  {line}")));
+        }
+        let message =
+            format!("the example \"{}\" does not come out as expected", self.example.title);
+        Diagnostic::error(Code::ExampleFailed, message)
+            .at(place, label)
+            .help(help.join("\n"))
+            .into()
+    }
+
+    /// The value of a definition or a stat: one, or one for each creature that it depends on.
+    fn values(&self, line: &Span, subject: &Span) -> Result<Vec<Value>> {
+        let Fight { ruleset, encounter, .. } = &self.fight;
+        let last = self.last.as_deref();
+        let action = ruleset
+            .actions
+            .iter()
+            .find(|action| last.is_none_or(|attempt| attempt.action == action.name));
+        let (owner, name) = subject.text().split_once('.').unwrap_or(("", subject.text()));
+        let (owner, name) = (normalise(owner), Word::new(name));
+        let expr: Option<ExprId> = match owner.as_str() {
+            "" => action.and_then(|action| ruleset.named(action, name)),
+            "caster" => {
+                ruleset.stat(Owner::Caster, name.as_str()).map(|stat| ruleset.stats[stat].read)
+            }
+            _ => ruleset
+                .stat(Owner::Undead, name.as_str())
+                .filter(|_| owner == "undead")
+                .map(|stat| ruleset.stats[stat].read),
+        };
+        let Some(expr) = expr else {
+            let names = ruleset
+                .names
+                .keys()
+                .chain(ruleset.outcomes.iter().map(|outcome| &outcome.name))
+                .map(Word::to_string);
+            let stats = ruleset.stats.iter().map(|stat| format!("{}.{}", stat.owner, stat.name));
+            let problem = Diagnostic::error(
+                Code::UnknownName,
+                format!("nothing is called `{}`", subject.text()),
+            )
+            .at(subject, "not an outcome, a definition or a stat")
+            .help("expect outcomes, a name and its values, `conditions`, `odds` or `refused`");
+            return Err(problem
+                .suggest(
+                    subject,
+                    names.chain(stats).chain(["odds", "conditions", "refused"].map(String::from)),
+                )
+                .into());
+        };
+        let reads = ruleset.exprs[expr].reads;
+        let changing = reads.has(Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER));
+        if changing && !reads.has(Reads::UNDEAD) {
+            let unknown =
+                || self.failure(subject, "a roll that it needs was never made", "a value", "none");
+            return Ok(vec![*self.attempt(line)?.values.get(&name).ok_or_else(unknown)?]);
+        }
+        if changing {
+            return Err(unreadable(
+                line,
+                "this differs by creature and depends on dice; expect the outcomes instead",
+            ));
+        }
+        let mut simplifier =
+            Simplifier::new(ruleset, encounter, last.map_or(0, |attempt| attempt.caster), action);
+        if reads.has(Reads::UNDEAD) {
+            return (0..encounter.undead.len())
+                .map(|index| simplifier.value(expr, Some(index)))
+                .collect();
+        }
+        Ok(vec![simplifier.value(expr, None)?])
+    }
+
+    fn refused(&self, line: &Span, words: &[Span]) -> Result<()> {
+        let Fight { ruleset, encounter, seed, .. } = &self.fight;
+        match ruleset.run(encounter, &self.fight.request(words)?, *seed) {
+            Ok(_) => Err(self.failure(line, "the attempt was allowed", "a refusal", "an attempt")),
+            Err(problems) if problems.0.iter().all(|problem| problem.code == Code::Refused) => {
+                Ok(())
+            }
+            Err(problems) => Err(problems),
+        }
+    }
+
+    /// `[ACTION] affected P0, P1`, `[ACTION] OUTCOME 2: P` or `[ACTION] WHO OUTCOME P, OUTCOME P`.
+    fn odds(&self, line: &Span, words: &[Span]) -> Result<()> {
+        const FORMS: &str = "write `expect odds affected 1/4, 3/4`, `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
+        let Fight { ruleset, encounter, .. } = &self.fight;
+        let is_action = |word: &Span| {
+            ruleset.actions.iter().any(|action| action.name == Word::new(word.text()))
+        };
+        let (action, words) = words.split_at(usize::from(words.first().is_some_and(is_action)));
+        let [subject, rest @ ..] = words else { return Err(unreadable(line, FORMS)) };
+        let odds = ruleset.fractions(encounter, &self.fight.request(action)?)?;
+        let [never, always] =
+            [RBig::ZERO, RBig::ONE].map(|chance| Figure::Fraction(Box::new(chance)));
+        let counted = Word::new(subject.text());
+        if counted == "affected" || ruleset.outcome(counted).is_some() {
+            let mut chances = match odds.counts.iter().find(|count| count.0 == counted) {
+                Some(count) => count.1.clone(),
+                None if counted == "affected" => odds.affected,
+                None if counted == "unaffected" => odds.affected.into_iter().rev().collect(),
+                None => vec![always],
+            };
+            if let [count, chance] = rest
+                && let Ok(count) = count.text().parse::<usize>()
+            {
+                return self.compare(
+                    line,
+                    std::slice::from_ref(chance),
+                    &[chances.get(count).unwrap_or(&never).clone()],
+                    is_chance,
+                );
+            }
+            let expected = items(rest);
+            chances.resize(chances.len().max(expected.len()), never.clone());
+            while chances.len() > expected.len() && chances.pop_if(|last| *last == never).is_some()
+            {
+            }
+            return self.compare(line, &expected, &chances, is_chance);
+        }
+        let (who, rest) = who::creatures(encounter, words)?;
+        for pair in rest.split(is_comma) {
+            let [outcome, chance] = pair else { return Err(unreadable(line, FORMS)) };
+            let name = Word::new(outcome.text());
+            if ruleset.outcome(name).is_none() {
+                let problem = Diagnostic::error(
+                    Code::UnknownOutcome,
+                    format!("there is no outcome `{name}`"),
+                )
+                .at(outcome, "not declared");
+                return Err(problem
+                    .suggest(outcome, ruleset.outcomes.iter().map(|outcome| outcome.name))
+                    .into());
+            }
+            for &(owner, index) in &who {
+                let creature = odds
+                    .undead
+                    .get(index)
+                    .filter(|_| owner == Owner::Undead)
+                    .ok_or_else(|| unreadable(line, FORMS))?;
+                self.compare(
+                    line,
+                    std::slice::from_ref(chance),
+                    &[creature.chance(name.as_str()).unwrap_or(&never).clone()],
+                    is_chance,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

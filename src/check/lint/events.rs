@@ -1,0 +1,67 @@
+//! Any word can be an event, so a misspelt one would quietly never happen.
+
+use indexmap::IndexMap;
+
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::text::near;
+use crate::compile::Ruleset;
+use crate::syntax::ast::{Clause, Name, Statement, StatementKind};
+
+const BUILT_IN: [&str; 7] = ["attack", "damage", "move", "move closer", "round", "day", "nothing"];
+/// How many of a rule set's own events are compared with each other.
+const COMPARED: usize = 100;
+
+pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
+    let statements = ruleset.files.iter().flat_map(|file| &file.statements);
+    let mut own: IndexMap<&str, Vec<&Name>> = IndexMap::new();
+    for event in
+        statements.flat_map(events).filter(|event| !BUILT_IN.contains(&event.word.as_str()))
+    {
+        own.entry(event.word.as_str()).or_default().push(event);
+    }
+    let mut found = Vec::new();
+    for (at, (&event, uses)) in own.iter().enumerate() {
+        let earlier = own.keys().take(at.min(COMPARED)).copied();
+        let Some(meant) = BUILT_IN.into_iter().chain(earlier).find(|known| is_slip(event, known))
+        else {
+            continue;
+        };
+        found.extend(uses.iter().map(|Name { span, .. }| {
+            Diagnostic::warning(
+                Code::MisspeltEvent,
+                format!("`{event}` is not the event `{meant}`"),
+            )
+            .at(span, "this makes a new event, which happens only when it is typed in a fight")
+            .help(format!("did you mean `{meant}`?"))
+            .guess(span, meant)
+        }));
+    }
+    found
+}
+
+fn events(statement: &Statement) -> Vec<&Name> {
+    match &statement.kind {
+        StatementKind::Stat(stat) => stat.resets.iter().collect(),
+        StatementKind::Outcome(outcome) => {
+            let lists = outcome.clauses.iter().filter_map(|(clause, _)| match clause {
+                Clause::BrokenBy { events, .. } => Some(events),
+                _ => None,
+            });
+            lists.flatten().collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// `atack`, `attacked` and `moving` are slips. `wound` for `round`, and `bell2` for `bell1`, are not.
+fn is_slip(event: &str, known: &str) -> bool {
+    let ending = event.strip_prefix(known.trim_end_matches('e'));
+    let inflected =
+        ending.is_some_and(|ending| ["s", "es", "ed", "ing", "ement"].contains(&ending));
+    let alike = event.chars().next() == known.chars().next()
+        && !event.ends_with(char::is_numeric)
+        && !near(event, [known]).is_empty()
+        && strsim::osa_distance(event, known) == 1;
+    inflected || alike
+}

@@ -1,0 +1,52 @@
+//! Finds a rule set's mistakes: by compiling it, reading it for slips, and running its examples.
+
+mod allow;
+mod dice;
+pub mod encounter;
+mod examples;
+mod expect;
+mod lint;
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{self, Diagnostic};
+use crate::base::source::Source;
+use crate::compile::{Compilation, Loader, Ruleset, compile};
+
+/// Everything that checking a rule file found.
+pub struct Checked {
+    /// With any error in the rules, it is fit only for finding names in it.
+    pub ruleset: Ruleset,
+    /// Whether the rules compiled, so that they can be run.
+    pub runnable: bool,
+    /// In source order.
+    pub diagnostics: Vec<Diagnostic>,
+    /// How many examples were run.
+    pub examples: usize,
+}
+
+/// Checks a rule file in every way that there is.
+pub fn check(source: &Arc<Source>, loader: &dyn Loader) -> Checked {
+    check_variant(source, &[], loader)
+}
+
+/// As [`check`], with `changes` laid over the file. Its examples then do not bind it.
+pub fn check_variant(
+    source: &Arc<Source>,
+    changes: &[Arc<Source>],
+    loader: &dyn Loader,
+) -> Checked {
+    let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
+    let runnable = diagnostics.is_empty();
+    diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
+    if runnable {
+        diagnostics.extend(dice::check(&ruleset, &diagnostics));
+    }
+    if changes.is_empty() {
+        diagnostics.extend(examples::check(&ruleset, runnable));
+    }
+    let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
+    allow::apply(&ruleset, &mut diagnostics, runnable);
+    diagnostic::sort(&mut diagnostics);
+    Checked { ruleset, runnable, diagnostics, examples }
+}

@@ -1,0 +1,73 @@
+//! What a result rests on that nobody stated.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+
+use crate::base::source::Span;
+use crate::base::text::one_line;
+use crate::base::value::Value;
+use crate::compile::stats::Owner;
+
+/// A default or a choice that was taken for granted. It displays as `caster.energy = positive`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Assumption {
+    /// Whose stat it is. A roll or a choice is nobody's.
+    pub(crate) owner: Option<Owner>,
+    pub(crate) name: String,
+    pub(crate) value: Assumed,
+}
+
+/// What stood in.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Assumed {
+    Value(Value),
+    /// A formula whose value can differ from one creature to the next.
+    Formula(String),
+    /// The default of a choice of a number, whatever it came to each time.
+    Default,
+}
+
+impl Assumption {
+    /// About a roll or a choice.
+    pub(crate) fn of_variable(name: &str, value: Assumed) -> Self {
+        Self { owner: None, name: name.to_owned(), value }
+    }
+
+    /// Whether it only says that a stat is 0 or no, as for a feat that nobody has.
+    pub(crate) fn is_absent(&self) -> bool {
+        let nothing = [Assumed::Value(Value::NO), Assumed::Value(Value::whole(0))];
+        self.owner.is_some() && nothing.contains(&self.value)
+    }
+}
+
+impl Assumed {
+    pub fn of_formula(formula: &Span) -> Self {
+        Self::Formula(one_line(formula.text()))
+    }
+}
+
+impl fmt::Display for Assumption {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(owner) = self.owner {
+            write!(f, "{owner}.")?;
+        }
+        write!(f, "{} = {}", self.name, self.value)
+    }
+}
+
+impl fmt::Display for Assumed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Value(value) => value.fmt(f),
+            Self::Formula(formula) => f.pad(formula),
+            Self::Default => f.pad("its default"),
+        }
+    }
+}
+
+impl Serialize for Assumption {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

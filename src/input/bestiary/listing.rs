@@ -1,0 +1,68 @@
+//! A whole bestiary as one rule set reads it, with every mistake in it.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::Bestiary;
+use super::profile::Profiler;
+use crate::base::diagnostic::{self, Diagnostic, Result};
+use crate::base::source::Source;
+use crate::base::value::Value;
+use crate::compile::Ruleset;
+use crate::compile::stats::StatId;
+use crate::input::ENOUGH_PROBLEMS;
+
+pub struct Listing {
+    /// The stats that the rules read and that some monster has.
+    pub columns: Vec<StatId>,
+    /// By file, and then by name.
+    pub rows: Vec<Row>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+pub struct Row {
+    pub name: String,
+    pub also: Vec<String>,
+    pub source: Arc<Source>,
+    /// By stat.
+    pub stats: Vec<Option<Value>>,
+    /// Whether an error keeps it from being used as it stands.
+    pub spoilt: bool,
+}
+
+impl Listing {
+    /// The rule set's monsters, and those of the user's `own` files.
+    pub fn new(ruleset: &Ruleset, own: &[Arc<Source>]) -> Result<Self> {
+        let sources = || ruleset.bestiaries.iter().chain(own);
+        let bestiary = Bestiary::new(sources())?;
+        let mut profiler = Profiler::new(ruleset);
+        let (mut rows, mut diagnostics, mut warned) =
+            (Vec::new(), Vec::new(), FxHashSet::default());
+        for monster in bestiary.monsters() {
+            let profile = profiler.read(monster);
+            // Where the cells have slipped, what is wrong with each is beside the point.
+            let faults: Vec<Diagnostic> = match &monster.flaw {
+                Some(flaw) => vec![Diagnostic::clone(flaw)],
+                None => profile.faults.into_iter().map(|(_, fault)| fault).collect(),
+            };
+            let spoilt = faults.iter().any(Diagnostic::is_error);
+            let room = ENOUGH_PROBLEMS - diagnostics.len();
+            let is_new =
+                |fault: &Diagnostic| fault.is_error() || warned.insert(fault.message.clone());
+            diagnostics.extend(faults.into_iter().filter(is_new).take(room));
+            let (name, also) = (monster.name.clone(), monster.also.clone());
+            let source = Arc::clone(&monster.entry.span.source);
+            rows.push(Row { name, also, source, stats: profile.stats, spoilt });
+        }
+        rows.sort_by_cached_key(|row| {
+            (sources().position(|source| Arc::ptr_eq(source, &row.source)), row.name.to_lowercase())
+        });
+        let mut columns = profiler.needed;
+        columns.retain(|&id| {
+            ruleset.stats[id].name != "kind" && rows.iter().any(|row| row.stats[id].is_some())
+        });
+        diagnostic::sort(&mut diagnostics);
+        Ok(Self { columns, rows, diagnostics })
+    }
+}

@@ -1,0 +1,61 @@
+//! A bestiary in TOML: a section for each monster, headed `[[undead]]` or with its name.
+
+use std::sync::Arc;
+
+use toml::de::DeValue;
+
+use super::{Monster, nameless};
+use crate::base::diagnostic::Result;
+use crate::base::source::Source;
+use crate::base::text::normalise;
+use crate::input::document::{self, Item, Reader, each};
+use crate::input::mend::LISTS;
+use crate::input::roster::{Field, Token};
+
+pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
+    document::read(source, |reader, top| {
+        let mut monsters = Vec::new();
+        for (key, item) in top {
+            let (key, word) = (reader.key(key), normalise(key.get_ref()));
+            // An encounter's file can serve as a bestiary.
+            if word.starts_with("caster") && LISTS.contains(&word.as_str()) || word == "fight" {
+                continue;
+            }
+            let heading = (!LISTS.contains(&word.as_str())).then_some(key);
+            for item in each(item) {
+                section(reader, heading.as_ref(), item, &mut monsters);
+            }
+        }
+        monsters.sort_by_key(|monster| monster.entry.span.start);
+        monsters
+    })
+}
+
+/// Reads a monster or, under a heading such as `[monsters]`, one for each key.
+fn section(reader: &mut Reader, heading: Option<&Token>, item: &Item, found: &mut Vec<Monster>) {
+    // Anything else is a title or a note.
+    let DeValue::Table(table) = item.get_ref() else { return };
+    if heading.is_none() && table.values().all(|item| item.get_ref().is_table()) {
+        for (key, item) in table {
+            section(reader, Some(&reader.key(key)), item, found);
+        }
+        return;
+    }
+    let (mut name, mut also, mut fields) = (None, Vec::new(), Vec::new());
+    for (key, item) in table {
+        if key.get_ref().eq_ignore_ascii_case("name") {
+            name = reader.token(item).filter(Token::is_filled);
+        } else if key.get_ref().eq_ignore_ascii_case("also") && item.get_ref().is_array() {
+            also = reader.list(item);
+        } else {
+            fields.push(Field { key: reader.key(key), value: reader.anything(item) });
+        }
+    }
+    let Some(known_as) = name.as_ref().or(heading) else {
+        return reader.complain(nameless(&reader.span(item.span())));
+    };
+    let mut monster = Monster::new(known_as, fields);
+    let others = also.iter().chain(heading.filter(|_| name.is_some()));
+    monster.also.extend(others.map(|name| name.text().to_owned()));
+    found.push(monster);
+}

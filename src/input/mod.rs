@@ -1,0 +1,64 @@
+//! Who is in the fight. TOML, phrases and bestiaries all become a [`Roster`] of plain text, and
+//! one validator turns that into an [`Encounter`] for a given rule set.
+
+pub mod bestiary;
+mod document;
+mod kinds;
+mod mend;
+pub mod phrase;
+pub mod reading;
+pub mod roster;
+pub mod save;
+mod toml_file;
+pub mod validate;
+pub mod vocabulary;
+
+use std::sync::Arc;
+
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Source;
+use crate::compile::{Loader, Ruleset};
+use crate::state::FightState;
+use roster::Roster;
+
+/// After this many problems, the rest of a file is not read.
+pub const ENOUGH_PROBLEMS: usize = 200;
+
+/// Casters and undead, with their stats checked against one rule set.
+#[derive(Clone, Debug)]
+pub struct Encounter {
+    pub(crate) state: FightState,
+    /// What it was made from, which saving starts from.
+    pub(crate) roster: Arc<Roster>,
+    pub(crate) warnings: Arc<[Diagnostic]>,
+}
+
+impl Encounter {
+    /// Reads an encounter in TOML. `loader` finds any bestiary that it names.
+    ///
+    /// # Errors
+    /// Every mistake in it.
+    pub fn new(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Result<Self> {
+        Self::of_roster(ruleset, Arc::new(Roster::of_toml(source, loader)?))
+    }
+
+    /// What looked like a mistake in it or its bestiaries, but did not stop it being read.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+// SHIM: goes once every caller says `encounter.state`.
+impl std::ops::Deref for Encounter {
+    type Target = FightState;
+
+    fn deref(&self) -> &FightState {
+        &self.state
+    }
+}
+
+impl std::ops::DerefMut for Encounter {
+    fn deref_mut(&mut self) -> &mut FightState {
+        &mut self.state
+    }
+}

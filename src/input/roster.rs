@@ -1,0 +1,114 @@
+//! An encounter as it was written: keys and values, all still text, for no rule set in particular.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::base::text::one_line;
+use crate::compile::stats::Owner;
+use crate::state::Progress;
+
+#[derive(Clone, Debug, Default)]
+pub struct Roster {
+    /// The TOML file, if it came from one.
+    pub file: Option<Arc<Source>>,
+    /// The file as valid TOML, if it was typed more freely.
+    pub mended: Option<Arc<str>>,
+    pub casters: Vec<Entry>,
+    pub undead: Vec<Entry>,
+    /// Keys that no rule set needs to know, in comparable form.
+    pub custom: FxHashSet<String>,
+    /// The user's own monsters. Later ones win, and all win over the rule set's.
+    pub bestiaries: Vec<Arc<Source>>,
+    pub progress: Progress,
+    /// The rules that a saved fight was played under.
+    pub rules: Option<SavedRules>,
+}
+
+/// How a saved fight names its rules.
+#[derive(Clone, Debug)]
+pub struct SavedRules {
+    /// A shipped rule set, or a path from the encounter's folder.
+    pub name: Token,
+    /// Each `NAME=FORMULA` that was laid over them.
+    pub settings: Vec<String>,
+}
+
+/// One caster, one group of like undead, or one monster in a bestiary.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub span: Span,
+    /// Its stats, and its `name`, `count` and `kind`.
+    pub fields: Vec<Field>,
+    /// Each lasting outcome's name, with its `rounds_left`, `by` and memories.
+    pub conditions: Vec<(Token, Vec<Field>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub key: Token,
+    pub value: Token,
+}
+
+/// A piece of text and where it came from.
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub span: Span,
+    /// What it says, where that differs from the characters in `span`.
+    meaning: Option<Box<str>>,
+}
+
+impl Token {
+    /// `text`, written at `span`, perhaps in quotes or with escapes.
+    pub fn new(span: Span, text: &str) -> Self {
+        let written = span.text();
+        if written == text {
+            span.into()
+        } else if written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text) {
+            span.slice(1..text.len() + 1).into()
+        } else {
+            Self { span, meaning: Some(text.into()) }
+        }
+    }
+
+    /// Its text as a creature's name, on one line.
+    pub fn name(&self) -> Result<String> {
+        if self.text().len() <= limits::NAME_BYTES {
+            return Ok(one_line(self.text()));
+        }
+        let problem = Diagnostic::error(Code::TooLarge, "this is too long for a name")
+            .at(&self.span, "more than 500 letters")
+            .help("shorten it");
+        Err(problem.into())
+    }
+
+    pub fn is_filled(&self) -> bool {
+        !self.text().trim().is_empty()
+    }
+
+    pub fn text(&self) -> &str {
+        self.meaning.as_deref().unwrap_or_else(|| self.span.text())
+    }
+}
+
+impl From<Span> for Token {
+    fn from(span: Span) -> Self {
+        Self { span, meaning: None }
+    }
+}
+
+impl Entry {
+    pub fn new(span: Span) -> Self {
+        Self { span, fields: Vec::new(), conditions: Vec::new() }
+    }
+}
+
+impl Roster {
+    pub fn side(&self, owner: Owner) -> &[Entry] {
+        if owner == Owner::Caster { &self.casters } else { &self.undead }
+    }
+}

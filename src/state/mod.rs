@@ -1,0 +1,68 @@
+//! Where a fight stands.
+
+mod creature;
+
+pub use creature::{Condition, Creature, Origin};
+
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::source::Span;
+use crate::base::text::{normalise, quoted};
+use crate::compile::stats::Owner;
+
+/// All that the rules can read or change. Equal fights have the same future.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct FightState {
+    pub casters: Vec<Creature>,
+    /// In the order listed, with each `count` expanded.
+    pub undead: Vec<Creature>,
+    pub progress: Progress,
+}
+
+/// How far a fight has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Progress {
+    pub rounds_past: u64,
+    /// Actions taken. Each one's dice follow from the seed and this count.
+    pub actions: u64,
+    pub seed: Option<u64>,
+}
+
+impl FightState {
+    pub fn side(&self, owner: Owner) -> &[Creature] {
+        if owner == Owner::Caster { &self.casters } else { &self.undead }
+    }
+
+    pub fn side_mut(&mut self, owner: Owner) -> &mut [Creature] {
+        if owner == Owner::Caster { &mut self.casters } else { &mut self.undead }
+    }
+
+    /// Where a creature was written.
+    pub fn span(&self, owner: Owner, index: usize) -> &Span {
+        &self.side(owner)[index].origin.span
+    }
+
+    /// The caster named at `name`, or with no name the first.
+    pub fn caster(&self, name: Option<&Span>) -> Result<usize> {
+        let Some(name) = name else { return Ok(0) };
+        let labels = || self.casters.iter().map(Creature::label);
+        let wanted = normalise(name.text());
+        labels().position(|label| normalise(&label) == wanted).ok_or_else(|| {
+            Diagnostic::error(
+                Code::UnknownCreature,
+                format!("no caster is called `{}`", name.text()),
+            )
+            .at(name, "not in this encounter")
+            .help(format!("the casters are {}", quoted(labels(), "and")))
+            .suggest(name, labels())
+            .into()
+        })
+    }
+
+    /// The caster who caused a condition, if that one is in the encounter.
+    pub fn causer(&self, condition: &Condition) -> Option<usize> {
+        let Some(by) = &condition.by else { return Some(0) };
+        let by = normalise(by);
+        self.casters.iter().position(|caster| normalise(&caster.label()) == by)
+    }
+}

@@ -1,0 +1,1 @@
+//! `odds` fails exactly when some `run` can.

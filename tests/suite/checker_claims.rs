@@ -1,0 +1,1 @@
+//! The checker never panics, and exact odds never contradict it.

@@ -1,0 +1,1 @@
+//! No fix loses anything that the author wrote.

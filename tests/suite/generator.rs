@@ -1,0 +1,1 @@
+//! Seeded rule files that use every construct.

@@ -1,0 +1,1 @@
+//! What an editor is told about a rule file.

@@ -1,0 +1,1 @@
+//! What constructs mean at their edges.

@@ -1,0 +1,1 @@
+//! The notices that travel with the shipped content.

@@ -1,0 +1,1 @@
+//! Files from the first release keep their meaning.

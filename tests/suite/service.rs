@@ -1,0 +1,1 @@
+//! The library does every job over files in memory.

@@ -1,0 +1,1 @@
+//! What `show` prints behaves as the original does.
