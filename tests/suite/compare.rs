@@ -31,7 +31,7 @@ fn oracle(rules: &Ruleset, level: &Json, undead: &str) -> Result<Odds, &'static 
         format!("caster = {{ level = {level}, wisdom = 14, charisma = 14 }}\nundead = [{undead}]");
     Encounter::new(rules, &Source::new("cell", &text), &NoFiles)
         .and_then(|encounter| rules.fractions(&encounter, &Request::default()))
-        .map_err(|problems| problems.0[0].code)
+        .map_err(|problems| problems.0[0].code.as_str())
 }
 
 #[test]

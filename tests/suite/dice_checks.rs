@@ -14,14 +14,15 @@ fn rules(definitions: &str, lines: &str) -> String {
 fn warnings(text: &str) -> Vec<Diagnostic> {
     let checked = rebuke::check(&Source::new("rules.turn", text), &NoFiles);
     assert!(checked.runnable, "{text}\n{:?}", rebuke::Problems(checked.diagnostics));
-    checked.diagnostics.into_iter().filter(|problem| problem.code != "unused").collect()
+    checked.diagnostics.into_iter().filter(|problem| problem.code.as_str() != "unused").collect()
 }
 
 /// Asserts each warning's code and the text that it marks, which must be in the main file.
 #[track_caller]
 fn finds(text: &str, expected: &[(&str, &str)]) -> Vec<Diagnostic> {
     let found = warnings(text);
-    let marks: Vec<_> = found.iter().map(|it| (it.code, it.span().unwrap().text())).collect();
+    let marks: Vec<_> =
+        found.iter().map(|it| (it.code.as_str(), it.span().unwrap().text())).collect();
     assert_eq!(marks, expected, "{text}\n{:?}", rebuke::Problems(found.clone()));
     assert!(
         found.iter().all(|it| !it.is_error() && it.span().unwrap().source.name() == "rules.turn")
@@ -65,7 +66,7 @@ fn onn_without_its_allow_lines_has_its_edges_and_two_cells_out_of_reach() {
     let found =
         finds(&text, &[scores, [cell, cell], [(off, "row"), (off, "caster.level")]].concat());
     let folder = Folder::new();
-    for warning in found.iter().filter(|warning| warning.code == off) {
+    for warning in found.iter().filter(|warning| warning.code.as_str() == off) {
         folder.write("rules.turn", &text).rebuke(witness(warning)).fails_with(off);
     }
 }
@@ -236,7 +237,7 @@ fn only_a_half_that_changes_a_roll_is_an_unrounded_dc() {
 fn a_higher_level_that_does_worse_is_shown_with_both_chances() {
     let text = "extends ose\nchange table turning {\n| Level | 4 |\n| 5 | 11 |\n}";
     let found = warnings(text);
-    let worse = found.iter().find(|warning| warning.code == "higher-level-worse").unwrap();
+    let worse = found.iter().find(|warning| warning.code.as_str() == "higher-level-worse").unwrap();
     let labels: Vec<_> = worse.labels.iter().map(|it| (it.span.text(), it.text.as_str())).collect();
     assert_eq!(
         labels,

@@ -142,7 +142,7 @@ fn everything_that_happens(ruleset: &Ruleset) -> BTreeSet<String> {
 
 /// What a warning says never happens, as [`everything_that_happens`] would name it.
 fn denied(warning: &Diagnostic) -> Option<String> {
-    match warning.code {
+    match warning.code.as_str() {
         "hidden-rule" | "impossible-rule" | "unreachable-outcome" => {
             warning.message.split('`').nth(1).map(str::to_owned)
         }

@@ -33,7 +33,7 @@ fn problem(text: &str) -> (&'static str, String, String) {
     let rules = Ruleset::shipped("ua").unwrap();
     let problems = Encounter::new(&rules, &Source::new("crypt", text), &NoFiles).unwrap_err();
     let first = &problems.0[0];
-    (first.code, first.span().unwrap().text().to_owned(), problems.to_string())
+    (first.code.as_str(), first.span().unwrap().text().to_owned(), problems.to_string())
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn survives(text: &str) -> bool {
     assert!(checked.runnable || checked.diagnostics.iter().any(rebuke::Diagnostic::is_error));
     for problem in &checked.diagnostics {
         let report = Problems(vec![problem.clone()]).to_string();
-        assert!(report.contains(problem.code) && problem.span().is_some(), "{report}");
+        assert!(report.contains(problem.code.as_str()) && problem.span().is_some(), "{report}");
     }
     checked.runnable
 }
