@@ -2,6 +2,7 @@
 //! one validator turns that into an [`Encounter`] for a given rule set.
 
 pub mod bestiary;
+pub mod command;
 mod document;
 mod kinds;
 mod mend;

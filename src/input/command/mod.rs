@@ -1,0 +1,1 @@
+//! The commands that are typed during a fight.
