@@ -13,7 +13,9 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
-use crate::engine::assumption::{Assumed, Assumption};
+use crate::engine::attempt::{Question as Asked, Wanted};
+// SHIM: goes with `engine::fight`.
+pub use crate::engine::fight::{Player, Question};
 use crate::input::{phrase, reading};
 use crate::syntax::ast::DefinitionKind;
 
@@ -152,35 +154,18 @@ pub fn not_allowed(name: Word, span: &Span, allowed: &Domain) -> Problems {
         .into()
 }
 
-/// A given total, if the dice can show it.
-pub fn possible((value, span): &(Value, Span), dice: Dice) -> Result<Value> {
-    let totals = dice.totals();
-    if value.as_number().is_some_and(|number| totals.contains(&number.floor())) {
-        return Ok(*value);
-    }
-    Err(Diagnostic::error(Code::ImpossibleRoll, format!("{dice} cannot show {value}"))
-        .at(span, format!("not from {} to {}", totals.start(), totals.end()))
+pub fn impossible_roll(dice: Dice, total: Value) -> Diagnostic {
+    Diagnostic::error(Code::ImpossibleRoll, format!("{dice} cannot show {total}"))
         .help("give the total of the kept dice, without any modifier")
-        .into())
 }
 
-/// A roll or choice that an attempt has come to.
-pub struct Question {
-    pub variable: VariableId,
-    pub name: String,
-    /// The creature whose own it is, with its cards: `Ghoul 2, Turn DC 15`. Empty if it is shared.
-    pub about: String,
-}
-
-/// Someone at the table. Answering `None` leaves a roll to the seed, and a choice to its default.
-pub trait Player {
-    fn roll(&mut self, question: &Question, dice: Dice) -> Result<Option<Value>>;
-    fn choose(
-        &mut self,
-        question: &Question,
-        default: Value,
-        options: &Domain,
-    ) -> Result<Option<Value>>;
+/// A given total, if the dice can show it.
+pub fn possible((total, span): &(Value, Span), dice: Dice) -> Result<Value> {
+    if Wanted::Roll(dice).allows(*total) {
+        return Ok(*total);
+    }
+    let (least, most) = dice.totals().into_inner();
+    Err(impossible_roll(dice, *total).at(span, format!("not from {least} to {most}")).into())
 }
 
 /// Random dice for the `index`th use of a seed.
@@ -190,89 +175,36 @@ pub fn generator(seed: u64, index: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(mixed ^ index)
 }
 
-/// Answers from what was given, then from the player, then from the seed and the defaults.
-pub struct Answers<'p> {
-    pub given: Vec<Given>,
-    pub player: Option<&'p mut dyn Player>,
-    pub rng: Xoshiro256PlusPlus,
-    /// The choices that were left to their defaults, as `press = drive_off`.
-    pub assumed: indexmap::IndexSet<Assumption>,
-    /// Whether any dice were rolled from the seed.
-    pub random: bool,
-}
-
-impl Answers<'_> {
-    /// The next value given for a question, if any were given.
-    fn next(
-        &mut self,
-        question: &Question,
-        one_serves_all: bool,
-    ) -> Result<Option<&(Value, Span)>> {
-        let Some(given) = self.given.iter_mut().find(|given| given.variable == question.variable)
-        else {
+impl Given {
+    /// Uses the next value, if there is one. A single choice serves every time.
+    pub fn next(&mut self, wanted: &Wanted) -> Result<Option<Value>> {
+        let serves_all = matches!(wanted, Wanted::Choice { .. }) && self.values.len() == 1;
+        let Some(next) = self.values.get(if serves_all { 0 } else { self.used }) else {
             return Ok(None);
         };
-        let index = if one_serves_all && given.values.len() == 1 { 0 } else { given.used };
-        given.used += 1;
-        given.values.get(index).map(Some).ok_or_else(|| {
-            let whose = if question.about.is_empty() {
-                String::new()
-            } else {
-                format!(" for {}", question.about)
-            };
-            let all = given.values[0].1.clone();
-            let last = &given.values[given.values.len() - 1].1;
-            Diagnostic::error(
-                Code::TooFewValues,
-                format!("`{}` needs another value{whose}", question.name),
-            )
-            .at(
-                &if last.is_in(&all.source) { all.to(last) } else { last.clone() },
-                format!("only {}", plural(index, "value")),
-            )
+        let (value, span) = next;
+        match wanted {
+            Wanted::Roll(dice) => possible(next, *dice)?,
+            Wanted::Choice { options, .. } if options.contains(*value) => *value,
+            Wanted::Choice { options, .. } => {
+                return Err(not_allowed(Word::new(self.name.text()), span, options));
+            }
+        };
+        self.used += 1;
+        Ok(Some(*value))
+    }
+
+    /// The report that the values ran out before `question`.
+    pub fn too_few(&self, question: &Asked) -> Diagnostic {
+        let whose = question.about.as_ref().map(|about| format!(" for {about}"));
+        let message =
+            format!("`{}` needs another value{}", question.name, whose.unwrap_or_default());
+        let (_, first) = &self.values[0];
+        let (_, last) = &self.values[self.values.len() - 1];
+        let all = if last.is_in(&first.source) { first.to(last) } else { last.clone() };
+        Diagnostic::error(Code::TooFewValues, message)
+            .at(&all, format!("only {}", plural(self.values.len(), "value")))
             .help("give one for each time that it is needed, in order")
-            .into()
-        })
-    }
-
-    pub fn roll(&mut self, question: &Question, dice: Dice) -> Result<Value> {
-        if let Some(given) = self.next(question, false)? {
-            return possible(given, dice);
-        }
-        let told =
-            self.player.as_mut().map(|player| player.roll(question, dice)).transpose()?.flatten();
-        self.random |= told.is_none();
-        Ok(told.unwrap_or_else(|| Value::whole(dice.roll(&mut self.rng))))
-    }
-
-    pub fn choose(
-        &mut self,
-        question: &Question,
-        default: Value,
-        options: &Domain,
-    ) -> Result<Value> {
-        if let Some((value, span)) = self.next(question, true)? {
-            return if options.contains(*value) {
-                Ok(*value)
-            } else {
-                Err(not_allowed(Word::exact(&question.name), span, options))
-            };
-        }
-        let told = self
-            .player
-            .as_mut()
-            .map(|player| player.choose(question, default, options))
-            .transpose()?
-            .flatten();
-        if told.is_none() {
-            let picked = if matches!(options, Domain::OneOf(_)) {
-                Assumed::Value(default)
-            } else {
-                Assumed::Default
-            };
-            self.assumed.insert(Assumption::of_variable(&question.name, picked));
-        }
-        Ok(told.unwrap_or(default))
     }
 }
 

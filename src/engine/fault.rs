@@ -12,7 +12,7 @@ use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::stats::{Domain, Owner, Stat};
 use crate::compile::table::Table;
 use crate::compile::types::Reads;
-use crate::input::Encounter;
+use crate::state::FightState;
 
 #[derive(Clone, Debug)]
 pub struct Fault {
@@ -129,7 +129,7 @@ impl Fault {
     pub fn report(
         &self,
         ruleset: &Ruleset,
-        encounter: &Encounter,
+        encounter: &FightState,
         caster: usize,
         undead: Option<usize>,
     ) -> Diagnostic {
@@ -165,7 +165,7 @@ fn off_table(table: &Table, axis: usize, key: Value, span: &Span) -> Diagnostic 
 
 fn missing(
     ruleset: &Ruleset,
-    encounter: &Encounter,
+    encounter: &FightState,
     expr: ExprId,
     owner: Owner,
     index: usize,

@@ -8,6 +8,7 @@ mod alike;
 pub mod answers;
 pub mod assumption;
 pub mod attempt;
+pub mod driver;
 pub mod eval;
 pub mod fault;
 pub mod fight;

@@ -19,7 +19,8 @@ use crate::compile::ruleset::{Action, Lasting, Rule, VariableId};
 use crate::compile::stats::{Owner, Stat};
 use crate::compile::types::Reads;
 use crate::engine::assumption::{Assumed, Assumption};
-use crate::input::{ENOUGH_PROBLEMS, Encounter};
+use crate::input::ENOUGH_PROBLEMS;
+use crate::state::FightState;
 
 pub struct Plan<'a> {
     pub simplifier: Simplifier<'a>,
@@ -46,7 +47,7 @@ impl<'a> Plan<'a> {
     /// `tactics` is as in [`Simplifier::tactics`].
     pub fn new(
         ruleset: &'a Ruleset,
-        encounter: &'a Encounter,
+        encounter: &'a FightState,
         caster: usize,
         action: &'a Action,
         tactics: Option<Vec<(VariableId, Value)>>,

@@ -116,6 +116,11 @@ impl<'a> Program<'a> {
             .map_or_else(|| name.to_owned(), |key| format!("{name} for {key}"))
     }
 
+    /// Each answer under the name of its slot.
+    pub fn named(&self, answers: &[(SlotId, Value)]) -> impl Iterator<Item = (String, Value)> {
+        answers.iter().map(|&(slot, answer)| (self.slot_name(slot), answer))
+    }
+
     /// Whether a condition is sure to hold or to fail, though it may roll dice on the way.
     pub fn foregone(&self, term: Term) -> Option<bool> {
         let node = match term {

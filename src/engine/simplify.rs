@@ -22,7 +22,7 @@ use crate::compile::expr::{Expr, ExprId, ExprKind, Fact, Op};
 use crate::compile::ruleset::{Action, OutcomeId, Scope, VariableId};
 use crate::compile::stats::{Owner, StatId};
 use crate::compile::types::Reads;
-use crate::input::Encounter;
+use crate::state::FightState;
 use crate::syntax::ast::{Duration, Members, Operator};
 
 type Terms = SmallVec<[Term; 3]>;
@@ -30,7 +30,7 @@ type Terms = SmallVec<[Term; 3]>;
 /// Folds formulas for one caster in one encounter.
 pub struct Simplifier<'a> {
     pub program: Program<'a>,
-    pub encounter: &'a Encounter,
+    pub encounter: &'a FightState,
     pub caster: usize,
     /// Whose `targets` facts mean. With none, there are no targets.
     pub action: Option<&'a Action>,
@@ -66,7 +66,7 @@ const EVERY_FRAME: usize = usize::MAX;
 impl<'a> Simplifier<'a> {
     pub fn new(
         ruleset: &'a Ruleset,
-        encounter: &'a Encounter,
+        encounter: &'a FightState,
         caster: usize,
         action: Option<&'a Action>,
     ) -> Self {
@@ -109,6 +109,11 @@ impl<'a> Simplifier<'a> {
     /// The report for a stop that the driver cannot answer.
     pub fn stopped(&self, stop: Stop, undead: Option<usize>) -> Problems {
         stop.report(&self.program, self.encounter, self.caster, undead)
+    }
+
+    /// The report of a fault that was met while deciding `undead`.
+    pub fn failed(&self, fault: &super::fault::Fault, undead: Option<usize>) -> Problems {
+        fault.report(self.program.ruleset, self.encounter, self.caster, undead).into()
     }
 
     pub fn fold(&mut self, id: ExprId, frame: Frame) -> Term {
@@ -408,7 +413,7 @@ impl<'a> Simplifier<'a> {
 /// its formula needs no dice and no other outcome, and any caster that it reads is known.
 pub fn recall(
     ruleset: &Ruleset,
-    encounter: &Encounter,
+    encounter: &FightState,
     formula: ExprId,
     causer: Option<usize>,
     undead: Option<usize>,
@@ -429,7 +434,7 @@ impl Stop {
     pub fn report(
         self,
         program: &Program,
-        encounter: &Encounter,
+        encounter: &FightState,
         caster: usize,
         undead: Option<usize>,
     ) -> Problems {

@@ -69,6 +69,19 @@ impl Creature {
         outcomes.find(|&outcome| ruleset.outcomes[outcome].lasts == Some(Duration::Final))
     }
 
+    /// Takes on an outcome, with the condition that it leaves. A second of a kind replaces the
+    /// first, and a `final` one replaces all.
+    pub(super) fn receive(&mut self, ruleset: &Ruleset, id: OutcomeId, new: Option<Condition>) {
+        let outcome = &ruleset.outcomes[id];
+        self.conditions.retain(|old| !outcome.ends.contains(&old.outcome));
+        if let Some(new) = new {
+            let is_final = outcome.lasts == Some(Duration::Final);
+            self.conditions.retain(|old| old.outcome != id && !is_final);
+            self.conditions.push(new);
+            self.conditions.sort_by_key(|condition| condition.outcome);
+        }
+    }
+
     /// Puts a stat back to what its bestiary gives, or else to its default.
     pub fn reset(&mut self, stat: StatId) {
         self.set(stat, self.origin.fresh.iter().find(|fresh| fresh.0 == stat).map(|fresh| fresh.1));

@@ -1,8 +1,14 @@
 //! Where a fight stands.
 
 mod creature;
+mod event;
+mod rules;
+
+use std::ops::{Index, IndexMut};
 
 pub use creature::{Condition, Creature, Origin};
+pub use event::{Aftermath, Borne, Event};
+pub use rules::{after_damage, has_run_out, rounds_at_first};
 
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -28,7 +34,48 @@ pub struct Progress {
     pub seed: Option<u64>,
 }
 
+/// A caster or an undead, by its place on its side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct CreatureId {
+    pub owner: Owner,
+    pub index: usize,
+}
+
+impl CreatureId {
+    pub fn caster(index: usize) -> Self {
+        Self { owner: Owner::Caster, index }
+    }
+
+    pub fn undead(index: usize) -> Self {
+        Self { owner: Owner::Undead, index }
+    }
+
+    pub fn as_undead(self) -> Option<usize> {
+        (self.owner == Owner::Undead).then_some(self.index)
+    }
+}
+
+impl Index<CreatureId> for FightState {
+    type Output = Creature;
+
+    fn index(&self, who: CreatureId) -> &Creature {
+        &self.side(who.owner)[who.index]
+    }
+}
+
+impl IndexMut<CreatureId> for FightState {
+    fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
+        &mut self.side_mut(who.owner)[who.index]
+    }
+}
+
 impl FightState {
+    /// Every caster, and then every undead.
+    pub fn creatures(&self) -> impl Iterator<Item = CreatureId> + use<> {
+        let casters = (0..self.casters.len()).map(CreatureId::caster);
+        casters.chain((0..self.undead.len()).map(CreatureId::undead))
+    }
+
     pub fn side(&self, owner: Owner) -> &[Creature] {
         if owner == Owner::Caster { &self.casters } else { &self.undead }
     }

@@ -34,6 +34,7 @@ use crate::compile::ruleset::{OutcomeId, Scope, UNAFFECTED};
 use crate::compile::stats::Owner;
 use crate::engine::assumption::{Assumed, Assumption};
 use crate::input::Encounter;
+use crate::state::FightState;
 use crate::syntax::ast::DefinitionKind;
 
 /// The chances of everything that one attempt can do.
@@ -148,7 +149,7 @@ struct Findings {
 }
 
 impl<'a> Job<'a> {
-    fn new(ruleset: &'a Ruleset, encounter: &'a Encounter, request: &Request) -> Result<Self> {
+    fn new(ruleset: &'a Ruleset, encounter: &'a FightState, request: &Request) -> Result<Self> {
         let (action, caster) =
             (ruleset.action(request.action.as_ref())?, encounter.caster(request.caster.as_ref())?);
         let given = answers::given(ruleset, action, request)?;

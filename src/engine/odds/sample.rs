@@ -20,6 +20,7 @@ use crate::engine::eval::{Evaluated, Evaluator, Stop};
 use crate::engine::program::{Program, State};
 use crate::engine::step::FoldedRules;
 use crate::input::Encounter;
+use crate::state::FightState;
 
 /// Creatures decided in one batch, at most.
 const BATCH: u64 = 1 << 18;
@@ -38,7 +39,7 @@ pub struct Sampler<'a> {
 /// The part of a [`Sampler`] that threads can share.
 pub struct Batches<'a> {
     program: &'a Program<'a>,
-    encounter: &'a Encounter,
+    encounter: &'a FightState,
     caster: usize,
     action: &'a Action,
     order: &'a [(usize, usize)],
@@ -85,7 +86,7 @@ impl Ruleset {
 impl<'a> Sampler<'a> {
     pub fn new(
         ruleset: &'a Ruleset,
-        encounter: &'a Encounter,
+        encounter: &'a FightState,
         request: &Request,
         trials: u64,
         seed: u64,

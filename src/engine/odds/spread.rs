@@ -1,7 +1,5 @@
 //! The range and mean of a roll by itself, with no encounter.
 
-use std::sync::Arc;
-
 use super::allowance::Allowance;
 use super::distribution::Distribution;
 use crate::base::dice::{self, Dice};
@@ -12,8 +10,7 @@ use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::engine::eval::{Evaluator, Stop};
 use crate::engine::program::{NodeKind, Program, Term};
 use crate::engine::simplify::Simplifier;
-use crate::input::Encounter;
-use crate::state::Progress;
+use crate::state::FightState;
 
 /// Parts of formulas to work out, and steps in adding up dice: little enough to seem instant.
 const FUEL: u64 = 300_000;
@@ -40,12 +37,7 @@ impl Spread {
             _ => false,
         };
         ruleset.parts([expr]).iter().all(alone).then_some(())?;
-        let (casters, undead, progress) = (Vec::new(), Vec::new(), Progress::default());
-        let nobody = Encounter {
-            state: crate::state::FightState { casters, undead, progress },
-            roster: Arc::default(),
-            warnings: Arc::default(),
-        };
+        let nobody = FightState::default();
         let mut simplifier = Simplifier::new(ruleset, &nobody, 0, None);
         simplifier.fuel = FUEL;
         let frame = simplifier.frame(None, &[]);

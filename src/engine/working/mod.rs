@@ -21,7 +21,7 @@ use crate::compile::types::Reads;
 const WORK: u64 = 5_000_000;
 
 /// What the working of one attempt remembers between creatures.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Working {
     /// The shared values already explained, each with the slot that tells one budget from another.
     explained: FxHashSet<(DefinitionId, Option<SlotId>)>,

@@ -1,0 +1,95 @@
+//! One attempt, played with one set of dice, and its working.
+
+mod attempting;
+mod question;
+mod record;
+mod tabletop;
+
+pub use attempting::{Attempting, Stage};
+pub use question::{Question, Subject};
+use rustc_hash::FxHashMap;
+
+use super::answers::Request;
+use super::assumption::Assumption;
+pub use super::driver::Wanted;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
+use crate::input::Encounter;
+
+/// With more undead than this, only the first of each group that fared alike gets its working.
+pub const HORDE: usize = 12;
+
+/// What happened in one attempt.
+#[derive(Clone, Debug)]
+pub struct Attempt {
+    /// Each undead, in the encounter's order.
+    pub undead: Vec<Resolution>,
+    /// The encounter as the attempt leaves it.
+    pub after: Encounter,
+    /// The defaults and choices that it assumed, such as `caster.energy = positive`.
+    pub assumed: Vec<Assumption>,
+    /// Values that were given for a roll or choice and never needed.
+    pub warnings: Vec<Diagnostic>,
+    /// The seed of its random dice.
+    pub seed: u64,
+    pub(crate) random: bool,
+    pub(crate) action: Word,
+    pub(crate) caster: usize,
+    /// The targets, in the order tried.
+    pub(crate) order: Vec<usize>,
+    /// The shared budgets that were started, with what is left of each.
+    pub(crate) budgets: Vec<(String, Value)>,
+    /// The working of the `afterwards` lines, and the conditions that ran out.
+    pub(crate) afterwards: Vec<String>,
+    /// The final value of each definition that is the same for every creature, where known.
+    pub(crate) values: FxHashMap<Word, Value>,
+}
+
+/// How one creature fared.
+#[derive(Clone, Debug)]
+pub struct Resolution {
+    /// Its name, numbered if others share it.
+    pub label: String,
+    /// Its outcome, which is `unaffected` if it was passed over.
+    pub outcome: Word,
+    /// The `final` outcome that had taken it out of the fight before this attempt.
+    pub already: Option<Word>,
+    /// The rule that decided it, or none if it was no target.
+    pub rule: Option<Word>,
+    /// The rolls and choices first needed for it, by name.
+    pub answers: Vec<(String, Value)>,
+    /// The damage dealt to it.
+    pub damage: Number,
+    /// The steps that led there, a line each. In a horde, only some creatures have them.
+    pub working: Vec<String>,
+    /// The value of each key that put it in its place, for those with working.
+    pub(crate) place: Vec<String>,
+    /// The first creature that fared the same way for the same reason.
+    pub(crate) like: usize,
+}
+
+impl Attempt {
+    /// The targets in the order tried, then those that were passed over.
+    pub fn in_order(&self) -> impl Iterator<Item = &Resolution> {
+        let targets = self.order.iter().map(|&index| &self.undead[index]);
+        targets.chain(self.undead.iter().filter(|creature| creature.rule.is_none()))
+    }
+}
+
+impl Ruleset {
+    /// Plays one attempt. Dice that `request` does not give follow from `seed`.
+    ///
+    /// # Errors
+    /// If the attempt is refused, a stat is missing, a given value is wrong, or a rule goes wrong.
+    pub fn run(&self, encounter: &Encounter, request: &Request, seed: u64) -> Result<Attempt> {
+        let mut attempting = Attempting::new(self, encounter, request, seed, false)?;
+        loop {
+            match attempting.advance()? {
+                Stage::Asks(_) => attempting.answer(None),
+                Stage::Done(attempt) => return Ok(*attempt),
+            }
+        }
+    }
+}

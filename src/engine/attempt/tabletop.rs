@@ -1,0 +1,103 @@
+//! The driver of a played attempt. It answers from the request, from the player, or by itself.
+
+use indexmap::IndexSet;
+use rand::rngs::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use crate::base::diagnostic::Problems;
+use crate::base::value::Value;
+use crate::compile::stats::Domain;
+use crate::engine::answers::Given;
+use crate::engine::assumption::Assumed;
+use crate::engine::driver::{Driver, Forks, Need, Wanted};
+use crate::engine::fault::Fault;
+use crate::engine::program::SlotId;
+
+/// Where the rolls and choices of one attempt come from.
+pub struct Tabletop {
+    pub fuel: u64,
+    pub given: Vec<Given>,
+    /// Whether the player is asked for rolls, as well as for choices.
+    pub real_dice: bool,
+    /// The player's answers that have yet to be used. `None` leaves it to the seed or the default.
+    pub told: FxHashMap<SlotId, Option<Value>>,
+    pub rng: Xoshiro256PlusPlus,
+    /// Whether any dice were rolled from the seed.
+    pub random: bool,
+    /// The choices that were left to their defaults.
+    pub assumed: IndexSet<(SlotId, Assumed)>,
+    /// The answers that were used for the creature in hand.
+    pub used: Vec<(SlotId, Value)>,
+}
+
+/// Why a played attempt cannot go on.
+pub enum Pause {
+    /// The player has to be asked, or the request gave too few values.
+    Unanswered(Need),
+    Fault(Box<Fault>),
+    Problems(Problems),
+}
+
+impl From<Box<Fault>> for Pause {
+    fn from(fault: Box<Fault>) -> Self {
+        Self::Fault(fault)
+    }
+}
+
+impl From<Problems> for Pause {
+    fn from(problems: Problems) -> Self {
+        Self::Problems(problems)
+    }
+}
+
+impl Tabletop {
+    /// The values that the request gave for a roll or a choice.
+    pub fn given_for(&mut self, need: &Need) -> Option<&mut Given> {
+        self.given.iter_mut().find(|given| given.variable == need.variable)
+    }
+
+    fn answer(&mut self, need: Need) -> Result<Value, Pause> {
+        if let Some(given) = self.given_for(&need) {
+            return given.next(&need.wanted)?.ok_or(Pause::Unanswered(need));
+        }
+        let is_asked = self.real_dice || matches!(need.wanted, Wanted::Choice { .. });
+        match self.told.remove(&need.slot) {
+            Some(Some(answer)) => Ok(answer),
+            None if is_asked => Err(Pause::Unanswered(need)),
+            _ => Ok(self.leave(&need)),
+        }
+    }
+
+    /// Leaves a roll to the seed, and a choice to its default.
+    fn leave(&mut self, need: &Need) -> Value {
+        match &need.wanted {
+            Wanted::Roll(dice) => {
+                self.random = true;
+                Value::whole(dice.roll(&mut self.rng))
+            }
+            Wanted::Choice { default, options } => {
+                let is_word = matches!(options, Domain::OneOf(_));
+                let assumed = if is_word { Assumed::Value(*default) } else { Assumed::Default };
+                self.assumed.insert((need.slot, assumed));
+                *default
+            }
+        }
+    }
+}
+
+impl Driver for Tabletop {
+    type Way = ();
+    type Halt = Pause;
+
+    fn fuel(&mut self) -> &mut u64 {
+        &mut self.fuel
+    }
+
+    fn answers(&mut self, need: Need, (): &()) -> Result<Forks<()>, Pause> {
+        let slot = need.slot;
+        let answer = self.answer(need)?;
+        self.used.push((slot, answer));
+        Ok(smallvec![(answer, ())])
+    }
+}

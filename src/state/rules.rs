@@ -1,0 +1,124 @@
+//! What the rules say of a fight between attempts: stats' defaults, damage, time and breaking.
+
+use std::collections::BTreeSet;
+
+use super::{Condition, CreatureId, FightState};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
+use crate::compile::expr::ExprId;
+use crate::compile::ruleset::OutcomeId;
+use crate::compile::stats::{Owner, StatId};
+use crate::engine::simplify::{Simplifier, recall};
+use crate::syntax::ast::Duration;
+
+/// The undead's stat that takes damage, and the outcome of running out of it.
+#[derive(Clone, Copy)]
+pub struct Health {
+    pub stat: StatId,
+    pub outcome: OutcomeId,
+}
+
+/// What damage leaves of the stat that takes it, unless that is too large to keep exactly.
+pub fn after_damage(before: Number, damage: Number) -> Option<Number> {
+    if damage >= before { Some(Number::ZERO) } else { before.minus(damage) }
+}
+
+/// Whether nothing is left of the stat that takes damage.
+pub fn has_run_out(health: Value) -> bool {
+    health.as_number().is_some_and(|left| left <= Number::ZERO)
+}
+
+/// The `rounds_left` of a new condition, which may have been given a number of `rounds`.
+pub fn rounds_at_first(lasts: Duration<ExprId>, rounds: Option<i64>) -> Option<i64> {
+    match lasts {
+        Duration::Final => None,
+        Duration::UntilNextTurn => rounds.or(Some(1)),
+        _ => rounds,
+    }
+}
+
+impl Ruleset {
+    pub(crate) fn health(&self) -> Option<Health> {
+        let mut stats = self.stats.iter().enumerate();
+        stats.find_map(|(id, stat)| Some(Health { stat: id, outcome: stat.falls_to? }))
+    }
+
+    /// Every event that breaks an outcome or resets a stat.
+    pub(crate) fn events(&self) -> BTreeSet<Word> {
+        let breakers = self.outcomes.iter().flat_map(|outcome| &outcome.broken_by);
+        let resets = self.stats.iter().flat_map(|stat| &stat.resets);
+        breakers.map(|(event, _)| event).chain(resets).copied().collect()
+    }
+}
+
+impl FightState {
+    /// A formula about one creature. If that is an undead, `caster` is whom the word means.
+    fn value(
+        &self,
+        ruleset: &Ruleset,
+        formula: ExprId,
+        who: CreatureId,
+        caster: usize,
+    ) -> Result<Value> {
+        let caster = if who.owner == Owner::Caster { who.index } else { caster };
+        Simplifier::new(ruleset, self, caster, None).value(formula, who.as_undead())
+    }
+
+    /// A stat as given, or else its default, for the creature at `index` on its owner's side.
+    pub fn stat(&self, ruleset: &Ruleset, stat: StatId, index: usize) -> Result<Value> {
+        let who = CreatureId { owner: ruleset.stats[stat].owner, index };
+        match self[who].stats[stat] {
+            Some(given) => Ok(given),
+            None => self.value(ruleset, ruleset.stats[stat].read, who, 0),
+        }
+    }
+
+    /// Whether `event` breaks a creature's condition.
+    pub(super) fn breaks(
+        &self,
+        ruleset: &Ruleset,
+        event: Word,
+        who: CreatureId,
+        condition: &Condition,
+    ) -> Result<bool> {
+        let breakers = &ruleset.outcomes[condition.outcome].broken_by;
+        for &(_, when) in breakers.iter().filter(|(breaker, _)| *breaker == event) {
+            let Some(when) = when else { return Ok(true) };
+            let causer = self.causer(condition).unwrap_or(0);
+            if self.value(ruleset, when, who, causer)? == Value::YES {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The rounds that a condition has left, or none if time does not end it.
+    pub fn rounds_left(
+        &self,
+        ruleset: &Ruleset,
+        owner: Owner,
+        index: usize,
+        condition: &Condition,
+    ) -> Result<Option<i64>> {
+        let outcome = &ruleset.outcomes[condition.outcome];
+        let (None, Some(Duration::Rounds(rounds))) = (condition.rounds_left, outcome.lasts) else {
+            return Ok(condition.rounds_left);
+        };
+        let who = CreatureId { owner, index };
+        let full = recall(ruleset, self, rounds, self.causer(condition), who.as_undead());
+        if let Some(Value::Number(full)) = full {
+            return Ok(Some(full.ceil()));
+        }
+        let name = outcome.name;
+        let message = format!("{} is {name} for an unknown time", self[who].label());
+        let in_a_file = format!("`conditions.{name} = {{ rounds_left = ... }}`");
+        let in_a_fight = format!("`mark WHO {name} for 5 rounds`");
+        Err(Diagnostic::error(Code::MissingStat, message)
+            .at(self.span(owner, index), "`rounds_left` is missing here")
+            .help(format!("state it with {in_a_file}, or in a fight with {in_a_fight}"))
+            .into())
+    }
+}
