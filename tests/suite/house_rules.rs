@@ -211,7 +211,7 @@ fn list_help_and_completions() {
     folder
         .rebuke("list")
         .ok()
-        .says("ua Unearthed Arcana: level check turn, bolster, dispel, concentrate");
+        .says("ua 3.5 SRD variant: level check turn, bolster, dispel, concentrate");
     folder.rebuke("completions bash").ok().says("--fractions");
     for command in ["", "run", "odds", "play", "check", "show", "new"] {
         folder.rebuke(&format!("{command} --help")).ok().says("Example");
