@@ -275,3 +275,16 @@ fn a_rest_lists_no_creatures() {
     let rested = play("srd52", "level 2, wis 10, attempts_left 0", "ghoul", "short rest").ok();
     assert!(!rested.says("attempts_left is now 1").stdout.contains("not a target"));
 }
+
+/// The comment is what a player reads when asked for real dice.
+#[test]
+fn every_roll_and_choice_says_what_it_is_for() {
+    for path in [files_in("rulesets", "turn"), files_in("examples/house-rules", "turn")].concat() {
+        let text = std::fs::read_to_string(&path).unwrap();
+        let lines: Vec<&str> = text.lines().collect();
+        for pair in lines.windows(2) {
+            let is_asked = pair[1].starts_with("roll ") || pair[1].starts_with("choice ");
+            assert!(!is_asked || pair[0].starts_with("# "), "{}: {}", path.display(), pair[1]);
+        }
+    }
+}

@@ -1,6 +1,9 @@
 //! `extends`, `use`, and the commands that list, show and start rule files.
 
-use crate::support::{Folder, Ran};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::support::{Folder, Ran, files_in, project};
 
 const GHOUL: &str = "--caster 'level 3, wis 10, cha 12' --vs ghoul";
 
@@ -297,36 +300,68 @@ fn check_takes_a_setting_as_a_variant() {
     Folder::new().rebuke("check ua --set dcc=1").fails_with("nothing-to-change");
 }
 
-/// Users' house rules depend on these names. A line may be added here, but not taken away.
+/// The names that a shipped file declares, with those of the files that it uses.
+fn declared_in(path: &Path) -> BTreeSet<String> {
+    const KEYWORDS: &str =
+        "let roll budget choice stat table outcome action rule require afterwards";
+    let text = std::fs::read_to_string(path).unwrap();
+    let mut names = BTreeSet::new();
+    for line in text.lines().take_while(|line| !line.starts_with("example ")) {
+        let words: Vec<&str> = line.trim_start().split([' ', ':', '(']).collect();
+        if words[0] == "use" {
+            names.extend(declared_in(&project(&format!("rulesets/shared/{}.turn", words[1]))));
+        } else if KEYWORDS.split(' ').any(|keyword| keyword == words[0]) {
+            names.insert(words[1].to_owned());
+        }
+    }
+    names
+}
+
+/// Users' house rules depend on these names, and may clash with a new one. A line may be added
+/// here with care, but not taken away.
 #[test]
 fn the_shipped_names_stay() {
     let mut names = String::new();
-    for path in crate::support::files_in("rulesets", "turn") {
-        let text = std::fs::read_to_string(&path).unwrap();
-        let keywords = [
-            "let",
-            "roll",
-            "budget",
-            "choice",
-            "stat",
-            "table",
-            "outcome",
-            "action",
-            "  rule",
-            "  require",
-            "  afterwards",
-        ];
-        let declared = text.lines().filter_map(|line| {
-            keywords.iter().find_map(|keyword| line.strip_prefix(keyword)?.strip_prefix(' '))
-        });
-        let mut declared: Vec<&str> =
-            declared.filter_map(|rest| rest.split([' ', ':', '(']).next()).collect();
-        declared.sort_unstable();
-        names.extend(
-            declared.iter().map(|name| format!("{} {name}\n", path.file_stem().unwrap().display())),
-        );
+    for path in files_in("rulesets", "turn") {
+        for name in declared_in(&path) {
+            names += &format!("{} {name}\n", path.file_stem().unwrap().display());
+        }
     }
     insta::assert_snapshot!(names);
+}
+
+#[test]
+fn a_variant_still_reaches_what_is_worked_out_in_a_shared_file() {
+    check(
+        "extends srd35
+        change mastery = 1
+        change class_level = 5
+        change stat caster.phylactery default yes
+        example \"ours\" {
+          caster level 1, cha 10
+          undead ghoul
+          expect bonus 1
+          expect level 9
+        }",
+    )
+    .ok();
+}
+
+#[test]
+fn one_line_limits_the_hit_dice_that_the_level_check_commands() {
+    check(
+        "extends ua
+        change mastered = if caster.energy is negative and cost \
+          + total(cost among undead where undead is commanded by caster) \
+          + total(cost among earlier where outcome is commanded) > level then rebuked else original
+        example \"ours\" {
+          caster level 4, cha 10, negative
+          undead 3 zombies
+          do turn
+          expect commanded, commanded, rebuked
+        }",
+    )
+    .ok();
 }
 
 #[test]
