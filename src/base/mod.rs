@@ -5,6 +5,7 @@ pub mod date;
 pub mod diagnostic;
 pub mod dice;
 pub mod fuel;
+pub mod game_names;
 pub mod licences;
 pub mod limits;
 pub mod number;

@@ -1,0 +1,23 @@
+//! The names by which people look for a shipped game.
+
+use crate::base::licences::REGISTER;
+
+/// What people may type to find the shipped rule set with this short name, in lower case.
+///
+/// They are for searching and never for showing, since some belong to the games' publishers.
+pub fn other_names(ruleset: &str) -> Vec<String> {
+    REGISTER.other_names.get(&ruleset.to_ascii_lowercase()).cloned().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::shipped::ShippedKind;
+
+    #[test]
+    fn every_game_has_other_names() {
+        assert!(REGISTER.other_names.keys().eq(ShippedKind::Rulesets.names()));
+        assert!(other_names("SRD51").contains(&"5e".to_owned()));
+        assert!(other_names("ours").is_empty());
+    }
+}
