@@ -46,6 +46,11 @@ end)
 vim.lsp.buf.format({ timeout_ms = 60000 })
 wait_for_line(2, 'card dc "Défi 💀"; change dc = original + level')
 
+wait_for("a keyword to get its colour", function()
+  local token = (vim.lsp.semantic_tokens.get_at_pos(0, 0, 0) or {})[1]
+  return token ~= nil and token.type == "keyword"
+end)
+
 vim.fn.search("level", "w")
 vim.lsp.buf.definition()
 wait_for("the shipped parent to open", function()
@@ -57,4 +62,4 @@ vim.lsp.get_clients()[1]:stop()
 wait_for("the server to stop", function()
   return #vim.lsp.get_clients() == 0
 end)
-print("Neovim got a diagnostic, applied its fix, formatted the file and went to a definition.\n")
+print("Neovim got a diagnostic, applied its fix, formatted and coloured the file, and went to a definition.\n")

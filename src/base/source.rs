@@ -5,12 +5,20 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::base::shipped::SHIPPED;
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
+
 /// A named text: a file, a flag's value or a typed command.
 pub struct Source {
     name: String,
     path: Option<PathBuf>,
     text: String,
     crlf: bool,
+    /// Whether it was saved with a byte order mark.
+    marked: bool,
     line_starts: OnceLock<Vec<usize>>,
     /// How many characters come before each block, so that a column in a huge line is quick to find.
     block_starts: OnceLock<Vec<usize>>,
@@ -28,7 +36,8 @@ impl Source {
     }
 
     fn build(name: String, path: Option<PathBuf>, text: &str) -> Arc<Self> {
-        let text = text.trim_start_matches('\u{feff}');
+        let marked = text.starts_with(BYTE_ORDER_MARK);
+        let text = text.trim_start_matches(BYTE_ORDER_MARK);
         let crlf = text.contains("\r\n");
         let text = if text.contains('\r') {
             text.replace("\r\n", "\n").replace('\r', "\n")
@@ -40,6 +49,7 @@ impl Source {
             path,
             text,
             crlf,
+            marked,
             line_starts: OnceLock::new(),
             block_starts: OnceLock::new(),
         })
@@ -48,6 +58,11 @@ impl Source {
     /// What reports call this text.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// Its file's name, such as `ua.turn`, if it is shipped with rebuke.
+    pub fn shipped_name(&self) -> Option<&str> {
+        self.name.strip_prefix(SHIPPED)
     }
 
     /// Where the file is, if this is one.
@@ -60,13 +75,22 @@ impl Source {
         &self.text
     }
 
-    /// Gives `edited` the line ends that this text was saved with.
-    pub(crate) fn with_line_ends(&self, edited: &str) -> String {
-        if self.crlf { edited.replace('\n', "\r\n") } else { edited.to_owned() }
+    /// The line end that this text was saved with.
+    pub fn line_end(&self) -> &'static str {
+        if self.crlf { "\r\n" } else { "\n" }
+    }
+
+    /// Gives `edited`, a new version of the whole text, this one's line ends and byte order mark.
+    pub fn with_line_ends(&self, edited: &str) -> String {
+        let mut saved = edited.replace('\n', self.line_end());
+        if self.marked {
+            saved.insert(0, BYTE_ORDER_MARK);
+        }
+        saved
     }
 
     /// The offset where each line starts.
-    pub(crate) fn line_starts(&self) -> &[usize] {
+    pub fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
             std::iter::once(0).chain(breaks).collect()
@@ -74,7 +98,7 @@ impl Source {
     }
 
     /// The line that holds a byte, counted from 0, and the offset where that line starts.
-    pub(crate) fn line_of(&self, offset: usize) -> (usize, usize) {
+    pub fn line_of(&self, offset: usize) -> (usize, usize) {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset) - 1;
         (line, starts[line])
@@ -107,7 +131,7 @@ impl fmt::Debug for Source {
     }
 }
 
-/// A stretch of a [`Source`].
+/// A stretch of a [`Source`]. It is serialized as its `file`, `start` and `end`.
 #[derive(Clone, Debug)]
 pub struct Span {
     /// The text that it lies in.
@@ -119,13 +143,15 @@ pub struct Span {
 }
 
 impl Span {
-    pub(crate) fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
+    /// The bytes in `range`, kept inside the text and widened to whole characters.
+    pub fn new(source: &Arc<Source>, range: Range<usize>) -> Self {
         let start = source.text.floor_char_boundary(range.start);
         let end = source.text.ceil_char_boundary(range.end).max(start);
         Self { source: Arc::clone(source), start, end }
     }
 
-    pub(crate) fn whole(source: &Arc<Source>) -> Self {
+    /// All of a text.
+    pub fn whole(source: &Arc<Source>) -> Self {
         Self::new(source, 0..source.text.len())
     }
 
@@ -164,7 +190,8 @@ impl Span {
         Self::new(&self.source, self.end..self.end)
     }
 
-    pub(crate) fn is_in(&self, source: &Arc<Source>) -> bool {
+    /// Whether it lies in this very text.
+    pub fn is_in(&self, source: &Arc<Source>) -> bool {
         Arc::ptr_eq(&self.source, source)
     }
 
@@ -190,5 +217,15 @@ impl Span {
 impl PartialEq for Span {
     fn eq(&self, other: &Self) -> bool {
         self.is_in(&other.source) && (self.start, self.end) == (other.start, other.end)
+    }
+}
+
+impl Serialize for Span {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Span", 3)?;
+        fields.serialize_field("file", self.source.name())?;
+        fields.serialize_field("start", &self.start)?;
+        fields.serialize_field("end", &self.end)?;
+        fields.end()
     }
 }

@@ -1,52 +1,31 @@
-//! The language server. It parses and checks nothing itself: it puts what the library found in the
-//! protocol's terms.
+//! The language server. It knows nothing of the language: it puts what the library's public
+//! [`ide`](crate::ide) found in the protocol's terms.
 
-mod complete;
 mod document;
-mod glossary;
-mod hover;
-mod outline;
-mod problems;
+mod features;
+mod transport;
 mod workspace;
 
-use std::io::{self, ErrorKind, Write};
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::Receiver;
 
-use gen_lsp_types::{
-    CodeActionParams, DidChangeTextDocumentParams, DidCloseTextDocumentParams,
-    DidOpenTextDocumentParams, DocumentSymbolParams, PublishDiagnosticsParams,
-    TextDocumentPositionParams, TextEdit, Uri,
-};
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value as Json, from_value, json};
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
 
-use crate::base::source::Span;
-use crate::syntax;
-use workspace::{View, Workspace};
+use features::Abilities;
+use transport::{Reply, RpcError, reply, send};
+use workspace::{CheckedFile, OpenFiles};
+
+/// The files whose changes on disk can change what a check finds.
+const WATCHED: &str = "**/*.{turn,csv,tsv,json}";
 
 /// Serves one editor on standard input and output, until it says to exit or goes away.
 pub fn serve() -> ExitCode {
     let mut server = Server::default();
-    let clean = server.run(&incoming()).is_ok() && server.phase == Phase::ShutDown;
+    let clean = server.run(&transport::incoming()).is_ok() && server.phase == Phase::ShutDown;
     if clean { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// Each message, or nothing for one that cannot be read. `lsp_server::Connection` would stop there.
-fn incoming() -> Receiver<Option<Message>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        while let Some(read) = Message::read(&mut io::stdin().lock()).transpose() {
-            let gone = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::InvalidData);
-            if gone || sender.send(read.ok()).is_err() {
-                return;
-            }
-        }
-    });
-    receiver
 }
 
 #[derive(Default, PartialEq, Eq, Clone, Copy)]
@@ -57,169 +36,136 @@ enum Phase {
     ShutDown,
 }
 
+/// One conversation with an editor.
 #[derive(Default)]
 struct Server {
     phase: Phase,
-    workspace: Workspace,
+    editor: Abilities,
+    files: OpenFiles,
 }
-
-type Answer = Result<Json, (ErrorCode, String)>;
 
 impl Server {
     /// Files are checked only while no message is waiting, so a burst of edits costs one check.
-    fn run(&mut self, incoming: &Receiver<Option<Message>>) -> io::Result<()> {
+    fn run(&mut self, incoming: &Receiver<Json>) -> io::Result<()> {
         loop {
             let message = if let Ok(message) = incoming.try_recv() {
                 message
-            } else if let Some(uri) = self.workspace.next_unpublished() {
-                self.publish(uri)?;
+            } else if let Some(uri) = self.files.next_unpublished() {
+                self.publish(&uri)?;
                 continue;
             } else {
                 let Ok(message) = incoming.recv() else { return Ok(()) };
                 message
             };
-            match message {
-                Some(Message::Notification(note)) if note.method == "exit" => return Ok(()),
-                Some(Message::Notification(note)) if self.phase == Phase::Serving => {
-                    self.take_note(note);
+            let params = &message["params"];
+            match (message["method"].as_str(), message.get("id")) {
+                (Some(method), Some(id)) => {
+                    reply(id, survive(|| self.answer(method, params)).flatten())?;
                 }
-                Some(Message::Request(Request { id, method, params })) => {
-                    send(match survive(|| self.answer(&method, params)).flatten() {
-                        Ok(result) => Response::new_ok(id, result),
-                        Err((code, message)) => Response::new_err(id, code as i32, message),
-                    })?;
+                (Some("exit"), None) => return Ok(()),
+                (Some(_), None) if self.phase != Phase::Serving => {}
+                (Some("initialized"), None) => self.ask_to_watch()?,
+                (Some(method), None) => drop(self.take_note(method, params)),
+                // The editor has answered a request of ours.
+                (None, Some(_)) => {}
+                (None, None) => {
+                    reply(&Json::Null, Err((RpcError::NotJson, "this is not JSON-RPC".into())))?;
                 }
-                Some(_) => {}
-                None => refuse_unreadable()?,
             }
         }
     }
 
+    fn ask_to_watch(&self) -> io::Result<()> {
+        if !self.editor.watches_files() {
+            return Ok(());
+        }
+        let params = json!({ "registrations": [{
+            "id": "files",
+            "method": "workspace/didChangeWatchedFiles",
+            "registerOptions": { "watchers": [{ "globPattern": WATCHED }] },
+        }] });
+        send(json!({ "id": "watch", "method": "client/registerCapability", "params": params }))
+    }
+
     /// A closed file gets an empty list. So does a shipped one, which may not stand alone.
-    fn publish(&mut self, uri: Uri) -> io::Result<()> {
-        let found = survive(|| {
-            let view = self.workspace.view(&uri).filter(|view| !view.is_shipped())?;
-            Some((Some(view.document.version), problems::diagnostics(&view)))
+    fn publish(&mut self, uri: &str) -> io::Result<()> {
+        let mut params = json!({ "uri": uri, "diagnostics": [] });
+        // After a bug the list stays empty, and the log has the cause.
+        let _ = survive(|| {
+            if let Some(file) = self.files.view(uri).filter(|file| !file.is_shipped()) {
+                params["diagnostics"] = file.diagnostics();
+                params["version"] = file.document.version.into();
+            }
         });
-        let (version, diagnostics) = found.ok().flatten().unwrap_or_default();
-        let params = PublishDiagnosticsParams { uri, version, diagnostics };
-        send(Notification::new("textDocument/publishDiagnostics".to_owned(), params))
+        send(json!({ "method": "textDocument/publishDiagnostics", "params": params }))
     }
 
     /// A notification has no reply, so a malformed one is passed over.
-    fn take_note(&mut self, Notification { method, params }: Notification) -> Option<()> {
-        match method.as_str() {
-            "textDocument/didOpen" => {
-                let item = from_value::<DidOpenTextDocumentParams>(params).ok()?.text_document;
-                self.workspace.open(&item.uri, item.version, &item.text);
+    fn take_note(&mut self, method: &str, params: &Json) -> Option<()> {
+        let document = &params["textDocument"];
+        let uri = document["uri"].as_str();
+        let version = i32::deserialize(&document["version"]).ok();
+        match method {
+            "textDocument/didOpen" => self.files.open(uri?, version?, document["text"].as_str()?),
+            "textDocument/didChange" if self.files.is_open(uri?) => {
+                let changes = params["contentChanges"].as_array()?;
+                let whole = changes.iter().rfind(|change| change["range"].is_null())?;
+                self.files.open(uri?, version?, whole["text"].as_str()?);
             }
-            "textDocument/didChange" => {
-                self.workspace.change(from_value::<DidChangeTextDocumentParams>(params).ok()?);
-            }
-            "textDocument/didClose" => {
-                let closed = from_value::<DidCloseTextDocumentParams>(params).ok()?.text_document;
-                self.workspace.close(&closed.uri);
-            }
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => {
-                self.workspace.disk_changed();
-            }
+            "textDocument/didClose" => self.files.close(uri?),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.files.disk_changed(),
             _ => {}
         }
         Some(())
     }
 
-    fn answer(&mut self, method: &str, params: Json) -> Answer {
+    fn answer(&mut self, method: &str, params: &Json) -> Reply {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
-                Ok(introduction())
+                self.editor = Abilities(params["capabilities"].clone());
+                let server = json!({ "name": "rebuke", "version": env!("CARGO_PKG_VERSION") });
+                Ok(json!({ "serverInfo": server, "capabilities": self.editor.offer() }))
             }
             (Phase::Starting, _) => {
-                Err((ErrorCode::ServerNotInitialized, "send `initialize` first".to_owned()))
+                Err((RpcError::NotInitialized, "send `initialize` first".into()))
             }
             (Phase::ShutDown, _) | (_, "initialize") => {
-                Err((ErrorCode::InvalidRequest, format!("it is too late for `{method}`")))
+                Err((RpcError::InvalidRequest, format!("it is too late for `{method}`")))
             }
             (_, "shutdown") => {
                 self.phase = Phase::ShutDown;
                 Ok(Json::Null)
             }
-            (_, "textDocument/hover") => self.at_cursor(params, hover::hover),
-            (_, "textDocument/definition") => self.at_cursor(params, hover::definition),
-            (_, "textDocument/completion") => self.at_cursor(params, complete::complete),
-            (_, "textDocument/documentSymbol") => {
-                let DocumentSymbolParams { text_document, .. } = read(params)?;
-                Ok(json!(self.workspace.view(&text_document.uri).map(|v| outline::outline(&v))))
-            }
-            (_, "textDocument/codeAction") => {
-                let CodeActionParams { text_document, range, .. } = read(params)?;
-                let view = self.workspace.view(&text_document.uri);
-                Ok(json!(view.map(|view| problems::fixes(&view, range))))
-            }
-            (_, "textDocument/formatting") => {
-                // The editor's tab size is not read: a rule file has one style.
-                let DocumentSymbolParams { text_document, .. } = read(params)?;
-                Ok(json!(self.workspace.view(&text_document.uri).and_then(|view| tidy(&view))))
-            }
-            _ => Err((ErrorCode::MethodNotFound, format!("there is no method `{method}`"))),
+            _ => self.about_file(method, params),
         }
     }
 
-    fn at_cursor<T: Serialize>(&mut self, params: Json, job: fn(&View, &Span) -> T) -> Answer {
-        let TextDocumentPositionParams { text_document, position } = read(params)?;
-        let view = self.workspace.view(&text_document.uri);
-        Ok(json!(view.map(|view| job(&view, &view.document.cursor(position)))))
+    /// The answer is null for a file that is not open.
+    fn about_file(&mut self, method: &str, params: &Json) -> Reply {
+        let editor = &self.editor;
+        let at = || read(&params["position"]);
+        let job: &dyn Fn(&CheckedFile) -> Reply = match method {
+            "textDocument/hover" => &|file| Ok(file.hover(at()?, editor).into()),
+            "textDocument/definition" => &|file| Ok(file.definition(at()?).into()),
+            "textDocument/completion" => &|file| Ok(file.completions(at()?)),
+            "textDocument/documentSymbol" => &|file| Ok(file.outline(editor)),
+            "textDocument/codeAction" => &|file| Ok(file.fixes(read(&params["range"])?, editor)),
+            "textDocument/formatting" => &|file| Ok(file.formatting().into()),
+            "textDocument/semanticTokens/full" => &|file| Ok(file.semantic_tokens()),
+            _ => return Err((RpcError::NoSuchMethod, format!("there is no method `{method}`"))),
+        };
+        let file = self.files.view(read(&params["textDocument"]["uri"])?);
+        file.as_ref().map_or(Ok(Json::Null), job)
     }
 }
 
-fn introduction() -> Json {
-    json!({
-        "serverInfo": { "name": "rebuke", "version": env!("CARGO_PKG_VERSION") },
-        "capabilities": {
-            "positionEncoding": "utf-16",
-            // 1 asks for the whole text with each change.
-            "textDocumentSync": { "openClose": true, "change": 1, "save": true },
-            "hoverProvider": true,
-            "definitionProvider": true,
-            "completionProvider": { "triggerCharacters": ["."] },
-            "documentSymbolProvider": true,
-            "codeActionProvider": { "codeActionKinds": ["quickfix"] },
-            "documentFormattingProvider": true,
-        },
-    })
-}
-
-/// The edits that format a file, or nothing if it has syntax errors.
-fn tidy(view: &View) -> Option<Vec<TextEdit>> {
-    let source = &view.document.source;
-    let text = syntax::format(source).ok()?;
-    Some(
-        (text != source.text())
-            .then(|| view.edit(&Span::whole(source), &text))
-            .into_iter()
-            .collect(),
-    )
-}
-
-fn read<T: DeserializeOwned>(params: Json) -> Result<T, (ErrorCode, String)> {
-    from_value(params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))
+fn read<'a, T: Deserialize<'a>>(param: &'a Json) -> Reply<T> {
+    T::deserialize(param).map_err(|error| (RpcError::InvalidParams, error.to_string()))
 }
 
 /// Keeps a bug that one half-typed file sets off from ending the help with every other.
-fn survive<T>(work: impl FnOnce() -> T) -> Result<T, (ErrorCode, String)> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
-        (ErrorCode::InternalError, "rebuke has a bug; see the server's log".to_owned())
-    })
-}
-
-fn send(message: impl Into<Message>) -> io::Result<()> {
-    message.into().write(&mut io::stdout().lock())
-}
-
-/// The reply has a null `id`, which `lsp_server::Response` cannot hold.
-fn refuse_unreadable() -> io::Result<()> {
-    let error = json!({ "code": ErrorCode::ParseError as i32, "message": "this is not JSON-RPC" });
-    let body = json!({ "jsonrpc": "2.0", "id": null, "error": error }).to_string();
-    write!(io::stdout(), "Content-Length: {}\r\n\r\n{body}", body.len())?;
-    io::stdout().flush()
+fn survive<T>(work: impl FnOnce() -> T) -> Reply<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .map_err(|_| (RpcError::Internal, "rebuke has a bug; see the server's log".to_owned()))
 }

@@ -4,57 +4,44 @@ use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gen_lsp_types::{
-    DidChangeTextDocumentParams, Location, Range, TextDocumentContentChangeEvent as Change,
-    TextEdit, Uri,
-};
 use indexmap::{IndexMap, IndexSet};
+use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::document::{Document, identity, position, uri_of};
-use crate::base::shipped::SHIPPED;
-use crate::base::source::{Source, Span};
-use crate::check::{self, Checked};
-use crate::compile::Loader;
+use super::document::{OpenFile, TextRange, identity, position, uri_of};
 use crate::disk::{self, Disk};
+use crate::{Checked, Loader, Source, Span, check};
 
+/// Every open file, by its URI.
 #[derive(Default)]
-pub struct Workspace {
-    documents: IndexMap<Uri, Document>,
+pub struct OpenFiles {
+    documents: IndexMap<String, OpenFile>,
     /// For each file that is up to date, its check and every path that the check asked for.
-    checks: IndexMap<Uri, (Checked, Vec<PathBuf>)>,
+    checks: IndexMap<String, (Checked, Vec<PathBuf>)>,
     /// The files whose diagnostics in the editor are out of date, the latest edited first.
-    unpublished: IndexSet<Uri>,
+    unpublished: IndexSet<String>,
     /// Holds copies of shipped files, for the editor to open.
     copies: OnceCell<Option<TempDir>>,
 }
 
 /// One open file, checked.
-pub struct View<'a> {
-    pub document: &'a Document,
+pub struct CheckedFile<'a> {
+    pub document: &'a OpenFile,
     pub checked: &'a Checked,
-    workspace: &'a Workspace,
+    workspace: &'a OpenFiles,
 }
 
-impl Workspace {
-    pub fn open(&mut self, uri: &Uri, version: i32, text: &str) {
-        self.documents.insert(uri.clone(), Document::new(uri.clone(), version, text));
+impl OpenFiles {
+    pub fn open(&mut self, uri: &str, version: i32, text: &str) {
+        self.documents.insert(uri.to_owned(), OpenFile::new(uri.to_owned(), version, text));
         self.outdate(uri);
     }
 
-    pub fn change(&mut self, params: DidChangeTextDocumentParams) {
-        let version = params.text_document.version;
-        let uri = params.text_document.text_document_identifier.uri;
-        for change in params.content_changes {
-            if let Change::TextDocumentContentChangeWholeDocument(whole) = change
-                && self.documents.contains_key(&uri)
-            {
-                self.open(&uri, version, &whole.text);
-            }
-        }
+    pub fn is_open(&self, uri: &str) -> bool {
+        self.documents.contains_key(uri)
     }
 
-    pub fn close(&mut self, uri: &Uri) {
+    pub fn close(&mut self, uri: &str) {
         self.outdate(uri);
         self.documents.shift_remove(uri);
     }
@@ -65,12 +52,12 @@ impl Workspace {
     }
 
     /// Forgets the check of one file, and of those that build on it.
-    fn outdate(&mut self, uri: &Uri) {
+    fn outdate(&mut self, uri: &str) {
         let Some(document) = self.documents.get(uri) else { return };
         let path = document.source.path().map(PathBuf::from);
         self.forget(|read| path.as_ref().is_some_and(|path| read.contains(path)));
         self.checks.shift_remove(uri);
-        self.unpublished.shift_insert(0, uri.clone());
+        self.unpublished.shift_insert(0, uri.to_owned());
     }
 
     fn forget(&mut self, stale: impl Fn(&[PathBuf]) -> bool) {
@@ -78,24 +65,24 @@ impl Workspace {
         self.unpublished.extend(forgotten.map(|(uri, _)| uri));
     }
 
-    pub fn next_unpublished(&mut self) -> Option<Uri> {
+    pub fn next_unpublished(&mut self) -> Option<String> {
         self.unpublished.shift_remove_index(0)
     }
 
     /// An open file, which is checked now unless it already has been.
-    pub fn view(&mut self, uri: &Uri) -> Option<View<'_>> {
+    pub fn view(&mut self, uri: &str) -> Option<CheckedFile<'_>> {
         let document = self.documents.get(uri)?;
         if !self.checks.contains_key(uri) {
             let loader = Unsaved { documents: &self.documents, read: RefCell::default() };
-            let checked = check::check(&document.source, &loader);
-            self.checks.insert(uri.clone(), (checked, loader.read.into_inner()));
+            let checked = check(&document.source, &loader);
+            self.checks.insert(uri.to_owned(), (checked, loader.read.into_inner()));
         }
-        Some(View { document, checked: &self.checks[uri].0, workspace: self })
+        Some(CheckedFile { document, checked: &self.checks[uri].0, workspace: self })
     }
 
     /// A read-only copy of a shipped file, which lasts as long as the server runs.
     fn copy(&self, source: &Source) -> Option<PathBuf> {
-        let name = source.name().strip_prefix(SHIPPED)?;
+        let name = source.shipped_name()?;
         let folder = self.copies.get_or_init(|| TempDir::with_prefix("rebuke-shipped-").ok());
         let path = folder.as_ref()?.path().join(name);
         if !path.exists() {
@@ -108,8 +95,8 @@ impl Workspace {
     }
 }
 
-impl View<'_> {
-    fn document_of(&self, span: &Span) -> Option<&Document> {
+impl CheckedFile<'_> {
+    fn document_of(&self, span: &Span) -> Option<&OpenFile> {
         self.workspace.documents.values().find(|document| span.is_in(&document.source))
     }
 
@@ -120,31 +107,31 @@ impl View<'_> {
         paths.is_some_and(|(folder, path)| path.starts_with(identity(folder.path())))
     }
 
-    pub fn range(&self, span: &Span) -> Range {
+    pub fn range(&self, span: &Span) -> TextRange {
         let marks = self.document_of(span).map_or(0, |document| document.marks);
         let [start, end] = [span.start, span.end].map(|at| position(&span.source, at, marks));
-        Range { start, end }
+        TextRange { start, end }
     }
 
     /// The file that a span lies in, if it is one of the user's own.
-    pub fn own_file(&self, span: &Span) -> Option<Uri> {
+    pub fn own_file(&self, span: &Span) -> Option<String> {
         let open = self.document_of(span).map(|document| document.uri.clone());
         open.or_else(|| span.source.path().map(uri_of))
     }
 
-    pub fn location(&self, span: &Span) -> Option<Location> {
+    pub fn location(&self, span: &Span) -> Option<Json> {
         let shipped = || Some(uri_of(&self.workspace.copy(&span.source)?));
-        Some(Location { uri: self.own_file(span).or_else(shipped)?, range: self.range(span) })
+        Some(json!({ "uri": self.own_file(span).or_else(shipped)?, "range": self.range(span) }))
     }
 
-    pub fn edit(&self, span: &Span, text: &str) -> TextEdit {
-        TextEdit { range: self.range(span), new_text: span.source.with_line_ends(text) }
+    pub fn edit(&self, span: &Span, text: &str) -> Json {
+        json!({ "range": self.range(span), "newText": text.replace('\n', span.source.line_end()) })
     }
 }
 
 /// Finds a file as it stands in the editor, or else on disk.
 struct Unsaved<'a> {
-    documents: &'a IndexMap<Uri, Document>,
+    documents: &'a IndexMap<String, OpenFile>,
     read: RefCell<Vec<PathBuf>>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lines::Segment;
 use crate::base::source::{Source, Span};
 use crate::base::value::{Value, Word};
 
@@ -12,6 +13,8 @@ pub struct File {
     pub statements: Vec<Statement>,
     pub allows: Vec<Allow>,
     pub broken: Vec<Span>,
+    /// The whole file as it was cut, mistakes and all.
+    pub segments: Vec<Segment>,
 }
 
 impl File {

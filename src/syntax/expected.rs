@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 use pest::error::{Error, ErrorVariant, InputLocation};
 
 use super::Rule;
-use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL, first_word, is_letter, is_one_of};
-use super::parts::{signs, too_deep};
+use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL};
+use super::parts::too_deep;
+use super::tokens::{TokenKind, code, first_word, is_one_of};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
@@ -75,10 +76,22 @@ impl<'a> Failure<'a> {
 
     /// The last word or sign that was read, or a closing quote.
     pub fn before(&self) -> Option<Span> {
-        let read = &self.line.text()[..self.found.start - self.line.start];
-        let (at, last) = signs(read).filter(|(_, c)| !c.is_whitespace()).last()?;
-        let end = at + last.len_utf8();
-        Some(self.line.slice(read[..end].trim_end_matches(is_letter).len().min(at)..end))
+        let last = code(self.read()).last()?;
+        let span = self.line.locate(last.text);
+        Some(match last.kind {
+            TokenKind::Text => span.slice(last.text.len() - 1..last.text.len()),
+            _ => span,
+        })
+    }
+
+    /// The text that the parser got through.
+    pub fn read(&self) -> &'a str {
+        &self.line.text()[..self.found.start - self.line.start]
+    }
+
+    /// The rest of the statement, from where the parser stopped.
+    pub fn rest(&self) -> Span {
+        self.found.to(self.line)
     }
 
     /// Adds a correct line of the same kind as help.
@@ -105,10 +118,7 @@ impl<'a> Failure<'a> {
     fn report(&self) -> Diagnostic {
         let Self { line, found, .. } = self;
         let Some(last) = self.before() else { return self.unknown_keyword() };
-        let rest = &line.text()[found.end - line.start..];
-        if found.text().starts_with(['"', '“', '”'])
-            && !rest.lines().next().unwrap_or("").contains(['"', '”'])
-        {
+        if code(self.rest().text()).next().is_some_and(|next| next.kind == TokenKind::OpenText) {
             return Diagnostic::error(Code::Syntax, "this text has no closing quote")
                 .at(found, "it begins here")
                 .help("end it with `\"` on the same line");

@@ -4,10 +4,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::ast::{Allow, File, Row, Statement, StatementKind};
-use super::lines::{
-    IN_ACTION, IN_OUTCOME, JOINING, Layout, Line, Lines, TOP_LEVEL, first_word, is_one_of,
-};
+use super::lines::{Block, IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
 use super::parts::{Part, parse_line};
+use super::tokens::{self, TokenKind, code, first_word};
 use super::{Rule, expected, formula, repair, statement};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
@@ -24,18 +23,20 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         statements: Vec::new(),
         allows: Vec::new(),
         broken: Vec::new(),
+        segments: Vec::new(),
     };
-    let mut reader = Reader {
-        lines: Lines::new(source),
+    let mut reader = FileParser {
         file,
         problems: Problems::default(),
         waiting: Vec::new(),
         brace: Cell::new(0),
     };
-    while let Some(line) = reader.lines.next(Layout::Statements) {
-        match line {
-            Line::Text(line) => reader.top_level(&line),
-            Line::Open(brace) | Line::Close(brace) => reader.stray(&brace),
+    while let Some(next) = reader.peek(Block::TopLevel) {
+        reader.take(&next);
+        if next.opens() || next.closes() {
+            reader.stray(&next.span);
+        } else {
+            reader.top_level(&next.span);
         }
     }
     reader.file.allows.append(&mut reader.waiting);
@@ -48,8 +49,8 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
     (reader.file, reader.problems.0)
 }
 
-struct Reader<'a> {
-    lines: Lines<'a>,
+/// A file as far as it has been read.
+struct FileParser {
     file: File,
     problems: Problems,
     /// The `allow` lines that have not yet met the line they are about.
@@ -58,7 +59,17 @@ struct Reader<'a> {
     brace: Cell<usize>,
 }
 
-impl Reader<'_> {
+impl FileParser {
+    /// The next segment, if the text ahead lies in `block`.
+    fn peek(&self, block: Block) -> Option<Segment> {
+        let from = self.file.segments.last().map_or(0, |last| last.span.end);
+        segment(&self.file.source, from, block)
+    }
+
+    fn take(&mut self, next: &Segment) {
+        self.file.segments.push(next.clone());
+    }
+
     fn top_level(&mut self, line: &Span) {
         let Some(mut statement) = self.read(Rule::top_level, line, statement::statement) else {
             if self.file.broken.last() == Some(line) {
@@ -78,30 +89,30 @@ impl Reader<'_> {
 
     /// Parses one line with `build`, unless it is an `allow` or is broken.
     fn read<T>(&mut self, entry: Rule, line: &Span, build: fn(&Part) -> Result<T>) -> Option<T> {
-        let parsed = parse_line(entry, line)
-            .map_err(|plain| self.study(entry, line).map_or(plain, Problems::from));
-        let built = parsed.and_then(|mut parts| {
-            let part = parts.first();
-            Problems(
-                part.within(Rule::slip)
-                    .take(STUDIED)
-                    .map(|sign| formula::slip(&sign.span()))
-                    .collect(),
-            )
-            .or(())?;
-            if part.rule() != Rule::allow {
-                return build(&part).map(Some);
-            }
-            let mut parts = part.parts();
-            let code = parts.need(Rule::shipped).span();
-            let reason = parts.need(Rule::prose).prose();
-            self.waiting.push(Allow { span: line.clone(), code, reason, covers: line.after() });
-            Ok(None)
-        });
+        let built = match parse_line(entry, line) {
+            Ok(mut parts) => self.build(&parts.first(), build),
+            Err(plain) => Err(self.study(entry, line).map_or(plain, Problems::from)),
+        };
         if built.is_err() {
             self.file.broken.push(line.clone());
         }
         self.problems.keep(built)?
+    }
+
+    fn build<T>(&mut self, part: &Part, build: fn(&Part) -> Result<T>) -> Result<Option<T>> {
+        let slips = part.within(Rule::slip).take(STUDIED);
+        Problems(slips.map(|sign| formula::slip(&sign.span())).collect()).or(())?;
+        if part.rule() != Rule::allow {
+            return build(part).map(Some);
+        }
+        let mut parts = part.parts();
+        self.waiting.push(Allow {
+            span: part.span(),
+            code: parts.need(Rule::shipped).span(),
+            reason: parts.need(Rule::prose).prose(),
+            covers: part.span().after(),
+        });
+        Ok(None)
     }
 
     /// Looks for what was meant by a line that does not parse.
@@ -110,14 +121,14 @@ impl Reader<'_> {
             return None;
         }
         // A misspelt `then` or `else` cuts a statement in two.
-        if let Some(Line::Text(next)) = self.lines.peek(Layout::Statements)
-            && !is_one_of(first_word(next.text()), expected::keywords())
-            && !near(first_word(next.text()), JOINING).is_empty()
-            && let Some(problem) = repair::diagnose(entry, &line.to(&next))
-            && problem.fix.as_ref().is_some_and(|fix| fix.span.start == next.start)
+        if let Some(next) = self.peek(Block::TopLevel)
+            && !next.begins_with(expected::keywords())
+            && !near(first_word(next.span.text()), JOINING).is_empty()
+            && let Some(problem) = repair::diagnose(entry, &line.to(&next.span))
+            && problem.fix.as_ref().is_some_and(|fix| fix.span.start == next.span.start)
         {
-            self.lines.next(Layout::Statements);
-            self.file.broken.push(next);
+            self.file.segments.last_mut()?.span.end = next.span.end;
+            self.file.broken.push(next.span);
             return Some(problem);
         }
         repair::diagnose(entry, line)
@@ -129,61 +140,56 @@ impl Reader<'_> {
     }
 
     fn block(&mut self, statement: &mut Statement) {
-        let layout = match statement.kind {
-            StatementKind::Table(_) => Layout::Rows,
-            StatementKind::Example(_) => Layout::Commands,
-            StatementKind::Action(_) | StatementKind::Outcome(_) => Layout::Statements,
+        let block = match statement.kind {
+            StatementKind::Table(_) => Block::Table,
+            StatementKind::Example(_) => Block::Example,
+            StatementKind::Action(_) => Block::Action,
+            StatementKind::Outcome(_) => Block::Outcome,
             _ => return,
         };
         let heading = statement.span.clone();
-        let opened = matches!(self.lines.peek(layout), Some(Line::Open(_)));
-        if opened {
-            self.lines.next(layout);
-        } else if matches!(statement.kind, StatementKind::Outcome(_)) && !self.next_is(&IN_OUTCOME)
-        {
+        let first = self.peek(block);
+        let opening = first.as_ref().filter(|first| first.opens());
+        let has_clause = first.as_ref().is_some_and(|first| first.begins_with(&IN_OUTCOME));
+        if let Some(brace) = opening {
+            self.take(brace);
+        } else if block == Block::Outcome && !has_clause {
             return;
         } else {
             self.unbalanced(&heading, "`{` is missing after this line", &heading.after(), " {");
         }
-        loop {
-            match self.lines.peek(layout) {
-                Some(Line::Close(brace)) => {
-                    self.lines.next(layout);
-                    statement.span = heading.to(&brace);
-                    return;
-                }
-                Some(Line::Open(brace)) => {
-                    self.lines.next(layout);
-                    self.stray(&brace);
-                }
-                Some(Line::Text(line)) if !self.left_block(&line, layout) => {
-                    self.lines.next(layout);
-                    statement.span = heading.to(&line);
-                    self.inside(&mut statement.kind, &line);
-                }
-                _ if opened => {
-                    let end = statement.span.after();
-                    return self.unbalanced(&heading, "this block has no closing `}`", &end, "\n}");
-                }
-                _ => return,
+        while let Some(next) = self.next_in(block) {
+            if next.opens() {
+                self.stray(&next.span);
+                continue;
             }
+            statement.span = heading.to(&next.span);
+            if next.closes() {
+                return;
+            }
+            self.inside(&mut statement.kind, &next);
+        }
+        if opening.is_some() {
+            let end = statement.span.after();
+            self.unbalanced(&heading, "this block has no closing `}`", &end, "\n}");
         }
     }
 
-    fn next_is(&self, keywords: &[&str]) -> bool {
-        matches!(self.lines.peek(Layout::Statements),
-            Some(Line::Text(line)) if is_one_of(first_word(line.text()), keywords))
+    /// Takes the next segment of a block, unless the block has ended without its `}`.
+    fn next_in(&mut self, block: Block) -> Option<Segment> {
+        let next = self.peek(block).filter(|next| !self.left_block(next))?;
+        self.take(&next);
+        Some(next)
     }
 
-    /// Whether `line` is a top-level statement that shows the block above it was never closed.
-    fn left_block(&self, line: &Span, layout: Layout) -> bool {
-        if !is_one_of(first_word(line.text()), &TOP_LEVEL) {
+    /// Whether `next` is a top-level statement that shows the block above it was never closed.
+    fn left_block(&self, next: &Segment) -> bool {
+        if !next.begins_with(&TOP_LEVEL) {
             return false;
         }
+        let line = &next.span;
         let indented = line.source.line_of(line.start).1 < line.start;
-        let mut ahead = self.lines.clone();
-        ahead.next(layout);
-        let opens_block = matches!(ahead.peek(layout), Some(Line::Open(_)));
+        let opens_block = segment(&line.source, line.end, next.block).is_some_and(|s| s.opens());
         if (indented && !opens_block) || parse_line(Rule::top_level, line).is_err() {
             return false;
         }
@@ -191,22 +197,18 @@ impl Reader<'_> {
         self.next_brace(line) != Some('}')
     }
 
-    /// The first brace after `line` that is in no comment.
     fn next_brace(&self, line: &Span) -> Option<char> {
         let text = line.source.text();
         if self.brace.get() <= line.end {
-            let mut comment = false;
-            let found = text[line.end..].find(|c| {
-                comment = c == '#' || (comment && c != '\n');
-                !comment && "{}".contains(c)
-            });
-            self.brace.set(found.map_or(text.len(), |at| line.end + at));
+            let found = code(&text[line.end..]).find(|token| token.is_one_of(&["{", "}"]));
+            self.brace.set(found.map_or(text.len(), |brace| line.end + brace.start));
         }
         text[self.brace.get()..].chars().next()
     }
 
-    fn inside(&mut self, block: &mut StatementKind, line: &Span) {
-        let allow = first_word(line.text()).eq_ignore_ascii_case("allow");
+    fn inside(&mut self, block: &mut StatementKind, segment: &Segment) {
+        let line = &segment.span;
+        let allow = segment.begins_with(&["allow"]);
         match block {
             StatementKind::Example(example) => example.lines.push(line.clone()),
             StatementKind::Action(action) => {
@@ -226,22 +228,16 @@ impl Reader<'_> {
 
     /// Passes over the block under a heading that could not be read.
     fn skip_block(&mut self) {
-        let opened = matches!(self.lines.peek(Layout::Rows), Some(Line::Open(_)));
-        let row = matches!(self.lines.peek(Layout::Rows), Some(Line::Text(l)) if l.text().starts_with('|'));
-        let in_block =
-            self.next_is(&IN_ACTION) || self.next_is(&IN_OUTCOME) || self.next_is(&["caster"]);
-        if !(opened || row || in_block) {
+        let in_block = |first: Segment| {
+            let keywords = [&IN_ACTION[..], &IN_OUTCOME, &["caster"]].concat();
+            first.span.text().starts_with(['{', '|']) || first.begins_with(&keywords)
+        };
+        if !self.peek(Block::Unknown).is_some_and(in_block) {
             return;
         }
-        while let Some(line) = self.lines.peek(Layout::Rows) {
-            if matches!(&line, Line::Text(line) if self.left_block(line, Layout::Rows)) {
-                return;
-            }
-            self.lines.next(Layout::Rows);
-            match line {
-                Line::Text(line) => self.file.broken.push(line),
-                Line::Open(_) => {}
-                Line::Close(_) => return,
+        while let Some(next) = self.next_in(Block::Unknown).filter(|next| !next.closes()) {
+            if !next.opens() {
+                self.file.broken.push(next.span);
             }
         }
     }
@@ -263,14 +259,12 @@ impl Reader<'_> {
                 || brace.source.text()[broken.end.min(brace.start)..brace.start].trim().is_empty()
         });
         if !follows_mistake {
+            let message = format!("this `{}` belongs to no block", brace.text());
             self.problems.push(
-                Diagnostic::error(
-                    Code::UnbalancedBraces,
-                    format!("this `{}` belongs to no block", brace.text()),
-                )
-                .at(brace, "not expected here")
-                .help("only an outcome, a table, an action and an example have a block")
-                .guess(brace, ""),
+                Diagnostic::error(Code::UnbalancedBraces, message)
+                    .at(brace, "not expected here")
+                    .help("only an outcome, a table, an action and an example have a block")
+                    .guess(brace, ""),
             );
         }
         self.file.broken.push(brace.clone());
@@ -281,10 +275,11 @@ impl Reader<'_> {
 fn row(line: &Span) -> Option<Row> {
     let mut cells = Vec::new();
     let mut after_edge = false;
-    for part in parse_line(Rule::table_row, line).ok()?.every(&[Rule::cell, Rule::cell_edge]) {
-        let (span, edge) = (part.span(), part.rule() == Rule::cell_edge);
+    for token in tokens::cut(line.text(), true) {
+        let span = line.locate(token.text);
+        let edge = token.kind == TokenKind::Sign;
         if !edge {
-            cells.push(span.trimmed());
+            cells.push(span);
         } else if after_edge {
             cells.push(span.slice(0..0));
         }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::Rule;
+use super::tokens::{self, Token, TokenKind, first_word, is_letter, is_one_of};
 use crate::base::source::{Source, Span};
 use crate::base::text::is_dash;
 
@@ -20,103 +22,77 @@ pub const JOINING: [&str; 18] = [
     "for", "once", "default", "also", "spend",
 ];
 
-pub enum Line {
-    /// A statement, without comments around it.
-    Text(Span),
-    Open(Span),
-    Close(Span),
+/// What kind of block a part of a file lies in.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Block {
+    TopLevel,
+    Action,
+    Outcome,
+    Table,
+    Example,
+    /// Its heading could not be read.
+    Unknown,
 }
 
-/// How the text ahead is laid out.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    /// Statements, which may run over several lines.
-    Statements,
-    /// One command a line, as in an example.
-    Commands,
-    /// One table row a line, where `;` and quotes are plain text and `D#` is a code.
-    Rows,
+/// A brace, or a statement, row or command without the comments around it.
+#[derive(Clone, Debug)]
+pub struct Segment {
+    pub span: Span,
+    pub block: Block,
 }
 
-#[derive(Clone)]
-pub struct Lines<'a> {
-    source: &'a Arc<Source>,
-    at: usize,
-}
-
-impl<'a> Lines<'a> {
-    pub fn new(source: &'a Arc<Source>) -> Self {
-        Self { source, at: 0 }
+impl Segment {
+    pub fn opens(&self) -> bool {
+        self.span.text() == "{"
     }
 
-    pub fn next(&mut self, layout: Layout) -> Option<Line> {
-        let text = self.source.text();
-        let start = skip_blanks(text, self.at, true);
-        let sign = Span::new(self.source, start..start + 1);
-        self.at = sign.end;
-        match text[start..].chars().next()? {
-            '{' => return Some(Line::Open(sign)),
-            '}' => return Some(Line::Close(sign)),
-            _ => {}
+    pub fn closes(&self) -> bool {
+        self.span.text() == "}"
+    }
+
+    pub fn begins_with(&self, keywords: &[&str]) -> bool {
+        is_one_of(first_word(self.span.text()), keywords)
+    }
+
+    /// The rule of the grammar that reads it. Rows and commands have none.
+    pub fn entry(&self) -> Option<Rule> {
+        match self.block {
+            Block::TopLevel => Some(Rule::top_level),
+            Block::Action => Some(Rule::in_action),
+            Block::Outcome => Some(Rule::in_outcome),
+            Block::Table => self.begins_with(&["allow"]).then_some(Rule::in_outcome),
+            Block::Example | Block::Unknown => None,
         }
-        let mut piece = start;
-        loop {
-            self.at = end_of_line(text, piece, layout);
-            let next = skip_blanks(text, self.at, false);
-            let ahead = &text[next..];
-            let stops = ahead.is_empty() || ahead.starts_with(['{', '}', ';']);
-            if layout != Layout::Statements || stops || !continues(&text[piece..self.at], ahead) {
-                return Some(Line::Text(Span::new(self.source, start..self.at).trimmed()));
+    }
+}
+
+/// The first segment after the offset `from`, where the text lies in `block`.
+pub fn segment(source: &Arc<Source>, from: usize, block: Block) -> Option<Segment> {
+    let text = &source.text()[from..];
+    let rows = matches!(block, Block::Table | Block::Unknown);
+    let one_line = rows || block == Block::Example;
+    let mut code = tokens::cut(text, rows).filter(|token| token.kind != TokenKind::Comment);
+    let first = code.find(|token| token.text != ";")?;
+    let mut last = first;
+    if !first.is_one_of(&["{", "}"]) {
+        for token in code.take_while(|token| !token.is_one_of(&["{", "}", ";"])) {
+            let new_line = text[last.end()..token.start].contains('\n');
+            if new_line && (one_line || !continues(last, &text[token.start..])) {
+                break;
             }
-            piece = next;
+            last = token;
         }
     }
-
-    pub fn peek(&self, layout: Layout) -> Option<Line> {
-        self.clone().next(layout)
-    }
+    Some(Segment { span: Span::new(source, from + first.start..from + last.end()), block })
 }
 
-/// The offset of the next character that is neither blank nor in a comment.
-fn skip_blanks(text: &str, from: usize, semicolons: bool) -> usize {
-    let mut rest = &text[from..];
-    loop {
-        rest = rest.trim_start_matches(|c: char| {
-            c.is_whitespace() || c == '\u{200b}' || (semicolons && c == ';')
-        });
-        if !rest.starts_with('#') {
-            return text.len() - rest.len();
-        }
-        rest = &rest[rest.find('\n').unwrap_or(rest.len())..];
-    }
-}
-
-/// Where the line at `from` stops: at its end, a comment, a brace or a semicolon.
-fn end_of_line(text: &str, from: usize, layout: Layout) -> usize {
-    let rows = layout == Layout::Rows;
-    let mut quote = None;
-    let mut previous = ' ';
-    for (at, c) in text[from..].char_indices() {
-        match (c, quote) {
-            ('\n', _) | ('{' | '}', None) => return from + at,
-            (';', None) if !rows => return from + at,
-            ('#', None) if !rows || previous.is_whitespace() => return from + at,
-            ('"' | '“' | '”', None) if !rows => quote = Some(c),
-            ('"', Some(_)) | ('”', Some('“' | '”')) => quote = None,
-            _ => {}
-        }
-        previous = c;
-    }
-    text.len()
-}
-
-/// Whether the text `ahead` carries on the statement whose last line so far is `line`.
-fn continues(line: &str, ahead: &str) -> bool {
+/// Whether the text `ahead` carries on the statement whose line ended with `last`.
+fn continues(last: Token, ahead: &str) -> bool {
     let sign = |c: char| is_dash(c) || "+*/×÷<>≤≥=,:".contains(c);
-    let line = line.trim_end();
-    let last = line.rsplit(|c| !is_letter(c)).next().unwrap_or("");
-    let unfinished = line.ends_with(|c| sign(c) || "([".contains(c))
-        || (is_one_of(last, &JOINING) && !last.eq_ignore_ascii_case("once"));
+    let unfinished = match last.kind {
+        TokenKind::Sign => last.text.ends_with(|c| sign(c) || "([".contains(c)),
+        _ => last.is_one_of(&JOINING) && !last.is_one_of(&["once"]),
+    };
     let carries_on = ahead.starts_with(|c| sign(c) || ")]\"“".contains(c))
         || is_one_of(first_word(ahead), &JOINING);
     carries_on || (unfinished && !begins_statement(ahead))
@@ -129,16 +105,4 @@ fn begins_statement(text: &str) -> bool {
     let keyword = [&TOP_LEVEL[..], &IN_ACTION, &IN_OUTCOME].iter().any(|set| is_one_of(word, set));
     let as_name = is_one_of(first_word(rest), &["is", "and", "or", "then", "else"]);
     keyword && !as_name && rest.starts_with(|c| is_letter(c) || "\"“".contains(c))
-}
-
-pub fn is_letter(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
-pub fn first_word(text: &str) -> &str {
-    &text[..text.find(|c| !is_letter(c)).unwrap_or(text.len())]
-}
-
-pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
-    keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }

@@ -9,9 +9,11 @@ pub mod lines;
 mod parts;
 mod repair;
 mod statement;
+pub mod stream;
+pub mod tokens;
 
 pub use file::parse;
-pub use format::format;
+pub use format::{format, pasted_table};
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/turn.pest"]

@@ -4,6 +4,7 @@ use pest::Parser;
 use pest::iterators::{Pair, Pairs};
 
 use super::ast::{Field, Name};
+use super::tokens::code;
 use super::{Grammar, Rule, expected};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -28,44 +29,28 @@ pub struct Parts<'a> {
 
 /// Parses one statement, starting from the rule `entry`.
 pub fn parse_line(entry: Rule, line: &Span) -> Result<Parts<'_>> {
-    if entry != Rule::table_row {
-        check_nesting(line)?;
-    }
+    check_nesting(line)?;
     match Grammar::parse(entry, line.text()) {
         Ok(pairs) => Ok(Parts { pairs, line }),
         Err(error) => Err(expected::explain(&error, line, entry).into()),
     }
 }
 
-/// The characters of a statement that are neither inside quotes nor in a comment.
-pub fn signs(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quoted, mut comment) = (false, false);
-    text.char_indices().filter(move |&(_, c)| {
-        match c {
-            '\n' => (quoted, comment) = (false, false),
-            '"' | '“' | '”' => quoted = !quoted,
-            '#' if !quoted => comment = true,
-            _ => {}
-        }
-        !quoted && !comment
-    })
-}
-
 /// Refuses a statement that would take the parser too deep.
 pub fn check_nesting(line: &Span) -> Result<()> {
-    let (mut depth, text) = (0_usize, line.text());
-    for (at, c) in signs(text) {
-        match c {
-            '(' | '[' => depth += 1,
-            ')' | ']' => depth = depth.saturating_sub(1),
-            _ => {}
+    let mut depth = 0_usize;
+    let mut conditions = 0;
+    for token in code(line.text()) {
+        match token.text {
+            "(" | "[" => depth += 1,
+            ")" | "]" => depth = depth.saturating_sub(1),
+            _ => conditions += usize::from(token.is_one_of(&["if"])),
         }
         if depth > limits::NESTING {
-            return Err(too_deep(&line.slice(at..at + 1)).into());
+            return Err(too_deep(&line.locate(token.text)).into());
         }
     }
-    let words = text.split(|c: char| !c.is_alphabetic());
-    if words.filter(|word| word.eq_ignore_ascii_case("if")).count() > limits::FORMULA_DEPTH / 2 {
+    if conditions > limits::FORMULA_DEPTH / 2 {
         return Err(too_deep(&line.slice(0..1)).into());
     }
     Ok(())

@@ -45,7 +45,11 @@ impl Editor {
     }
 
     fn beside(folder: Folder, marked: &str) -> Self {
-        let (mut client, uri) = (Client::start(), uri(&folder.path("règles à nous.turn")));
+        Self::with(Client::start(), folder, marked)
+    }
+
+    fn with(mut client: Client, folder: Folder, marked: &str) -> Self {
+        let uri = uri(&folder.path("règles à nous.turn"));
         client.open(&uri, "");
         let (text, cursor, diagnostics) = Default::default();
         let mut editor = Self { client, folder, uri, text, cursor, diagnostics };
@@ -284,6 +288,59 @@ fn formatting_keeps_line_ends_and_leaves_a_broken_file_alone() {
 }
 
 #[test]
+fn a_plain_editor_gets_only_what_it_can_take() {
+    let marked = "let a = 1\nlet bee = ‸a + bea\naction t { rule r: when yes then unaffected }";
+    let mut editor = Editor::with(Client::able_to(&json!({})), Folder::new(), marked);
+    assert_eq!(editor.ask("hover")["contents"], json!({"kind": "plaintext", "value": "let a = 1"}));
+    assert_eq!(editor.ask("codeAction"), json!([]));
+    assert_ne!(Editor::new(marked).ask("codeAction"), json!([]));
+    let outline = editor.ask("documentSymbol");
+    assert_eq!(each(&outline, "name"), ["a", "bee", "t", "r"]);
+    assert_eq!(outline[3]["location"]["uri"], editor.uri);
+}
+
+#[test]
+fn an_editor_that_can_watch_files_is_asked_to() {
+    let able = json!({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}}});
+    let mut client = Client::able_to(&able);
+    let request = client.wait_for(|message| message["method"] == "client/registerCapability");
+    let registration = &request["params"]["registrations"][0];
+    assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
+    assert!(each(&registration["registerOptions"]["watchers"], "globPattern")[0].contains("turn"));
+    client.send(&json!({"jsonrpc": "2.0", "id": request["id"], "result": null}).to_string());
+    assert_eq!(client.request("shutdown", Json::Null).get("result"), Some(&Json::Null));
+}
+
+#[test]
+fn every_spelling_of_a_local_address_finds_the_files_beside_it() {
+    let folder = Folder::new();
+    folder.write("base.turn", "extends ua");
+    let mut client = Client::start();
+    for scheme in ["file://localhost/", "file:/"] {
+        let address = uri(&folder.path("ours.turn")).replace("file:///", scheme);
+        assert_eq!(client.open(&address, "extends \"base.turn\""), json!([]));
+    }
+}
+
+#[test]
+fn semantic_tokens_are_counted_in_the_editor_s_units() {
+    let mut editor = Editor::new("\u{feff}card a \"💀\" # b\r\n\r\n  let a = (2");
+    let data: Vec<u32> =
+        serde_json::from_value(editor.ask("semanticTokens/full")["data"].take()).unwrap();
+    let expected = [
+        [0, 1, 4, 0, 0],
+        [0, 5, 1, 1, 0],
+        [0, 2, 4, 4, 0],
+        [0, 5, 3, 5, 0],
+        [2, 2, 3, 0, 0],
+        [0, 4, 1, 1, 0],
+        [0, 2, 1, 6, 0],
+        [0, 3, 1, 2, 0],
+    ];
+    assert_eq!(data, expected.concat());
+}
+
+#[test]
 fn a_burst_of_edits_ends_with_the_diagnostics_of_the_last() {
     let mut editor = Editor::new("");
     for number in 0..200 {
@@ -339,6 +396,7 @@ fn every_request_is_answered_at_each_stage_of_typing_a_file() {
             for method in ["hover", "definition", "completion", "codeAction", "documentSymbol"] {
                 editor.ask(method);
             }
+            editor.ask("semanticTokens/full");
         }
     }
     assert_eq!(editor.client.exit(), Some(1));

@@ -54,9 +54,19 @@ impl Client {
         Self { server, incoming, waiting: Vec::new(), count: 0 }
     }
 
+    /// A server for an editor that can take Markdown, quick fixes and a nested outline.
     pub fn start() -> Self {
+        Self::able_to(&json!({"textDocument": {
+            "hover": {"contentFormat": ["markdown", "plaintext"]},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+            "documentSymbol": {"hierarchicalDocumentSymbolSupport": true},
+        }}))
+    }
+
+    pub fn able_to(capabilities: &Json) -> Self {
         let mut client = Self::spawn();
-        let reply = client.request("initialize", json!({"processId": null, "capabilities": {}}));
+        let reply =
+            client.request("initialize", json!({"processId": null, "capabilities": capabilities}));
         assert_eq!(reply["result"]["serverInfo"]["name"], "rebuke");
         client.notify("initialized", json!({}));
         client

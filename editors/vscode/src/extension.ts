@@ -13,8 +13,6 @@ let client: LanguageClient | undefined;
 let starting = Promise.resolve();
 
 export function activate(context: ExtensionContext): void {
-  // Rule files can name other rule files and bestiaries.
-  const fileEvents = workspace.createFileSystemWatcher("**/*.{turn,csv}");
   const restart = async (): Promise<void> => {
     await stop();
     const command = workspace.getConfiguration().get<string>(SETTING)?.trim() || "rebuke";
@@ -32,7 +30,6 @@ export function activate(context: ExtensionContext): void {
       { command, args: ["lsp"], options },
       {
         documentSelector: ["file", "untitled"].map((scheme) => ({ language: "turn", scheme })),
-        synchronize: { fileEvents },
       },
     );
     await client.start();
@@ -43,7 +40,7 @@ export function activate(context: ExtensionContext): void {
   const onChange = workspace.onDidChangeConfiguration((change) => {
     if (change.affectsConfiguration(SETTING)) queue();
   });
-  context.subscriptions.push(fileEvents, onChange);
+  context.subscriptions.push(onChange);
   queue();
 }
 

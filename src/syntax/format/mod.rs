@@ -1,14 +1,16 @@
 //! Tidies a rule file: indentation, spacing and tables. The author's line breaks and comments stay.
 //!
-//! [`tokens`] lists all that a file says, as the parser cut it, and [`page`] writes that out again.
+//! [`stream`] lists all that a file says, as the parser cut it, and [`page`] writes that out again.
 
 mod page;
-mod tokens;
 
 use std::sync::Arc;
 
+use super::parse;
+use super::stream::{self, FileToken, TokenRole};
+use super::tokens::{self, TokenKind};
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 
@@ -17,7 +19,7 @@ use crate::base::source::{Source, Span};
 /// # Errors
 /// The file's syntax errors, or a refusal if the tidied text would not be read the same way.
 pub fn format(source: &Arc<Source>) -> Result<String> {
-    let before = tokens::read(source)?;
+    let before = read(source)?;
     let text = page::write(&before);
     if text == source.text() {
         return Ok(text);
@@ -33,8 +35,8 @@ pub fn format(source: &Arc<Source>) -> Result<String> {
         let help = "move a part of it to another file, and bring that in with `use`";
         return Err(refusal(&start, "take it past the size limit", help));
     }
-    let after = tokens::read(&Source::new(source.name(), &text)).unwrap_or_default();
-    let same = before.iter().zip(&after).take_while(|(old, new)| old.says_the_same(new)).count();
+    let after = read(&Source::new(source.name(), &text)).unwrap_or_default();
+    let same = before.iter().zip(&after).take_while(|(old, new)| say_the_same(old, new)).count();
     if same < before.len().max(after.len()) {
         let place = before.get(same).filter(|_| !after.is_empty());
         let help = "write this part another way, such as with one statement on each line";
@@ -42,4 +44,50 @@ pub fn format(source: &Arc<Source>) -> Result<String> {
         return Err(refusal(place, "change its meaning", help));
     }
     Ok(text)
+}
+
+/// The tokens of a file, or its syntax errors.
+fn read(source: &Arc<Source>) -> Result<Vec<FileToken>> {
+    let (file, problems) = parse(source);
+    Problems(problems).or(stream::of(&file))
+}
+
+fn say_the_same(old: &FileToken, new: &FileToken) -> bool {
+    let redrawn = matches!(old.role, TokenRole::Row(_) | TokenRole::Ruler);
+    old.role == new.role
+        && old.begins == new.begins
+        && (redrawn || old.span.text() == new.span.text())
+}
+
+/// Rows from a spreadsheet or a web page, with tabs or pipes, as tidy rows with no indentation.
+///
+/// Gives nothing for text that is not two or more such rows, or has a cell that no table can hold.
+pub fn pasted_table(text: &str) -> Option<String> {
+    if text.len() > limits::RULE_FILE_BYTES || text.contains(['{', '}']) {
+        return None;
+    }
+    let pasted = Source::new("pasted", text);
+    let lines: Vec<&str> = pasted.text().lines().filter(|line| !line.trim().is_empty()).collect();
+    let is_row = |line: &&str| line.contains('|') || line.trim().contains('\t');
+    // A title may stand above the rows.
+    if lines.iter().position(is_row)? > 1 || lines.iter().filter(|line| is_row(line)).count() < 2 {
+        return None;
+    }
+    let mut table = "table pasted {\n".to_owned();
+    for line in lines {
+        if line.contains('|') || !line.contains('\t') {
+            table += line;
+        } else {
+            // Pipes keep the empty cells, which a run of tabs does not.
+            let row = format!("|{}|", line.replace('\t', "|"));
+            if tokens::cut(&row, true).any(|token| token.kind == TokenKind::Comment) {
+                return None;
+            }
+            table += &row;
+        }
+        table.push('\n');
+    }
+    let tidy = format(&Source::new("pasted", &(table + "}"))).ok()?;
+    let rows = tidy.lines().filter_map(|line| line.strip_prefix(page::INDENT));
+    Some(rows.map(|row| format!("{row}\n")).collect())
 }

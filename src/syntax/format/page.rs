@@ -4,20 +4,20 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::tokens::{Kind, Token};
 use crate::base::text::{align, pipe_rows};
 use crate::syntax::Rule;
+use crate::syntax::stream::{FileToken, TokenRole};
 
-const INDENT: &str = "  ";
+pub const INDENT: &str = "  ";
 
-pub fn write(tokens: &[Token]) -> String {
-    let mut page = Page::default();
+pub fn write(tokens: &[FileToken]) -> String {
+    let mut page = TidyPage::default();
     for (at, token) in tokens.iter().enumerate() {
         let (before, ahead) = tokens.split_at(at);
-        match token.kind {
-            Kind::Open => page.open(ahead),
-            Kind::Close => page.in_block = false,
-            Kind::Word(Rule::close | Rule::close_square, _) => page.brackets -= 1,
+        match token.role {
+            TokenRole::Open => page.open(ahead),
+            TokenRole::Close => page.in_block = false,
+            TokenRole::Parsed(Rule::close | Rule::close_square, _) => page.brackets -= 1,
             _ => {}
         }
         match before.last() {
@@ -31,10 +31,17 @@ pub fn write(tokens: &[Token]) -> String {
     page.finish()
 }
 
+/// A line of the output, and the comment at its end.
 #[derive(Default)]
-struct Page {
-    /// Each line, and the comment at its end.
-    lines: Vec<(String, String)>,
+struct TidyLine {
+    code: String,
+    comment: String,
+}
+
+/// The output so far.
+#[derive(Default)]
+struct TidyPage {
+    lines: Vec<TidyLine>,
     in_block: bool,
     /// Whether the latest block was written on one line.
     one_line: bool,
@@ -44,54 +51,59 @@ struct Page {
     rows: std::vec::IntoIter<String>,
 }
 
-impl Page {
+impl TidyPage {
     /// Looks over the block whose `{` is the first of `ahead`.
-    fn open(&mut self, ahead: &[Token]) {
-        let length = ahead.iter().position(|token| token.kind == Kind::Close).unwrap_or(0);
+    fn open(&mut self, ahead: &[FileToken]) {
+        let length = ahead.iter().position(|token| token.role == TokenRole::Close).unwrap_or(0);
         let block = &ahead[1..=length];
-        self.one_line = block.iter().all(|token| token.breaks == 0 && token.kind != Kind::Comment);
+        self.one_line =
+            block.iter().all(|token| token.breaks == 0 && token.role != TokenRole::Comment);
         self.rows = table(block).into_iter();
     }
 
-    fn breaks_between(&self, previous: &Token, token: &Token) -> bool {
-        match (&previous.kind, &token.kind) {
+    fn breaks_between(&self, previous: &FileToken, token: &FileToken) -> bool {
+        match (&previous.role, &token.role) {
             _ if token.breaks > 0 => true,
-            (_, Kind::Comment) => false,
-            (Kind::Open, _) | (_, Kind::Close) => !self.one_line,
-            (Kind::Close, _) => true,
+            (_, TokenRole::Comment) => false,
+            (TokenRole::Open, _) | (_, TokenRole::Close) => !self.one_line,
+            (TokenRole::Close, _) => true,
             _ => false,
         }
     }
 
     /// Starts a line for `token`, below a blank one if the author left any.
-    fn new_line(&mut self, previous: Option<&Token>, token: &Token) {
-        let inside = previous.is_some_and(|previous| previous.kind != Kind::Open);
-        if token.breaks > 1 && inside && token.kind != Kind::Close {
-            self.lines.push(Default::default());
+    fn new_line(&mut self, previous: Option<&FileToken>, token: &FileToken) {
+        let inside = previous.is_some_and(|previous| previous.role != TokenRole::Open);
+        if token.breaks > 1 && inside && token.role != TokenRole::Close {
+            self.lines.push(TidyLine::default());
         }
-        let carried_on = match token.kind {
-            Kind::Word(Rule::close | Rule::close_square, _) => self.brackets,
+        let carried_on = match token.role {
+            TokenRole::Parsed(Rule::close | Rule::close_square, _) => self.brackets,
             _ if token.begins => 0,
             _ => self.brackets.max(1),
         };
-        self.lines.push((INDENT.repeat(usize::from(self.in_block) + carried_on), String::new()));
+        let code = INDENT.repeat(usize::from(self.in_block) + carried_on);
+        self.lines.push(TidyLine { code, comment: String::new() });
     }
 
     fn append(&mut self, text: &str) {
-        if let Some((line, _)) = self.lines.last_mut() {
-            *line += text;
+        if let Some(line) = self.lines.last_mut() {
+            line.code += text;
         }
     }
 
-    fn add(&mut self, token: &Token) {
+    fn add(&mut self, token: &FileToken) {
         let mut text = Cow::from(token.span.text());
-        match (&token.kind, self.lines.last_mut()) {
-            (Kind::Comment, Some((line, comment))) if !line.trim().is_empty() => {
-                return *comment = text.into_owned();
+        match (&token.role, self.lines.last_mut()) {
+            (TokenRole::Comment, Some(line)) if !line.code.trim().is_empty() => {
+                line.comment = text.into_owned();
+                return;
             }
-            (Kind::Row(_) | Kind::Ruler, _) => text = self.rows.next().map_or(text, Cow::from),
-            (Kind::Open, _) => self.in_block = true,
-            (Kind::Word(Rule::open | Rule::open_square, _), _) => self.brackets += 1,
+            (TokenRole::Row(_) | TokenRole::Ruler, _) => {
+                text = self.rows.next().map_or(text, Cow::from)
+            }
+            (TokenRole::Open, _) => self.in_block = true,
+            (TokenRole::Parsed(Rule::open | Rule::open_square, _), _) => self.brackets += 1,
             _ => {}
         }
         self.append(&text);
@@ -100,10 +112,11 @@ impl Page {
     /// Joins the lines. Comments at the ends of neighbouring lines start in one column.
     fn finish(self) -> String {
         let mut text = String::new();
-        for run in self.lines.chunk_by(|above, below| !above.1.is_empty() && !below.1.is_empty()) {
-            let rows: Vec<_> = run.iter().map(|(line, _)| vec![line.clone()]).collect();
-            for (line, (_, comment)) in align(&rows, |_| false).iter().zip(run) {
-                text += format!("{}  {comment}", line[0]).trim_end();
+        let commented = |line: &TidyLine| !line.comment.is_empty();
+        for run in self.lines.chunk_by(|above, below| commented(above) && commented(below)) {
+            let rows: Vec<_> = run.iter().map(|line| vec![line.code.clone()]).collect();
+            for (padded, line) in align(&rows, |_| false).iter().zip(run) {
+                text += format!("{}  {}", padded[0], line.comment).trim_end();
                 text.push('\n');
             }
         }
@@ -112,16 +125,25 @@ impl Page {
 }
 
 /// What goes between the last of `before` and the first of `ahead`, which share a line.
-fn space(before: &[Token], ahead: &[Token]) -> &'static str {
+fn space(before: &[FileToken], ahead: &[FileToken]) -> &'static str {
     let (previous, token) = (&before[before.len() - 1], &ahead[0]);
-    let (left, right, around) = match (&previous.kind, &token.kind) {
-        (_, Kind::Comment) | (Kind::Open, Kind::Close) => return "",
-        (Kind::Word(..), Kind::Word(..)) if token.begins => return "; ",
-        (&Kind::Word(left, _), &Kind::Word(right, around)) => (left, right, around),
+    let (left, right, around) = match (&previous.role, &token.role) {
+        (_, TokenRole::Comment) | (TokenRole::Open, TokenRole::Close) => return "",
+        (TokenRole::Parsed(..), TokenRole::Parsed(..))
+        | (TokenRole::Plain(_), TokenRole::Plain(_))
+            if token.begins =>
+        {
+            return "; ";
+        }
+        (TokenRole::Plain(_), TokenRole::Plain(_)) => {
+            let touching = previous.span.end == token.span.start && previous.span.text() != ",";
+            return if touching || token.span.text() == "," { "" } else { " " };
+        }
+        (&TokenRole::Parsed(left, _), &TokenRole::Parsed(right, around)) => (left, right, around),
         _ => return " ",
     };
     // `kh` and `kl` are written against their dice, and `keep highest` is not.
-    let short = |token: &Token| token.span.text().len() == 2;
+    let short = |token: &FileToken| token.span.text().len() == 2;
     let tight = match (left, right) {
         (Rule::open | Rule::open_square | Rule::negative | Rule::positive | Rule::die, _)
         | (_, Rule::close | Rule::open_square | Rule::close_square | Rule::comma | Rule::colon)
@@ -140,15 +162,15 @@ fn space(before: &[Token], ahead: &[Token]) -> &'static str {
 }
 
 /// Whether two numbers were written as `1/2`, with only the stroke between them.
-fn is_fraction(top: &Token, bottom: Option<&Token>) -> bool {
-    let number = |token: &Token| matches!(token.kind, Kind::Word(Rule::number, _));
+fn is_fraction(top: &FileToken, bottom: Option<&FileToken>) -> bool {
+    let number = |token: &FileToken| matches!(token.role, TokenRole::Parsed(Rule::number, _));
     bottom.is_some_and(|below| number(top) && number(below) && below.span.start == top.span.end + 1)
 }
 
 /// The text of each row and ruler in a block. A line of one cell is a title, and stays as it is.
-fn table(block: &[Token]) -> Vec<String> {
-    let cells = |token: &Token| match &token.kind {
-        Kind::Row(cells) if cells.len() > 1 => Some(cells.clone()),
+fn table(block: &[FileToken]) -> Vec<String> {
+    let cells = |token: &FileToken| match &token.role {
+        TokenRole::Row(cells) if cells.len() > 1 => Some(cells.clone()),
         _ => None,
     };
     let rows = pipe_rows(&block.iter().filter_map(cells).collect::<Vec<_>>());
@@ -156,10 +178,10 @@ fn table(block: &[Token]) -> Vec<String> {
         header[1..].split_terminator('|').map(UnicodeWidthStr::width).collect()
     });
     let mut rows = rows.into_iter();
-    let text = |token: &Token| match &token.kind {
-        Kind::Row(cells) if cells.len() > 1 => rows.next(),
-        Kind::Ruler => Some(ruler(token.span.text(), &widths)),
-        Kind::Row(_) => Some(token.span.text().trim_end().to_owned()),
+    let text = |token: &FileToken| match &token.role {
+        TokenRole::Row(cells) if cells.len() > 1 => rows.next(),
+        TokenRole::Ruler => Some(ruler(token.span.text(), &widths)),
+        TokenRole::Row(_) => Some(token.span.text().to_owned()),
         _ => None,
     };
     block.iter().filter_map(text).collect()
@@ -167,9 +189,9 @@ fn table(block: &[Token]) -> Vec<String> {
 
 /// Markdown's row of dashes, stretched to the columns. Its colons stay.
 fn ruler(text: &str, widths: &[usize]) -> String {
-    let marks: Vec<&str> = text.trim().trim_matches('|').split('|').map(str::trim).collect();
+    let marks: Vec<&str> = text.trim_matches('|').split('|').map(str::trim).collect();
     if marks.len() != widths.len() || !(text.contains("--") || text.contains(':')) {
-        return text.trim_end().to_owned();
+        return text.to_owned();
     }
     let end = |colon: bool| if colon { ':' } else { '-' };
     let columns = marks.iter().zip(widths).map(|(mark, width)| {

@@ -6,8 +6,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::text::is_dash;
 use crate::syntax::Rule;
 use crate::syntax::expected::Failure;
-use crate::syntax::lines::is_one_of;
-use crate::syntax::parts::signs;
+use crate::syntax::tokens::{code, is_one_of};
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     [foreign_sign, printed_cell, unit, no_else, spreadsheet_if, decimal_comma]
@@ -115,12 +114,12 @@ fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
 pub fn brackets(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
     let mut open = Vec::new();
-    for (at, c) in signs(line.text()) {
-        let bracket = line.slice(at..at + 1);
-        match c {
-            '(' | '[' => open.push(bracket),
-            ')' | ']' if open.pop().is_none() => {
-                let problem = syntax(format!("this `{c}` closes nothing"))
+    for token in code(line.text()) {
+        let bracket = line.locate(token.text);
+        match token.text {
+            "(" | "[" => open.push(bracket),
+            ")" | "]" if open.pop().is_none() => {
+                let problem = syntax(format!("this `{}` closes nothing", token.text))
                     .at(&bracket, "no bracket is open here")
                     .help("remove it, or add the bracket that it closes");
                 return Some(problem.guess(&bracket, ""));

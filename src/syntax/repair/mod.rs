@@ -8,8 +8,8 @@ mod statements;
 use pest::Parser;
 
 use super::expected::{self, Failure};
-use super::lines::{first_word, is_one_of};
 use super::parts::check_nesting;
+use super::tokens::{first_word, is_one_of};
 use super::{Grammar, Rule};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;

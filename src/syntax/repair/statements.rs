@@ -8,7 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::{normalise, words};
 use crate::syntax::expected::{Failure, keywords};
-use crate::syntax::lines::{first_word, is_letter, is_one_of};
+use crate::syntax::tokens::{first_word, is_letter, is_one_of};
 use crate::syntax::{Grammar, Rule};
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {

@@ -1,0 +1,193 @@
+//! What can be typed at the cursor. It goes by the words before it, so a half-typed line will do.
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+use super::glossary::{self, GlossaryEntry};
+use super::highlight::CONSTANTS;
+use super::{Category, cursor};
+use crate::base::shipped::ShippedKind;
+use crate::base::source::Span;
+use crate::check::Checked;
+use crate::compile::Ruleset;
+use crate::compile::calls::{FACTS, FUNCTIONS};
+use crate::compile::merged::heading;
+use crate::compile::ruleset::UNAFFECTED;
+use crate::script::COMMANDS;
+use crate::syntax::lines::{Block, IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
+use crate::syntax::tokens::{TokenKind, first_word, is_letter, tokens};
+
+/// All that fits at a place. The editor narrows it by what has been typed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Completions {
+    /// The part of a word that has been typed, which an item replaces.
+    pub typed: Span,
+    /// The items, the rule set's own names first.
+    pub items: Vec<Completion>,
+}
+
+/// A word that can be typed.
+#[derive(Clone, Debug, Serialize)]
+pub struct Completion {
+    /// The word.
+    pub label: String,
+    /// What it is.
+    pub category: Category,
+    /// The first line of its statement, or a model call.
+    pub detail: Option<String>,
+    /// The comment on its statement.
+    pub comment: Option<String>,
+}
+
+/// What can be typed at `offset`.
+pub fn complete(checked: &Checked, offset: usize) -> Completions {
+    let ruleset = &checked.ruleset;
+    let cursor = cursor(checked, offset);
+    let Some(statement) = statement_so_far(&cursor) else {
+        return Completions { typed: cursor, items: Vec::new() };
+    };
+    let files = match first_word(statement.trim_start()).to_lowercase().as_str() {
+        "extends" => Some(ShippedKind::Rulesets),
+        "use" => Some(ShippedKind::Shared),
+        "bestiary" => Some(ShippedKind::Bestiaries),
+        _ => None,
+    };
+    let before = statement.trim_end_matches(|c| is_letter(c) || (c == '-' && files.is_some()));
+    let entries = &glossary::entries(ruleset);
+    let mut offers = Offers { ruleset, entries, items: IndexMap::new() };
+    match files {
+        Some(files) if !before.trim().is_empty() => offers.words(files.names(), Category::File),
+        _ => offers.after(&before.to_lowercase(), block_at(ruleset, &cursor)),
+    }
+    let typed = cursor.locate(&statement[before.len()..]);
+    Completions { typed, items: offers.items.into_values().collect() }
+}
+
+/// The statement on the cursor's line, up to the cursor. Nothing in a comment or in quotes.
+fn statement_so_far(cursor: &Span) -> Option<&str> {
+    let (_, line_start) = cursor.source.line_of(cursor.start);
+    let line = &cursor.source.text()[line_start..cursor.start];
+    let mut start = 0;
+    for token in tokens(line) {
+        if matches!(token.kind, TokenKind::Comment | TokenKind::OpenText) {
+            return None;
+        }
+        if token.is_one_of(&["{", ";"]) {
+            start = token.end();
+        }
+    }
+    Some(&line[start..])
+}
+
+fn block_at(ruleset: &Ruleset, cursor: &Span) -> Block {
+    let file = ruleset.files.iter().find(|file| cursor.is_in(&file.source));
+    let last = file.and_then(|file| file.segments.iter().rfind(|s| s.span.start < cursor.start));
+    last.filter(|last| !last.closes()).map_or(Block::TopLevel, |last| last.block)
+}
+
+/// The items so far, by label.
+struct Offers<'a> {
+    ruleset: &'a Ruleset,
+    entries: &'a [GlossaryEntry],
+    items: IndexMap<String, Completion>,
+}
+
+impl Offers<'_> {
+    /// Offers what can follow `before`, the statement so far.
+    fn after(&mut self, before: &str, block: Block) {
+        let words: Vec<&str> = crate::base::text::words(before).collect();
+        match (block, &words[..]) {
+            (Block::Table, _) => {}
+            (_, [.., owner]) if before.ends_with('.') => self.members(owner),
+            (Block::Example, []) => {
+                self.keywords(&["caster", "undead", "expect"]);
+                self.keywords(&COMMANDS.map(|command| command.0));
+                self.names(|category| category == Category::Action);
+            }
+            (Block::Example, [owner @ ("caster" | "undead"), ..]) => self.members(owner),
+            (Block::Action, []) => {
+                self.keywords(&IN_ACTION);
+                self.keywords(&["change", "remove", "allow"]);
+                self.formulas();
+            }
+            (Block::Outcome, []) => self.keywords(&IN_OUTCOME),
+            (Block::TopLevel, []) if before.trim().is_empty() => {
+                self.keywords(&TOP_LEVEL);
+                // An indented line may carry on a formula.
+                if !before.is_empty() {
+                    self.formulas();
+                }
+            }
+            (_, ["change" | "remove", "action"] | ["action", _, "extends"] | ["do"]) => {
+                self.names(|category| category == Category::Action);
+            }
+            (
+                Block::Action,
+                ["change" | "remove", "rule" | "require" | "afterwards"] | [.., "before" | "after"],
+            ) => self.names(|category| category == Category::Rule),
+            (Block::TopLevel, ["change" | "remove"]) => {
+                self.keywords(&["action", "outcome", "stat", "table"]);
+                self.names(Category::is_definition);
+            }
+            _ => self.formulas(),
+        }
+    }
+
+    /// All that a formula can be made of.
+    fn formulas(&mut self) {
+        let ruleset = self.ruleset;
+        self.names(|category| !matches!(category, Category::Rule | Category::Action));
+        self.words([ruleset.outcomes[UNAFFECTED].name], Category::Outcome);
+        for stat in &ruleset.stats {
+            self.words(stat.domain.ty().words(), Category::Value);
+        }
+        self.words(ruleset.variables.iter().flat_map(|choice| &choice.options), Category::Value);
+        let functions = FUNCTIONS.iter().map(|function| (function.0, function.1));
+        for (name, model) in functions.chain(FACTS.iter().map(|fact| (fact.0, fact.1))) {
+            self.add(name, Category::Function).detail = Some(model.to_owned());
+        }
+        self.keywords(&CONSTANTS);
+        self.keywords(&["caster", "undead", "targets", "earlier", "this"]);
+        self.keywords(&JOINING);
+    }
+
+    /// What can follow `owner` and a full stop.
+    fn members(&mut self, owner: &str) {
+        let prefix = format!("{}.", if owner == "this" { "undead" } else { owner });
+        for entry in self.entries {
+            if let Some(member) = entry.name.as_str().strip_prefix(&prefix) {
+                self.entry(member, entry);
+            } else if entry.category == Category::Outcome && entry.name == owner {
+                self.add("rounds_left", Category::Stat);
+            }
+        }
+    }
+
+    fn names(&mut self, wanted: fn(Category) -> bool) {
+        for entry in self.entries.iter().filter(|entry| !entry.local && wanted(entry.category)) {
+            self.entry(entry.name.as_str(), entry);
+        }
+    }
+
+    fn entry(&mut self, label: &str, entry: &GlossaryEntry) {
+        let mut statements = entry.versions.iter().rev().map(|version| heading(&version.whole));
+        let item = self.add(label, entry.category);
+        item.detail = statements.clone().next().map(|latest| latest.text().to_owned());
+        item.comment = statements.find_map(|statement| statement.comment());
+    }
+
+    fn keywords(&mut self, keywords: &[&str]) {
+        self.words(keywords, Category::Keyword);
+    }
+
+    fn words(&mut self, words: impl IntoIterator<Item = impl ToString>, category: Category) {
+        for word in words {
+            self.add(&word.to_string(), category);
+        }
+    }
+
+    fn add(&mut self, label: &str, category: Category) -> &mut Completion {
+        let item = || Completion { label: label.to_owned(), category, detail: None, comment: None };
+        self.items.entry(label.to_owned()).or_insert_with(item)
+    }
+}
