@@ -91,9 +91,9 @@ pub fn highlight(source: &Arc<Source>) -> Vec<Highlight> {
 
 fn parsed(token: &FileToken, rule: Rule, around: Rule) -> HighlightClass {
     let text = token.span.text();
-    match rule {
-        _ if rule == Rule::die || matches!(around, Rule::die | Rule::keep) => HighlightClass::Dice,
-        Rule::name | Rule::field | Rule::axis_name | Rule::shipped => {
+    match (rule, around) {
+        (Rule::die, _) | (_, Rule::die | Rule::keep) => HighlightClass::Dice,
+        (Rule::name | Rule::field | Rule::axis_name | Rule::shipped, _) => {
             plain(TokenKind::Word, text, false)
         }
         _ => plain(tokens::tokens(text).next().map_or(TokenKind::Sign, |t| t.kind), text, true),

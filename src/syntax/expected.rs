@@ -14,38 +14,36 @@ use crate::base::source::Span;
 use crate::base::text::{list, near, quoted, words};
 
 /// A correct line for each keyword that begins one.
-const MODELS: [(&str, &str); 30] = [
-    ("ruleset", "ruleset \"Our table's rules\""),
-    ("about", "about \"What these rules are for.\""),
-    ("credit", "credit \"Where these rules come from.\""),
-    ("extends", "extends \"other-rules.turn\""),
-    ("use", "use \"shared.turn\""),
-    ("bestiary", "bestiary \"monsters.csv\""),
-    ("card", "card dc \"Turn DC\""),
-    ("let", "let dc = 10 + undead.hd"),
-    ("roll", "roll check = d20 for each undead"),
-    ("budget", "budget power = 3 * caster.level once"),
-    ("choice", "choice press = drive_off or hold for each undead, default hold"),
-    ("stat", "stat undead.rank = whole number from 0 to 9, default 0"),
-    ("outcome", "outcome turned \"flees\" { lasts 10 rounds }"),
-    ("table", "table turning (hd down, level across) {"),
-    ("action", "action turn {"),
-    ("example", "example \"a lone ghoul\" {"),
-    ("change", "change dc = original - 2"),
-    ("remove", "remove rule held"),
-    ("allow", "allow unused \"kept for variants\""),
-    ("targets", "targets where undead.distance <= 30"),
-    ("order", "order by undead.distance, undead.hd"),
-    ("rule", "rule held: when check >= dc then turned, spend undead.hd from power"),
-    ("require", "require trained: caster.level >= 2 else \"too low a level\""),
-    ("otherwise", "otherwise unaffected"),
-    ("afterwards", "afterwards cost: spend 1 from caster.attempts_left"),
-    ("lasts", "lasts 10 rounds"),
-    ("broken", "broken by attack or damage"),
-    ("remembers", "remembers strength = caster.level"),
-    ("ends", "ends turned"),
-    ("final", "final"),
-];
+const MODELS: &str = r#"ruleset "Our table's rules"
+about "What these rules are for."
+credit "Where these rules come from."
+extends "other-rules.turn"
+use "shared.turn"
+bestiary "monsters.csv"
+card dc "Turn DC"
+let dc = 10 + undead.hd
+roll check = d20 for each undead
+budget power = 3 * caster.level once
+choice press = drive_off or hold for each undead, default hold
+stat undead.rank = whole number from 0 to 9, default 0
+outcome turned "flees" { lasts 10 rounds }
+table turning (hd down, level across) {
+action turn {
+example "a lone ghoul" {
+change dc = original - 2
+remove rule held
+allow unused "kept for variants"
+targets where undead.distance <= 30
+order by undead.distance, undead.hd
+rule held: when check >= dc then turned, spend undead.hd from power
+require trained: caster.level >= 2 else "too low a level"
+otherwise unaffected
+afterwards cost: spend 1 from caster.attempts_left
+lasts 10 rounds
+broken by attack or damage
+remembers strength = caster.level
+ends turned
+final"#;
 
 /// Where the parser stopped in a statement, and what it could have taken there.
 pub struct Failure<'a> {
@@ -96,21 +94,19 @@ impl<'a> Failure<'a> {
 
     /// Adds a correct line of the same kind as help.
     pub fn with_model(&self, problem: Diagnostic) -> Diagnostic {
-        let mut openings = words(self.line.text()).take(2).map(str::to_lowercase);
-        let model = |opening: String| MODELS.iter().find(|(keyword, _)| *keyword == opening);
-        let models = (openings.next().and_then(model), openings.next().and_then(model));
-        let model = match models {
-            _ if self.wants(Rule::kw_then)
-                && !self.wants(Rule::kw_else)
-                && self.entry == Rule::top_level =>
-            {
-                return problem.help(
-                    "a choice between two values looks like `if caster.level > 5 then 2 else 0`",
-                );
+        if self.entry == Rule::top_level && self.wants(Rule::kw_then) && !self.wants(Rule::kw_else)
+        {
+            let help = "a choice between two values looks like `if caster.level > 5 then 2 else 0`";
+            return problem.help(help);
+        }
+        let model_of = |word| MODELS.lines().find(|line| is_one_of(word, &[first_word(line)]));
+        let mut models = words(self.line.text()).map(model_of);
+        let model = match (models.next().flatten(), models.next().flatten()) {
+            (Some(first), Some(second)) if first.starts_with("change") => {
+                format!("change {second}")
             }
-            (Some(("change", _)), Some((_, model))) => format!("change {model}"),
-            (Some((_, model)), _) => (*model).to_owned(),
-            _ => return problem,
+            (Some(first), _) => first.to_owned(),
+            (None, _) => return problem,
         };
         problem.help(format!("such a line looks like `{model}`"))
     }
@@ -123,39 +119,34 @@ impl<'a> Failure<'a> {
                 .at(found, "it begins here")
                 .help("end it with `\"` on the same line");
         }
-        let keywords: Vec<String> = self.wanted.iter().filter_map(|&rule| keyword(rule)).collect();
-        if let Some(meant) = near(found.text(), &keywords)
-            .first()
-            .filter(|_| found.text().len() > 3 && !is_one_of(found.text(), self::keywords()))
+        let offered: Vec<String> = self.wanted.iter().filter_map(|&rule| keyword(rule)).collect();
+        let word = found.text();
+        if word.len() > 3
+            && !is_one_of(word, keywords())
+            && let Some(meant) = near(word, &offered).first()
         {
             return misspelt(found, meant);
         }
         let wanted = wanted(&self.wanted);
         let next_line = line.source.text()[last.end..found.start].contains('\n');
-        self.with_model(if found.text().is_empty() || (next_line && wanted == VALUE) {
-            Diagnostic::error(Code::Syntax, format!("{wanted} is missing at the end of this line"))
+        let error = |message| Diagnostic::error(Code::Syntax, message);
+        self.with_model(if word.is_empty() || (next_line && wanted == VALUE) {
+            error(format!("{wanted} is missing at the end of this line"))
                 .at(&last, "the line stops here")
         } else if self.wants(Rule::EOI) {
-            Diagnostic::error(
-                Code::Syntax,
-                format!("`{}` cannot follow `{}`", found.text(), last.text()),
-            )
-            .at(found, "the line is complete before this")
+            error(format!("`{word}` cannot follow `{}`", last.text()))
+                .at(found, "the line is complete before this")
         } else {
-            Diagnostic::error(
-                Code::Syntax,
-                format!("expected {wanted}, but found `{}`", found.text()),
-            )
-            .at(found, format!("this cannot follow `{}`", last.text()))
+            error(format!("expected {wanted}, but found `{word}`"))
+                .at(found, format!("this cannot follow `{}`", last.text()))
         })
     }
 
     fn unknown_keyword(&self) -> Diagnostic {
-        let (found, keywords) = (&self.found, openings(self.entry));
-        if let Some(meant) =
-            near(found.text(), &keywords).first().filter(|meant| **meant != &found.text())
-        {
-            return misspelt(found, meant);
+        let word = self.found.text();
+        let keywords = openings(self.entry);
+        if let Some(meant) = near(word, &keywords).first().filter(|meant| **meant != &word) {
+            return misspelt(&self.found, meant);
         }
         let place = match self.entry {
             Rule::in_action => "in an action",
@@ -164,9 +155,9 @@ impl<'a> Failure<'a> {
         };
         Diagnostic::error(
             Code::UnknownKeyword,
-            format!("a line cannot begin with `{}` {place}", found.text()),
+            format!("a line cannot begin with `{word}` {place}"),
         )
-        .at(found, "not expected here")
+        .at(&self.found, "not expected here")
         .help(format!("begin it with {}; a comment begins with `#`", quoted(keywords, "or")))
     }
 }

@@ -46,6 +46,7 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         let line = |problem: &Diagnostic| problem.span().map(|span| source.line_of(span.start));
         next.code != Code::WrongOperator && line(next) == line(first)
     });
+    repair::doubt(source, &mut reader.problems.0);
     (reader.file, reader.problems.0)
 }
 

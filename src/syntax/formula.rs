@@ -175,8 +175,10 @@ pub fn place(part: &Part) -> Formula {
 
 fn carries(part: &Part) -> Formula {
     let mut parts = part.parts();
-    let (negated, by_caster) = (parts.has(Rule::kw_not), parts.has(Rule::kw_by));
-    let (subject, outcome) = (parts.first().name(), parts.need(Rule::name).name());
+    let negated = parts.has(Rule::kw_not);
+    let by_caster = parts.has(Rule::kw_by);
+    let subject = parts.first().name();
+    let outcome = parts.need(Rule::name).name();
     let test = node(part.span(), FormulaKind::Carries { subject, outcome, by_caster });
     if negated { node(part.span(), FormulaKind::Not(test)) } else { test }
 }

@@ -228,7 +228,8 @@ pub fn item(whole: &Part) -> Result<Item> {
 
 fn step(part: &Part) -> Result<Step> {
     let mut parts = part.parts();
-    let (keyword, name) = (parts.first().name().word, parts.first().name());
+    let keyword = parts.first().name().word;
+    let name = parts.first().name();
     let place = parts.seek(Rule::place).map(|place| Place {
         after: place.parts().has(Rule::kw_after),
         anchor: place.parts().need(Rule::name).name(),

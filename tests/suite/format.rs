@@ -4,7 +4,9 @@ use std::path::PathBuf;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+use rebuke::{NoFiles, Source, ide};
 
+use crate::mutation::tokens;
 use crate::support::{Folder, files_in, project};
 
 fn tidied(text: &str) -> String {
@@ -138,6 +140,12 @@ fn line_ends_stay_and_a_tidy_file_is_not_written() {
 }
 
 #[test]
+fn a_byte_order_mark_stays() {
+    let source = Source::new("a.turn", "\u{feff}let a=1\r\n");
+    assert_eq!(source.with_line_ends(&ide::format(&source).unwrap()), "\u{feff}let a = 1\r\n");
+}
+
+#[test]
 fn check_reports_and_changes_nothing() {
     let folder = Folder::new();
     folder.write("a.turn", "let a = 1\nlet b=2\n");
@@ -218,6 +226,17 @@ fn however_a_file_is_spaced_it_comes_back_the_same() {
     });
 }
 
+/// The named statements of a file, each with its tokens. Every statement must parse.
+fn meaning(text: &str) -> Vec<Vec<String>> {
+    let source = Source::new("a.turn", text);
+    ide::format(&source).unwrap();
+    let symbols = ide::outline(&rebuke::check(&source, &NoFiles));
+    assert!(!symbols.is_empty());
+    let words = |text: &str| tokens(text).into_iter().map(|at| text[at].to_owned()).collect();
+    let all = symbols.iter().flat_map(|symbol| [symbol].into_iter().chain(&symbol.children));
+    all.map(|symbol| words(symbol.span.text())).collect()
+}
+
 #[test]
 fn comments_and_meaning_survive_any_line_breaks() {
     on_rule_files(|name, text, random| {
@@ -239,16 +258,11 @@ fn comments_and_meaning_survive_any_line_breaks() {
         let tidy = tidied(&messy);
         let printed = |text: &str| text.split_whitespace().collect::<String>();
         assert_eq!(printed(&tidy), printed(&messy));
-        let folder = Folder::with_examples();
-        let odds = || {
-            let ran = folder.rebuke(&format!(
-                "odds {name} --json --caster 'level 4, cha 14, wis 14' --vs '2 skeletons, ghoul'"
-            ));
-            (ran.code, ran.json()["affected"].clone())
-        };
-        let before = odds();
-        folder.write(name, tidy);
-        assert_eq!(odds(), before);
+        assert_eq!(meaning(&tidy), meaning(text), "{name}");
+        // A shared file cannot be played alone. Any other must still pass its examples.
+        if !name.contains("shared") {
+            Folder::with_examples().write(name, tidy).rebuke(&format!("check {name}")).ok();
+        }
     });
 }
 

@@ -3,6 +3,7 @@
 use rebuke::ide::{self, Category, HighlightClass};
 use rebuke::{Checked, Encounter, NoFiles, Number, Request, Ruleset, Source};
 
+use crate::generator::{Failures, Generated};
 use crate::mutation::shipped;
 use crate::support::files_in;
 
@@ -130,6 +131,19 @@ fn taking_over_all_that_a_shipped_game_has_changes_nothing() {
         assert!(changes.len() > 15, "{variant}");
         // No change mends another, so if they compile together then each does alone.
         assert_eq!(odds(&(variant.clone() + &changes.concat())), odds(&variant));
+    }
+}
+
+#[test]
+fn each_change_compiles_in_a_variant_that_has_changes_of_its_own() {
+    for seed in 0..8 {
+        let files = Generated::new(seed, Failures::Never);
+        let checked = rebuke::check(&files.sources()[1], &files);
+        assert!(checked.runnable, "{files}");
+        for change in ide::definitions(&checked).into_iter().filter_map(|found| found.change) {
+            let source = Source::new("variant.turn", &format!("{}\n{change}", files.variant));
+            Ruleset::new(&source, &[], &files).expect(&change);
+        }
     }
 }
 

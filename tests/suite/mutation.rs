@@ -39,7 +39,11 @@ pub fn shipped() -> Vec<String> {
 }
 
 /// A place in `text`, and what to put there: one of `pieces` gone, doubled, swapped or misspelt.
-fn mutate(text: &str, pieces: &[Range<usize>], rng: &mut impl RngExt) -> (Range<usize>, String) {
+pub fn mutate(
+    text: &str,
+    pieces: &[Range<usize>],
+    rng: &mut impl RngExt,
+) -> (Range<usize>, String) {
     let at = rng.random_range(0..pieces.len() - 1);
     let (this, next) = (pieces[at].clone(), pieces[at + 1].clone());
     let (piece, gap) = (&text[this.clone()], &text[this.end..next.start]);
@@ -79,7 +83,7 @@ fn is_apt(error: &Diagnostic, line: usize, removed: &str) -> bool {
     on_line || named
 }
 
-fn mutants(default: usize) -> usize {
+pub fn mutants(default: usize) -> usize {
     std::env::var("MUTANTS").map_or(default, |count| count.parse().unwrap())
 }
 

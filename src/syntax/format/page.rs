@@ -126,7 +126,8 @@ impl TidyPage {
 
 /// What goes between the last of `before` and the first of `ahead`, which share a line.
 fn space(before: &[FileToken], ahead: &[FileToken]) -> &'static str {
-    let (previous, token) = (&before[before.len() - 1], &ahead[0]);
+    let previous = &before[before.len() - 1];
+    let token = &ahead[0];
     let (left, right, around) = match (&previous.role, &token.role) {
         (_, TokenRole::Comment) | (TokenRole::Open, TokenRole::Close) => return "",
         (TokenRole::Parsed(..), TokenRole::Parsed(..))

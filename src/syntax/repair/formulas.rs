@@ -16,19 +16,19 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
 
 /// `%` and `^`.
 fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
-    let (found, before) = (&failure.found, failure.before()?);
+    let found = &failure.found;
+    let before = failure.before()?;
     let problem = |message: &str| {
         Diagnostic::error(Code::WrongOperator, message).at(found, "not a sign of this language")
     };
     let number = before.text();
     Some(match found.text() {
-        "%" if number.starts_with(char::is_numeric) && before.end == found.start => problem(
-            "a number cannot be a percentage",
-        )
-        .help(format!(
-            "write `{number}/100` for that share, or `{number}` to compare it with a roll of `d%`"
-        ))
-        .guess(found, "/100"),
+        "%" if number.starts_with(char::is_numeric) && before.end == found.start => {
+            let help = format!(
+                "write `{number}/100` for that share, or `{number}` to compare it with a roll of `d%`"
+            );
+            problem("a number cannot be a percentage").help(help).guess(found, "/100")
+        }
         "%" => problem("`%` does not give a remainder")
             .help("for what is left of `a` after dividing by `b`, write `a - b * floor(a / b)`"),
         "^" => problem("`^` does not raise to a power").help("multiply it out, as in `n * n`"),
@@ -49,18 +49,19 @@ fn printed_cell(failure: &Failure) -> Option<Diagnostic> {
     } else {
         format!("\"{}\"", cell.text())
     };
-    (signed && is_one_of(words.next()?, &["is", "not", "=="]) && failure.mended_by(&cell, &meant))
-        .then(|| {
-            syntax(format!("the cell `{}` is written `{meant}` in a formula", cell.text()))
-                .at(&cell, "this reads as arithmetic")
-                .help(format!("write `{meant}`"))
-                .guess(&cell, meant)
-        })
+    let compared = is_one_of(words.next()?, &["is", "not", "=="]);
+    (signed && compared && failure.mended_by(&cell, &meant)).then(|| {
+        syntax(format!("the cell `{}` is written `{meant}` in a formula", cell.text()))
+            .at(&cell, "this reads as arithmetic")
+            .help(format!("write `{meant}`"))
+            .guess(&cell, meant)
+    })
 }
 
 /// `30 ft`.
 fn unit(failure: &Failure) -> Option<Diagnostic> {
-    let (found, number) = (&failure.found, failure.before()?);
+    let found = &failure.found;
+    let number = failure.before()?;
     let extra = number.after().to(found);
     let measured = number.text().starts_with(char::is_numeric)
         && is_one_of(found.text(), &["ft", "feet", "foot", "hd", "hp", "'"]);
@@ -75,15 +76,13 @@ fn unit(failure: &Failure) -> Option<Diagnostic> {
 /// `if A then B`.
 fn no_else(failure: &Failure) -> Option<Diagnostic> {
     let last = failure.before()?;
-    let at_end = ["", ")", ","].contains(&failure.found.text());
-    (at_end && failure.wants(Rule::kw_else) && failure.mended_by(&last.after(), " else 0")).then(
-        || {
-            syntax("this `if` has no `else`")
-                .at(&last, "`else` should follow this")
-                .help("say what it comes to when the condition does not hold, as in `else 0`")
-                .guess(&last.after(), " else 0")
-        },
-    )
+    let ends = ["", ")", ","].contains(&failure.found.text()) && failure.wants(Rule::kw_else);
+    (ends && failure.mended_by(&last.after(), " else 0")).then(|| {
+        syntax("this `if` has no `else`")
+            .at(&last, "`else` should follow this")
+            .help("say what it comes to when the condition does not hold, as in `else 0`")
+            .guess(&last.after(), " else 0")
+    })
 }
 
 /// `IF(a, b, c)`.
@@ -100,7 +99,8 @@ fn spreadsheet_if(failure: &Failure) -> Option<Diagnostic> {
 
 /// `1,5`.
 fn decimal_comma(failure: &Failure) -> Option<Diagnostic> {
-    let (found, comma) = (&failure.found, failure.before()?);
+    let found = &failure.found;
+    let comma = failure.before()?;
     let after_digit = comma.source.text()[..comma.start].ends_with(char::is_numeric);
     let tight = comma.text() == "," && comma.end == found.start;
     (after_digit && tight && found.text().starts_with(char::is_numeric)).then(|| {
@@ -127,7 +127,8 @@ pub fn brackets(failure: &Failure) -> Option<Diagnostic> {
             _ => {}
         }
     }
-    let (opening, last) = (open.pop()?, failure.before()?);
+    let opening = open.pop()?;
+    let last = failure.before()?;
     let closing = if opening.text() == "(" { ")" } else { "]" };
     let problem = syntax(format!("this `{}` is never closed", opening.text()))
         .at(&opening, "opened here")

@@ -2,19 +2,21 @@
 //!
 //! Each edit is tried on the real grammar, so a fix that is offered always parses.
 
+mod doubt;
 mod formulas;
 mod statements;
 
+pub use doubt::doubt;
 use pest::Parser;
 
 use super::expected::{self, Failure};
 use super::parts::check_nesting;
-use super::tokens::{first_word, is_one_of};
+use super::tokens::{TokenKind, code, first_word, is_one_of};
 use super::{Grammar, Rule};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
-use crate::base::text::{near, words};
+use crate::base::text::near;
 
 /// Longer statements get the plain report, because each edit costs a parse.
 const LONGEST: usize = 1_000;
@@ -74,7 +76,9 @@ pub fn diagnose(entry: Rule, line: &Span) -> Option<Diagnostic> {
     statements::recognise(&failure)
         .or_else(|| formulas::recognise(&failure))
         .or_else(|| failure.surplus())
-        .or_else(|| failure.swapped())
+        .or_else(|| failure.swapped(&failure.found))
+        // The parser can get one sign or word past the mistake.
+        .or_else(|| failure.swapped(&failure.before()?))
         .or_else(|| failure.misspelt())
         .or_else(|| formulas::brackets(&failure))
         .or_else(|| failure.left_out())
@@ -84,59 +88,60 @@ fn syntax(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Code::Syntax, message)
 }
 
+fn parses(entry: Rule, text: &str) -> bool {
+    Grammar::parse(entry, text).is_ok()
+}
+
+/// Adds an edit as a fix if the author surely meant it, and otherwise as a guess.
+fn offer(problem: Diagnostic, span: &Span, text: &str, sure: bool) -> Diagnostic {
+    if sure { problem.fix(span, text) } else { problem.guess(span, text) }
+}
+
 impl Failure<'_> {
     /// Whether the line parses with `text` in place of `span`.
     pub fn mended_by(&self, span: &Span, text: &str) -> bool {
         let whole = self.line.source.text();
         let edited = [&whole[self.line.start..span.start], text, &whole[span.end..self.line.end]];
-        Grammar::parse(self.entry, &edited.concat()).is_ok()
+        parses(self.entry, &edited.concat())
     }
 
     /// A word or sign that is doubled, or that says nothing.
     fn surplus(&self) -> Option<Diagnostic> {
-        let (found, before) = (&self.found, self.before()?);
-        let doubled = before.text() == found.text() && before.end < found.start;
-        let idle = is_one_of(found.text(), &["then", ":", "ascending"]);
+        let found = &self.found;
+        let before = self.before()?;
+        let fault = if before.text() == found.text() && before.end < found.start {
+            "is written twice"
+        } else if is_one_of(found.text(), &["then", ":", "ascending"]) {
+            "is not needed here"
+        } else {
+            return None;
+        };
         let extra = before.after().to(found);
-        let fault = if doubled { "is written twice" } else { "is not needed here" };
-        ((doubled || idle) && self.mended_by(&extra, "")).then(|| {
-            syntax(format!("`{}` {fault}", found.text()))
-                .at(found, "one too many")
-                .help("remove it")
-                .guess(&extra, "")
-        })
+        let problem = syntax(format!("`{}` {fault}", found.text())).at(found, "one too many");
+        self.mended_by(&extra, "").then(|| problem.help("remove it").guess(&extra, ""))
     }
 
-    fn swapped(&self) -> Option<Diagnostic> {
-        // The parser can get one sign or word past the mistake.
-        let starts = [Some(self.found.start), self.before().map(|before| before.start)];
-        let places = starts
-            .into_iter()
-            .flatten()
-            .map(|start| self.line.slice(start - self.line.start..self.line.text().len()));
-        let edits = places.flat_map(|rest| {
-            SWAPS.iter().filter_map(move |&(typed, meant)| {
-                let word = first_word(rest.text());
-                let fits = if word.is_empty() {
-                    rest.text().starts_with(typed)
-                } else {
-                    word.eq_ignore_ascii_case(typed)
-                };
-                let above = &self.line.text()[..rest.start - self.line.start];
-                let second_equals = meant.starts_with('=') && above.contains('=');
-                (fits && !second_equals).then(|| (rest.slice(0..typed.len()), meant))
-            })
-        });
-        let mut edits = edits.map(|(span, meant)| (spaced(&span, meant), span, meant));
-        let (text, span, meant) = edits.find(|(text, span, _)| self.mended_by(span, text))?;
-        let problem = syntax(format!("expected `{meant}`, but found `{}`", span.text()))
-            .at(&span, format!("write `{meant}`"));
-        let problem = self.with_model(problem);
-        // `a -= b + c` is not `original - b + c`, and `to` or `in` can be a slip of another kind.
-        Some(if ["-=", "to", "in", ",", "["].contains(&span.text()) {
-            problem.guess(&span, text)
-        } else {
-            problem.fix(&span, text)
+    /// One of the [`SWAPS`], at the start of `place`.
+    fn swapped(&self, place: &Span) -> Option<Diagnostic> {
+        let rest = place.to(self.line);
+        let word = first_word(rest.text());
+        let has_equals = self.line.to(&place.slice(0..0)).text().contains('=');
+        SWAPS.iter().find_map(|&(typed, meant)| {
+            let is_typed = match word {
+                "" => rest.text().starts_with(typed),
+                word => word.eq_ignore_ascii_case(typed),
+            };
+            let span = rest.slice(0..typed.len());
+            let text = spaced(&span, meant);
+            if !is_typed || (has_equals && meant.starts_with('=')) || !self.mended_by(&span, &text)
+            {
+                return None;
+            }
+            let problem = syntax(format!("expected `{meant}`, but found `{}`", span.text()))
+                .at(&span, format!("write `{meant}`"));
+            // `a -= b + c` is not `original - b + c`, and `to` or `in` can be a slip of another kind.
+            let sure = !["-=", "to", "in", ",", "["].contains(&typed);
+            Some(offer(self.with_model(problem), &span, &text, sure))
         })
     }
 
@@ -144,48 +149,43 @@ impl Failure<'_> {
     fn misspelt(&self) -> Option<Diagnostic> {
         let keywords = expected::keywords();
         let read = self.line.to(&self.found);
-        let typed: Vec<&str> = words(read.text()).collect();
-        typed.into_iter().rev().take(12).find_map(|word| {
-            if keywords.iter().any(|keyword| keyword.eq_ignore_ascii_case(word)) {
-                return None;
-            }
-            let span = self.line.locate(word);
-            let mut meant = near(word, keywords);
+        let words: Vec<_> =
+            code(read.text()).filter(|token| token.kind == TokenKind::Word).collect();
+        words.iter().rev().take(12).filter(|word| !word.is_one_of(keywords)).find_map(|word| {
+            let span = self.line.locate(word.text);
+            let mut meant = near(word.text, keywords);
             meant.retain(|keyword| self.mended_by(&span, keyword));
             let best = **meant.first()?;
-            let problem = expected::misspelt(&span, best);
             // A short word is too easily a name, and two letters can make another word.
-            let certain = meant.len() == 1
-                && best.len() > 3
-                && word.len() > 3
-                && strsim::osa_distance(word, best) == 1;
-            Some(if certain { problem.fix(&span, best) } else { problem })
+            let sure = meant.len() == 1
+                && best.len().min(word.text.len()) > 3
+                && strsim::osa_distance(word.text, best) == 1;
+            Some(offer(expected::misspelt(&span, best), &span, best, sure))
         })
     }
 
+    /// One of the [`JOINTS`], or an operator, that is missing just before the mistake.
     fn left_out(&self) -> Option<Diagnostic> {
         let Some(before) = self.before() else { return self.no_keyword() };
         let gap = before.after();
-        let mut joints = JOINTS
-            .iter()
-            .filter(|&&joint| joint != "=" || !self.line.text().contains('='))
-            .filter(|joint| self.mended_by(&gap, &spaced(&gap, joint)));
-        let (joint, other) = (joints.next(), joints.next());
-        if self.mended_by(&gap, " * ")
-            && (joint.is_none() || other.is_some() || joint == Some(&","))
-        {
+        let joints: Vec<&str> = JOINTS
+            .into_iter()
+            .filter(|&joint| joint != "=" || !self.line.text().contains('='))
+            .filter(|joint| self.mended_by(&gap, &spaced(&gap, joint)))
+            .collect();
+        if (joints.len() != 1 || joints == [","]) && self.mended_by(&gap, " * ") {
             return Some(self.no_sign(&before));
         }
-        let joint = joint.filter(|_| other.is_none())?;
+        let [joint] = joints[..] else { return None };
         let problem = syntax(format!("`{joint}` is missing after `{}`", before.text()))
             .at(&before, format!("`{joint}` should follow this"));
-        let (problem, text) = (self.with_model(problem), spaced(&gap, joint));
-        let certain = !["to", "else", "rounds"].contains(joint);
-        Some(if certain { problem.fix(&gap, text) } else { problem.guess(&gap, text) })
+        let sure = !["to", "else", "rounds"].contains(&joint);
+        Some(offer(self.with_model(problem), &gap, &spaced(&gap, joint), sure))
     }
 
     fn no_sign(&self, before: &Span) -> Diagnostic {
-        let (left, right) = (before.text(), self.found.text());
+        let left = before.text();
+        let right = self.found.text();
         let problem = syntax(format!("nothing joins `{left}` to `{right}`"))
             .at(&before.to(&self.found), "a sign or a word is missing between these");
         let gap = before.after();
@@ -200,21 +200,21 @@ impl Failure<'_> {
                 .help("to multiply, put `*` between them")
                 .guess(&gap, spaced(&gap, "*"));
         }
-        problem.help("put a sign such as `+` or `>=` between them, or `is`, `and` or `or`; a name has no spaces in it")
+        problem.help(
+            "put a sign such as `+` or `>=` between them, or `is`, `and` or `or`; \
+             a name has no spaces in it",
+        )
     }
 
     fn no_keyword(&self) -> Option<Diagnostic> {
         let start = self.line.slice(0..0);
-        let mut fitting = expected::openings(self.entry)
-            .into_iter()
-            .filter(|keyword| self.mended_by(&start, &format!("{keyword} ")));
-        let keyword = fitting.next().filter(|_| fitting.next().is_none())?;
-        let problem = Diagnostic::error(
-            Code::UnknownKeyword,
-            format!("`{keyword}` is missing at the start of this line"),
-        )
-        .at(&self.found, format!("`{keyword}` should come before this"))
-        .help(format!("write `{keyword} {} ...`", self.found.text()));
+        let mut fitting = expected::openings(self.entry);
+        fitting.retain(|keyword| self.mended_by(&start, &format!("{keyword} ")));
+        let [keyword] = fitting[..] else { return None };
+        let message = format!("`{keyword}` is missing at the start of this line");
+        let problem = Diagnostic::error(Code::UnknownKeyword, message)
+            .at(&self.found, format!("`{keyword}` should come before this"))
+            .help(format!("write `{keyword} {} ...`", self.found.text()));
         Some(problem.guess(&start, format!("{keyword} ")))
     }
 }

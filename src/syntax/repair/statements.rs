@@ -1,21 +1,23 @@
 //! Statements as people really type them: in the ways of books and of other languages.
 
-use pest::Parser;
-
-use super::syntax;
+use super::{offer, parses, syntax};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::text::{normalise, words};
+use crate::syntax::Rule;
 use crate::syntax::expected::{Failure, keywords};
-use crate::syntax::tokens::{first_word, is_letter, is_one_of};
-use crate::syntax::{Grammar, Rule};
+use crate::syntax::tokens::{QUOTES, TokenKind, code, first_word, is_letter, is_one_of};
+
+/// The keywords of an action's named lines.
+const STEPS: [&str; 3] = ["rule", "require", "afterwards"];
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let habits = [
         comment,
         bare_definition,
         wrong_block,
+        last_resort,
         nameless_rule,
         bad_name,
         unquoted,
@@ -30,19 +32,23 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
 /// `// note` and `-- note`.
 fn comment(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
-    let marks = line.text().match_indices("//").chain(line.text().match_indices("--"));
-    let (at, mark) =
-        marks.into_iter().find(|(at, _)| (found.start - line.start).abs_diff(*at) <= 1)?;
-    let place = line.slice(at..at + 2);
-    let problem = syntax(format!("`{mark}` does not begin a comment"))
+    let stop = found.start - line.start;
+    let place = (stop.saturating_sub(1)..=stop + 1)
+        .find(|&at| matches!(line.text().get(at..at + 2), Some("//" | "--")))
+        .map(|at| line.slice(at..at + 2))?;
+    let problem = syntax(format!("`{}` does not begin a comment", place.text()))
         .at(&place, "write `#`")
         .help("a comment begins with `#`");
-    Some(if begins_line(line, at) { problem.fix(&place, "#") } else { problem.guess(&place, "#") })
+    // Below an unfinished statement, `// 2` may be meant to divide.
+    let divides = failure.mended_by(&place, "/")
+        && place.after().to(line).text().contains(|c: char| c.is_numeric() || c == '(');
+    Some(offer(problem, &place, "#", begins_line(line, &place) && !divides))
 }
 
-/// Whether nothing comes before an offset in its line of a statement.
-fn begins_line(statement: &Span, at: usize) -> bool {
-    statement.text()[..at].rsplit('\n').next().is_some_and(|start| start.trim().is_empty())
+/// Whether nothing of a statement comes before `place` on its line.
+fn begins_line(statement: &Span, place: &Span) -> bool {
+    let above = &statement.text()[..place.start - statement.start];
+    above.rsplit('\n').next().is_some_and(|start| start.trim().is_empty())
 }
 
 /// `dc = 10`.
@@ -56,9 +62,8 @@ fn bare_definition(failure: &Failure) -> Option<Diagnostic> {
     {
         return None;
     }
-    let has = |wanted: &str| words(body).any(|word| word.eq_ignore_ascii_case(wanted));
-    let dice = words(body)
-        .any(|word| Grammar::parse(Rule::die, word.trim_start_matches(char::is_numeric)).is_ok());
+    let has = |wanted: &str| code(body).any(|token| token.is_one_of(&[wanted]));
+    let dice = code(body).any(|token| token.kind == TokenKind::Dice);
     let keyword = match entry {
         Rule::in_outcome => "remembers",
         _ if name.text().contains('.') => "stat",
@@ -68,7 +73,6 @@ fn bare_definition(failure: &Failure) -> Option<Diagnostic> {
         _ if has("once") || has("each") => "budget",
         _ => "let",
     };
-    let start = line.slice(0..0);
     let shown = name.text();
     let help = match keyword {
         "let" | "roll" => format!(
@@ -76,27 +80,22 @@ fn bare_definition(failure: &Failure) -> Option<Diagnostic> {
         ),
         _ => format!("write `{keyword} {shown} = ...`"),
     };
-    let problem =
-        Diagnostic::error(Code::UnknownKeyword, format!("`{keyword}` is missing before `{shown}`"));
-    Some(
-        problem
-            .at(&name, "a line begins with a keyword")
-            .help(help)
-            .guess(&start, format!("{keyword} ")),
-    )
+    let message = format!("`{keyword}` is missing before `{shown}`");
+    let problem = Diagnostic::error(Code::UnknownKeyword, message);
+    let problem = problem.at(&name, "a line begins with a keyword").help(help);
+    Some(problem.guess(&line.slice(0..0), format!("{keyword} ")))
 }
 
 /// A good line in the wrong kind of block.
 fn wrong_block(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, entry, .. } = failure;
     let homes = [Rule::top_level, Rule::in_action, Rule::in_outcome];
-    let home = homes
-        .into_iter()
-        .find(|&home| home != *entry && Grammar::parse(home, line.text()).is_ok())?;
+    let home = homes.into_iter().find(|&home| home != *entry && parses(home, line.text()))?;
     let (place, help) = match home {
         Rule::in_action => (
             "inside an action",
-            "move it between an action's `{` and `}`; in a house rule, put it in `change action turn { ... }`",
+            "move it between an action's `{` and `}`; \
+             in a house rule, put it in `change action turn { ... }`",
         ),
         Rule::in_outcome => ("inside an outcome", "move it between an outcome's `{` and `}`"),
         _ => {
@@ -111,67 +110,58 @@ fn wrong_block(failure: &Failure) -> Option<Diagnostic> {
     )
 }
 
-/// `when ...`, `rule when ...` or `rule: when ...`, and `else` for `otherwise`.
+/// `else` or `default` for `otherwise`.
+fn last_resort(failure: &Failure) -> Option<Diagnostic> {
+    let Failure { line, found, .. } = failure;
+    let fits = is_one_of(found.text(), &["else", "default"]) && failure.begins_item("otherwise");
+    (fits && begins_line(line, found)).then(|| {
+        syntax(format!("expected `otherwise`, but found `{}`", found.text()))
+            .at(found, "write `otherwise`")
+            .help("an action ends with a line such as `otherwise unaffected`")
+            .fix(found, "otherwise")
+    })
+}
+
+/// `when ...`, `rule when ...` and `rule: when ...`.
 fn nameless_rule(failure: &Failure) -> Option<Diagnostic> {
+    const OPENING: &str = "rule my_rule: when";
     let Failure { line, found, entry, .. } = failure;
-    if *entry != Rule::in_action {
-        return None;
-    }
-    let rest = Span::new(&line.source, found.start..line.end);
-    let above = &line.text()[..found.start - line.start];
-    let begins_line = begins_line(line, above.len());
-    let parses_as = |opening: &str| {
-        Grammar::parse(
-            Rule::in_action,
-            &format!("{opening} {}", &rest.text()[found.text().len()..]),
-        )
-        .is_ok()
-    };
-    if begins_line && is_one_of(found.text(), &["else", "default"]) && parses_as("otherwise") {
-        let problem = syntax(format!("expected `otherwise`, but found `{}`", found.text()));
-        return Some(
-            problem
-                .at(found, "write `otherwise`")
-                .help("an action ends with a line such as `otherwise unaffected`")
-                .fix(found, "otherwise"),
-        );
-    }
-    let keyword = first_word(line.text()).to_lowercase();
-    let after_keyword = is_one_of(above.trim(), &["rule", "require", "afterwards"]);
+    let read = failure.read().trim().to_lowercase();
+    let after_keyword = *entry == Rule::in_action && is_one_of(&read, &STEPS);
     let (keyword, fix) = match found.text().to_lowercase().as_str() {
-        ":" if after_keyword => (keyword.as_str(), " my_rule:"),
-        "when" | "if" if after_keyword => (keyword.as_str(), "my_rule: when"),
-        "when" | "if"
-            if begins_line
-                && words(rest.text()).any(|word| word == "then")
-                && parses_first_rule(&rest) =>
-        {
-            ("rule", "rule my_rule: when")
+        ":" if after_keyword => (read.as_str(), " my_rule:"),
+        "when" | "if" if after_keyword => (read.as_str(), "my_rule: when"),
+        "when" | "if" if begins_line(line, found) && failure.begins_item(OPENING) => {
+            ("rule", OPENING)
         }
         _ => return None,
     };
-    let problem = syntax(format!(
-        "this {} has no name",
-        if keyword == "rule" { "rule" } else { "line" }
-    ))
-    .at(found, format!("`{keyword} NAME:` should come first"))
-    .help(format!(
+    let noun = if keyword == "rule" { "rule" } else { "line" };
+    let help = format!(
         "begin it `{keyword} my_rule:`, with a name of your own by which a house rule can change it"
-    ));
-    Some(problem.guess(found, fix))
+    );
+    let problem = syntax(format!("this {noun} has no name"));
+    Some(
+        problem
+            .at(found, format!("`{keyword} NAME:` should come first"))
+            .help(help)
+            .guess(found, fix),
+    )
 }
 
-/// Whether `text`, which begins with `when` or `if`, is a rule but for its name.
-fn parses_first_rule(text: &Span) -> bool {
-    let rest = &text.text()[first_word(text.text()).len()..];
-    Grammar::parse(Rule::when_rule, &format!("rule a: when {rest}")).is_ok()
+impl Failure<'_> {
+    /// Whether the rest is a line of this action, with `opening` for the word at the mistake.
+    fn begins_item(&self, opening: &str) -> bool {
+        let item = format!("{opening} {}", self.found.after().to(self.line).text());
+        self.entry == Rule::in_action && parses(Rule::in_action, &item)
+    }
 }
 
 /// `let hit dice = 2`, `let hit-dice = 2` and `let default = 2`.
 fn bad_name(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
     let keyword = first_word(line.text());
-    if !is_one_of(keyword, &["let", "roll", "budget", "choice", "rule", "require", "afterwards"]) {
+    if !is_one_of(keyword, &["let", "roll", "budget", "choice"]) && !is_one_of(keyword, &STEPS) {
         return None;
     }
     let name = line.locate(line.text()[keyword.len()..].split_once(['=', ':'])?.0.trim());
@@ -202,35 +192,45 @@ fn bad_name(failure: &Failure) -> Option<Diagnostic> {
 
 /// `extends ours.turn`, `ruleset Our rules` and `'text'`.
 fn unquoted(failure: &Failure) -> Option<Diagnostic> {
-    let Failure { line, found, .. } = failure;
-    let rest = Span::new(&line.source, found.start..line.end);
-    let (text, inside) = if let Some(inside) = rest.text().strip_prefix(['\'', '‘']) {
-        let (end, mark) = inside.rmatch_indices(['\'', '’']).next()?;
-        (rest.slice(0..found.text().len() + end + mark.len()), &inside[..end])
-    } else if is_one_of(first_word(line.text()), &["extends", "use", "bestiary"]) {
-        let path = line.slice(first_word(line.text()).len()..line.text().len()).trimmed();
-        path.text()
-            .contains(['.', '/'])
-            .then(|| (path.clone(), &line.source.text()[path.start..path.end]))?
+    let line = failure.line;
+    let keyword = first_word(line.text());
+    let after_keyword = line.locate(line.text()[keyword.len()..].trim());
+    let rest = failure.rest();
+    let (text, inside) = if let Some(found) = in_single_quotes(&rest) {
+        found
+    } else if is_one_of(keyword, &["extends", "use", "bestiary"]) {
+        (
+            after_keyword.clone(),
+            Some(after_keyword.text()).filter(|path| path.contains(['.', '/']))?,
+        )
     } else if failure.wants(Rule::string) || failure.wants(Rule::prose) {
         (rest.clone(), rest.text())
     } else {
         return None;
     };
     let quoted = format!("\"{inside}\"");
-    if inside.is_empty() || inside.contains(['"', '“', '”']) || !failure.mended_by(&text, &quoted)
-    {
+    if inside.is_empty() || inside.contains(QUOTES) || !failure.mended_by(&text, &quoted) {
         return None;
     }
     let problem = syntax("this text needs double quotes")
         .at(&text, "not between `\"` and `\"`")
         .help(format!("write `{quoted}`"));
-    let after_keyword = line.text()[..text.start - line.start].trim() == first_word(line.text());
-    Some(if after_keyword || text.text() != inside {
-        problem.fix(&text, quoted)
-    } else {
-        problem.guess(&text, quoted)
-    })
+    // `'a' or b is 'c'` is two texts, and `about = 3` is no text at all.
+    let one_text =
+        !inside.contains(" '") && !inside.contains(" ‘") && !inside.starts_with(['=', ':']);
+    Some(offer(
+        problem,
+        &text,
+        &quoted,
+        one_text && (text == after_keyword || text.text() != inside),
+    ))
+}
+
+/// From the single quote that `rest` begins with to its last, and the text between them.
+fn in_single_quotes(rest: &Span) -> Option<(Span, &str)> {
+    let opened = rest.text().strip_prefix(['\'', '‘'])?;
+    let (inside, after) = opened.rsplit_once(['\'', '’'])?;
+    Some((rest.slice(0..rest.text().len() - after.len()), inside))
 }
 
 /// `lasts 1 minute`.
@@ -249,13 +249,16 @@ fn other_unit(failure: &Failure) -> Option<Diagnostic> {
 fn bare_range(failure: &Failure) -> Option<Diagnostic> {
     let Failure { line, found, .. } = failure;
     let values = line.locate(line.text().split_once('=')?.1.trim_start());
-    let (start, opening) = (values.slice(0..0), "whole number from ");
-    (found.text() == "to" && values.contains(found) && failure.mended_by(&start, opening)).then(|| {
-        syntax("this range does not say what sort of number it holds")
-            .at(&start.to(found), "`whole number from` should come first")
-            .help("write it like `whole number from 1 to 20`, or `number from 0 to 1` for fractions too")
-            .guess(&start, opening)
-    })
+    let start = values.slice(0..0);
+    let opening = "whole number from ";
+    if found.text() != "to" || !values.contains(found) || !failure.mended_by(&start, opening) {
+        return None;
+    }
+    let help =
+        "write it like `whole number from 1 to 20`, or `number from 0 to 1` for fractions too";
+    let problem = syntax("this range does not say what sort of number it holds")
+        .at(&start.to(found), "`whole number from` should come first");
+    Some(problem.help(help).guess(&start, opening))
 }
 
 /// `then turned and spend ...`, and `then turned else ...`.
@@ -265,34 +268,27 @@ fn rule_ending(failure: &Failure) -> Option<Diagnostic> {
         return None;
     }
     if is_one_of(found.text(), &["else", "otherwise"]) {
-        let problem = syntax(format!("a rule has no `{}`", found.text()))
-            .at(found, "the rule has ended before this");
-        return Some(problem.help("the next rule is tried when this one does not fit, and last of all an `otherwise` line"));
+        let help = "the next rule is tried when this one does not fit, \
+                    and last of all an `otherwise` line";
+        let problem = syntax(format!("a rule has no `{}`", found.text()));
+        return Some(problem.at(found, "the rule has ended before this").help(help));
     }
-    let and =
-        words(&line.text()[..found.start - line.start]).filter(|word| *word == "and").last()?;
-    let and = line.locate(and);
-    let joint = line.locate(line.text()[..and.start - line.start].trim_end()).after().to(&and);
-    failure.mended_by(&joint, ",").then(|| {
-        failure
-            .with_model(
-                syntax("expected `,`, but found `and`")
-                    .at(&and, "a comma comes before each effect"),
-            )
-            .fix(&joint, ",")
-    })
+    let and = code(failure.read()).filter(|token| token.text == "and").last()?;
+    let joint = line.slice(line.text()[..and.start].trim_end().len()..and.end());
+    let problem = syntax("expected `,`, but found `and`")
+        .at(&line.locate(and.text), "a comma comes before each effect");
+    failure.mended_by(&joint, ",").then(|| failure.with_model(problem).fix(&joint, ","))
 }
 
 /// `require caster.level > 2 else "..."`, and the same for `afterwards`.
 fn nameless_requirement(failure: &Failure) -> Option<Diagnostic> {
     let keyword = failure.line.locate(first_word(failure.line.text()));
-    (is_one_of(keyword.text(), &["require", "afterwards"])
-        && failure.mended_by(&keyword.after(), " my_line:"))
-    .then(|| {
-        failure
-            .with_model(
-                syntax("this line has no name").at(&keyword, "a name and `:` should follow this"),
-            )
-            .guess(&keyword.after(), " my_line:")
-    })
+    let gap = keyword.after();
+    if !is_one_of(keyword.text(), &["require", "afterwards"])
+        || !failure.mended_by(&gap, " my_line:")
+    {
+        return None;
+    }
+    let problem = syntax("this line has no name").at(&keyword, "a name and `:` should follow this");
+    Some(failure.with_model(problem).guess(&gap, " my_line:"))
 }
