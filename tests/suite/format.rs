@@ -259,10 +259,19 @@ fn comments_and_meaning_survive_any_line_breaks() {
         let printed = |text: &str| text.split_whitespace().collect::<String>();
         assert_eq!(printed(&tidy), printed(&messy));
         assert_eq!(meaning(&tidy), meaning(text), "{name}");
-        // A shared file cannot be played alone. Any other must still pass its examples.
-        if !name.contains("shared") {
-            Folder::with_examples().write(name, tidy).rebuke(&format!("check {name}")).ok();
+        // A shared file cannot be played alone.
+        if name.contains("shared") {
+            return;
         }
+        let folder = Folder::with_examples();
+        let command = format!(
+            "odds {name} --json --caster 'level 4, cha 14, wis 14' --vs '2 skeletons, ghoul'"
+        );
+        let odds = || folder.rebuke(&command).ok().json()["affected"].take();
+        let before = odds();
+        assert!(before.is_array());
+        folder.write(name, tidy);
+        assert_eq!(odds(), before);
     });
 }
 

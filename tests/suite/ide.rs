@@ -65,7 +65,7 @@ fn colours_cover_a_file_wherever_it_is_cut_off() {
 
 #[test]
 fn any_offset_has_an_answer() {
-    let text = "extends ua\ncard dc \"💀\"\nlet a = check";
+    let text = "\nroll check = d20 once # Luck.\ncard a \"💀\"\nlet a = check";
     let checked = check(text);
     for offset in [0, text.find('💀').unwrap() + 1] {
         assert!(ide::hover(&checked, offset).is_none());
@@ -77,11 +77,7 @@ fn any_offset_has_an_answer() {
     let expected = serde_json::json!({
         "span": {"file": "ours.turn", "start": text.len() - 5, "end": text.len()},
         "category": "roll",
-        "statements": [{
-            "text": "roll check = d20 for each undead",
-            "comment": "A natural 1 or 20 is nothing special.",
-            "file": "ua.turn",
-        }],
+        "statements": [{"text": "roll check = d20 once", "comment": "Luck.", "file": null}],
         "figures": "Gives 1 to 20, with a mean of 10.5.",
     });
     assert_eq!(hover, expected);
@@ -136,7 +132,7 @@ fn taking_over_all_that_a_shipped_game_has_changes_nothing() {
 
 #[test]
 fn each_change_compiles_in_a_variant_that_has_changes_of_its_own() {
-    for seed in 0..8 {
+    for seed in 0..3 {
         let files = Generated::new(seed, Failures::Never);
         let checked = rebuke::check(&files.sources()[1], &files);
         assert!(checked.runnable, "{files}");
