@@ -36,6 +36,41 @@ pub struct Fix {
     pub certain: bool,
 }
 
+/// A small encounter that shows a problem, in the words that a user would type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reproduction {
+    /// What to ask of it.
+    pub shows: Shows,
+    /// The name of the rule file, or of a shipped rule set.
+    pub ruleset: String,
+    /// The action, unless it is the default.
+    pub action: Option<String>,
+    /// The caster, such as `level 3, charisma 10`.
+    pub caster: String,
+    /// Each undead, such as `hd 2`.
+    pub undead: Vec<String>,
+    /// The rolls and choices that it takes, in the order first asked.
+    pub presets: Vec<Preset>,
+}
+
+/// How a [`Reproduction`] shows its problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shows {
+    /// One attempt fails.
+    Failure,
+    /// The odds are not what was meant.
+    Odds,
+}
+
+/// The answers for one roll or choice, as [`Request`](crate::Request) takes them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Preset {
+    /// Such as `check=13,4`.
+    Roll(String),
+    /// Such as `press=hold`.
+    Choice(String),
+}
+
 /// A problem in a rule file, an encounter or a flag.
 #[derive(Clone, Debug)]
 pub struct Diagnostic {
@@ -51,12 +86,21 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// An edit that mends it.
     pub fix: Option<Fix>,
+    /// An encounter that shows it.
+    pub reproduction: Option<Box<Reproduction>>,
 }
 
 impl Diagnostic {
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { code, severity: Severity::Error, message, labels: Vec::new(), help: None, fix: None }
+        Self {
+            code,
+            severity: Severity::Error,
+            message: message.into(),
+            labels: Vec::new(),
+            help: None,
+            fix: None,
+            reproduction: None,
+        }
     }
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -155,39 +199,46 @@ pub type Result<T, E = Problems> = std::result::Result<T, E>;
 pub(crate) fn gather(problems: &mut Vec<Diagnostic>, problem: Diagnostic) {
     const SEARCHED: usize = 200;
     const MARKED: usize = 50;
-    let searched = if problem.code.as_str().starts_with("unknown-") { SEARCHED } else { 0 };
-    let bare = |problem: &Diagnostic| {
-        let kinds = [Code::UnknownName, Code::UnknownOutcome, Code::UnknownWord];
-        kinds.contains(&problem.code)
+    let is_bare_word = |problem: &Diagnostic| {
+        matches!(problem.code, Code::UnknownName | Code::UnknownOutcome | Code::UnknownWord)
     };
-    let same = |known: &&mut Diagnostic| {
+    let is_same = |known: &&mut Diagnostic| {
         let same_word = known.span().map(Span::text) == problem.span().map(Span::text);
-        known.message == problem.message || (same_word && bare(known) && bare(&problem))
+        let same_bare_word = same_word && is_bare_word(known) && is_bare_word(&problem);
+        known.severity == problem.severity && (known.message == problem.message || same_bare_word)
     };
-    match problems.iter_mut().take(searched).find(same).zip(problem.span()) {
-        Some((known, span))
-            if known.labels.len() >= MARKED
-                || known.labels.iter().any(|label| label.span == *span) => {}
-        Some((known, span)) => {
+    if problem.code.as_str().starts_with("unknown-")
+        && let Some(span) = problem.span()
+        && let Some(known) = problems.iter_mut().take(SEARCHED).find(is_same)
+    {
+        if known.labels.len() < MARKED && known.labels.iter().all(|label| label.span != *span) {
             known.labels.push(Label { span: span.clone(), text: "and here".to_owned() });
         }
-        None => problems.push(problem),
+    } else {
+        problems.push(problem);
     }
 }
 
-/// Puts problems in source order, keeping files in the order first seen, and drops repeats.
-pub(crate) fn sort(problems: &mut Vec<Diagnostic>) {
+/// Puts problems in source order, keeping files in the order first seen. Of two with the same
+/// place and code, an error comes before a warning.
+pub(crate) fn put_in_order(problems: &mut [Diagnostic]) {
     let mut files = indexmap::IndexSet::new();
     for span in problems.iter().filter_map(Diagnostic::span) {
         files.insert(span.source.name().to_owned());
     }
     problems.sort_by_cached_key(|problem| {
         let place = problem.span().map(|s| (files.get_index_of(s.source.name()), s.start, s.end));
-        (place, problem.code, problem.message.clone())
+        (place, problem.code, !problem.is_error(), problem.message.clone())
     });
-    problems.dedup_by(|a, b| {
-        let distinct = a.span().is_none() || a.code == Code::MissingStat;
-        a.code == b.code && a.span() == b.span() && (!distinct || a.message == b.message)
+}
+
+/// Puts problems in order, and drops repeats. A warning never takes the place of an error.
+pub(crate) fn sort(problems: &mut Vec<Diagnostic>) {
+    put_in_order(problems);
+    problems.dedup_by(|next, kept| {
+        let message_tells_apart = next.span().is_none() || next.code == Code::MissingStat;
+        let same_place = next.code == kept.code && next.span() == kept.span();
+        same_place && (!message_tells_apart || next.message == kept.message)
     });
 }
 
@@ -198,7 +249,8 @@ pub(crate) fn mend(source: &Arc<Source>, problems: &[Diagnostic]) -> (String, us
     let mut fixes: Vec<&Fix> = fixes.filter(|fix| fix.certain && fix.span.is_in(source)).collect();
     fixes.sort_by_key(|fix| fix.span.start);
     fixes.dedup_by(|next, kept| next.span.start <= kept.span.end);
-    let (mut text, mut done) = (String::new(), 0);
+    let mut text = String::new();
+    let mut done = 0;
     for fix in &fixes {
         text.extend([&source.text()[done..fix.span.start], &fix.replacement]);
         done = fix.span.end;

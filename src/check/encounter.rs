@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 use crate::base::code::Code;
 use crate::base::diagnostic::{self, Diagnostic, Severity};
 use crate::base::source::Source;
@@ -19,32 +21,30 @@ pub fn check(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Ve
         Ok(encounter) => encounter,
         Err(problems) => return problems.0,
     };
-    let (mut found, mut refusal, mut allowed) = (Vec::new(), None, false);
+    let mut found = Vec::new();
+    let mut seen = FxHashSet::default();
+    let mut refusals = Vec::new();
+    let casters = encounter.state.casters.len().min(CASTERS);
     for (index, action) in ruleset.actions.iter().enumerate() {
-        for caster in 0..encounter.casters.len().min(CASTERS) {
-            let problems = Plan::new(ruleset, &encounter, caster, action, None).err();
-            let mut problems = problems.unwrap_or_default().0;
-            if let Some(refused) = problems.pop_if(|problem| problem.code == Code::Refused) {
-                refusal.get_or_insert(refused);
-                continue;
+        for caster in 0..casters {
+            let problems = Plan::new(ruleset, &encounter.state, caster, action, None).err();
+            for mut problem in problems.unwrap_or_default().0 {
+                if problem.code == Code::Refused {
+                    refusals.push(problem);
+                } else if seen.insert((problem.message.clone(), problem.span().map(|it| it.start)))
+                {
+                    if index > 0 {
+                        problem.severity = Severity::Warning;
+                        problem.message = format!("for `{}`, {}", action.name, problem.message);
+                    }
+                    found.push(problem);
+                }
             }
-            allowed = true;
-            found.extend(problems.into_iter().map(|problem| (index, problem)));
         }
     }
-    let mut seen = rustc_hash::FxHashSet::default();
-    found.retain(|(_, problem)| {
-        seen.insert((problem.message.clone(), problem.span().map(|span| span.start)))
-    });
-    let graded = found.into_iter().map(|(index, problem)| match index {
-        0 => problem,
-        _ => Diagnostic {
-            severity: Severity::Warning,
-            message: format!("for `{}`, {}", ruleset.actions[index].name, problem.message),
-            ..problem
-        },
-    });
-    let mut found = graded.chain(refusal.filter(|_| !allowed)).collect();
+    if refusals.len() == casters * ruleset.actions.len() {
+        found.extend(refusals.into_iter().next());
+    }
     diagnostic::sort(&mut found);
     found
 }

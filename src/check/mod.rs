@@ -6,11 +6,13 @@ pub mod encounter;
 mod examples;
 mod expect;
 mod lint;
+pub mod shell;
 
 use std::sync::Arc;
 
 use crate::base::diagnostic::{self, Diagnostic};
 use crate::base::source::Source;
+use crate::compile::expr::ExprId;
 use crate::compile::{Compilation, Loader, Ruleset, compile};
 
 /// Everything that checking a rule file found.
@@ -21,7 +23,7 @@ pub struct Checked {
     pub runnable: bool,
     /// In source order.
     pub diagnostics: Vec<Diagnostic>,
-    /// How many examples were run.
+    /// How many examples were run. Each that fails leaves an error, so with no errors all passed.
     pub examples: usize,
 }
 
@@ -38,15 +40,37 @@ pub fn check_variant(
 ) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
     let runnable = diagnostics.is_empty();
-    diagnostics.extend(lint::warnings(&ruleset, &diagnostics));
+    let live = if runnable { live_formulas(&ruleset) } else { Vec::new() };
+    diagnostics.extend(lint::warnings(&ruleset, &live, &diagnostics));
     if runnable {
-        diagnostics.extend(dice::check(&ruleset, &diagnostics));
+        diagnostics.extend(dice::check(&ruleset, &live, &diagnostics));
     }
+    diagnostic::sort(&mut diagnostics);
+    // Examples that fail in the same place are no repeats, so they come in after those are dropped.
     if changes.is_empty() {
         diagnostics.extend(examples::check(&ruleset, runnable));
     }
     let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);
-    diagnostic::sort(&mut diagnostics);
+    diagnostic::put_in_order(&mut diagnostics);
+    // SHIM: goes once the command line adds the command when it prints a reproduction.
+    for problem in &mut diagnostics {
+        if let Some(advice) = problem.reproduction.as_deref().map(shell::advice) {
+            problem.help = Some(format!("{}\n{advice}", problem.help.take().unwrap_or_default()));
+        }
+    }
     Checked { ruleset, runnable, diagnostics, examples }
+}
+
+/// Every formula of the rules as they stand after all changes, each after its parts.
+fn live_formulas(ruleset: &Ruleset) -> Vec<ExprId> {
+    let mut roots: Vec<ExprId> = ruleset.names.values().copied().collect();
+    roots.extend(ruleset.stats.iter().map(|stat| stat.read));
+    roots.extend(ruleset.outcomes.iter().flat_map(|it| &it.broken_by).filter_map(|line| line.1));
+    for action in &ruleset.actions {
+        roots.extend(action.formulas().chain(action.cards.iter().map(|card| card.1)));
+    }
+    let mut live = ruleset.parts(roots);
+    live.sort_unstable();
+    live
 }

@@ -233,3 +233,50 @@ fn no_table_that_ships_raises_an_alarm_as_a_plain_copy() {
         assert_eq!(found(&tables), NOTHING, "{}", path.display());
     }
 }
+
+#[test]
+fn a_warning_never_hides_a_failing_example() {
+    let example = |name| {
+        format!("example \"{name}\" {{\ncaster level 2, cha 10\nundead ghoul\nexpect dc 1\n}}\n")
+    };
+    let rules = "change dc = original + 1 / (caster.level - 2)\n";
+    let folder = Folder::new();
+    for allow in ["", "allow division-by-zero \"no such cleric\"\n"] {
+        folder.write(
+            "ours.turn",
+            format!("extends ua\n{allow}{rules}{}{}", example("a"), example("b")),
+        );
+        let ran = folder.rebuke("check ours.turn").fails_with("division-by-zero").says("2 errors");
+        assert!(!ran.stdout.contains("passed"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn another_actions_warning_never_hides_an_encounters_error() {
+    let folder = Folder::new();
+    let action =
+        |name| format!("action {name} {{ targets where share > 1; otherwise unaffected }}\n");
+    let share = "let top = 1\nlet share = 1 / (top - undead.hd)\n";
+    folder.write("ours.turn", format!("{share}{}{}", action("turn"), action("again")));
+    folder.write("crypt.toml", "caster.level = 1\nundead.hd = 1\n");
+    folder
+        .rebuke("check ours.turn crypt.toml")
+        .exits(1)
+        .says("crypt.toml under ours.turn: 1 error");
+}
+
+#[test]
+fn lines_that_a_variant_replaced_raise_no_warning() {
+    let folder = Folder::new();
+    let base = "outcome turned { lasts 2 rounds; broken by sunrsie }\nroll check = d6 once\n\
+        table needs (level across) {\n| Level | 1 | 2+ |\n| Needs | 5 | 3 |\n}\n\
+        let needed = needs[caster.level]\nlet succeeds = check >= needed\n\
+        action turn { rule hit: when succeeds then turned; otherwise unaffected }\n";
+    let variant = "extends \"base.turn\"\nchange outcome turned { broken by sunrise }\n\
+        change table needs {\n| Level | 1 |\n| Needs | 5, 6 |\n}\n\
+        change succeeds = check >= part(needed, 1)\n";
+    folder.write("base.turn", base).write("ours.turn", variant);
+    assert_eq!(found_in(&folder), NOTHING);
+    folder.write("ours.turn", variant.replace("part(needed, 1)", "needed"));
+    assert_eq!(found_in(&folder), ["5 unhandled-code"]);
+}

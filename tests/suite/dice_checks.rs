@@ -269,3 +269,52 @@ fn rules_built_to_be_hard_are_given_up_on_in_silence() {
         rules(&format!("let x0 = undead.hd\n{doubling}"), "rule deep: when x59 > 1 then turned");
     finds(&text, &[]);
 }
+
+#[test]
+fn a_rolled_cell_can_show_any_total() {
+    let table = "table pool (level across) {\n| Level | 1-3 | 4+ |\n| Dice | 2d4 | 3d6+1 |\n}";
+    let roll = format!("{table}\nroll strength = rolled(pool[caster.level]) once");
+    finds(&rules(&roll, "rule hit: when undead.hd <= 3 and strength >= 5 then turned"), &[]);
+}
+
+#[test]
+fn text_is_the_same_however_it_is_spelt() {
+    let line =
+        r#"rule both: when undead.kind is "Bone Lord" and undead.kind is "bone-lord" then turned"#;
+    finds(&rules("", line), &[]);
+    let pick = "let foe = if caster.level > 3 then \"Ghoul\" else \"Wight\"";
+    let line = r#"rule both: when undead.kind is "ghoul" and undead.kind is foe then turned"#;
+    finds(&rules(pick, line), &[]);
+    let lines = "rule a: when undead.kind is \"Ghoul\" then turned\nrule b: when undead.kind is \"ghoul\" then turned";
+    finds(&rules("", lines), &[("hidden-rule", "undead.kind is \"ghoul\"")]);
+}
+
+#[test]
+fn a_cell_that_another_action_can_meet_is_within_reach() {
+    let table = "table needs (level across) {\n| Level | 1 | 2+ |\n| Needs | 22 | 9 |\n}";
+    let text = rules(table, "rule hit: when check >= needs[caster.level] then turned");
+    finds(&text, &[("unreachable-cell", "22")]);
+    let harder = "action strive {\nrule hit: when check + 5 >= needs[caster.level] then turned\notherwise unaffected\n}";
+    finds(&format!("{text}{harder}"), &[]);
+}
+
+#[test]
+fn a_part_of_a_fact_is_not_worked_out_alone() {
+    let table = "table bonus (hd across) {\n| HD | <3 | 3+ |\n| Bonus | 0 | 1 |\n}";
+    let line =
+        "rule hit: when check - caster.level >= 9 + total(bonus[this.hd] among undead) then turned";
+    finds(&rules(table, line), &[("higher-level-worse", "turn")]);
+    let line = "rule hit: when any(undead where wave >= this.hd + caster.level / 2) then turned";
+    let found = warnings(&rules("roll wave = d20 once", line));
+    assert!(found.iter().all(|warning| warning.code.as_str() == "higher-level-worse"));
+}
+
+#[test]
+fn a_reproduction_is_data_that_the_help_spells_out() {
+    let text = rules("", "rule odd: when 60 / (check - 13) > undead.hd then turned");
+    let found = finds(&text, &[("division-by-zero", "(check - 13)")]);
+    let shown = found[0].reproduction.as_ref().unwrap();
+    assert_eq!((&*shown.ruleset, &shown.action), ("rules.turn", &None));
+    assert_eq!((&*shown.caster, &shown.undead[..]), ("level 1", &["hd 1".to_owned()][..]));
+    assert_eq!(format!("{:?}", shown.presets), r#"[Roll("check=13")]"#);
+}

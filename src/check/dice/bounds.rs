@@ -1,176 +1,141 @@
-//! The range of a term, from the ranges of its parts.
-//!
-//! No arithmetic has a second meaning here: an operation that only rises with its operands gets its
-//! range by running the evaluator on their ends. A value that is an error is in no range.
+//! The values of a form, from the values of its parts. A value that is an error is in no set.
 
 use smallvec::SmallVec;
 
+use super::forms::{FormId, Shape};
 use super::prover::Prover;
-use super::range::{Interval, Range, is_limit};
-use super::terms::{Shape, TermId};
+use super::value_set::{Interval, ValueSet, is_finite};
 use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, Op};
 use crate::compile::table::TableId;
-use crate::engine::eval::Evaluator;
-use crate::engine::program::{Node, NodeKind, Term};
-use crate::syntax::ast::Operator;
-
-type Intervals = SmallVec<[Interval; 3]>;
 
 impl Prover<'_> {
-    /// What the evaluator makes of the operation at `expr` with these operands.
-    pub fn evaluate(&self, expr: ExprId, op: Op, values: &[Value]) -> Option<Value> {
-        let args = values.iter().map(|&value| Term::Value(value)).collect();
-        let mut evaluator = Evaluator { program: &self.program, state: &mut [], fuel: &mut 1 };
-        evaluator.node(0, &Node { expr, kind: NodeKind::Apply(op), args }).ok()
+    fn arg(&mut self, form: FormId, index: usize) -> ValueSet {
+        self.values(self.forms[form].args[index])
     }
 
-    fn arg(&mut self, term: TermId, index: usize) -> Range {
-        self.range(self.terms[term].args[index])
+    /// What `result` makes of the numbers that each argument can be.
+    fn arithmetic(
+        &mut self,
+        form: FormId,
+        result: impl FnOnce(&[Interval]) -> ValueSet,
+    ) -> ValueSet {
+        let operands = (0..self.forms[form].args.len()).map(|index| self.arg(form, index).numbers);
+        let operands: Option<SmallVec<[Interval; 3]>> = operands.collect();
+        operands.map_or(ValueSet::NOTHING, |operands| result(&operands))
     }
 
-    /// The numbers that each argument can be, unless one can be none.
-    fn operands(&mut self, term: TermId) -> Option<Intervals> {
-        (0..self.terms[term].args.len()).map(|index| self.arg(term, index).numbers).collect()
+    /// The values of an argument that is worked out only if the first is in `taken`.
+    fn branch(&mut self, form: FormId, taken: ValueSet, index: usize) -> ValueSet {
+        if self.arg(form, 0).meets(taken) { self.arg(form, index) } else { ValueSet::NOTHING }
     }
 
-    /// The range of `term`, leaving aside what is assumed of the term itself.
-    pub fn bound(&mut self, term: TermId) -> Range {
-        match self.terms[term].shape {
-            Shape::Known(value) => self.words.range(value),
-            Shape::Unknown(_, range) => range,
+    /// The values of `form`, leaving aside what is assumed of the form itself.
+    pub fn bound(&mut self, form: FormId) -> ValueSet {
+        const YES: ValueSet = ValueSet::YES;
+        const NO: ValueSet = ValueSet::NO;
+        match self.forms[form].shape {
+            Shape::Known(value) => self.words.one(value),
+            Shape::Unknown(_, set) => set,
+            Shape::Stat(stat) if self.forms[form].args.is_empty() => self.stats[stat],
             // Nothing holds a default to the stat's own range.
-            Shape::Stat(stat) if self.terms[term].args.is_empty() => self.stats[stat],
-            Shape::Stat(stat) => self.stats[stat].or(self.arg(term, 0)),
-            Shape::Dice(_) => self.operands(term).map_or(Range::NOTHING, |parts| totals(&parts)),
-            Shape::Budget(_) if self.budgets_are_set => Range::ANYTHING,
-            Shape::Budget(_) => self.arg(term, 0).numbers.map_or(Range::NOTHING, |start| {
-                let [least, most] = start.ends();
-                Range::between(Some(least.min(Number::ZERO)), Some(most), false)
+            Shape::Stat(stat) => self.stats[stat].or(self.arg(form, 0)),
+            Shape::Dice(_) => self.arithmetic(form, totals),
+            Shape::Budget(_) => self.arithmetic(form, |start| {
+                let least = start[0].least().min(Number::ZERO);
+                ValueSet::between(Some(least), Some(start[0].most()), false)
             }),
-            Shape::Sum(_) => self.operands(term).map_or(Range::NOTHING, |parts| {
-                let Shape::Sum(factors) = &self.terms[term].shape else { return Range::NUMBERS };
-                let add = |sum: Interval, (&part, &factor)| sum.plus(part, factor);
-                parts.iter().zip(factors).fold(Interval::point(Number::ZERO), add).into()
+            Shape::Sum(ref factors) => {
+                let factors = SmallVec::<[Number; 8]>::from_slice(factors);
+                self.arithmetic(form, |parts| {
+                    let add = |sum: Interval, (&part, factor)| sum.plus(part, factor);
+                    parts.iter().zip(factors).fold(Interval::point(Number::ZERO), add).into()
+                })
+            }
+            Shape::Scaled { times, plus } => {
+                self.arithmetic(form, |base| Interval::point(plus).plus(base[0], times).into())
+            }
+            Shape::Product => self.arithmetic(form, |sides| product(sides[0], sides[1], false)),
+            Shape::Quotient => self.arithmetic(form, |sides| product(sides[0], sides[1], true)),
+            Shape::Floor => self.arithmetic(form, |operand| operand[0].floor()),
+            Shape::Min => self.arithmetic(form, |all| {
+                all.iter().fold(all[0], |least, &next| least.pick(next, Ord::min)).into()
             }),
-            Shape::Scaled { times, plus } => (self.arg(term, 0).numbers)
-                .map_or(Range::NOTHING, |base| Interval::point(plus).plus(base, times).into()),
+            Shape::Max => self.arithmetic(form, |all| {
+                all.iter().fold(all[0], |most, &next| most.pick(next, Ord::max)).into()
+            }),
             Shape::Within { set, numeric } => {
-                let subject = self.arg(term, 0);
-                let subject = if numeric { subject.and(Range::NUMBERS) } else { subject };
-                Range::answers(subject.meets(set), !subject.without(set).is_empty())
+                let subject = self.arg(form, 0);
+                let subject = if numeric { subject.and(ValueSet::NUMBERS) } else { subject };
+                ValueSet::answers(subject.meets(set), !subject.without(set).is_empty())
             }
-            Shape::Apply(op) => self.operation(term, op),
-        }
-    }
-
-    fn operation(&mut self, term: TermId, op: Op) -> Range {
-        let first = self.arg(term, 0);
-        let (yes, no) = (first.meets(Range::YES), first.meets(Range::NO));
-        let mut branch = |taken, index| if taken { self.arg(term, index) } else { Range::NOTHING };
-        match op {
-            Op::Not => Range::answers(no, yes),
-            Op::If => branch(yes, 1).or(branch(no, 2)),
-            Op::Binary(Operator::And) => {
-                branch(yes, 1).and(Range::TRUTH).or(Range::answers(false, no))
+            Shape::Same => {
+                let [left, right] = [0, 1].map(|side| self.arg(form, side));
+                ValueSet::answers(left.meets(right), !(left.is_single() && left == right))
             }
-            Op::Binary(Operator::Or) => {
-                branch(no, 1).and(Range::TRUTH).or(Range::answers(yes, false))
+            Shape::Not => {
+                let operand = self.arg(form, 0);
+                ValueSet::answers(operand.meets(NO), operand.meets(YES))
             }
-            Op::Binary(Operator::Is) => {
-                let second = branch(true, 1);
-                Range::answers(first.meets(second), !(first.is_single() && first == second))
-            }
-            Op::Binary(Operator::Less | Operator::AtMost | Operator::More | Operator::AtLeast) => {
-                Range::TRUTH
-            }
-            Op::Lookup(table) => self.cells(term, table),
-            Op::Part => Range::ANYTHING,
-            _ => self.operands(term).map_or(Range::NOTHING, |operands| {
-                self.arithmetic(self.origins[term], op, &operands).unwrap_or(Range::NUMBERS)
-            }),
-        }
-    }
-
-    fn arithmetic(&self, expr: ExprId, op: Op, operands: &[Interval]) -> Option<Range> {
-        let at = |numbers: &[Number]| {
-            let values: SmallVec<[Value; 3]> = numbers.iter().map(|&n| Value::Number(n)).collect();
-            self.evaluate(expr, op, &values)?.as_number()
-        };
-        let whole = operands.iter().all(|operand| operand.whole);
-        let has_zero = |ends: [Number; 2]| ends[0] <= Number::ZERO && Number::ZERO <= ends[1];
-        match op {
-            Op::Floor | Op::Ceil | Op::Round | Op::Min | Op::Max | Op::Clamp => {
-                let [least, most] = [0, 1].map(|side| {
-                    at(&operands.iter().map(|all| all.ends()[side]).collect::<SmallVec<[_; 3]>>())
-                });
-                Some(Range::between(least, most, whole || operands.len() == 1))
-            }
-            Op::Abs => {
-                let ends = operands[0].ends();
-                let [a, b] = ends
-                    .map(|end| Some(end).filter(|&end| is_limit(end)).and_then(|end| at(&[end])));
-                let least = a.zip(b).filter(|_| !has_zero(ends)).map(|(a, b)| a.min(b));
-                let most = a.zip(b).map(|(a, b)| a.max(b));
-                Some(Range::between(least.or(Some(Number::ZERO)), most, whole))
-            }
-            Op::Binary(operator @ (Operator::Multiply | Operator::Divide)) => {
-                let (left, right) = (operands[0].ends(), operands[1].ends());
-                let whole = whole && operator == Operator::Multiply;
-                if !left.into_iter().chain(right).all(is_limit)
-                    || (operator == Operator::Divide && has_zero(right))
-                {
-                    let least = Some(Number::ZERO).filter(|&zero| zero <= left[0].min(right[0]));
-                    return Some(Range::between(least, None, whole));
+            Shape::And => self.branch(form, YES, 1).or(self.arg(form, 0).and(NO)).and(YES.or(NO)),
+            Shape::Or => self.branch(form, NO, 1).or(self.arg(form, 0).and(YES)).and(YES.or(NO)),
+            Shape::If => self.branch(form, YES, 1).or(self.branch(form, NO, 2)),
+            Shape::Lookup(table) => {
+                let [rows, columns] = self.lines_of(form, table);
+                if !self.spend(rows.len() * columns.len() / 4) {
+                    return ValueSet::ANYTHING;
                 }
-                let mut corners = [Number::ZERO; 4];
-                for (index, corner) in corners.iter_mut().enumerate() {
-                    *corner = at(&[left[index / 2], right[index % 2]])?;
-                }
-                Some(Range::between(corners.into_iter().min(), corners.into_iter().max(), whole))
+                let cells = &self.ruleset.tables[table].cells;
+                let row = |&row: &usize| columns.iter().map(move |&at| cells[row][at].value);
+                self.words.all(rows.iter().flat_map(row))
             }
-            _ => None,
         }
     }
 
     /// The headings of one of a table's axes that `key` can fall under, in order.
-    pub fn lines(&mut self, id: TableId, index: usize, key: Range) -> Vec<usize> {
-        let axis = &self.ruleset.tables[id].axes[index];
-        let numbered = key
-            .numbers
-            .map(Interval::ends)
-            .into_iter()
-            .flat_map(|[least, most]| axis.around(least, most));
-        let mut lines: Vec<usize> = numbered.chain(axis.named.iter().copied()).collect();
+    pub fn lines(&mut self, table: TableId, index: usize, key: ValueSet) -> Vec<usize> {
+        let axis = &self.ruleset.tables[table].axes[index];
+        let mut lines = axis.named.clone();
+        if let Some(numbers) = key.numbers {
+            lines.extend(axis.around(numbers.least(), numbers.most()));
+        }
         self.spend(lines.len() / 2);
-        lines.retain(|&at| self.headings[id][index][at].meets(key));
+        lines.retain(|&at| self.headings[table][index][at].meets(key));
         lines.sort_unstable();
         lines.dedup();
         lines
     }
 
-    /// Every cell whose headings the keys can fall under.
-    fn cells(&mut self, term: TermId, id: TableId) -> Range {
-        let table = &self.ruleset.tables[id];
-        let mut lines = [vec![0], vec![0]];
-        for (index, lines) in lines.iter_mut().enumerate().take(table.axes.len()) {
-            let key = self.arg(term, index);
-            *lines = self.lines(id, index, key);
-        }
-        let [rows, columns] = &lines;
-        if !self.spend(rows.len() * columns.len() / 4) {
-            return Range::ANYTHING;
-        }
-        let row = |&row: &usize| columns.iter().map(move |&column| table.cells[row][column].value);
-        self.words.all(rows.iter().flat_map(row))
+    /// The rows and the columns that a look-up can come to. A one-way table has one column.
+    pub fn lines_of(&mut self, lookup: FormId, table: TableId) -> [Vec<usize>; 2] {
+        [0, 1].map(|axis| {
+            let Some(&key) = self.forms[lookup].args.get(axis) else { return vec![0] };
+            let key = self.values(key);
+            self.lines(table, axis, key)
+        })
     }
 }
 
+/// Every `left * right` or `left / right`, which is least and greatest at the corners.
+fn product(left: Interval, right: Interval, divides: bool) -> ValueSet {
+    let whole = left.whole && right.whole && !divides;
+    let crosses_zero = divides && right.least() <= Number::ZERO && Number::ZERO <= right.most();
+    let corner = |a: Number, b: Number| {
+        let result = if divides { a.over(b) } else { a.times(b) };
+        result.filter(|_| is_finite(a) && is_finite(b) && !crosses_zero)
+    };
+    let corners = [left.least(), left.most()]
+        .map(|end| [corner(end, right.least()), corner(end, right.most())]);
+    let corners = corners.as_flattened().iter().copied();
+    if corners.clone().all(|corner| corner.is_some()) {
+        return ValueSet::between(corners.clone().flatten().min(), corners.flatten().max(), whole);
+    }
+    let never_negative = left.least().min(right.least()) >= Number::ZERO;
+    ValueSet::between(never_negative.then_some(Number::ZERO), None, whole)
+}
+
 /// What dice can show, given their count, their sides and perhaps how many are kept.
-fn totals(parts: &[Interval]) -> Range {
-    let (count, sides) = (parts[0].ends(), parts[1].ends());
-    let kept = parts.get(2).map_or(count, |kept| kept.ends());
-    let [fewest, most] = [0, 1].map(|side| count[side].min(kept[side]).max(Number::ZERO));
-    Range::between(Some(fewest), most.times(sides[1].max(Number::ONE)), true)
+fn totals(parts: &[Interval]) -> ValueSet {
+    let kept = parts.get(2).map_or(parts[0], |&kept| kept.pick(parts[0], Ord::min));
+    let most = kept.most().max(Number::ZERO).times(parts[1].most().max(Number::ONE));
+    ValueSet::between(Some(kept.least().max(Number::ZERO)), most, true)
 }

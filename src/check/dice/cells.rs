@@ -1,12 +1,13 @@
 //! Cells of a table that no roll can meet, and headings that no roll can come to.
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
+
+use indexmap::{IndexMap, IndexSet};
 
 use super::Finding;
+use super::forms::Shape;
 use super::prover::{Claim, Prover};
-use super::range::Range;
-use super::terms::{Shape, TermId};
+use super::value_set::ValueSet;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::Value;
@@ -16,66 +17,58 @@ use crate::compile::table::TableId;
 use crate::compile::types::Reads;
 use crate::syntax::ast::Operator;
 
-/// A table, a row and a column.
-type CellId = (TableId, usize, usize);
-
 /// A comparison in a rule, between dice and a cell that is known before they are rolled.
-struct Contest {
+struct Contest<'a> {
+    action: &'a Action,
     comparison: ExprId,
     lookup: ExprId,
     table: TableId,
 }
 
-pub fn check(prover: &mut Prover) -> Vec<Finding> {
-    // A cell that can be met in any action has no finding.
-    let mut cells: IndexMap<CellId, Option<Finding>, FxBuildHasher> = IndexMap::default();
-    for action in &prover.ruleset.actions {
-        for contest in contests(prover, action) {
-            let mut lines = [vec![0], vec![0]];
-            for (axis, &key) in prover.ruleset.exprs[contest.lookup].args.iter().enumerate() {
-                let key = prover.term(key);
-                let key = prover.widest(key);
-                lines[axis] = prover.lines(contest.table, axis, key);
+/// `live` is every formula of the rules as they stand.
+pub fn check(prover: &mut Prover, live: &[ExprId]) -> Vec<Finding> {
+    let contests = contests(prover);
+    let mut judged: IndexMap<(TableId, [usize; 2]), Option<Finding>> = IndexMap::new();
+    for contest in &contests {
+        let lookup = prover.form(contest.lookup);
+        let [rows, columns] = prover.lines_of(lookup, contest.table);
+        for cell in rows.iter().flat_map(|&row| columns.iter().map(move |&column| [row, column])) {
+            if !prover.spend(1) {
+                return Vec::new();
             }
-            let [rows, columns] = &lines;
-            for (row, column) in
-                rows.iter().flat_map(|&row| columns.iter().map(move |&column| (row, column)))
+            if !judged.contains_key(&(contest.table, cell))
+                && let Some(finding) = contest.settled_by(prover, cell)
             {
-                let cell = (contest.table, row, column);
-                if !prover.spend(1) {
-                    return Vec::new();
-                }
-                if !matches!(cells.get(&cell), Some(None)) {
-                    judge(prover, action, &contest, cell, &mut cells);
-                }
+                let mut users = contests.iter().filter(|other| other.table == contest.table);
+                let is_never_met = users.all(|other| other.affects_nobody(prover, cell));
+                judged.insert((contest.table, cell), is_never_met.then_some(finding));
             }
         }
     }
-    let findings = cells.into_values().flatten().chain(headings(prover)).collect();
-    if prover.spend(0) { findings } else { Vec::new() }
+    let findings = judged.into_values().flatten().chain(headings(prover, live)).collect();
+    if prover.fuel.is_empty() { Vec::new() } else { findings }
 }
 
-fn contests(prover: &mut Prover, action: &Action) -> Vec<Contest> {
+fn contests<'a>(prover: &mut Prover<'a>) -> Vec<Contest<'a>> {
+    use Operator::{AtLeast, AtMost, Less, More};
     let ruleset = prover.ruleset;
     let mut found = Vec::new();
-    if ruleset.tables.is_empty() || !prover.spend(0) {
-        return found;
-    }
-    let conditions = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
-    for comparison in own_parts(prover, conditions) {
-        let expr = &ruleset.exprs[comparison];
-        let ordering = [Operator::Less, Operator::AtMost, Operator::More, Operator::AtLeast];
-        if !ordering.iter().any(|&operator| expr.kind == ExprKind::Apply(Op::Binary(operator)))
-            || !expr.reads.has(Reads::DICE)
-            || expr.reads.has(Reads::BUDGET)
-        {
-            continue;
-        }
-        for lookup in own_parts(prover, [comparison]) {
-            if let ExprKind::Apply(Op::Lookup(table)) = ruleset.exprs[lookup].kind
-                && !ruleset.exprs[lookup].reads.has(Reads::DICE)
+    for action in ruleset.actions.iter().filter(|_| !ruleset.tables.is_empty()) {
+        let conditions = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
+        for comparison in own_parts(prover, conditions) {
+            let expr = &ruleset.exprs[comparison];
+            if !matches!(expr.kind, ExprKind::Apply(Op::Binary(Less | AtMost | More | AtLeast)))
+                || !expr.reads.has(Reads::DICE)
+                || expr.reads.has(Reads::BUDGET)
             {
-                found.push(Contest { comparison, lookup, table });
+                continue;
+            }
+            for lookup in own_parts(prover, [comparison]) {
+                if let ExprKind::Apply(Op::Lookup(table)) = ruleset.exprs[lookup].kind
+                    && !ruleset.exprs[lookup].reads.has(Reads::DICE)
+                {
+                    found.push(Contest { action, comparison, lookup, table });
+                }
             }
         }
     }
@@ -83,120 +76,100 @@ fn contests(prover: &mut Prover, action: &Action) -> Vec<Contest> {
 }
 
 /// The parts of `roots` that are about the creature being decided, and not inside a roll or stat.
-fn own_parts(prover: &mut Prover, roots: impl IntoIterator<Item = ExprId>) -> Vec<ExprId> {
-    let (exprs, mut seen) = (&prover.ruleset.exprs, FxHashSet::default());
-    let mut found: Vec<ExprId> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
+fn own_parts(prover: &mut Prover, roots: impl IntoIterator<Item = ExprId>) -> IndexSet<ExprId> {
+    let mut found: IndexSet<ExprId> = roots.into_iter().collect();
     let mut next = 0;
-    while let Some(&expr) = found.get(next).filter(|_| prover.spend(1)) {
-        let parts = match exprs[expr].kind {
-            ExprKind::Apply(_) => &exprs[expr].args[..],
-            ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) => &exprs[expr].args[..1],
-            _ => &[],
-        };
-        found.extend(parts.iter().filter(|&&part| seen.insert(part)));
+    while next < found.len() && prover.spend(1) {
+        let expr = &prover.ruleset.exprs[found[next]];
+        if let ExprKind::Apply(_) = expr.kind {
+            found.extend(&expr.args);
+        } else if let ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) = expr.kind {
+            found.insert(expr.args[0]);
+        }
         next += 1;
     }
     found
 }
 
-/// A cell cannot be met if it settles the comparison, and no rule can then affect the creature.
-fn judge(
-    prover: &mut Prover,
-    action: &Action,
-    contest: &Contest,
-    id @ (_, row, column): CellId,
-    cells: &mut IndexMap<CellId, Option<Finding>, FxBuildHasher>,
-) {
-    let ruleset = prover.ruleset;
-    let (cell, lookup) = (&ruleset.tables[contest.table].cells[row][column], contest.lookup);
-    if cell.value.as_number().is_none() {
-        return;
+impl Contest<'_> {
+    /// The claims that the look-up comes to the cell at this row and column.
+    fn finds(&self, prover: &mut Prover, cell: [usize; 2]) -> Vec<Claim> {
+        let value = prover.ruleset.tables[self.table].cells[cell[0]][cell[1]].value;
+        let mut claims = vec![(prover.form(self.lookup), prover.words.one(value))];
+        for (axis, &key) in prover.ruleset.exprs[self.lookup].args.iter().enumerate() {
+            claims.push((prover.form(key), prover.headings[self.table][axis][cell[axis]]));
+        }
+        claims
     }
-    let mut found_it = vec![(prover.term(lookup), prover.words.range(cell.value))];
-    for (axis, (&key, at)) in ruleset.exprs[lookup].args.iter().zip([row, column]).enumerate() {
-        found_it.push((prover.term(key), prover.headings[contest.table][axis][at]));
-    }
-    let comparison = prover.term(contest.comparison);
-    let answers = prover.supposing(&found_it, |prover| prover.range(comparison));
-    if answers == Range::TRUTH {
-        return;
-    }
-    let claims = [found_it, prover.targeted(action)].concat();
-    if answers.is_empty() || prover.never(&claims) {
-        return;
-    }
-    if !affects_nobody(prover, action, claims) {
-        cells.insert(id, None);
-        return;
-    }
-    let span = &ruleset.exprs[contest.comparison].span;
-    let verdict = if answers == Range::YES { "always" } else { "never" };
-    let problem =
-        Diagnostic::warning(Code::UnreachableCell, format!("no roll can meet this {}", cell.value))
+
+    /// The warning for a cell, if a target can need it and it leaves the dice no say.
+    fn settled_by(&self, prover: &mut Prover, at: [usize; 2]) -> Option<Finding> {
+        let cell = &prover.ruleset.tables[self.table].cells[at[0]][at[1]];
+        let number = cell.value.as_number()?;
+        let found = self.finds(prover, at);
+        let comparison = prover.form(self.comparison);
+        let verdict = match prover.supposing(&found, |prover| prover.values(comparison)) {
+            ValueSet::YES => "always",
+            ValueSet::NO => "never",
+            _ => return None,
+        };
+        let claims = [found, prover.targeted(self.action)].concat();
+        if prover.never(&claims) {
+            return None;
+        }
+        let subject = prover.forms[comparison].args.first().map(|&sum| &prover.forms[sum]);
+        let parts = subject.iter().flat_map(|sum| &sum.args);
+        let rolls = parts.filter(|&&part| matches!(prover.forms[part].shape, Shape::Dice(_)));
+        let dice = match rolls.map(|&roll| prover.widest(roll).numbers).collect::<Vec<_>>()[..] {
+            [Some(roll)] => {
+                format!("with dice of {} to {} and any stats, ", roll.least(), roll.most())
+            }
+            _ => String::new(),
+        };
+        let message = format!("no roll can meet this {number}");
+        let problem = Diagnostic::warning(Code::UnreachableCell, message)
             .at(&cell.span, "a creature that needs this is never affected")
-            .at(span, format!("{}this {verdict} holds", dice(prover, comparison)))
+            .at(&prover.ruleset.exprs[self.comparison].span, format!("{dice}this {verdict} holds"))
             .help("change the number, or write `-` if such a creature is meant to be safe");
-    cells.entry(id).or_insert(Some(Finding::new(problem, vec![contest.comparison])));
-}
-
-/// `with dice of 3 to 18 and any stats, `, if a comparison has one roll in it.
-fn dice(prover: &Prover, comparison: TermId) -> String {
-    let subject = prover.terms[comparison].args.first().map(|&subject| &prover.terms[subject]);
-    let parts = subject.iter().flat_map(|sum| &sum.args);
-    let mut rolls = parts.filter(|&&part| matches!(prover.terms[part].shape, Shape::Dice(_)));
-    match (rolls.next().and_then(|&roll| prover.widest(roll).numbers), rolls.next()) {
-        (Some(totals), None) => {
-            let [least, most] = totals.ends();
-            format!("with dice of {least} to {most} and any stats, ")
-        }
-        _ => String::new(),
+        Some(Finding::new(problem, vec![self.comparison]))
     }
-}
 
-fn affects_nobody(prover: &mut Prover, action: &Action, mut claims: Vec<Claim>) -> bool {
-    let name = Value::Word(prover.ruleset.outcomes[UNAFFECTED].name);
-    let affected = Range::ANYTHING.without(prover.words.range(name));
-    action.rules.iter().all(|rule| {
-        let at = claims.len();
-        claims.push(prover.claim(rule.when, true));
-        if rule.effects.is_empty() {
-            claims.push((prover.term(rule.outcome), affected));
-        }
-        let harmless = prover.never(&claims);
-        claims.truncate(at + 1);
-        claims[at].1 = Range::NO;
-        harmless
-    })
+    /// Whether no rule can affect a target for which the look-up comes to this cell.
+    fn affects_nobody(&self, prover: &mut Prover, cell: [usize; 2]) -> bool {
+        let unaffected = Value::Word(prover.ruleset.outcomes[UNAFFECTED].name);
+        let affected = ValueSet::ANYTHING.without(prover.words.one(unaffected));
+        let mut reached = [self.finds(prover, cell), prover.targeted(self.action)].concat();
+        self.action.rules.iter().all(|rule| {
+            let mut affects = [&reached[..], &[prover.claim(rule.when, true)]].concat();
+            if rule.effects.is_empty() {
+                affects.push((prover.form(rule.outcome), affected));
+            }
+            reached.push(prover.claim(rule.when, false));
+            prover.never(&affects)
+        })
+    }
 }
 
 /// The headings that no look-up by a roll can come to, in tables that are read in no other way.
-fn headings(prover: &mut Prover) -> Vec<Finding> {
+fn headings(prover: &mut Prover, live: &[ExprId]) -> Vec<Finding> {
     let ruleset = prover.ruleset;
-    let mut keys: FxHashMap<(TableId, usize), Vec<ExprId>> = FxHashMap::default();
-    for expr in &ruleset.exprs {
+    let mut keys: BTreeMap<(TableId, usize), Vec<ExprId>> = BTreeMap::new();
+    for expr in live.iter().map(|&id| &ruleset.exprs[id]) {
         if let ExprKind::Apply(Op::Lookup(table)) = expr.kind {
             for (axis, &key) in expr.args.iter().enumerate() {
                 keys.entry((table, axis)).or_default().push(key);
             }
         }
     }
+    keys.retain(|_, keys| keys.iter().all(|&key| ruleset.exprs[key].reads.has(Reads::DICE)));
     let mut findings = Vec::new();
-    for (id, table) in ruleset.tables.iter().enumerate() {
-        for (index, axis) in table.axes.iter().enumerate() {
-            let rolled = |key: &ExprId| ruleset.exprs[*key].reads.has(Reads::DICE);
-            let Some(keys) = keys.remove(&(id, index)).filter(|keys| keys.iter().all(rolled))
-            else {
-                continue;
-            };
-            let reach = keys.iter().fold(Range::NOTHING, |reach, &key| {
-                let term = prover.term(key);
-                reach.or(prover.widest(term))
-            });
-            let headings = axis.keys.iter().zip(&prover.headings[id][index]);
-            for (key, _) in headings.filter(|(_, range)| !reach.is_empty() && !range.meets(reach)) {
-                let message = format!("no roll can come to `{}`", key.span.text());
+    for ((table, axis), keys) in keys {
+        let reach = keys.iter().fold(ValueSet::NOTHING, |all, &key| all.or(prover.values_of(key)));
+        for (at, heading) in ruleset.tables[table].axes[axis].keys.iter().enumerate() {
+            if !reach.is_empty() && !reach.meets(prover.headings[table][axis][at]) {
+                let message = format!("no roll can come to `{}`", heading.span.text());
                 let problem = Diagnostic::warning(Code::UnreachableCell, message)
-                    .at(&key.span, "this is never looked up")
+                    .at(&heading.span, "this is never looked up")
                     .at(&ruleset.exprs[keys[0]].span, "whatever the dice and the stats")
                     .help("check the headings against what the dice can show");
                 findings.push(Finding::new(problem, keys.clone()));

@@ -5,11 +5,12 @@
 use rustc_hash::FxHashSet;
 
 use super::prover::Prover;
-use super::stage::{Fact, Stage};
-use super::{Finding, peeled, place};
+use super::space::{Attribute, EncounterSpace};
+use super::{Finding, peeled, span_key};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::number::Number;
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::Action;
@@ -28,30 +29,31 @@ struct Addend {
     sum: Option<ExprId>,
 }
 
-pub fn check<'a>(stage: &mut Stage<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
-    let ruleset = stage.ruleset;
-    let (mut findings, mut shown) = (Vec::new(), FxHashSet::default());
+pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
+    let ruleset = space.ruleset;
+    let mut findings = Vec::new();
+    let mut shown = FxHashSet::default();
     for action in &ruleset.actions {
         let lines = action.rules.iter().chain(&action.afterwards);
         for part in ruleset.parts(lines.flat_map(|rule| [rule.when, rule.outcome])) {
-            if !stage.spend(4) {
+            if space.fuel.burn(4).is_err() {
                 return findings;
             }
             let Some((half, dc)) = unrounded(ruleset, part) else { continue };
             let span = &ruleset.exprs[half].span;
-            if shown.contains(&place(span)) {
+            if shown.contains(&span_key(span)) {
                 continue;
             }
-            let Some((stats, value)) = example(stage, prover, action, half, dc) else { continue };
-            let (needs, meant) = (value.ceil(), value.floor());
+            let Some((stats, value)) = example(space, prover, action, half, dc) else { continue };
+            let meant = value.floor();
             let rounded = format!("floor({})", span.text());
-            let message = format!("at {stats} this needs {needs}, not {meant}");
+            let message = format!("at {stats} this needs {}, not {meant}", value.ceil());
             let problem = Diagnostic::warning(Code::UnroundedDc, message)
                 .at(span, "this is not rounded")
                 .at(&ruleset.exprs[part].span, format!("so a total of {meant} falls just short"))
                 .help(format!("most games round down, with `{rounded}`; to round up, use `ceil`"))
                 .guess(span, rounded);
-            shown.insert(place(span));
+            shown.insert(span_key(span));
             findings.push(Finding::new(problem, vec![part]));
         }
     }
@@ -60,10 +62,9 @@ pub fn check<'a>(stage: &mut Stage<'a>, prover: &mut Prover<'a>) -> Vec<Finding>
 
 /// The one division in a comparison, and the sum around it, if that is what a roll must reach.
 fn unrounded(ruleset: &Ruleset, comparison: ExprId) -> Option<(ExprId, ExprId)> {
-    let expr = &ruleset.exprs[comparison];
+    let expr = Some(&ruleset.exprs[comparison]).filter(|expr| expr.reads.has(Reads::DICE))?;
     // With the roll on the other side, a tie loses, and the fraction does what rounding down would.
     let roll_is_left = match expr.kind {
-        _ if !expr.reads.has(Reads::DICE) => return None,
         ExprKind::Apply(Op::Binary(Operator::AtLeast | Operator::Less)) => true,
         ExprKind::Apply(Op::Binary(Operator::AtMost | Operator::More)) => false,
         _ => return None,
@@ -83,9 +84,11 @@ fn unrounded(ruleset: &Ruleset, comparison: ExprId) -> Option<(ExprId, ExprId)> 
 
 fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
     let side = |at: usize| Addend { expr: sides[at], left: at == 0, sum: None };
-    let (mut waiting, mut found) = (vec![side(0), side(1)], Vec::new());
+    let mut waiting = vec![side(0), side(1)];
+    let mut found = Vec::new();
     while let Some(addend) = waiting.pop() {
-        let (expr, left) = (peeled(ruleset, addend.expr), addend.left);
+        let expr = peeled(ruleset, addend.expr);
+        let left = addend.left;
         let varies = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER);
         let own = (!ruleset.exprs[expr].reads.has(varies)).then_some(expr);
         let sum = if expr == addend.expr { addend.sum.or(own) } else { own };
@@ -111,31 +114,28 @@ fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
 
 /// Stats such as `level 5` at which whole numbers make `half` a fraction, and what `dc` is there.
 fn example(
-    stage: &mut Stage,
+    space: &mut EncounterSpace,
     prover: &mut Prover,
     action: &Action,
     half: ExprId,
     dc: ExprId,
 ) -> Option<(String, Number)> {
     let claims = prover.targeted(action);
-    let usual = stage.scene_for(prover, &claims);
-    let top = stage.ruleset.exprs[half].args[0];
-    for dial in stage.dials_of(&[top]) {
-        let Fact::Stat(stat) = stage.dials[dial].fact else { continue };
+    let usual = space.most_usual(prover, &claims);
+    let dividend = space.ruleset.exprs[half].args[0];
+    for index in space.read_by(&[dividend]).ok()? {
+        let Attribute::Stat(_, stat) = space.attributes.keys()[index] else { continue };
         // Level 1 would make a less telling example than one a little higher.
-        let count = stage.dials[dial].values.len();
-        for place in (4..count).chain(0..count.min(4)) {
-            let encounter = stage.encounter(&usual.with(dial, place));
-            let mut simplifier = stage.simplifier(&encounter, action, 5_000);
-            let fuel = simplifier.fuel;
-            let values =
-                [top, half, dc].map(|expr| simplifier.value(expr, Some(0)).ok()?.as_number());
-            stage.spend(100 + fuel - simplifier.fuel).then_some(())?;
-            if let ([Some(top), Some(half), Some(dc)], Some(given)) =
-                (values, stage.dials[dial].values[place])
-                && [top, half, dc].map(|number| number.as_whole().is_some()) == [true, false, false]
+        let count = space.attributes[index].len();
+        for at in (4..count).chain(0..count.min(4)) {
+            let found =
+                space.evaluate(action, &usual.with(index, at), &[dividend, half, dc]).ok()?;
+            let found: Vec<Number> =
+                found.into_iter().flatten().filter_map(Value::as_number).collect();
+            if found.iter().map(|number| number.as_whole().is_some()).eq([true, false, false])
+                && let Some(given) = space.attributes[index][at]
             {
-                return Some((format!("{} {given}", stage.ruleset.stats[stat].name), dc));
+                return Some((format!("{} {given}", space.ruleset.stats[stat].name), found[2]));
             }
         }
     }

@@ -1,38 +1,39 @@
 //! The checks that know what dice can show.
 //!
-//! What *can go wrong* needs a witness. [`suspects`] lists the places that are not proved safe, and
-//! [`witness`] plays small encounters until one fails there. What *never happens* needs a proof
-//! from the [`prover`]. Both count their work, and say nothing of what they did not settle.
+//! What *can go wrong* needs a reproduction. [`unguarded`] lists the places that are not proved
+//! safe, and [`failures`] plays small encounters until one fails there. What *never happens* needs
+//! a proof from the [`prover`]. Both count their work, and say nothing of what they did not settle.
 
 mod bounds;
 mod cells;
+mod failures;
+mod forms;
 mod halves;
+mod hazards;
 mod levels;
 mod never;
+mod playout;
 mod prover;
-mod range;
-mod scene;
-mod stage;
-mod suspects;
-mod terms;
-mod trial;
-mod witness;
+mod sample;
+mod space;
+mod unguarded;
+mod value_set;
 
-use std::iter::once;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::allow::is_allowed;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Label};
+use crate::base::fuel::Fuel;
 use crate::base::source::{Source, Span};
-use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::Action;
 use prover::Prover;
-use stage::Stage;
+use space::EncounterSpace;
 
 /// The work that each check may do: so much for any rule set, and more for each part of a formula
 /// and each cell. A unit is about one part worked out.
@@ -45,14 +46,14 @@ const ENOUGH: usize = 200;
 struct Finding {
     problem: Diagnostic,
     formulas: Vec<ExprId>,
-    /// The action whose other lines play a part.
-    action: Option<Word>,
+    /// The action whose other lines play a part, and its conditions.
+    action: Option<(Span, Vec<ExprId>)>,
 }
 
 /// A span as a key. Formulas that were compiled more than once have the same one.
-type Place = (*const Source, usize, usize);
+type SpanKey = (*const Source, usize, usize);
 
-fn place(span: &Span) -> Place {
+fn span_key(span: &Span) -> SpanKey {
     (Arc::as_ptr(&span.source), span.start, span.end)
 }
 
@@ -64,44 +65,27 @@ fn peeled(ruleset: &Ruleset, mut id: ExprId) -> ExprId {
     id
 }
 
+fn requirements(action: &Action) -> impl Iterator<Item = ExprId> {
+    action.requirements.iter().map(|requirement| requirement.condition)
+}
+
 /// Everything that an action tests on the way to a rule.
-fn conditions(action: &Action) -> impl Iterator<Item = ExprId> {
-    let requirements = action.requirements.iter().map(|requirement| requirement.condition);
-    once(action.targets).chain(requirements).chain(action.rules.iter().map(|rule| rule.when))
+fn conditions(action: &Action) -> Vec<ExprId> {
+    let rules = action.rules.iter().map(|rule| rule.when);
+    [action.targets].into_iter().chain(requirements(action)).chain(rules).collect()
 }
 
 /// The warnings for a rule set that compiled, but for places that `known` warnings already mark.
-pub fn check(ruleset: &Ruleset, known: &[Diagnostic]) -> Vec<Diagnostic> {
-    let cells: usize = ruleset.tables.iter().flat_map(|table| &table.cells).map(Vec::len).sum();
-    let work = WORK + WORK_PER_PART * (ruleset.exprs.len() + cells);
-    let mut prover = Prover::new(ruleset, work);
-    let mut findings = never::check(&mut prover);
-    prover.refuel(work);
-    findings.extend(cells::check(&mut prover));
-
-    let mut stage = Stage::new(ruleset);
-    let mut prover = stage.prover(work);
-    let [failures, halves, levels] = [witness::check, halves::check, levels::check].map(|check| {
-        prover.refuel(work);
-        stage.fuel = 4 * work as u64;
-        check(&mut stage, &mut prover)
-    });
-    // An outcome may be out of reach only because the attempt fails on the way to it.
-    if !failures.iter().all(|failure| failure.is_allowed(ruleset)) {
-        findings.retain(|finding| finding.problem.code != Code::UnreachableOutcome);
-    }
-    findings.extend([failures, halves, levels].into_iter().flatten());
-
-    let marks = |problem: &Diagnostic| {
-        problem.labels.iter().map(|label| place(&label.span)).collect::<Vec<_>>()
-    };
-    let marked: FxHashSet<Place> = known.iter().flat_map(marks).collect();
-    findings.retain(|finding| !marks(&finding.problem).iter().any(|mark| marked.contains(mark)));
+pub fn check(ruleset: &Ruleset, live: &[ExprId], known: &[Diagnostic]) -> Vec<Diagnostic> {
+    let marks = known.iter().flat_map(|problem| &problem.labels);
+    let marked: FxHashSet<SpanKey> = marks.map(|label| span_key(&label.span)).collect();
+    let mut findings = findings(ruleset, live);
+    findings.retain(|it| it.problem.labels.iter().all(|at| !marked.contains(&span_key(&at.span))));
 
     // Findings that one change has caused become one warning.
-    let mut warnings: IndexMap<_, Diagnostic, FxBuildHasher> = IndexMap::default();
+    let mut warnings: IndexMap<_, Diagnostic> = IndexMap::new();
     for problem in findings.into_iter().take(ENOUGH).map(|finding| finding.brought_home(ruleset)) {
-        let key = (problem.code, problem.span().map(place));
+        let key = (problem.code, problem.span().map(span_key));
         let more = problem.labels.get(1).cloned();
         let labels = &mut warnings.entry(key).or_insert(problem).labels;
         if let Some(more) = more.filter(|more| labels.iter().all(|old| old.span != more.span)) {
@@ -111,30 +95,48 @@ pub fn check(ruleset: &Ruleset, known: &[Diagnostic]) -> Vec<Diagnostic> {
     warnings.into_values().collect()
 }
 
+/// Runs each check with fuel of its own, so that a hard one cannot starve the next.
+fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Finding> {
+    let cells: usize = ruleset.tables.iter().flat_map(|table| &table.cells).map(Vec::len).sum();
+    let work = (WORK + WORK_PER_PART * (ruleset.exprs.len() + cells)) as u64;
+    let mut prover = Prover::new(ruleset, Fuel::new(work));
+    let mut findings = never::check(&mut prover);
+    prover.fuel = Fuel::new(work);
+    findings.extend(cells::check(&mut prover, live));
+
+    let mut space = EncounterSpace::new(ruleset, live, Fuel::new(4 * work));
+    let mut prover = space.prover(Fuel::new(work));
+    let failures = failures::check(&mut space, &mut prover);
+    // An outcome may be out of reach only because the attempt fails on the way to it.
+    if !failures.iter().all(|failure| is_allowed(ruleset, &failure.problem)) {
+        findings.retain(|finding| finding.problem.code != Code::UnreachableOutcome);
+    }
+    findings.extend(failures);
+    space.fuel = Fuel::new(4 * work);
+    prover.fuel = Fuel::new(work);
+    findings.extend(halves::check(&mut space, &mut prover));
+    space.fuel = Fuel::new(4 * work);
+    prover.fuel = Fuel::new(work);
+    findings.extend(levels::check(&mut space, &mut prover).unwrap_or_default());
+    findings
+}
+
 impl Finding {
     fn new(problem: Diagnostic, formulas: Vec<ExprId>) -> Self {
         Self { problem, formulas, action: None }
     }
 
     fn in_action(self, action: &Action) -> Self {
-        Self { action: Some(action.name), ..self }
-    }
-
-    fn is_allowed(&self, ruleset: &Ruleset) -> bool {
-        let (code, site) = (self.problem.code, &self.problem.labels[0].span);
-        let mut allows = ruleset.files.iter().flat_map(|file| &file.allows);
-        allows.any(|allow| {
-            allow.covers.contains(site) && allow.code.text().eq_ignore_ascii_case(code.as_str())
-        })
+        Self { action: Some((action.span.clone(), conditions(action))), ..self }
     }
 
     /// The warning, which for a variant is at the change that leads to it. One that its parent
     /// allows stays where it is, to be silenced there.
     fn brought_home(mut self, ruleset: &Ruleset) -> Diagnostic {
-        if self.problem.labels[0].span.is_in(&ruleset.source) || self.is_allowed(ruleset) {
-            return self.problem;
-        }
-        if let Some(span) = self.cause(ruleset) {
+        if !self.problem.labels[0].span.is_in(&ruleset.source)
+            && !is_allowed(ruleset, &self.problem)
+            && let Some(span) = self.cause(ruleset)
+        {
             let label = Label { span: span.clone(), text: "this change leads to it".to_owned() };
             self.problem.labels.insert(0, label);
             self.problem.fix = None;
@@ -144,22 +146,26 @@ impl Finding {
 
     /// The nearest thing in the main file that it depends on.
     fn cause<'a>(&'a self, ruleset: &'a Ruleset) -> Option<&'a Span> {
-        let declared = |part: ExprId| match ruleset.exprs[part].kind {
-            ExprKind::Stat(stat) => Some(&ruleset.stats[stat].span),
-            ExprKind::Apply(Op::Lookup(table)) => Some(&ruleset.tables[table].span),
-            _ => None,
+        let spans_of = |formulas: &[ExprId]| {
+            let mut spans = Vec::new();
+            for part in ruleset.parts(formulas.iter().copied()) {
+                spans.push(&ruleset.exprs[part].span);
+                match ruleset.exprs[part].kind {
+                    ExprKind::Stat(stat) => spans.push(&ruleset.stats[stat].span),
+                    ExprKind::Apply(Op::Lookup(table)) => spans.push(&ruleset.tables[table].span),
+                    _ => {}
+                }
+            }
+            spans
         };
-        let at_home = |span: &&Span| span.is_in(&ruleset.source);
-        let among = |formulas: Vec<ExprId>| {
-            let parts = ruleset.parts(formulas).into_iter();
-            parts
-                .flat_map(|part| once(&ruleset.exprs[part].span).chain(declared(part)))
-                .find(at_home)
-        };
-        let marked = self.problem.labels.iter().map(|label| &label.span).find(at_home);
-        marked.or_else(|| among(self.formulas.clone())).or_else(|| {
-            let action = ruleset.actions.iter().find(|action| Some(action.name) == self.action)?;
-            Some(&action.span).filter(at_home).or_else(|| among(conditions(action).collect()))
-        })
+        let marked = self.problem.labels.iter().map(|label| &label.span);
+        let in_action = self
+            .action
+            .iter()
+            .flat_map(|(name, conditions)| [name].into_iter().chain(spans_of(conditions)));
+        marked
+            .chain(spans_of(&self.formulas))
+            .chain(in_action)
+            .find(|span| span.is_in(&ruleset.source))
     }
 }

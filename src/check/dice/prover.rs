@@ -4,145 +4,138 @@
 //! leaves `margin` under 0, and the second leaves it nothing, which is the proof. When assuming is
 //! not enough, the prover takes an undecided condition both ways, and needs a proof for each.
 //!
-//! It assumes things only of terms that the evaluator is sure to work out on the way, since any
+//! It assumes things only of forms that the evaluator is sure to work out on the way, since any
 //! other may be an error. Whatever it cannot settle within its fuel counts as possible.
 
 use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
-use super::range::{Range, Words};
-use super::terms::{Shape, Term, TermId};
+use super::forms::{FormId, NormalForm, Shape};
+use super::value_set::{ValueSet, WordBits};
+use crate::base::fuel::Fuel;
 use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, EffectKind};
+use crate::compile::expr::ExprId;
+use crate::compile::ruleset::Action;
 use crate::engine::program::Program;
-use crate::syntax::ast::Operator;
 
-/// The ranges worked out for one proof, and the conditions that it may take both ways at a time.
-const PROOF_FUEL: usize = 20_000;
+/// The sets worked out for one proof, and the conditions that it may take both ways at a time.
+const PROOF_FUEL: u64 = 20_000;
 const DEEPEST: usize = 48;
 
-/// That a term is worked out, and has a value in this range.
-pub type Claim = (TermId, Range);
+/// That a form is worked out, and has a value in this set.
+pub type Claim = (FormId, ValueSet);
 
+/// The forms of one rule set's formulas, and what is assumed of them for now.
 pub struct Prover<'a> {
     pub ruleset: &'a Ruleset,
-    pub words: Words,
-    pub terms: IndexSet<Term, FxBuildHasher>,
-    /// By formula, its term.
-    pub translated: Vec<Option<TermId>>,
-    /// By term, a formula that it stands for, where the evaluator needs one.
-    pub origins: Vec<ExprId>,
+    /// For all its proofs together.
+    pub fuel: Fuel,
+    pub words: WordBits,
+    pub forms: IndexSet<NormalForm, FxBuildHasher>,
+    /// By formula, its form.
+    pub translated: Vec<Option<FormId>>,
     /// By stat, what an encounter can give it.
-    pub stats: Vec<Range>,
+    pub stats: Vec<ValueSet>,
     /// By table, axis and heading, what falls under it.
-    pub headings: Vec<Vec<Vec<Range>>>,
-    /// Whether a `set` can give a budget any value at all.
-    pub budgets_are_set: bool,
+    pub headings: Vec<Vec<Vec<ValueSet>>>,
     /// An empty program, for the evaluator.
     pub program: Program<'a>,
-    /// By term, its range as narrowed by the assumptions about that term.
-    assumed: Vec<Range>,
-    /// Each term that was narrowed, with its range before.
+    /// By form.
+    known: Vec<Knowledge>,
+    /// Each form that was narrowed, with its values before.
     trail: Vec<Claim>,
-    /// By term, its range and the `epoch` in which that was found.
-    ranges: Vec<(u64, Range)>,
-    visited: Vec<u64>,
     /// Goes up whenever the assumptions change.
     epoch: u64,
-    fuel: usize,
+}
+
+/// What the prover knows of one form.
+struct Knowledge {
+    /// Its values, as narrowed by the assumptions about this very form.
+    assumed: ValueSet,
+    /// Its values under all the assumptions of the epoch `found_in`.
+    found: ValueSet,
+    found_in: u64,
+    /// The epoch in which it was last searched for an undecided condition.
+    searched_in: u64,
 }
 
 impl<'a> Prover<'a> {
-    /// `fuel` is for all its proofs together.
-    pub fn new(ruleset: &'a Ruleset, fuel: usize) -> Self {
-        let mut words = Words::default();
-        let stats = ruleset.stats.iter().map(|stat| {
-            words.domain(&stat.domain).or(if stat.optional { Range::NONE } else { Range::NOTHING })
-        });
+    pub fn new(ruleset: &'a Ruleset, fuel: Fuel) -> Self {
+        let mut words = WordBits::default();
         let headings = ruleset.tables.iter().map(|table| {
-            table.axes.iter().map(|axis| axis.keys.iter().map(Range::of_key).collect()).collect()
-        });
-        let rules = ruleset.actions.iter().flat_map(|action| &action.rules);
-        let budgets_are_set = rules.flat_map(|rule| &rule.effects).any(|effect| {
-            effect.kind == EffectKind::Set
-                && !matches!(ruleset.exprs[effect.accounts[0]].kind, ExprKind::Stat(_))
+            table.axes.iter().map(|axis| axis.keys.iter().map(ValueSet::of_key).collect()).collect()
         });
         Self {
             ruleset,
-            stats: stats.collect(),
-            words,
-            terms: IndexSet::default(),
-            translated: vec![None; ruleset.exprs.len()],
-            origins: Vec::new(),
-            headings: headings.collect(),
-            budgets_are_set,
-            program: Program::new(ruleset),
-
-            assumed: Vec::new(),
-            trail: Vec::new(),
-            ranges: Vec::new(),
-            visited: Vec::new(),
-            epoch: 1,
             fuel,
+            stats: ruleset.stats.iter().map(|stat| words.allowed(stat)).collect(),
+            words,
+            forms: IndexSet::default(),
+            translated: vec![None; ruleset.exprs.len()],
+            headings: headings.collect(),
+            program: Program::new(ruleset),
+            known: Vec::new(),
+            trail: Vec::new(),
+            epoch: 0,
         }
     }
 
-    pub fn add(&mut self, shape: Shape, args: SmallVec<[TermId; 3]>) -> TermId {
-        self.add_from(0, shape, args)
-    }
-
-    pub fn add_from(&mut self, expr: ExprId, shape: Shape, args: SmallVec<[TermId; 3]>) -> TermId {
-        let (id, new) = self.terms.insert_full(Term { shape, args });
+    /// Stores a form, which must be done between proofs.
+    pub fn add(&mut self, shape: Shape, args: &[FormId]) -> FormId {
+        let (id, new) = self.forms.insert_full(NormalForm { shape, args: args.into() });
         if new {
-            self.origins.push(expr);
-            self.assumed.push(Range::ANYTHING);
-            self.ranges.push((0, Range::NOTHING));
-            self.visited.push(0);
-            self.assumed[id] = self.range(id);
+            self.spend(1);
+            let widest = self.bound(id);
+            self.known.push(Knowledge {
+                assumed: widest,
+                found: widest,
+                found_in: 0,
+                searched_in: 0,
+            });
         }
         id
     }
 
-    /// The range of a term between proofs, when nothing is assumed.
-    pub fn widest(&self, term: TermId) -> Range {
-        self.assumed[term]
+    /// The values of a form between proofs, when nothing is assumed.
+    pub fn widest(&self, form: FormId) -> ValueSet {
+        self.known[form].assumed
     }
 
-    /// The range of a term under the assumptions.
-    pub fn range(&mut self, term: TermId) -> Range {
-        if self.trail.is_empty() && self.ranges[term].0 != 0 {
-            return self.assumed[term];
+    /// The values of a formula between proofs.
+    pub fn values_of(&mut self, expr: ExprId) -> ValueSet {
+        let form = self.form(expr);
+        self.widest(form)
+    }
+
+    /// The values of a form under the assumptions.
+    pub fn values(&mut self, form: FormId) -> ValueSet {
+        if self.trail.is_empty() {
+            return self.widest(form);
         }
-        if self.ranges[term].0 != self.epoch {
+        if self.known[form].found_in != self.epoch {
             self.spend(1);
-            self.ranges[term] = (self.epoch, self.bound(term).and(self.assumed[term]));
+            self.known[form].found = self.bound(form).and(self.known[form].assumed);
+            self.known[form].found_in = self.epoch;
         }
-        self.ranges[term].1
+        self.known[form].found
     }
 
-    pub fn refuel(&mut self, fuel: usize) {
-        self.fuel = fuel;
-    }
-
-    /// Takes fuel, and says whether any is left.
-    pub fn spend(&mut self, fuel: usize) -> bool {
-        self.fuel = self.fuel.saturating_sub(fuel);
-        self.fuel > 0
+    /// Burns fuel, and says whether there was enough.
+    pub fn spend(&mut self, steps: usize) -> bool {
+        self.fuel.burn(steps as u64).is_ok() && !self.fuel.is_empty()
     }
 
     /// The claim that a condition holds, or that it fails.
     pub fn claim(&mut self, condition: ExprId, truth: bool) -> Claim {
-        (self.term(condition), Range::truth(truth))
+        (self.form(condition), ValueSet::truth(truth))
     }
 
     /// The claims that an attempt is not refused.
     pub fn permitted(&mut self, action: &Action) -> Vec<Claim> {
-        let met = |condition| (self.term(condition), Range::ANYTHING.without(Range::NO));
-        action.requirements.iter().map(|requirement| requirement.condition).map(met).collect()
+        let met = ValueSet::ANYTHING.without(ValueSet::NO);
+        action.requirements.iter().map(|line| (self.form(line.condition), met)).collect()
     }
 
     /// The claims that a creature is tried.
@@ -154,95 +147,88 @@ impl<'a> Prover<'a> {
 
     /// Whether the claims are proved never to hold together.
     pub fn never(&mut self, claims: &[Claim]) -> bool {
-        let floor = self.fuel.saturating_sub(PROOF_FUEL);
-
+        let floor = self.fuel.left().saturating_sub(PROOF_FUEL);
         self.spend(claims.len()) && self.supposing(claims, |this| this.refutes(claims, floor, 0))
     }
 
     /// Runs `look` with the claims assumed.
     pub fn supposing<T>(&mut self, claims: &[Claim], look: impl FnOnce(&mut Self) -> T) -> T {
         let mark = self.trail.len();
-        for &(term, range) in claims {
-            self.assume(term, range);
+        for &(form, set) in claims {
+            self.assume(form, set);
         }
         self.epoch += 1;
         let result = look(self);
-        for (term, range) in self.trail.drain(mark..).rev() {
-            self.assumed[term] = range;
+        for (form, before) in self.trail.drain(mark..).rev() {
+            self.known[form].assumed = before;
         }
         self.epoch += 1;
         result
     }
 
-    /// Narrows a term, and those of its parts that plainly follow.
-    fn assume(&mut self, term: TermId, range: Range) {
-        let before = self.assumed[term];
-        let range = before.and(range);
-        self.trail.push((term, before));
-        self.assumed[term] = range;
-        let Term { shape, args } = &self.terms[term];
-        let Some(&first) = args.first().filter(|_| range != before) else { return };
-        let (yes, no) = (range == Range::YES, range == Range::NO);
-        match *shape {
-            Shape::Scaled { times, plus } => {
-                self.assume(first, range.undone(times, plus).unwrap_or(Range::NUMBERS));
+    /// Narrows a form, and those of its parts that plainly follow.
+    fn assume(&mut self, form: FormId, set: ValueSet) {
+        let before = self.known[form].assumed;
+        let set = before.and(set);
+        self.trail.push((form, before));
+        self.known[form].assumed = set;
+        if set == before {
+            return;
+        }
+        let args = self.forms[form].args.clone();
+        match (&self.forms[form].shape, set) {
+            (&Shape::Scaled { times, plus }, _) => {
+                self.assume(args[0], set.undone(times, plus).unwrap_or(ValueSet::NUMBERS));
             }
-            Shape::Within { set, .. } if yes => self.assume(first, set),
-            Shape::Within { set, numeric } if no => {
-                let all = if numeric { Range::NUMBERS } else { Range::ANYTHING };
-                self.assume(first, self.assumed[first].and(all).without(set));
+            (&Shape::Within { set, .. }, ValueSet::YES) => self.assume(args[0], set),
+            (&Shape::Within { set, numeric }, ValueSet::NO) => {
+                let all = if numeric { ValueSet::NUMBERS } else { ValueSet::ANYTHING };
+                self.assume(args[0], self.known[args[0]].assumed.and(all).without(set));
             }
-            Shape::Apply(Op::Not) if yes || no => self.assume(first, Range::truth(no)),
-            Shape::Apply(Op::Binary(operator))
-                if (operator == Operator::And && yes) || (operator == Operator::Or && no) =>
-            {
-                let second = args[1];
-                self.assume(first, range);
-                self.assume(second, range);
+            (Shape::Not, ValueSet::YES) => self.assume(args[0], ValueSet::NO),
+            (Shape::Not, ValueSet::NO) => self.assume(args[0], ValueSet::YES),
+            (Shape::And, ValueSet::YES) | (Shape::Or, ValueSet::NO) => {
+                self.assume(args[0], set);
+                self.assume(args[1], set);
             }
             _ => {}
         }
     }
 
-    fn refutes(&mut self, claims: &[Claim], floor: usize, depth: usize) -> bool {
-        if (0..self.trail.len()).any(|at| self.range(self.trail[at].0).is_empty()) {
+    /// Whether the assumptions contradict each other. It gives up once the fuel is down to `floor`.
+    fn refutes(&mut self, claims: &[Claim], floor: u64, depth: usize) -> bool {
+        if (0..self.trail.len()).any(|at| self.values(self.trail[at].0).is_empty()) {
             return true;
         }
-        let can_go_on = depth < DEEPEST && self.fuel > floor;
-        let Some(condition) = can_go_on.then(|| self.undecided(claims)).flatten() else {
+        if depth == DEEPEST || self.fuel.left() <= floor {
             return false;
-        };
-        [Range::NO, Range::YES].into_iter().all(|answer| {
+        }
+        let Some(condition) = self.undecided(claims) else { return false };
+        [ValueSet::NO, ValueSet::YES].into_iter().all(|answer| {
             self.supposing(&[(condition, answer)], |this| this.refutes(claims, floor, depth + 1))
         })
     }
 
     /// The outermost condition that is sure to be worked out, and can still go either way.
-    fn undecided(&mut self, claims: &[Claim]) -> Option<TermId> {
-        let mut waiting: VecDeque<TermId> = claims.iter().rev().map(|claim| claim.0).collect();
-        while let Some(term) = waiting.pop_front() {
-            if std::mem::replace(&mut self.visited[term], self.epoch) == self.epoch {
+    fn undecided(&mut self, claims: &[Claim]) -> Option<FormId> {
+        let mut waiting: VecDeque<FormId> = claims.iter().rev().map(|claim| claim.0).collect();
+        while let Some(form) = waiting.pop_front() {
+            if std::mem::replace(&mut self.known[form].searched_in, self.epoch) == self.epoch {
                 continue;
             }
-            if self.range(term) == Range::TRUTH {
-                return Some(term);
+            if self.values(form) == ValueSet::TRUTH {
+                return Some(form);
             }
-            let args = self.terms[term].args.clone();
-            let after = match self.terms[term].shape {
-                Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_) => continue,
-                Shape::Apply(Op::If) => [Some(args[1]), Some(args[2])],
-                Shape::Apply(Op::Binary(Operator::And)) => [Some(args[1]), None],
-                Shape::Apply(Op::Binary(Operator::Or)) => [None, Some(args[1])],
-                _ => {
-                    waiting.extend(args);
-                    continue;
+            let args = self.forms[form].args.clone();
+            let Some(&first) = args.first() else { continue };
+            match (self.values(first), &self.forms[form].shape) {
+                (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_)) => {}
+                (ValueSet::YES, Shape::If | Shape::And) | (ValueSet::NO, Shape::Or) => {
+                    waiting.extend([first, args[1]]);
                 }
-            };
-            waiting.push_back(args[0]);
-            match self.range(args[0]) {
-                Range::YES => waiting.extend(after[0]),
-                Range::NO => waiting.extend(after[1]),
-                _ => {}
+                (ValueSet::NO, Shape::If) => waiting.extend([first, args[2]]),
+                (_, Shape::If | Shape::And | Shape::Or) => waiting.push_back(first),
+                _ => waiting.extend(args),
             }
         }
         None

@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
+use crate::base::source::Span;
 use crate::base::text::near;
 use crate::compile::Ruleset;
 use crate::syntax::ast::{Clause, Name, Statement, StatementKind};
@@ -13,28 +14,24 @@ const BUILT_IN: [&str; 7] = ["attack", "damage", "move", "move closer", "round",
 const COMPARED: usize = 100;
 
 pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
-    let statements = ruleset.files.iter().flat_map(|file| &file.statements);
-    let mut own: IndexMap<&str, Vec<&Name>> = IndexMap::new();
-    for event in
-        statements.flat_map(events).filter(|event| !BUILT_IN.contains(&event.word.as_str()))
-    {
-        own.entry(event.word.as_str()).or_default().push(event);
+    // A change may have replaced the line that named an event.
+    let standing = ruleset.events();
+    let mut own: IndexMap<&str, Vec<&Span>> = IndexMap::new();
+    for event in ruleset.files.iter().flat_map(|file| &file.statements).flat_map(events) {
+        if standing.contains(&event.word) && !BUILT_IN.contains(&event.word.as_str()) {
+            own.entry(event.word.as_str()).or_default().push(&event.span);
+        }
     }
     let mut found = Vec::new();
     for (at, (&event, uses)) in own.iter().enumerate() {
-        let earlier = own.keys().take(at.min(COMPARED)).copied();
-        let Some(meant) = BUILT_IN.into_iter().chain(earlier).find(|known| is_slip(event, known))
-        else {
-            continue;
-        };
-        found.extend(uses.iter().map(|Name { span, .. }| {
-            Diagnostic::warning(
-                Code::MisspeltEvent,
-                format!("`{event}` is not the event `{meant}`"),
-            )
-            .at(span, "this makes a new event, which happens only when it is typed in a fight")
-            .help(format!("did you mean `{meant}`?"))
-            .guess(span, meant)
+        let mut known = BUILT_IN.iter().chain(own.keys().take(at.min(COMPARED)));
+        let Some(&meant) = known.find(|known| is_slip(event, known)) else { continue };
+        found.extend(uses.iter().map(|span| {
+            let message = format!("`{event}` is not the event `{meant}`");
+            Diagnostic::warning(Code::MisspeltEvent, message)
+                .at(span, "this makes a new event, which happens only when it is typed in a fight")
+                .help(format!("did you mean `{meant}`?"))
+                .guess(span, meant)
         }));
     }
     found

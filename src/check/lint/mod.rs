@@ -8,41 +8,40 @@ mod unused;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::compile::Ruleset;
+use crate::compile::expr::ExprId;
 use crate::syntax::ast::{ItemKind, Statement, StatementKind, StepKind};
 
 /// The warnings about the main file. Beside `errors`, only those that no error could explain.
-pub fn warnings(ruleset: &Ruleset, errors: &[Diagnostic]) -> Vec<Diagnostic> {
+/// `live` is every formula of the rules as they stand.
+pub fn warnings(ruleset: &Ruleset, live: &[ExprId], errors: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut found = unused::names(ruleset, errors);
     found.extend(events::near_misses(ruleset));
-    found.extend(ruleset.statements().flat_map(late_rules));
+    found.extend(ruleset.statements().filter_map(late_rule));
     for table in &ruleset.tables {
         found.extend(tables::gaps(table, &ruleset.source));
         found.extend(progression::odd_cells(table));
     }
     if errors.is_empty() {
         found.extend(unused::budgets(ruleset));
-        found.extend(tables::unhandled_codes(ruleset));
+        found.extend(tables::unhandled_codes(ruleset, live));
     }
     found.retain(|warning| warning.span().is_some_and(|span| span.is_in(&ruleset.source)));
     found
 }
 
-/// Rules written below `otherwise`, which read as if they were never tried.
-fn late_rules(statement: &Statement) -> Vec<Diagnostic> {
-    let StatementKind::Action(action) = &statement.kind else { return Vec::new() };
-    let mut below =
-        action.items.iter().skip_while(|item| !matches!(item.kind, ItemKind::Otherwise(_)));
-    let Some(otherwise) = below.next() else { return Vec::new() };
-    let steps = below.filter(|item| !item.changes).filter_map(|item| match &item.kind {
-        ItemKind::Step(step) if matches!(step.kind, StepKind::Rule { .. }) => Some(step),
-        _ => None,
-    });
-    let warn = |name: &crate::syntax::ast::Name| {
-        let message = format!("the rule `{}` is written after `otherwise`", name.word);
-        Diagnostic::warning(Code::Misplaced, message)
-            .at(&name.span, "this is tried first")
-            .at(&otherwise.span, "this always comes last")
-            .help("move `otherwise` below the rules, so that they read in the order they are tried")
-    };
-    steps.filter(|step| step.place.is_none()).take(1).map(|step| warn(&step.name)).collect()
+/// The first rule written below `otherwise`, which reads as if it were never tried.
+fn late_rule(statement: &Statement) -> Option<Diagnostic> {
+    let StatementKind::Action(action) = &statement.kind else { return None };
+    let mut items = action.items.iter();
+    let otherwise = items.find(|item| matches!(item.kind, ItemKind::Otherwise(_)))?;
+    let rule = items.filter(|item| !item.changes).find_map(|item| {
+        let ItemKind::Step(step) = &item.kind else { return None };
+        (matches!(step.kind, StepKind::Rule { .. }) && step.place.is_none()).then_some(&step.name)
+    })?;
+    let message = format!("the rule `{}` is written after `otherwise`", rule.word);
+    let problem = Diagnostic::warning(Code::Misplaced, message)
+        .at(&rule.span, "this is tried first")
+        .at(&otherwise.span, "this always comes last")
+        .help("move `otherwise` below the rules, so that they read in the order they are tried");
+    Some(problem)
 }

@@ -10,97 +10,123 @@ use rustc_hash::FxHashMap;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::number::Number;
-use crate::compile::table::Table;
+use crate::compile::table::{Cell, Table};
 
-/// A cell's neighbour: the axis that they share, whether it comes first, and its value.
-type Neighbour = (usize, bool, Number);
+/// Two neighbouring numbers, in the order printed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct CellLink {
+    axis: usize,
+    from: Number,
+    to: Number,
+}
 
+/// The number beside a cell.
+#[derive(Clone, Copy)]
+struct Neighbour {
+    axis: usize,
+    comes_first: bool,
+    number: Number,
+}
+
+impl Neighbour {
+    fn link_to(self, own: Number) -> CellLink {
+        let (from, to) = if self.comes_first { (self.number, own) } else { (own, self.number) };
+        CellLink { axis: self.axis, from, to }
+    }
+}
+
+/// What is usual in one table.
 #[derive(Default)]
-struct Pattern {
-    /// How often each link is made: its axis, and its two numbers in order.
-    links: FxHashMap<(usize, Number, Number), usize>,
+struct TablePattern {
+    /// How often each link is made.
+    links: FxHashMap<CellLink, usize>,
     /// The commonest step along each axis, if it is taken twice or more.
     steps: [Option<Number>; 2],
 }
 
-impl Pattern {
-    /// Whether `value` fits beside a neighbour, given that a link must be seen `times`.
-    fn fits(&self, (axis, first, beside): Neighbour, value: Number, times: usize) -> bool {
-        let (from, to) = if first { (beside, value) } else { (value, beside) };
-        self.steps[axis].is_some_and(|step| to.minus(from) == Some(step))
-            || self.links.get(&(axis, from, to)).is_some_and(|&seen| seen >= times)
+impl TablePattern {
+    fn of(links: impl Iterator<Item = CellLink>) -> Self {
+        let mut pattern = Self::default();
+        let mut steps: [FxHashMap<Number, usize>; 2] = Default::default();
+        for link in links {
+            *pattern.links.entry(link).or_default() += 1;
+            *steps[link.axis]
+                .entry(link.to.minus(link.from).unwrap_or(Number::ZERO))
+                .or_default() += 1;
+        }
+        pattern.steps = steps.map(|mut steps| {
+            steps.retain(|&step, count| *count > 1 && step != Number::ZERO);
+            steps.into_iter().max_by_key(|&(step, count)| (count, step)).map(|(step, _)| step)
+        });
+        pattern
     }
 
-    /// What the commonest step leads to from a neighbour.
-    fn expected(&self, (axis, first, beside): Neighbour) -> Option<Number> {
-        if first { beside.plus(self.steps[axis]?) } else { beside.minus(self.steps[axis]?) }
+    /// Whether a link takes the commonest step, or is made this many `times`.
+    fn fits(&self, link: CellLink, times: usize) -> bool {
+        self.steps[link.axis].is_some_and(|step| link.to.minus(link.from) == Some(step))
+            || self.links.get(&link).is_some_and(|&seen| seen >= times)
+    }
+
+    /// A number that the commonest step leads to, and that fits beside every neighbour.
+    fn expected(&self, around: &[Neighbour]) -> Option<Number> {
+        let mut candidates = around.iter().filter_map(|beside| {
+            let step = self.steps[beside.axis]?;
+            if beside.comes_first { beside.number.plus(step) } else { beside.number.minus(step) }
+        });
+        candidates.find(|&meant| around.iter().all(|beside| self.fits(beside.link_to(meant), 1)))
     }
 }
 
-pub fn odd_cells(table: &Table) -> Vec<Diagnostic> {
-    let number = |row: usize, column: usize| table.cells.get(row)?.get(column)?.value.as_number();
-    let neighbours = |row: usize, column: usize| {
-        let (up, left) = (row.wrapping_sub(1), column.wrapping_sub(1));
-        [
-            (0, true, up, column),
-            (0, false, row + 1, column),
-            (1, true, row, left),
-            (1, false, row, column + 1),
-        ]
-        .into_iter()
-        .filter_map(|(axis, first, row, column)| Some((axis, first, number(row, column)?)))
-    };
-    let places = table
-        .cells
-        .iter()
-        .enumerate()
-        .flat_map(|(row, cells)| (0..cells.len()).map(move |column| (row, column)));
-    let numbers = places.filter_map(|(row, column)| Some((row, column, number(row, column)?)));
-
-    let mut pattern = Pattern::default();
-    let mut steps: [FxHashMap<Number, usize>; 2] = Default::default();
-    for (row, column, value) in numbers.clone() {
-        for (axis, _, next) in neighbours(row, column).filter(|neighbour| !neighbour.1) {
-            *pattern.links.entry((axis, value, next)).or_default() += 1;
-            *steps[axis].entry(next.minus(value).unwrap_or(Number::ZERO)).or_default() += 1;
+/// Each cell that is a number, with that number and its neighbours.
+fn numbers(table: &Table) -> Vec<(&Cell, Number, Vec<Neighbour>)> {
+    let number = |[row, column]: [usize; 2]| table.cells.get(row)?.get(column)?.value.as_number();
+    let mut found = Vec::new();
+    for (row, cells) in table.cells.iter().enumerate() {
+        for (column, cell) in cells.iter().enumerate() {
+            let around =
+                [(0, -1), (0, 1), (1, -1), (1, 1)].into_iter().filter_map(|(axis, step)| {
+                    let mut place = [row, column];
+                    place[axis] = place[axis].checked_add_signed(step)?;
+                    Some(Neighbour { axis, comes_first: step < 0, number: number(place)? })
+                });
+            found.extend(cell.value.as_number().map(|own| (cell, own, around.collect())));
         }
     }
-    pattern.steps = steps.map(|steps| {
-        let repeated = steps.into_iter().filter(|&(step, count)| count > 1 && step != Number::ZERO);
-        repeated.max_by_key(|&(step, count)| (count, step)).map(|(step, _)| step)
-    });
-    let total: usize = pattern.links.values().sum();
-    let unusual = pattern
-        .links
-        .keys()
-        .filter(|&&(axis, from, to)| !pattern.fits((axis, true, from), to, 2))
-        .count();
-    let values = numbers.clone().map(|cell| cell.2);
-    let (least, most) = (values.clone().min(), values.max());
+    found
+}
+
+pub fn odd_cells(table: &Table) -> Vec<Diagnostic> {
     // A list of names has no order, and so no pattern.
     if table.axes.iter().flat_map(|axis| &axis.keys).all(|key| key.ranges.is_empty()) {
         return Vec::new();
     }
-
-    let odd = numbers.filter_map(|(row, column, value)| {
-        let around = neighbours(row, column);
-        let broken = around.clone().filter(|&beside| !pattern.fits(beside, value, 2)).count();
-        if broken < 2 || 4 * (unusual - broken) > total - broken {
-            return None;
+    let numbers = numbers(table);
+    let pattern = TablePattern::of(numbers.iter().flat_map(|(_, own, around)| {
+        around.iter().filter(|beside| beside.comes_first).map(|beside| beside.link_to(*own))
+    }));
+    let total: usize = pattern.links.values().sum();
+    let unusual = pattern.links.keys().filter(|&&link| !pattern.fits(link, 2)).count();
+    let values = numbers.iter().map(|&(_, own, _)| own);
+    let spread = values.clone().min()..=values.max();
+    let mut found = Vec::new();
+    for (cell, own, around) in numbers {
+        let broken = around.iter().filter(|beside| !pattern.fits(beside.link_to(own), 2)).count();
+        if cell.alone || broken < 2 || 4 * unusual.saturating_sub(broken) > total - broken {
+            continue;
         }
-        let mut candidates = around.clone().filter_map(|beside| pattern.expected(beside));
-        let meant = candidates.find(|&meant| around.clone().all(|beside| pattern.fits(beside, meant, 1)))?;
+        let Some(meant) = pattern.expected(&around) else { continue };
         // Tables stop at a least or a most, such as 2 or 20, on purpose.
-        let within = |ends: [Number; 2]| ends[0].min(ends[1]) <= value && value <= ends[0].max(ends[1]);
-        let capped = (Some(meant) < least || Some(meant) > most) && around.clone().all(|beside| within([beside.2, meant]));
-        let span = &table.cells[row][column].span;
-        (!capped && !table.cells[row][column].alone).then(|| {
-            let message = format!("`{}` breaks the pattern of table `{}`", span.text(), table.name);
-            Diagnostic::warning(Code::OddCell, message)
-                .at(span, format!("the cells around this lead to {meant}"))
-                .help(format!("did you mean `{meant}`? If the book has it so, put `allow odd-cell \"as printed\"` above this row"))
-                .guess(span, meant.to_string())
-        })
-    });
-    odd.collect()
+        let is_on_the_way =
+            |it: &Neighbour| it.number.min(meant) <= own && own <= it.number.max(meant);
+        if spread.contains(&Some(meant)) || !around.iter().all(is_on_the_way) {
+            let message =
+                format!("`{}` breaks the pattern of table `{}`", cell.span.text(), table.name);
+            let allow = "put `allow odd-cell \"as printed\"` above this row";
+            let warning = Diagnostic::warning(Code::OddCell, message)
+                .at(&cell.span, format!("the cells around this lead to {meant}"))
+                .help(format!("did you mean `{meant}`? If the book has it so, {allow}"));
+            found.push(warning.guess(&cell.span, meant.to_string()));
+        }
+    }
+    found
 }

@@ -8,12 +8,12 @@ use crate::base::source::Span;
 use crate::base::text::{near, normalise, words};
 use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::compile::expr::ExprKind;
+use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::ruleset::Rule;
 use crate::syntax::ast::{Definition, DefinitionKind, ItemKind, Statement, StatementKind};
 
 /// Something that the main file declares or changes.
-struct Declared {
+struct OwnName {
     /// Its name as written, which is where references lead.
     span: Span,
     word: Word,
@@ -30,7 +30,7 @@ pub fn names(ruleset: &Ruleset, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     let targets = ruleset.references.iter().map(|(_, declared)| declared);
     let named: FxHashSet<usize> =
         targets.filter(|span| span.is_in(&ruleset.source)).map(|span| span.start).collect();
-    let mut idle: Vec<Declared> = ruleset.statements().flat_map(declared).collect();
+    let mut idle: Vec<OwnName> = ruleset.statements().flat_map(declared).collect();
     idle.retain(|item| !named.contains(&item.span.start));
     if idle.is_empty() {
         return Vec::new();
@@ -43,9 +43,9 @@ pub fn names(ruleset: &Ruleset, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     idle.iter().map(unused).collect()
 }
 
-fn declared(statement: &Statement) -> Vec<Declared> {
+fn declared(statement: &Statement) -> Vec<OwnName> {
     let changes = statement.changes;
-    let definition = |definition: &Definition, changes| Declared {
+    let definition = |definition: &Definition, changes| OwnName {
         span: definition.name.span.clone(),
         word: definition.name.word,
         noun: definition.kind.unwrap_or(DefinitionKind::Let).noun(),
@@ -68,7 +68,7 @@ fn declared(statement: &Statement) -> Vec<Declared> {
         StatementKind::Table(item) => (item.name.span.clone(), item.name.word, "table"),
         _ => return Vec::new(),
     };
-    vec![Declared { span, word, noun, changes }]
+    vec![OwnName { span, word, noun, changes }]
 }
 
 /// Outcomes that a table or a choice gives, and what examples ask about or mark.
@@ -87,7 +87,7 @@ fn used_indirectly(ruleset: &Ruleset) -> FxHashSet<String> {
 }
 
 /// A mistake can hide a use, so keeps only names written once and like no word under an error.
-fn keep_trusted(idle: &mut Vec<Declared>, ruleset: &Ruleset, errors: &[Diagnostic]) {
+fn keep_trusted(idle: &mut Vec<OwnName>, ruleset: &Ruleset, errors: &[Diagnostic]) {
     let mut written: FxHashMap<String, usize> = FxHashMap::default();
     let lines = ruleset.files.iter().flat_map(|file| file.source.text().lines());
     for word in lines.filter(|line| !line.trim_start().starts_with('#')).flat_map(words) {
@@ -98,13 +98,13 @@ fn keep_trusted(idle: &mut Vec<Declared>, ruleset: &Ruleset, errors: &[Diagnosti
     let doubtful =
         marked.map(|label| &label.span).chain(broken).flat_map(|span| words(span.text()));
     let doubtful: Vec<&str> = doubtful.take(200).collect();
-    idle.retain(|Declared { word, .. }| {
+    idle.retain(|OwnName { word, .. }| {
         written.get(word.as_str()) == Some(&1)
             && doubtful.iter().all(|typed| near(typed, [word]).is_empty())
     });
 }
 
-fn unused(Declared { span, word, noun, changes }: &Declared) -> Diagnostic {
+fn unused(OwnName { span, word, noun, changes }: &OwnName) -> Diagnostic {
     if *changes {
         return Diagnostic::warning(Code::Unused, format!("this change to `{word}` has no effect"))
             .at(span, "nothing that it applies to uses this")
@@ -128,7 +128,7 @@ fn unused(Declared { span, word, noun, changes }: &Declared) -> Diagnostic {
 /// Budgets that rules test and never spend, which so never run out.
 pub fn budgets(ruleset: &Ruleset) -> Vec<Diagnostic> {
     let rules = || ruleset.actions.iter().flat_map(|action| &action.rules);
-    let budget = |expr: usize| match ruleset.exprs[expr].kind {
+    let budget = |expr: ExprId| match ruleset.exprs[expr].kind {
         ExprKind::Named(id) if ruleset.definitions[id].kind == DefinitionKind::Budget => {
             Some((ruleset.definitions[id].name, &ruleset.exprs[expr].span))
         }
@@ -138,23 +138,17 @@ pub fn budgets(ruleset: &Ruleset) -> Vec<Diagnostic> {
     let spent: FxHashMap<Word, &Span> = accounts.filter_map(|&account| budget(account)).collect();
     let parts = ruleset.parts(rules().flat_map(Rule::formulas));
     let read: FxHashMap<Word, &Span> = parts.into_iter().rev().filter_map(budget).collect();
-    let unspent = ruleset.statements().filter_map(|statement| {
-        let StatementKind::Definition(Definition {
-            kind: Some(DefinitionKind::Budget), name, ..
-        }) = &statement.kind
-        else {
-            return None;
-        };
-        let reader = read.get(&name.word).filter(|_| !spent.contains_key(&name.word))?;
-        let word = name.word;
-        let warning =
-            Diagnostic::warning(Code::NeverSpent, format!("the budget `{word}` is never spent"))
-                .at(&name.span, "this never runs out")
-                .at(reader, "every creature finds it full")
-                .help(format!(
-                    "add `, spend ... from {word}` after the outcome of each rule that uses it up"
-                ));
-        Some(warning)
-    });
-    unspent.collect()
+    let mut found = Vec::new();
+    for OwnName { span, word, noun, .. } in ruleset.statements().flat_map(declared) {
+        if let ("budget", Some(reader), None) = (noun, read.get(&word), spent.get(&word)) {
+            let message = format!("the budget `{word}` is never spent");
+            let help = format!(
+                "add `, spend ... from {word}` after the outcome of each rule that uses it up"
+            );
+            let warning =
+                Diagnostic::warning(Code::NeverSpent, message).at(&span, "this never runs out");
+            found.push(warning.at(reader, "every creature finds it full").help(help));
+        }
+    }
+    found
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxBuildHasher;
 use crate::base::number::Number;
 use crate::base::value::{Value, Word};
 use crate::compile::key::Key;
-use crate::compile::stats::Domain;
+use crate::compile::stats::{Domain, Stat};
 
 /// A number, and -1 to mean just under it or 1 for just over.
 type End = (Number, i8);
@@ -17,10 +17,11 @@ type End = (Number, i8);
 const LEAST: Number = Number::whole(i64::MIN);
 const MOST: Number = Number::whole(i64::MAX);
 
-pub fn is_limit(number: Number) -> bool {
+pub fn is_finite(number: Number) -> bool {
     number != LEAST && number != MOST
 }
 
+/// The numbers between two ends, or only the whole ones.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Interval {
     low: End,
@@ -28,93 +29,108 @@ pub struct Interval {
     pub whole: bool,
 }
 
+/// Some numbers, and some values that are not numbers.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Range {
+pub struct ValueSet {
     pub numbers: Option<Interval>,
-    /// A bit each for `none`, `no`, `yes` and each of [`Words`].
+    /// A bit each for `none`, `no`, `yes` and each word of [`WordBits`].
     others: u128,
 }
 
 /// The words that have a bit of their own. Any more share the last bit.
 #[derive(Default)]
-pub struct Words(IndexSet<Word, FxBuildHasher>);
+pub struct WordBits(IndexSet<Word, FxBuildHasher>);
 
 const FIRST_WORD: usize = 3;
 const SHARED_BIT: u128 = 1 << 127;
 
 impl Interval {
-    const ALL: Self = Self { low: (LEAST, 0), high: (MOST, 0), whole: false };
-
-    /// With no numbers between the ends, there is no interval.
-    fn new(mut low: End, mut high: End, whole: bool) -> Option<Self> {
-        if whole && is_limit(low.0) {
-            low = (Number::whole(if low.1 > 0 { low.0.floor() + 1 } else { low.0.ceil() }), 0);
-        }
-        if whole && is_limit(high.0) {
-            high = (Number::whole(if high.1 < 0 { high.0.ceil() - 1 } else { high.0.floor() }), 0);
-        }
-        (low <= high).then_some(Self { low, high, whole })
+    pub fn point(number: Number) -> Self {
+        Self { low: (number, 0), high: (number, 0), whole: number.as_whole().is_some() }
     }
 
-    /// Its least and its greatest number, or those that it comes arbitrarily near.
-    pub fn ends(self) -> [Number; 2] {
-        [self.low.0, self.high.0]
+    /// Its least number, or one that it comes arbitrarily near.
+    pub fn least(self) -> Number {
+        self.low.0
+    }
+
+    pub fn most(self) -> Number {
+        self.high.0
     }
 
     /// Every `self + other * factor`.
     pub fn plus(self, other: Self, factor: Number) -> Self {
         let sign = factor.cmp(&Number::ZERO) as i8;
-        let add = |own: End, other: End, unlimited| {
-            let known = (is_limit(own.0) && is_limit(other.0)).then_some(other.0);
-            let sum = known.and_then(|number| own.0.plus(number.times(factor)?));
-            sum.map_or((unlimited, 0), |sum| (sum, (own.1 + other.1 * sign).signum()))
+        let add = |own: End, other: End| {
+            let sum = own.0.plus(other.0.times(factor)?)?;
+            let side = (own.1 + other.1 * sign).signum();
+            (is_finite(own.0) && is_finite(other.0)).then_some((sum, side))
         };
         let (low, high) = if sign < 0 { (other.high, other.low) } else { (other.low, other.high) };
         Self {
-            low: add(self.low, low, LEAST),
-            high: add(self.high, high, MOST),
+            low: add(self.low, low).unwrap_or((LEAST, 0)),
+            high: add(self.high, high).unwrap_or((MOST, 0)),
             whole: self.whole && other.whole && factor.as_whole().is_some(),
         }
     }
 
-    pub fn point(number: Number) -> Self {
-        Self { low: (number, 0), high: (number, 0), whole: number.as_whole().is_some() }
+    /// Every `min(self, other)` or `max(self, other)`, as `pick` is one or the other.
+    pub fn pick(self, other: Self, pick: fn(End, End) -> End) -> Self {
+        let whole = self.whole && other.whole;
+        Self { low: pick(self.low, other.low), high: pick(self.high, other.high), whole }
+    }
+
+    /// Every `floor(self)`.
+    pub fn floor(self) -> ValueSet {
+        ValueSet::from_ends((Number::whole(self.least().floor()), 0), self.high, true)
     }
 }
 
-impl From<Interval> for Range {
+impl From<Interval> for ValueSet {
     fn from(numbers: Interval) -> Self {
         Self { numbers: Some(numbers), others: 0 }
     }
 }
 
-impl Range {
+impl ValueSet {
     pub const NOTHING: Self = Self::bits(0);
     pub const NONE: Self = Self::bits(1);
     pub const NO: Self = Self::bits(2);
     pub const YES: Self = Self::bits(4);
     pub const TRUTH: Self = Self::bits(6);
     pub const WORDS: Self = Self::bits(u128::MAX << FIRST_WORD);
-    pub const NUMBERS: Self = Self { numbers: Some(Interval::ALL), others: 0 };
+    pub const NUMBERS: Self = Self {
+        numbers: Some(Interval { low: (LEAST, 0), high: (MOST, 0), whole: false }),
+        others: 0,
+    };
     pub const ANYTHING: Self = Self { others: u128::MAX, ..Self::NUMBERS };
 
     const fn bits(others: u128) -> Self {
         Self { numbers: None, others }
     }
 
-    pub fn truth(truth: bool) -> Self {
-        if truth { Self::YES } else { Self::NO }
+    fn from_ends(mut low: End, mut high: End, whole: bool) -> Self {
+        if whole && is_finite(low.0) {
+            low = (Number::whole(if low.1 > 0 { low.0.floor() + 1 } else { low.0.ceil() }), 0);
+        }
+        if whole && is_finite(high.0) {
+            high = (Number::whole(if high.1 < 0 { high.0.ceil() - 1 } else { high.0.floor() }), 0);
+        }
+        if low <= high { Interval { low, high, whole }.into() } else { Self::NOTHING }
     }
 
     /// The answers that a condition can give.
     pub fn answers(can_hold: bool, can_fail: bool) -> Self {
-        Self::bits(u128::from(can_hold) << 2 | u128::from(can_fail) << 1)
+        Self::YES.when(can_hold).or(Self::NO.when(can_fail))
+    }
+
+    pub fn truth(truth: bool) -> Self {
+        Self::answers(truth, !truth)
     }
 
     /// The numbers from `least` to `most`, both included.
     pub fn between(least: Option<Number>, most: Option<Number>, whole: bool) -> Self {
-        let (low, high) = ((least.unwrap_or(LEAST), 0), (most.unwrap_or(MOST), 0));
-        Self { numbers: Interval::new(low, high, whole), others: 0 }
+        Self::from_ends((least.unwrap_or(LEAST), 0), (most.unwrap_or(MOST), 0), whole)
     }
 
     pub fn bounded(low: Bound<Number>, high: Bound<Number>) -> Self {
@@ -123,13 +139,18 @@ impl Range {
             Bound::Excluded(number) => (number, inward),
             Bound::Unbounded => (unlimited, 0),
         };
-        Self { numbers: Interval::new(end(low, LEAST, 1), end(high, MOST, -1), false), others: 0 }
+        Self::from_ends(end(low, LEAST, 1), end(high, MOST, -1), false)
     }
 
     /// Whatever may fall under a table's heading.
     pub fn of_key(key: &Key) -> Self {
-        let named = Self::bits(if key.names.is_empty() { 0 } else { u128::MAX });
+        let named = Self::bits(u128::MAX).when(!key.names.is_empty());
         key.ranges.iter().fold(named, |all, &(low, high)| all.or(Self::bounded(low, high)))
+    }
+
+    /// Itself if `possible`, and otherwise nothing.
+    pub fn when(self, possible: bool) -> Self {
+        if possible { self } else { Self::NOTHING }
     }
 
     pub fn is_empty(self) -> bool {
@@ -138,6 +159,11 @@ impl Range {
 
     pub fn meets(self, other: Self) -> bool {
         !self.and(other).is_empty()
+    }
+
+    /// Its numbers, if it holds nothing else.
+    pub fn only_numbers(self) -> Option<Interval> {
+        self.numbers.filter(|_| self.others == 0)
     }
 
     /// Whether it holds exactly one value.
@@ -150,18 +176,16 @@ impl Range {
 
     pub fn and(self, other: Self) -> Self {
         let numbers = self.numbers.zip(other.numbers).and_then(|(a, b)| {
-            Interval::new(a.low.max(b.low), a.high.min(b.high), a.whole || b.whole)
+            Self::from_ends(a.low.max(b.low), a.high.min(b.high), a.whole || b.whole).numbers
         });
         Self { numbers, others: self.others & other.others }
     }
 
     pub fn or(self, other: Self) -> Self {
         let numbers = match (self.numbers, other.numbers) {
-            (Some(a), Some(b)) => Some(Interval {
-                low: a.low.min(b.low),
-                high: a.high.max(b.high),
-                whole: a.whole && b.whole,
-            }),
+            (Some(a), Some(b)) => {
+                Some(Interval { high: a.high.max(b.high), ..a.pick(b, End::min) })
+            }
             (a, b) => a.or(b),
         };
         Self { numbers, others: self.others | other.others }
@@ -173,9 +197,8 @@ impl Range {
             (Some(own), Some(cut)) if own.whole || !cut.whole || cut.low == cut.high => {
                 let under = (cut.low.0, cut.low.1 - 1).min(own.high);
                 let over = (cut.high.0, cut.high.1 + 1).max(own.low);
-                let piece =
-                    |low, high| Self { numbers: Interval::new(low, high, own.whole), others: 0 };
-                piece(own.low, under).or(piece(over, own.high)).numbers
+                let below = Self::from_ends(own.low, under, own.whole);
+                below.or(Self::from_ends(over, own.high, own.whole)).numbers
             }
             (own, _) => own,
         };
@@ -184,43 +207,44 @@ impl Range {
 
     /// Every `x` for which `x * times + plus` is among its numbers.
     pub fn undone(self, times: Number, plus: Number) -> Option<Self> {
-        let Some(numbers) = self.numbers else { return Some(Self::NOTHING) };
+        let Some(Interval { low, high, .. }) = self.numbers else { return Some(Self::NOTHING) };
         let undo = |(number, side): End, unlimited| {
-            if !is_limit(number) {
+            if !is_finite(number) {
                 return Some((unlimited, 0));
             }
-            let number = number.minus(plus)?.over(times).filter(|&number| is_limit(number))?;
+            let number = number.minus(plus)?.over(times).filter(|&number| is_finite(number))?;
             Some((number, if times < Number::ZERO { -side } else { side }))
         };
-        let Interval { low, high, .. } = numbers;
         let (low, high) = if times < Number::ZERO { (high, low) } else { (low, high) };
-        Some(Interval { low: undo(low, LEAST)?, high: undo(high, MOST)?, whole: false }.into())
+        Some(Self::from_ends(undo(low, LEAST)?, undo(high, MOST)?, false))
     }
 }
 
-impl Words {
-    /// The smallest range that holds `value`.
-    pub fn range(&mut self, value: Value) -> Range {
+impl WordBits {
+    /// The smallest set that holds `value`.
+    pub fn one(&mut self, value: Value) -> ValueSet {
         match value {
-            Value::None => Range::NONE,
-            Value::Truth(truth) => Range::truth(truth),
+            Value::None => ValueSet::NONE,
+            Value::Truth(truth) => ValueSet::truth(truth),
             Value::Number(number) => Interval::point(number).into(),
             Value::Word(word) => {
-                Range::bits(1 << (self.0.insert_full(word).0 + FIRST_WORD).min(127))
+                ValueSet::bits(1 << (self.0.insert_full(word).0 + FIRST_WORD).min(127))
             }
         }
     }
 
-    pub fn all(&mut self, values: impl IntoIterator<Item = Value>) -> Range {
-        values.into_iter().fold(Range::NOTHING, |all, value| all.or(self.range(value)))
+    pub fn all(&mut self, values: impl IntoIterator<Item = Value>) -> ValueSet {
+        values.into_iter().fold(ValueSet::NOTHING, |all, value| all.or(self.one(value)))
     }
 
-    pub fn domain(&mut self, domain: &Domain) -> Range {
-        match *domain {
-            Domain::Numbers { whole, least, most } => Range::between(least, most, whole),
+    /// The values that a stat may be given.
+    pub fn allowed(&mut self, stat: &Stat) -> ValueSet {
+        let declared = match stat.domain {
+            Domain::Numbers { whole, least, most } => ValueSet::between(least, most, whole),
             Domain::OneOf(ref options) => self.all(options.iter().copied()),
-            Domain::Text => Range::WORDS,
-            Domain::Unknown => Range::ANYTHING,
-        }
+            Domain::Text => ValueSet::WORDS,
+            Domain::Unknown => ValueSet::ANYTHING,
+        };
+        declared.or(ValueSet::NONE.when(stat.optional))
     }
 }

@@ -1,0 +1,181 @@
+//! Looks for a small encounter in which an unguarded hazard really goes wrong.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rand::Rng;
+use rustc_hash::FxHashSet;
+
+use super::playout::{self, AnswersGiven};
+use super::prover::Prover;
+use super::sample::Sample;
+use super::space::EncounterSpace;
+use super::unguarded::{self, Unguarded};
+use super::{Finding, conditions, span_key};
+use crate::base::diagnostic::{Diagnostic, Preset, Problems, Reproduction, Severity, Shows};
+use crate::base::source::Span;
+use crate::compile::Ruleset;
+use crate::compile::stats::Owner;
+use crate::engine::answers::{Request, generator};
+use crate::input::roster::Roster;
+use crate::input::{Encounter, phrase};
+use crate::syntax::ast::DefinitionKind;
+
+/// The mixed encounters that are tried for one hazard, and the most undead in one.
+const MIXES: usize = 40;
+const CROWD: usize = 8;
+
+/// The search for a failure at one place.
+struct Search<'s, 'a> {
+    space: &'s mut EncounterSpace<'a>,
+    hazard: &'s Unguarded<'a>,
+    site: &'a Span,
+}
+
+/// An encounter, and the answers with which it fails.
+struct Failing {
+    sample: Sample,
+    answers: AnswersGiven,
+}
+
+pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
+    let hazards = unguarded::find(space, prover);
+    let mut findings = Vec::new();
+    let mut shown = FxHashSet::default();
+    // Each hazard gets a quick look before any gets a long one, in case the fuel runs out.
+    let looks: [fn(&mut Search) -> Option<Failing>; 3] = [
+        |search| search.fails(search.hazard.start.clone()),
+        |search| search.one_at_a_time(),
+        |search| search.mixes(),
+    ];
+    for look in looks {
+        for hazard in &hazards {
+            let site = &space.ruleset.exprs[hazard.formulas[0]].span;
+            if shown.contains(&span_key(site)) || space.fuel.is_empty() {
+                continue;
+            }
+            let mut search = Search { space, hazard, site };
+            if let Some(problem) = look(&mut search).and_then(|failing| search.report(failing)) {
+                shown.insert(span_key(site));
+                findings
+                    .push(Finding::new(problem, hazard.formulas.clone()).in_action(hazard.action));
+            }
+        }
+    }
+    findings
+}
+
+impl Search<'_, '_> {
+    fn fails(&mut self, sample: Sample) -> Option<Failing> {
+        let action = self.hazard.action;
+        let found = self
+            .space
+            .try_out(action, &sample, |simplifier| playout::failure(simplifier, action, self.site));
+        Some(Failing { sample, answers: found.ok()?? })
+    }
+
+    /// Varies one attribute at a time, taking the nearest values of them all first.
+    fn one_at_a_time(&mut self) -> Option<Failing> {
+        let start = &self.hazard.start;
+        let mut changes = Vec::new();
+        for attribute in self.space.read_by(&self.hazard.formulas).ok()? {
+            let values = 0..self.space.attributes[attribute].len();
+            changes
+                .extend(values.filter(|&at| at != start.0[0][attribute]).map(|at| (at, attribute)));
+        }
+        changes.sort_unstable();
+        changes.into_iter().find_map(|(value, attribute)| self.fails(start.with(attribute, value)))
+    }
+
+    /// Varies several attributes at once, for one creature or a few, by a fixed seed.
+    fn mixes(&mut self) -> Option<Failing> {
+        let mut read = self.space.read_by(&self.hazard.formulas).ok()?;
+        read.extend(self.space.read_by(&conditions(self.hazard.action)).ok()?);
+        let mut random = generator(0, 0);
+        let mut below = |limit: usize| (random.next_u64() % limit as u64) as usize;
+        (0..MIXES).find_map(|round| {
+            let size = [1, 2, 1, 3, CROWD][round % 5];
+            let mut undead: Vec<Vec<usize>> = Vec::new();
+            for index in 0..size {
+                let mut chosen = undead.first().unwrap_or(&self.hazard.start.0[0]).clone();
+                // The first crowd is all of the usual sort, and later ones are all alike.
+                let varies = size < CROWD || (index == 0 && round > 4);
+                for &attribute in read.iter().filter(|_| varies) {
+                    let owner = self.space.attributes.keys()[attribute].owner();
+                    if (index == 0 || owner == Owner::Undead) && below(read.len()) < 3 {
+                        chosen[attribute] = below(self.space.attributes[attribute].len());
+                    }
+                }
+                undead.push(chosen);
+            }
+            self.fails(Sample(undead))
+        })
+    }
+
+    /// Drops creatures and moves values back toward the usual, as long as it still fails.
+    fn shrink(&mut self, mut best: Failing) -> Failing {
+        for index in (0..best.sample.0.len()).rev() {
+            let mut fewer = best.sample.clone();
+            fewer.0.remove(index);
+            if !fewer.0.is_empty() {
+                best = self.fails(fewer).unwrap_or(best);
+            }
+        }
+        for attribute in 0..self.space.attributes.len() {
+            let furthest = best.sample.0.iter().map(|chosen| chosen[attribute]).max().unwrap_or(0);
+            let nearer = (0..furthest).find_map(|at| self.fails(best.sample.with(attribute, at)));
+            best = nearer.unwrap_or(best);
+        }
+        best
+    }
+
+    /// The warning, if the reproduction that it gives does fail at the site.
+    fn report(&mut self, failing: Failing) -> Option<Diagnostic> {
+        let Failing { sample, answers } = self.shrink(failing);
+        let ruleset = self.space.ruleset;
+        let mut reproduction = self.space.reproduction(Shows::Failure, self.hazard.action, &sample);
+        let mut lists: IndexMap<_, Vec<String>> = IndexMap::new();
+        for (variable, value) in answers {
+            lists.entry(variable).or_default().push(value.to_string());
+        }
+        for (variable, values) in lists {
+            let variable = &ruleset.variables[variable];
+            let is_roll = variable.kind == DefinitionKind::Roll;
+            let text = format!("{}={}", variable.name, values.join(","));
+            reproduction.presets.push(if is_roll {
+                Preset::Roll(text)
+            } else {
+                Preset::Choice(text)
+            });
+        }
+        self.space.fuel.burn(4 * ruleset.exprs.len() as u64).ok();
+        let problems = replay(ruleset, &reproduction).err()?.0;
+        let mut problem = problems.into_iter().find(|problem| problem.span() == Some(self.site))?;
+        problem.severity = Severity::Warning;
+        problem.message = format!("an attempt can fail: {}", problem.message);
+        problem.labels.truncate(1);
+        problem.reproduction = Some(Box::new(reproduction));
+        Some(problem)
+    }
+}
+
+/// Plays a reproduction from its words, as a user would.
+fn replay(ruleset: &Ruleset, reproduction: &Reproduction) -> Result<(), Problems> {
+    let read = |owner, text: &str| phrase::entries(ruleset, owner, &Span::typed("witness", text));
+    let mut roster =
+        Roster { casters: read(Owner::Caster, &reproduction.caster)?, ..Roster::default() };
+    for text in &reproduction.undead {
+        roster.undead.extend(read(Owner::Undead, text)?);
+    }
+    let mut request = Request::default();
+    if let Some(action) = &reproduction.action {
+        request = request.action(action);
+    }
+    for preset in &reproduction.presets {
+        request = match preset {
+            Preset::Roll(text) => request.roll(text),
+            Preset::Choice(text) => request.choose(text),
+        };
+    }
+    ruleset.run(&Encounter::of_roster(ruleset, Arc::new(roster))?, &request, 0).map(drop)
+}

@@ -1,0 +1,230 @@
+//! The encounters that a table might really see.
+//!
+//! Stats are declared with room to spare, and nobody needs to hear what happens at level 100. So a
+//! wide stat is tried up to 20, and beside each number that the rules compare it with.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
+use super::peeled;
+use super::prover::Prover;
+use super::value_set::ValueSet;
+use crate::base::fuel::{Fuel, OutOfFuel};
+use crate::base::number::Number;
+use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
+use crate::compile::expr::{ExprId, ExprKind, Op};
+use crate::compile::ruleset::{Action, OutcomeId, Scope};
+use crate::compile::stats::{Domain, Owner, Stat, StatId};
+use crate::compile::types::Type;
+use crate::input::bestiary::Bestiary;
+
+/// A stat with no more whole values than this is tried at them all.
+const NARROW: i64 = 40;
+/// The values of a wider stat that are tried, and the usual one if it has no default.
+const PLAUSIBLE: [i64; 2] = [-5, 20];
+const AVERAGE: i64 = 10;
+/// The most values of one attribute that are tried.
+const MOST_VALUES: usize = 60;
+
+/// Something about a creature that an encounter can say.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Attribute {
+    Stat(Owner, StatId),
+    Carries(Owner, OutcomeId),
+    Memory(OutcomeId, usize),
+}
+
+/// Every way to vary an encounter that matters to one rule set.
+pub struct EncounterSpace<'a> {
+    pub ruleset: &'a Ruleset,
+    /// Every formula of the rules as they stand, each after its parts.
+    pub live: &'a [ExprId],
+    /// What the rules read, and its values, the most usual first. `None` leaves it unsaid.
+    pub attributes: IndexMap<Attribute, Vec<Option<Value>>, FxBuildHasher>,
+    /// For the parts of formulas that are worked out in its encounters.
+    pub fuel: Fuel,
+}
+
+/// What the rules do with a stat.
+#[derive(Clone, Default)]
+struct StatUses {
+    read: bool,
+    compared_with: Vec<Value>,
+    /// Whether they tell creatures apart by its text, so that each must have one.
+    sorts: bool,
+}
+
+impl Attribute {
+    /// What a formula itself reads.
+    fn read_by(ruleset: &Ruleset, expr: ExprId) -> Option<Self> {
+        match ruleset.exprs[expr].kind {
+            ExprKind::Stat(stat) => Some(Self::Stat(ruleset.stats[stat].owner, stat)),
+            ExprKind::Carries { owner, outcome, .. } => Some(Self::Carries(owner, outcome)),
+            ExprKind::Memory(outcome, at) => Some(Self::Memory(outcome, at?)),
+            _ => None,
+        }
+    }
+
+    pub fn owner(self) -> Owner {
+        match self {
+            Self::Stat(owner, _) | Self::Carries(owner, _) => owner,
+            Self::Memory(..) => Owner::Undead,
+        }
+    }
+}
+
+impl<'a> EncounterSpace<'a> {
+    pub fn new(ruleset: &'a Ruleset, live: &'a [ExprId], fuel: Fuel) -> Self {
+        let mut attributes = IndexMap::default();
+        for (id, (stat, uses)) in ruleset.stats.iter().zip(uses(ruleset)).enumerate() {
+            if uses.read || is_rank(stat) {
+                attributes.insert(Attribute::Stat(stat.owner, id), values(ruleset, stat, &uses));
+            }
+        }
+        let mut read: Vec<_> =
+            live.iter().filter_map(|&id| Attribute::read_by(ruleset, id)).collect();
+        read.sort_by_key(|attribute| matches!(attribute, Attribute::Memory(..)));
+        for attribute in read {
+            let values = match attribute {
+                Attribute::Stat(..) => continue,
+                Attribute::Carries(..) => vec![None, Some(Value::YES)],
+                Attribute::Memory(outcome, at) => {
+                    remembered(&ruleset.outcomes[outcome].memories[at].ty)
+                }
+            };
+            attributes.insert(attribute, values);
+        }
+        attributes.retain(|_, values| !values.is_empty());
+        Self { ruleset, live, attributes, fuel }
+    }
+
+    /// A prover that takes numbers to be plausible ones. What it rules out is not worth trying.
+    pub fn prover(&self, fuel: Fuel) -> Prover<'a> {
+        let mut prover = Prover::new(self.ruleset, fuel);
+        for (&attribute, values) in &self.attributes {
+            if let Attribute::Stat(_, stat) = attribute {
+                let tried = prover.words.all(values.iter().flatten().copied());
+                let declared = prover.stats[stat];
+                prover.stats[stat] = declared.without(ValueSet::NUMBERS).or(declared.and(tried));
+            }
+        }
+        prover
+    }
+
+    /// The index of each attribute that some formulas read, in order.
+    pub fn read_by(&mut self, formulas: &[ExprId]) -> Result<Vec<usize>, OutOfFuel> {
+        let parts = self.ruleset.parts(formulas.iter().copied());
+        self.fuel.burn(parts.len() as u64)?;
+        let read = parts.into_iter().filter_map(|part| Attribute::read_by(self.ruleset, part));
+        let mut indices: Vec<_> = read.filter_map(|it| self.attributes.get_index_of(&it)).collect();
+        indices.sort_unstable();
+        indices.dedup();
+        Ok(indices)
+    }
+}
+
+/// Whether a stat is the caster's level or the undead's Hit Dice.
+fn is_rank(stat: &Stat) -> bool {
+    stat.name == if stat.owner == Owner::Caster { "level" } else { "hd" }
+}
+
+/// By stat, what the actions do with it.
+fn uses(ruleset: &Ruleset) -> Vec<StatUses> {
+    let mut uses = vec![StatUses::default(); ruleset.stats.len()];
+    let kind = |expr: ExprId| ruleset.exprs[peeled(ruleset, expr)].kind;
+    let mut sorters: Vec<ExprId> = Vec::new();
+    for variable in &ruleset.variables {
+        if let Scope::EachValue(stat) = variable.scope {
+            sorters.push(stat);
+        }
+    }
+    let roots = ruleset.actions.iter().flat_map(Action::formulas);
+    for part in ruleset.parts(roots.chain(sorters.clone())) {
+        match (ruleset.exprs[part].kind, &ruleset.exprs[part].args[..]) {
+            (ExprKind::Stat(stat), _) => uses[stat].read = true,
+            (ExprKind::Apply(Op::Lookup(_)), keys) => sorters.extend(keys),
+            (ExprKind::Apply(Op::Binary(operator)), &[left, right]) if operator.compares() => {
+                if let (ExprKind::Stat(stat), ExprKind::Constant(value))
+                | (ExprKind::Constant(value), ExprKind::Stat(stat)) = (kind(left), kind(right))
+                    && uses[stat].compared_with.len() < MOST_VALUES
+                    && !uses[stat].compared_with.contains(&value)
+                {
+                    uses[stat].compared_with.push(value);
+                }
+            }
+            _ => {}
+        }
+    }
+    for sorter in sorters {
+        if let ExprKind::Stat(stat) = kind(sorter) {
+            uses[stat].sorts = matches!(ruleset.stats[stat].domain, Domain::Text);
+        }
+    }
+    uses
+}
+
+/// The values to try for a stat.
+fn values(ruleset: &Ruleset, stat: &Stat, uses: &StatUses) -> Vec<Option<Value>> {
+    let default = ruleset.exprs[stat.read].args.first();
+    let default = default.map(|&default| ruleset.exprs[peeled(ruleset, default)].kind);
+    let word = |text: &str| Value::Word(Word::new(text));
+    let mut values = match &stat.domain {
+        &Domain::Numbers { least, most, .. } => {
+            let least = least.map_or(i64::MIN, Number::ceil);
+            let usual = match default {
+                Some(ExprKind::Constant(Value::Number(number))) => number.floor(),
+                None if least >= 0 && !is_rank(stat) => AVERAGE,
+                _ => i64::from(is_rank(stat)),
+            };
+            numbers([least, most.map_or(i64::MAX, Number::floor)], usual, uses, is_rank(stat))
+        }
+        Domain::OneOf(options) => options.clone(),
+        Domain::Text if stat.name == "kind" && uses.sorts => {
+            let bestiary = Bestiary::new(&ruleset.bestiaries).unwrap_or_default();
+            let mut names: Vec<&str> = bestiary.monsters().map(|it| it.name.as_str()).collect();
+            // A shorter name is a plainer monster.
+            names.sort_by_key(|name| name.len());
+            names.into_iter().map(word).collect()
+        }
+        Domain::Text if stat.name == "kind" => uses.compared_with.clone(),
+        Domain::Text | Domain::Unknown => {
+            [&uses.compared_with[..], &[word("a"), word("b")]].concat()
+        }
+    };
+    values.retain(|&value| stat.domain.contains(value));
+    let mut values: Vec<_> = values.into_iter().take(MOST_VALUES).map(Some).collect();
+    if default.is_some() && !(stat.optional && uses.sorts) {
+        values.insert(0, None);
+    }
+    values
+}
+
+/// The numbers to try, nearest to `usual` first. A `rank` can be a half, but never nothing.
+fn numbers([least, most]: [i64; 2], usual: i64, uses: &StatUses, rank: bool) -> Vec<Value> {
+    let [low, high] = PLAUSIBLE;
+    let mut wholes: Vec<i64> = if most.saturating_sub(least) <= NARROW {
+        (least..=most).collect()
+    } else if least > high {
+        (least..=least.saturating_add(high)).collect()
+    } else if most < low {
+        (most.saturating_add(low)..=most).collect()
+    } else {
+        (low.max(least)..=high.min(most)).collect()
+    };
+    for number in uses.compared_with.iter().filter_map(|value| value.as_number()) {
+        wholes.extend([-1, 0, 1].map(|step| number.floor().saturating_add(step)));
+    }
+    wholes.retain(|&whole| !rank || whole > 0);
+    wholes.sort_unstable_by_key(|&whole| (whole.abs_diff(usual), whole < usual));
+    wholes.dedup();
+    let half = Number::ONE.over(Number::whole(2)).filter(|_| rank).map(Value::Number);
+    wholes.into_iter().map(Value::whole).chain(half).collect()
+}
+
+/// What an outcome might remember.
+fn remembered(ty: &Type) -> Vec<Option<Value>> {
+    let plain = [AVERAGE, 1, 2, 5].map(Value::whole).into_iter().chain([Value::NO, Value::YES]);
+    let fitting = plain.filter(|&value| ty.can_be(&Type::of([value])));
+    fitting.chain(ty.words().map(Value::Word)).take(MOST_VALUES).map(Some).collect()
+}
