@@ -24,21 +24,26 @@ mod base;
 mod check;
 mod compare;
 mod compile;
+#[cfg(feature = "cli")]
+#[allow(dead_code)]
 mod disk;
+extern crate self as rebuke;
 mod engine;
 pub mod ide;
 mod input;
-mod lsp;
+// SHIM: moves to the binary.
+#[cfg(feature = "cli")]
+pub mod lsp;
+mod play;
 mod report;
-mod script;
+mod service;
 mod state;
 mod syntax;
 
-#[doc(hidden)]
-pub mod cli;
-
 pub use base::code::Code;
+pub use base::code::{Explanation, Snippet};
 pub use base::diagnostic::{Diagnostic, Fix, Label, Problems, Result, Severity};
+pub use base::licences::Licence;
 pub use base::number::Number;
 pub use base::source::{Source, Span};
 pub use base::value::{Value, Word};
@@ -49,3 +54,25 @@ pub use engine::assumption::Assumption;
 pub use engine::attempt::{Attempt, Resolution};
 pub use engine::odds::{CreatureOdds, Figure, Method, Odds};
 pub use input::Encounter;
+pub use report::document::{Document, Tone};
+pub use report::fight::{Question, Wants};
+pub use report::reference::Game;
+pub use report::{Detail, Format, Report, Terminal, json_document};
+pub use service::*;
+
+// SHIM: for `ide::complete`.
+mod script {
+    pub const COMMANDS: [(&str,); 11] = [
+        ("do",),
+        ("roll",),
+        ("choose",),
+        ("attack",),
+        ("damage",),
+        ("move",),
+        ("set",),
+        ("mark",),
+        ("clear",),
+        ("next",),
+        ("new",),
+    ];
+}

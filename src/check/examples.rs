@@ -2,20 +2,18 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
-use super::expect::Witness;
+use super::expect::Rehearsal;
 use crate::base::code::Code;
 use crate::base::diagnostic::{self, Diagnostic, Problems, Result, Severity};
 use crate::base::source::Span;
 use crate::base::text::{near, normalise};
-use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::engine::answers::Request;
+use crate::input::command::{Command, Verbs};
 use crate::input::roster::Roster;
 use crate::input::{Encounter, phrase};
-use crate::script::{COMMANDS, Fight, Happened};
+use crate::play::Play;
 use crate::syntax::ast::Example;
 
 /// The words that begin a line only in an example.
@@ -25,17 +23,14 @@ const ENOUGH: usize = 200;
 
 /// The mistakes in the main file's examples. Unless the rules are `runnable`, only misspellings.
 pub fn check(ruleset: &Ruleset, runnable: bool) -> Vec<Diagnostic> {
-    let actions = ruleset.actions.iter().map(|action| action.name);
-    let named = actions.chain(ruleset.events()).map(Word::as_str);
-    let verbs: IndexSet<&str> =
-        named.chain(COMMANDS.map(|command| command.0)).chain(OWN_VERBS).collect();
+    let verbs = Verbs::of(ruleset);
     let mut found: Vec<Diagnostic> = Vec::new();
     for example in ruleset.examples() {
         let unknown =
             example.lines.iter().filter_map(|line| unknown_command(line, &verbs, runnable));
         let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH).collect();
         if problems.is_empty() && runnable {
-            problems = run(ruleset, example);
+            problems = run(ruleset, &verbs, example);
         }
         for problem in problems {
             diagnostic::gather(&mut found, problem);
@@ -49,23 +44,23 @@ pub fn check(ruleset: &Ruleset, runnable: bool) -> Vec<Diagnostic> {
     found
 }
 
-fn unknown_command(line: &Span, verbs: &IndexSet<&str>, runnable: bool) -> Option<Diagnostic> {
-    let word = phrase::words(line).into_iter().next()?;
+fn unknown_command(line: &Span, verbs: &Verbs, runnable: bool) -> Option<Diagnostic> {
+    let word = verbs.words(line).into_iter().next()?;
     let verb = normalise(word.text());
-    // Rules with a mistake may have lost an action or an event, but never these.
-    if verbs.contains(verb.as_str()) || (!runnable && near(&verb, OWN_VERBS).is_empty()) {
+    // Rules with a mistake may have lost an action or an event, but never an example's own verbs.
+    let may_be_lost = !runnable && near(&verb, OWN_VERBS).is_empty();
+    if verbs.has(&word) || OWN_VERBS.contains(&verb.as_str()) || may_be_lost {
         return None;
     }
-    let problem = Diagnostic::error(Code::UnknownCommand, format!("there is no command `{}`", word.text()))
-        .at(&word, "not a command or an action")
-        .help("begin the line with `caster`, `undead`, `expect`, or a command such as `do turn` or `roll check 12`");
-    Some(problem.suggest(&word, verbs.iter().take(ENOUGH).chain(&OWN_VERBS)))
+    let help = "begin the line with `caster`, `undead`, `expect`, \
+        or a command such as `do turn` or `roll check 12`";
+    Some(verbs.unknown(&word, &OWN_VERBS, help))
 }
 
 /// The example's failures, at most one on a line.
-fn run(ruleset: &Ruleset, example: &Example) -> Vec<Diagnostic> {
+fn run(ruleset: &Ruleset, verbs: &Verbs, example: &Example) -> Vec<Diagnostic> {
     let mut problems = Problems::default();
-    let played = play(ruleset, example, &mut problems);
+    let played = play(ruleset, verbs, example, &mut problems);
     problems.keep(played);
     let whole = example.heading.to(example.lines.last().unwrap_or(&example.heading));
     let mut problems = problems.0;
@@ -83,65 +78,69 @@ fn split(line: &Span) -> (String, Span) {
     (normalise(&line.text()[..length]), line.slice(length..line.text().len()).trimmed())
 }
 
-/// Stops where the fight goes wrong. An `expect` line that cannot be read is only `noted`.
-fn play(ruleset: &Ruleset, example: &Example, noted: &mut Problems) -> Result<()> {
-    let mut roster = Roster::default();
-    let mut commands = Vec::new();
-    for line in &example.lines {
-        match split(line) {
-            (verb, rest) if verb == "caster" && commands.is_empty() => {
-                roster.casters.extend(phrase::entries(ruleset, Owner::Caster, &rest)?);
+/// Stops where the fight goes wrong. An `expect` line that names nothing is only `noted`.
+fn play(ruleset: &Ruleset, verbs: &Verbs, example: &Example, noted: &mut Problems) -> Result<()> {
+    let (encounter, commands) = opening(ruleset, example)?;
+    let play = Play { encounter, seed: 0, pending: Request::default() };
+    let mut rehearsal = Rehearsal { ruleset, example, play, last: None };
+    let names_nothing = |problem: &Diagnostic| problem.code == Code::UnknownName;
+    for line in commands {
+        if split(line).0 != "expect" {
+            rehearsal.carry_out(verbs.read(ruleset, &rehearsal.play.encounter.state, line)?)?;
+        } else if let Err(problems) = rehearsal.expect(line) {
+            if !problems.0.iter().all(names_nothing) || noted.0.len() >= ENOUGH {
+                return Err(problems);
             }
-            (verb, rest) if verb == "undead" && commands.is_empty() => {
-                roster.undead.extend(phrase::entries(ruleset, Owner::Undead, &rest)?);
-            }
-            (verb, _) if verb == "caster" || verb == "undead" => {
-                let problem = Diagnostic::error(
-                    Code::Misplaced,
-                    "everyone in an example comes before its first command",
-                );
-                return Err(problem
-                    .at(line, "too late")
-                    .at(commands[0], "the first command")
-                    .help("move this line up")
-                    .into());
-            }
-            _ => commands.push(line),
+            noted.0.extend(problems.0);
         }
     }
+    Ok(())
+}
+
+/// Those whom an example's first lines describe, and its other lines.
+fn opening<'e>(ruleset: &Ruleset, example: &'e Example) -> Result<(Encounter, Vec<&'e Span>)> {
+    let mut roster = Roster::default();
+    let mut commands: Vec<&Span> = Vec::new();
+    for line in &example.lines {
+        let (verb, rest) = split(line);
+        let (owner, side) = match verb.as_str() {
+            "caster" => (Owner::Caster, &mut roster.casters),
+            "undead" => (Owner::Undead, &mut roster.undead),
+            _ => {
+                commands.push(line);
+                continue;
+            }
+        };
+        if let Some(first) = commands.first() {
+            let message = "everyone in an example comes before its first command";
+            let problem = Diagnostic::error(Code::Misplaced, message).at(line, "too late");
+            return Err(problem.at(first, "the first command").help("move this line up").into());
+        }
+        side.extend(phrase::entries(ruleset, owner, &rest)?);
+    }
     if roster.casters.is_empty() {
-        let problem = Diagnostic::error(Code::MissingCaster, "this example has no caster");
-        return Err(problem
+        return Err(Diagnostic::error(Code::MissingCaster, "this example has no caster")
             .at(&example.heading, "who is turning?")
             .help("begin it with a line such as `caster level 3`")
             .into());
     }
-    let encounter = Encounter::of_roster(ruleset, Arc::new(roster))?;
-    let mut witness = Witness {
-        fight: Fight { ruleset, encounter, seed: 0, pending: Request::default() },
-        last: None,
-        example,
-    };
-    for line in commands {
-        if split(line).0 == "expect" {
-            match witness.expect(line) {
-                Err(unread)
-                    if unread.0.iter().all(|problem| problem.code == Code::UnknownName)
-                        && noted.0.len() < ENOUGH =>
-                {
-                    noted.0.extend(unread.0);
-                }
-                other => other?,
-            }
-        } else if let Happened::Attempt(attempt) = witness.fight.command(line, &["expect"], None)? {
-            // Dice that an example gives and never uses show that it is not doing what it seems to.
-            let leftovers = attempt
-                .warnings
-                .iter()
-                .map(|warning| Diagnostic { severity: Severity::Error, ..warning.clone() });
-            Problems(leftovers.collect()).or(())?;
-            witness.last = Some(attempt);
-        }
+    Ok((Encounter::of_roster(ruleset, Arc::new(roster))?, commands))
+}
+
+impl Rehearsal<'_> {
+    fn carry_out(&mut self, command: Command) -> Result<()> {
+        let act = match command {
+            Command::Give(kind, values) => return self.play.give(self.ruleset, kind, values),
+            Command::Events(events) => return self.play.apply(self.ruleset, &events).map(drop),
+            Command::Act(act) => act,
+        };
+        let attempt = self.attempt(act)?;
+        // Dice that an example gives and never uses show that it is not doing what it seems to.
+        let as_error =
+            |warning: &Diagnostic| Diagnostic { severity: Severity::Error, ..warning.clone() };
+        Problems(attempt.warnings.iter().map(as_error).collect()).or(())?;
+        self.play = self.play.after(&attempt);
+        self.last = Some(attempt);
+        Ok(())
     }
-    Ok(())
 }

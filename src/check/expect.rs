@@ -9,22 +9,26 @@ use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::text::normalise;
 use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
 use crate::compile::expr::ExprId;
 use crate::compile::stats::Owner;
 use crate::compile::types::Reads;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::Figure;
 use crate::engine::simplify::Simplifier;
+use crate::input::command::{Act, who};
 use crate::input::phrase::{self, is_comma, unquoted};
 use crate::input::reading;
-use crate::script::{Fight, who};
+use crate::play::Play;
 use crate::syntax::ast::Example;
 
-/// Watches an example's fight.
-pub struct Witness<'a> {
-    pub fight: Fight<'a>,
-    pub last: Option<Box<Attempt>>,
+/// An example's fight, part of the way through.
+pub struct Rehearsal<'a> {
+    pub ruleset: &'a Ruleset,
     pub example: &'a Example,
+    pub play: Play,
+    /// The latest action.
+    pub last: Option<Attempt>,
 }
 
 /// The items of a list with commas, each `ITEM x 3` written out.
@@ -68,7 +72,7 @@ fn unreadable(line: &Span, help: &str) -> Problems {
         .into()
 }
 
-impl Witness<'_> {
+impl Rehearsal<'_> {
     pub fn expect(&self, line: &Span) -> Result<()> {
         let words = phrase::words(line);
         let [_, subject, rest @ ..] = &words[..] else {
@@ -77,12 +81,12 @@ impl Witness<'_> {
                 "list each creature's outcome, or give a name and its value: `expect dc 15`",
             ));
         };
-        let (ruleset, word) = (self.fight.ruleset, Word::new(subject.text()));
+        let (ruleset, word) = (self.ruleset, Word::new(subject.text()));
         match word.as_str() {
             "odds" => self.odds(line, rest),
             "refused" => self.refused(line, rest),
             "conditions" => {
-                let carried = self.fight.encounter.undead.iter().map(|creature| {
+                let carried = self.play.encounter.undead.iter().map(|creature| {
                     let names: Vec<&str> = creature
                         .conditions
                         .iter()
@@ -99,7 +103,7 @@ impl Witness<'_> {
             }
             _ if ruleset.outcome(word).is_some() => {
                 let outcomes: Vec<Value> = self
-                    .attempt(line)?
+                    .last_attempt(line)?
                     .undead
                     .iter()
                     .map(|creature| Value::Word(creature.outcome))
@@ -110,8 +114,13 @@ impl Witness<'_> {
         }
     }
 
-    fn attempt(&self, line: &Span) -> Result<&Attempt> {
-        self.last.as_deref().ok_or_else(|| {
+    /// The action as it would go from here.
+    pub fn attempt(&self, act: Act) -> Result<Attempt> {
+        self.ruleset.run(&self.play.encounter, &self.play.request(act), self.play.seed)
+    }
+
+    fn last_attempt(&self, line: &Span) -> Result<&Attempt> {
+        self.last.as_ref().ok_or_else(|| {
             unreadable(line, "no action has been taken yet; put `do turn` above this line")
         })
     }
@@ -165,8 +174,9 @@ impl Witness<'_> {
 
     /// The value of a definition or a stat: one, or one for each creature that it depends on.
     fn values(&self, line: &Span, subject: &Span) -> Result<Vec<Value>> {
-        let Fight { ruleset, encounter, .. } = &self.fight;
-        let last = self.last.as_deref();
+        let ruleset = self.ruleset;
+        let encounter = &self.play.encounter;
+        let last = self.last.as_ref();
         let action = ruleset
             .actions
             .iter()
@@ -208,7 +218,7 @@ impl Witness<'_> {
         if changing && !reads.has(Reads::UNDEAD) {
             let unknown =
                 || self.failure(subject, "a roll that it needs was never made", "a value", "none");
-            return Ok(vec![*self.attempt(line)?.values.get(&name).ok_or_else(unknown)?]);
+            return Ok(vec![*self.last_attempt(line)?.values.get(&name).ok_or_else(unknown)?]);
         }
         if changing {
             return Err(unreadable(
@@ -227,8 +237,7 @@ impl Witness<'_> {
     }
 
     fn refused(&self, line: &Span, words: &[Span]) -> Result<()> {
-        let Fight { ruleset, encounter, seed, .. } = &self.fight;
-        match ruleset.run(encounter, &self.fight.request(words)?, *seed) {
+        match self.attempt(Act::read(words)) {
             Ok(_) => Err(self.failure(line, "the attempt was allowed", "a refusal", "an attempt")),
             Err(problems) if problems.0.iter().all(|problem| problem.code == Code::Refused) => {
                 Ok(())
@@ -240,13 +249,14 @@ impl Witness<'_> {
     /// `[ACTION] affected P0, P1`, `[ACTION] OUTCOME 2: P` or `[ACTION] WHO OUTCOME P, OUTCOME P`.
     fn odds(&self, line: &Span, words: &[Span]) -> Result<()> {
         const FORMS: &str = "write `expect odds affected 1/4, 3/4`, `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
-        let Fight { ruleset, encounter, .. } = &self.fight;
+        let ruleset = self.ruleset;
+        let encounter = &self.play.encounter;
         let is_action = |word: &Span| {
             ruleset.actions.iter().any(|action| action.name == Word::new(word.text()))
         };
         let (action, words) = words.split_at(usize::from(words.first().is_some_and(is_action)));
         let [subject, rest @ ..] = words else { return Err(unreadable(line, FORMS)) };
-        let odds = ruleset.fractions(encounter, &self.fight.request(action)?)?;
+        let odds = ruleset.fractions(encounter, &self.play.request(Act::read(action)))?;
         let [never, always] =
             [RBig::ZERO, RBig::ONE].map(|chance| Figure::Fraction(Box::new(chance)));
         let counted = Word::new(subject.text());
@@ -288,11 +298,10 @@ impl Witness<'_> {
                     .suggest(outcome, ruleset.outcomes.iter().map(|outcome| outcome.name))
                     .into());
             }
-            for &(owner, index) in &who {
-                let creature = odds
-                    .undead
-                    .get(index)
-                    .filter(|_| owner == Owner::Undead)
+            for one in &who {
+                let creature = one
+                    .as_undead()
+                    .map(|index| &odds.undead[index])
                     .ok_or_else(|| unreadable(line, FORMS))?;
                 self.compare(
                     line,

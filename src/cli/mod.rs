@@ -1,31 +1,22 @@
-//! The command line. With the language server, it has the only files, threads and clocks.
+//! The command line: it turns flags into the library's requests, and prints the results.
 
-mod bestiary;
+mod advice;
+mod arguments;
+mod attempt;
 mod check;
 mod compare;
-mod explain;
-mod fmt;
-mod handout;
-mod inputs;
-mod library;
-mod odds;
+mod files;
+mod jobs;
 mod output;
 mod play;
-mod progress;
-mod prompt;
-mod run;
-mod scaffold;
-mod watch;
+mod reference;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-
-use crate::base::diagnostic::Result;
+use files::Ledger;
 use output::Output;
-
-/// Room for the deepest formula that the limits allow, on any platform.
-const STACK_BYTES: usize = 32 << 20;
+use rebuke::{Result, Workspace};
 
 /// Check, play and weigh up tabletop "Turn Undead" rules.
 #[derive(Parser)]
@@ -41,7 +32,7 @@ Examples:
   rebuke check ours.turn
   rebuke odds ours.turn crypt.toml"
 )]
-struct Cli {
+pub struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Print one JSON document on standard output, also when there are problems
@@ -51,19 +42,22 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(run::Run),
-    Odds(odds::Odds),
+    Run(attempt::Run),
+    Odds(attempt::Odds),
     Play(play::Play),
     Compare(compare::Compare),
-    Handout(handout::Handout),
+    Handout(compare::Handout),
     Check(check::Check),
-    Explain(explain::Explain),
+    Explain(reference::Explain),
     /// List the shipped rule sets
     List,
-    Show(library::Show),
-    Bestiary(bestiary::Bestiary),
-    New(scaffold::New),
-    Fmt(fmt::Fmt),
+    Show(reference::Show),
+    Bestiary(reference::Bestiary),
+    New(reference::New),
+    Fmt(check::Fmt),
+    /// Print the licences of rebuke and of the games that it ships
+    #[command(alias = "licenses")]
+    Licences,
     /// Serve an editor, which starts this itself: mistakes shown as you type, and more
     Lsp {
         /// Talk on standard input and output, as it does anyway
@@ -78,36 +72,53 @@ enum Command {
     },
 }
 
-/// Runs the command line.
-pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let work = move || {
-        let output = Output::new(cli.json);
-        dispatch(cli.command, &output).unwrap_or_else(|problems| output.fail(&problems))
-    };
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(101))
+/// What every command works with.
+struct Context<'a> {
+    workspace: Workspace<'a>,
+    /// The disk behind the workspace.
+    files: &'a Ledger,
+    output: &'a Output,
 }
 
-fn dispatch(command: Command, output: &Output) -> Result<ExitCode> {
-    match command {
-        Command::Run(command) => command.execute(output),
-        Command::Odds(command) => command.execute(output),
-        Command::Play(command) => command.execute(output),
-        Command::Compare(command) => command.execute(output),
-        Command::Handout(command) => command.execute(output),
-        Command::Check(command) => command.execute(output),
-        Command::Explain(command) => command.execute(output),
-        Command::List => library::list(output),
-        Command::Bestiary(command) => command.execute(output),
-        Command::Show(command) => command.execute(output),
-        Command::New(command) => command.execute(output),
-        Command::Fmt(command) => command.execute(output),
-        Command::Lsp { .. } => Ok(crate::lsp::serve()),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "rebuke", &mut script);
-            output.print(&String::from_utf8_lossy(&script)).map(|()| ExitCode::SUCCESS)
+impl Cli {
+    /// Whether the language server is asked for, which is a front end of its own.
+    pub fn wants_language_server(&self) -> bool {
+        matches!(self.command, Command::Lsp { .. })
+    }
+
+    pub fn execute(self) -> ExitCode {
+        let output = Output::new(self.json);
+        let files = Ledger::default();
+        let context =
+            Context { workspace: Workspace::over(&files), files: &files, output: &output };
+        self.command.execute(&context).unwrap_or_else(|problems| output.fail(&problems))
+    }
+}
+
+impl Command {
+    fn execute(self, context: &Context) -> Result<ExitCode> {
+        let Context { workspace, output, .. } = context;
+        match self {
+            Self::Run(command) => command.execute(context),
+            Self::Odds(command) => command.execute(context),
+            Self::Play(command) => command.execute(context),
+            Self::Compare(command) => command.execute(context),
+            Self::Handout(command) => command.execute(context),
+            Self::Check(command) => command.execute(context),
+            Self::Fmt(command) => command.execute(context),
+            Self::Explain(command) => command.execute(context),
+            Self::Show(command) => command.execute(context),
+            Self::Bestiary(command) => command.execute(context),
+            Self::New(command) => command.execute(context),
+            Self::List => output.result(&workspace.games()?),
+            Self::Licences => output.result(&workspace.licences()),
+            Self::Lsp { .. } => Ok(ExitCode::SUCCESS),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "rebuke", &mut script);
+                output.print(&String::from_utf8_lossy(&script))?;
+                Ok(ExitCode::SUCCESS)
+            }
         }
     }
 }

@@ -1,18 +1,16 @@
-//! Standard output and standard error, with colour only where it is wanted.
+//! Standard output, standard error and result files, with colour only where it is wanted.
 
-use std::cell::RefCell;
-use std::io::{ErrorKind, Write};
+use std::io::{ErrorKind, Write, stderr, stdout};
 use std::path::Path;
 use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
-use clap::ValueEnum;
-use serde::Serialize;
-use serde_json::json;
+use clap::{Args, ValueEnum};
+use rebuke::{Code, Diagnostic, Format, Problems, Report, Result, Terminal, Tone, json_document};
+use serde_json::{Value as Json, json};
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::report::{json, problems};
+use super::{Context, files};
+use crate::disk;
 
 /// Extensions that people try for a chart or a sheet, and that no text should be saved under.
 const NOT_TEXT: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "xlsx"];
@@ -20,119 +18,166 @@ const NOT_TEXT: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx",
 pub struct Output {
     /// Whether standard output is for one JSON document.
     pub json: bool,
-    /// Whether standard output, and standard error, take colour.
-    colour: bool,
-    colour_errors: bool,
-    /// What [`Self::warn`] has reported, kept for the JSON document.
-    warned: RefCell<Vec<Diagnostic>>,
+    results: Terminal,
+    errors: Terminal,
 }
 
 impl Output {
     pub fn new(json: bool) -> Self {
+        let width = width();
+        let terminal = |choice| Terminal { width, colour: choice != ColorChoice::Never };
         Self {
             json,
-            colour: AutoStream::choice(&std::io::stdout()) != ColorChoice::Never,
-            colour_errors: AutoStream::choice(&std::io::stderr()) != ColorChoice::Never,
-            warned: RefCell::default(),
+            results: terminal(AutoStream::choice(&stdout())),
+            errors: terminal(AutoStream::choice(&stderr())),
         }
     }
 
     /// Writes to standard output. A reader that has gone away is no failure.
     pub fn print(&self, text: &str) -> Result<()> {
-        let mut stdout = std::io::stdout().lock();
-        let plain = !self.colour && text.contains('\x1b');
-        // One write, and not one for each line or each run of a colour.
-        let written = if plain {
-            stdout.write_all(anstream::adapter::strip_str(text).to_string().as_bytes())
-        } else {
-            AutoStream::always(&mut stdout).write_all(text.as_bytes())
-        };
-        match written.and_then(|()| stdout.flush()) {
+        let choice =
+            if self.results.colour { ColorChoice::Always } else { ColorChoice::AlwaysAnsi };
+        let mut stdout = AutoStream::new(stdout().lock(), choice);
+        match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                let problem = Diagnostic::error(
-                    Code::Unwritable,
-                    format!("cannot write the result: {}", crate::disk::reason(&error)),
-                );
-                Err(problem.help("send it somewhere else").into())
+                let message = format!("cannot write the result: {}", disk::reason(&error));
+                Err(Diagnostic::new(Code::Unwritable, message, "send it somewhere else").into())
             }
             _ => Ok(()),
         }
     }
 
+    /// Prints a line for people, which JSON leaves out.
+    pub fn say(&self, tone: Tone, text: &str) -> Result<()> {
+        if self.json { Ok(()) } else { self.print(&self.results.line(tone, text)) }
+    }
+
+    /// Prints a report for people, which JSON leaves out.
+    pub fn show(&self, report: &impl Report) -> Result<()> {
+        if self.json { Ok(()) } else { self.print(&report.write(Format::Terminal(self.results))) }
+    }
+
     /// Writes to standard error, where nothing can be done about a failure.
-    pub fn report(&self, diagnostics: &[Diagnostic]) {
-        if !diagnostics.is_empty() {
-            let text = problems::render(diagnostics, self.colour_errors, width());
-            AutoStream::always(std::io::stderr()).write_all(text.as_bytes()).ok();
-        }
+    pub fn complain(&self, diagnostics: &[Diagnostic]) {
+        let text = self.errors.problems(diagnostics);
+        AutoStream::always(stderr()).write_all(text.as_bytes()).ok();
     }
 
-    /// Reports warnings about the input at once, since they may explain an error that follows.
-    pub fn warn(&self, warnings: &[Diagnostic]) {
-        self.report(warnings);
-        self.warned.borrow_mut().extend_from_slice(warnings);
+    /// Prints a command's result as text or as JSON, after the diagnostics that go with it.
+    pub fn result(&self, report: &impl Report) -> Result<ExitCode> {
+        self.complain(report.diagnostics());
+        let format = if self.json { Format::Json } else { Format::Terminal(self.results) };
+        self.print(&report.write(format))?;
+        Ok(status(report.diagnostics()))
     }
 
-    /// The JSON document, with the warnings so far and then `diagnostics`.
-    pub fn document(&self, body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
-        json::document(body, &[&self.warned.borrow(), diagnostics].concat())
-    }
-
-    /// Prints a result as text or as JSON, and reports the diagnostics that go with it.
-    pub fn result<Body: Serialize>(
+    /// The same for a result that is only some `lines`, or in JSON the fields of `body`.
+    pub fn notice(
         &self,
-        text: impl FnOnce() -> String,
-        body: impl FnOnce() -> Body,
-        diagnostics: &[Diagnostic],
+        lines: &[String],
+        body: &Json,
+        problems: &[Diagnostic],
     ) -> Result<ExitCode> {
-        self.report(diagnostics);
-        self.print(&if self.json { self.document(body(), diagnostics) } else { text() })?;
-        Ok(if diagnostics.iter().any(Diagnostic::is_error) {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        })
-    }
-
-    /// The format that `--json`, `--format` or the extension of the output `file` asks for.
-    pub fn format<F: ValueEnum>(
-        &self,
-        asked: Option<F>,
-        file: Option<&Path>,
-        json: F,
-    ) -> Option<F> {
-        let by_extension = || F::from_str(file?.extension()?.to_str()?, true).ok();
-        if self.json { Some(json) } else { asked.or_else(by_extension) }
-    }
-
-    /// Writes a result to `file` without colour, or with no file prints it.
-    pub fn deliver(&self, text: &str, file: Option<&Path>) -> Result<ExitCode> {
-        let extension = file.and_then(Path::extension).unwrap_or_default();
-        if let Some(kind) = NOT_TEXT.iter().find(|kind| extension.eq_ignore_ascii_case(kind)) {
-            let problem =
-                Diagnostic::error(Code::BadFlag, format!("rebuke cannot write a `.{kind}` file"));
-            return Err(problem
-                .help("write an `.html` page, then print it or copy from it in a browser")
-                .into());
+        self.complain(problems);
+        lines.iter().try_for_each(|line| self.say(Tone::Plain, line))?;
+        if self.json {
+            self.print(&json_document(body, problems))?;
         }
-        match file {
-            Some(path) => {
-                crate::disk::write(path, &anstream::adapter::strip_str(text).to_string())?;
-            }
-            None => self.print(text)?,
-        }
-        Ok(ExitCode::SUCCESS)
+        Ok(status(problems))
     }
 
     pub fn fail(&self, problems: &Problems) -> ExitCode {
-        self.result(String::new, || json!({}), &problems.0).ok();
+        self.notice(&[], &json!({}), &problems.0).ok();
         ExitCode::FAILURE
     }
 }
 
+pub fn status(diagnostics: &[Diagnostic]) -> ExitCode {
+    if diagnostics.iter().any(Diagnostic::is_error) { ExitCode::FAILURE } else { ExitCode::SUCCESS }
+}
+
 /// The width that `COLUMNS` asks for, or else the terminal's, or 100 without one.
-pub fn width() -> usize {
+fn width() -> usize {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse::<u16>().ok());
     let columns = asked.or_else(|| Some(terminal_size::terminal_size()?.0.0));
-    columns.map_or(100, |columns| usize::from(columns).max(40))
+    columns.map_or(Terminal::PLAIN.width, |columns| usize::from(columns).max(40))
+}
+
+/// Where a result goes, and in what form.
+#[derive(Args)]
+pub struct Destination {
+    /// How to write it [default: by the extension of --output]
+    #[arg(long, conflicts_with = "json")]
+    format: Option<FormatName>,
+    /// Write it to a file
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum FormatName {
+    Text,
+    Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "htm")]
+    Html,
+    Svg,
+    Json,
+}
+
+impl Destination {
+    /// Prints a result or writes its file, as `usual` unless another format is asked for.
+    pub fn deliver(
+        &self,
+        report: &impl Report,
+        usual: FormatName,
+        context: &Context,
+    ) -> Result<ExitCode> {
+        let output = context.output;
+        let format = match self.format_name(output.json)?.unwrap_or(usual) {
+            FormatName::Text => Format::Terminal(Terminal {
+                colour: output.results.colour && self.output.is_none(),
+                ..output.results
+            }),
+            FormatName::Csv => Format::Csv,
+            FormatName::Markdown => Format::Markdown,
+            FormatName::Html => Format::Html,
+            FormatName::Svg => Format::Svg,
+            FormatName::Json => Format::Json,
+        };
+        let text = report.write(format);
+        if text.is_empty() {
+            return Err(cannot_write("this result in that format"));
+        }
+        output.complain(report.diagnostics());
+        match &self.output {
+            Some(name) => {
+                context.files.may_write(name)?;
+                files::write(name, &text)?;
+            }
+            None => output.print(&text)?,
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    /// What `--json`, `--format` or the file's extension asks for.
+    fn format_name(&self, json: bool) -> Result<Option<FormatName>> {
+        let extension = self.output.as_ref().and_then(|name| Path::new(name).extension());
+        let extension = extension.unwrap_or_default().to_string_lossy().to_lowercase();
+        if NOT_TEXT.contains(&extension.as_str()) {
+            return Err(cannot_write(&format!("a `.{extension}` file")));
+        }
+        let by_extension = FormatName::from_str(&extension, true).ok();
+        Ok(if json { Some(FormatName::Json) } else { self.format.or(by_extension) })
+    }
+}
+
+fn cannot_write(what: &str) -> Problems {
+    Diagnostic::new(
+        Code::BadFlag,
+        format!("rebuke cannot write {what}"),
+        "write an `.html` page, then print it or copy from it in a browser",
+    )
+    .into()
 }

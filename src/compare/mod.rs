@@ -6,6 +6,7 @@
 pub mod cards;
 mod cell;
 pub mod changes;
+pub mod contenders;
 pub mod lineup;
 mod reader;
 pub mod sweep;

@@ -11,7 +11,7 @@ use crate::engine::attempt::{Attempt, HORDE};
 impl Attempt {
     /// The working as `rebuke run` prints it, without colour.
     pub fn to_text(&self, ruleset: &Ruleset) -> String {
-        anstream::adapter::strip_str(&text(ruleset, self)).to_string()
+        super::document::terminal::stripped(&text(ruleset, self))
     }
 }
 

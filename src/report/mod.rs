@@ -1,15 +1,100 @@
-//! Results as text, JSON and CSV. Text has colour codes in it, which the command line may strip.
+//! Every result becomes a [`Document`] for people, and JSON for programs.
 
 pub mod attempt;
 pub mod bestiary;
 pub mod compare;
 pub mod document;
+pub mod fight;
+pub mod findings;
 pub mod handout;
 pub mod json;
 pub mod odds;
 pub mod odds_page;
 pub mod problems;
+pub mod reference;
 pub mod sheet;
 pub mod show;
 pub mod status;
 pub mod style;
+
+use serde::{Deserialize, Serialize};
+
+use crate::base::diagnostic::Diagnostic;
+use document::{Document, markdown, page, poster, terminal};
+
+/// A result that can be written in any [`Format`]. It serializes as the fields of its JSON.
+pub trait Report: Serialize {
+    /// The result as people read it.
+    fn document(&self, detail: Detail) -> Document;
+
+    /// The warnings, or for a check the problems, that go with it.
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &[]
+    }
+
+    /// Its figures for a spreadsheet, if it is a result with figures.
+    fn csv(&self) -> Option<String> {
+        None
+    }
+
+    /// The result as text in `format`. Only JSON holds the diagnostics.
+    fn write(&self, format: Format) -> String {
+        match format {
+            Format::Terminal(look) => terminal::text(&self.document(Detail::Text), look),
+            Format::Markdown => markdown::text(&self.document(Detail::Text)),
+            Format::Html => page::html(&self.document(Detail::Page)),
+            Format::Svg => poster::svg(&self.document(Detail::Poster)),
+            Format::Csv => self.csv().unwrap_or_default(),
+            Format::Json => json_document(self, self.diagnostics()),
+        }
+    }
+}
+
+/// One JSON document: its `format`, the fields of `body`, and `diagnostics`.
+pub fn json_document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
+    json::document(body, diagnostics)
+}
+
+/// A way to write a [`Report`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// Plain text.
+    Terminal(Terminal),
+    /// With pipe tables.
+    Markdown,
+    /// One page, with no script.
+    Html,
+    /// Its grids as one picture.
+    Svg,
+    /// For a spreadsheet. A result with no figures gives nothing.
+    Csv,
+    /// One document, with its `format` and `diagnostics`.
+    Json,
+}
+
+/// What a terminal can show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+pub struct Terminal {
+    /// Its columns.
+    pub width: usize,
+    /// Whether it takes colour codes.
+    pub colour: bool,
+}
+
+impl Terminal {
+    /// 100 columns without colour, as for a file.
+    pub const PLAIN: Self = Self { width: 100, colour: false };
+}
+
+/// How much a [`Document`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Detail {
+    /// Sentences, tables and grids.
+    Text,
+    /// Also what each square shows on hover.
+    Poster,
+    /// Also the charts of levels and of outcomes.
+    Page,
+}

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::compare::figures::exactly;
 use super::document::charts::{Bar, bars};
-use super::document::{Block, Document, Fill, Key, Swatch, Table, page};
+use super::document::{Block, Document, Fill, Key, Swatch, Table};
 use super::{odds as text, style};
 use crate::base::text::percent;
 use crate::compare::Measure;
@@ -12,7 +12,7 @@ use crate::compile::Ruleset;
 use crate::engine::odds::{Figure, Odds};
 use crate::input::Encounter;
 
-pub fn html(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
+pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> Document {
     let table = |rows| Block::Table(Table { rows, ..Table::default() });
     let (creatures, averaged) = text::creatures(encounter, odds);
     let mut counts = text::counts(odds);
@@ -35,7 +35,7 @@ pub fn html(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
     blocks.push(Block::Notes(notes.into_iter().flatten().collect()));
     let subtitle =
         format!("{}: {}", style::caster(ruleset, encounter, odds.caster), text::doing(odds));
-    page::html(&Document { title: ruleset.title().to_owned(), subtitle, blocks })
+    Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
 fn in_full(chance: &Figure) -> String {

@@ -12,16 +12,7 @@ use super::document::{Block, Document, Table};
 use crate::base::text::plural;
 use crate::compare::{Comparison, Figures};
 
-/// How much a document holds.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Detail {
-    /// Sentences, tables and grids.
-    Text,
-    /// Also what each square shows on hover.
-    Poster,
-    /// Also the charts of levels and of outcomes.
-    Page,
-}
+pub use super::Detail;
 
 /// With a `target`, it leads with the contender whose mean is nearest to that.
 pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) -> Document {

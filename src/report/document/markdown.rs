@@ -23,7 +23,7 @@ pub fn text(document: &Document) -> String {
             Block::Grids(grids, _) => {
                 parts.extend(grids.iter().flat_map(|grid| pipes(&as_table(grid))));
             }
-            Block::Pictures(..) => {}
+            Block::Pictures(..) | Block::Painted(_) | Block::Lines(_) => {}
         }
     }
     parts.retain(|part| !part.is_empty());

@@ -14,13 +14,20 @@ pub mod terminal;
 
 use picture::Picture;
 
+/// A result as people read it.
+#[derive(Clone)]
 pub struct Document {
     pub title: String,
     pub subtitle: String,
     pub blocks: Vec<Block>,
 }
 
+#[derive(Clone)]
 pub enum Block {
+    /// SHIM: text that has its colour codes already.
+    Painted(String),
+    /// Lines that are shown as they are.
+    Lines(Vec<Line>),
     Heading(String),
     /// The answer, in a sentence that stands out.
     Lead(String),
@@ -36,7 +43,7 @@ pub enum Block {
     Pictures(Vec<Picture>, Key),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Table {
     pub caption: String,
     /// The first is the header.
@@ -48,6 +55,7 @@ pub struct Table {
 }
 
 /// A table of shaded figures.
+#[derive(Clone)]
 pub struct Grid {
     pub title: String,
     /// What the columns are.
@@ -56,6 +64,7 @@ pub struct Grid {
     pub lines: Vec<(String, Vec<Square>)>,
 }
 
+#[derive(Clone)]
 pub struct Square {
     /// The figure in a few characters, or the mark for a gap.
     pub brief: String,
@@ -89,7 +98,60 @@ pub enum Swatch {
     Line(usize),
 }
 
+/// A line that is neither wrapped nor joined to the next.
+#[derive(Clone)]
+pub struct Line {
+    /// In steps of two columns.
+    pub indent: usize,
+    pub runs: Vec<(Tone, String)>,
+}
+
+/// How some words stand out.
+#[derive(Clone, Copy)]
+pub enum Tone {
+    /// Not at all.
+    Plain,
+    /// A name or a heading.
+    Strong,
+    /// An aside.
+    Faint,
+    /// A success.
+    Good,
+    /// A change or a mistake.
+    Marked,
+}
+
+impl Line {
+    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { indent: 0, runs: vec![(tone, text.into())] }
+    }
+
+    pub fn indented(self, indent: usize) -> Self {
+        Self { indent, ..self }
+    }
+}
+
+impl Document {
+    pub(crate) fn untitled(blocks: Vec<Block>) -> Self {
+        Self { title: String::new(), subtitle: String::new(), blocks }
+    }
+
+    // SHIM: goes with `Block::Painted`.
+    pub(crate) fn painted(text: String) -> Self {
+        Self::untitled(vec![Block::Painted(text)])
+    }
+}
+
 impl Table {
+    /// A table of words, which has no figures to line up.
+    pub fn of_prose<const COLUMNS: usize>(
+        header: [&str; COLUMNS],
+        rows: impl IntoIterator<Item = [String; COLUMNS]>,
+    ) -> Self {
+        let rows = [header.map(String::from)].into_iter().chain(rows).map(Vec::from);
+        Self { rows: rows.collect(), is_prose: true, ..Self::default() }
+    }
+
     fn is_marked(&self, row: usize, column: usize) -> bool {
         self.marked.contains(&(row, column))
     }

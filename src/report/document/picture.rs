@@ -12,6 +12,7 @@ pub const SMALL: f64 = 11.0;
 
 #[derive(Template, Default)]
 #[template(path = "picture.svg")]
+#[derive(Clone)]
 pub struct Picture {
     /// What a screen reader calls it.
     pub(super) label: String,
@@ -20,6 +21,7 @@ pub struct Picture {
     pub(super) shapes: Vec<Shape>,
 }
 
+#[derive(Clone)]
 pub(super) enum Shape {
     Box {
         at: [f64; 2],

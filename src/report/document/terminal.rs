@@ -3,8 +3,9 @@
 use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Document, Fill, Grid, Square, Table, shortened};
+use super::{Block, Document, Fill, Grid, Line, Square, Table, Tone, shortened};
 use crate::base::text::harmless;
+use crate::report::Terminal;
 use crate::report::style::{self, FAINT, PLAIN, STRONG, paint};
 
 /// The backgrounds among the 256 colours, from light to dark. The last two of each take white text.
@@ -16,7 +17,32 @@ const CERTAIN: &str = "●";
 /// Sentences wrap here even in a wider terminal.
 const MEASURE: usize = 100;
 
-pub fn text(document: &Document, width: usize) -> String {
+impl Terminal {
+    /// One line of a front end's own, with nothing in it that a terminal would obey.
+    pub fn line(self, tone: Tone, text: &str) -> String {
+        self::text(&Document::untitled(vec![Block::Lines(vec![Line::new(tone, text)])]), self)
+    }
+
+    /// Problems, each with the text that it is about.
+    pub fn problems(self, diagnostics: &[crate::Diagnostic]) -> String {
+        crate::report::problems::render(diagnostics, self.colour, self.width)
+    }
+}
+
+pub fn text(document: &Document, terminal: Terminal) -> String {
+    let text = painted(document, terminal.width);
+    let text = text.strip_prefix('\n').unwrap_or(&text).to_owned();
+    if terminal.colour { text } else { stripped(&text) }
+}
+
+// SHIM: goes with `Block::Painted`.
+pub fn stripped(text: &str) -> String {
+    let mut parts = text.split('\x1b');
+    let first = parts.next().into_iter();
+    first.chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
+}
+
+fn painted(document: &Document, width: usize) -> String {
     let lines = |style, first, text: &str| {
         let rest = if str::is_empty(first) { "" } else { "  " };
         let options = textwrap::Options::new(width.min(MEASURE))
@@ -32,6 +58,23 @@ pub fn text(document: &Document, width: usize) -> String {
     let mut out = lines(STRONG, "", &document.title) + &lines(PLAIN, "", &document.subtitle);
     for block in &document.blocks {
         match block {
+            Block::Painted(text) => out += text,
+            Block::Lines(all) => {
+                out.push('\n');
+                for line in all {
+                    out += &"  ".repeat(line.indent);
+                    out.extend(line.runs.iter().map(|(tone, text)| {
+                        paint(
+                            [PLAIN, STRONG, FAINT, style::GOOD, style::MARKED][*tone as usize],
+                            text,
+                        )
+                    }));
+                    out.push('\n');
+                }
+            }
+            Block::Table(table) if table.is_prose => {
+                out += &format!("\n{}", style::table(&table.rows, |_| false))
+            }
             Block::Lead(text) => out += &format!("\n{}", lines(STRONG, "", text)),
             Block::Paragraph(text) => out += &format!("\n{}", lines(PLAIN, "", text)),
             Block::List(items) => out.extend(

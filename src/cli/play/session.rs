@@ -1,0 +1,239 @@
+//! The conversation between a player, or a script, and a fight.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::process::ExitCode;
+
+use rebuke::{
+    Code, Diagnostic, Fight, Problems, Question, Reply, Report, Result, Sides, Step, Tone, Wants,
+    json_document,
+};
+
+use super::attempts::Attempts;
+use super::prompt::Prompt;
+use crate::cli::{Context, files, output};
+use crate::disk;
+
+pub struct Session<'a> {
+    context: &'a Context<'a>,
+    fight: Fight,
+    sides: &'a Sides,
+    prompt: Prompt,
+    /// The file to save to at the end.
+    save_at_end: Option<String>,
+    /// The file that a bare `save` writes.
+    file: Option<String>,
+    /// How many changes the fight had had when it was last saved, or warned of as unsaved.
+    changes_saved: u64,
+    /// The purposes of rolls and choices that have been said once, and are not said again.
+    explained: BTreeSet<String>,
+    attempts: Attempts,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(context: &'a Context, fight: Fight, sides: &'a Sides, save: Option<String>) -> Self {
+        Self {
+            context,
+            prompt: Prompt::new(fight.vocabulary(), !context.output.json),
+            fight,
+            sides,
+            file: save.clone(),
+            save_at_end: save,
+            changes_saved: 0,
+            explained: BTreeSet::new(),
+            attempts: Attempts::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub fn play(mut self) -> Result<ExitCode> {
+        self.report(&self.fight.diagnostics().to_vec());
+        self.say(Tone::Strong, &self.fight.ruleset().title().to_owned());
+        self.say(
+            Tone::Faint,
+            &format!("Seed: {}. Type `help` for the commands.", self.fight.seed()),
+        );
+        self.say(Tone::Plain, "");
+        self.printed(self.context.output.show(&self.fight));
+        self.converse();
+        if let Some(name) = self.save_at_end.take() {
+            self.save(name)?;
+        }
+        if self.context.output.json {
+            self.print_json()?;
+        }
+        // At a terminal, a mistake is put right on the next line.
+        let counted = if self.prompt.is_interactive() { &[] } else { &self.diagnostics[..] };
+        Ok(output::status(counted))
+    }
+
+    fn converse(&mut self) {
+        loop {
+            let prompt = format!("round {}> ", self.fight.round());
+            let step = match self.prompt.command(&prompt) {
+                Some(line) => self.obey(&prompt, &line),
+                None => Ok(Step::Quit),
+            };
+            let done = step.and_then(|step| match step {
+                Step::Done(reply) => self.tell(&reply).map(|()| false),
+                Step::Save(name) => self.save_as(name).map(|()| false),
+                Step::Quit | Step::Asks(_) => Ok(self.may_leave()),
+            });
+            match done {
+                Ok(true) => return,
+                Ok(false) => {}
+                Err(problems) => self.report(&problems.0),
+            }
+        }
+    }
+
+    /// Carries out one command, with the answers to all that it asks.
+    fn obey(&mut self, prompt: &str, line: &str) -> Result<Step> {
+        if !self.prompt.is_interactive() {
+            self.say(Tone::Plain, "");
+            self.say(Tone::Strong, &format!("{prompt}{line}"));
+        }
+        let mut step = self.fight.command_from(&self.prompt.origin(), line)?;
+        while let Step::Asks(question) = &step {
+            step = if self.prompt.is_interactive() {
+                self.ask_player(question)?
+            } else {
+                self.ask_script(question)?
+            };
+        }
+        Ok(step)
+    }
+
+    /// Asks until the answer is allowed.
+    fn ask_player(&mut self, question: &Question) -> Result<Step> {
+        self.explain(question);
+        loop {
+            let Ok(line) = self.prompt.line(&format!("{} ", question.prompt)) else {
+                let message = "the action was called off";
+                return Err(Diagnostic::new(Code::Cancelled, message, "nothing has changed").into());
+            };
+            match self.fight.answer(&line) {
+                Err(problems) if self.fight.question().is_some() => {
+                    self.context.output.complain(&problems.0);
+                }
+                step => return step,
+            }
+        }
+    }
+
+    /// A line that is no answer is the next command. It leaves a choice to its default.
+    fn ask_script(&mut self, question: &Question) -> Result<Step> {
+        match self.prompt.line("") {
+            Ok(line) if self.fight.is_answer(&line) => {
+                self.explain(question);
+                self.say(Tone::Plain, &format!("{} {line}", question.prompt));
+                return self.fight.answer_from(&self.prompt.origin(), &line);
+            }
+            Ok(line) => self.prompt.put_back(line),
+            Err(_) => {}
+        }
+        if let Wants::Choice { .. } = question.wants {
+            return self.fight.answer("");
+        }
+        let message = format!("the script does not answer \"{}\"", question.prompt);
+        let help = "put each total on a line of its own after the action, or write `dice auto`";
+        Err(Diagnostic::new(Code::TooFewValues, message, help).into())
+    }
+
+    fn explain(&mut self, question: &Question) {
+        if let Some(purpose) = &question.purpose
+            && self.explained.insert(purpose.clone())
+        {
+            self.say(Tone::Faint, purpose);
+        }
+    }
+
+    fn tell(&mut self, reply: &Reply) -> Result<()> {
+        self.explained.clear();
+        self.report(reply.diagnostics());
+        self.printed(self.context.output.show(reply));
+        if !self.context.output.json {
+            return Ok(());
+        }
+        let kept = match reply.attempt() {
+            Some(_) => self.attempts.push(reply),
+            None => self.attempts.truncate(self.fight.actions_taken() as usize),
+        };
+        kept.map_err(|error| no_room(&error))
+    }
+
+    fn save_as(&mut self, name: Option<String>) -> Result<()> {
+        let name = name.or_else(|| self.file.clone()).ok_or_else(|| {
+            Diagnostic::new(
+                Code::BadCommand,
+                "this fight has no file yet",
+                "name the file: `save fight.toml`",
+            )
+        })?;
+        self.save(name)
+    }
+
+    fn save(&mut self, name: String) -> Result<()> {
+        self.context.files.may_save(&name, self.sides, self.fight.leaves_some_out())?;
+        files::write(&name, &self.fight.saved(&self.context.workspace, &name)?)?;
+        self.say(Tone::Plain, &format!("Saved {name}."));
+        self.file = Some(name);
+        self.changes_saved = self.fight.changes();
+        Ok(())
+    }
+
+    /// At a terminal, the first try at leaving an unsaved fight only gets a warning.
+    fn may_leave(&mut self) -> bool {
+        let is_saved = self.changes_saved == self.fight.changes() || self.save_at_end.is_some();
+        if is_saved || !self.prompt.is_interactive() {
+            return true;
+        }
+        self.changes_saved = self.fight.changes();
+        let warning =
+            "The fight is not saved. Type `save FILE` to keep it, or `quit` again to leave.";
+        self.say(Tone::Plain, warning);
+        false
+    }
+
+    fn say(&mut self, tone: Tone, text: &str) {
+        self.printed(self.context.output.say(tone, text));
+    }
+
+    /// Output that cannot be written is reported once. The fight goes on, so that it can be saved.
+    fn printed(&mut self, printed: Result<()>) {
+        let Err(problems) = printed else { return };
+        let is_known = |known: &Diagnostic| known.message == problems.0[0].message;
+        if !self.diagnostics.iter().any(is_known) {
+            self.report(&problems.0);
+        }
+    }
+
+    fn report(&mut self, diagnostics: &[Diagnostic]) {
+        // At the table, a refusal is a fact of the fight and needs no pointer into the rules.
+        let brief = |problem: &Diagnostic| match problem.code {
+            Code::Refused => Diagnostic { labels: Vec::new(), help: None, ..problem.clone() },
+            _ => problem.clone(),
+        };
+        self.context.output.complain(&diagnostics.iter().map(brief).collect::<Vec<_>>());
+        self.diagnostics.extend_from_slice(diagnostics);
+    }
+
+    /// The fight's document, with `attempts` put in as its first field.
+    fn print_json(&mut self) -> Result<()> {
+        let output = self.context.output;
+        output.print("{\n  \"attempts\": [")?;
+        let attempts = self.attempts.read().map_err(|error| no_room(&error))?;
+        for (index, attempt) in attempts.enumerate() {
+            output.print(if index == 0 { "\n    " } else { ",\n    " })?;
+            output.print(&attempt.map_err(|error| no_room(&error))?)?;
+        }
+        output.print("\n  ],")?;
+        output.print(&json_document(&self.fight, &self.diagnostics)[1..])
+    }
+}
+
+fn no_room(error: &io::Error) -> Problems {
+    let message = format!("cannot keep the attempts in a temporary file: {}", disk::reason(error));
+    Diagnostic::new(Code::Unwritable, message, "make room for temporary files").into()
+}

@@ -1,0 +1,91 @@
+//! `rebuke show`, `bestiary`, `explain` and `new`.
+
+use std::process::ExitCode;
+
+use clap::Args;
+use rebuke::Result;
+use serde_json::json;
+
+use super::arguments::RulesArgs;
+use super::{Context, files};
+
+/// Print a rule set as it stands after `extends`, marking what each variant changed
+#[derive(Args)]
+#[command(after_help = "Examples:\n  rebuke show ua\n  rebuke show ours.turn")]
+pub struct Show {
+    #[command(flatten)]
+    rules: RulesArgs,
+}
+
+impl Show {
+    pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        context.output.result(&context.workspace.show(&self.rules.into())?)
+    }
+}
+
+/// List the monsters that an encounter can name, and check your own
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  rebuke bestiary ua
+  rebuke bestiary srd51 --bestiary monsters.csv")]
+pub struct Bestiary {
+    #[command(flatten)]
+    rules: RulesArgs,
+    /// A file of your own monsters: CSV, TSV, TOML or 5e SRD JSON
+    #[arg(long, value_name = "FILE")]
+    bestiary: Vec<String>,
+}
+
+impl Bestiary {
+    pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        context.output.result(&context.workspace.bestiary(&self.rules.into(), &self.bestiary)?)
+    }
+}
+
+/// Explain the code of an error or a warning, with a wrong and a right example
+#[derive(Args)]
+#[command(after_help = "Examples:\n  rebuke explain missing-scope\n  rebuke explain")]
+pub struct Explain {
+    /// The code at the top of a report. Without one, every code is listed
+    code: Option<String>,
+}
+
+impl Explain {
+    pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        context.output.result(&context.workspace.explain(self.code.as_deref())?)
+    }
+}
+
+/// Start a commented house rule or encounter. Never overwrites a file
+#[derive(Args)]
+#[command(after_help = "Examples:\n  rebuke new ours.turn --from onn\n  rebuke new crypt.toml")]
+pub struct New {
+    /// A name ending in .turn for a house rule, or in .toml for an encounter
+    #[arg(value_parser = new_file)]
+    file: String,
+    /// The rule set that the house rule builds on
+    #[arg(long, alias = "extends", value_name = "RULESET", default_value = "ua")]
+    from: String,
+}
+
+fn new_file(name: &str) -> Result<String, &'static str> {
+    if files::has_extension(name, "turn") || files::has_extension(name, "toml") {
+        return Ok(name.to_owned());
+    }
+    Err("end the name in .turn for a house rule, or in .toml for an encounter")
+}
+
+impl New {
+    pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        let Self { file, from } = self;
+        let (text, next) = if files::has_extension(&file, "turn") {
+            (context.workspace.new_house_rule(&file, &from)?, format!("check {file}"))
+        } else {
+            (context.workspace.new_encounter(&file), format!("run {from} {file}"))
+        };
+        files::create(&file, &text)?;
+        let line = format!("Wrote {file}. Edit it, then try: rebuke {next}");
+        context.output.notice(&[line], &json!({"file": file}), &[])
+    }
+}

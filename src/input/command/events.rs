@@ -1,0 +1,203 @@
+//! Reads what follows the first word of a command other than an action.
+
+use super::who;
+use super::{COMMANDS, joined, misused};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::normalise;
+use crate::base::value::Word;
+use crate::compile::Ruleset;
+use crate::compile::ruleset::OutcomeId;
+use crate::compile::stats::{Owner, StatId};
+use crate::input::phrase::{is_any, unquoted};
+use crate::input::validate;
+use crate::state::{CreatureId, Event, FightState};
+
+/// The most rounds that one command can pass.
+const ROUNDS: i64 = 1_000;
+/// The most words in the name of a stat.
+const STAT_WORDS: usize = 3;
+
+#[derive(Clone, Copy)]
+pub struct EventReader<'a> {
+    pub ruleset: &'a Ruleset,
+    pub state: &'a FightState,
+    pub line: &'a Span,
+    pub verb: &'a str,
+}
+
+impl EventReader<'_> {
+    pub fn misused(&self) -> Problems {
+        let usage = COMMANDS.iter().find(|command| command.verb == self.verb);
+        let form = usage.map_or_else(|| format!("{} [WHO]", self.verb), |usage| usage.form.into());
+        misused(self.verb, &form, self.line)
+    }
+
+    /// From the first of `words` to the last. There must be some.
+    pub fn all_of(&self, words: &[Span]) -> Result<Span> {
+        let ends = words.first().zip(words.last());
+        ends.map(|(first, last)| first.to(last)).ok_or_else(|| self.misused())
+    }
+
+    /// The creatures that `words` begin with, and the words after them but for a `to` or the like.
+    fn who<'w>(&self, words: &'w [Span]) -> Result<(Vec<CreatureId>, &'w [Span])> {
+        self.all_of(words)?;
+        let (who, rest) = who::creatures(self.state, words)?;
+        Ok((who, after_any(rest, &["to", "for", "by", "as"])))
+    }
+
+    /// `[WHO]`.
+    pub fn event(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let name = Word::exact(self.verb);
+        let (who, rest) = if words.is_empty() {
+            (self.state.creatures().collect(), words)
+        } else {
+            self.who(words)?
+        };
+        if !rest.is_empty() {
+            return Err(self.misused());
+        }
+        Ok(who.into_iter().map(|who| Event::Befall { who, name }).collect())
+    }
+
+    /// `WHO 5`. Under rules with no hit points, the amount can be left out.
+    pub fn damage(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (who, rest) = self.who(words)?;
+        let has_hit_points = self.ruleset.stats.iter().any(|stat| stat.falls_to.is_some());
+        let amount = match rest {
+            [] if !has_hit_points => Some(1),
+            [amount] => Number::parse(amount.text()).and_then(Number::as_whole),
+            _ => None,
+        };
+        let amount = amount.filter(|&amount| amount > 0).ok_or_else(|| self.misused())?;
+        let amount = Number::whole(amount);
+        Ok(who.into_iter().map(|who| Event::Damage { who, amount }).collect())
+    }
+
+    /// `WHO to 30`.
+    pub fn movement(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (who, value) = self.who(words)?;
+        self.assignment(who, "distance", value, |owner| {
+            let help = "distances are measured from the caster, so move the undead";
+            no_such_stat(owner, "distance", &value[0]).help(help)
+        })
+    }
+
+    /// `WHO STAT VALUE`.
+    pub fn set(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (who, rest) = self.who(words)?;
+        let is_stat = |length: &usize| {
+            let name = normalise(rest[0].to(&rest[length - 1]).text());
+            who.iter().any(|one| self.ruleset.stat(one.owner, &name).is_some())
+        };
+        let length = (1..rest.len().min(STAT_WORDS + 1)).rfind(is_stat).unwrap_or(1);
+        let (key, value) = rest.split_at_checked(length).ok_or_else(|| self.misused())?;
+        let key = self.all_of(key)?;
+        let name = normalise(key.text());
+        self.assignment(who, &name, value, |owner| {
+            let known = self.changeable(owner).map(|id| self.ruleset.stats[id].name);
+            no_such_stat(owner, &name, &key).suggest(&key, known)
+        })
+    }
+
+    /// The stats that a fight can change, which are all but what a creature is.
+    fn changeable(&self, owner: Owner) -> impl Iterator<Item = StatId> {
+        let stats = self.ruleset.stats.iter().enumerate();
+        stats.filter(move |(_, stat)| stat.owner == owner && stat.name != "kind").map(|(id, _)| id)
+    }
+
+    fn assignment(
+        &self,
+        who: Vec<CreatureId>,
+        name: &str,
+        value: &[Span],
+        unknown: impl Fn(Owner) -> Diagnostic,
+    ) -> Result<Vec<Event>> {
+        let value = if value.len() > 1 { after_any(value, &["to"]) } else { value };
+        let value = unquoted(&self.all_of(value)?).into();
+        let mut events = Vec::new();
+        for who in who {
+            let owner = who.owner;
+            let stat = self.ruleset.stat(owner, name);
+            let stat = stat.filter(|&stat| self.changeable(owner).any(|id| id == stat));
+            let stat = stat.ok_or_else(|| unknown(owner))?;
+            validate::assign(self.ruleset, stat, &value, |stat, value| {
+                events.push(Event::Set { who, stat, value });
+            })?;
+        }
+        Ok(events)
+    }
+
+    /// `WHO OUTCOME [by CASTER] [for 3 rounds]`.
+    pub fn mark(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (who, [name, rest @ ..]) = self.who(words)? else { return Err(self.misused()) };
+        let end = rest.iter().position(|word| is_any(word, &["for"])).unwrap_or(rest.len());
+        let by = match &rest[..end] {
+            [] => None,
+            [by, caster @ ..] if is_any(by, &["by"]) && !caster.is_empty() => {
+                Some(self.state.caster(joined(caster).as_ref())?)
+            }
+            _ => return Err(self.misused()),
+        };
+        let rounds = rest.get(end + 1..).map(|count| self.rounds(count)).transpose()?;
+        let outcome = self.lasting_outcome(name)?;
+        Ok(who.into_iter().map(|who| Event::Mark { who, outcome, by, rounds }).collect())
+    }
+
+    /// `WHO OUTCOME`.
+    pub fn clear(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (who, [name]) = self.who(words)? else { return Err(self.misused()) };
+        let outcome = self.lasting_outcome(name)?;
+        Ok(who.into_iter().map(|who| Event::Clear { who, outcome }).collect())
+    }
+
+    fn lasting_outcome(&self, name: &Span) -> Result<OutcomeId> {
+        let outcomes = &self.ruleset.outcomes;
+        let found = self.ruleset.outcome(Word::new(name.text()));
+        found.filter(|&id| outcomes[id].lasts.is_some()).ok_or_else(|| {
+            let lasting = outcomes.iter().filter(|outcome| outcome.lasts.is_some());
+            let message = format!("there is no lasting outcome `{}`", name.text());
+            Diagnostic::error(Code::UnknownOutcome, message)
+                .at(name, "not in these rules")
+                .suggest(name, lasting.map(|outcome| outcome.name))
+                .into()
+        })
+    }
+
+    /// `[3] [rounds]`.
+    pub fn rounds(&self, words: &[Span]) -> Result<i64> {
+        let count = match words {
+            [count @ .., unit] if is_any(unit, &["round", "rounds"]) => count,
+            _ => words,
+        };
+        let count = match count {
+            [] => Some(1),
+            [count] => count.text().parse().ok(),
+            _ => None,
+        };
+        count.filter(|count| (1..=ROUNDS).contains(count)).ok_or_else(|| self.misused())
+    }
+
+    /// `day`.
+    pub fn day(&self, words: &[Span]) -> Result<Vec<Event>> {
+        match words {
+            [day] if is_any(day, &["day"]) => Ok(vec![Event::Day]),
+            _ => Err(self.misused()),
+        }
+    }
+}
+
+/// `words` without the first, if that is one of `fillers`.
+fn after_any<'w>(words: &'w [Span], fillers: &[&str]) -> &'w [Span] {
+    match words {
+        [first, rest @ ..] if is_any(first, fillers) => rest,
+        _ => words,
+    }
+}
+
+fn no_such_stat(owner: Owner, name: &str, place: &Span) -> Diagnostic {
+    let message = format!("the {owner} has no `{name}` that can be changed");
+    Diagnostic::error(Code::UnknownStat, message).at(place, "here")
+}

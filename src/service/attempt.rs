@@ -1,0 +1,283 @@
+//! One attempt: played with one set of dice, or weighed over them all.
+
+use std::sync::Mutex;
+
+use self_cell::self_cell;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::encounter::Setting;
+use super::job::{Work, share};
+use super::{Job, Rules, Sides, Threads, Workspace};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::engine::answers::Request;
+use crate::engine::attempt::Attempt;
+use crate::engine::odds::Odds;
+use crate::engine::odds::sample::{Counts, Sampler};
+use crate::report::document::Document;
+use crate::report::{self, Detail, Report};
+
+/// Batches of trials for each thread in one slice.
+const SLICE: u64 = 16;
+
+/// An attempt to play.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct RunRequest {
+    /// The rules.
+    pub rules: Rules,
+    /// Who is there.
+    pub sides: Sides,
+    /// Who does what, with any dice and choices that are known.
+    pub attempt: Request,
+    /// The other dice follow from this.
+    pub seed: u64,
+}
+
+/// An attempt to give the odds of.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct OddsRequest {
+    /// The rules.
+    pub rules: Rules,
+    /// Who is there.
+    pub sides: Sides,
+    /// Who does what, with any shared rolls and choices that are known.
+    pub attempt: Request,
+    /// Whether exact odds are fractions.
+    pub fractions: bool,
+    /// Sample this many random attempts, and give no exact odds.
+    pub trials: Option<u64>,
+    /// A sample's dice follow from this.
+    pub seed: u64,
+}
+
+/// An attempt that was played.
+pub struct RunResult {
+    /// What happened.
+    pub attempt: Attempt,
+    setting: Setting,
+}
+
+/// The odds of an attempt.
+pub struct OddsResult {
+    /// The chances.
+    pub odds: Odds,
+    setting: Setting,
+}
+
+impl Workspace<'_> {
+    /// Plays one attempt.
+    ///
+    /// # Errors
+    /// Any mistake in the rules or the encounter, and as for [`Ruleset::run`](crate::Ruleset::run).
+    pub fn run(&self, request: &RunRequest) -> Result<RunResult> {
+        let mut setting = self.setting(&request.rules, &request.sides)?;
+        let attempt = setting.ruleset.run(&setting.encounter, &request.attempt, request.seed);
+        let attempt = attempt.map_err(|problems| setting.explain(problems))?;
+        setting.warnings.extend_from_slice(&attempt.warnings);
+        Ok(RunResult { attempt, setting })
+    }
+
+    /// Starts on the odds of one attempt.
+    ///
+    /// # Errors
+    /// As for [`Self::run`]. A fault that only some dice lead to comes from the job.
+    pub fn odds(&self, request: &OddsRequest) -> Result<Job<OddsResult>> {
+        let setting = self.setting(&request.rules, &request.sides)?;
+        let Some(trials) = request.trials else {
+            let OddsRequest { attempt, fractions, .. } = request.clone();
+            return Ok(Job::new(Exact { setting, attempt, fractions }));
+        };
+        let sampling = Sampling::try_new(setting, |setting| {
+            Sampler::new(
+                &setting.ruleset,
+                &setting.encounter,
+                &request.attempt,
+                trials,
+                request.seed,
+            )
+            .map_err(|problems| setting.explain(problems))
+        })?;
+        Ok(Job::new(Sample { sampling, done: 0, counts: Vec::new() }))
+    }
+}
+
+impl OddsRequest {
+    /// The most [`trials`](Self::trials) in a sample.
+    pub const MOST_TRIALS: u64 = crate::base::limits::TRIALS;
+}
+
+impl RunResult {
+    /// Whether some of those in the encounter's file were replaced, and so are not in a save.
+    pub fn leaves_some_out(&self) -> bool {
+        self.setting.leaves_some_out
+    }
+
+    /// The encounter as the attempt leaves it, as the text of a file called `name`.
+    ///
+    /// # Errors
+    /// If that file would not open again as it stands.
+    pub fn saved(&self, workspace: &Workspace, name: &str) -> Result<String> {
+        self.setting.saved(&self.attempt.after, workspace, name)
+    }
+}
+
+impl OddsResult {
+    pub(super) fn new(mut setting: Setting, odds: Odds) -> Self {
+        setting.warnings.extend_from_slice(&odds.warnings);
+        Self { odds, setting }
+    }
+}
+
+struct Exact {
+    setting: Setting,
+    attempt: Request,
+    fractions: bool,
+}
+
+impl Work for Exact {
+    type Output = OddsResult;
+
+    fn advance(&mut self, _: &dyn Threads) -> Result<Option<OddsResult>> {
+        let Setting { ruleset, encounter, .. } = &self.setting;
+        let odds = if self.fractions {
+            ruleset.fractions(encounter, &self.attempt)
+        } else {
+            ruleset.odds(encounter, &self.attempt)
+        };
+        let odds = odds.map_err(|problems| self.setting.explain(problems))?;
+        Ok(Some(OddsResult::new(self.setting.clone(), odds)))
+    }
+
+    fn progress(&self) -> f64 {
+        0.0
+    }
+}
+
+self_cell!(
+    struct Sampling {
+        owner: Setting,
+        #[not_covariant]
+        dependent: Sampler,
+    }
+);
+
+struct Sample {
+    sampling: Sampling,
+    /// How many batches have been run.
+    done: u64,
+    /// What each thread has counted.
+    counts: Vec<Counts>,
+}
+
+impl Work for Sample {
+    type Output = OddsResult;
+
+    fn advance(&mut self, threads: &dyn Threads) -> Result<Option<OddsResult>> {
+        self.sampling.with_dependent(|setting, sampler| {
+            let batches = sampler.batches();
+            let end = batches.count().min(self.done + SLICE * threads.count() as u64);
+            let spare = Mutex::new(std::mem::take(&mut self.counts));
+            let start = || {
+                let counts = spare.lock().ok().and_then(|mut spare| spare.pop());
+                (counts.unwrap_or_else(|| batches.counts()), None::<(u64, Problems)>)
+            };
+            let shares = share(threads, self.done..end, start, |(counts, failure), batch| {
+                if failure.is_none() {
+                    *failure = batches.run(batch, counts).err().map(|problems| (batch, problems));
+                }
+            });
+            let (counts, failures): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
+            // The earliest failure is the one that a single thread would have met.
+            if let Some((_, problems)) = failures.into_iter().flatten().min_by_key(|each| each.0) {
+                return Err(setting.explain(problems));
+            }
+            self.counts = spare.into_inner().unwrap_or_default();
+            self.counts.extend(counts);
+            self.done = end;
+            if end < batches.count() {
+                return Ok(None);
+            }
+            let total = self.counts.iter().fold(batches.counts(), Counts::merged);
+            Ok(Some(OddsResult::new(setting.clone(), sampler.odds(total))))
+        })
+    }
+
+    fn progress(&self) -> f64 {
+        let all = self.sampling.with_dependent(|_, sampler| sampler.batches().count());
+        self.done as f64 / all as f64
+    }
+}
+
+impl Report for RunResult {
+    fn document(&self, _: Detail) -> Document {
+        Document::painted(report::attempt::text(&self.setting.ruleset, &self.attempt))
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.setting.warnings
+    }
+}
+
+impl Serialize for RunResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        report::json::attempt(&self.setting.ruleset, &self.attempt).serialize(serializer)
+    }
+}
+
+impl Report for OddsResult {
+    fn document(&self, detail: Detail) -> Document {
+        let Setting { ruleset, encounter, .. } = &self.setting;
+        match detail {
+            Detail::Text => Document::painted(report::odds::text(ruleset, encounter, &self.odds)),
+            _ => report::odds_page::document(ruleset, encounter, &self.odds),
+        }
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.setting.warnings
+    }
+
+    fn csv(&self) -> Option<String> {
+        Some(report::sheet::odds(&self.setting.encounter, &self.odds))
+    }
+}
+
+impl Serialize for OddsResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Setting { ruleset, encounter, .. } = &self.setting;
+        report::json::odds(ruleset, encounter, &self.odds).serialize(serializer)
+    }
+}
+
+/// In JSON, a request has `action`, `caster`, `rolls` and `choices`, as its methods take them.
+impl<'de> Deserialize<'de> for Request {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        struct Fields {
+            action: Option<String>,
+            caster: Option<String>,
+            rolls: Vec<String>,
+            choices: Vec<String>,
+        }
+        let Fields { action, caster, rolls, choices } = Fields::deserialize(deserializer)?;
+        Ok(Self::of(action.as_deref(), caster.as_deref(), &rolls, &choices))
+    }
+}
+
+impl Request {
+    /// The request that [`Self::action`], [`Self::caster`], [`Self::roll`] and [`Self::choose`]
+    /// would make of these.
+    pub fn of(
+        action: Option<&str>,
+        caster: Option<&str>,
+        rolls: &[String],
+        choices: &[String],
+    ) -> Self {
+        let request = action.into_iter().fold(Self::default(), Self::action);
+        let request = caster.into_iter().fold(request, Self::caster);
+        let request = rolls.iter().map(String::as_str).fold(request, Self::roll);
+        choices.iter().map(String::as_str).fold(request, Self::choose)
+    }
+}

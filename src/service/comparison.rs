@@ -1,0 +1,242 @@
+//! Rule sets side by side, and the handout, which is a comparison with the parent.
+
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::job::{Work, share};
+use super::{Job, Rules, Threads, Workspace};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::compare::cards::{self, Card};
+use crate::compare::contenders::{self, Entrants};
+use crate::compare::lineup::Lineup;
+use crate::compare::{self, Cell, Comparison, Measure, Question};
+use crate::engine::answers::Request;
+use crate::input::roster::Roster;
+use crate::report::compare::{data, document};
+use crate::report::document::Document;
+use crate::report::{Detail, Report, handout};
+
+/// Cells for each thread in one slice.
+const SLICE: usize = 32;
+
+/// Who meets whom in a comparison or on a handout. Each text is as a person would type it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Opponents {
+    /// The caster's levels: `1-10`, or `1, 5, 9`.
+    pub levels: Option<String>,
+    /// The caster's other stats: `paladin, cha 16`.
+    pub caster: Option<String>,
+    /// Creatures to take one at a time: `ghoul, wight`.
+    pub undead: Vec<String>,
+    /// Plain creatures of these Hit Dice: `1-12`.
+    pub hd: Option<String>,
+    /// Stats for all the undead: `turn resistance 2`.
+    pub with: Option<String>,
+    /// Files of the user's own monsters.
+    pub bestiaries: Vec<String>,
+}
+
+/// What to compare.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct CompareRequest {
+    /// The [names](Rules::name) of rule sets. A variant on its own is compared with its parent.
+    pub rules: Vec<String>,
+    /// Changes to each of them, as in [`Rules::settings`].
+    pub settings: Vec<String>,
+    /// Values to try for one definition: `range=30,60`, or `dc=original + -3..3`.
+    pub vary: Option<String>,
+    /// Whether to leave out a lone variant's parent.
+    pub alone: bool,
+    /// The caster, and the undead that are tried one at a time.
+    pub opponents: Opponents,
+    /// Groups to try whole: `3 ghouls at 10, ghast at 20`.
+    pub groups: Vec<String>,
+    /// Encounter files to try whole.
+    pub encounters: Vec<String>,
+    /// `affected`, an outcome, or the average `creatures`, `hd` or `damage`.
+    pub measure: Option<String>,
+    /// A figure such as `50%`. The result names the rule set whose average is nearest to it.
+    pub target: Option<String>,
+    /// The action, who takes it, and what the player always chooses.
+    pub attempt: Request,
+}
+
+/// What to put on a sheet for the players.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct HandoutRequest {
+    /// The rules.
+    pub rules: Rules,
+    /// Whose numbers it shows.
+    pub opponents: Opponents,
+    /// The action that those numbers are for.
+    pub attempt: Request,
+}
+
+/// The odds of each rule set, at each level, against each of some undead.
+pub struct CompareResult {
+    comparison: Comparison,
+    target: Option<f64>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// A sheet for the players.
+pub struct HandoutResult {
+    comparison: Comparison,
+    cards: Vec<Card>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Workspace<'_> {
+    /// Starts a comparison.
+    ///
+    /// # Errors
+    /// If a rule set has mistakes, or the request cannot be read or asks for too many cells.
+    pub fn compare(&self, request: &CompareRequest) -> Result<Job<CompareResult>> {
+        compare::within_limit(request.rules.len(), 1, 1)?;
+        let sources = request.rules.iter().map(|name| self.rule_file(name));
+        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let entrants = Entrants { settings: &request.settings, loader: self };
+        let (varied, contenders) = match &request.vary {
+            Some(vary) => entrants.swept(&sources, &Span::typed("--vary", vary))?,
+            None => (None, entrants.side_by_side(&sources, request.alone)?),
+        };
+
+        let mut lineup = Lineup { vs: request.groups.clone(), ..self.lineup(&request.opponents)? };
+        for source in self.files(&request.encounters)? {
+            lineup.files.push((contenders::stem(&source), Roster::of_toml(&source, self)?));
+        }
+        let measure = request.measure.as_ref().map(|name| Span::typed("--measure", name));
+        let mut question = Question::new(contenders, &lineup, &request.attempt, measure.as_ref())?;
+        question.varied = varied;
+
+        let target = request.target.as_ref().map(|text| target(text, question.measure));
+        let target = target.transpose()?;
+        Ok(Cells::job(question, move |comparison| {
+            let warnings = comparison.warnings();
+            CompareResult { comparison, target, warnings }
+        }))
+    }
+
+    /// Starts a handout.
+    ///
+    /// # Errors
+    /// As for [`Self::compare`].
+    pub fn handout(&self, request: &HandoutRequest) -> Result<Job<HandoutResult>> {
+        let entrants = Entrants { settings: &request.rules.settings, loader: self };
+        let contenders = entrants.side_by_side(&[self.rule_file(&request.rules.name)?], false)?;
+        let lineup = self.lineup(&request.opponents)?;
+        let question = Question::new(contenders, &lineup, &request.attempt, None)?;
+        let cards = cards::cards(&question, question.contenders.len() - 1)?;
+        Ok(Cells::job(question, move |comparison| {
+            let warnings = comparison.warnings();
+            HandoutResult { comparison, cards, warnings }
+        }))
+    }
+
+    fn lineup(&self, opponents: &Opponents) -> Result<Lineup> {
+        let Opponents { levels, caster, undead, hd, with, bestiaries } = opponents.clone();
+        let bestiaries = self.files(&bestiaries)?;
+        Ok(Lineup { levels, caster, undead, hd, with, bestiaries, ..Lineup::default() })
+    }
+}
+
+/// Reads `50%` or `2.5` as a value of `measure`.
+fn target(text: &str, measure: Measure) -> Result<f64> {
+    let wrong = |message: &str, help: &str| {
+        let problem = Diagnostic::error(Code::BadFlag, message);
+        Err(problem.at(&Span::typed("--target", text), "here").help(help).into())
+    };
+    let is_percent = text.contains('%');
+    let figure = Number::parse(text.trim().trim_end_matches('%')).map(Number::to_f64);
+    let Some(figure) = figure.filter(|figure| *figure >= 0.0) else {
+        return wrong("the target is not a figure", "give one such as 50% or 2.5");
+    };
+    if is_percent && !measure.is_chance() {
+        let help = "give a plain number, or measure `affected`";
+        return wrong("the target is a chance, but an average is measured", help);
+    }
+    // For a chance, 0.5 and 50 can only mean the same.
+    Ok(if measure.is_chance() && (is_percent || figure > 1.0) { figure / 100.0 } else { figure })
+}
+
+/// Works out a grid's cells, and then makes a result of them.
+struct Cells<F> {
+    /// The question, and what to make of its answers. Both go into the result.
+    asked: Option<(Question, F)>,
+    cells: Vec<Cell>,
+    size: usize,
+}
+
+impl<T, F: FnOnce(Comparison) -> T + 'static> Cells<F> {
+    fn job(question: Question, conclude: F) -> Job<T> {
+        let size = question.size();
+        Job::new(Self { asked: Some((question, conclude)), cells: Vec::new(), size })
+    }
+}
+
+impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
+    type Output = T;
+
+    fn advance(&mut self, threads: &dyn Threads) -> Result<Option<T>> {
+        let (question, conclude) = self.asked.take().expect("a job ends with its result");
+        let first = self.cells.len();
+        let end = self.size.min(first + SLICE * threads.count());
+        let work_out = |own: &mut Vec<_>, at| own.push((at, question.cell(at as usize)));
+        let shares = share(threads, first as u64..end as u64, Vec::new, work_out);
+        let mut found: Vec<(u64, Cell)> = shares.into_iter().flatten().collect();
+        found.sort_unstable_by_key(|(at, _)| *at);
+        self.cells.extend(found.into_iter().map(|(_, cell)| cell));
+
+        if end < self.size {
+            self.asked = Some((question, conclude));
+            return Ok(None);
+        }
+        Ok(Some(conclude(question.answered(std::mem::take(&mut self.cells))?)))
+    }
+
+    fn progress(&self) -> f64 {
+        self.cells.len() as f64 / self.size.max(1) as f64
+    }
+}
+
+impl Report for CompareResult {
+    fn document(&self, detail: Detail) -> Document {
+        document(&self.comparison, self.target, detail)
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    fn csv(&self) -> Option<String> {
+        Some(data::csv(&self.comparison))
+    }
+}
+
+impl Serialize for CompareResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        data::json(&self.comparison, self.target).serialize(serializer)
+    }
+}
+
+impl Report for HandoutResult {
+    fn document(&self, _: Detail) -> Document {
+        handout::document(&self.comparison, &self.cards)
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+}
+
+impl Serialize for HandoutResult {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let sheet = self.document(Detail::Text);
+        handout::json(&self.comparison.question, &sheet, &self.cards).serialize(serializer)
+    }
+}

@@ -1,0 +1,160 @@
+//! Putting an encounter together from a file and from a few words.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::workspace::{has_extension, typed};
+use super::{Rules, Workspace};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::quoted;
+use crate::compile::stats::Owner;
+use crate::compile::{Loader, Ruleset, shipped_source};
+use crate::input::roster::{Entry, Roster, SavedRules};
+use crate::input::{Encounter, phrase};
+
+/// Who is in an encounter.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sides {
+    /// An encounter file.
+    pub file: Option<String>,
+    /// Casters in a few words, in place of the file's: `level 3, cha 12`.
+    pub casters: Vec<String>,
+    /// Undead in a few words, in place of the file's: `3 ghouls at 10, ghast at 20`.
+    pub undead: Vec<String>,
+    /// Files of the user's own monsters.
+    pub bestiaries: Vec<String>,
+}
+
+/// An encounter with the rules that it was read for.
+#[derive(Clone)]
+pub(super) struct Setting {
+    pub ruleset: Arc<Ruleset>,
+    /// The changes that were laid over the rule set's file.
+    pub changes: Vec<String>,
+    pub encounter: Encounter,
+    /// What looked like a mistake in the input.
+    pub warnings: Vec<Diagnostic>,
+    /// Whether some of those in the encounter's file were replaced by others.
+    pub leaves_some_out: bool,
+}
+
+impl Workspace<'_> {
+    /// Reads an encounter for `rules`. If those have no name, its file must say what they are.
+    pub(super) fn setting(&self, rules: &Rules, sides: &Sides) -> Result<Setting> {
+        let named = if rules.name.is_empty() { None } else { Some(self.ruleset(rules)?) };
+        let mut roster = match &sides.file {
+            Some(name) => Roster::of_toml(&self.file(name)?, self)?,
+            None => Roster::default(),
+        };
+        let mut changes = rules.settings.clone();
+        let mut warnings = Vec::new();
+        let ruleset = if let Some(ruleset) = named {
+            warnings.extend(self.other_rules(&roster, &ruleset, &changes));
+            ruleset
+        } else {
+            let saved = roster.rules.as_ref().ok_or_else(|| no_rules(sides))?;
+            changes.splice(..0, saved.settings.iter().cloned());
+            Ruleset::new(&self.saved_rule_file(saved)?, &changes, self)?
+        };
+        ruleset.action(None)?;
+
+        let casters = described(&ruleset, Owner::Caster, "--caster", &sides.casters)?;
+        let undead = described(&ruleset, Owner::Undead, "--vs", &sides.undead)?;
+        let mut leaves_some_out = false;
+        for (side, entries) in [(&mut roster.casters, casters), (&mut roster.undead, undead)] {
+            if let Some(entries) = entries {
+                leaves_some_out |= !side.is_empty();
+                *side = entries;
+            }
+        }
+        roster.bestiaries.extend(self.files(&sides.bestiaries)?);
+
+        let encounter = Encounter::of_roster(&ruleset, Arc::new(roster))
+            .map_err(|problems| Problems([warnings.clone(), problems.0].concat()))?;
+        warnings.extend_from_slice(encounter.warnings());
+        Ok(Setting { ruleset: Arc::new(ruleset), changes, encounter, warnings, leaves_some_out })
+    }
+
+    /// The rule file that a saved fight names. Like any file, it can name only a rule file as one.
+    fn saved_rule_file(&self, saved: &SavedRules) -> Result<Arc<Source>> {
+        let (name, place) = (saved.name.text(), &saved.name.span);
+        if !has_extension(name.as_ref(), "turn") {
+            return shipped_source(place);
+        }
+        let reason = match self.load(name, &place.source) {
+            Ok(source) if source.path().is_some_and(|real| has_extension(real, "turn")) => {
+                return Ok(source);
+            }
+            Ok(_) => "this leads to something other than a rule file".to_owned(),
+            Err(reason) => reason,
+        };
+        Err(Diagnostic::error(Code::Unreadable, format!("cannot read `{name}`"))
+            .at(place, reason)
+            .help("the path starts from the saved fight's folder; correct it, or name the rules")
+            .into())
+    }
+
+    /// A warning, if the fight was saved under rules other than these.
+    fn other_rules(
+        &self,
+        roster: &Roster,
+        ruleset: &Ruleset,
+        changes: &[String],
+    ) -> Option<Diagnostic> {
+        let saved = roster.rules.as_ref()?;
+        let same_file = self.saved_rule_file(saved).is_ok_and(|source| {
+            source.path() == ruleset.source.path() && source.text() == ruleset.source.text()
+        });
+        if same_file && saved.settings == changes {
+            return None;
+        }
+        let message = format!(
+            "this fight was saved under {}, not {}",
+            with_changes(saved.name.text(), &saved.settings),
+            with_changes(ruleset.source.short_name(), changes),
+        );
+        let problem = Diagnostic::warning(Code::OtherRules, message)
+            .at(&saved.name.span, "the rules that it was played under")
+            .help("to go on under its own rules, play the file without naming any");
+        Some(problem)
+    }
+}
+
+impl Setting {
+    /// `problems`, after the warnings about the input, which may explain them.
+    pub fn explain(&self, problems: Problems) -> Problems {
+        Problems([self.warnings.clone(), problems.0].concat())
+    }
+}
+
+/// The entries that `phrases` describe, if there are any phrases. Reports call them `label`.
+fn described(
+    ruleset: &Ruleset,
+    owner: Owner,
+    label: &str,
+    phrases: &[String],
+) -> Result<Option<Vec<Entry>>> {
+    let mut entries = Vec::new();
+    for text in phrases {
+        entries.extend(phrase::entries(ruleset, owner, &Span::typed(label, text))?);
+    }
+    Ok((!phrases.is_empty()).then_some(entries))
+}
+
+fn with_changes(name: &str, changes: &[String]) -> String {
+    match changes {
+        [] => format!("`{name}`"),
+        _ => format!("`{name}` with {}", quoted(changes, "and")),
+    }
+}
+
+fn no_rules(sides: &Sides) -> Diagnostic {
+    let file = typed(sides.file.as_deref().unwrap_or_default());
+    Diagnostic::error(Code::UnknownRuleset, "this encounter does not say what rules it is for")
+        .at(&file, "only a saved fight names its rules")
+        .help("name a rule set too, such as `ua`")
+}

@@ -1,0 +1,86 @@
+//! An action that has stopped with a question, and the reading of its answer.
+
+use std::sync::Arc;
+
+use self_cell::self_cell;
+
+use crate::base::diagnostic::Result;
+use crate::base::number::Number;
+use crate::base::source::Span;
+use crate::base::text::near;
+use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
+use crate::compile::stats::Domain;
+use crate::engine::answers::{Request, not_allowed, possible};
+use crate::engine::attempt::{Attempting, Question, Stage, Wanted};
+use crate::input::{Encounter, reading};
+use crate::play::Play;
+
+self_cell!(
+    /// An attempt, with the rules and the encounter that it borrows.
+    pub struct Underway {
+        owner: (Arc<Ruleset>, Encounter),
+        #[not_covariant]
+        dependent: Attempting,
+    }
+);
+
+impl Underway {
+    pub fn start(
+        ruleset: &Arc<Ruleset>,
+        play: &Play,
+        request: &Request,
+        real_dice: bool,
+    ) -> Result<Self> {
+        Self::try_new((Arc::clone(ruleset), play.encounter.clone()), |(ruleset, encounter)| {
+            Attempting::new(ruleset, encounter, request, play.seed, real_dice)
+        })
+    }
+
+    pub fn answer(&mut self, answer: Option<Value>) {
+        self.with_dependent_mut(|_, attempting| attempting.answer(answer));
+    }
+
+    pub fn advance(&mut self) -> Result<Stage> {
+        self.with_dependent_mut(|_, attempting| attempting.advance())
+    }
+}
+
+/// The value that `typed` gives, if the question allows it.
+pub fn read(question: &Question, typed: &Span) -> Result<Value> {
+    let value = value(question, typed.text());
+    let refused = |allowed: &Domain| not_allowed(Word::exact(&question.name), typed, allowed);
+    match &question.wanted {
+        Wanted::Roll(dice) => {
+            let whole = Domain::Numbers { whole: true, least: None, most: None };
+            let total = value.filter(|&total| whole.contains(total));
+            possible(&(total.ok_or_else(|| refused(&whole))?, typed.clone()), *dice)
+        }
+        Wanted::Choice { options, .. } => {
+            value.filter(|&value| options.contains(value)).ok_or_else(|| refused(options))
+        }
+    }
+}
+
+/// Whether `text` is meant as an answer, even a wrong or misspelt one.
+pub fn is_answer(question: &Question, text: &str) -> bool {
+    let words = words(question).iter().map(Value::to_string);
+    value(question, text).is_some() || !near(text, words).is_empty()
+}
+
+/// One of the words on offer, the start of only one of them, or a number.
+fn value(question: &Question, text: &str) -> Option<Value> {
+    let words = words(question);
+    let start = text.to_lowercase();
+    let begun: Vec<&Value> =
+        words.iter().filter(|word| word.to_string().starts_with(&start)).collect();
+    let only_begun = if let [only] = begun[..] { Some(*only) } else { None };
+    reading::option(text, words).or(only_begun).or(Number::parse(text).map(Value::Number))
+}
+
+fn words(question: &Question) -> &[Value] {
+    match &question.wanted {
+        Wanted::Choice { options: Domain::OneOf(words), .. } => words,
+        _ => &[],
+    }
+}

@@ -1,0 +1,26 @@
+//! Every job that rebuke does, as a method of [`Workspace`] with a typed request and result.
+//!
+//! The command line, the language server and the browser all come through here. Each request can
+//! be read from JSON, and each result is a [`Report`](crate::Report) or plain data.
+
+mod attempt;
+mod checking;
+mod comparison;
+mod encounter;
+mod fight;
+mod job;
+mod reference;
+mod rules;
+mod saving;
+mod template;
+mod workspace;
+
+pub use attempt::{OddsRequest, OddsResult, RunRequest, RunResult};
+pub use checking::{CheckRequest, CheckResult, Edit, Formatted};
+pub use comparison::{CompareRequest, CompareResult, HandoutRequest, HandoutResult, Opponents};
+pub use encounter::Sides;
+pub use fight::{Fight, FightRequest, Reply, Step, Vocabulary};
+pub use job::{Job, OneThread, Slice, Threads};
+pub use reference::{BestiaryResult, Explained, Games, Licences, Shown};
+pub use rules::Rules;
+pub use workspace::{Files, Workspace};

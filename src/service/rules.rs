@@ -1,0 +1,55 @@
+//! Finding and compiling the rule set that a request names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::Workspace;
+use super::workspace::{has_extension, typed};
+use crate::base::diagnostic::Result;
+use crate::base::source::Source;
+use crate::compile::{Ruleset, shipped_source};
+
+/// A rule set, with any last changes to it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Rules {
+    /// A file, if it has a folder or ends in `.turn`. Otherwise a shipped rule set, such as `ua`.
+    pub name: String,
+    /// Each is `NAME=FORMULA`, and changes one definition as a house rule would.
+    pub settings: Vec<String>,
+}
+
+impl From<&str> for Rules {
+    fn from(name: &str) -> Self {
+        Self { name: name.to_owned(), settings: Vec::new() }
+    }
+}
+
+impl Workspace<'_> {
+    /// Compiles a rule set.
+    ///
+    /// # Errors
+    /// Every mistake in it.
+    pub fn ruleset(&self, rules: &Rules) -> Result<Ruleset> {
+        Ruleset::new(&self.rule_file(&rules.name)?, &rules.settings, self)
+    }
+
+    /// The main file of the rule set with this [name](Rules::name).
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn rule_file(&self, name: &str) -> Result<Arc<Source>> {
+        if name.contains(std::path::is_separator) || has_extension(Path::new(name), "turn") {
+            return self.file(name);
+        }
+        shipped_source(&typed(name)).map_err(|mut problems| {
+            let meant = [format!("{name}.turn"), format!("./{name}")];
+            if let Some(own) = meant.iter().find(|own| self.file(own).is_ok()) {
+                problems.0[0].help = Some(format!("for your own file, write `{own}`"));
+            }
+            problems
+        })
+    }
+}

@@ -1,0 +1,65 @@
+//! Writing an encounter so that it opens again as it stands.
+
+use std::path::Path;
+
+use super::Workspace;
+use super::encounter::Setting;
+use super::workspace::{path_from, typed};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::Source;
+use crate::input::Encounter;
+use crate::input::save::Links;
+
+impl Setting {
+    /// The text of a file called `name` that holds `encounter` and names its rules.
+    pub(super) fn saved(
+        &self,
+        encounter: &Encounter,
+        workspace: &Workspace,
+        name: &str,
+    ) -> Result<String> {
+        let Some(folder) = workspace.folder_of(name) else {
+            return Err(Diagnostic::unwritable(name, "there is no such file or folder").into());
+        };
+        let link = |source: &Source| match source.path() {
+            Some(path) => path_from(&folder, path),
+            None => source.short_name().to_owned(),
+        };
+        let bestiaries = &encounter.roster.bestiaries;
+        let links = Links {
+            bestiaries: (!bestiaries.is_empty())
+                .then(|| bestiaries.iter().map(|bestiary| link(bestiary)).collect()),
+            rules: Some((link(&self.ruleset.source), self.changes.clone())),
+        };
+        let text = encounter.to_toml_with(&self.ruleset, &links);
+        if text.len() > limits::DATA_FILE_BYTES {
+            return Err(Diagnostic::unwritable(name, "it would be too large to open")
+                .help("split the encounter")
+                .into());
+        }
+
+        let path = folder.join(Path::new(name).file_name().unwrap_or_default());
+        let reopened = Encounter::new(&self.ruleset, &Source::file(name, path, &text), workspace);
+        if reopened.is_ok_and(|again| again.is_same_as(encounter)) {
+            return Ok(text);
+        }
+        let help = "nothing was changed; check that its bestiaries are still there";
+        Err(Diagnostic::unwritable(name, "it would not reopen as it stands").help(help).into())
+    }
+}
+
+impl Diagnostic {
+    /// An error of a front end's own, with what to do about it.
+    pub fn new(code: Code, message: impl Into<String>, help: &str) -> Self {
+        Self::error(code, message).help(help)
+    }
+
+    /// The error for a file that was not written, and so is as it was.
+    pub fn unwritable(name: &str, reason: &str) -> Self {
+        Self::error(Code::Unwritable, format!("cannot write `{name}`: {reason}"))
+            .at(&typed(name), "this file")
+            .help("nothing was changed; give another name")
+    }
+}

@@ -1,0 +1,182 @@
+//! The files that jobs read.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::limits;
+use crate::base::source::{Source, Span};
+use crate::compile::Loader;
+
+/// Where a [`Workspace`] finds the files that it does not hold in memory.
+pub trait Files: Loader {
+    /// The file that a request names.
+    ///
+    /// # Errors
+    /// The reason that it cannot be read, such as "there is no such file".
+    fn open(&self, name: &str) -> Result<Arc<Source>, String>;
+
+    /// The real folder of the file with this name, which need not exist yet.
+    fn folder_of(&self, name: &str) -> Option<PathBuf>;
+}
+
+/// Rule files, encounters and bestiaries by name, and every job that can be done with them.
+///
+/// ```
+/// use rebuke::{CheckRequest, Workspace};
+///
+/// let mut workspace = Workspace::new();
+/// workspace.put("ours.turn", "extends ua\nchange dc = original - 2");
+/// let request = CheckRequest { rules: vec!["ours.turn".into()], ..CheckRequest::default() };
+/// assert!(workspace.check(&request)?.diagnostics.is_empty());
+/// # Ok::<(), rebuke::Problems>(())
+/// ```
+#[derive(Clone, Default)]
+pub struct Workspace<'a> {
+    /// By [`Source::path`]. Each hides the outside file at that path.
+    held: BTreeMap<PathBuf, Arc<Source>>,
+    outside: Option<&'a dyn Files>,
+}
+
+impl<'a> Workspace<'a> {
+    /// A workspace with only the shipped files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A workspace that also reads from `files`, such as a disk.
+    pub fn over(files: &'a dyn Files) -> Self {
+        Self { held: BTreeMap::new(), outside: Some(files) }
+    }
+
+    /// Adds or replaces a file. A name can have folders in it, with `/` between them.
+    pub fn put(&mut self, name: &str, text: &str) {
+        self.hold(Source::file(name, without_detours(Path::new(name)), text));
+    }
+
+    /// Forgets a file that was [put](Self::put).
+    pub fn remove(&mut self, name: &str) {
+        self.held.remove(&without_detours(Path::new(name)));
+    }
+
+    /// Keeps `source` in place of the file at its path.
+    pub(super) fn hold(&mut self, source: Arc<Source>) {
+        if let Some(path) = source.path() {
+            self.held.insert(path.to_owned(), source);
+        }
+    }
+
+    /// The file with this name.
+    ///
+    /// # Errors
+    /// If there is none, or it cannot be read.
+    pub fn file(&self, name: &str) -> Result<Arc<Source>> {
+        self.find(Path::new(name), |outside| outside.open(name)).map_err(|reason| {
+            Diagnostic::error(Code::Unreadable, format!("cannot read `{name}`: {reason}"))
+                .at(&typed(name), "this file")
+                .help("check the path and the file")
+                .into()
+        })
+    }
+
+    pub(super) fn files(&self, names: &[String]) -> Result<Vec<Arc<Source>>> {
+        names.iter().map(|name| self.file(name)).collect()
+    }
+
+    pub(super) fn folder_of(&self, name: &str) -> Option<PathBuf> {
+        match self.outside {
+            Some(outside) => outside.folder_of(name),
+            None => Path::new(name).parent().map(without_detours),
+        }
+    }
+
+    /// The file that is held at `path`, or else the one that `open` finds outside.
+    fn find(
+        &self,
+        path: &Path,
+        open: impl FnOnce(&dyn Files) -> Result<Arc<Source>, String>,
+    ) -> Result<Arc<Source>, String> {
+        let source = match (self.held.get(&without_detours(path)), self.outside) {
+            (Some(held), _) => Arc::clone(held),
+            (None, Some(outside)) => {
+                let found = open(outside)?;
+                let held = found.path().and_then(|real| self.held.get(real));
+                Arc::clone(held.unwrap_or(&found))
+            }
+            (None, None) => return Err("there is no such file".to_owned()),
+        };
+        within_limit(path, source.text().len()).map(|()| source)
+    }
+
+    /// The most bytes that a file of this name may have. [`Files`] need read only one more.
+    pub fn size_limit(name: &Path) -> usize {
+        if has_extension(name, "turn") { limits::RULE_FILE_BYTES } else { limits::DATA_FILE_BYTES }
+    }
+
+    /// The text of the file `name`, from its bytes.
+    ///
+    /// # Errors
+    /// The reason that it is no text that rebuke can use.
+    pub fn decode<'b>(name: &Path, bytes: &'b [u8]) -> Result<Cow<'b, str>, String> {
+        within_limit(name, bytes.len())?;
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err("it is a workbook or an archive; save the sheet as CSV in UTF-8".to_owned());
+        }
+        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        if is_malformed || text.contains('\0') {
+            return Err("it is not UTF-8 text; save it again as UTF-8".to_owned());
+        }
+        Ok(text)
+    }
+}
+
+fn within_limit(name: &Path, bytes: usize) -> Result<(), String> {
+    match Workspace::size_limit(name) {
+        limit if bytes <= limit => Ok(()),
+        limit => Err(format!("it is larger than {} MiB, the limit for such a file", limit >> 20)),
+    }
+}
+
+impl Loader for Workspace<'_> {
+    fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
+        let folder = from.path().and_then(Path::parent).unwrap_or(Path::new(""));
+        self.find(&folder.join(path), |outside| outside.load(path, from))
+    }
+}
+
+/// A name that a request gave, for a problem to point at.
+pub(super) fn typed(name: &str) -> Span {
+    Span::typed("command line", name)
+}
+
+pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// `path` with no `.` or `..` that can be taken out.
+fn without_detours(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
+            part => plain.push(part),
+        }
+    }
+    plain
+}
+
+/// How a file in `folder` names `target`. Both are real paths.
+pub(super) fn path_from(folder: &Path, target: &Path) -> String {
+    let mut ancestors = folder.ancestors().enumerate();
+    let Some((ups, rest)) =
+        ancestors.find_map(|(ups, common)| Some((ups, target.strip_prefix(common).ok()?)))
+    else {
+        return target.to_string_lossy().into_owned();
+    };
+    let parts: Vec<_> = rest.iter().map(|part| part.to_string_lossy()).collect();
+    "../".repeat(ups) + &parts.join("/")
+}
