@@ -54,9 +54,10 @@ pub use engine::assumption::Assumption;
 pub use engine::attempt::{Attempt, Resolution};
 pub use engine::odds::{CreatureOdds, Figure, Method, Odds};
 pub use input::Encounter;
-pub use report::document::{Document, Tone};
+pub use report::document::*;
 pub use report::fight::{Question, Wants};
 pub use report::reference::Game;
+pub use report::status::{Carried, Standing, StatValue, Status};
 pub use report::{Detail, Format, Report, Terminal, json_document};
 pub use service::*;
 

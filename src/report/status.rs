@@ -1,97 +1,177 @@
 //! Where a fight stands: who carries what, for how long, and the stats that get spent.
 
-use super::style::{self, STRONG, paint};
+use serde::Serialize;
+
+use super::document::{Block, Document, Table};
+use super::style;
 use crate::base::text::plural;
-use crate::base::value::Value;
+use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
 use crate::engine::attempt::HORDE;
 use crate::input::Encounter;
-use crate::state::Condition;
+use crate::state::{Condition, CreatureId, FightState};
 use crate::syntax::ast::Duration;
 
 /// The most rows for the undead.
 const ROWS: usize = 60;
 
-pub fn text(ruleset: &Ruleset, encounter: &Encounter) -> String {
-    let mut rows = vec![vec![format!("Round {}", encounter.progress.rounds_past + 1)]];
-    let row = |name: String, owner, index| {
-        vec![
-            name,
-            stats(ruleset, encounter, owner, index),
-            conditions(ruleset, encounter, owner, index),
-        ]
-    };
-    rows.extend(
-        encounter
-            .casters
-            .iter()
-            .enumerate()
-            .map(|(index, caster)| row(caster.label(), Owner::Caster, index)),
-    );
-    let (undead, indices) = (&encounter.undead, (0..encounter.undead.len()).collect::<Vec<_>>());
-    let alike = |&a: &usize, &b: &usize| {
-        undead.len() > HORDE
-            && undead[a].name == undead[b].name
-            && undead[a].stats == undead[b].stats
-            && undead[a].conditions == undead[b].conditions
-    };
-    let mut groups = indices.chunk_by(alike);
-    rows.extend(
-        groups
-            .by_ref()
-            .take(ROWS)
-            .map(|group| row(style::group(encounter, group), Owner::Undead, group[0])),
-    );
-    let more: usize = groups.map(<[usize]>::len).sum();
-    style::table(&rows, |_| false)
-        + &if more > 0 { paint(STRONG, format!("and {more} more")) + "\n" } else { String::new() }
+/// Everyone in a fight, as people read it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Status {
+    /// The round, from 1.
+    pub round: u64,
+    /// In the encounter's order.
+    pub casters: Vec<Standing>,
+    /// In the encounter's order. In a horde, neighbours that are alike share one.
+    pub undead: Vec<Standing>,
+    /// How many undead there was no room for.
+    pub more: usize,
 }
 
-/// The stats that change in a fight.
-fn stats(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize) -> String {
-    let changed = &encounter.side(owner)[index].changed;
-    let shown = ruleset.stats.iter().enumerate().filter(|(id, stat)| {
-        stat.owner == owner
-            && (stat.name == "distance"
-                || stat.falls_to.is_some()
-                || !stat.resets.is_empty()
-                || changed.contains(id))
-    });
-    let values = shown.filter_map(|(id, stat)| {
-        let value =
-            encounter.stat(ruleset, id, index).ok().filter(|&value| value != Value::None)?;
-        Some(format!("{} {value}", stat.name))
-    });
-    values.collect::<Vec<_>>().join(", ")
+/// How a creature stands, or several that are alike.
+#[derive(Clone, Debug, Serialize)]
+pub struct Standing {
+    /// `Ghoul 2`, or `Skeleton 1-20`.
+    pub name: String,
+    /// What commands call each of them.
+    pub labels: Vec<String>,
+    /// The stats that change in a fight, with their values.
+    pub stats: Vec<StatValue>,
+    /// The lasting outcomes that it carries.
+    pub conditions: Vec<Carried>,
+    /// Whether one of those has taken it out of the fight.
+    pub is_gone: bool,
 }
 
-fn conditions(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize) -> String {
-    let describe = |condition: &Condition| {
-        let outcome = &ruleset.outcomes[condition.outcome];
-        let by = condition.by.clone().unwrap_or_else(|| encounter.casters[0].label().into());
-        let time = match (outcome.lasts, encounter.rounds_left(ruleset, owner, index, condition)) {
-            (Some(Duration::UntilNextTurn), Ok(Some(0))) => {
-                Some(format!("until {by} acts this round"))
-            }
-            (Some(Duration::UntilNextTurn), Ok(Some(1))) => Some(format!("until {by}'s next turn")),
-            (_, Ok(rounds)) => rounds.map(|rounds| format!("{} left", plural(rounds, "round"))),
-            (_, Err(_)) => None,
+/// A stat and its value.
+#[derive(Clone, Debug, Serialize)]
+pub struct StatValue {
+    /// Its name.
+    pub name: Word,
+    /// Its value.
+    pub value: Value,
+}
+
+/// A lasting outcome on a creature.
+#[derive(Clone, Debug, Serialize)]
+pub struct Carried {
+    /// Its name.
+    pub outcome: Word,
+    /// Who caused it, if there are several casters.
+    pub by: Option<String>,
+    /// How long it has left, and what it remembers.
+    pub details: Vec<String>,
+}
+
+impl Status {
+    pub(crate) fn of(ruleset: &Ruleset, encounter: &Encounter) -> Self {
+        let state = &encounter.state;
+        let casters = (0..state.casters.len()).map(|index| {
+            let label = state.casters[index].label();
+            standing(ruleset, state, CreatureId::caster(index), label.clone(), vec![label])
+        });
+        let are_alike = |&a: &usize, &b: &usize| {
+            let (a, b) = (&state.undead[a], &state.undead[b]);
+            a.name == b.name && a.stats == b.stats && a.conditions == b.conditions
         };
-        let cause = condition
-            .by
-            .as_ref()
-            .filter(|_| encounter.casters.len() > 1)
-            .map(|by| format!(" by {by}"));
-        let memories = outcome
-            .memories
-            .iter()
-            .zip(&condition.memories)
-            .filter_map(|(memory, value)| Some(format!("{} {}", memory.name, (*value)?)));
-        let details: Vec<String> = time.into_iter().chain(memories).collect();
-        let details =
-            if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-        format!("{}{}{details}", outcome.name, cause.unwrap_or_default())
-    };
-    encounter.side(owner)[index].conditions.iter().map(describe).collect::<Vec<_>>().join("; ")
+        let all: Vec<usize> = (0..state.undead.len()).collect();
+        let mut groups = all.chunk_by(|a, b| all.len() > HORDE && are_alike(a, b));
+        let undead = groups.by_ref().take(ROWS).map(|group| {
+            let labels = group.iter().map(|&index| state.undead[index].label()).collect();
+            let name = style::group(encounter, group);
+            standing(ruleset, state, CreatureId::undead(group[0]), name, labels)
+        });
+        Self {
+            round: state.progress.rounds_past + 1,
+            casters: casters.collect(),
+            undead: undead.collect(),
+            more: groups.map(<[usize]>::len).sum(),
+        }
+    }
+
+    pub(crate) fn document(&self) -> Document {
+        let rows = self.casters.iter().chain(&self.undead).map(|each| {
+            let stats = each.stats.iter().map(|stat| format!("{} {}", stat.name, stat.value));
+            let conditions = each.conditions.iter().map(Carried::in_words);
+            let stats = stats.collect::<Vec<_>>().join(", ");
+            [each.name.clone(), stats, conditions.collect::<Vec<_>>().join("; ")]
+        });
+        let round = format!("Round {}", self.round);
+        let mut blocks = vec![Block::Table(Table::of_prose([&round, "", ""], rows))];
+        if self.more > 0 {
+            blocks.push(Block::Paragraph(format!("and {} more", self.more)));
+        }
+        Document::untitled(blocks)
+    }
+}
+
+impl Carried {
+    fn in_words(&self) -> String {
+        let mut text = self.outcome.to_string();
+        if let Some(by) = &self.by {
+            text += &format!(" by {by}");
+        }
+        if !self.details.is_empty() {
+            text += &format!(" ({})", self.details.join(", "));
+        }
+        text
+    }
+}
+
+fn standing(
+    ruleset: &Ruleset,
+    state: &FightState,
+    who: CreatureId,
+    name: String,
+    labels: Vec<String>,
+) -> Standing {
+    let creature = &state[who];
+    let conditions = creature.conditions.iter().map(|each| carried(ruleset, state, who, each));
+    Standing {
+        name,
+        labels,
+        stats: changing_stats(ruleset, state, who),
+        conditions: conditions.collect(),
+        is_gone: creature.fate(ruleset).is_some(),
+    }
+}
+
+fn changing_stats(ruleset: &Ruleset, state: &FightState, who: CreatureId) -> Vec<StatValue> {
+    let mut shown = Vec::new();
+    for (id, stat) in ruleset.stats.iter().enumerate().filter(|(_, stat)| stat.owner == who.owner) {
+        let is_spent = stat.falls_to.is_some() || !stat.resets.is_empty();
+        let changes = is_spent || stat.name == "distance" || state[who].changed.contains(&id);
+        if changes
+            && let Ok(value) = state.stat(ruleset, id, who.index)
+            && value != Value::None
+        {
+            shown.push(StatValue { name: stat.name, value });
+        }
+    }
+    shown
+}
+
+fn carried(
+    ruleset: &Ruleset,
+    state: &FightState,
+    who: CreatureId,
+    condition: &Condition,
+) -> Carried {
+    let outcome = &ruleset.outcomes[condition.outcome];
+    let by = condition.by.as_deref().map(str::to_owned);
+    let mut details = Vec::new();
+    if let Ok(Some(rounds)) = state.rounds_left(ruleset, who.owner, who.index, condition) {
+        let causer = by.clone().unwrap_or_else(|| state.casters[0].label());
+        details.push(match (outcome.lasts, rounds) {
+            (Some(Duration::UntilNextTurn), 0) => format!("until {causer} acts this round"),
+            (Some(Duration::UntilNextTurn), 1) => format!("until {causer}'s next turn"),
+            _ => format!("{} left", plural(rounds, "round")),
+        });
+    }
+    for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
+        if let Some(value) = value {
+            details.push(format!("{} {value}", memory.name));
+        }
+    }
+    Carried { outcome: outcome.name, by: by.filter(|_| state.casters.len() > 1), details }
 }

@@ -65,7 +65,7 @@ impl EventReader<'_> {
     /// `WHO 5`. Under rules with no hit points, the amount can be left out.
     pub fn damage(&self, words: &[Span]) -> Result<Vec<Event>> {
         let (who, rest) = self.who(words)?;
-        let has_hit_points = self.ruleset.stats.iter().any(|stat| stat.falls_to.is_some());
+        let has_hit_points = self.ruleset.health().is_some();
         let amount = match rest {
             [] if !has_hit_points => Some(1),
             [amount] => Number::parse(amount.text()).and_then(Number::as_whole),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use asking::Underway;
 use serde::Deserialize;
-pub use view::{Reply, Vocabulary};
+pub use view::{Described, FightView, Reply, Vocabulary};
 
 use super::encounter::Setting;
 use super::{OddsResult, Rules, Sides, Workspace};

@@ -8,16 +8,54 @@ use serde::{Serialize, Serializer};
 use super::Fight;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::text::harmless;
+use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::engine::attempt::Attempt;
 use crate::input::command::control::CONTROLS;
 use crate::report::document::Document;
-use crate::report::{self, Detail, Report, status};
+use crate::report::fight::Question;
+use crate::report::status::Status;
+use crate::report::{self, Detail, Report};
 
 /// What a command did. After an action, it serializes as that attempt.
 pub struct Reply {
     pub(super) document: Document,
     pub(super) attempt: Option<(Arc<Ruleset>, Box<Attempt>)>,
+}
+
+/// All that a screen needs to show a fight and to offer its commands.
+#[derive(Clone, Debug, Serialize)]
+pub struct FightView {
+    /// The title of its rules.
+    pub title: String,
+    /// Who stands how.
+    #[serde(flatten)]
+    pub status: Status,
+    /// Each is taken with `do NAME as CASTER`.
+    pub actions: Vec<Described>,
+    /// The rule set's own events. Each is raised with `do NAME`, or `do NAME WHO`.
+    pub events: Vec<Word>,
+    /// The outcomes that `mark` and `clear` take.
+    pub outcomes: Vec<Described>,
+    /// Whether `damage` needs an amount.
+    pub has_hit_points: bool,
+    /// Whether it asks for each roll.
+    pub real_dice: bool,
+    /// The command that `undo` would take back.
+    pub undoes: Option<String>,
+    /// What an action is waiting for.
+    pub question: Option<Question>,
+    /// The seed of its dice.
+    pub seed: u64,
+}
+
+/// An action or an outcome, in its rule file's words.
+#[derive(Clone, Debug, Serialize)]
+pub struct Described {
+    /// Its name.
+    pub name: Word,
+    /// What it does. It may be empty.
+    pub description: String,
 }
 
 /// The words that a fight's commands can have, for completing them.
@@ -64,6 +102,26 @@ impl Serialize for Reply {
 }
 
 impl Fight {
+    /// Where it stands, and what can be done.
+    pub fn view(&self) -> FightView {
+        let ruleset = &self.setting.ruleset;
+        let described = |name, text: &str| Described { name, description: text.to_owned() };
+        let actions = ruleset.actions.iter();
+        let lasting = ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
+        FightView {
+            title: ruleset.title().to_owned(),
+            status: Status::of(ruleset, &self.play.encounter),
+            actions: actions.map(|each| described(each.name, &each.description)).collect(),
+            events: self.verbs.events.clone(),
+            outcomes: lasting.map(|each| described(each.name, &each.description)).collect(),
+            has_hit_points: ruleset.health().is_some(),
+            real_dice: self.real_dice,
+            undoes: self.history.back().map(|(_, command)| command.text().to_owned()),
+            question: self.question(),
+            seed: self.play.seed,
+        }
+    }
+
     /// The words that its commands can have.
     pub fn vocabulary(&self) -> Vocabulary {
         let ruleset = &self.setting.ruleset;
@@ -85,7 +143,7 @@ impl Fight {
 /// As a report, a fight is where it stands, with the warnings about its input.
 impl Report for Fight {
     fn document(&self, _: Detail) -> Document {
-        Document::painted(status::text(&self.setting.ruleset, &self.play.encounter))
+        Status::of(&self.setting.ruleset, &self.play.encounter).document()
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
