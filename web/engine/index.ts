@@ -1,0 +1,2 @@
+export { Engine, type Job, RebukeError } from "./engine.js";
+export type * from "./types/index.js";

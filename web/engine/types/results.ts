@@ -1,0 +1,189 @@
+// What the engine gives. Each report's `data` is what the command line prints as JSON.
+
+import type { Document } from "./document.js";
+
+/** A stretch of a file, or of something typed, in UTF-16 units. A line end counts as one. */
+export interface Place {
+  file: string;
+  from: number;
+  to: number;
+  /** The line that it starts on, from 1. */
+  line: number;
+}
+
+export interface Label {
+  span: Place;
+  /** The first line of what is there. */
+  quote: string;
+  text: string;
+}
+
+export interface Fix {
+  span: Place;
+  replacement: string;
+  /** Whether this is surely what the author meant. */
+  certain: boolean;
+}
+
+/** An error or a warning. The user's words are in backticks. */
+export interface Diagnostic {
+  code: string;
+  severity: "error" | "warning";
+  message: string;
+  help: string | null;
+  /** The places involved, the main one first. */
+  labels: Label[];
+  fix: Fix | null;
+}
+
+/** A result for programs and for people. */
+export interface Report<Data> {
+  data: Data;
+  document: Document;
+  diagnostics: Diagnostic[];
+  /** The result in the format that `output` asked for. */
+  text: string | null;
+}
+
+export interface TextFile {
+  file: string;
+  text: string;
+}
+
+/** A whole number is a number. Any other fraction is a string, so that it stays exact. */
+export type Value = number | string | boolean | null;
+
+/** A chance or an average. It is a string such as `7/20` if fractions were asked for. */
+export type Figure = number | string;
+
+export interface Checked {
+  checked: { name: string; errors: number; warnings: number; examples: number; fixed: number }[];
+}
+
+export interface Game {
+  /** What requests and `extends` call it. */
+  name: string;
+  title: string;
+  about: string[];
+  credits: string[];
+  /** The default is first. */
+  actions: string[];
+}
+
+export interface Monster {
+  name: string;
+  /** Its other names. */
+  also: string[];
+  file: string;
+  usable: boolean;
+  stats: Record<string, Value>;
+}
+
+export interface Snippet {
+  language: string;
+  file: string | null;
+  text: string;
+}
+
+export interface Explanation {
+  code: string;
+  title: string;
+  /** Paragraphs of Markdown. */
+  explanation: string;
+  wrong: Snippet[];
+  right: Snippet[];
+}
+
+export interface Licence {
+  title: string;
+  files: string[];
+  paragraphs: string[];
+}
+
+export interface Attempt {
+  ruleset: string;
+  action: string;
+  caster: string;
+  seed: number | null;
+  assumed: string[];
+  budgets: Record<string, Value>;
+  afterwards: string[];
+  undead: {
+    name: string;
+    label: string;
+    outcome: string;
+    rule: string | null;
+    answers: { name: string; value: Value }[];
+    damage: Value;
+    working: string[];
+  }[];
+  /** Indices into `undead`, in the order that they were dealt with. */
+  order: number[];
+}
+
+export interface Odds {
+  ruleset: string;
+  action: string;
+  caster: string;
+  method: "exact" | "sampled";
+  assumed: string[];
+  means: {
+    affected: Figure;
+    outcomes: Record<string, Figure>;
+    hit_dice: Figure | null;
+    damage: Figure | null;
+  };
+  afterwards: Record<string, Figure>;
+  undead: {
+    name: string;
+    outcomes: Record<string, Figure>;
+    damage?: Figure;
+    margins?: Record<string, number>;
+  }[];
+  /** The chance that each number of undead, from 0, is affected. */
+  affected: Figure[];
+  /** The same for each outcome. */
+  counts: Record<string, Figure[]>;
+  trials?: number;
+  seed?: number;
+  margins?: { confidence: number; affected: number[]; mean_affected: number };
+}
+
+export type Cell =
+  | { level: number; value: number; outcomes: Record<string, number> }
+  | { level: number; value: null; gap: string; reason: string };
+
+export interface Comparison {
+  measure: string;
+  varied: string | null;
+  levels: number[];
+  assumed: string[];
+  rulesets: {
+    name: string;
+    title: string;
+    assumed: string[];
+    mean: number | null;
+    undead: {
+      name: string;
+      lowest: { affected: number | null; final: number | null };
+      cells: Cell[];
+    }[];
+  }[];
+  nearest?: string | null;
+  /** For a pair of rule sets. */
+  verdict?: string;
+  changes?: {
+    undead: string;
+    level: number;
+    shift: string;
+    before: number | null;
+    after: number | null;
+  }[];
+}
+
+export interface Handout {
+  ruleset: string;
+  levels: number[];
+  cards: { label: string; undead: { name: string; values: (Value | { gap: string })[] }[] }[];
+  markdown: string;
+}

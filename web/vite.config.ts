@@ -1,0 +1,20 @@
+import { defineConfig } from "vite";
+
+import { markdownTokens } from "./scripts/markdown.js";
+import { singleFile } from "./scripts/single-file.js";
+
+export default defineConfig({
+  base: "./",
+  plugins: [markdownTokens(), singleFile()],
+  // The tutorial comes from `docs/`.
+  server: { fs: { allow: [".."] } },
+  build: {
+    target: "es2022",
+    assetsInlineLimit: () => true,
+    cssCodeSplit: false,
+    modulePreload: false,
+    reportCompressedSize: false,
+    chunkSizeWarningLimit: 2000,
+    rollupOptions: { output: { inlineDynamicImports: true } },
+  },
+});
