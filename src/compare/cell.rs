@@ -127,7 +127,15 @@ impl Figures {
 
     /// The chance that some creature has `outcome`.
     pub fn chance(&self, outcome: Word) -> f64 {
-        self.outcomes.iter().find(|own| own.name == outcome).map_or(0.0, |own| own.chance)
+        self.outcome(outcome).map_or(0.0, |own| own.chance)
+    }
+
+    pub fn outcome(&self, name: Word) -> Option<&OutcomeFigures> {
+        self.outcomes.iter().find(|own| own.name == name)
+    }
+
+    pub fn can_affect(&self) -> bool {
+        self.affected > 0.0
     }
 
     /// Whether a creature can be taken out of the fight for good.

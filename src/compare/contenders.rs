@@ -48,7 +48,7 @@ impl Entrants<'_> {
             let title = format!("{name} = {formula}");
             let settings = [self.settings, std::slice::from_ref(&title)].concat();
             let ruleset = Ruleset::new(source, &settings, self.loader)?;
-            contenders.push(Contender { name: formula, title, ruleset });
+            contenders.push(Contender { name: formula, title, ruleset, settings });
         }
         let within = contenders.first().map(|first| titled(&first.ruleset, self.settings));
         Ok((Some(Varied { name, within: within.unwrap_or_default() }), contenders))
@@ -64,7 +64,12 @@ impl Entrants<'_> {
     fn contender(&self, source: &Arc<Source>, settings: &[String]) -> Result<Contender> {
         let ruleset = Ruleset::new(source, settings, self.loader)?;
         let name = stem(source) + if settings.is_empty() { "" } else { " (changed)" };
-        Ok(Contender { name, title: titled(&ruleset, settings), ruleset })
+        Ok(Contender {
+            name,
+            title: titled(&ruleset, settings),
+            ruleset,
+            settings: settings.to_vec(),
+        })
     }
 }
 

@@ -34,9 +34,13 @@ pub struct Lineup {
 }
 
 /// A creature or a group that the caster faces.
+#[derive(Default)]
 pub struct Row {
     pub label: String,
     pub is_group: bool,
+    pub caster: Option<String>,
+    pub phrase: Option<String>,
+    pub file: Option<String>,
 }
 
 /// One rule set's encounters, row by row.
@@ -177,11 +181,11 @@ impl Cast {
     }
 
     /// Adds a row, once each rule set has its encounter.
-    pub(super) fn push(&mut self, label: String) {
+    pub(super) fn push(&mut self, new: Row) {
         let row = self.rows.len();
         let is_group =
             self.encounters.iter().flat_map(|own| &own[row]).any(|found| found.undead.len() > 1);
-        self.rows.push(Row { label, is_group });
+        self.rows.push(Row { is_group, ..new });
     }
 }
 

@@ -32,6 +32,8 @@ pub struct Contender {
     pub name: String,
     pub title: String,
     pub ruleset: Ruleset,
+    /// The changes that were laid over its file.
+    pub settings: Vec<String>,
 }
 
 /// A definition that is swept.
@@ -51,7 +53,9 @@ pub struct Question {
     pub measure: Measure,
     pub assumed: lineup::Assumed,
     /// By contender, the part of the request that it has words for.
-    requests: Vec<Request>,
+    pub requests: Vec<Request>,
+    /// The names of the user's own files of monsters.
+    pub bestiaries: Vec<String>,
     /// By contender, then row.
     encounters: Vec<lineup::Encounters>,
 }
@@ -79,7 +83,18 @@ impl Question {
             None if rows.iter().any(|row| row.is_group) => Measure::Creatures,
             None => Measure::Affected,
         };
-        Ok(Self { contenders, varied: None, levels, rows, measure, assumed, requests, encounters })
+        let bestiaries = lineup.bestiaries.iter().map(|file| file.name().to_owned()).collect();
+        Ok(Self {
+            contenders,
+            bestiaries,
+            varied: None,
+            levels,
+            rows,
+            measure,
+            assumed,
+            requests,
+            encounters,
+        })
     }
 
     /// The action's name, if one was asked for.

@@ -114,8 +114,19 @@ impl<'a> Reader<'a> {
             self.fill(Owner::Undead, &mut entry.fields, &extra);
         }
         self.read_by_each(cast, |ruleset| self.encounters(ruleset, &drafts))?;
-        for (label, _) in drafts {
-            cast.push(label);
+        for (label, entries) in drafts {
+            let words = |entry: &Entry| {
+                let is_by_dice = entry.span.source.name() == "--hd";
+                let added: Vec<Field> = (entry.fields.iter())
+                    .filter(|own| !entry.span.contains(&own.value.span))
+                    .cloned()
+                    .collect();
+                let own = if is_by_dice { &label } else { entry.span.text() };
+                format!("{own} {}", in_words(&added)).trim().to_owned()
+            };
+            let phrase = Some(entries.iter().map(words).collect::<Vec<_>>().join(" and "));
+            let caster = Some(in_words(&self.base.casters[0].fields));
+            cast.push(super::Row { label, phrase, caster, ..Default::default() });
         }
         Ok(())
     }
@@ -193,7 +204,13 @@ impl<'a> Reader<'a> {
                 Err(problems) => Ok(vec![Err(strangers(problems)?.swap_remove(0))]),
             }
         })?;
-        cast.push(capitalised(name));
+        let caster = roster.casters.first().map(|caster| {
+            let mut fields = caster.fields.clone();
+            fields.retain(|own| !["level", "name"].contains(&&*self.key(Owner::Caster, own)));
+            in_words(&fields)
+        });
+        let file = file.file.as_ref().map(|file| file.name().to_owned());
+        cast.push(super::Row { label: capitalised(name), caster, file, ..Default::default() });
         Ok(())
     }
 }

@@ -2,121 +2,152 @@
 
 use indexmap::IndexMap;
 
-use super::style::{self, FAINT, PLAIN, STRONG, paint};
+use super::document::{Block, Document, Reasoning, TextLine, Tone};
+use super::{Format, Terminal, style};
 use crate::base::text::{list, plural};
 use crate::base::value::Word;
 use crate::compile::Ruleset;
+use crate::engine::assumption::Assumption;
 use crate::engine::attempt::{Attempt, HORDE};
 
 impl Attempt {
     /// The working as `rebuke run` prints it, without colour.
     pub fn to_text(&self, ruleset: &Ruleset) -> String {
-        super::document::terminal::stripped(&text(ruleset, self))
+        document(ruleset, self).write(Format::Terminal(Terminal::PLAIN))
     }
 }
 
-pub fn text(ruleset: &Ruleset, attempt: &Attempt) -> String {
-    let mut out = style::heading(ruleset, &attempt.after, attempt.caster, attempt.action.as_str());
-    out += &body(ruleset, attempt);
-    out += &style::assumed(&attempt.assumed);
-    if attempt.random {
-        out += &format!(
-            "{}\n",
-            paint(FAINT, format!("Seed: {} (repeat these dice with --seed)", attempt.seed))
-        );
+pub fn document(ruleset: &Ruleset, attempt: &Attempt) -> Document {
+    let mut blocks = blocks(ruleset, attempt);
+    if let Some(Block::Lines(result)) = blocks.last_mut().filter(|_| attempt.random) {
+        result.push(TextLine::new(Tone::Faint, format!("Seed: {}", attempt.seed)));
     }
-    out
+    let caster = style::caster(ruleset, &attempt.after, attempt.caster);
+    let subtitle = format!("{caster}: {}", attempt.action);
+    Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
-/// Each creature's working, then what it all came to.
+// SHIM: for the fight's reply, which should use `blocks`.
 pub fn body(ruleset: &Ruleset, attempt: &Attempt) -> String {
-    let has_targets = ruleset
-        .actions
-        .iter()
-        .any(|action| action.name == attempt.action && !action.rules.is_empty());
-    let mut out = String::new();
-    if has_targets {
-        out += &creatures(attempt);
-        out += &summary(ruleset, attempt);
+    let attempt = Attempt { assumed: Vec::new(), ..attempt.clone() };
+    let text = Terminal { colour: true, ..Terminal::PLAIN }
+        .text(&Document::untitled(blocks(ruleset, &attempt)));
+    if ruleset.actions.iter().any(|own| own.name == attempt.action && !own.rules.is_empty()) {
+        format!("\n{text}")
+    } else {
+        text
     }
-    out.extend(attempt.afterwards.iter().map(|line| paint(PLAIN, line) + "\n"));
-    out
 }
 
-fn creatures(attempt: &Attempt) -> String {
+/// Each creature's working, then lines that say what it all came to.
+pub fn blocks(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
+    let action = ruleset.actions.iter().find(|action| action.name == attempt.action);
+    let mut blocks = Vec::new();
+    let mut lines = Vec::new();
+    if action.is_some_and(|action| !action.rules.is_empty()) {
+        blocks.push(Block::Working(creatures(attempt)));
+        lines = result(ruleset, attempt);
+    }
+    lines.extend(attempt.afterwards.iter().map(|line| TextLine::new(Tone::Plain, line)));
+    lines.extend(assumed(&attempt.assumed));
+    blocks.push(Block::Lines(lines));
+    blocks
+}
+
+/// A closing line with the defaults and choices that a result rests on.
+pub fn assumed(assumed: &[Assumption]) -> Option<TextLine> {
+    // A game with many feats has many stats that are simply absent, and one mention does for them.
+    let (absent, mut stated): (Vec<_>, Vec<_>) = assumed.iter().partition(|each| each.is_absent());
+    let are_many = absent.len() > 3;
+    if !are_many {
+        stated = assumed.iter().collect();
+    }
+    let mut parts: Vec<String> = stated.iter().map(ToString::to_string).collect();
+    if are_many {
+        let names: Vec<&str> = absent.iter().map(|each| &*each.name).collect();
+        parts.push(format!("0 or no for {}", names.join(", ")));
+    }
+    let line = TextLine::new(Tone::Faint, format!("Assumed: {}", parts.join(", ")));
+    (!parts.is_empty()).then_some(line)
+}
+
+fn with_outcome(line: TextLine, outcome: Word) -> TextLine {
+    line.and(if outcome == "unaffected" { Tone::Plain } else { Tone::Good }, outcome.as_str())
+}
+
+/// In a horde, like creatures are explained once, and those with no working are only counted.
+fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
+    let is_horde = attempt.undead.len() > HORDE;
     let passed_over =
         (0..attempt.undead.len()).filter(|&index| attempt.undead[index].rule.is_none());
     let mut groups: IndexMap<usize, Vec<usize>> = IndexMap::new();
     for index in attempt.order.iter().copied().chain(passed_over) {
-        let shown_as =
-            if attempt.undead.len() > HORDE { attempt.undead[index].like } else { index };
+        let shown_as = if is_horde { attempt.undead[index].like } else { index };
         groups.entry(shown_as).or_default().push(index);
     }
-    let (mut out, mut others) = (String::new(), IndexMap::<_, usize>::new());
+    let mut steps = Vec::new();
+    let mut others = IndexMap::<_, usize>::new();
     for (&first, members) in &groups {
         let creature = &attempt.undead[first];
-        if creature.working.is_empty() && attempt.undead.len() > HORDE {
+        if is_horde && creature.working.is_empty() {
             *others.entry((creature.outcome, creature.rule)).or_default() += members.len();
-            continue;
-        }
-        let name = paint(STRONG, style::group(&attempt.after, members));
-        if creature.rule.is_none() {
-            out += &format!(
-                "\n{name}: {}\n",
-                paint(PLAIN, format!("not a target: {}", creature.working.join(", ")))
-            );
-            continue;
-        }
-        let place = if creature.place.is_empty() || members.len() > 1 {
-            String::new()
         } else {
-            paint(PLAIN, format!(" ({})", creature.place.join(", ")))
-        };
-        out += &format!("\n{name}{place}: {}\n", style::outcome(creature.outcome));
-        if members.len() > 1 {
-            out += &format!(
-                "  {}\n",
-                paint(FAINT, format!("{} in all; the first is {}:", members.len(), creature.label))
-            );
+            steps.push(explained(attempt, first, members));
         }
-        out.extend(creature.working.iter().map(|line| format!("  {}\n", paint(PLAIN, line))));
     }
     for ((outcome, rule), count) in others {
-        let why = rule.map_or_else(|| "not targets".to_owned(), |rule| format!("rule {rule}"));
-        out += &format!(
-            "\n{}: {} ({why})\n",
-            paint(STRONG, plural(count, "other")),
-            style::outcome(outcome)
-        );
+        let why =
+            rule.map_or_else(|| " (not targets)".to_owned(), |rule| format!(" (rule {rule})"));
+        let who = TextLine::new(Tone::Strong, plural(count, "other")).and(Tone::Plain, ": ");
+        let summary = with_outcome(who, outcome).and(Tone::Plain, why);
+        steps.push(Reasoning { summary, lines: Vec::new() });
     }
-    out
+    steps
 }
 
-fn summary(ruleset: &Ruleset, attempt: &Attempt) -> String {
-    let count =
-        |name: Word| attempt.undead.iter().filter(|creature| creature.outcome == name).count();
-    // `unaffected` is declared first and reads best last.
-    let outcomes = ruleset.outcomes.iter().skip(1).chain(&ruleset.outcomes[..1]);
-    let counted: Vec<_> = outcomes
-        .map(|outcome| (outcome, count(outcome.name)))
-        .filter(|(_, count)| *count > 0)
-        .collect();
-    let counts: Vec<String> = counted
-        .iter()
-        .map(|(outcome, count)| format!("{count} {}", style::outcome(outcome.name)))
-        .collect();
-    let mut out = format!(
-        "\n{} {}\n",
-        paint(STRONG, "Result:"),
-        if counts.is_empty() { "there are no undead".to_owned() } else { counts.join(", ") }
-    );
-    for (outcome, _) in counted.iter().filter(|(outcome, _)| !outcome.description.is_empty()) {
-        out +=
-            &format!("  {}\n", paint(PLAIN, format!("{}: {}", outcome.name, outcome.description)));
+/// The working of the `first` of some like creatures.
+fn explained(attempt: &Attempt, first: usize, members: &[usize]) -> Reasoning {
+    let creature = &attempt.undead[first];
+    let mut who = TextLine::new(Tone::Strong, style::group(&attempt.after, members));
+    let mut lines = Vec::new();
+    if creature.rule.is_none() {
+        let why = format!(": not a target: {}", creature.working.join(", "));
+        return Reasoning { summary: who.and(Tone::Plain, why), lines };
     }
+    if members.len() > 1 {
+        let note = format!("{} in all; the first is {}:", members.len(), creature.label);
+        lines.push(TextLine::new(Tone::Faint, note).indented(1));
+    } else if !creature.place.is_empty() {
+        who = who.and(Tone::Plain, format!(" ({})", creature.place.join(", ")));
+    }
+    lines.extend(creature.working.iter().map(|line| TextLine::new(Tone::Plain, line).indented(1)));
+    Reasoning { summary: with_outcome(who.and(Tone::Plain, ": "), creature.outcome), lines }
+}
+
+fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
+    let mut counts = TextLine::new(Tone::Strong, "Result:");
+    let mut joint = " ";
+    let mut lines = Vec::new();
+    // `unaffected` is declared first and reads best last.
+    for outcome in ruleset.outcomes.iter().skip(1).chain(ruleset.outcomes.iter().take(1)) {
+        let count = attempt.undead.iter().filter(|own| own.outcome == outcome.name).count();
+        if count == 0 {
+            continue;
+        }
+        counts = with_outcome(counts.and(Tone::Plain, format!("{joint}{count} ")), outcome.name);
+        joint = ", ";
+        if !outcome.description.is_empty() {
+            let meaning = format!("{}: {}", outcome.name, outcome.description);
+            lines.push(TextLine::new(Tone::Plain, meaning).indented(1));
+        }
+    }
+    if attempt.undead.is_empty() {
+        counts = counts.and(Tone::Plain, " there are no undead");
+    }
+    lines.insert(0, counts);
     if !attempt.budgets.is_empty() {
         let left = list(attempt.budgets.iter().map(|(name, left)| format!("{name} {left}")), "and");
-        out += &format!("{}\n", paint(PLAIN, format!("Left: {left}")));
+        lines.push(TextLine::new(Tone::Plain, format!("Left: {left}")));
     }
-    out
+    lines
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value as Json, json};
 
-use super::style::{self, FAINT, STRONG, paint};
+use super::document::{Block, Document, Table, TableColumn};
 use crate::base::text::plural;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
@@ -12,43 +12,42 @@ use crate::compile::stats::Domain;
 use crate::input::bestiary::listing::{Listing, Row};
 
 /// A table for each file.
-pub fn text(ruleset: &Ruleset, listing: &Listing) -> String {
-    let mut text = paint(STRONG, ruleset.title()) + "\n";
-    if listing.rows.is_empty() {
-        return text + "No monsters. Add your own with --bestiary FILE.\n";
-    }
-    for rows in listing.rows.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source)) {
-        let heading = format!("{} in {}", plural(rows.len(), "monster"), rows[0].source.name());
-        text += &format!("\n{}\n{}", paint(FAINT, heading), table(ruleset, listing, rows));
-    }
-    text
+pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {
+    let files = listing.rows.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source));
+    let blocks = files.map(|rows| Block::Table(table(ruleset, listing, rows))).collect();
+    let subtitle =
+        if listing.rows.is_empty() { "No monsters. Add a bestiary of your own." } else { "" };
+    Document { title: ruleset.title().to_owned(), subtitle: subtitle.to_owned(), blocks }
 }
 
-fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> String {
+fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
     let mut columns = listing.columns.clone();
     columns.retain(|&id| rows.iter().any(|row| row.stats[id].is_some()));
     // A yes that few monsters have reads better in a list than in a column of its own.
     let (flags, columns): (Vec<_>, Vec<_>) = columns.into_iter().partition(|&id| {
         rows.iter().filter_map(|row| row.stats[id]).all(|value| value == Value::YES)
     });
-    let notes = |row: &Row| {
+    let name = |&id: &usize| ruleset.stats[id].name.to_string();
+    let caption = format!("{} in {}", plural(rows.len(), "monster"), rows[0].source.name());
+    let headings = ["name".to_owned()].into_iter().chain(columns.iter().map(name));
+    let mut table = Table::of_figures(caption, headings);
+    for (column, &id) in table.columns[1..].iter_mut().zip(&columns) {
+        column.is_figures = matches!(ruleset.stats[id].domain, Domain::Numbers { .. });
+    }
+    table.columns.push(TableColumn { heading: String::new(), is_figures: false });
+    for row in rows {
         let flags = flags.iter().filter(|&&id| row.stats[id].is_some());
-        let mut notes: Vec<String> = flags.map(|&id| ruleset.stats[id].name.to_string()).collect();
-        notes.extend((!row.also.is_empty()).then(|| format!("also {}", row.also.join(" | "))));
-        notes.extend(row.spoilt.then(|| "has an error".to_owned()));
-        notes.join(", ")
-    };
-    let line = |row: &Row| {
-        let cells = columns.iter().map(|&id| row.stats[id].map_or("-".into(), |v| v.to_string()));
-        [row.name.clone()].into_iter().chain(cells).chain([notes(row)]).collect()
-    };
-    let titles = columns.iter().map(|&id| ruleset.stats[id].name.to_string());
-    let header = ["name".to_owned()].into_iter().chain(titles).collect();
-    let lines: Vec<Vec<String>> = [header].into_iter().chain(rows.iter().map(line)).collect();
-    style::table(&lines, |at| {
-        let stat = at.checked_sub(1).and_then(|at| columns.get(at));
-        stat.is_some_and(|&id| matches!(ruleset.stats[id].domain, Domain::Numbers { .. }))
-    })
+        let mut notes: Vec<String> = flags.map(name).collect();
+        if !row.also.is_empty() {
+            notes.push(format!("also {}", row.also.join(" | ")));
+        }
+        if row.spoilt {
+            notes.push("has an error".to_owned());
+        }
+        let cell = |&id: &usize| row.stats[id].map_or("-".into(), |value| value.to_string());
+        table.push(&row.name, columns.iter().map(cell).chain([notes.join(", ")]));
+    }
+    table
 }
 
 pub fn json(ruleset: &Ruleset, listing: &Listing) -> Json {

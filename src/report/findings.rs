@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::document::{Block, Document, Line, Tone};
+use super::document::{Block, Document, TextLine, Tone};
 use crate::base::text::{list, plural};
 
 /// What was found in one rule set, or in one encounter under one rule set.
@@ -18,7 +18,7 @@ pub struct Finding {
 }
 
 pub fn document(findings: &[Finding]) -> Document {
-    let lines = findings.iter().map(|finding| Line::new(Tone::Plain, finding.verdict()));
+    let lines = findings.iter().map(|finding| TextLine::new(Tone::Plain, finding.verdict()));
     Document::untitled(vec![Block::Lines(lines.collect())])
 }
 

@@ -9,7 +9,6 @@ pub mod findings;
 pub mod handout;
 pub mod json;
 pub mod odds;
-pub mod odds_page;
 pub mod problems;
 pub mod reference;
 pub mod sheet;
@@ -20,7 +19,7 @@ pub mod style;
 use serde::{Deserialize, Serialize};
 
 use crate::base::diagnostic::Diagnostic;
-use document::{Document, markdown, page, poster, terminal};
+use document::{Document, html, markdown, svg};
 
 /// A result that can be written in any [`Format`]. It serializes as the fields of its JSON.
 pub trait Report: Serialize {
@@ -39,13 +38,27 @@ pub trait Report: Serialize {
 
     /// The result as text in `format`. Only JSON holds the diagnostics.
     fn write(&self, format: Format) -> String {
+        let detail = match format {
+            Format::Csv => return self.csv().unwrap_or_default(),
+            Format::Json => return json_document(self, self.diagnostics()),
+            Format::Terminal(_) | Format::Markdown => Detail::Text,
+            Format::Svg => Detail::Poster,
+            Format::Html => Detail::Page,
+        };
+        self.document(detail).write(format)
+    }
+}
+
+impl Document {
+    /// The document as text in `format`. As CSV, it is the cells of its tables and grids.
+    pub fn write(&self, format: Format) -> String {
         match format {
-            Format::Terminal(look) => terminal::text(&self.document(Detail::Text), look),
-            Format::Markdown => markdown::text(&self.document(Detail::Text)),
-            Format::Html => page::html(&self.document(Detail::Page)),
-            Format::Svg => poster::svg(&self.document(Detail::Poster)),
-            Format::Csv => self.csv().unwrap_or_default(),
-            Format::Json => json_document(self, self.diagnostics()),
+            Format::Terminal(terminal) => terminal.text(self),
+            Format::Markdown => markdown::text(self),
+            Format::Html => html::text(self),
+            Format::Svg => svg::text(self),
+            Format::Csv => self.csv(),
+            Format::Json => json_document(self, &[]),
         }
     }
 }
@@ -65,7 +78,7 @@ pub enum Format {
     Markdown,
     /// One page, with no script.
     Html,
-    /// Its grids as one picture.
+    /// Its grids and charts as one picture. A result with neither gives nothing.
     Svg,
     /// For a spreadsheet. A result with no figures gives nothing.
     Csv,

@@ -1,24 +1,23 @@
-//! Odds for the terminal: a table of creatures, then bars for how many are affected.
+//! The odds of one attempt: each creature's chances, then how many are affected.
 
 use std::ops::Range;
 
 use indexmap::IndexMap;
 
-use super::style::{self, FAINT, PLAIN, STRONG, paint};
+use super::compare::figures::exactly;
+use super::document::charts::{self, Bar};
+use super::document::{Block, Document, Fill, KeyEntry, Table, TableCell, TextLine, Tone};
+use super::{Detail, style};
 use crate::base::number::Number;
 use crate::base::text::{decimal, percent, plural};
-use crate::base::value::Word;
+use crate::compare::Measure;
 use crate::compile::Ruleset;
-use crate::engine::odds::{Figure, Method, Odds};
+use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The most rows in each table.
-pub const CREATURE_ROWS: usize = 40;
+const CREATURE_ROWS: usize = 40;
 const COUNT_ROWS: usize = 24;
-/// The width of the longest bar.
-const BAR: f64 = 20.0;
-/// Where the bars are in [`counts`].
-pub const BAR_COLUMN: usize = 2;
 /// Standard errors in a margin that holds 95 times in 100.
 const CONFIDENCE: f64 = 1.96;
 
@@ -40,170 +39,229 @@ pub fn margin(chance: f64, trials: u64) -> f64 {
 /// The same for the mean of a sampled distribution.
 pub fn margin_of_mean(distribution: &[Figure], trials: u64) -> f64 {
     let mean = Odds::mean(distribution).to_f64();
-    let variance: f64 = distribution
-        .iter()
-        .enumerate()
-        .map(|(count, chance)| chance.to_f64() * (count as f64 - mean).powi(2))
-        .sum();
+    let spread = |count: usize| distribution[count].to_f64() * (count as f64 - mean).powi(2);
+    let variance: f64 = (0..distribution.len()).map(spread).sum();
     CONFIDENCE * (variance / trials as f64).sqrt()
 }
 
-pub fn text(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds) -> String {
-    let mut out = style::heading(ruleset, encounter, odds.caster, &doing(odds));
-    let (creatures, averaged) = creatures(encounter, odds);
-    out += &format!("\n{}", style::table(&creatures, |column| column > 0));
-    out.extend(averaged.map(|note| paint(FAINT, note) + "\n"));
-    out += &format!("\n{}\n", style::table(&counts(odds), |column| column != BAR_COLUMN));
-    out += &format!("{} {}\n", paint(STRONG, "On average:"), paint(PLAIN, means(odds)));
-    out.extend(afterwards(odds).map(|line| paint(PLAIN, line) + "\n"));
-    out += &style::assumed(&odds.assumed);
-    out.extend(sampled(odds).map(|note| paint(FAINT, note) + "\n"));
-    out
-}
+pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: Detail) -> Document {
+    let alike = alike(encounter, odds);
+    let is_averaged = alike.is_none();
+    let groups = alike.unwrap_or_else(|| by_name(odds));
+    let bins = bins(odds);
 
-/// The action, and how its odds were found.
-pub fn doing(odds: &Odds) -> String {
-    match odds.method {
-        Method::Exact => format!("{}, exact odds", odds.action),
-        Method::Sampled { trials, .. } => {
-            format!("{}, odds sampled from {}", odds.action, plural(trials, "trial"))
-        }
+    let mut blocks = vec![Block::Heading("Each creature".to_owned())];
+    if detail != Detail::Text && !is_averaged {
+        blocks.push(shares(odds, &groups));
     }
-}
+    blocks.push(Block::Table(creatures(odds, &groups)));
+    if is_averaged {
+        blocks.push(Block::Notes(vec![
+            "Each row is an average. JSON and CSV give every creature.".into(),
+        ]));
+    }
+    blocks.push(Block::Heading("How many".to_owned()));
+    if detail != Detail::Text {
+        blocks.push(distribution(&bins));
+    }
+    blocks.push(Block::Table(counts(odds, &bins)));
+    // A page begins with the answer. A terminal ends with it, where the eye is.
+    blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds));
 
-pub fn means(odds: &Odds) -> String {
-    let within = |distribution| match odds.method {
-        Method::Exact => String::new(),
-        Method::Sampled { trials, .. } => format!(" ± {:.3}", margin_of_mean(distribution, trials)),
+    let method = match odds.method {
+        Method::Exact => "exact odds".to_owned(),
+        Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "trial")),
     };
-    let mut means =
-        vec![format!("{}{} affected", mean(&Odds::mean(&odds.affected)), within(&odds.affected))];
-    means.extend(
-        odds.counts
-            .iter()
-            .map(|(outcome, chances)| format!("{} {outcome}", mean(&Odds::mean(chances)))),
-    );
-    means.extend(odds.hit_dice.iter().map(|dice| format!("{} Hit Dice affected", mean(dice))));
-    means.extend(odds.damage.iter().map(|damage| format!("{} damage", mean(damage))));
-    means.join(", ")
+    let caster = style::caster(ruleset, encounter, odds.caster);
+    let subtitle = format!("{caster}: {}, {method}", odds.action);
+    Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
-pub fn afterwards(odds: &Odds) -> impl Iterator<Item = String> {
-    odds.afterwards.iter().map(|(line, figure)| format!("Afterwards, {line}: {}", chance(figure)))
+fn summary(odds: &Odds) -> Block {
+    let mut affected = mean(&Odds::mean(&odds.affected));
+    if let Method::Sampled { trials, .. } = odds.method {
+        affected += &format!(" ± {:.3}", margin_of_mean(&odds.affected, trials));
+    }
+    let mut means = format!(" {affected} affected");
+    for (outcome, chances) in &odds.counts {
+        means += &format!(", {} {outcome}", mean(&Odds::mean(chances)));
+    }
+    means.extend(odds.hit_dice.iter().map(|dice| format!(", {} Hit Dice affected", mean(dice))));
+    means.extend(odds.damage.iter().map(|damage| format!(", {} damage", mean(damage))));
+
+    let mut lines = vec![TextLine::new(Tone::Strong, "On average:").and(Tone::Plain, means)];
+    for (line, figure) in &odds.afterwards {
+        lines.push(TextLine::new(Tone::Plain, format!("Afterwards, {line}: {}", chance(figure))));
+    }
+    lines.extend(super::attempt::assumed(&odds.assumed));
+    if let Method::Sampled { trials, seed } = odds.method {
+        let margin = margin(0.5, trials) * 100.0;
+        let trust = format!("each chance is within ±{margin:.3} points 95 times in 100");
+        lines
+            .push(TextLine::new(Tone::Faint, format!("Sampled, not exact: {trust}. Seed: {seed}")));
+    }
+    Block::Lines(lines)
 }
 
-/// How far sampled odds can be trusted.
-pub fn sampled(odds: &Odds) -> Option<String> {
-    let Method::Sampled { trials, seed } = odds.method else { return None };
-    let margin = margin(0.5, trials) * 100.0;
-    Some(format!(
-        "Sampled, not exact: each chance is within ±{margin:.3} points 95 times in 100. Seed: {seed}"
-    ))
+/// Creatures that share a row.
+struct RowOfCreatures {
+    label: String,
+    members: Vec<usize>,
 }
 
-/// A row for each group of like creatures, or if those are too many for each name, with a note.
-pub fn creatures(encounter: &Encounter, odds: &Odds) -> (Vec<Vec<String>>, Option<&'static str>) {
-    let columns: Vec<&str> = ["unaffected"]
-        .into_iter()
-        .chain(odds.counts.iter().map(|count| count.0.as_str()))
-        .collect();
-    let cells = |members: &[usize]| -> Vec<String> {
-        let share = Number::ONE.over(Number::whole(members.len() as i64)).unwrap_or(Number::ONE);
-        let average = |figures: Vec<&Figure>| {
-            figures.into_iter().cloned().reduce(|a, b| a.plus(&b)).map(|sum| sum.times(share))
-        };
-        let creatures = || members.iter().map(|&index| &odds.undead[index]);
-        let chances = columns.iter().map(|outcome| {
-            average(creatures().filter_map(|creature| creature.chance(outcome)).collect())
-                .as_ref()
-                .map(chance)
-        });
-        let damage = odds.damage.iter().map(|_| {
-            average(creatures().filter_map(|creature| creature.damage.as_ref()).collect())
-                .as_ref()
-                .map(mean)
-        });
-        chances.chain(damage).map(|cell| cell.unwrap_or_else(|| "-".to_owned())).collect()
-    };
+/// A row for each name and set of chances, unless those are too many.
+fn alike(encounter: &Encounter, odds: &Odds) -> Option<Vec<RowOfCreatures>> {
     let mut alike: IndexMap<(&str, Vec<String>), Vec<usize>> = IndexMap::new();
     for (index, creature) in odds.undead.iter().enumerate() {
-        alike.entry((&creature.name, cells(&[index]))).or_default().push(index);
+        alike.entry((&creature.name, cells(odds, &[index]))).or_default().push(index);
         if alike.len() > CREATURE_ROWS {
-            break;
+            return None;
         }
     }
-    let header =
-        ["Creature"].iter().chain(&columns).chain(odds.damage.as_ref().map(|_| &"mean damage"));
-    let mut rows = vec![header.map(|title| (*title).to_owned()).collect()];
-    if alike.len() <= CREATURE_ROWS {
-        rows.extend(alike.into_iter().map(|((_, cells), members)| {
-            [vec![style::group(encounter, &members)], cells].concat()
-        }));
-        return (rows, None);
-    }
+    let row =
+        |members: Vec<_>| RowOfCreatures { label: style::group(encounter, &members), members };
+    Some(alike.into_values().map(row).collect())
+}
+
+fn by_name(odds: &Odds) -> Vec<RowOfCreatures> {
     let mut named: IndexMap<&str, Vec<usize>> = IndexMap::new();
     for (index, creature) in odds.undead.iter().enumerate() {
         let listed = named.len() < CREATURE_ROWS || named.contains_key(&*creature.name);
         named.entry(if listed { &creature.name } else { "others" }).or_default().push(index);
     }
-    rows.extend(named.iter().map(|(name, members)| {
-        [vec![format!("{} x {name}", members.len())], cells(members)].concat()
-    }));
-    (rows, Some("Each row is an average. --json and --format csv give every creature."))
+    let row = |(name, members): (&str, Vec<usize>)| RowOfCreatures {
+        label: format!("{} x {name}", members.len()),
+        members,
+    };
+    named.into_iter().map(row).collect()
+}
+
+fn outcomes(odds: &Odds) -> impl Iterator<Item = &'static str> {
+    odds.counts.iter().map(|(outcome, _)| outcome.as_str())
+}
+
+/// The average, over some creatures, of each chance and of any damage.
+fn cells(odds: &Odds, members: &[usize]) -> Vec<String> {
+    let share = Number::ONE.over(Number::whole(members.len() as i64)).unwrap_or(Number::ONE);
+    let cell = |of: &dyn Fn(&CreatureOdds) -> Option<&Figure>, show: fn(&Figure) -> String| {
+        let figures = members.iter().filter_map(|&index| of(&odds.undead[index]));
+        sum(figures).map_or("-".to_owned(), |sum| show(&sum.times(share)))
+    };
+    let mut cells = Vec::new();
+    for outcome in ["unaffected"].into_iter().chain(outcomes(odds)) {
+        cells.push(cell(&|creature| creature.chance(outcome), chance));
+    }
+    if odds.damage.is_some() {
+        cells.push(cell(&|creature| creature.damage.as_ref(), mean));
+    }
+    cells
+}
+
+fn creatures(odds: &Odds, rows: &[RowOfCreatures]) -> Table {
+    let mut headings = vec!["Creature", "unaffected"];
+    headings.extend(outcomes(odds));
+    if odds.damage.is_some() {
+        headings.push("mean damage");
+    }
+    let mut table = Table::of_figures("", headings);
+    for row in rows {
+        table.push(&row.label, cells(odds, &row.members));
+    }
+    table
+}
+
+fn in_full(chance: &Figure) -> String {
+    match chance {
+        Figure::Float(chance) => exactly(Measure::Affected, *chance),
+        Figure::Fraction(_) => chance.to_string(),
+    }
+}
+
+/// A bar for each row of like creatures.
+fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
+    let bar = |row: &RowOfCreatures| {
+        let creature = &odds.undead[row.members[0]];
+        let length = |outcome| creature.chance(outcome).map_or(0.0, Figure::to_f64);
+        let lengths: Vec<f64> = outcomes(odds).map(length).collect();
+        let mut detail = row.label.clone();
+        for (outcome, chance) in &creature.outcomes {
+            detail += &format!("\n{outcome}: {}", in_full(chance));
+        }
+        Bar { label: row.label.clone(), figure: percent(lengths.iter().sum()), lengths, detail }
+    };
+    let bars: Vec<Bar> = rows.iter().map(bar).collect();
+    let mut key = KeyEntry::of_shares(outcomes(odds));
+    key.push(KeyEntry::of_fill(Fill::Gap, "unaffected"));
+    Block::Charts { charts: vec![charts::bars("The chance of being affected", &bars, true)], key }
+}
+
+/// Some neighbouring counts of creatures.
+struct Bin {
+    label: String,
+    counts: Range<usize>,
+    /// The chance that the number affected is one of them.
+    chance: Figure,
+    /// That chance as a share of the greatest.
+    length: f64,
 }
 
 /// The outcomes that are counted beside `affected`. A lone one would only repeat it.
-fn others(odds: &Odds) -> &[(Word, Vec<Figure>)] {
-    if odds.counts.len() > 1 { &odds.counts } else { &[] }
+fn counted(odds: &Odds) -> impl Iterator<Item = &(crate::Word, Vec<Figure>)> {
+    odds.counts.iter().filter(|_| odds.counts.len() > 1)
 }
 
-/// The counts worth showing, in few enough ranges, each with its label.
-pub fn bins(odds: &Odds) -> Vec<(String, Range<usize>)> {
-    let others = others(odds);
-    let columns = || [&odds.affected].into_iter().chain(others.iter().map(|count| &count.1));
+/// The counts worth showing, in few enough ranges.
+fn bins(odds: &Odds) -> Vec<Bin> {
+    let columns = || counted(odds).map(|(_, chances)| chances).chain([&odds.affected]);
     let least = if odds.affected.len() <= COUNT_ROWS { 0.0 } else { 5e-5 };
-    let shown: Vec<usize> = (0..odds.affected.len())
-        .filter(|&count| columns().any(|column| column[count].to_f64() > least))
-        .collect();
+    let is_shown = |&count: &usize| columns().any(|column| column[count].to_f64() > least);
+    let shown: Vec<usize> = (0..odds.affected.len()).filter(is_shown).collect();
     let width = shown.len().div_ceil(COUNT_ROWS).max(1);
-    let mut bins: Vec<usize> = shown.iter().map(|count| count / width).collect();
-    bins.dedup();
-    let labelled = |bin: usize| {
-        let counts = bin * width..((bin + 1) * width).min(odds.affected.len());
-        let last = if counts.len() == 1 { String::new() } else { format!("-{}", counts.end - 1) };
-        (format!("{}{last}", counts.start), counts)
-    };
-    bins.into_iter().map(labelled).collect()
+    let mut bins = Vec::new();
+    for near in shown.chunk_by(|a, b| a / width == b / width) {
+        let first = near[0] / width * width;
+        let last = (first + width).min(odds.affected.len()) - 1;
+        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let chance = total(&odds.affected[first..=last]);
+        bins.push(Bin { label, counts: first..last + 1, length: chance.to_f64(), chance });
+    }
+    let tallest = bins.iter().map(|bin| bin.length).fold(f64::MIN_POSITIVE, f64::max);
+    bins.into_iter().map(|bin| Bin { length: bin.length / tallest, ..bin }).collect()
 }
 
-pub fn sum(chances: &[Figure]) -> Figure {
-    chances.iter().cloned().reduce(|a, b| a.plus(&b)).unwrap_or(Figure::Float(0.0))
+fn sum<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Figure> {
+    figures.cloned().reduce(|a, b| a.plus(&b))
+}
+
+fn total(chances: &[Figure]) -> Figure {
+    sum(chances.iter()).unwrap_or(Figure::Float(0.0))
 }
 
 /// The distribution of the number affected, and of each outcome's count beside it.
-pub fn counts(odds: &Odds) -> Vec<Vec<String>> {
-    let (others, bins) = (others(odds), bins(odds));
-    let tallest = bins
-        .iter()
-        .map(|(_, counts)| sum(&odds.affected[counts.clone()]).to_f64())
-        .fold(f64::MIN_POSITIVE, f64::max);
-    let cell =
-        |figure: Figure| if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(&figure) };
-    let header = ["How many", "affected", "", "at least"]
-        .into_iter()
-        .chain(others.iter().map(|count| count.0.as_str()));
-    let mut rows = vec![header.map(str::to_owned).collect::<Vec<_>>()];
-    for (label, counts) in bins {
-        let exactly = sum(&odds.affected[counts.clone()]);
-        let bar = bar(exactly.to_f64() / tallest);
-        let mut row = vec![label, cell(exactly), bar, cell(sum(&odds.affected[counts.start..]))];
-        row.extend(others.iter().map(|count| cell(sum(&count.1[counts.clone()]))));
-        rows.push(row);
+fn counts(odds: &Odds, bins: &[Bin]) -> Table {
+    let cell = |figure: &Figure| {
+        TableCell::from(if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(figure) })
+    };
+    let others = counted(odds).map(|(outcome, _)| outcome.as_str());
+    let headings = ["How many", "affected", "at least"].into_iter().chain(others);
+    let mut table = Table::of_figures("", headings);
+    for bin in bins {
+        let exactly = TableCell { bar: Some(bin.length), ..cell(&bin.chance) };
+        let mut cells = vec![exactly, cell(&total(&odds.affected[bin.counts.start..]))];
+        cells.extend(counted(odds).map(|(_, chances)| cell(&total(&chances[bin.counts.clone()]))));
+        table.push(&bin.label, cells);
     }
-    rows
+    table
 }
 
-fn bar(share: f64) -> String {
-    let eighths = (share * BAR * 8.0).round() as usize;
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+fn distribution(bins: &[Bin]) -> Block {
+    let bar = |bin: &Bin| Bar {
+        label: bin.label.clone(),
+        lengths: vec![bin.length],
+        figure: percent(bin.chance.to_f64()),
+        detail: format!("{} affected: {}", bin.label, in_full(&bin.chance)),
+    };
+    let bars: Vec<Bar> = bins.iter().map(bar).collect();
+    let chart = charts::bars("The chance that exactly so many are affected", &bars, false);
+    Block::Charts { charts: vec![chart], key: Vec::new() }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::document::{Block, Document, Line, Table, Tone};
+use super::document::{Block, Document, Table, TextLine, Tone};
 use crate::base::code::{Explanation, Snippet};
 use crate::base::licences::Licence;
 use crate::compile::Ruleset;
@@ -54,7 +54,7 @@ pub fn explanation(page: &Explanation) -> Document {
         [(Tone::Marked, "Wrong:", &page.wrong), (Tone::Good, "Right:", &page.right)]
     {
         if !snippets.is_empty() {
-            blocks.push(Block::Lines(vec![Line::new(tone, heading)]));
+            blocks.push(Block::Lines(vec![TextLine::new(tone, heading)]));
             blocks.extend(snippets.iter().map(|each| snippet(each, names_files)));
         }
     }
@@ -64,12 +64,13 @@ pub fn explanation(page: &Explanation) -> Document {
 fn snippet(snippet: &Snippet, names_file: bool) -> Block {
     let mut lines = Vec::new();
     if let Some(file) = snippet.file.filter(|_| names_file) {
-        lines.push(Line::new(Tone::Faint, format!("# {file}")));
+        lines.push(TextLine::new(Tone::Faint, format!("# {file}")));
     }
     let prompt = if snippet.file.is_none() { "$ " } else { "" };
-    lines
-        .extend(snippet.text.lines().map(|text| Line::new(Tone::Plain, format!("{prompt}{text}"))));
-    Block::Lines(lines.into_iter().map(|line| line.indented(2)).collect())
+    lines.extend(
+        snippet.text.lines().map(|text| TextLine::new(Tone::Plain, format!("{prompt}{text}"))),
+    );
+    Block::Code(lines.into_iter().map(|line| line.indented(2)).collect())
 }
 
 pub fn licences(licences: &[Licence]) -> Vec<Block> {

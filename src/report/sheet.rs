@@ -5,78 +5,64 @@ use crate::base::text::harmless;
 use crate::engine::odds::{Figure, Method, Odds};
 use crate::input::Encounter;
 
-/// A user's text as a cell that no spreadsheet will take for a formula.
-pub fn text_cell(text: &str) -> String {
+/// Text as a cell that no spreadsheet will take for a formula.
+fn cell(text: &str) -> String {
     let text = harmless(text);
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    let is_number = text.parse::<f64>().is_ok_and(f64::is_finite);
+    if is_formula && !is_number { format!("'{text}") } else { text }
 }
 
-/// Rows as CSV. Users' text in them must have been through [`text_cell`].
-pub fn csv(rows: impl IntoIterator<Item = Vec<String>>) -> String {
+pub fn csv(rows: Vec<Vec<String>>) -> String {
     let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
     for row in rows {
-        writer.write_record(row).expect("writing to memory cannot fail");
+        let cells = row.iter().map(|text| cell(text));
+        writer.write_record(cells).expect("writing to memory cannot fail");
     }
-    String::from_utf8_lossy(&writer.into_inner().expect("writing to memory cannot fail"))
-        .into_owned()
+    let bytes = writer.into_inner().expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 /// One figure a row, which suits a pivot table.
 pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
-    let header = ["figure", "creature", "outcome", "count", "value", "method", "margin"]
-        .map(String::from)
-        .to_vec();
-    let row =
-        |figure: &str, creature: &str, outcome: &str, count: Option<usize>, value: &Figure| {
-            let (method, margin) = match odds.method {
-                Method::Exact => ("exact", None),
-                Method::Sampled { trials, .. } => (
-                    "sampled",
-                    figure.ends_with("chance").then(|| margin(value.to_f64(), trials).to_string()),
-                ),
-            };
-            let count = count.map(|count| count.to_string()).unwrap_or_default();
-            vec![
-                figure.to_owned(),
-                text_cell(creature),
-                text_cell(outcome),
-                count,
-                value.to_string(),
-                method.to_owned(),
-                margin.unwrap_or_default(),
-            ]
-        };
-    let mut rows = vec![header];
+    let header = ["figure", "creature", "outcome", "count", "value", "method", "margin"];
+    let mut rows = vec![header.map(String::from).to_vec()];
+    let mut add = |[figure, creature, outcome, count]: [&str; 4], value: &Figure| {
+        let mut method = "exact";
+        let mut within = String::new();
+        if let Method::Sampled { trials, .. } = odds.method {
+            method = "sampled";
+            if figure.ends_with("chance") {
+                within = margin(value.to_f64(), trials).to_string();
+            }
+        }
+        let row = [figure, creature, outcome, count, &value.to_string(), method, &within];
+        rows.push(row.map(String::from).to_vec());
+    };
     for (creature, chances) in encounter.undead.iter().zip(&odds.undead) {
         let label = creature.label();
-        rows.extend(
-            chances
-                .outcomes
-                .iter()
-                .map(|(outcome, chance)| row("chance", &label, outcome.as_str(), None, chance)),
-        );
-        rows.extend(
-            chances.damage.iter().map(|damage| row("mean damage", &label, "", None, damage)),
-        );
+        for (outcome, chance) in &chances.outcomes {
+            add(["chance", &label, outcome.as_str(), ""], chance);
+        }
+        if let Some(damage) = &chances.damage {
+            add(["mean damage", &label, "", ""], damage);
+        }
     }
-    for (outcome, chances) in [("affected", &odds.affected)]
-        .into_iter()
-        .chain(odds.counts.iter().map(|(outcome, chances)| (outcome.as_str(), chances)))
-    {
-        rows.extend(
-            chances
-                .iter()
-                .enumerate()
-                .map(|(count, chance)| row("count chance", "", outcome, Some(count), chance)),
-        );
-        rows.push(row("mean count", "", outcome, None, &Odds::mean(chances)));
+    let outcomes = odds.counts.iter().map(|(outcome, chances)| (outcome.as_str(), chances));
+    for (outcome, chances) in [("affected", &odds.affected)].into_iter().chain(outcomes) {
+        for (count, chance) in chances.iter().enumerate() {
+            add(["count chance", "", outcome, &count.to_string()], chance);
+        }
+        add(["mean count", "", outcome, ""], &Odds::mean(chances));
     }
-    rows.extend(odds.hit_dice.iter().map(|dice| row("mean hit dice", "", "affected", None, dice)));
-    rows.extend(odds.damage.iter().map(|damage| row("mean damage", "", "", None, damage)));
-    rows.extend(
-        odds.afterwards
-            .iter()
-            .map(|(line, chance)| row("afterwards chance", "", line.as_str(), None, chance)),
-    );
+    if let Some(dice) = &odds.hit_dice {
+        add(["mean hit dice", "", "affected", ""], dice);
+    }
+    if let Some(damage) = &odds.damage {
+        add(["mean damage", "", "", ""], damage);
+    }
+    for (line, chance) in &odds.afterwards {
+        add(["afterwards chance", "", line.as_str(), ""], chance);
+    }
     csv(rows)
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use anstyle::{AnsiColor, Style};
 
 use crate::base::text::{align, harmless, list};
-use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::engine::assumption::Assumption;
@@ -13,22 +12,10 @@ use crate::input::Encounter;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const MARKED: Style = AnsiColor::Yellow.on_default();
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{}{style:#}", harmless(&text.to_string()))
-}
-
-pub fn outcome(name: Word) -> String {
-    paint(if name == "unaffected" { PLAIN } else { GOOD }, name)
-}
-
-/// The rule set's title, then who does what.
-pub fn heading(ruleset: &Ruleset, encounter: &Encounter, caster: usize, doing: &str) -> String {
-    let who = self::caster(ruleset, encounter, caster);
-    format!("{}\n{}\n", paint(STRONG, ruleset.title()), paint(PLAIN, format!("{who}: {doing}")))
 }
 
 /// A caster's name and level, as plain text.
@@ -50,23 +37,10 @@ pub fn table(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> String {
         .collect()
 }
 
-/// A closing line with the defaults and choices that a result rests on.
+// SHIM: for the fight's reply, which should use `attempt::blocks`.
 pub fn assumed(assumed: &[Assumption]) -> String {
-    // A game with many feats has many stats that are simply absent, and one mention does for them.
-    let unset: Vec<&str> =
-        assumed.iter().filter(|each| each.is_absent()).map(|each| &*each.name).collect();
-    let many = unset.len() > 3;
-    let mut stated: Vec<String> = assumed
-        .iter()
-        .filter(|entry| !many || !entry.is_absent())
-        .map(ToString::to_string)
-        .collect();
-    stated.extend(many.then(|| format!("0 or no for {}", unset.join(", "))));
-    if stated.is_empty() {
-        String::new()
-    } else {
-        paint(FAINT, format!("Assumed: {}", stated.join(", "))) + "\n"
-    }
+    let line = super::attempt::assumed(assumed);
+    line.map_or(String::new(), |line| paint(Style::new().dimmed(), line.text()) + "\n")
 }
 
 /// Names a group of creatures of one name: `Ghoul 2`, `Ghoul 1-3, 7`, or `40 x Ghoul`.

@@ -13,7 +13,7 @@ use crate::engine::answers::Request;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::Odds;
 use crate::engine::odds::sample::{Counts, Sampler};
-use crate::report::document::Document;
+use crate::report::document::{Case, Document};
 use crate::report::{self, Detail, Report};
 
 /// Batches of trials for each thread in one slice.
@@ -99,6 +99,31 @@ impl Workspace<'_> {
             .map_err(|problems| setting.explain(problems))
         })?;
         Ok(Job::new(Sample { sampling, done: 0, counts: Vec::new() }))
+    }
+}
+
+impl From<Case> for RunRequest {
+    fn from(case: Case) -> Self {
+        let level = case.level.map(|level| format!("level {level}"));
+        let caster: Vec<String> = case.caster.into_iter().chain(level).collect();
+        Self {
+            rules: Rules { name: case.rules.unwrap_or_default(), settings: case.settings },
+            sides: Sides {
+                file: case.file,
+                casters: vec![caster.join(", ")],
+                undead: Vec::from_iter(case.undead),
+                bestiaries: case.bestiaries,
+            },
+            attempt: Request::of(case.action.as_deref(), None, &[], &case.choices),
+            seed: 0,
+        }
+    }
+}
+
+impl From<Case> for OddsRequest {
+    fn from(case: Case) -> Self {
+        let RunRequest { rules, sides, attempt, .. } = case.into();
+        Self { rules, sides, attempt, ..Self::default() }
     }
 }
 
@@ -211,7 +236,7 @@ impl Work for Sample {
 
 impl Report for RunResult {
     fn document(&self, _: Detail) -> Document {
-        Document::painted(report::attempt::text(&self.setting.ruleset, &self.attempt))
+        report::attempt::document(&self.setting.ruleset, &self.attempt)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
@@ -228,10 +253,7 @@ impl Serialize for RunResult {
 impl Report for OddsResult {
     fn document(&self, detail: Detail) -> Document {
         let Setting { ruleset, encounter, .. } = &self.setting;
-        match detail {
-            Detail::Text => Document::painted(report::odds::text(ruleset, encounter, &self.odds)),
-            _ => report::odds_page::document(ruleset, encounter, &self.odds),
-        }
+        report::odds::document(ruleset, encounter, &self.odds, detail)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {

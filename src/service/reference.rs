@@ -124,7 +124,7 @@ impl Report for Shown {
 
 impl Report for BestiaryResult {
     fn document(&self, _: Detail) -> Document {
-        Document::painted(bestiary::text(&self.ruleset, &self.listing))
+        bestiary::document(&self.ruleset, &self.listing)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {

@@ -6,44 +6,39 @@ use super::figures::significant;
 use super::{is_pair, nearest_to, verdict};
 use crate::compare::changes::{changes, rise};
 use crate::compare::{Cell, Comparison, Figures};
-use crate::report::sheet::{self, text_cell};
+use crate::report::sheet;
 
 /// One cell a row, which suits a pivot table. Each outcome's chance has a column.
 pub fn csv(comparison: &Comparison) -> String {
-    let (question, outcomes) = (&comparison.question, comparison.outcomes());
-    let header = ["ruleset", "undead", "level", "measure", "value", "change", "gap", "reason"];
-    let header = header.into_iter().chain(outcomes.iter().map(|name| name.as_str()));
-    let mut rows: Vec<Vec<String>> = vec![header.chain(["assumed"]).map(text_cell).collect()];
+    let question = &comparison.question;
+    let outcomes = comparison.outcomes();
+    let mut header =
+        vec!["ruleset", "undead", "level", "measure", "value", "change", "gap", "reason"];
+    header.extend(outcomes.iter().map(|name| name.as_str()));
+    header.push("assumed");
+    let mut rows: Vec<Vec<String>> = vec![header.into_iter().map(String::from).collect()];
+    let number =
+        |value: Option<f64>| value.map_or(String::new(), |it| significant(it, 12).to_string());
     for (index, contender) in question.contenders.iter().enumerate() {
         let name = if question.varied.is_some() { &contender.title } else { &contender.name };
-        let assumed = format!(
-            "{} {}",
-            question.assumed.sentences().join(" "),
-            comparison
-                .assumed(index)
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join(", ")
-        );
+        let stats: Vec<_> = comparison.assumed(index).iter().map(ToString::to_string).collect();
+        let assumed = format!("{} {}", question.assumed.sentences().join(" "), stats.join(", "));
         for (at, cell) in comparison.grid(index).iter().enumerate() {
-            let (figures, gap) = (cell.as_ref().ok(), cell.as_ref().err().map(|gap| &gap.problem));
+            let figures = cell.as_ref().ok();
+            let problem = cell.as_ref().err().map(|gap| &gap.problem);
             let first = comparison.grid(0)[at].as_ref().ok().filter(|_| index > 0);
-            let number = |value: Option<f64>| {
-                value.map(|value| significant(value, 12).to_string()).unwrap_or_default()
-            };
             let mut row = vec![
-                text_cell(name),
-                text_cell(&question.rows[at / question.levels.len()].label),
+                name.clone(),
+                question.rows[at / question.levels.len()].label.clone(),
                 question.levels[at % question.levels.len()].to_string(),
-                text_cell(question.measure.name()),
+                question.measure.name().to_owned(),
                 number(figures.map(|figures| figures.value)),
                 number(first.zip(figures).map(|(first, own)| rise(first.value, own.value))),
-                gap.map_or("", |problem| problem.code.as_str()).to_owned(),
-                text_cell(gap.map_or("", |problem| &problem.message)),
+                problem.map_or("", |problem| problem.code.as_str()).to_owned(),
+                problem.map_or("", |problem| &problem.message).to_owned(),
             ];
             row.extend(outcomes.iter().map(|&name| number(figures.map(|own| own.chance(name)))));
-            row.push(text_cell(assumed.trim()));
+            row.push(assumed.trim().to_owned());
             rows.push(row);
         }
     }

@@ -48,16 +48,43 @@ pub fn size(measure: Measure, rise: f64) -> String {
     if size == "0" { "<0.01".to_owned() } else { size }
 }
 
-/// A gap's mark, and its few words.
-pub fn gap_words(kind: GapKind) -> (&'static str, &'static str) {
-    match kind {
-        GapKind::Refused => ("x", "refused"),
-        GapKind::Beyond => ("/", "beyond the rules"),
-        GapKind::Kind => ("?", "not in the bestiary"),
-        GapKind::Stat => ("??", "needs a stat"),
-        GapKind::Word => ("~", "not in these rules"),
-        GapKind::Work => ("..", "too much work"),
-        GapKind::Mistake => ("!", "error in the rules"),
+impl GapKind {
+    /// What stands for it in a grid.
+    pub(in crate::report) fn mark(self) -> &'static str {
+        match self {
+            Self::Refused => "x",
+            Self::Beyond => "/",
+            Self::Kind => "?",
+            Self::Stat => "??",
+            Self::Word => "~",
+            Self::Work => "..",
+            Self::Mistake => "!",
+        }
+    }
+
+    pub(in crate::report) fn words(self) -> &'static str {
+        match self {
+            Self::Refused => "refused",
+            Self::Beyond => "beyond the rules",
+            Self::Kind => "not in the bestiary",
+            Self::Stat => "needs a stat",
+            Self::Word => "not in these rules",
+            Self::Work => "too much work",
+            Self::Mistake => "error in the rules",
+        }
+    }
+}
+
+/// Where a cell is: `Ghoul, level 3`.
+pub fn place(question: &Question, foe: usize, level: usize) -> String {
+    format!("{}, level {}", question.rows[foe].label, question.levels[level])
+}
+
+/// A cell's value [`exactly`], or its gap.
+pub fn in_full(measure: Measure, cell: &Cell) -> String {
+    match cell {
+        Ok(figures) => exactly(measure, figures.value),
+        Err(gap) => gap.kind().words().to_owned(),
     }
 }
 
@@ -65,7 +92,7 @@ pub fn gap_words(kind: GapKind) -> (&'static str, &'static str) {
 pub fn detail(measure: Measure, cell: &Cell) -> String {
     let figures = match cell {
         Ok(figures) => figures,
-        Err(gap) => return format!("{}: {}", gap_words(gap.kind()).1, gap.problem.message),
+        Err(gap) => return format!("{}: {}", gap.kind().words(), gap.problem.message),
     };
     let mut text = format!("{}: {}", measure.name(), exactly(measure, figures.value));
     for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {

@@ -1,169 +1,224 @@
 //! A comparison's cells as grids: of the measure, of its change, and of the outcomes' shares.
 
-use super::Detail;
-use super::figures::{self, brief, exactly, gap_words, with_unit};
+use super::figures::{self, brief, in_full, with_unit};
+use crate::base::text::percent;
 use crate::compare::changes::{changes, rise};
-use crate::compare::{Cell, Comparison, Figures, Gap, Measure};
-use crate::report::document::{Block, Fill, Grid, Key, Square, Swatch};
+use crate::compare::{Cell, Comparison, Figures, Gap, Measure, Question};
+use crate::report::Detail;
+use crate::report::document::{
+    Block, Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch,
+};
 
-/// A cell's contender, row and level, each as an index.
-type Place = [usize; 3];
-const CONTENDER: usize = 0;
-const ROW: usize = 1;
-const LEVEL: usize = 2;
-
-fn cell(comparison: &Comparison, place: Place) -> &Cell {
-    &comparison.line(place[CONTENDER], place[ROW])[place[LEVEL]]
+/// One of the three ways in which cells differ.
+#[derive(Clone, Copy, PartialEq)]
+enum Axis {
+    Contender,
+    Foe,
+    Level,
 }
 
-/// The first line of what a square shows on hover.
-fn heading(comparison: &Comparison, place: Place) -> String {
-    let question = &comparison.question;
-    format!("{}, level {}", question.rows[place[ROW]].label, question.levels[place[LEVEL]])
-}
-
-/// A grid for each contender, unless the contenders read better side by side within a grid.
-fn arranged(comparison: &Comparison, square: impl Fn(Place) -> Square) -> Vec<Grid> {
-    let question = &comparison.question;
-    let sizes = [question.contenders.len(), question.rows.len(), question.levels.len()];
-    let [each, down, across] = match sizes {
-        [1, ..] => [CONTENDER, ROW, LEVEL],
-        [_, _, 1] if question.varied.is_some() => [LEVEL, CONTENDER, ROW],
-        [_, _, 1] => [LEVEL, ROW, CONTENDER],
-        [_, rows, _] if rows == 1 || question.varied.is_some() => [ROW, CONTENDER, LEVEL],
-        _ => [CONTENDER, ROW, LEVEL],
-    };
-    let name = |axis, at: usize| match axis {
-        CONTENDER if each == CONTENDER || (down == CONTENDER && question.varied.is_some()) => {
-            question.contenders[at].title.clone()
+impl Axis {
+    fn size(self, question: &Question) -> usize {
+        match self {
+            Self::Contender => question.contenders.len(),
+            Self::Foe => question.rows.len(),
+            Self::Level => question.levels.len(),
         }
-        CONTENDER => question.contenders[at].name.clone(),
-        ROW => question.rows[at].label.clone(),
-        _ if each == LEVEL => format!("Level {}", question.levels[at]),
-        _ => question.levels[at].to_string(),
-    };
-    let grid = |first| {
-        let line = |second| {
-            let squares = (0..sizes[across]).map(|third| {
-                let mut place = [0; 3];
-                (place[each], place[down], place[across]) = (first, second, third);
-                square(place)
-            });
-            (name(down, second), squares.collect())
-        };
-        Grid {
-            // A lone rule set's title is already at the top.
-            title: if sizes[CONTENDER] == 1 { String::new() } else { name(each, first) },
-            across: if across == LEVEL { "Level" } else { "" }.to_owned(),
-            columns: (0..sizes[across]).map(|at| name(across, at)).collect(),
-            lines: (0..sizes[down]).map(line).collect(),
+    }
+
+    /// The heading of a row or a column.
+    fn label(self, question: &Question, at: usize) -> String {
+        match self {
+            Self::Contender if question.varied.is_none() => question.contenders[at].name.clone(),
+            Self::Level => question.levels[at].to_string(),
+            _ => self.title(question, at),
         }
-    };
-    (0..sizes[each]).map(grid).collect()
+    }
+
+    /// The heading of a whole grid.
+    fn title(self, question: &Question, at: usize) -> String {
+        match self {
+            Self::Contender => question.contenders[at].title.clone(),
+            Self::Foe => question.rows[at].label.clone(),
+            Self::Level => format!("Level {}", question.levels[at]),
+        }
+    }
+
+    fn case(self, question: &Question, at: usize) -> Case {
+        match self {
+            Self::Contender => {
+                let request = &question.requests[at];
+                Case {
+                    rules: Some(question.contenders[at].ruleset.source.short_name().to_owned()),
+                    settings: question.contenders[at].settings.clone(),
+                    action: question.action().map(str::to_owned),
+                    choices: request.choices.iter().map(|line| line.text().to_owned()).collect(),
+                    bestiaries: question.bestiaries.clone(),
+                    ..Case::default()
+                }
+            }
+            Self::Foe => {
+                let foe = &question.rows[at];
+                Case {
+                    caster: foe.caster.clone(),
+                    undead: foe.phrase.clone(),
+                    file: foe.file.clone(),
+                    ..Case::default()
+                }
+            }
+            Self::Level => Case { level: Some(question.levels[at]), ..Case::default() },
+        }
+    }
+
+    fn column(self, question: &Question, at: usize) -> GridColumn {
+        GridColumn { label: self.label(question, at), case: self.case(question, at) }
+    }
+
+    fn row(self, question: &Question, at: usize, squares: Vec<Square>) -> GridRow {
+        GridRow { label: self.label(question, at), case: self.case(question, at), squares }
+    }
 }
 
-fn square(brief: String, full: String, fill: Fill) -> Square {
-    Square { brief, full, detail: String::new(), fill, flagged: false }
+/// What there is a grid for each of, what goes down it, and what goes across. That is a grid for
+/// each contender, unless the contenders read better side by side within a grid.
+fn arrangement(question: &Question) -> [Axis; 3] {
+    use Axis::{Contender, Foe, Level};
+    let is_sweep = question.varied.is_some();
+    match [Contender, Foe, Level].map(|axis| axis.size(question)) {
+        [1, ..] => [Contender, Foe, Level],
+        [_, _, 1] if is_sweep => [Level, Contender, Foe],
+        [_, _, 1] => [Level, Foe, Contender],
+        [_, foes, _] if foes == 1 || is_sweep => [Foe, Contender, Level],
+        _ => [Contender, Foe, Level],
+    }
+}
+
+fn square(brief: impl Into<String>, full: impl Into<String>, fill: Fill) -> Square {
+    Square { brief: brief.into(), full: full.into(), detail: String::new(), fill, flagged: false }
 }
 
 fn empty(gap: &Gap) -> Square {
-    let (mark, words) = gap_words(gap.kind());
-    square(mark.to_owned(), words.to_owned(), Fill::Gap)
+    square(gap.kind().mark(), gap.kind().words(), Fill::Gap)
 }
 
 /// Grids with a square for each cell, which `draw` gives if it has figures.
 fn of_cells(
     comparison: &Comparison,
+    subject: &GridSubject,
     detail: Detail,
     draw: impl Fn(&Figures) -> Square,
 ) -> Vec<Grid> {
-    arranged(comparison, |place| {
-        let cell = cell(comparison, place);
+    let question = &comparison.question;
+    let axes @ [each, down, across] = arrangement(question);
+    let square = |place: [usize; 3]| {
+        let mut by_axis = [0; 3];
+        for (axis, at) in axes.into_iter().zip(place) {
+            by_axis[axis as usize] = at;
+        }
+        let [contender, foe, level] = by_axis;
+        let cell = &comparison.line(contender, foe)[level];
         let mut square = cell.as_ref().map_or_else(empty, &draw);
         if detail != Detail::Text {
-            let known = figures::detail(comparison.question.measure, cell);
-            square.detail = format!("{}\n{known}", heading(comparison, place));
+            let known = figures::detail(question.measure, cell);
+            square.detail = format!("{}\n{known}", figures::place(question, foe, level));
         }
         square
-    })
+    };
+    let columns = || 0..across.size(question);
+    let grid = |grid| {
+        let row = |row| {
+            down.row(question, row, columns().map(|column| square([grid, row, column])).collect())
+        };
+        // A lone rule set's title is already at the top.
+        let is_alone = question.contenders.len() == 1;
+        Grid {
+            title: if is_alone { String::new() } else { each.title(question, grid) },
+            subject: subject.clone(),
+            across: if across == Axis::Level { "Level" } else { "" }.to_owned(),
+            columns: columns().map(|column| across.column(question, column)).collect(),
+            rows: (0..down.size(question)).map(row).collect(),
+            case: each.case(question, grid),
+        }
+    };
+    (0..each.size(question)).map(grid).collect()
 }
 
 pub fn amounts(comparison: &Comparison, detail: Detail) -> [Block; 2] {
-    let (measure, ceiling) = (comparison.question.measure, comparison.ceiling());
-    let share = |value: f64| Fill::Amount(if value > 0.0 { value / ceiling } else { 0.0 });
-    let grids = of_cells(comparison, detail, |figures| Square {
-        flagged: figures.can_finish(),
-        ..square(
-            brief(measure, figures.value),
-            with_unit(measure, figures.value),
-            share(figures.value),
-        )
+    let measure = comparison.question.measure;
+    let ceiling = comparison.ceiling();
+    let fill = |value: f64| Fill::Amount { value: if value > 0.0 { value / ceiling } else { 0.0 } };
+    let grids = of_cells(comparison, &GridSubject::Amounts, detail, |figures| {
+        let value = figures.value;
+        let square = square(brief(measure, value), with_unit(measure, value), fill(value));
+        Square { flagged: figures.can_finish(), ..square }
     });
-    let steps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|step| step * ceiling);
-    let steps = steps.into_iter().take(if ceiling > 0.0 { 5 } else { 1 });
-    let mut key: Key =
-        steps.map(|value| (Swatch::Square(share(value)), with_unit(measure, value))).collect();
-    let finals = figures::final_outcomes(comparison);
-    key.extend(finals.map(|names| (Swatch::Flag, format!("can be {names}"))));
+    let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|step| step * ceiling).to_vec();
+    steps.dedup();
+    let entry = |value| KeyEntry::of_fill(fill(value), with_unit(measure, value));
+    let mut key: Vec<KeyEntry> = steps.into_iter().map(entry).collect();
+    if let Some(names) = figures::final_outcomes(comparison) {
+        key.push(KeyEntry::new(Swatch::Flag, format!("can be {names}")));
+    }
     let heading = if measure.is_chance() { "The chances" } else { "The averages" };
-    [Block::Heading(heading.to_owned()), Block::Grids(grids, key)]
+    [Block::Heading(heading.to_owned()), Block::Grids { grids, key }]
 }
 
 /// The second contender's measure less the first's, in the rows where they differ.
 pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
     let question = &comparison.question;
-    let (measure, changes) = (question.measure, changes(comparison, |figures| figures.value));
+    let measure = question.measure;
+    let changes = changes(comparison, |figures| figures.value);
     if changes.is_empty() {
         return Vec::new();
     }
     // A small change should look small, even if it is the largest here.
     let rises = changes.iter().filter_map(|change| Some(change.rise()?.abs()));
     let largest = rises.fold(comparison.ceiling() / 4.0, f64::max);
-    let changed = |place: Place| {
-        let cells = [0, 1].map(|contender| cell(comparison, [contender, place[ROW], place[LEVEL]]));
-        let mut changed = match cells {
-            [Ok(before), Ok(after)] => signed(measure, rise(before.value, after.value), largest),
-            [Err(_), Ok(_)] => square("new".into(), "only after".into(), Fill::Gap),
-            [Ok(_), Err(_)] => square("old".into(), "only before".into(), Fill::Gap),
-            [Err(_), Err(gap)] => empty(gap),
-        };
+    let square = |foe, level: usize| {
+        let before = &comparison.line(0, foe)[level];
+        let after = &comparison.line(1, foe)[level];
+        let mut square = changed(measure, before, after, largest);
         if detail != Detail::Text {
-            let [before, after] = cells.map(|cell| match cell {
-                Ok(figures) => exactly(measure, figures.value),
-                Err(gap) => gap_words(gap.kind()).1.to_owned(),
-            });
-            changed.detail =
-                format!("{}\nbefore: {before}\nafter: {after}", heading(comparison, place));
+            let place = figures::place(question, foe, level);
+            let [before, after] = [before, after].map(|cell| in_full(measure, cell));
+            square.detail = format!("{place}\nbefore: {before}\nafter: {after}");
         }
-        changed
+        square
     };
     // Levels at either end where nothing changes are left out of text, where room is short.
     let is_changed = |level: &i64| changes.iter().any(|change| change.level == *level);
     let is_kept = |level: &i64| detail != Detail::Text || is_changed(level);
     let first = question.levels.iter().position(is_kept).unwrap_or(0);
     let last = question.levels.iter().rposition(is_kept).unwrap_or(0);
-    let line = |rows: &[crate::compare::changes::Change]| {
-        let squares = (first..=last).map(|level| changed([0, rows[0].row, level]));
-        (question.rows[rows[0].row].label.clone(), squares.collect())
-    };
+    let row =
+        |foe| Axis::Foe.row(question, foe, (first..=last).map(|at| square(foe, at)).collect());
     let grid = Grid {
         title: format!("The change{}", if measure.is_chance() { ", in points" } else { "" }),
+        subject: GridSubject::Difference { before: Axis::Contender.case(question, 0).into() },
         across: "Level".to_owned(),
-        columns: question.levels[first..=last].iter().map(ToString::to_string).collect(),
-        lines: changes.chunk_by(|a, b| a.row == b.row).map(line).collect(),
+        columns: (first..=last).map(|at| Axis::Level.column(question, at)).collect(),
+        rows: changes.chunk_by(|a, b| a.row == b.row).map(|own| row(own[0].row)).collect(),
+        case: Axis::Contender.case(question, 1),
     };
     let key = [(-0.6, "− harder"), (0.0, "the same"), (0.6, "+ easier")]
-        .map(|(share, meaning)| (Swatch::Square(Fill::Change(share)), meaning.to_owned()));
-    vec![Block::Heading("Where it changes".to_owned()), Block::Grids(vec![grid], key.to_vec())]
+        .map(|(value, meaning)| KeyEntry::of_fill(Fill::Change { value }, meaning));
+    let heading = Block::Heading("Where it changes".to_owned());
+    vec![heading, Block::Grids { grids: vec![grid], key: key.into() }]
 }
 
-fn signed(measure: Measure, rise: f64, largest: f64) -> Square {
+fn changed(measure: Measure, before: &Cell, after: &Cell, largest: f64) -> Square {
+    let rise = match (before, after) {
+        (Ok(before), Ok(after)) => rise(before.value, after.value),
+        (Err(_), Ok(_)) => return square("new", "only after", Fill::Gap),
+        (Ok(_), Err(_)) => return square("old", "only before", Fill::Gap),
+        (Err(_), Err(gap)) => return empty(gap),
+    };
+    let fill = Fill::Change { value: rise / largest };
     if rise == 0.0 {
-        return square("·".to_owned(), "·".to_owned(), Fill::Change(0.0));
+        return square("·", "·", Fill::Change { value: 0.0 });
     }
-    let sign = if rise > 0.0 { '+' } else { '-' };
-    let (brief, full) = (brief(measure, rise.abs()), figures::size(measure, rise));
-    square(format!("{sign}{brief}"), format!("{sign}{full}"), Fill::Change(rise / largest))
+    let sign = if rise > 0.0 { "+" } else { "-" }.to_owned();
+    square(sign.clone() + &brief(measure, rise.abs()), sign + &figures::size(measure, rise), fill)
 }
 
 /// Each cell as a stack of its outcomes.
@@ -172,21 +227,19 @@ pub fn shares(comparison: &Comparison) -> Vec<Block> {
     if outcomes.len() < 2 {
         return Vec::new();
     }
-    let grids = of_cells(comparison, Detail::Page, |figures| {
-        let shares = outcomes.iter().enumerate().filter_map(|(series, name)| {
-            Some((series, figures.outcomes.iter().find(|own| own.name == *name)?.share))
-        });
-        square(String::new(), String::new(), Fill::Shares(shares.collect()))
+    let grids = of_cells(comparison, &GridSubject::Shares, Detail::Page, |figures| {
+        let share = |name| figures.outcome(name).map_or(0.0, |own| own.share);
+        let shares: Vec<f64> = outcomes.iter().copied().map(share).collect();
+        let present = outcomes.iter().zip(&shares).filter(|(_, share)| **share > 0.0);
+        let parts = present.map(|(name, share)| format!("{} {name}", percent(*share)));
+        square("", parts.collect::<Vec<_>>().join(", "), Fill::Shares { shares })
     });
-    let series =
-        outcomes.iter().enumerate().map(|(series, name)| (vec![(series, 1.0)], name.as_str()));
-    let key = [(Vec::new(), "unaffected")].into_iter().chain(series);
-    let key = key.map(|(shares, name)| (Swatch::Square(Fill::Shares(shares)), name.to_owned()));
+    let mut key = vec![KeyEntry::of_fill(Fill::Shares { shares: Vec::new() }, "unaffected")];
+    key.extend(KeyEntry::of_shares(&outcomes));
+    let how = "Each square is filled by the outcomes' shares, in this order from the top.";
     vec![
-        Block::Heading("Outcomes".to_owned()),
-        Block::Paragraph(
-            "Each square is filled by the outcomes' shares, in this order from the top.".into(),
-        ),
-        Block::Grids(grids, key.collect()),
+        Block::Heading("Outcomes".into()),
+        Block::Paragraph(how.into()),
+        Block::Grids { grids, key },
     ]
 }

@@ -1,49 +1,43 @@
-//! A chart for each row, of the measure against the caster's level.
+//! A chart for each foe, of the measure against the caster's level.
 
-use super::figures::{exactly, gap_words, with_unit};
+use super::figures::{in_full, place, with_unit};
 use crate::compare::Comparison;
-use crate::report::document::charts::{self, Lines, MOST_SERIES};
-use crate::report::document::{Block, Swatch};
+use crate::report::document::charts::{self, MOST_SERIES, Reading};
+use crate::report::document::{Block, KeyEntry, Swatch};
 
 pub fn by_level(comparison: &Comparison) -> Vec<Block> {
     let question = &comparison.question;
-    let (measure, ceiling, count) =
-        (question.measure, comparison.ceiling(), question.contenders.len());
+    let ceiling = comparison.ceiling();
     if question.levels.len() < 2 || ceiling <= 0.0 {
         return Vec::new();
     }
+    let count = question.contenders.len();
     let drawn = count.min(MOST_SERIES);
     let shown: Vec<usize> = (0..drawn).map(|at| at * (count - 1) / (drawn - 1).max(1)).collect();
-    let chart = |(row, title): (usize, &str)| {
-        let step = |(at, &level): (usize, &i64)| {
-            let values = shown.iter().map(|&contender| {
-                let value = match &comparison.line(contender, row)[at] {
-                    Ok(figures) => exactly(measure, figures.value),
-                    Err(gap) => gap_words(gap.kind()).1.to_owned(),
-                };
-                format!("\n{}: {value}", question.contenders[contender].name)
-            });
-            (level, format!("{title}, level {level}{}", values.collect::<String>()))
-        };
-        let heights = |&contender: &usize| {
-            let cells = comparison.line(contender, row).iter();
-            cells.map(|cell| Some(cell.as_ref().ok()?.value / ceiling)).collect()
-        };
-        charts::lines(&Lines {
-            title,
-            across: "caster level",
-            steps: question.levels.iter().enumerate().map(step).collect(),
-            scale: [0.0, 0.5, 1.0].map(|height| with_unit(measure, height * ceiling)),
-            series: shown.iter().map(heights).collect(),
-        })
+    let reading = |foe, level: usize| {
+        let mut heights = Vec::new();
+        let mut detail = place(question, foe, level);
+        for &contender in &shown {
+            let cell = &comparison.line(contender, foe)[level];
+            let name = &question.contenders[contender].name;
+            heights.push(cell.as_ref().ok().map(|figures| figures.value / ceiling));
+            detail += &format!("\n{name}: {}", in_full(question.measure, cell));
+        }
+        Reading { level: question.levels[level], heights, detail }
     };
-    let titles = question.rows.iter().map(|row| row.label.as_str());
-    let key = (shown.iter().enumerate())
-        .map(|(series, &at)| (Swatch::Line(series), question.contenders[at].title.clone()));
+    let scale = [0.0, 0.5, 1.0].map(|height| with_unit(question.measure, height * ceiling));
+    let chart = |foe: usize| {
+        let readings: Vec<_> = (0..question.levels.len()).map(|at| reading(foe, at)).collect();
+        charts::lines(&question.rows[foe].label, &scale, &readings)
+    };
+    let entry = |series: usize| {
+        KeyEntry::new(Swatch::Line { series }, &question.contenders[shown[series]].title)
+    };
     let mut blocks = vec![Block::Heading("Level by level".to_owned())];
-    blocks.extend(
-        (drawn < count).then(|| Block::Paragraph(format!("{drawn} of the {count} are drawn."))),
-    );
-    blocks.push(Block::Pictures(titles.enumerate().map(chart).collect(), key.collect()));
+    if drawn < count {
+        blocks.push(Block::Paragraph(format!("{drawn} of the {count} are drawn.")));
+    }
+    let charts = (0..question.rows.len()).map(chart).collect();
+    blocks.push(Block::Charts { charts, key: (0..drawn).map(entry).collect() });
     blocks
 }

@@ -7,10 +7,10 @@ mod lines;
 mod notes;
 pub mod verdict;
 
-use self::figures::{gap_words, what_is_measured, with_unit};
-use super::document::{Block, Document, Table};
+use self::figures::{what_is_measured, with_unit};
+use super::document::{Block, Document, Table, TableCell};
 use crate::base::text::plural;
-use crate::compare::{Comparison, Figures};
+use crate::compare::{Comparison, Figures, Gap};
 
 pub use super::Detail;
 
@@ -28,18 +28,16 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
         _ => format!("Turning undead in {}", plural(contenders.len(), "rule set")),
     };
     let mut blocks: Vec<Block> = nearest(comparison, target).map(Block::Lead).into_iter().collect();
-    let lowest = [Block::Heading("Lowest level".to_owned()), Block::Table(lowest(comparison))];
-    let lowest = lowest.into_iter().filter(|_| question.levels.len() > 1);
     if is_pair(comparison) {
         let (lead, points) = verdict::verdict(comparison);
         blocks.extend([Block::Lead(lead), Block::List(points)]);
         blocks.extend(grids::difference(comparison, detail));
-        blocks.extend(lowest);
+        blocks.extend(lowest(comparison));
         blocks.extend(grids::amounts(comparison, detail));
     } else {
         blocks.extend(means(comparison).filter(|_| question.varied.is_some() || target.is_some()));
         blocks.extend(grids::amounts(comparison, detail));
-        blocks.extend(lowest);
+        blocks.extend(lowest(comparison));
     }
     if detail == Detail::Page {
         blocks.extend(lines::by_level(comparison));
@@ -75,58 +73,73 @@ fn nearest(comparison: &Comparison, target: Option<f64>) -> Option<String> {
 
 fn means(comparison: &Comparison) -> Option<Block> {
     let question = &comparison.question;
-    let header = vec![
-        question.varied.as_ref().map_or("Rules", |varied| &varied.name).into(),
-        "average".into(),
-    ];
-    let means = question.contenders.iter().zip(comparison.means()?);
-    let rows = means.map(|(each, mean)| vec![each.name.clone(), with_unit(question.measure, mean)]);
-    let caption = "Over every case in which they all have odds".to_owned();
-    let table =
-        Table { caption, rows: [header].into_iter().chain(rows).collect(), ..Table::default() };
+    let heading = question.varied.as_ref().map_or("Rules", |varied| &varied.name);
+    let caption = "Over every case in which they all have odds";
+    let mut table = Table::of_figures(caption, [heading, "average"]);
+    for (contender, mean) in question.contenders.iter().zip(comparison.means()?) {
+        table.push(&contender.name, [with_unit(question.measure, mean)]);
+    }
     (comparison.grid(0).len() > 1).then_some(Block::Table(table))
 }
 
-/// The lowest level for each outcome, or with many contenders for any outcome and for a final one.
-fn lowest(comparison: &Comparison) -> Table {
-    let question = &comparison.question;
-    let level = |contender, row, can: &dyn Fn(&Figures) -> bool| match comparison
-        .lowest(contender, row, can)
-    {
-        Ok(level) => level.map_or_else(|| "never".to_owned(), |level| level.to_string()),
-        Err(gap) => gap_words(gap.kind()).0.to_owned(),
-    };
-    let affects = |figures: &Figures| figures.affected > 0.0;
-    let mut table = Table { rows: vec![vec!["Undead".to_owned()]], ..Table::default() };
-    table.rows.extend(question.rows.iter().map(|row| vec![row.label.clone()]));
-    if question.contenders.len() == 1 || is_pair(comparison) {
-        let both = if is_pair(comparison) { ", before → after" } else { "" };
-        table.caption = format!("The lowest of these levels at which each result can happen{both}");
-        for outcome in [None].into_iter().chain(comparison.outcomes().into_iter().map(Some)) {
-            table.rows[0].push(outcome.map_or("affected", crate::Word::as_str).to_owned());
-            let can = |own: &Figures| outcome.map_or(own.affected, |name| own.chance(name)) > 0.0;
-            for row in 0..question.rows.len() {
-                let mut levels: Vec<String> =
-                    (0..question.contenders.len()).map(|each| level(each, row, &can)).collect();
-                levels.dedup();
-                table.marked.extend((levels.len() > 1).then(|| (row + 1, table.rows[0].len() - 1)));
-                table.rows[row + 1].push(levels.join(" → "));
-            }
-        }
-        return table;
+fn level_in_words(lowest: Result<Option<i64>, &Gap>) -> String {
+    match lowest {
+        Ok(Some(level)) => level.to_string(),
+        Ok(None) => "never".to_owned(),
+        Err(gap) => gap.kind().mark().to_owned(),
     }
-    let finals = figures::final_outcomes(comparison);
-    let second = finals.as_ref().map(|names| format!(" / be {names}")).unwrap_or_default();
-    table.caption = format!("The lowest of these levels at which each can be affected{second}");
-    for (index, contender) in question.contenders.iter().enumerate() {
-        table.rows[0].push(contender.name.clone());
-        for row in 0..question.rows.len() {
-            let mut cell = level(index, row, &affects);
-            if finals.is_some() && matches!(comparison.lowest(index, row, affects), Ok(Some(_))) {
-                cell += &format!(" / {}", level(index, row, &Figures::can_finish));
-            }
-            table.rows[row + 1].push(cell);
-        }
+}
+
+/// The lowest level for each outcome, under one contender or before and after.
+fn lowest_by_outcome(comparison: &Comparison) -> Table {
+    let question = &comparison.question;
+    let both = if is_pair(comparison) { ", before → after" } else { "" };
+    let caption = format!("The lowest of these levels at which each result can happen{both}");
+    let outcomes = comparison.outcomes();
+    let names = outcomes.iter().map(|name| name.as_str());
+    let mut table = Table::of_figures(caption, ["Undead", "affected"].into_iter().chain(names));
+    for (at, foe) in question.rows.iter().enumerate() {
+        let cell = |can: &dyn Fn(&Figures) -> bool| {
+            let level = |contender| level_in_words(comparison.lowest(contender, at, can));
+            let mut levels: Vec<String> = (0..question.contenders.len()).map(level).collect();
+            levels.dedup();
+            TableCell { marked: levels.len() > 1, ..levels.join(" → ").into() }
+        };
+        let cells = outcomes.iter().map(|&name| cell(&|own| own.chance(name) > 0.0));
+        table.push(&foe.label, [cell(&Figures::can_affect)].into_iter().chain(cells));
     }
     table
+}
+
+/// The lowest level for any outcome and for a final one, under each of many contenders.
+fn lowest_by_contender(comparison: &Comparison) -> Table {
+    let question = &comparison.question;
+    let finals = figures::final_outcomes(comparison);
+    let second = finals.as_ref().map(|names| format!(" / be {names}")).unwrap_or_default();
+    let caption = format!("The lowest of these levels at which each can be affected{second}");
+    let names = question.contenders.iter().map(|contender| &*contender.name);
+    let mut table = Table::of_figures(caption, ["Undead"].into_iter().chain(names));
+    for (at, foe) in question.rows.iter().enumerate() {
+        let cell = |contender| {
+            let affected = comparison.lowest(contender, at, Figures::can_affect);
+            if finals.is_none() || !matches!(affected, Ok(Some(_))) {
+                return level_in_words(affected);
+            }
+            let finished = comparison.lowest(contender, at, Figures::can_finish);
+            format!("{} / {}", level_in_words(affected), level_in_words(finished))
+        };
+        table.push(&foe.label, (0..question.contenders.len()).map(cell));
+    }
+    table
+}
+
+/// The table of lowest levels, if there are several levels.
+fn lowest(comparison: &Comparison) -> Vec<Block> {
+    if comparison.question.levels.len() < 2 {
+        return Vec::new();
+    }
+    let is_few = comparison.question.contenders.len() == 1 || is_pair(comparison);
+    let table =
+        if is_few { lowest_by_outcome(comparison) } else { lowest_by_contender(comparison) };
+    vec![Block::Heading("Lowest level".to_owned()), Block::Table(table)]
 }

@@ -5,7 +5,6 @@ use std::hash::Hash;
 use indexmap::{IndexMap, IndexSet};
 
 use super::Detail;
-use super::figures::gap_words;
 use crate::base::text::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure};
 
@@ -17,9 +16,8 @@ pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
         }
         first.into_iter().map(|(kind, gap)| (kind, reason(gap, detail))).collect()
     });
-    let gap = |((kind, reason), whose)| {
-        let (mark, words) = gap_words(kind);
-        format!("{} ({mark}){whose}{reason}.", capitalised(words))
+    let gap = |((kind, reason), whose): ((GapKind, String), String)| {
+        format!("{} ({}){whose}{reason}.", capitalised(kind.words()), kind.mark())
     };
     let mut notes: Vec<String> = gaps.into_iter().map(gap).collect();
     let hurts = by_contender(comparison, |contender| {

@@ -1,109 +1,106 @@
-//! Line charts and bar charts.
+//! Line charts and bar charts, each narrow enough for a phone.
 
 pub use super::colour::MOST_SERIES;
-use super::colour::{Colour, RULE, WHITE};
-use super::picture::{FAINT, LABEL, Look, Picture, Shape, TITLE};
+use super::colour::{Colour, RULE};
+use super::picture::{Chart, FAINT, Font, LABEL, TITLE};
 use super::{Fill, shortened};
 
-/// Lines over shared steps, such as levels.
-pub struct Lines<'a> {
-    pub title: &'a str,
-    pub across: &'a str,
-    /// In rising order, each with the text to show on hover.
-    pub steps: Vec<(i64, String)>,
-    /// The labels at the bottom, the middle and the top.
-    pub scale: [String; 3],
-    /// By series, then step, a height from 0 to 1. A line breaks where there is none.
-    pub series: Vec<Vec<Option<f64>>>,
-}
+/// The edges of the area that lines are drawn in.
+const LEFT: f64 = 36.0;
+const RIGHT: f64 = 252.0;
+const TOP: f64 = 28.0;
+const BOTTOM: f64 = 128.0;
+/// The height of a bar.
+const BAR: f64 = 19.0;
 
-pub fn lines(chart: &Lines) -> Picture {
-    let (left, right, top, bottom) = (36.0, 252.0, 28.0, 128.0);
-    let mut picture = Picture { height: 160.0, ..Picture::new(chart.title, 262.0) };
-    picture.text([0.0, 14.0], &shortened(chart.title, 34), TITLE);
-    let (first, last) = (chart.steps[0].0, chart.steps[chart.steps.len() - 1].0);
-    let unit = (right - left) / (last - first).max(1) as f64;
-    let x = |step: i64| left + (step - first) as f64 * unit;
-    let y = |height: f64| bottom - height * (bottom - top);
-    let strip = (right - left) / chart.steps.len() as f64;
-    let mut labelled = f64::MIN;
-    for (step, _) in &chart.steps {
-        let is_round = *step == first || step % 5 == 0 || chart.steps.len() <= 10;
-        if is_round && x(*step) - labelled > 16.0 {
-            labelled = x(*step);
-            picture.text([labelled, bottom + 15.0], &step.to_string(), FAINT.centred());
-        }
-    }
-    picture.text([f64::midpoint(left, right), bottom + 28.0], chart.across, FAINT.centred());
-    for (label, height) in chart.scale.iter().zip([0.0, 0.5, 1.0]) {
-        let points = vec![[left, y(height)], [right, y(height)]];
-        picture.shapes.push(Shape::Line { points, colour: RULE, dashes: "none", width: 1.0 });
-        picture.text([left - 5.0, y(height) + 4.0], label, FAINT.right());
-    }
-    for (series, heights) in chart.series.iter().enumerate() {
-        let points = chart.steps.iter().zip(heights);
-        let points: Vec<_> =
-            points.map(|(step, height)| Some([x(step.0), y((*height)?)])).collect();
-        for unbroken in points.split(Option::is_none) {
-            match *unbroken {
-                [] => {}
-                [Some(at)] => {
-                    picture.shapes.push(Shape::Dot { at, fill: Colour::of_series(series) });
-                }
-                _ => picture.series(unbroken.iter().flatten().copied().collect(), series),
-            }
-        }
-    }
-    for (step, detail) in &chart.steps {
-        let (at, size) = ([x(*step) - strip / 2.0, top], [strip, bottom - top]);
-        picture.hover(at, size, detail);
-    }
-    picture
-}
-
-pub struct Bar {
-    pub label: String,
-    /// Series, each with its length from 0 to 1 and the text on it.
-    pub parts: Vec<(usize, f64, String)>,
-    /// The text after it.
-    pub figure: String,
+/// What a line chart shows at one caster level.
+pub struct Reading {
+    pub level: i64,
+    /// For each series, a height from 0 to 1. A line breaks where there is none.
+    pub heights: Vec<Option<f64>>,
+    /// The text to show on hover.
     pub detail: String,
 }
 
-/// Bars that run across. With `track`, what each leaves over is drawn too.
-pub fn bars(title: &str, bars: &[Bar], track: bool) -> Picture {
-    let mut picture = Picture::new(title, 380.0);
-    picture.paragraph(title, TITLE);
-    let widest = |text: &dyn Fn(&Bar) -> String| {
-        bars.iter().map(|bar| LABEL.width(&text(bar)) + 10.0).fold(0.0, f64::max)
-    };
-    let left = widest(&|bar| shortened(&bar.label, 22));
-    let length = picture.width - left - widest(&|bar| bar.figure.clone());
-    picture.height += 6.0;
-    for bar in bars {
-        let top = picture.height;
-        picture.height += 22.0;
+/// Lines through `readings`, whose levels rise. `scale` labels the bottom, the middle and the top.
+pub fn lines(title: &str, scale: &[String; 3], readings: &[Reading]) -> Chart {
+    let mut chart = Chart::new(title, [262.0, 160.0]);
+    chart.text([0.0, 14.0], &shortened(title, 34), TITLE);
+    let [first, .., last] = readings else { return chart };
+    let unit = (RIGHT - LEFT) / (last.level - first.level) as f64;
+    let x = |reading: &Reading| LEFT + (reading.level - first.level) as f64 * unit;
+    let y = |height: f64| BOTTOM - height * (BOTTOM - TOP);
 
-        let (at, size) = ([left, top], [length, 19.0]);
-        let fill = if track { Colour::of(&Fill::Gap) } else { WHITE };
-        picture.shapes.push(Shape::Box { at, size, fill });
-        picture.text([left - 7.0, top + 14.0], &shortened(&bar.label, 22), LABEL.right());
-        let mut start = left;
-        for (series, share, text) in &bar.parts {
-            let (fill, width) = (Colour::of_series(*series), share * length);
-            picture.shapes.push(Shape::Box { at: [start, top], size: [width, 19.0], fill });
-            if LABEL.width(text) + 6.0 < width {
-                let look = Look { colour: fill.ink(), ..LABEL }.centred();
-                picture.text([start + width / 2.0, top + 14.0], text, look);
-            }
-            start += width;
+    let mut labelled = f64::MIN;
+    for reading in readings {
+        let level = reading.level;
+        let is_round = level == first.level || level % 5 == 0 || readings.len() <= 10;
+        if is_round && x(reading) - labelled > 16.0 {
+            labelled = x(reading);
+            chart.text([labelled, BOTTOM + 15.0], &level.to_string(), FAINT.centred());
         }
-        picture.text(
-            [if track { left + length } else { start } + 6.0, top + 14.0],
-            &bar.figure,
-            LABEL,
-        );
-        picture.hover(at, size, &bar.detail);
     }
-    picture
+    chart.text([f64::midpoint(LEFT, RIGHT), BOTTOM + 28.0], "caster level", FAINT.centred());
+    for (label, height) in scale.iter().zip([0.0, 0.5, 1.0]) {
+        chart.rectangle([LEFT, y(height) - 0.5], [RIGHT - LEFT, 1.0], RULE);
+        chart.text([LEFT - 5.0, y(height) + 4.0], label, FAINT.right());
+    }
+    for series in 0..first.heights.len() {
+        let point = |reading: &Reading| Some([x(reading), y(reading.heights[series]?)]);
+        let unbroken = readings.split(|reading| point(reading).is_none());
+        for run in unbroken.filter(|run| !run.is_empty()) {
+            chart.series(&run.iter().filter_map(point).collect::<Vec<_>>(), series);
+        }
+    }
+    let strip = (RIGHT - LEFT) / readings.len() as f64;
+    for reading in readings {
+        chart.hover([x(reading) - strip / 2.0, TOP], [strip, BOTTOM - TOP], &reading.detail);
+    }
+    chart
+}
+
+/// One bar of a bar chart.
+pub struct Bar {
+    pub label: String,
+    /// For each series, its length from 0 to 1.
+    pub lengths: Vec<f64>,
+    /// The text after it.
+    pub figure: String,
+    /// The text to show on hover.
+    pub detail: String,
+}
+
+/// Bars that run across. If they are `of_chances`, each part says its chance, and the rest is drawn.
+pub fn bars(title: &str, bars: &[Bar], of_chances: bool) -> Chart {
+    let mut chart = Chart::new(title, [350.0, 0.0]);
+    chart.paragraph(title, TITLE);
+    chart.height += 6.0;
+    let label = |bar: &Bar| shortened(&bar.label, 22);
+    let left = bars.iter().map(|bar| LABEL.width(&label(bar))).fold(0.0, f64::max) + 10.0;
+    let right = bars.iter().map(|bar| LABEL.width(&bar.figure)).fold(0.0, f64::max) + 10.0;
+    let room = chart.width - left - right;
+    for bar in bars {
+        let top = chart.height;
+        chart.height += BAR + 3.0;
+        chart.text([left - 7.0, top + 14.0], &label(bar), LABEL.right());
+        if of_chances {
+            chart.rectangle([left, top], [room, BAR], Colour::of(&Fill::Gap));
+        }
+        let mut end = left;
+        for (series, length) in bar.lengths.iter().enumerate() {
+            let colour = Colour::of_series(series);
+            let width = length * room;
+            chart.rectangle([end, top], [width, BAR], colour);
+            let chance = crate::base::text::percent(*length);
+            if of_chances && LABEL.width(&chance) + 6.0 < width {
+                let font = Font { colour: colour.ink(), ..LABEL };
+                chart.text([end + width / 2.0, top + 14.0], &chance, font.centred());
+            }
+            end += width;
+        }
+        let end = if of_chances { left + room } else { end };
+        chart.text([end + 6.0, top + 14.0], &bar.figure, LABEL);
+        chart.hover([left, top], [room, BAR], &bar.detail);
+    }
+    chart
 }

@@ -1,33 +1,70 @@
 //! A document as Markdown with pipe tables, as GitHub, Obsidian and the Homebrewery read it.
 
-use super::{Block, Document, Grid, Table};
+use super::{Block, Document, Table, TextLine, Tone};
 use crate::base::text::{align, harmless};
 
 pub fn text(document: &Document) -> String {
-    let mut parts = vec![format!("# {}", escaped(&document.title))];
-    parts.extend(wrapped("*", &document.subtitle));
+    let mut parts = Vec::new();
+    if !document.title.is_empty() {
+        parts.push(format!("# {}", escaped(&document.title)));
+    }
+    parts.push(wrapped("*", &document.subtitle));
     for block in &document.blocks {
         match block {
             Block::Heading(text) => parts.push(format!("## {}", escaped(text))),
-            Block::Lead(text) => parts.extend(wrapped("**", text)),
+            Block::Lead(text) => parts.push(wrapped("**", text)),
             Block::Paragraph(text) => parts.push(at_line_start(text)),
-            Block::List(items) => {
-                let item = |(opening, rest): &(String, String)| match wrapped("**", opening) {
-                    Some(opening) => format!("- {opening} {}", escaped(rest)),
-                    None => format!("- {}", at_line_start(rest)),
-                };
-                parts.push(items.iter().map(item).collect::<Vec<_>>().join("\n"));
+            Block::List(points) => parts.push(joined(points.iter().map(point))),
+            Block::Notes(notes) => parts.extend(notes.iter().map(|note| wrapped("*", note))),
+            Block::Notices(notices) => {
+                let small = |notice: &String| format!("<sub>{}</sub>", escaped(notice));
+                parts.extend(notices.iter().map(small));
             }
-            Block::Notes(notes) => parts.extend(notes.iter().filter_map(|note| wrapped("*", note))),
+            Block::Lines(lines) => parts.extend(lines.iter().map(line)),
+            Block::Code(lines) => parts.push(fenced(lines)),
+            Block::Working(steps) => {
+                for step in steps {
+                    parts.push(line(&step.summary));
+                    parts.push(joined(step.lines.iter().map(|own| format!("- {}", line(own)))));
+                }
+            }
             Block::Table(table) => parts.extend(pipes(table)),
-            Block::Grids(grids, _) => {
-                parts.extend(grids.iter().flat_map(|grid| pipes(&as_table(grid))));
+            Block::Grids { grids, .. } => {
+                parts.extend(grids.iter().flat_map(|grid| pipes(&grid.table())));
             }
-            Block::Pictures(..) | Block::Painted(_) | Block::Lines(_) => {}
+            Block::Charts { .. } | Block::Painted(_) => {}
         }
     }
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"
+}
+
+fn joined(lines: impl Iterator<Item = String>) -> String {
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn point((opening, text): &(String, String)) -> String {
+    if opening.is_empty() {
+        format!("- {}", at_line_start(text))
+    } else {
+        format!("- {} {}", wrapped("**", opening), escaped(text))
+    }
+}
+
+/// A line takes the tone that it begins in.
+fn line(line: &TextLine) -> String {
+    match line.runs.first().map(|run| run.tone) {
+        None | Some(Tone::Plain) => at_line_start(&line.text()),
+        Some(Tone::Faint) => wrapped("*", &line.text()),
+        Some(_) => wrapped("**", &line.text()),
+    }
+}
+
+/// Code inside a fence that is longer than any row of backticks in it.
+fn fenced(lines: &[TextLine]) -> String {
+    let code = joined(lines.iter().map(|line| harmless(&line.text())));
+    let longest = code.split(|c| c != '`').map(str::len).fold(2, usize::max);
+    format!("{0}\n{code}\n{0}", "`".repeat(longest + 1))
 }
 
 /// Text with nothing in it that is markup within a line, in any of those dialects.
@@ -60,32 +97,22 @@ fn at_line_start(text: &str) -> String {
     text
 }
 
-fn wrapped(marks: &str, text: &str) -> Option<String> {
-    (!text.trim().is_empty()).then(|| format!("{marks}{}{marks}", escaped(text)))
-}
-
-fn as_table(grid: &Grid) -> Table {
-    let header = [&grid.across].into_iter().chain(&grid.columns).cloned().collect();
-    let lines = grid.lines.iter().map(|(label, squares)| {
-        [label].into_iter().chain(squares.iter().map(|square| &square.full)).cloned().collect()
-    });
-    let rows = [header].into_iter().chain(lines).collect();
-    Table { caption: grid.title.clone(), rows, ..Table::default() }
+fn wrapped(marks: &str, text: &str) -> String {
+    if text.trim().is_empty() { String::new() } else { format!("{marks}{}{marks}", escaped(text)) }
 }
 
 /// A table's caption, if it has one, and then the table.
 fn pipes(table: &Table) -> [String; 2] {
-    let row = |(row, cells): (usize, &Vec<String>)| {
-        let cell = |(column, cell): (usize, &String)| {
-            let bold = wrapped("**", cell).filter(|_| table.is_marked(row, column));
-            bold.unwrap_or_else(|| escaped(cell))
-        };
-        cells.iter().enumerate().map(cell).collect()
-    };
-    let mut rows: Vec<Vec<String>> = table.rows.iter().enumerate().map(row).collect();
-    let is_figures = |column| column > 0 && !table.is_prose;
+    let is_figures = |column: usize| table.columns[column].is_figures;
     let dashes = |column| if is_figures(column) { ":-:" } else { ":--" }.to_owned();
-    rows.insert(1, (0..rows[0].len()).map(dashes).collect());
+    let mut rows: Vec<Vec<String>> = vec![
+        table.columns.iter().map(|column| escaped(&column.heading)).collect(),
+        (0..table.columns.len()).map(dashes).collect(),
+    ];
+    for row in &table.rows {
+        let cells = row.iter().map(|cell| wrapped(if cell.marked { "**" } else { "" }, &cell.text));
+        rows.push(cells.collect());
+    }
     let lines = align(&rows, is_figures).into_iter().map(|row| format!("| {} |", row.join(" | ")));
-    [wrapped("**", &table.caption).unwrap_or_default(), lines.collect::<Vec<_>>().join("\n")]
+    [wrapped("**", &table.caption), joined(lines)]
 }

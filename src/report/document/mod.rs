@@ -1,113 +1,168 @@
 //! A report as headings, sentences, tables and charts, with a writer for each format.
 //!
 //! All text in a document is plain. Each writer escapes it in its own way, so that whoever builds
-//! one can put a user's words anywhere.
+//! one can put a user's words anywhere. In JSON, each block, fill and swatch has a `type`.
 
-pub mod charts;
+pub(crate) mod charts;
 mod colour;
+mod grid;
 mod heat;
-pub mod markdown;
-pub mod page;
-pub mod picture;
-pub mod poster;
-pub mod terminal;
+pub(crate) mod html;
+pub(crate) mod markdown;
+mod picture;
+pub(crate) mod svg;
+pub(crate) mod terminal;
 
-use picture::Picture;
+pub use grid::{Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch};
+pub use picture::Chart;
+use serde::{Serialize, Serializer};
+use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
+
+use super::sheet;
+use crate::base::text::harmless;
 
 /// A result as people read it.
-#[derive(Clone)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Document {
+    /// It may be empty.
     pub title: String,
+    /// The line under the title, which may be empty too.
     pub subtitle: String,
+    /// The rest, in reading order.
     pub blocks: Vec<Block>,
 }
 
-#[derive(Clone)]
+/// One part of a [`Document`]. In JSON, what a variant holds is its `text`, `items` or `lines`.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
 pub enum Block {
     /// SHIM: text that has its colour codes already.
+    #[serde(serialize_with = "as_text")]
     Painted(String),
-    /// Lines that are shown as they are.
-    Lines(Vec<Line>),
+    /// The name of the blocks that follow.
+    #[serde(serialize_with = "as_text")]
     Heading(String),
     /// The answer, in a sentence that stands out.
+    #[serde(serialize_with = "as_text")]
     Lead(String),
+    /// Ordinary sentences.
+    #[serde(serialize_with = "as_text")]
     Paragraph(String),
-    /// Each item's opening words, which may be empty, and the rest of it.
+    /// Points with bullets.
+    #[serde(serialize_with = "as_points")]
     List(Vec<(String, String)>),
-    /// Small print.
+    /// Small print, a paragraph for each item.
+    #[serde(serialize_with = "as_items")]
     Notes(Vec<String>),
+    /// The smallest print: what the licences ask for. A screen can fold it away.
+    #[serde(serialize_with = "as_items")]
+    Notices(Vec<String>),
+    /// Lines that are not joined to each other.
+    #[serde(serialize_with = "as_lines")]
+    Lines(Vec<TextLine>),
+    /// Lines whose columns matter, such as those of a rule file.
+    #[serde(serialize_with = "as_lines")]
+    Code(Vec<TextLine>),
+    /// How a result came about. A small screen can put it last, and open each item on a tap.
+    #[serde(serialize_with = "as_items")]
+    Working(Vec<Reasoning>),
+    /// Words or figures in columns.
     Table(Table),
-    /// Grids that share a key.
-    Grids(Vec<Grid>, Key),
-    /// Charts that share a key. Only a page shows them.
-    Pictures(Vec<Picture>, Key),
+    /// Tables of shaded figures.
+    Grids {
+        /// They are drawn to one scale.
+        grids: Vec<Grid>,
+        /// What their shades and marks mean.
+        key: Vec<KeyEntry>,
+    },
+    /// Line charts or bar charts. They show nothing that the tables and grids lack.
+    Charts {
+        /// They are drawn to one scale.
+        charts: Vec<Chart>,
+        /// What their colours mean.
+        key: Vec<KeyEntry>,
+    },
 }
 
-#[derive(Clone, Default)]
+fn as_text<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("text", text)])
+}
+
+fn as_items<S: Serializer>(items: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("items", items)])
+}
+
+fn as_points<S: Serializer>(points: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
+    let point = |(opening, text): &_| serde_json::json!({"opening": opening, "text": text});
+    as_items(&points.iter().map(point).collect::<Vec<_>>(), to)
+}
+
+fn as_lines<S: Serializer>(lines: &[TextLine], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map([("lines", lines)])
+}
+
+/// One step of the [working](Block::Working), such as what became of one creature.
+#[derive(Clone, Debug, Serialize)]
+pub struct Reasoning {
+    /// What it came to.
+    pub summary: TextLine,
+    /// Why. There may be nothing to add.
+    pub lines: Vec<TextLine>,
+}
+
+/// Words or figures in columns. The first cell of each row names it.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Table {
+    /// It may be empty.
     pub caption: String,
-    /// The first is the header.
-    pub rows: Vec<Vec<String>>,
-    /// Whether the columns after the first hold sentences, and not figures.
-    pub is_prose: bool,
-    /// The row and column of each cell that stands out.
-    pub marked: std::collections::BTreeSet<(usize, usize)>,
+    /// From left to right.
+    pub columns: Vec<TableColumn>,
+    /// Each has a cell for each column.
+    pub rows: Vec<Vec<TableCell>>,
 }
 
-/// A table of shaded figures.
-#[derive(Clone)]
-pub struct Grid {
-    pub title: String,
-    /// What the columns are.
-    pub across: String,
-    pub columns: Vec<String>,
-    pub lines: Vec<(String, Vec<Square>)>,
+/// A column of a [`Table`].
+#[derive(Clone, Debug, Serialize)]
+pub struct TableColumn {
+    /// It may be empty.
+    pub heading: String,
+    /// Whether it holds figures, which line up on the right, and not words.
+    pub is_figures: bool,
 }
 
-#[derive(Clone)]
-pub struct Square {
-    /// The figure in a few characters, or the mark for a gap.
-    pub brief: String,
-    /// The figure with its unit, or a gap in a few words.
-    pub full: String,
-    /// All that is known, for a page to show on hover.
-    pub detail: String,
-    pub fill: Fill,
-    pub flagged: bool,
+/// A cell of a [`Table`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct TableCell {
+    /// What it says.
+    pub text: String,
+    /// Whether it stands out, as a change does.
+    pub marked: bool,
+    /// The length, from 0 to 1, of a bar that goes after the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bar: Option<f64>,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Fill {
-    /// From 0 to 1.
-    Amount(f64),
-    /// From -1 to 1.
-    Change(f64),
-    /// Series, each with its share of the square.
-    Shares(Vec<(usize, f64)>),
-    Gap,
-}
-
-/// What the colours and marks in some charts mean.
-pub type Key = Vec<(Swatch, String)>;
-
-#[derive(Clone)]
-pub enum Swatch {
-    Square(Fill),
-    Flag,
-    /// The line of a series.
-    Line(usize),
-}
-
-/// A line that is neither wrapped nor joined to the next.
-#[derive(Clone)]
-pub struct Line {
+/// A line that is not joined to the next.
+#[derive(Clone, Debug, Serialize)]
+pub struct TextLine {
     /// In steps of two columns.
     pub indent: usize,
-    pub runs: Vec<(Tone, String)>,
+    /// Its words, from left to right.
+    pub runs: Vec<TextRun>,
+}
+
+/// Some words in one tone.
+#[derive(Clone, Debug, Serialize)]
+pub struct TextRun {
+    /// How they stand out.
+    pub tone: Tone,
+    /// With any spaces around them.
+    pub text: String,
 }
 
 /// How some words stand out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Tone {
     /// Not at all.
     Plain,
@@ -121,55 +176,128 @@ pub enum Tone {
     Marked,
 }
 
-impl Line {
-    pub fn new(tone: Tone, text: impl Into<String>) -> Self {
-        Self { indent: 0, runs: vec![(tone, text.into())] }
+// SHIM: for `report::fight`.
+pub(crate) type Line = TextLine;
+
+impl TextLine {
+    pub(crate) fn new(tone: Tone, text: impl Into<String>) -> Self {
+        Self { indent: 0, runs: Vec::new() }.and(tone, text)
     }
 
-    pub fn indented(self, indent: usize) -> Self {
+    pub(crate) fn and(mut self, tone: Tone, text: impl Into<String>) -> Self {
+        self.runs.push(TextRun { tone, text: text.into() });
+        self
+    }
+
+    pub(crate) fn indented(self, indent: usize) -> Self {
         Self { indent, ..self }
+    }
+
+    /// Its words, with its indent as spaces.
+    pub fn text(&self) -> String {
+        "  ".repeat(self.indent) + &self.runs.iter().map(|run| &*run.text).collect::<String>()
     }
 }
 
 impl Document {
     pub(crate) fn untitled(blocks: Vec<Block>) -> Self {
-        Self { title: String::new(), subtitle: String::new(), blocks }
+        Self { blocks, ..Self::default() }
     }
 
     // SHIM: goes with `Block::Painted`.
     pub(crate) fn painted(text: String) -> Self {
         Self::untitled(vec![Block::Painted(text)])
     }
+
+    /// The title with one block, to be [written](Self::write) on its own. Of a block of grids or
+    /// charts it keeps the key, and the one at `index`.
+    pub fn excerpt(&self, block: usize, index: usize) -> Option<Self> {
+        let block = match self.blocks.get(block)? {
+            Block::Grids { grids, key } => {
+                Block::Grids { grids: vec![grids.get(index)?.clone()], key: key.clone() }
+            }
+            Block::Charts { charts, key } => {
+                Block::Charts { charts: vec![charts.get(index)?.clone()], key: key.clone() }
+            }
+            other => other.clone(),
+        };
+        let blocks = vec![block];
+        Some(Self { title: self.title.clone(), subtitle: self.subtitle.clone(), blocks })
+    }
+
+    /// The cells of its tables and grids, one below another.
+    pub(super) fn csv(&self) -> String {
+        let mut rows = Vec::new();
+        for block in &self.blocks {
+            match block {
+                Block::Table(table) => rows.extend(table.texts()),
+                Block::Grids { grids, .. } => {
+                    rows.extend(grids.iter().flat_map(|grid| grid.table().texts()));
+                }
+                _ => {}
+            }
+        }
+        sheet::csv(rows)
+    }
+}
+
+impl From<String> for TableCell {
+    fn from(text: String) -> Self {
+        Self { text, ..Self::default() }
+    }
 }
 
 impl Table {
+    /// An empty table, in which every column but the first is of figures.
+    pub(crate) fn of_figures(
+        caption: impl Into<String>,
+        headings: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let mut table = Self { caption: caption.into(), ..Self::default() };
+        for (at, heading) in headings.into_iter().enumerate() {
+            table.columns.push(TableColumn { heading: heading.into(), is_figures: at > 0 });
+        }
+        table
+    }
+
     /// A table of words, which has no figures to line up.
-    pub fn of_prose<const COLUMNS: usize>(
-        header: [&str; COLUMNS],
+    pub(crate) fn of_prose<const COLUMNS: usize>(
+        headings: [&str; COLUMNS],
         rows: impl IntoIterator<Item = [String; COLUMNS]>,
     ) -> Self {
-        let rows = [header.map(String::from)].into_iter().chain(rows).map(Vec::from);
-        Self { rows: rows.collect(), is_prose: true, ..Self::default() }
+        let column = |heading: &str| TableColumn { heading: heading.into(), is_figures: false };
+        let rows = rows.into_iter().map(|row| row.map(TableCell::from).into());
+        Self { caption: String::new(), columns: headings.map(column).into(), rows: rows.collect() }
     }
 
-    fn is_marked(&self, row: usize, column: usize) -> bool {
-        self.marked.contains(&(row, column))
+    /// Adds a row.
+    pub(crate) fn push(
+        &mut self,
+        name: impl Into<String>,
+        cells: impl IntoIterator<Item = impl Into<TableCell>>,
+    ) {
+        let mut row = vec![TableCell::from(name.into())];
+        row.extend(cells.into_iter().map(Into::into));
+        self.rows.push(row);
     }
-}
 
-impl Grid {
-    /// The columns in even blocks of at most `most`.
-    fn blocks(&self, most: usize) -> impl Iterator<Item = std::ops::Range<usize>> + use<> {
-        let count = self.columns.len();
-        let size = count.div_ceil(count.div_ceil(most.max(1)).max(1)).max(1);
-        (0..count).step_by(size).map(move |first| first..count.min(first + size))
+    fn has_figures(&self) -> bool {
+        self.columns.iter().any(|column| column.is_figures)
+    }
+
+    /// The headings, and then each row.
+    fn texts(&self) -> Vec<Vec<String>> {
+        let mut texts = vec![self.columns.iter().map(|column| column.heading.clone()).collect()];
+        for row in &self.rows {
+            texts.push(row.iter().map(|cell| cell.text.clone()).collect());
+        }
+        texts
     }
 }
 
 /// A user's text cut to `most` columns, so that one long name cannot squeeze a chart.
-pub fn shortened(text: &str, most: usize) -> String {
-    use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
-    let text = crate::base::text::harmless(text);
+fn shortened(text: &str, most: usize) -> String {
+    let text = harmless(text);
     if text.width() <= most {
         return text;
     }
@@ -179,4 +307,19 @@ pub fn shortened(text: &str, most: usize) -> String {
         used < most
     });
     kept.chain(['…']).collect()
+}
+
+/// Text as HTML or SVG must have it, between tags or in an attribute.
+fn escaped(text: &str) -> String {
+    let lines: Vec<String> = text.split('\n').map(harmless).collect();
+    let mut out = String::with_capacity(text.len());
+    for c in lines.join("\n").chars() {
+        match c {
+            '<' | '>' | '&' | '"' | '\'' => out += &format!("&#{};", u32::from(c)),
+            // XML forbids these two.
+            '\u{fffe}' | '\u{ffff}' => out.push('\u{fffd}'),
+            _ => out.push(c),
+        }
+    }
+    out
 }

@@ -1,13 +1,15 @@
 //! A document for a terminal of a given width. Every figure is printed, so colour only adds to it.
 
-use anstyle::{Ansi256Color, Style};
+use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Document, Fill, Grid, Line, Square, Table, Tone, shortened};
-use crate::base::text::harmless;
+use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, shortened};
+use crate::base::text::{align, harmless};
 use crate::report::Terminal;
-use crate::report::style::{self, FAINT, PLAIN, STRONG, paint};
 
+const PLAIN: Style = Style::new();
+const STRONG: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
 /// The backgrounds among the 256 colours, from light to dark. The last two of each take white text.
 const AMOUNTS: [u8; 7] = [230, 193, 151, 115, 74, 25, 18];
 const RISES: [u8; 5] = [189, 153, 111, 26, 19];
@@ -16,24 +18,8 @@ const FALLS: [u8; 5] = [230, 223, 215, 130, 88];
 const CERTAIN: &str = "●";
 /// Sentences wrap here even in a wider terminal.
 const MEASURE: usize = 100;
-
-impl Terminal {
-    /// One line of a front end's own, with nothing in it that a terminal would obey.
-    pub fn line(self, tone: Tone, text: &str) -> String {
-        self::text(&Document::untitled(vec![Block::Lines(vec![Line::new(tone, text)])]), self)
-    }
-
-    /// Problems, each with the text that it is about.
-    pub fn problems(self, diagnostics: &[crate::Diagnostic]) -> String {
-        crate::report::problems::render(diagnostics, self.colour, self.width)
-    }
-}
-
-pub fn text(document: &Document, terminal: Terminal) -> String {
-    let text = painted(document, terminal.width);
-    let text = text.strip_prefix('\n').unwrap_or(&text).to_owned();
-    if terminal.colour { text } else { stripped(&text) }
-}
+/// The width of the longest bar.
+const BAR: f64 = 20.0;
 
 // SHIM: goes with `Block::Painted`.
 pub fn stripped(text: &str) -> String {
@@ -42,82 +28,203 @@ pub fn stripped(text: &str) -> String {
     first.chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
 }
 
-fn painted(document: &Document, width: usize) -> String {
-    let lines = |style, first, text: &str| {
-        let rest = if str::is_empty(first) { "" } else { "  " };
-        let options = textwrap::Options::new(width.min(MEASURE))
-            .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let text = harmless(text);
-        let lines = textwrap::wrap(&text, options.initial_indent(first).subsequent_indent(rest));
-        lines
-            .iter()
-            .filter(|line| !line.is_empty())
-            .map(|line| paint(style, line) + "\n")
-            .collect::<String>()
-    };
-    let mut out = lines(STRONG, "", &document.title) + &lines(PLAIN, "", &document.subtitle);
-    for block in &document.blocks {
-        match block {
-            Block::Painted(text) => out += text,
-            Block::Lines(all) => {
-                out.push('\n');
-                for line in all {
-                    out += &"  ".repeat(line.indent);
-                    out.extend(line.runs.iter().map(|(tone, text)| {
-                        paint(
-                            [PLAIN, STRONG, FAINT, style::GOOD, style::MARKED][*tone as usize],
-                            text,
-                        )
-                    }));
+impl Terminal {
+    /// One line of a front end's own, with nothing in it that a terminal would obey.
+    pub fn line(self, tone: Tone, text: &str) -> String {
+        self.lines(&[TextLine::new(tone, text)])
+    }
+
+    /// Problems, each with the text that it is about.
+    pub fn problems(self, diagnostics: &[crate::Diagnostic]) -> String {
+        crate::report::problems::render(diagnostics, self.colour, self.width)
+    }
+
+    pub(in crate::report) fn text(self, document: &Document) -> String {
+        let mut out = self.wrapped(STRONG, "", &document.title);
+        out += &self.wrapped(PLAIN, "", &document.subtitle);
+        let mut blocks = document.blocks.iter().peekable();
+        while let Some(block) = blocks.next() {
+            // Figures say what they are, and need no heading.
+            let is_figures = |next: &&Block| match next {
+                Block::Table(table) => table.has_figures(),
+                _ => matches!(next, Block::Grids { .. } | Block::Charts { .. }),
+            };
+            if matches!(block, Block::Heading(_)) && blocks.peek().is_some_and(is_figures) {
+                continue;
+            }
+            for part in self.parts(block).iter().filter(|part| !part.is_empty()) {
+                // Points belong to the sentence before them.
+                let follows_on = matches!(block, Block::List(_) | Block::Painted(_));
+                if !out.is_empty() && !follows_on {
                     out.push('\n');
                 }
+                out += part;
             }
-            Block::Table(table) if table.is_prose => {
-                out += &format!("\n{}", style::table(&table.rows, |_| false))
-            }
-            Block::Lead(text) => out += &format!("\n{}", lines(STRONG, "", text)),
-            Block::Paragraph(text) => out += &format!("\n{}", lines(PLAIN, "", text)),
-            Block::List(items) => out.extend(
-                items
-                    .iter()
-                    .map(|(opening, rest)| lines(PLAIN, "- ", format!("{opening} {rest}").trim())),
-            ),
-            Block::Notes(notes) => {
-                out.push('\n');
-                out.extend(notes.iter().map(|note| lines(FAINT, "", note)));
-            }
-            Block::Table(table) => {
-                out += &format!("\n{}{}", lines(STRONG, "", &table.caption), columns(table, width));
-            }
-            Block::Grids(grids, _) => out.extend((grids.iter()).map(|grid| {
-                format!("\n{}{}", lines(STRONG, "", &grid.title), shaded(grid, width))
-            })),
-            // Each table and grid has a title of its own.
-            Block::Heading(_) | Block::Pictures(..) => {}
         }
+        out
     }
-    out
+
+    /// The pieces of a block that have a blank line before them.
+    fn parts(self, block: &Block) -> Vec<String> {
+        let part = match block {
+            Block::Painted(text) if self.colour => text.clone(),
+            Block::Painted(text) => stripped(text),
+            Block::Heading(text) => self.wrapped(STRONG.underline(), "", text),
+            Block::Lead(text) => self.wrapped(STRONG, "", text),
+            Block::Paragraph(text) => self.wrapped(PLAIN, "", text),
+            Block::List(points) => {
+                let point = |(opening, text): &(String, String)| format!("{opening} {text}");
+                points.iter().map(|own| self.wrapped(PLAIN, "- ", point(own).trim())).collect()
+            }
+            Block::Notes(notes) | Block::Notices(notes) => {
+                notes.iter().map(|note| self.wrapped(FAINT, "", note)).collect()
+            }
+            Block::Lines(lines) | Block::Code(lines) => self.lines(lines),
+            Block::Working(steps) => {
+                let step = |step: &super::Reasoning| {
+                    self.lines(std::slice::from_ref(&step.summary)) + &self.lines(&step.lines)
+                };
+                return steps.iter().map(step).collect();
+            }
+            Block::Table(table) => self.wrapped(STRONG, "", &table.caption) + &self.table(table),
+            Block::Grids { grids, .. } => {
+                let grid = |grid: &Grid| self.wrapped(STRONG, "", &grid.title) + &self.grid(grid);
+                return grids.iter().map(grid).collect();
+            }
+            Block::Charts { .. } => String::new(),
+        };
+        vec![part]
+    }
+
+    /// Every user's text passes through here, and so stays text.
+    fn paint(self, style: Style, text: &str) -> String {
+        if self.colour { format!("{style}{}{style:#}", harmless(text)) } else { harmless(text) }
+    }
+
+    fn wrapped(self, style: Style, bullet: &str, text: &str) -> String {
+        let hanging = " ".repeat(bullet.len());
+        let options = textwrap::Options::new(self.width.min(MEASURE))
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .initial_indent(bullet)
+            .subsequent_indent(&hanging);
+        let text = harmless(text);
+        let lines = textwrap::wrap(&text, options).into_iter().filter(|line| !line.is_empty());
+        lines.map(|line| self.paint(style, &line) + "\n").collect()
+    }
+
+    fn lines(self, lines: &[TextLine]) -> String {
+        let mut out = String::new();
+        for line in lines {
+            out += &"  ".repeat(line.indent);
+            out.extend(line.runs.iter().map(|run| self.paint(style_of(run.tone), &run.text)));
+            out.push('\n');
+        }
+        out
+    }
+
+    /// A table. If it is all figures, the columns that do not fit go on underneath.
+    fn table(self, table: &Table) -> String {
+        let has_bars = table.rows.iter().flatten().any(|cell| cell.bar.is_some());
+        let can_split = table.columns.iter().skip(1).all(|column| column.is_figures) && !has_bars;
+        let mut columns: Vec<TextColumn> = Vec::new();
+        for (at, column) in table.columns.iter().enumerate() {
+            let cells = || table.rows.iter().map(|row| &row[at]);
+            let texts = [&column.heading].into_iter().chain(cells().map(|cell| &cell.text));
+            // A figure is never cut short, however long a fraction it is.
+            let most = if can_split && at == 0 { self.width / 2 } else { usize::MAX };
+            let texts = texts.map(|text| shortened(text, most)).collect();
+            columns.push(TextColumn { texts, on_right: column.is_figures || has_bars });
+            if cells().any(|cell| cell.bar.is_some()) {
+                let bars = cells().map(|cell| bar(cell.bar.unwrap_or(0.0)));
+                let texts = [String::new()].into_iter().chain(bars).collect();
+                columns.push(TextColumn { texts, on_right: false });
+            }
+        }
+        let Some((names, rest)) = columns.split_first() else { return String::new() };
+        let mut parts = Vec::new();
+        let mut together = vec![names];
+        for column in rest {
+            let used: usize = together.iter().map(|column| column.width() + 2).sum();
+            if can_split && together.len() > 1 && used + column.width() > self.width {
+                parts.push(self.side_by_side(&together));
+                together.truncate(1);
+            }
+            together.push(column);
+        }
+        parts.push(self.side_by_side(&together));
+        parts.join("\n")
+    }
+
+    fn side_by_side(self, columns: &[&TextColumn]) -> String {
+        let row = |at: usize| columns.iter().map(|column| column.texts[at].clone()).collect();
+        let rows: Vec<Vec<String>> = (0..columns[0].texts.len()).map(row).collect();
+        let mut out = String::new();
+        for (at, row) in align(&rows, |column| columns[column].on_right).iter().enumerate() {
+            out += &self.paint(if at == 0 { STRONG } else { PLAIN }, row.join("  ").trim_end());
+            out.push('\n');
+        }
+        out
+    }
+
+    fn grid(self, grid: &Grid) -> String {
+        let label = |text: &str| shortened(text, self.width / 3);
+        let left = grid.labels().map(|text| label(text).width()).max().unwrap_or(0) + 1;
+        let start = |text: &str| label(text) + &" ".repeat(left - label(text).width());
+        let headings: Vec<_> = grid.columns.iter().map(|own| shortened(&own.label, 14)).collect();
+        let step = |tight| {
+            let figures = grid.squares().map(|square| figure(square, tight).width());
+            1 + figures.chain(headings.iter().map(|text| text.width())).fold(2, usize::max)
+        };
+        let fit = |step: usize| self.width.saturating_sub(left) / step;
+        let tight = fit(step(false)) < headings.len() && fit(step(true)) >= headings.len();
+        let step = step(tight);
+
+        let mut out = String::new();
+        for block in grid.blocks(fit(step)) {
+            let header: String =
+                headings[block.clone()].iter().map(|it| padded(it, step)).collect();
+            out += &(self.paint(FAINT, &(start(&grid.across) + &header)) + "\n");
+            for row in &grid.rows {
+                out += &self.paint(PLAIN, &start(&row.label));
+                for run in row.squares[block.clone()].chunk_by(are_like_gaps) {
+                    let square = &run[0];
+                    let room = run.len() * step;
+                    let text = if square.fill == Fill::Gap && square.full.width() + 4 < room {
+                        format!(" {:·^1$}", format!(" {} ", square.full), room - 1)
+                    } else {
+                        padded(figure(square, tight), step).repeat(run.len())
+                    };
+                    out += &self.paint(shade(&square.fill), &text);
+                }
+                out.push('\n');
+            }
+        }
+        if tight {
+            out += &self.line(Tone::Faint, &format!("{CERTAIN} is 100"));
+        }
+        out
+    }
 }
 
-/// A table, with the columns that do not fit going on underneath.
-fn columns(table: &Table, width: usize) -> String {
-    let cut = |row: &Vec<String>| row.iter().map(|cell| shortened(cell, width / 3)).collect();
-    let rows: Vec<Vec<String>> = table.rows.iter().map(cut).collect();
-    let widest = |column: usize| rows.iter().map(|row| row[column].width()).max().unwrap_or(0);
-    let (mut blocks, mut used) = (Vec::<Vec<usize>>::new(), width);
-    for column in 1..rows[0].len() {
-        if used + widest(column) + 2 > width {
-            blocks.push(vec![0]);
-            used = widest(0);
-        }
-        used += widest(column) + 2;
-        blocks.last_mut().into_iter().for_each(|block| block.push(column));
+/// A table's column as it is printed, from its heading down.
+struct TextColumn {
+    texts: Vec<String>,
+    on_right: bool,
+}
+
+impl TextColumn {
+    fn width(&self) -> usize {
+        self.texts.iter().map(|text| text.width()).max().unwrap_or(0)
     }
-    let block = |block: &Vec<usize>| {
-        let pick = |row: &Vec<String>| block.iter().map(|&column| row[column].clone()).collect();
-        style::table(&rows.iter().map(pick).collect::<Vec<_>>(), |column| column > 0)
-    };
-    blocks.iter().map(block).collect::<Vec<_>>().join("\n")
+}
+
+fn bar(length: f64) -> String {
+    let eighths = (length * BAR * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+fn figure(square: &Square, tight: bool) -> &str {
+    if tight && square.full == "100%" { CERTAIN } else { &square.brief }
 }
 
 fn are_like_gaps(a: &Square, b: &Square) -> bool {
@@ -128,49 +235,21 @@ fn padded(text: &str, width: usize) -> String {
     " ".repeat(width.saturating_sub(text.width())) + text
 }
 
-fn shaded(grid: &Grid, width: usize) -> String {
-    let label = |text: &str| shortened(text, width / 3);
-    let heading = |text: &String| shortened(text, 14);
-    let labels = grid.lines.iter().map(|line| &line.0).chain([&grid.across]);
-    let left = labels.map(|text| label(text).width()).max().unwrap_or(0);
-    let fit = |step: usize| width.saturating_sub(left + 1) / step;
-    let figure = |square: &Square, tight: bool| match &*square.full {
-        "100%" if tight => CERTAIN.to_owned(),
-        _ => square.brief.clone(),
-    };
-    let step = |tight| {
-        let figures = grid.lines.iter().flat_map(|line| &line.1).map(|each| figure(each, tight));
-        let texts = figures.chain(grid.columns.iter().map(heading));
-        1 + texts.map(|text| text.width()).max().unwrap_or(0).max(2)
-    };
-    let tight = fit(step(false)) < grid.columns.len() && fit(step(true)) >= grid.columns.len();
-    let (step, mut out) = (step(tight), String::new());
-    let start = |text: &str| format!("{} ", label(text)) + &" ".repeat(left - label(text).width());
-    for block in grid.blocks(fit(step)) {
-        let headings = grid.columns[block.clone()].iter().map(|text| padded(&heading(text), step));
-        out += &(paint(FAINT, start(&grid.across) + &headings.collect::<String>()) + "\n");
-        for (name, squares) in &grid.lines {
-            out += &paint(PLAIN, start(name));
-            for run in squares[block.clone()].chunk_by(are_like_gaps) {
-                let (square, room) = (&run[0], run.len() * step);
-                let text = if square.fill == Fill::Gap && square.full.width() + 4 < room {
-                    format!(" {:·^1$}", format!(" {} ", square.full), room - 1)
-                } else {
-                    padded(&figure(square, tight), step).repeat(run.len())
-                };
-                out += &paint(look(&square.fill), text);
-            }
-            out.push('\n');
-        }
+fn style_of(tone: Tone) -> Style {
+    match tone {
+        Tone::Plain => PLAIN,
+        Tone::Strong => STRONG,
+        Tone::Faint => FAINT,
+        Tone::Good => AnsiColor::Green.on_default().bold(),
+        Tone::Marked => AnsiColor::Yellow.on_default(),
     }
-    out + &if tight { paint(FAINT, format!("{CERTAIN} is 100")) + "\n" } else { String::new() }
 }
 
-fn look(fill: &Fill) -> Style {
+fn shade(fill: &Fill) -> Style {
     let (shades, share) = match *fill {
-        Fill::Amount(share) if share > 0.0 => (&AMOUNTS[..], share),
-        Fill::Change(share) if share > 0.0 => (&RISES[..], share),
-        Fill::Change(share) if share < 0.0 => (&FALLS[..], -share),
+        Fill::Amount { value } if value > 0.0 => (&AMOUNTS[..], value),
+        Fill::Change { value } if value > 0.0 => (&RISES[..], value),
+        Fill::Change { value } if value < 0.0 => (&FALLS[..], -value),
         _ => return FAINT,
     };
     let shade = (share.min(1.0) * (shades.len() - 1) as f64).round() as usize;

@@ -1,10 +1,12 @@
 //! Each creature's cards as tables: one for the values that are the same at every level, and one
 //! for each that is not.
 
+use indexmap::IndexSet;
+
+use crate::base::text::list;
 use crate::base::value::Value;
 use crate::compare::cards::Card;
 use crate::compare::{Gap, Question};
-use crate::report::compare::figures::gap_words;
 use crate::report::document::{Block, Table};
 
 /// The most columns of levels in one table, which then fits a printed page.
@@ -14,73 +16,81 @@ fn shown(value: &Result<Value, Gap>) -> String {
     match value {
         Ok(Value::None) => "–".to_owned(),
         Ok(value) => value.to_string(),
-        Err(gap) => gap_words(gap.kind()).0.to_owned(),
+        Err(gap) => gap.kind().mark().to_owned(),
     }
+}
+
+/// A table's column: its heading, and a value for each creature.
+struct Values {
+    heading: String,
+    cells: Vec<String>,
 }
 
 pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
     let has_value =
-        |row: &usize| cards.iter().any(|card| card.values[*row].iter().any(Result::is_ok));
-    let rows: Vec<usize> = (0..question.rows.len()).filter(has_value).collect();
-    let column = |card: &Card, level: usize| -> Vec<String> {
-        rows.iter().map(|&row| shown(&card.values[row][level])).collect()
-    };
-    let table = |caption: String, columns: &[(String, Vec<String>)]| {
-        let header =
-            ["Creature".to_owned()].into_iter().chain(columns.iter().map(|own| own.0.clone()));
-        let is_shared =
-            rows.len() > 1 && columns.iter().all(|own| own.1.iter().all(|cell| *cell == own.1[0]));
-        let lines = rows.iter().enumerate().take(if is_shared { 1 } else { rows.len() }).map(
-            |(at, &row)| {
-                let label = if is_shared { "All of them" } else { &question.rows[row].label };
-                [label.to_owned()]
-                    .into_iter()
-                    .chain(columns.iter().map(|own| own.1[at].clone()))
-                    .collect()
-            },
-        );
-        let rows = [header.collect()].into_iter().chain(lines).collect();
-        Block::Table(Table { caption, rows, ..Table::default() })
-    };
-    let (mut fixed, mut tables, mut marks) = (Vec::new(), Vec::new(), indexmap::IndexSet::new());
+        |foe: &usize| cards.iter().any(|card| card.values[*foe].iter().any(Result::is_ok));
+    let (foes, missing): (Vec<usize>, Vec<usize>) = (0..question.rows.len()).partition(has_value);
+    let label = |&foe: &usize| question.rows[foe].label.as_str();
+    let names: Vec<&str> = foes.iter().map(label).collect();
+
+    let mut fixed = Vec::new();
+    let mut blocks = Vec::new();
+    let mut gaps = IndexSet::new();
     for card in cards {
-        let is_covered = |level: &usize| rows.iter().any(|&row| card.values[row][*level].is_ok());
+        let values = |level: usize| foes.iter().map(move |&foe| &card.values[foe][level]);
+        let cells = |level| values(level).map(shown).collect::<Vec<_>>();
+        let is_covered = |level: &usize| values(*level).any(Result::is_ok);
         let levels: Vec<usize> = (0..question.levels.len()).filter(is_covered).collect();
-        let cells =
-            levels.iter().flat_map(|&level| rows.iter().map(move |&row| &card.values[row][level]));
-        marks.extend(cells.filter_map(|value| Some(gap_words(value.as_ref().err()?.kind()))));
+        let all = levels.iter().flat_map(|&level| values(level));
+        gaps.extend(all.filter_map(|value| value.as_ref().err()).map(Gap::kind));
         // Levels that read alike share a column, as they do in a printed table.
-        let runs = levels.chunk_by(|a, b| {
-            question.levels[*a] + 1 == question.levels[*b] && column(card, *a) == column(card, *b)
+        let runs = levels.chunk_by(|&a, &b| {
+            question.levels[a] + 1 == question.levels[b] && cells(a) == cells(b)
         });
-        let columns: Vec<_> =
-            runs.map(|run| (heading(question, run), column(card, run[0]))).collect();
-        let is_fixed = levels.len() == question.levels.len()
-            && columns.iter().all(|own| own.1 == columns[0].1);
-        if is_fixed {
-            fixed.push((card.label.clone(), columns[0].1.clone()));
-        } else {
-            let size = columns.len().div_ceil(columns.len().div_ceil(COLUMNS).max(1)).max(1);
-            let caption = || format!("{}, by your level", card.label);
-            tables.extend(columns.chunks(size).map(|some| table(caption(), some)));
+        let column =
+            |run: &[usize]| Values { heading: heading(question, run), cells: cells(run[0]) };
+        let columns: Vec<Values> = runs.map(column).collect();
+        if levels.len() == question.levels.len() && columns.iter().all(|own| own.cells == cells(0))
+        {
+            fixed.push(Values { heading: card.label.clone(), cells: cells(0) });
+            continue;
         }
+        let size = columns.len().div_ceil(columns.len().div_ceil(COLUMNS).max(1)).max(1);
+        let caption = format!("{}, by your level", card.label);
+        blocks.extend(columns.chunks(size).map(|some| table(&caption, &names, some)));
     }
-    let caption =
-        if let [level] = question.levels[..] { format!("At level {level}") } else { String::new() };
-    let mut blocks: Vec<Block> =
-        (!fixed.is_empty()).then(|| table(caption, &fixed)).into_iter().chain(tables).collect();
+    if !fixed.is_empty() {
+        let caption = match question.levels[..] {
+            [level] => format!("At level {level}"),
+            _ => String::new(),
+        };
+        blocks.insert(0, table(&caption, &names, &fixed));
+    }
+
     let mut notes: Vec<String> =
-        marks.iter().map(|(mark, words)| format!("\"{mark}\" means {words}.")).collect();
-    let missing =
-        (0..question.rows.len()).filter(|row| !has_value(row)).map(|row| &question.rows[row].label);
-    let missing = crate::base::text::list(missing, "or");
-    notes
-        .extend((!missing.is_empty()).then(|| format!("These rules give no value for {missing}.")));
-    let reads_caster = cards.iter().any(|card| card.reads_caster);
-    notes.extend(reads_caster.then(|| format!("These are for you{}.", super::caster(question))));
-    notes.extend(question.assumed.undead.iter().cloned());
+        gaps.iter().map(|gap| format!("\"{}\" means {}.", gap.mark(), gap.words())).collect();
+    if !missing.is_empty() {
+        let missing = list(missing.iter().map(label), "or");
+        notes.push(format!("These rules give no value for {missing}."));
+    }
+    if cards.iter().any(|card| card.reads_caster) {
+        notes.push(format!("These are for you{}.", super::caster(question)));
+    }
+    notes.extend_from_slice(&question.assumed.undead);
     blocks.push(Block::Notes(vec![notes.join(" ")]));
     blocks
+}
+
+fn table(caption: &str, names: &[&str], columns: &[Values]) -> Block {
+    let headings = columns.iter().map(|column| column.heading.as_str());
+    let mut table = Table::of_figures(caption, ["Creature"].into_iter().chain(headings));
+    let is_even = |column: &Values| column.cells.iter().all(|cell| *cell == column.cells[0]);
+    let is_shared = names.len() > 1 && columns.iter().all(is_even);
+    let names = if is_shared { &["All of them"] } else { names };
+    for (at, &name) in names.iter().enumerate() {
+        table.push(name, columns.iter().map(|column| column.cells[at].clone()));
+    }
+    Block::Table(table)
 }
 
 fn heading(question: &Question, run: &[usize]) -> String {

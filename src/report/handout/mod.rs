@@ -111,11 +111,10 @@ fn outcomes(ruleset: &Ruleset, book: &Merged) -> Block {
         } else {
             effect.join(" ")
         };
-        vec![capitalised(&plain(outcome.name)), effect, lasts(ruleset, book, outcome)]
+        [capitalised(&plain(outcome.name)), effect, lasts(ruleset, book, outcome)]
     };
-    let header = ["Outcome", "Effect", "Lasts"].map(String::from).to_vec();
-    let rows = [header].into_iter().chain(ruleset.outcomes[UNAFFECTED + 1..].iter().map(row));
-    Block::Table(Table { rows: rows.collect(), is_prose: true, ..Table::default() })
+    let rows = ruleset.outcomes[UNAFFECTED + 1..].iter().map(row);
+    Block::Table(Table::of_prose(["Outcome", "Effect", "Lasts"], rows))
 }
 
 /// The number that a formula is, by whatever names.

@@ -1,11 +1,12 @@
 //! The rule set's tables, as they were printed.
 
 use super::words::plain;
+use crate::base::source::Span;
 use crate::base::text::capitalised;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprKind, Op};
 use crate::compile::ruleset::Action;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Block, Table, TableCell};
 use crate::syntax::ast::File;
 
 /// The tables that some action reads. One that a house rule has left behind would only mislead.
@@ -20,34 +21,33 @@ pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
 
 /// The cells that one of the `new` files changed stand out.
 fn table(table: &crate::compile::table::Table, new: &[&File]) -> Table {
-    let mut rows = table.printed();
-    if rows.len() == table.cells.len() {
-        rows.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);
+    let mut printed = table.printed();
+    if printed.len() == table.cells.len() {
+        printed.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);
     }
-    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-    for row in &mut rows {
-        row.resize(columns, String::new());
-    }
-    let cells = table.cells.iter().enumerate().flat_map(|(row, cells)| {
-        cells.iter().enumerate().map(move |(column, cell)| ((row + 1, column + 1), cell))
-    });
-    let (changed, kept): (Vec<_>, Vec<_>) =
-        cells.partition(|(_, cell)| new.iter().any(|file| cell.span.is_in(&file.source)));
-    let mut marked: Vec<_> =
-        changed.iter().filter(|_| !kept.is_empty()).map(|cell| cell.0).collect();
-    // A one-way table takes less of the page on its side.
-    if columns == 2 && rows.len() <= 12 {
-        rows = (0..2).map(|column| rows.iter().map(|row| row[column].clone()).collect()).collect();
-        marked = marked.into_iter().map(|(row, column)| (column, row)).collect();
-    }
-    let axes = match &table.axes[..] {
-        [down, across] => format!(" ({} down, {} across)", plain(down.name), plain(across.name)),
-        _ => String::new(),
+    let columns = printed.iter().map(Vec::len).max().unwrap_or(0);
+    let is_new = |span: &Span| new.iter().any(|file| span.is_in(&file.source));
+    let is_all_new = table.cells.iter().flatten().all(|cell| is_new(&cell.span));
+    let cell = |row: usize, column: usize| {
+        let written = row.checked_sub(1).zip(column.checked_sub(1));
+        let written = written.and_then(|(row, column)| table.cells.get(row)?.get(column));
+        let marked = !is_all_new && written.is_some_and(|cell| is_new(&cell.span));
+        TableCell { marked, ..printed[row].get(column).cloned().unwrap_or_default().into() }
     };
-    Table {
-        caption: capitalised(&plain(table.name)) + &axes,
-        rows,
-        is_prose: false,
-        marked: marked.into_iter().collect(),
+    // A one-way table takes less of the page on its side.
+    let mut rows: Vec<Vec<TableCell>> = if columns == 2 && printed.len() <= 12 {
+        (0..columns)
+            .map(|column| (0..printed.len()).map(|row| cell(row, column)).collect())
+            .collect()
+    } else {
+        (0..printed.len())
+            .map(|row| (0..columns).map(|column| cell(row, column)).collect())
+            .collect()
+    };
+    let mut caption = capitalised(&plain(table.name));
+    if let [down, across] = &table.axes[..] {
+        caption += &format!(" ({} down, {} across)", plain(down.name), plain(across.name));
     }
+    let headings = rows.remove(0).into_iter().map(|cell| cell.text);
+    Table { rows, ..Table::of_figures(caption, headings) }
 }
