@@ -6,30 +6,36 @@ use rustc_hash::FxHashMap;
 
 use super::bestiary::Bestiary;
 use super::bestiary::profile::{Profile, Profiler};
+use super::reading;
 use super::roster::{Roster, Token};
+use super::validate::printed_hit_dice;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::{Owner, StatId};
 
-/// After this many kinds that are not found, no more names are searched for near ones.
-const SEARCHES: usize = 10;
+/// After this many problems, no more warnings are given and no more near names are looked for.
+const PATIENCE: usize = 10;
 
+/// The monsters that an encounter can name, as one rule set reads them.
 pub struct Kinds<'a> {
     ruleset: &'a Ruleset,
     bestiary: Bestiary,
     profiler: Profiler<'a>,
-    /// By each kind as it was spelt, the monster's name and stats.
-    found: FxHashMap<Box<str>, (Arc<str>, Profile)>,
-    searches: usize,
+    /// By each kind as it was spelt, its monster's stats.
+    found: FxHashMap<Box<str>, Profile>,
 }
 
 impl<'a> Kinds<'a> {
     pub fn new(ruleset: &'a Ruleset, roster: &Roster) -> Result<Self> {
-        let bestiary = Bestiary::new(ruleset.bestiaries.iter().chain(&roster.bestiaries))?;
-        let (profiler, found) = (Profiler::new(ruleset), FxHashMap::default());
-        Ok(Self { ruleset, bestiary, profiler, found, searches: 0 })
+        let bestiary = Bestiary::under(ruleset, &roster.bestiaries, &roster.links)?;
+        Ok(Self {
+            ruleset,
+            bestiary,
+            profiler: Profiler::new(ruleset),
+            found: FxHashMap::default(),
+        })
     }
 
     /// Fills in the stats of the monster `kind`, and gives its name. Reports what is wrong with
@@ -41,56 +47,65 @@ impl<'a> Kinds<'a> {
         stats: &mut [Option<Value>],
         problems: &mut Problems,
     ) -> Option<Arc<str>> {
-        if !self.found.contains_key(kind.text()) {
-            if !self.bestiary.has(kind.text()) {
-                let described = self.ruleset.stat(Owner::Undead, "hd").is_some_and(given);
-                return self.stranger(kind, described, stats, problems);
+        let text = kind.text();
+        // A fight that has changed a creature's kind saves it as a bare value, with every stat.
+        let is_bare = text.starts_with('`') || text == "none";
+        if !self.found.contains_key(text) {
+            if is_bare || self.bestiary.get(text).is_none() {
+                let is_described = given(printed_hit_dice(self.ruleset)[0]);
+                let name = if is_bare {
+                    None
+                } else {
+                    Some(self.stranger(kind, is_described, problems)?)
+                };
+                let id = self.ruleset.stat(Owner::Undead, "kind")?;
+                stats[id] = match &name {
+                    Some(name) => Some(Value::Word(Word::new(name))),
+                    None => problems.keep(reading::value(&self.ruleset.stats[id], kind)),
+                };
+                return name.map(Into::into);
             }
             let monster = problems.keep(self.bestiary.find(kind))?;
-            let profile = self.profiler.read(monster);
-            self.found.insert(kind.text().into(), (monster.name.as_str().into(), profile));
+            self.found.insert(text.into(), self.profiler.read(monster));
         }
-        let (name, profile) = self.found.get_mut(kind.text())?;
-        let faults = profile.faults.extract_if(.., |(id, _)| !given(*id));
-        problems.0.extend(faults.map(|(_, problem)| problem));
+        let profile = self.found.get_mut(text)?;
+        for (_, fault) in profile.faults.extract_if(.., |(id, _)| !given(*id)) {
+            if fault.is_error() || problems.0.len() < PATIENCE {
+                problems.push(fault);
+            }
+        }
         stats.copy_from_slice(&profile.stats);
-        Some(Arc::clone(name))
+        Some(Arc::clone(&profile.name))
     }
 
-    /// A kind that the bestiary lacks can stand on its own stats, unless it looks like a slip.
+    /// The name of a kind that the bestiary lacks. It can stand on its own stats, unless it looks
+    /// like a slip.
     fn stranger(
-        &mut self,
+        &self,
         kind: &Token,
-        described: bool,
-        stats: &mut [Option<Value>],
+        is_described: bool,
         problems: &mut Problems,
-    ) -> Option<Arc<str>> {
+    ) -> Option<String> {
         let typed = problems.keep(kind.name())?;
-        self.searches += 1;
-        let searching = self.searches <= SEARCHES;
-        let shipped = Bestiary::shipped();
-        let elsewhere = shipped.has(kind.text()).then(|| shipped.find(kind).ok()).flatten();
-        let slip = || searching && self.bestiary.is_slip(kind.text());
-        if !described || (elsewhere.is_none() && slip()) {
-            if searching || !problems.0.last().is_some_and(Diagnostic::is_error) {
+        let is_patient = problems.0.len() < PATIENCE;
+        let elsewhere = Bestiary::shipped().get(kind.text());
+        if !is_described
+            || (elsewhere.is_none() && is_patient && self.bestiary.is_slip(kind.text()))
+        {
+            if is_patient || !problems.0.iter().any(Diagnostic::is_error) {
                 problems.keep(self.bestiary.find(kind));
             }
             return None;
         }
-        let name = elsewhere.map_or(&typed, |monster| &monster.name);
-        if searching {
+        let name = elsewhere.map_or(typed, |monster| monster.name.clone());
+        if is_patient {
             let message =
                 format!("`{name}` is not in the bestiary, so it has only the stats given");
-            let help = "to do without this warning, make it a `name` and not a `kind`";
-            problems.push(
-                Diagnostic::warning(Code::UnknownKind, message)
-                    .at(&kind.span, "taken as a name")
-                    .help(help),
-            );
+            let warning = Diagnostic::warning(Code::UnknownKind, message)
+                .at(&kind.span, "taken as a name")
+                .help("to do without this warning, make it a `name` and not a `kind`");
+            problems.push(warning);
         }
-        if let Some(id) = self.ruleset.stat(Owner::Undead, "kind") {
-            stats[id] = Some(Value::Word(Word::new(name)));
-        }
-        Some(name.as_str().into())
+        Some(name)
     }
 }

@@ -1,261 +1,314 @@
 //! Rewrites TOML as people type it into TOML as it is specified.
 //!
-//! `Hit Dice = 4+1` becomes `"Hit Dice" = "4+1"`. Whatever is valid already keeps its meaning, and
-//! whatever is unclear is left for the parser to refuse.
+//! `Hit Dice = 4+1` becomes `"Hit Dice" = "4+1"`. What is valid keeps its meaning, and what is
+//! unclear is refused. So is a file that would take the parser too much memory.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use toml::de::DeValue;
 
+use super::reading::{LONGEST_NUMBER, is_quote, quotation};
+use super::too_large;
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::fuel::Fuel;
 use crate::base::limits;
-use crate::base::text::normalise;
+use crate::base::source::{Source, Span};
 
 /// The headings that can be repeated, with one pair of brackets or with two.
 pub const LISTS: [&str; 7] =
     ["caster", "casters", "undead", "monster", "monsters", "creature", "creatures"];
 
-const DOUBLE_QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
-const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
+/// The memory that parsing one file may take, and about what each of its parts takes.
+const BUDGET_BYTES: u64 = 220 << 20;
+const LINE_BYTES: u64 = 150;
+const KEY_BYTES: u64 = 300;
+const VALUE_BYTES: u64 = 300;
+const TABLE_BYTES: u64 = 1_200;
 
 /// The new text, and the way back from it to the user's.
+#[derive(Default)]
 pub struct Mended {
     pub text: String,
-    /// Each stretch of the new text that differs, and the stretch that it replaced.
-    edits: Vec<(Range<usize>, Range<usize>)>,
+    edits: Vec<Replacement>,
+}
+
+/// A stretch of the new text, and the stretch of the user's that it replaced.
+struct Replacement {
+    new: Range<usize>,
+    old: Range<usize>,
 }
 
 impl Mended {
-    pub fn new(text: &str) -> Self {
-        let mended = Self { text: String::with_capacity(text.len()), edits: Vec::new() };
-        let mut mender = Mender { text, at: 0, copied: 0, mended };
-        while mender.at < text.len() {
-            mender.line();
+    pub fn new(source: &Arc<Source>) -> Result<Self> {
+        let fuel = Fuel::new(BUDGET_BYTES);
+        let mut mender = Mender { source, rest: source.text(), mended: Self::default(), fuel };
+        let headings: Vec<&str> = source.text().lines().filter_map(list_heading).collect();
+        let is_repeated =
+            |name: &&str| headings.iter().filter(|heading| *heading == name).count() > 1;
+        let repeated: Vec<&str> = LISTS.into_iter().filter(is_repeated).collect();
+        while !mender.gaps()?.is_empty() {
+            mender.line(&repeated)?;
         }
-        mender.mended.text += &text[mender.copied..];
-        mender.mended
+        Ok(mender.mended)
     }
 
     /// Where an offset in the new text lies in the user's.
     pub fn original(&self, offset: usize) -> usize {
-        match self.edits[..self.edits.partition_point(|(new, _)| new.start <= offset)].last() {
+        match self.edits[..self.edits.partition_point(|edit| edit.new.start <= offset)].last() {
             None => offset,
-            Some((new, old)) if offset < new.end => old.start,
-            Some((new, old)) => old.end + offset - new.end,
+            Some(edit) if offset < edit.new.end => edit.old.start,
+            Some(edit) => edit.old.end + offset - edit.new.end,
         }
     }
 }
 
-struct Mender<'a> {
-    text: &'a str,
-    at: usize,
-    /// How much of `text` the new text accounts for.
-    copied: usize,
-    mended: Mended,
+/// The problem with a line that cannot be read, in a game master's words.
+pub fn unreadable(span: &Span, label: &str, help: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadToml, "this line cannot be read").at(span, label).help(help)
+}
+
+/// The one of [`LISTS`] that `line` is the heading of.
+fn list_heading(line: &str) -> Option<&'static str> {
+    let (name, _) = line.trim_start_matches(is_space).strip_prefix('[')?.split_once(']')?;
+    let name = name.trim_matches(|c| c == '[' || is_space(c) || is_quote(c));
+    LISTS.into_iter().find(|list| list.eq_ignore_ascii_case(name))
 }
 
 fn is_space(c: char) -> bool {
     (c.is_whitespace() && c != '\n') || c == '\u{200b}'
 }
 
-fn in_quotes(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
+/// Goes once through the user's text, copying or replacing each part.
+struct Mender<'a> {
+    source: &'a Arc<Source>,
+    rest: &'a str,
+    mended: Mended,
+    fuel: Fuel,
 }
 
 impl<'a> Mender<'a> {
-    fn rest(&self) -> &'a str {
-        &self.text[self.at..]
-    }
-
-    /// What comes before the first of `stops` on this line, without spaces at its end.
-    fn until(&self, stops: &[char]) -> &'a str {
-        let rest = self.rest();
-        let length = rest.find(|c| c == '\n' || stops.contains(&c)).unwrap_or(rest.len());
-        rest[..length].trim_end_matches(is_space)
-    }
-
-    /// Puts `new` in place of the next `length` bytes.
-    fn replace(&mut self, length: usize, new: &str) {
-        let Mended { text, edits } = &mut self.mended;
-        *text += &self.text[self.copied..self.at];
-        edits.push((text.len()..text.len() + new.len(), self.at..self.at + length));
-        *text += new;
-        self.at += length;
-        self.copied = self.at;
-    }
-
-    fn take(&mut self, sign: char) -> bool {
-        let found = self.rest().starts_with(sign);
-        self.at += if found { sign.len_utf8() } else { 0 };
-        found
-    }
-
-    fn spaces(&mut self) {
-        let rest = self.rest();
-        let spaces = &rest[..rest.len() - rest.trim_start_matches(is_space).len()];
-        if spaces.is_ascii() {
-            self.at += spaces.len();
+    fn line(&mut self, repeated: &[&str]) -> Result<()> {
+        let line = self.until(&['#']);
+        if line.starts_with("```") {
+            return self
+                .refuse("this came from a page of Markdown", "take out the lines of backticks");
+        } else if line.ends_with(']')
+            && list_heading(line).is_some_and(|name| repeated.contains(&name))
+        {
+            self.charge(KEY_BYTES + TABLE_BYTES)?;
+            self.replace(line, &format!("[[{}]]", line.trim_matches(|c: char| !c.is_alphabetic())));
+        } else if line.starts_with('[') {
+            self.heading()?;
         } else {
-            self.replace(spaces.len(), " ");
-        }
-    }
-
-    fn rest_of_line(&mut self) {
-        self.at += self.rest().find('\n').map_or(self.rest().len(), |at| at + 1);
-    }
-
-    /// Spaces, comments and line ends.
-    fn gaps(&mut self) {
-        self.spaces();
-        while self.rest().starts_with(['#', '\n']) {
-            self.rest_of_line();
-            self.spaces();
-        }
-    }
-
-    fn line(&mut self) {
-        self.gaps();
-        if self.rest().starts_with('[') {
-            self.heading();
-        } else {
-            self.pair(0);
+            self.pair(0)?;
         }
         self.spaces();
-        self.rest_of_line();
+        if self.until(&['#']).is_empty() { Ok(()) } else { self.not_understood() }
     }
 
-    fn heading(&mut self) {
-        let heading = self.until(&['#']);
-        let name = normalise(heading.trim_matches(['[', ']']));
-        if heading.ends_with(']') && LISTS.contains(&name.as_str()) {
-            let name = heading.trim_matches(|c: char| !c.is_alphabetic());
-            return self.replace(heading.len(), &format!("[[{name}]]"));
+    fn heading(&mut self) -> Result<()> {
+        self.charge(TABLE_BYTES)?;
+        self.take("[");
+        let close = if self.take("[") { "]]" } else { "]" };
+        self.key(&['.', ']'])?;
+        if self.take(close) && self.until(&['#']).is_empty() {
+            return Ok(());
         }
-        while self.take('[') {}
-        self.key(&['.', ']']);
-        while self.take(']') {}
+        self.refuse(
+            "not a heading",
+            "a heading stands alone on its line, as `[caster]` or `[[undead]]`",
+        )
     }
 
-    fn key(&mut self, stops: &[char]) {
-        loop {
-            self.spaces();
-            if !self.string() {
-                if quotes_opening(self.rest()).is_some() {
-                    return;
-                }
-                let mut word = self.until(stops);
-                // The dot of an abbreviation, as in `Turn Res. = 2`.
-                let dotted = self.rest()[word.len()..].strip_prefix('.');
-                if dotted.is_some_and(|rest| rest.trim_start_matches(is_space).starts_with('=')) {
-                    word = &self.rest()[..=word.len()];
-                }
-                if word.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-') {
-                    self.at += word.len();
-                } else {
-                    self.replace(word.len(), &in_quotes(word));
-                }
-            }
-            self.spaces();
-            if !self.take('.') {
-                return;
-            }
-        }
-    }
-
-    /// Reads `key = value`, or `key: value`. Gives whether it was one.
-    fn pair(&mut self, depth: usize) -> bool {
-        let equals =
-            self.rest()[self.until(&['=', '#', ',', '}']).len()..].trim_start_matches(is_space);
-        let sign = if equals.starts_with('=') { '=' } else { ':' };
-        self.key(&['.', '=', sign, '#', ',', '}']);
-        if self.rest().starts_with(':') {
-            self.replace(1, " =");
-        } else if !self.take('=') {
-            return false;
+    /// Reads `key = value`, or `key: value`.
+    fn pair(&mut self, depth: usize) -> Result<()> {
+        let after_key = &self.rest[self.until(&['=', '#', ',', '}']).len()..];
+        let sign = if after_key.trim_start_matches(is_space).starts_with('=') { '=' } else { ':' };
+        self.key(&['.', '=', sign, '#', ',', '}'])?;
+        if self.rest.starts_with(':') {
+            self.replace(":", " =");
+        } else if !self.take("=") {
+            return self.not_understood();
         }
         self.spaces();
         self.value(depth)
     }
 
-    fn value(&mut self, depth: usize) -> bool {
+    /// Reads names with dots between them.
+    fn key(&mut self, stops: &[char]) -> Result<()> {
+        for _ in 0..limits::NESTING {
+            self.charge(KEY_BYTES)?;
+            self.spaces();
+            let mut name = self.until(stops);
+            // The dot of an abbreviation, as in `Turn Res. = 2`.
+            let after_dot = self.rest[name.len()..].strip_prefix('.');
+            if after_dot.is_some_and(|rest| rest.trim_start_matches(is_space).starts_with('=')) {
+                name = &self.rest[..=name.len()];
+            }
+            if self.rest.starts_with(is_quote) {
+                self.string()?;
+            } else {
+                self.quote_unless(
+                    name,
+                    name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)),
+                );
+            }
+            self.spaces();
+            if !self.take(".") {
+                return Ok(());
+            }
+            self.charge(TABLE_BYTES)?;
+        }
+        self.too_deep()
+    }
+
+    fn value(&mut self, depth: usize) -> Result<()> {
+        self.charge(VALUE_BYTES)?;
         if depth > limits::NESTING {
-            return false;
-        }
-        if self.take('[') {
-            return self.items(']', |mender| mender.value(depth + 1));
-        }
-        if self.take('{') {
-            return self.items('}', |mender| mender.pair(depth + 1));
-        }
-        if self.string() {
-            return true;
+            return self.too_deep();
+        } else if self.take("[") {
+            return self.items("]", |mender| mender.value(depth + 1));
+        } else if self.take("{") {
+            return self.items("}", |mender| mender.pair(depth + 1));
+        } else if self.rest.starts_with(is_quote) {
+            return self.string();
         }
         let bare = self.until(if depth == 0 { &['#'] } else { &['#', ',', ']', '}'] });
-        // An open quote, or a second key on the line, is a mistake and not a text.
-        if bare.is_empty() || bare.contains('=') || quotes_opening(bare).is_some() {
-            return false;
+        if bare.is_empty() {
+            return self
+                .refuse("a value is missing", "give one after the `=`, or take the line out");
+        } else if bare.contains('=') {
+            return self.not_understood();
         }
-        if DeValue::parse(bare).is_ok() {
-            self.at += bare.len();
+        let is_valid = bare.len() <= LONGEST_NUMBER && DeValue::parse(bare).is_ok();
+        self.quote_unless(bare, is_valid);
+        Ok(())
+    }
+
+    /// Reads items with commas between them, and the bracket that closes them.
+    fn items(&mut self, close: &str, item: impl Fn(&mut Self) -> Result<()>) -> Result<()> {
+        self.charge(TABLE_BYTES)?;
+        while !self.gaps()?.is_empty() && !self.rest.starts_with(close) {
+            item(self)?;
+            self.gaps()?;
+            if !self.take(",") {
+                break;
+            }
+        }
+        if self.take(close) {
+            return Ok(());
+        }
+        self.refuse("a bracket is not closed", "end a list with `]`, and a group of keys with `}`")
+    }
+
+    /// Reads a text in any sort of quotes.
+    fn string(&mut self) -> Result<()> {
+        let token = toml_parser::Source::new(self.rest).lex().next();
+        let strict = &self.rest[..token.map_or(0, |token| token.span().end())];
+        if DeValue::parse(strict).is_ok() {
+            self.keep(strict);
+        } else if strict.starts_with('"') && strict.ends_with('"') && strict.contains('\\') {
+            let help = "write `/` in a path, or use single quotes";
+            return self.refuse("`\\` is special in double quotes", help);
+        } else if let Some(length) =
+            quotation(self.rest).filter(|&end| !self.rest[..end].contains('\n'))
+        {
+            let loose = &self.rest[..length];
+            let inner = &loose[loose.ceil_char_boundary(1)..loose.floor_char_boundary(length - 1)];
+            self.replace(loose, &serde_json::Value::from(inner).to_string());
         } else {
-            self.replace(bare.len(), &in_quotes(bare));
+            return self
+                .refuse("a quote is not closed", "end the text with the quote that it began with");
         }
-        true
+        Ok(())
     }
 
-    fn items(&mut self, close: char, mut item: impl FnMut(&mut Self) -> bool) -> bool {
-        loop {
-            self.gaps();
-            if self.take(close) {
-                return true;
-            }
-            if !item(self) {
-                return false;
-            }
-            self.gaps();
-            if !self.take(',') {
-                return self.take(close);
-            }
+    /// Passes spaces, comments and line ends, and gives what follows.
+    fn gaps(&mut self) -> Result<&'a str> {
+        self.spaces();
+        while self.rest.starts_with(['#', '\n']) {
+            self.charge(LINE_BYTES)?;
+            self.keep(self.rest.split_inclusive('\n').next().unwrap_or(""));
+            self.spaces();
+        }
+        self.charge(0)?;
+        Ok(self.rest)
+    }
+
+    fn spaces(&mut self) {
+        let spaces = &self.rest[..self.rest.find(|c| !is_space(c)).unwrap_or(self.rest.len())];
+        if spaces.is_ascii() { self.keep(spaces) } else { self.replace(spaces, " ") }
+    }
+
+    /// What comes before the first of `stops` on this line, without spaces at its end.
+    fn until(&self, stops: &[char]) -> &'a str {
+        let length = self.rest.find(|c| c == '\n' || stops.contains(&c)).unwrap_or(self.rest.len());
+        self.rest[..length].trim_end_matches(is_space)
+    }
+
+    /// Keeps `sign` if it comes next.
+    fn take(&mut self, sign: &str) -> bool {
+        let is_next = self.rest.starts_with(sign);
+        self.keep(if is_next { sign } else { "" });
+        is_next
+    }
+
+    fn keep(&mut self, next: &str) {
+        self.mended.text += next;
+        self.rest = &self.rest[next.len()..];
+    }
+
+    fn quote_unless(&mut self, next: &str, is_valid: bool) {
+        if is_valid {
+            self.keep(next)
+        } else {
+            self.replace(next, &serde_json::Value::from(next).to_string())
         }
     }
 
-    /// Reads a text in any sort of quotes, if one comes next and is closed.
-    fn string(&mut self) -> bool {
-        let rest = self.rest();
-        let Some(quotes) = quotes_opening(rest) else { return false };
-        if let Some(length) = plain_string(rest) {
-            self.at += length;
-            return true;
-        }
-        let start = rest.ceil_char_boundary(1);
-        // An apostrophe has a letter after it.
-        let mut ends = rest[start..].char_indices().take_while(|&(_, c)| c != '\n');
-        let closes = |&(at, c): &(usize, char)| {
-            quotes.contains(&c)
-                && !rest[start + at + c.len_utf8()..].starts_with(char::is_alphabetic)
-        };
-        let Some((length, quote)) = ends.find(closes) else { return false };
-        self.replace(start + length + quote.len_utf8(), &in_quotes(&rest[start..start + length]));
-        true
-    }
-}
-
-fn quotes_opening(text: &str) -> Option<&'static [char]> {
-    [&DOUBLE_QUOTES[..], &SINGLE_QUOTES].into_iter().find(|quotes| text.starts_with(*quotes))
-}
-
-/// The length of the string that begins `text`, if it is closed as TOML wants.
-fn plain_string(text: &str) -> Option<usize> {
-    let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
-    let mut bytes = text.bytes().enumerate().skip(quote.len());
-    while let Some((at, byte)) = bytes.next() {
-        if byte == b'\\' && quote.starts_with('"') {
-            bytes.next();
-        } else if byte == b'\n' && quote.len() == 1 {
-            return None;
-        } else if text.as_bytes()[at..].starts_with(quote.as_bytes()) {
-            return Some(at + quote.len());
+    fn replace(&mut self, next: &str, with: &str) {
+        let old = self.source.text().len() - self.rest.len();
+        let new = self.mended.text.len();
+        let edit = Replacement { new: new..new + with.len(), old: old..old + next.len() };
+        self.rest = &self.rest[next.len()..];
+        // The next charge reports a file that this takes past the limit.
+        if self.fuel.burn((size_of::<Replacement>() + 3 * with.len()) as u64).is_ok() {
+            self.mended.edits.push(edit);
+            self.mended.text += with;
         }
     }
-    // A long string that is never closed takes the rest of the file.
-    (quote.len() > 1).then_some(text.len())
+
+    fn charge(&mut self, bytes: u64) -> Result<()> {
+        if self.fuel.burn(bytes).is_ok() && !self.fuel.is_empty() {
+            return Ok(());
+        }
+        let help = "give like creatures a `count`, or keep monsters in a CSV file";
+        Err(too_large("a TOML file", "about 300,000 values", &self.here(), help).into())
+    }
+
+    /// The next character, or the end of the line.
+    fn here(&self) -> Span {
+        let line = self.until(&[]);
+        Span::whole(self.source).locate(&line[..line.ceil_char_boundary(1)])
+    }
+
+    fn refuse(&self, label: &str, help: &str) -> Result<()> {
+        Err(unreadable(&self.here(), label, help).into())
+    }
+
+    fn too_deep(&self) -> Result<()> {
+        self.refuse("this is nested too deeply", "use fewer brackets and dots")
+    }
+
+    fn not_understood(&self) -> Result<()> {
+        if self.until(&['#']).contains('=') {
+            return self.refuse(
+                "a second `=` on this line",
+                "put each `key = value` on a line of its own",
+            );
+        }
+        self.refuse("not understood", "each line is `key = value`, and a note begins with `#`")
+    }
 }

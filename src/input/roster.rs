@@ -4,26 +4,27 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
+use super::too_large;
+use crate::base::diagnostic::Result;
 use crate::base::limits;
 use crate::base::source::{Source, Span};
-use crate::base::text::one_line;
+use crate::base::text::{normalise, one_line};
 use crate::compile::stats::Owner;
 use crate::state::Progress;
 
+/// All that a file or some phrases say.
 #[derive(Clone, Debug, Default)]
 pub struct Roster {
     /// The TOML file, if it came from one.
     pub file: Option<Arc<Source>>,
-    /// The file as valid TOML, if it was typed more freely.
-    pub mended: Option<Arc<str>>,
     pub casters: Vec<Entry>,
     pub undead: Vec<Entry>,
     /// Keys that no rule set needs to know, in comparable form.
     pub custom: FxHashSet<String>,
     /// The user's own monsters. Later ones win, and all win over the rule set's.
     pub bestiaries: Vec<Arc<Source>>,
+    /// Each path in the file, and the bestiary that it led to.
+    pub links: Vec<(Span, Arc<Source>)>,
     pub progress: Progress,
     /// The rules that a saved fight was played under.
     pub rules: Option<SavedRules>,
@@ -48,6 +49,7 @@ pub struct Entry {
     pub conditions: Vec<(Token, Vec<Field>)>,
 }
 
+/// A key and its value.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub key: Token,
@@ -66,13 +68,15 @@ impl Token {
     /// `text`, written at `span`, perhaps in quotes or with escapes.
     pub fn new(span: Span, text: &str) -> Self {
         let written = span.text();
-        if written == text {
-            span.into()
-        } else if written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text) {
-            span.slice(1..text.len() + 1).into()
-        } else {
-            Self { span, meaning: Some(text.into()) }
-        }
+        let is_quoted =
+            written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text);
+        let span = if is_quoted { span.slice(1..text.len() + 1) } else { span };
+        Self { meaning: (span.text() != text).then(|| text.into()), span }
+    }
+
+    /// Its text in comparable form.
+    pub fn key(&self) -> String {
+        normalise(self.text())
     }
 
     /// Its text as a creature's name, on one line.
@@ -80,10 +84,7 @@ impl Token {
         if self.text().len() <= limits::NAME_BYTES {
             return Ok(one_line(self.text()));
         }
-        let problem = Diagnostic::error(Code::TooLarge, "this is too long for a name")
-            .at(&self.span, "more than 500 letters")
-            .help("shorten it");
-        Err(problem.into())
+        Err(too_large("a name", "500 letters", &self.span, "shorten it").into())
     }
 
     pub fn is_filled(&self) -> bool {
@@ -108,6 +109,10 @@ impl Entry {
 }
 
 impl Roster {
+    pub fn is_in_file(&self, entry: &Entry) -> bool {
+        self.file.as_ref().is_some_and(|file| entry.span.is_in(file))
+    }
+
     pub fn side(&self, owner: Owner) -> &[Entry] {
         if owner == Owner::Caster { &self.casters } else { &self.undead }
     }

@@ -1,14 +1,17 @@
 //! Writes an encounter as TOML, by editing the file that it came from so that comments stay.
 
 use rustc_hash::FxHashSet;
-use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table};
+use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value as TomlValue};
 use toml_parser::lexer::TokenKind;
 
-use super::Encounter;
-use super::roster::Entry;
-use super::validate::beside_hit_dice;
+use super::mend::Mended;
+use super::roster::{Entry, Field, Token};
+use super::validate::printed_hit_dice;
+use super::{Encounter, reading, vocabulary};
+use crate::base::diagnostic::Result;
+use crate::base::source::Span;
 use crate::base::text::normalise;
-use crate::base::value::{Value, Word};
+use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::state::{Condition, Creature};
@@ -29,289 +32,256 @@ impl Encounter {
 
     /// Whether `other` has the same creatures in the same state.
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        let same = |a: &Creature, b: &Creature| {
-            (&a.name, &a.stats, &a.conditions) == (&b.name, &b.stats, &b.conditions)
-        };
-        let side = |a: &[Creature], b: &[Creature]| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
-        };
-        side(&self.casters, &other.casters) && side(&self.undead, &other.undead)
+        self.state.casters == other.state.casters && self.state.undead == other.state.undead
     }
 
     /// As [`Self::to_toml`], naming other files as `links` says.
     pub(crate) fn to_toml_with(&self, ruleset: &Ruleset, links: &Links) -> String {
         let file = self.roster.file.as_ref();
-        let text = self.roster.mended.as_deref().or(file.map(|file| file.text()));
-        let mut document: DocumentMut = text.and_then(|text| text.parse().ok()).unwrap_or_default();
+        let parsed = file.and_then(|file| Mended::new(file).ok()?.text.parse().ok());
+        let mut document: DocumentMut = parsed.unwrap_or_default();
         if let Some(paths) = &links.bestiaries {
-            put(
-                &mut document,
-                "bestiary",
-                |key| key.starts_with("bestiar"),
-                Some(paths.iter().collect()),
-            );
+            put(&mut document, &["bestiary", "bestiaries"], Some(paths.iter().collect()));
         }
-        for owner in [Owner::Caster, Owner::Undead] {
-            self.save_side(ruleset, owner, &mut document);
+        self.save_side(ruleset, Owner::Caster, &mut document);
+        self.save_side(ruleset, Owner::Undead, &mut document);
+        if self.state.progress != self.roster.progress || links.rules.is_some() {
+            self.save_fight(links, &mut document);
         }
-        self.save_progress(links, &mut document);
+        let saved = document.to_string();
         match file {
-            Some(file) => {
-                file.with_line_ends(&with_lost_comments(document.to_string(), file.text()))
-            }
-            None => document.to_string().trim_start().to_owned(),
+            Some(file) => file.with_line_ends(&with_lost_comments(saved, file.text())),
+            None => saved.trim_start().to_owned(),
         }
     }
 
     fn save_side(&self, ruleset: &Ruleset, owner: Owner, document: &mut Table) {
-        let own = owner.to_string();
-        let keys: Vec<String> = document
-            .iter()
-            .map(|(key, _)| key.to_owned())
-            .filter(|key| normalise(key).trim_end_matches('s') == own)
-            .collect();
-        let mut written: Vec<Table> = Vec::new();
-        for key in &keys {
-            let comment = document.key(key).and_then(|key| key.leaf_decor().prefix()).cloned();
-            let first = written.len();
-            written.extend(tables(std::mem::take(&mut document[key])));
-            if let Some((table, comment)) =
-                written.get_mut(first).zip(comment).filter(|(table, _)| table.position().is_none())
-            {
-                table.decor_mut().set_prefix(comment);
-            }
-            document.remove(key);
-        }
-        written.sort_by_key(Table::position);
-        let mut written = written.into_iter();
-        let (mut saved, mut rest) = (ArrayOfTables::new(), self.side(owner));
+        let names: &[&str] =
+            if owner == Owner::Caster { &["caster", "casters"] } else { &["undead"] };
+        let key = spelling(document, names);
+        let mut written = take_sections(document, names).into_iter();
+        let mut saved = ArrayOfTables::new();
+        let mut rest = self.state.side(owner);
         for (index, entry) in self.roster.side(owner).iter().enumerate() {
-            let from_file = self.roster.file.as_ref().is_some_and(|file| entry.span.is_in(file));
-            let table = written.next().filter(|_| from_file).unwrap_or_else(|| fresh(entry));
-            let creatures = rest
-                .split_off(
-                    ..rest.iter().take_while(|creature| creature.origin.entry == index).count(),
-                )
-                .unwrap_or(&[]);
-            let alike =
-                |a: &Creature, b: &Creature| a.stats == b.stats && a.conditions == b.conditions;
-            for (part, group) in creatures.chunk_by(alike).enumerate() {
-                let mut table = table.clone();
-                if part > 0 {
-                    table.decor_mut().clear();
-                }
-                if group.len() < creatures.len() {
-                    put(
-                        &mut table,
-                        "count",
-                        |key| key == "count",
-                        Some((group.len() as i64).into()),
-                    );
-                }
-                update(ruleset, owner, &group[0], &mut table);
-                saved.push(table);
-            }
+            let own = if self.roster.is_in_file(entry) { written.next() } else { None };
+            let mut section = own.unwrap_or_else(|| new_section(entry));
+            let count = rest.partition_point(|creature| creature.origin.entry == index);
+            let creatures = rest.split_off(..count).unwrap_or_default();
             if creatures.is_empty() {
-                saved.push(table);
+                saved.push(section.clone());
+            }
+            // Those who fared differently are split, and the first part keeps the comment above.
+            for alike in
+                creatures.chunk_by(|a, b| a.stats == b.stats && a.conditions == b.conditions)
+            {
+                let mut part = section.clone();
+                section.decor_mut().clear();
+                if alike.len() < count {
+                    put(&mut part, &["count"], Some(literal(&alike.len().to_string())));
+                }
+                save_stats(ruleset, &alike[0], &mut part);
+                save_conditions(ruleset, &alike[0], &mut part);
+                saved.push(part);
             }
         }
-        let lone = owner == Owner::Caster && saved.len() == 1;
-        let item = if lone {
-            saved.into_iter().next().map_or(Item::None, Item::Table)
-        } else {
-            Item::ArrayOfTables(saved)
+        match saved.get(0).filter(|_| owner == Owner::Caster && saved.len() == 1) {
+            Some(only) => document.insert(&key, Item::Table(only.clone())),
+            None => document.insert(&key, Item::ArrayOfTables(saved)),
         };
-        document.insert(keys.first().unwrap_or(&own), item);
     }
 
-    fn save_progress(&self, links: &Links, document: &mut Table) {
-        let progress = self.progress;
-        if progress == self.roster.progress && links.rules.is_none() {
-            return;
-        }
-        let key = spelling(document, "fight", |key| key == "fight");
-        let mut fight =
-            document.remove(&key).and_then(|item| item.into_table().ok()).unwrap_or_default();
-        if fight.position().is_none() {
-            fight.set_position(Some(isize::MAX));
-        }
+    fn save_fight(&self, links: &Links, document: &mut Table) {
+        let key = spelling(document, &["fight"]);
+        let mut fight = take_sections(document, &["fight"]).pop().unwrap_or_default();
+        fight.set_position(fight.position().or(Some(isize::MAX)));
         if let Some((rules, settings)) = &links.rules {
-            put(&mut fight, "rules", |key| key == "rules", Some(rules.into()));
-            let settings = (!settings.is_empty()).then(|| settings.iter().collect());
-            put(&mut fight, "set", |key| key == "set", settings);
+            put(&mut fight, &["rules"], Some(rules.into()));
+            put(&mut fight, &["set"], (!settings.is_empty()).then(|| settings.iter().collect()));
         }
-        for (name, number) in [
-            ("round", Some(progress.rounds_past + 1)),
-            ("actions", Some(progress.actions)),
-            ("seed", progress.seed),
-        ] {
-            put(
-                &mut fight,
-                name,
-                |key| key == name,
-                number.map(|number| literal(&number.to_string())),
-            );
-        }
+        let progress = self.state.progress;
+        let number = |number: u64| literal(&number.to_string());
+        put(&mut fight, &["round"], Some(number(progress.rounds_past + 1)));
+        put(&mut fight, &["actions"], Some(number(progress.actions)));
+        put(&mut fight, &["seed"], progress.seed.map(number));
         document.insert(&key, Item::Table(fight));
     }
 }
 
-/// The sections in a section, an array of sections, or their inline forms.
-fn tables(item: Item) -> Vec<Table> {
-    let mut tables = match item.into_array_of_tables() {
-        Ok(tables) => tables.into_iter().collect(),
-        Err(item) => Vec::from_iter(item.into_table().ok()),
-    };
-    for table in &mut tables {
-        table.set_dotted(false);
-        table.set_implicit(false);
-        inline_sections(table);
-    }
-    tables
-}
-
-/// Writes the sections under `table` on lines of their own, so that a copy of it is whole.
-fn inline_sections(table: &mut Table) {
-    for (mut key, item) in table.iter_mut() {
-        match item {
-            Item::Table(dotted) if dotted.is_dotted() => inline_sections(dotted),
-            Item::Table(_) | Item::ArrayOfTables(_) => {
-                item.make_value();
-                key.leaf_decor_mut().clear();
-            }
-            _ => {}
-        }
-    }
-}
-
-/// The key that `is_it` recognises as it is spelt in `table`, or else `name`.
-fn spelling(table: &Table, name: &str, is_it: impl Fn(&str) -> bool) -> String {
-    table.iter().map(|(key, _)| key).find(|key| is_it(&normalise(key))).unwrap_or(name).to_owned()
-}
-
-/// A section for an entry that did not come from the file.
-fn fresh(entry: &Entry) -> Table {
-    let fields = |fields: &[super::roster::Field]| -> InlineTable {
-        fields
-            .iter()
-            .map(|field| (normalise(field.key.text()), literal(field.value.text())))
-            .collect()
-    };
-    let mut table = fields(&entry.fields).into_table();
-    for (name, details) in &entry.conditions {
-        conditions_of(&mut table)
-            .insert(&normalise(name.text()), toml_edit::value(fields(details)));
-    }
-    table
-}
-
-/// Text as a TOML number if it is a whole one, and otherwise in quotes.
-fn literal(text: &str) -> toml_edit::Value {
-    text.parse::<i64>().map_or_else(|_| text.into(), Into::into)
-}
-
-fn of_value(value: Value) -> toml_edit::Value {
-    if let Value::Truth(truth) = value { truth.into() } else { literal(&value.to_string()) }
-}
-
-/// Sets or removes the key that `is_it` recognises, keeping its spelling and its comments.
-fn put(
-    table: &mut Table,
-    name: &str,
-    is_it: impl Fn(&str) -> bool,
-    value: Option<toml_edit::Value>,
-) {
-    let key = spelling(table, name, is_it);
-    match (value, table.get_mut(&key)) {
-        (Some(mut value), Some(Item::Value(old))) => {
-            *value.decor_mut() = old.decor().clone();
-            *old = value;
-        }
-        (Some(value), _) => drop(table.insert(&key, Item::Value(value))),
-        (None, _) => drop(table.remove(&key)),
-    }
-}
-
-fn comments(text: &str) -> impl Iterator<Item = &str> {
-    let tokens =
-        toml_parser::Source::new(text).lex().filter(|token| token.kind() == TokenKind::Comment);
-    tokens.map(|token| &text[token.span().start()..token.span().end()])
-}
-
-/// `saved`, ending with each comment of `original` whose line is gone.
-fn with_lost_comments(saved: String, original: &str) -> String {
-    let kept: FxHashSet<&str> = comments(&saved).collect();
-    let lost: String = comments(original)
-        .filter(|comment| !kept.contains(comment))
-        .flat_map(|comment| [comment, "\n"])
-        .collect();
-    if lost.is_empty() { saved } else { format!("{saved}\n{lost}") }
-}
-
-/// The entry's conditions, turned into `conditions.NAME` lines if they were written another way.
-fn conditions_of(table: &mut Table) -> &mut Table {
-    let key = spelling(table, "conditions", |key| key == "conditions");
-    if !table.get(&key).is_some_and(Item::is_table) {
-        let old = table.get(&key).cloned().unwrap_or_default();
-        let listed = old
-            .as_array()
-            .into_iter()
-            .flatten()
-            .chain(old.as_value())
-            .filter_map(|name| name.as_str());
-        let mut conditions: Table = listed.map(|name| (name, InlineTable::new())).collect();
-        conditions.extend(
-            old.as_inline_table()
-                .into_iter()
-                .flatten()
-                .map(|(name, details)| (name, details.clone().decorated(" ", ""))),
+fn save_stats(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
+    let mut changed = creature.changed.clone();
+    let [hd, plus, stars] = printed_hit_dice(ruleset);
+    let kind = ruleset.stat(Owner::Undead, "kind");
+    if kind.is_some_and(|kind| changed.contains(&kind)) {
+        // Its bestiary no longer gives its name or its stats.
+        put(section, &["name"], Some((*creature.name).into()));
+        changed.extend((0..creature.stats.len()).filter(|&id| creature.stats[id].is_some()));
+    } else if changed.contains(&hd) {
+        // A plain number for `hd` would drop the plus and the stars that were printed with it.
+        changed.extend(
+            [plus, stars].iter().filter(|&&id| creature.stats[id] != Some(Value::whole(0))),
         );
-        conditions.set_dotted(true);
-        table.remove(&key);
-        table.insert(&key, Item::Table(conditions));
     }
-    table[&key].as_table_mut().expect("just made a table")
+    for id in changed {
+        let stat = &ruleset.stats[id];
+        let is_its = |key: &&str| ruleset.stat(stat.owner, key) == Some(id);
+        let keys: Vec<&str> = vocabulary::spellings(stat).filter(is_its).collect();
+        let value = creature.stats[id].map(|value| match value {
+            Value::Word(word) if Some(id) == kind => format!("`{word}`").into(),
+            _ => written(value, |token| reading::value(stat, token)),
+        });
+        put(section, &keys, value);
+    }
 }
 
-fn update(ruleset: &Ruleset, owner: Owner, creature: &Creature, table: &mut Table) {
-    // Writing `hd` as a plain number would drop the plus and the stars that were printed with it.
-    let hd = ruleset.stat(Owner::Undead, "hd").filter(|hd| creature.changed.contains(hd));
-    let beside = hd
-        .into_iter()
-        .flat_map(beside_hit_dice)
-        .filter(|&id| creature.stats[id] != Some(Value::whole(0)));
-    for id in creature.changed.iter().copied().chain(beside) {
-        let is_it = |key: &str| ruleset.stat(owner, key) == Some(id);
-        put(table, ruleset.stats[id].name.as_str(), is_it, creature.stats[id].map(of_value));
-    }
-    let conditions = conditions_of(table);
-    for (id, outcome) in
-        ruleset.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.lasts.is_some())
-    {
-        let (name, is_it) = (outcome.name.as_str(), |key: &str| outcome.name == key);
-        let old = conditions.get(&spelling(conditions, name, is_it));
-        let new = creature.condition(id).map(|condition| details(ruleset, condition, old));
-        put(conditions, name, is_it, new.map(Into::into));
+fn save_conditions(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
+    let conditions = conditions_of(section);
+    for (id, outcome) in ruleset.outcomes.iter().enumerate() {
+        if outcome.lasts.is_some() {
+            let name = [outcome.name.as_str()];
+            let old = conditions.get(&spelling(conditions, &name));
+            let new = creature.condition(id).map(|condition| details(ruleset, condition, old));
+            put(conditions, &name, new.map(Into::into));
+        }
     }
 }
 
 /// A condition's details, with whatever another rule set had it remember in `old`.
 fn details(ruleset: &Ruleset, condition: &Condition, old: Option<&Item>) -> InlineTable {
-    let memories = &ruleset.outcomes[condition.outcome].memories;
     let mut details = InlineTable::new();
     details.extend(condition.rounds_left.map(|rounds| ("rounds_left", rounds)));
     details.extend(condition.by.as_deref().map(|by| ("by", by)));
-    let known = memories.iter().zip(&condition.memories);
-    details.extend(
-        known.filter_map(|(memory, value)| Some((memory.name.as_str(), of_value((*value)?)))),
-    );
-    for (key, item) in old.and_then(Item::as_table_like).into_iter().flat_map(|old| old.iter()) {
-        let word = Word::new(key);
-        let ours = word == "rounds_left"
-            || word == "by"
-            || memories.iter().any(|memory| memory.name == word);
-        details.extend(item.as_value().filter(|_| !ours).map(|value| (key, value.clone())));
+    let mut ours = vec!["rounds_left", "by"];
+    for (memory, value) in
+        ruleset.outcomes[condition.outcome].memories.iter().zip(&condition.memories)
+    {
+        ours.push(memory.name.as_str());
+        if let Some(value) = *value {
+            details.insert(
+                memory.name.as_str(),
+                written(value, |token| reading::memory(memory, token)),
+            );
+        }
+    }
+    let old = old.and_then(Item::as_table_like).into_iter().flat_map(|old| old.iter());
+    for (key, item) in old.filter(|(key, _)| !ours.contains(&normalise(key).as_str())) {
+        details.extend(item.as_value().map(|value| (key, value.clone())));
     }
     details.fmt();
     details
+}
+
+/// `value` as TOML. A word that `read` would take for something else goes in backticks.
+fn written(value: Value, read: impl Fn(&Token) -> Result<Value>) -> TomlValue {
+    let text = value.to_string();
+    match value {
+        Value::Truth(truth) => truth.into(),
+        Value::Word(_) if read(&Span::typed("", &text).into()).ok() != Some(value) => {
+            format!("`{text}`").into()
+        }
+        _ => literal(&text),
+    }
+}
+
+/// Text as a TOML number if that is written the same, and otherwise in quotes.
+fn literal(text: &str) -> TomlValue {
+    let number = text.parse::<i64>().ok().filter(|number| number.to_string() == text);
+    number.map_or_else(|| text.into(), Into::into)
+}
+
+/// A section for an entry that did not come from the file.
+fn new_section(entry: &Entry) -> Table {
+    let inline = |fields: &[Field]| -> InlineTable {
+        fields.iter().map(|field| (field.key.key(), literal(field.value.text()))).collect()
+    };
+    let mut section = inline(&entry.fields).into_table();
+    for (name, details) in &entry.conditions {
+        conditions_of(&mut section).insert(&name.key(), toml_edit::value(inline(details)));
+    }
+    section
+}
+
+/// Takes out what is under any of `names`, in the order written, as sections that can be copied.
+fn take_sections(document: &mut Table, names: &[&str]) -> Vec<Table> {
+    let mut all = Vec::new();
+    while let Some((key, item)) = document.remove_entry(&spelling(document, names)) {
+        let mut sections: Vec<Table> = match item.into_array_of_tables() {
+            Ok(sections) => sections.into_iter().collect(),
+            Err(item) => item.into_table().into_iter().collect(),
+        };
+        // What was written inline has its comment on its key.
+        if let Some(first) = sections.first_mut().filter(|first| first.position().is_none())
+            && let Some(comment) = key.leaf_decor().prefix()
+        {
+            first.decor_mut().set_prefix(comment.clone());
+        }
+        all.extend(sections);
+    }
+    for section in &mut all {
+        section.set_dotted(false);
+        section.set_implicit(false);
+        inline_subsections(section);
+    }
+    all.sort_by_key(Table::position);
+    all
+}
+
+fn inline_subsections(section: &mut Table) {
+    for (mut key, item) in section.iter_mut() {
+        if let Some(dotted) = item.as_table_mut().filter(|table| table.is_dotted()) {
+            inline_subsections(dotted);
+        } else if !item.is_value() {
+            item.make_value();
+            key.leaf_decor_mut().clear();
+        }
+    }
+}
+
+/// A section's conditions, turned into `conditions.NAME` lines if they were written another way.
+fn conditions_of(section: &mut Table) -> &mut Table {
+    let key = spelling(section, &["conditions"]);
+    if !section.get(&key).is_some_and(Item::is_table) {
+        let listed = |name: &TomlValue| Some((name.as_str()?.to_owned(), InlineTable::new()));
+        let mut conditions: Table = match section.remove(&key).map(Item::into_value) {
+            Some(Ok(TomlValue::InlineTable(table))) => table.into_table(),
+            Some(Ok(TomlValue::Array(names))) => names.iter().filter_map(listed).collect(),
+            Some(Ok(name)) => listed(&name).into_iter().collect(),
+            _ => Table::new(),
+        };
+        conditions.set_dotted(true);
+        section.insert(&key, Item::Table(conditions));
+    }
+    section[&key].as_table_mut().expect("just made a table")
+}
+
+/// The key in `table` that spells one of `names`, or else the first of those.
+fn spelling(table: &Table, names: &[&str]) -> String {
+    let mut keys = table.iter().map(|(key, _)| key);
+    keys.find(|key| names.contains(&normalise(key).as_str())).unwrap_or(names[0]).to_owned()
+}
+
+/// Sets or removes the key that has one of `names`, keeping its spelling and its comments.
+fn put(table: &mut Table, names: &[&str], value: Option<TomlValue>) {
+    let key = spelling(table, names);
+    table.retain(|found, _| {
+        (found == key && value.is_some()) || !names.contains(&normalise(found).as_str())
+    });
+    if let Some(mut value) = value {
+        if let Some(old) = table.get(&key).and_then(Item::as_value) {
+            value.decor_mut().clone_from(old.decor());
+        }
+        table[&key] = Item::Value(value);
+    }
+}
+
+/// `saved`, ending with each comment of `original` whose line is gone.
+fn with_lost_comments(saved: String, original: &str) -> String {
+    let kept: FxHashSet<&str> = comments(&saved).collect();
+    let lost: Vec<&str> = comments(original).filter(|comment| !kept.contains(comment)).collect();
+    if lost.is_empty() { saved } else { format!("{saved}\n{}\n", lost.join("\n")) }
+}
+
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens = toml_parser::Source::new(text).lex();
+    let comments = tokens.filter(|token| token.kind() == TokenKind::Comment);
+    comments.map(|token| &text[token.span().start()..token.span().end()])
 }

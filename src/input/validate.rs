@@ -2,71 +2,75 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::kinds::Kinds;
 use super::roster::{Entry, Field, Roster, Token};
-use super::vocabulary::{self, SHIPPED};
-use super::{ENOUGH_PROBLEMS, Encounter, reading};
+use super::vocabulary::{self, SHARED};
+use super::{ENOUGH_PROBLEMS, Encounter, reading, too_large};
 use crate::base::code::Code;
 use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
 use crate::base::limits;
-use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::base::text::{near, normalise};
+use crate::base::text::{near, quoted};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::stats::{Owner, StatId};
-use crate::compile::types::Type;
+use crate::compile::ruleset::Outcome;
+use crate::compile::stats::{Owner, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin};
 use crate::syntax::ast::Duration;
 
-/// What a key in an entry stands for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
+/// What a key in an entry gives, in the order of reading. So a stated `hd_stars` wins over the
+/// stars in `hd`, which is declared before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Purpose {
     Name,
     Count,
     Kind,
     Stat(StatId),
-    /// Not something that this rule set reads.
-    Other,
-    /// Not something that any rule set reads, nor listed as `custom`.
-    Unknown,
 }
 
+/// What a key means under one rule set.
+#[derive(Clone, Copy)]
+struct KeyMeaning {
+    purpose: Option<Purpose>,
+    /// The shared stat that it names, if these rules do not read it and `custom` does not list it.
+    unread: Option<&'static Stat>,
+    is_custom: bool,
+}
+
+/// Makes creatures of entries, and gathers what is wrong with them.
 struct Validator<'a> {
     ruleset: &'a Ruleset,
     roster: &'a Roster,
     /// Opened only if it is needed.
     kinds: Option<Kinds<'a>>,
-    /// By caster or undead, the meaning of each key as it was spelt.
-    meanings: [FxHashMap<Box<str>, Meaning>; 2],
+    meanings: FxHashMap<(Owner, &'a str), KeyMeaning>,
+    /// What might be taken to count but does not, and where each was first given.
+    unread: IndexMap<Word, &'a Span>,
     problems: Problems,
 }
 
 impl Encounter {
     pub(crate) fn of_roster(ruleset: &Ruleset, roster: Arc<Roster>) -> Result<Self> {
-        let (meanings, mut problems) = <(_, Problems)>::default();
-        let is_kind = |field: &Field| {
-            let key = field.key.text().trim_matches(|c: char| !c.is_alphanumeric());
-            key.eq_ignore_ascii_case("kind")
+        let mut validator = Validator {
+            ruleset,
+            roster: &roster,
+            kinds: None,
+            meanings: FxHashMap::default(),
+            unread: IndexMap::new(),
+            problems: Problems::default(),
         };
-        let needed = !roster.bestiaries.is_empty()
-            || roster.undead.iter().flat_map(|entry| &entry.fields).any(is_kind);
-        let kinds = needed.then(|| problems.keep(Kinds::new(ruleset, &roster))).flatten();
-        let mut validator = Validator { ruleset, roster: &roster, kinds, meanings, problems };
-        let (casters, undead) = (validator.side(Owner::Caster), validator.side(Owner::Undead));
-        let mut problems = validator.problems;
-        if roster.casters.is_empty() {
-            let problem = Diagnostic::error(Code::MissingCaster, "this encounter has no caster");
-            problems.push(match &roster.file {
-                Some(file) => problem
-                    .at(&Span::new(file, 0..0), "in this file")
-                    .help("add `[caster]`, with `level = 3` on the next line"),
-                None => problem.help("describe one, as in `--caster \"level 3\"`"),
-            });
+        let mut fields = roster.undead.iter().flat_map(|entry| &entry.fields);
+        let is_kind =
+            |field| validator.meaning(Owner::Undead, field).purpose == Some(Purpose::Kind);
+        if !roster.bestiaries.is_empty() || fields.any(is_kind) {
+            validator.kinds = validator.problems.keep(Kinds::new(ruleset, &roster));
         }
-        diagnostic::sort(&mut problems.0);
+        let casters = validator.side(Owner::Caster);
+        let undead = validator.side(Owner::Undead);
+        let problems = validator.finish();
         if problems.0.iter().any(Diagnostic::is_error) {
             return Err(problems);
         }
@@ -75,7 +79,7 @@ impl Encounter {
     }
 }
 
-/// Sets a stat from text. Printed Hit Dice also set the plus and the stars beside them.
+/// Sets a stat from text. Printed Hit Dice also set the plus and the stars.
 pub fn assign(
     ruleset: &Ruleset,
     id: StatId,
@@ -83,42 +87,34 @@ pub fn assign(
     mut set: impl FnMut(StatId, Value),
 ) -> Result<()> {
     let stat = &ruleset.stats[id];
-    if stat.owner != Owner::Undead || stat.name != "hd" {
+    let printed = printed_hit_dice(ruleset);
+    if id == printed[0] {
+        for (id, value) in printed.into_iter().zip(reading::hit_dice(stat, token)?) {
+            set(id, value);
+        }
+    } else {
         set(id, reading::value(stat, token)?);
-        return Ok(());
     }
-    let printed = reading::hit_dice(stat, token)?;
-    set(id, reading::allowed(stat, Value::Number(printed.dice), token)?);
-    let [plus, stars] = beside_hit_dice(id);
-    set(plus, Value::whole(printed.plus));
-    set(stars, Value::whole(printed.stars));
     Ok(())
 }
 
-/// `hd_plus` and `hd_stars`, which `core.turn` declares right after `hd`.
-pub fn beside_hit_dice(hd: StatId) -> [StatId; 2] {
-    [hd + 1, hd + 2]
+/// The stats that printed Hit Dice give: the dice, the plus and the stars.
+pub fn printed_hit_dice(ruleset: &Ruleset) -> [StatId; 3] {
+    ["hd", "hd_plus", "hd_stars"].map(|name| ruleset.stat(Owner::Undead, name).expect("core"))
 }
 
-impl Validator<'_> {
+impl<'a> Validator<'a> {
     fn side(&mut self, owner: Owner) -> Vec<Creature> {
         let (limit, most) = match owner {
             Owner::Caster => (limits::CASTERS, "100 casters"),
             Owner::Undead => (limits::CREATURES, "10,000 creatures"),
         };
-        let mut creatures = Vec::with_capacity(self.roster.side(owner).len());
+        let mut creatures = Vec::new();
         for (index, entry) in self.roster.side(owner).iter().enumerate() {
             let (creature, count) = self.creature(owner, entry, index);
-            if creatures.len().saturating_add(count) > limit {
-                let problem = Diagnostic::error(
-                    Code::TooLarge,
-                    format!("an encounter can have at most {most}"),
-                );
-                self.problems.push(
-                    problem
-                        .at(&entry.span, "this goes past the limit")
-                        .help("lower `count`, or split the encounter"),
-                );
+            if count > limit - creatures.len() {
+                let help = "lower `count`, or split the encounter";
+                self.problems.push(too_large("an encounter", most, &entry.span, help));
                 break;
             }
             creatures.extend(std::iter::repeat_n(creature, count));
@@ -126,243 +122,211 @@ impl Validator<'_> {
                 break;
             }
         }
-        number(&mut creatures);
+        number_namesakes(&mut creatures);
         creatures
     }
 
-    /// Whether there are errors, and more problems than anyone would read.
-    fn has_enough_problems(&mut self) -> bool {
-        let problems = &mut self.problems.0;
-        if problems.len() >= ENOUGH_PROBLEMS {
-            let mut warnings = 0;
-            problems.retain(|problem| {
-                warnings += usize::from(!problem.is_error());
-                problem.is_error() || warnings <= ENOUGH_PROBLEMS / 10
-            });
-        }
-        problems.len() >= ENOUGH_PROBLEMS
+    fn has_enough_problems(&self) -> bool {
+        self.problems.0.len() >= ENOUGH_PROBLEMS
     }
 
-    fn meaning(&mut self, owner: Owner, key: &str) -> Meaning {
-        let known = &mut self.meanings[owner as usize];
-        if let Some(&meaning) = known.get(key) {
-            return meaning;
-        }
-        let meaning = match (normalise(key).as_str(), owner) {
-            ("name", _) => Meaning::Name,
-            ("count", Owner::Undead) => Meaning::Count,
-            ("kind", Owner::Undead) => Meaning::Kind,
-            (name, _) => match self.ruleset.stat(owner, name) {
-                Some(id) => Meaning::Stat(id),
-                None if self.roster.custom.contains(name)
-                    || vocabulary::stat(self.ruleset, owner, name).is_some() =>
-                {
-                    Meaning::Other
-                }
-                None => Meaning::Unknown,
-            },
-        };
-        known.insert(key.into(), meaning);
-        meaning
+    fn meaning(&mut self, owner: Owner, field: &'a Field) -> KeyMeaning {
+        *self.meanings.entry((owner, field.key.text())).or_insert_with(|| {
+            let key = field.key.key();
+            let purpose = match (key.as_str(), owner) {
+                ("name", _) => Some(Purpose::Name),
+                ("count", Owner::Undead) => Some(Purpose::Count),
+                ("kind", Owner::Undead) => Some(Purpose::Kind),
+                _ => self.ruleset.stat(owner, &key).map(Purpose::Stat),
+            };
+            let is_custom = self.roster.custom.contains(&key);
+            let is_read = match purpose {
+                Some(Purpose::Stat(id)) => vocabulary::is_read(self.ruleset, id),
+                other => other.is_some(),
+            };
+            let shared = if is_read || is_custom { None } else { SHARED.stat(owner, &key) };
+            KeyMeaning { purpose, unread: shared.map(|id| &SHARED.stats[id]), is_custom }
+        })
     }
 
-    fn creature(&mut self, owner: Owner, entry: &Entry, index: usize) -> (Creature, usize) {
-        let mut stats = vec![None; self.ruleset.stats.len()];
-        let (mut name, mut count, mut kind, mut fresh) = (None, 1, None, Vec::new());
-        let mut given: Vec<(Meaning, &Field)> = Vec::with_capacity(entry.fields.len());
+    /// The fields of `entry` that these rules have a place for, in the order of reading.
+    fn given(&mut self, owner: Owner, entry: &'a Entry) -> Vec<(Purpose, &'a Field)> {
+        let mut given: Vec<(Purpose, &Field)> = Vec::new();
         for field in &entry.fields {
             if self.has_enough_problems() {
                 break;
             }
-            let meaning = self.meaning(owner, field.key.text());
-            match given.iter().find(|earlier| earlier.0 == meaning) {
-                _ if meaning == Meaning::Other => {}
-                _ if meaning == Meaning::Unknown => {
-                    self.problems.push(self.unknown(owner, &field.key));
-                }
-                Some((_, first)) => self.problems.push(given_twice(&field.key, &first.key)),
-                None => given.push((meaning, field)),
+            let KeyMeaning { purpose, unread, is_custom } = self.meaning(owner, field);
+            if let Some(stat) = unread.filter(|stat| vocabulary::is_unusual(stat, &field.value)) {
+                self.unread.entry(stat.name).or_insert(&field.key.span);
+            }
+            if let Some((_, first)) = given.iter().find(|earlier| Some(earlier.0) == purpose) {
+                self.problems.push(given_twice(&field.key, &first.key));
+            } else if let Some(purpose) = purpose {
+                given.push((purpose, field));
+            } else if unread.is_none() && !is_custom {
+                self.problems.push(unknown_key(self.ruleset, owner, &field.key));
             }
         }
-        for (meaning, Field { value, .. }) in &given {
-            match meaning {
-                Meaning::Name => {
-                    name = self
-                        .problems
-                        .keep(value.name())
-                        .filter(|name| !name.is_empty())
-                        .map(Into::into);
+        given.sort_by_key(|(purpose, _)| *purpose);
+        given
+    }
+
+    /// The creature that `entry` describes, and how many of it there are.
+    fn creature(&mut self, owner: Owner, entry: &'a Entry, index: usize) -> (Creature, usize) {
+        let ruleset = self.ruleset;
+        let given = self.given(owner, entry);
+        let resets = |id: StatId| !ruleset.stats[id].resets.is_empty();
+        let mut stats = vec![None; ruleset.stats.len()];
+        let mut name: Option<Arc<str>> = None;
+        let mut count = 1;
+        let mut fresh = Vec::new();
+        for (purpose, Field { value, .. }) in &given {
+            match *purpose {
+                Purpose::Name if value.is_filled() => {
+                    name = self.problems.keep(value.name()).map(Into::into)
                 }
-                Meaning::Count => {
-                    count = self.whole("count", value).map_or(1, |count| count as usize);
+                Purpose::Count => {
+                    count = self.problems.keep(reading::count("count", value)).unwrap_or(1)
                 }
-                Meaning::Kind => kind = value.is_filled().then_some(value),
-                Meaning::Stat(_) | Meaning::Other | Meaning::Unknown => {}
+                Purpose::Kind
+                    if value.is_filled()
+                        && let Some(kinds) = &mut self.kinds =>
+                {
+                    let is_own =
+                        |id| !resets(id) && given.iter().any(|own| own.0 == Purpose::Stat(id));
+                    name = name.or(kinds.inherit(value, is_own, &mut stats, &mut self.problems));
+                    let resetting = (0..stats.len()).filter(|&id| resets(id));
+                    fresh = resetting.filter_map(|id| Some((id, stats[id]?))).collect();
+                }
+                Purpose::Stat(id) => {
+                    let set = |id: StatId, value| stats[id] = Some(value);
+                    self.problems.keep(assign(ruleset, id, value, set));
+                }
+                Purpose::Name | Purpose::Kind => {}
             }
         }
-        if let Some((kind, kinds)) = kind.zip(self.kinds.as_mut()) {
-            let resets = |id: StatId| !self.ruleset.stats[id].resets.is_empty();
-            let own = |id| !resets(id) && given.iter().any(|own| own.0 == Meaning::Stat(id));
-            name = name.or(kinds.inherit(kind, own, &mut stats, &mut self.problems));
-            fresh.extend(
-                (0..stats.len()).filter(|&id| resets(id)).filter_map(|id| Some((id, stats[id]?))),
-            );
-        }
-        // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
-        given.sort_by_key(|(meaning, _)| if let Meaning::Stat(id) = meaning { *id } else { 0 });
-        for (meaning, field) in given {
-            if let Meaning::Stat(id) = meaning {
-                self.problems.keep(assign(self.ruleset, id, &field.value, |id, value| {
-                    stats[id] = Some(value);
-                }));
-            }
-        }
-        let conditions =
-            entry.conditions.iter().filter_map(|(name, fields)| self.condition(name, fields));
-        let mut conditions: Vec<Condition> = conditions.collect();
+        let written = entry.conditions.iter();
+        let mut conditions: Vec<_> =
+            written.filter_map(|(name, fields)| self.condition(name, fields)).collect();
         conditions.sort_by_key(|condition| condition.outcome);
         conditions.dedup_by_key(|condition| condition.outcome);
-        let name =
-            name.unwrap_or_else(|| if owner == Owner::Caster { "Caster" } else { "Undead" }.into());
-        let is_toml = self.roster.file.as_ref().is_some_and(|file| entry.span.is_in(file));
-        (
-            Creature {
-                name,
-                number: 0,
-                origin: Arc::new(Origin { span: entry.span.clone(), is_toml, entry: index, fresh }),
-                stats: stats.into(),
-                changed: Vec::new(),
-                conditions,
-            },
-            count,
-        )
-    }
-
-    /// The problem with a key that no rule set knows.
-    fn unknown(&self, owner: Owner, key: &Token) -> Diagnostic {
-        let name = normalise(key.text());
-        let problem = Diagnostic::error(
-            Code::UnknownKey,
-            format!("the {owner} has no stat `{}`", key.text()),
-        )
-        .at(&key.span, "no rule set knows this");
-        if name == "bestiary" || name == "custom" {
-            return problem.help("move this line to the top of the file, above every heading");
-        }
-        let own = ["name", "conditions", "count"].into_iter().take(2 + owner as usize);
-        let spellings = vocabulary::spellings(self.ruleset, owner).map(Word::as_str).chain(own);
-        match near(&name, spellings).first() {
-            Some(best) => problem.help(format!("did you mean `{best}`?")).guess(&key.span, *best),
-            None => problem.help(format!(
-                "to keep it as a note of your own, put `custom = [\"{name}\"]` at the top of the encounter"
-            )),
-        }
-    }
-
-    fn whole(&mut self, key: &str, token: &Token) -> Option<i64> {
-        let number =
-            Number::parse(token.text()).and_then(Number::as_whole).filter(|&number| number >= 0);
-        if number.is_none() {
-            let problem =
-                Diagnostic::error(Code::BadValue, format!("`{key}` cannot be `{}`", token.text()));
-            let text = token.text().to_lowercase();
-            let help = if text.split_once('d').is_some_and(|dice| Number::parse(dice.1).is_some()) {
-                "roll the dice first, and give the number"
-            } else {
-                "it must be a whole number of 0 or more"
-            };
-            self.problems.push(problem.at(&token.span, "here").help(help));
-        }
-        number
-    }
-
-    fn condition(&mut self, name: &Token, fields: &[Field]) -> Option<Condition> {
-        let (word, ruleset) = (Word::new(name.text()), self.ruleset);
-        if self.has_enough_problems() {
-            return None;
-        }
-        let custom = &self.roster.custom;
-        let known = |shipped: &[String], word: Word| {
-            custom.contains(word.as_str()) || shipped.iter().any(|known| word == known.as_str())
+        let is_toml = self.roster.is_in_file(entry);
+        let creature = Creature {
+            name: name
+                .unwrap_or_else(|| if owner == Owner::Caster { "Caster" } else { "Undead" }.into()),
+            number: 0,
+            origin: Arc::new(Origin { span: entry.span.clone(), is_toml, entry: index, fresh }),
+            stats: stats.into(),
+            changed: Vec::new(),
+            conditions,
         };
-        let Some(id) = ruleset.outcome(word).filter(|&id| ruleset.outcomes[id].lasts.is_some())
-        else {
-            if !known(&SHIPPED.outcomes, word) {
-                let lasting = ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
-                let problem = Diagnostic::error(
-                    Code::UnknownOutcome,
-                    format!("there is no lasting outcome `{word}`"),
-                );
-                self.problems.push(
-                    problem
-                        .at(&name.span, "not known")
-                        .suggest(&name.span, lasting.map(|outcome| outcome.name)),
-                );
-            }
+        (creature, count.try_into().unwrap_or(usize::MAX))
+    }
+
+    fn condition(&mut self, name: &'a Token, fields: &[Field]) -> Option<Condition> {
+        let outcomes = &self.ruleset.outcomes;
+        let word = Word::new(name.text());
+        let Some(id) = self.ruleset.outcome(word).filter(|&id| outcomes[id].lasts.is_some()) else {
+            self.not_lasting(word, &name.span);
             return None;
         };
-        let outcome = &ruleset.outcomes[id];
-        let mut condition = Condition {
-            outcome: id,
-            rounds_left: None,
-            by: None,
-            memories: vec![None; outcome.memories.len()],
-        };
-        let mut rounds_left = None;
+        let outcome = &outcomes[id];
+        let memories = vec![None; outcome.memories.len()];
+        let mut condition = Condition { outcome: id, rounds_left: None, by: None, memories };
         for Field { key, value } in fields {
             let word = Word::new(key.text());
-            if let Some(index) = outcome.memories.iter().position(|memory| memory.name == word) {
-                condition.memories[index] = self.problems.keep(memory(ruleset, id, index, value));
-            } else if word == "rounds_left" {
-                rounds_left = Some(value);
+            if let Some(at) = outcome.memories.iter().position(|memory| memory.name == word) {
+                condition.memories[at] =
+                    self.problems.keep(reading::memory(&outcome.memories[at], value));
             } else if word == "by" {
                 condition.by = Some(value.text().into());
-            } else if !known(&SHIPPED.memories, word) && !self.has_enough_problems() {
-                let names = outcome
-                    .memories
-                    .iter()
-                    .map(|memory| memory.name.as_str())
-                    .chain(["rounds_left", "by"]);
-                let problem = Diagnostic::error(
-                    Code::UnknownKey,
-                    format!("`{}` remembers no `{word}`", outcome.name),
-                );
-                self.problems.push(problem.at(&key.span, "not known").suggest(&key.span, names));
+            } else if word != "rounds_left" {
+                self.not_remembered(outcome, word, &key.span);
+            } else if outcome.lasts != Some(Duration::Final) {
+                condition.rounds_left = self.problems.keep(reading::count("rounds_left", value));
             }
         }
-        condition.rounds_left = match (rounds_left, outcome.lasts) {
-            (_, Some(Duration::Final)) => None,
-            (Some(given), Some(Duration::UntilNextTurn)) => self.whole("rounds_left", given),
-            (Some(given), _) => {
-                Some(self.whole("rounds_left", given).filter(|&rounds| rounds > 0)?)
-            }
-            (None, Some(Duration::UntilNextTurn)) => Some(1),
-            // The engine works out a duration's formula when the rounds left are first needed.
-            (None, _) => None,
-        };
+        // For any other, the engine works out the full time when the rounds left are first needed.
+        if outcome.lasts == Some(Duration::UntilNextTurn) {
+            condition.rounds_left.get_or_insert(1);
+        } else if condition.rounds_left == Some(0) {
+            return None;
+        }
         Some(condition)
+    }
+
+    /// Passes over another game's outcome, and reports any other.
+    fn not_lasting(&mut self, name: Word, span: &'a Span) {
+        if self.roster.custom.contains(name.as_str()) || self.has_enough_problems() {
+            return;
+        }
+        if SHARED.outcome(name).is_some() {
+            self.unread.entry(name).or_insert(span);
+            return;
+        }
+        let lasting = self.ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
+        let message = format!("there is no lasting outcome `{name}`");
+        let problem = Diagnostic::error(Code::UnknownOutcome, message).at(span, "not known");
+        self.problems.push(problem.suggest(span, lasting.map(|outcome| outcome.name)));
+    }
+
+    /// Passes over what another game's outcome remembers, and reports any other key.
+    fn not_remembered(&mut self, outcome: &Outcome, key: Word, span: &Span) {
+        let mut shared = SHARED.outcomes.iter().flat_map(|outcome| &outcome.memories);
+        let is_known =
+            self.roster.custom.contains(key.as_str()) || shared.any(|memory| memory.name == key);
+        if !is_known && !self.has_enough_problems() {
+            let names = outcome.memories.iter().map(|memory| memory.name.as_str());
+            let message = format!("`{}` remembers no `{key}`", outcome.name);
+            let problem = Diagnostic::error(Code::UnknownKey, message).at(span, "not known");
+            self.problems.push(problem.suggest(span, names.chain(["rounds_left", "by"])));
+        }
+    }
+
+    /// Every problem, with those of the encounter as a whole.
+    fn finish(mut self) -> Problems {
+        if self.roster.casters.is_empty() {
+            let problem = Diagnostic::error(Code::MissingCaster, "this encounter has no caster");
+            self.problems.push(match &self.roster.file {
+                Some(file) => problem
+                    .at(&Span::new(file, 0..0), "in this file")
+                    .help("add `[caster]`, with `level = 3` on the next line"),
+                None => problem.help("describe one, as in `level 3`"),
+            });
+        }
+        if !self.unread.is_empty() && !self.problems.0.iter().any(Diagnostic::is_error) {
+            let message = format!("these rules do not use {}", quoted(self.unread.keys(), "or"));
+            let warning = Diagnostic::warning(Code::UnreadStat, message)
+                .help("a house rule can give it a meaning; in a file, `custom` silences this");
+            let mark = |warning: Diagnostic, span| warning.at(span, "this changes nothing");
+            self.problems.push(self.unread.into_values().fold(warning, mark));
+        }
+        diagnostic::sort(&mut self.problems.0);
+        self.problems
     }
 }
 
-/// What an outcome remembers, as the encounter states it.
-fn memory(ruleset: &Ruleset, outcome: usize, index: usize, token: &Token) -> Result<Value> {
-    let memory = &ruleset.outcomes[outcome].memories[index];
-    let code = Word::exact(token.text());
-    let value = match reading::loose(token.text()) {
-        _ if memory.ty.has_word(code) => Value::Word(code),
-        loose if loose != Value::None && memory.ty.can_be(&Type::TEXT) => {
-            Value::Word(Word::new(token.text()))
-        }
-        loose => loose,
-    };
-    if memory.ty.can_equal(&Type::of([value])) {
-        return Ok(value);
+fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Token) -> Diagnostic {
+    let name = key.key();
+    let message = format!("the {owner} has no stat `{}`", key.text());
+    let problem =
+        Diagnostic::error(Code::UnknownKey, message).at(&key.span, "no rule set knows this");
+    if name == "bestiary" || name == "custom" {
+        return problem.help("move this line to the top of the file, above every heading");
     }
-    let problem = Diagnostic::error(
-        Code::BadValue,
-        format!("`{}` cannot be `{}`", memory.name, token.text()),
-    );
-    Err(problem.at(&token.span, "here").help(format!("it must be {}", memory.ty.describe())).into())
+    let own: &[&str] = if owner == Owner::Caster {
+        &["name", "conditions"]
+    } else {
+        &["name", "conditions", "count"]
+    };
+    let known = vocabulary::suggestions(ruleset, owner).chain(own.iter().copied());
+    match near(&name, known).first() {
+        Some(best) => problem.help(format!("did you mean `{best}`?")).guess(&key.span, *best),
+        None => problem.help(format!(
+            "to keep it as a note of your own, put `custom = [\"{name}\"]` at the top of the encounter"
+        )),
+    }
 }
 
 fn given_twice(second: &Token, first: &Token) -> Diagnostic {
@@ -373,14 +337,14 @@ fn given_twice(second: &Token, first: &Token) -> Diagnostic {
 }
 
 /// Numbers the creatures that share a name.
-fn number(creatures: &mut [Creature]) {
-    let mut first_and_count: FxHashMap<Arc<str>, (usize, usize)> = FxHashMap::default();
-    for index in 0..creatures.len() {
-        let (first, count) =
-            first_and_count.entry(Arc::clone(&creatures[index].name)).or_insert((index, 0));
+fn number_namesakes(creatures: &mut [Creature]) {
+    let mut counts: FxHashMap<Arc<str>, usize> = FxHashMap::default();
+    for creature in creatures.iter_mut() {
+        let count = counts.entry(Arc::clone(&creature.name)).or_default();
         *count += 1;
-        if *count > 1 {
-            (creatures[*first].number, creatures[index].number) = (1, *count);
-        }
+        creature.number = *count;
+    }
+    for only in creatures.iter_mut().filter(|creature| counts[&creature.name] == 1) {
+        only.number = 0;
     }
 }

@@ -1,68 +1,54 @@
-//! The keys that any shipped rule set knows, so that one encounter can serve them all.
+//! The keys that other games read, so that one encounter can serve them all.
 
 use std::sync::LazyLock;
 
-use crate::base::diagnostic::Problems;
-use crate::base::shipped::ShippedKind;
+use super::reading;
+use super::roster::Token;
 use crate::base::source::Source;
-use crate::base::value::Word;
-use crate::compile::Ruleset;
-use crate::compile::merged::Version;
-use crate::compile::stats::{Owner, Stat};
-use crate::syntax::ast::StatementKind;
-use crate::syntax::parse;
+use crate::base::value::{Value, Word};
+use crate::compile::stats::{Domain, Owner, Stat, StatId};
+use crate::compile::{NoFiles, Ruleset};
 
-#[derive(Default)]
-pub struct Vocabulary {
-    stats: Vec<Stat>,
-    pub outcomes: Vec<String>,
-    pub memories: Vec<String>,
-}
-
-/// Gathered only when an encounter has a key that its own rule set does not know.
-pub static SHIPPED: LazyLock<Vocabulary> = LazyLock::new(|| {
-    let mut vocabulary = Vocabulary::default();
-    // Parsing the `stat` lines alone is many times quicker than compiling every rule set.
-    let mut declarations = String::new();
-    for kind in [ShippedKind::Shared, ShippedKind::Rulesets] {
-        for source in kind.names().into_iter().filter_map(|name| kind.get(name)) {
-            let mut in_stat = false;
-            for line in source.text().lines().filter(|line| !line.trim_start().starts_with('#')) {
-                let line = line.strip_prefix("change ").unwrap_or(line);
-                in_stat = line.starts_with("stat ") || (in_stat && line.starts_with(' '));
-                if in_stat {
-                    declarations.extend([line, "\n"]);
-                }
-                let first_word = |rest: &str| rest.split(' ').next().map(str::to_owned);
-                vocabulary.outcomes.extend(line.strip_prefix("outcome ").and_then(first_word));
-                vocabulary.memories.extend(line.split("remembers ").skip(1).filter_map(first_word));
-            }
-        }
-    }
-    for statement in &parse(&Source::new("vocabulary", &declarations)).0.statements {
-        if let StatementKind::Stat(item) = &statement.kind {
-            let version = Version { item: &**item, span: &statement.span, layer: 0 };
-            vocabulary.stats.push(Stat::new(&[version], &mut Problems::default()));
-        }
-    }
-    vocabulary
+/// Compiled only when an encounter has a key that its own rule set does not read.
+pub static SHARED: LazyLock<Ruleset> = LazyLock::new(|| {
+    let source = Source::new("vocabulary", include_str!("../../rulesets/shared/vocabulary.txt"));
+    Ruleset::new(&source, &[], &NoFiles).expect("the tests compile it")
 });
 
-/// The rule set's own stats, then those of the shipped rule sets.
+/// The rule set's own stats, then the shared ones.
 pub fn stats(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = &Stat> {
-    let shipped = std::iter::once(()).flat_map(|()| &SHIPPED.stats);
-    ruleset.stats.iter().chain(shipped).filter(move |stat| stat.owner == owner)
+    let shared = std::iter::once_with(|| &SHARED.stats).flatten();
+    ruleset.stats.iter().chain(shared).filter(move |stat| stat.owner == owner)
 }
 
 /// The first of [`stats`] with this spelling, given in comparable form.
 pub fn stat<'a>(ruleset: &'a Ruleset, owner: Owner, key: &str) -> Option<&'a Stat> {
-    stats(ruleset, owner).find(|stat| stat.name == key || stat.also.iter().any(|also| *also == key))
+    stats(ruleset, owner).find(|stat| spellings(stat).any(|spelling| spelling == key))
 }
 
-/// The names of [`stats`], and their other spellings that are long enough to be misspelt.
-pub fn spellings(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = Word> {
-    stats(ruleset, owner).flat_map(|stat| {
-        let also = stat.also.iter().filter(|also| also.as_str().len() > 2);
-        [&stat.name].into_iter().chain(also).copied()
-    })
+/// A stat's name, and then its other spellings.
+pub fn spellings(stat: &Stat) -> impl Iterator<Item = &'static str> + Clone {
+    [&stat.name].into_iter().chain(&stat.also).copied().map(Word::as_str)
+}
+
+/// The spellings of [`stats`] that a slip could be meant for.
+pub fn suggestions(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = &'static str> {
+    let long_enough = |stat| spellings(stat).filter(move |key| key.len() > 2 || stat.name == *key);
+    stats(ruleset, owner).flat_map(long_enough)
+}
+
+/// The words that a stat offers. A number or a text has none.
+pub fn options(stat: &Stat) -> &[Value] {
+    if let Domain::OneOf(options) = &stat.domain { options } else { &[] }
+}
+
+/// Whether any formula reads a stat.
+pub fn is_read(ruleset: &Ruleset, id: StatId) -> bool {
+    ruleset.references.iter().any(|(_, declared)| ruleset.stats[id].span.contains(declared))
+}
+
+/// Whether someone who gives this value of a shared stat would expect it to change the result.
+pub fn is_unusual(stat: &Stat, token: &Token) -> bool {
+    let usual = options(stat).first().copied().unwrap_or(Value::whole(0));
+    !stat.optional && reading::value(stat, token).ok() != Some(usual)
 }

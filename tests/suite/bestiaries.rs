@@ -222,3 +222,38 @@ fn an_encounter_finds_its_bestiary_beside_it() {
     folder.rebuke("run ua tomb/crypt.toml --save after.toml").ok();
     assert_eq!(names(&folder.rebuke("run ua after.toml --json")), ["Bone Knight"]);
 }
+
+#[test]
+fn a_strangers_encounter_cannot_have_another_file_shown() {
+    let folder = Folder::new();
+    folder.write("notes.txt", OURS.replace("Bone", "SECRET"));
+    folder.write("notes.md", "SECRET plans").write("broken.json", "{\"SECRET\" 1}");
+    folder
+        .write("keys.toml", "[SECRET]\ntoken = 'SECRET'")
+        .write("twice.toml", "SECRET=1\nSECRET=2");
+    folder.write("logins.csv", "name,password\nSECRET,SECRET");
+    let absolute = folder.path("notes.txt").display().to_string();
+    let mut paths = vec![("../notes.txt", "unreadable"), (&absolute, "unreadable")];
+    let others =
+        ["../notes.md", "../broken.json", "../keys.toml", "../twice.toml", "../logins.csv"];
+    paths.extend(others.map(|path| (path, "bad-bestiary")));
+    #[cfg(unix)]
+    {
+        std::os::unix::fs::symlink(&absolute, folder.path("link.csv")).unwrap();
+        paths.push(("../link.csv", "unreadable"));
+    }
+    for (path, code) in paths {
+        let text = format!("bestiary = '{path}'\n[caster]\nlevel = 3\n[undead]\nkind = knight");
+        let ran = folder.write("mail/e.toml", text).rebuke("run ua mail/e.toml").fails_with(code);
+        assert!(!ran.stderr.contains("SECRET"), "{}", ran.stderr);
+    }
+    folder.rebuke("bestiary ua --bestiary notes.txt").ok().says("SECRET Knight");
+}
+
+#[test]
+fn a_mistake_in_an_encounters_bestiary_is_placed_by_its_line() {
+    let folder = Folder::new();
+    folder.write("ours.csv", "name,hd\nElf,3\n\"Imp,2\nOrc,1");
+    folder.write("e.toml", "bestiary = 'ours.csv'\n[caster]\nlevel = 3");
+    folder.rebuke("run ua e.toml").fails_with("bad-bestiary").says("line 3, column 1");
+}

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rebuke::{Encounter, NoFiles, Request, Ruleset, Source};
 
-use crate::support::{Folder, Ran};
+use crate::support::{Folder, Ran, files_in};
 
 const CLEAN: &str = r#"[caster]
 name = "Jana"
@@ -63,6 +63,14 @@ fn each_way_of_typing_gives_the_clean_result_and_can_be_saved() {
         ("\"1/2\"", "1⁄2 HD"),
         ("\"4+1\"", "4 + 1*"),
         ("\"4+1\"", "4d12+1 (27 hp)"),
+        ("30", "3e1"),
+        ("30", "3_0.0"),
+        ("30", "0x1E"),
+        ("30", "0b11110"),
+        ("30", "+300E-1"),
+        ("\"1/2\"", "5e-1"),
+        ("level = 3", "level = 0o3"),
+        ("= {}", "= { rounds_left = 1e1 }"),
         ("30", "30 ft."),
         ("30", "30’"),
         ("12", "\"12 (+1)\""),
@@ -100,6 +108,10 @@ fn mending_one_line_leaves_the_others_as_they_are() {
 fn what_is_unclear_is_marked_in_the_users_own_text() {
     let typed = CLEAN.replace("\"Jana\"", "“Jana”").replace("[[undead]]", "[undead]");
     for (from, to, code, marked, says) in [
+        ("30", "inf", "bad-value", "inf", "not a number"),
+        ("30", "1e99", "bad-value", "1e99", "not a number"),
+        ("30", "[30", "bad-toml", "", "a bracket is not closed"),
+        ("[caster]", "[caster", "bad-toml", "", "not a heading"),
         ("30", "9 m", "bad-value", "9 m", "`ft`"),
         ("30", "1,200", "bad-value", "1,200", "decimals or thousands"),
         ("\"4+1\"", "3–4", "bad-value", "3–4", "this is a range"),
@@ -157,7 +169,7 @@ fn undead_can_be_described_in_many_ways() {
         ("hd 1 1/2, 'Old Bob' hd 4 + 1", "hd=1 1/2; hd=4 + 1 name=Old Bob"),
         (
             "ghoul with cha 14 (+2) and turn resistance +4",
-            "charisma=14 kind=ghoul turn_resistance=4",
+            "charisma=14 kind=ghoul turn_resistance=+4",
         ),
         ("vampire spawn not sees caster", "kind=vampire spawn sees_caster=no"),
         (
@@ -275,33 +287,141 @@ proptest! {
 }
 
 #[test]
-fn a_long_file_reads_the_same_as_if_it_could_not_be_cut() {
-    let horde = |middle: &str| {
-        let entry = |n| format!("[[undead]]\nname = 'é{n}'\nhd = {}\ncharisma = 10\n", n % 5 + 1);
-        let half: String = (0..150).map(entry).collect();
-        format!(
-            "custom = ['note', 'loot']\n[caster]\nlevel = 3\ncharisma = 12\n{half}{middle}\n{half}"
-        )
+fn valid_toml_keeps_its_meaning() {
+    let notes = r#"
+        a = """one "" two""""
+        'b = c' = [ [1, 2], # ]
+            "x, \"y\" \u00e9", '\', { d.e = 1979-05-27 07:32:00, "" = -inf },
+        ]
+        f . "g:#" = ''' [undead]
+        '''
+    "#;
+    let text = format!(
+        "custom = ['notes']\n[caster.conditions]\n[caster]\nlevel = 3\n[[undead]]\nhd = 1\n\
+        [[undead.notes]]{notes}"
+    );
+    let rules = Ruleset::shipped("ose").unwrap();
+    let encounter = Encounter::new(&rules, &Source::new("crypt", &text), &NoFiles).unwrap();
+    let undead = |text: &str| text.parse::<toml::Table>().unwrap()["undead"].clone();
+    assert_eq!(undead(&encounter.to_toml(&rules)), undead(&text));
+}
+
+#[test]
+fn toml_that_would_fill_the_memory_is_refused_before_it_is_parsed() {
+    let rules = Ruleset::shipped("ose").unwrap();
+    for (start, part) in [("a=[", "[],"), ("", "[[a]]\n")] {
+        let source = Source::new("crypt", &(start.to_owned() + &part.repeat(200_000)));
+        let problems = Encounter::new(&rules, &source, &NoFiles).unwrap_err();
+        assert_eq!(problems.0[0].code.as_str(), "too-large", "{part}");
+    }
+}
+
+#[test]
+fn the_largest_fight_fits_in_a_file() {
+    let entry = "\n[[undead]]\nname = 'Bob'\nkind = 'ghoul'\ncount = 1\nhd = 2\nwis = 9\ncha = 9\n\
+        at = 5\nconditions.turned = { rounds_left = 7, by = 'Caster', turner_charisma = 3 }\n\
+        conditions.bolstered = { rounds_left = 7, by = 'Caster' }\n";
+    let source = Source::new("crypt", &format!("[caster]\nlevel = 3\n{}", entry.repeat(10_000)));
+    Encounter::new(&Ruleset::shipped("ua").unwrap(), &source, &NoFiles).unwrap();
+}
+
+#[test]
+fn what_only_another_game_uses_is_pointed_out_once() {
+    let warnings = |arguments: &str, file: &str| {
+        let ran = Folder::new().write("e.toml", file).rebuke(&format!("odds {arguments} --json"));
+        let found = ran.ok().json()["diagnostics"].as_array().unwrap().clone();
+        found.iter().map(|found| found["message"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
     };
-    let quoted = format!("note = \'\'\'\n{}\'\'\'", "[[undead]]\nhd = 1\n".repeat(500));
-    let gems = "[[undead.loot]]\nworth = 1\n".repeat(500);
-    for middle in [
-        "",
-        "[fight]\nround = 2",
-        "[caster]\nlevel = 9",
-        "[[caster]]\nlevel = 9",
-        "[undead.conditions.turned]",
-        "hd = 1",
-        "wis = x y",
-        &quoted,
-        &gems,
-    ] {
-        let read = |text: String| {
-            let ran = Folder::new().write("e.toml", text).rebuke("run ua e.toml --seed 1 --json");
-            let json = ran.json();
-            (json["undead"].clone(), json["diagnostics"][0]["line"].clone())
-        };
-        // A file is cut only before a heading that begins its line.
-        assert_eq!(read(horde(middle)), read(horde(middle).replace("\n[[", "\n [[")));
+    assert_eq!(
+        warnings("ose --caster 'level 3, sun' --vs 'ghoul resistance 4, ghoul resistance 2'", ""),
+        ["these rules do not use `sun_domain` or `turn_resistance`"]
+    );
+    let shared = "[caster]\nlevel = 3\nwis = 15\ncha = 12\nphylactery = no\n\
+        [[undead]]\nhd = 2\nwis = 9\ncr = 1\nhp = 13\nresistance = 0\nhears_caster = yes\n";
+    assert!(warnings("ose e.toml", shared).is_empty());
+    let held = format!("{shared}will = 5\nconditions.frozen = {{}}");
+    assert_eq!(warnings("ose e.toml", &held), ["these rules do not use `will_save` or `frozen`"]);
+    assert!(warnings("ose e.toml", &format!("custom = ['will', 'frozen']\n{held}")).is_empty());
+}
+
+#[test]
+fn the_vocabulary_has_every_key_of_every_shipped_game() {
+    let bare = "outcome anything { final }";
+    let bare = Ruleset::new(&Source::new("bare", bare), &[], &NoFiles).unwrap();
+    let warnings = |owner: &str, line: &str| {
+        let text = format!("[[caster]]\n[[{owner}]]\n{line}");
+        match Encounter::new(&bare, &Source::new("crypt", &text), &NoFiles) {
+            Ok(encounter) => encounter.warnings().len(),
+            Err(problems) => panic!("rulesets/shared/vocabulary.txt lacks this:\n{problems}"),
+        }
+    };
+    let mut stats = 0;
+    for path in files_in("rulesets", "turn").iter().filter(|path| !path.ends_with("core.turn")) {
+        let text = std::fs::read_to_string(path).unwrap();
+        let code: Vec<&str> = text.lines().map(|line| line.split('#').next().unwrap()).collect();
+        for statement in code.join("\n").replace("\n ", " ").lines() {
+            let words: Vec<&str> = statement.split_whitespace().collect();
+            if words.first() == Some(&"outcome") {
+                warnings("undead", &format!("conditions.{} = {{}}", words[1]));
+                for pair in words.windows(2).filter(|pair| pair[0] == "remembers") {
+                    warnings("undead", &format!("conditions.anything.{} = 0", pair[1]));
+                }
+            } else if words.first() == Some(&"stat") {
+                stats += 1;
+                let (owner, name) = words[1].split_once('.').unwrap();
+                let clause =
+                    |word| statement.split(',').find_map(|part| part.trim().strip_prefix(word));
+                for key in clause("also ").unwrap_or(name).split(" or ").chain([name]) {
+                    warnings(owner, &format!("{key} = 0"));
+                }
+                if let Some(usual @ ("yes" | "no" | "0")) = clause("default ") {
+                    assert_eq!(warnings(owner, &format!("{name} = {usual}")), 0, "{statement}");
+                }
+            }
+        }
+    }
+    assert!(stats > 30);
+}
+
+/// Formulas whose values are easily taken for others once they are written down.
+const AWKWARD: &str = r#"none|"none"|12|"12"|-7/2|"1/2"|"007"|"3e1"|yes|no|"yes"|"true"|"y"|codes[1]|codes[2]|codes[3]|codes[coin + 3]|undead.title|undead.motto|undead.kind"#;
+const TEXTS: &[&str] = &["none", "12", "007", "yes", "T", "a.b", "wight", "-"];
+const REMEMBERING: &str = "bestiary ose
+stat undead.title = text
+stat undead.motto = text, default none
+table codes (n across) {
+  | n    | 1 | 2  | 3    | 4 | 5  |
+  | Code | 7 | D* | True | N | no |
+}
+roll coin = d2 for each undead
+outcome marked {
+  lasts 3 rounds
+";
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_saved_fight_reopens_in_the_same_state(
+        [a, b, c] in prop::array::uniform3(prop::sample::select(Vec::from_iter(AWKWARD.split('|')))),
+        [name, title, new] in prop::array::uniform3(prop::sample::select(TEXTS)),
+        stat in prop::sample::select(&["title", "motto"][..]),
+        seed in any::<u64>(),
+    ) {
+        let folder = Folder::new();
+        let memories = format!("remembers a = {a}\nremembers b = {b}\nremembers c = if coin is 1 then {c} else none");
+        let lines = format!("rule r: when coin is 1 then marked, set undead.kind to \"{title}x\"\notherwise marked");
+        folder.write("rules.turn", format!("{REMEMBERING}{memories}\n}}\naction turn {{\n{lines}\n}}"));
+        let fight = format!(
+            "play rules.turn --caster \"'{name}' level 3\" --vs \"3 ghouls title '{title}'\" \
+            --seed {seed} --save fight.toml --json"
+        );
+        let played = folder.piping(&fight, &format!("set Ghoul 2 {stat} {new}\nturn\nnext")).ok().json();
+        let reopened = folder.rebuke("play rules.turn fight.toml --json").ok().json();
+        for part in ["casters", "undead", "round", "seed"] {
+            prop_assert_eq!(&played[part], &reopened[part]);
+        }
     }
 }

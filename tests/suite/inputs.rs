@@ -100,11 +100,9 @@ fn the_odds_know_which_dice_are_kept() {
 
 #[test]
 fn tied_dice_are_kept_once_each() {
-    let throws = (0..64).map(|throw| [throw % 4 + 1, throw / 4 % 4 + 1, throw / 16 + 1]);
-    let kept = |dice: [i32; 3]| dice.iter().sum::<i32>() - dice.iter().min().unwrap();
-    assert_eq!(kept([4, 2, 2]), 6);
-    assert_eq!(throws.filter(|&dice| kept(dice) == 6).count(), 16);
-    assert_eq!(chance("3d4kh2", "x is 6"), "1/4");
+    // Three of the 64 throws are 4, 2 and 2, which keeps a 6 and not an 8.
+    let chances = [2, 3, 4, 5, 6, 7, 8].map(|total| chance("3d4kh2", &format!("x is {total}")));
+    assert_eq!(chances, ["1/64", "3/64", "7/64", "3/16", "1/4", "15/64", "5/32"]);
 }
 
 #[test]

@@ -13,7 +13,6 @@ use super::{Monster, gather, nameless};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
-use crate::base::text::normalise;
 use crate::input::roster::{Field, Token};
 
 /// A value, still as text in its file, so that its place is known.
@@ -120,8 +119,7 @@ fn monster(object: &Object) -> Option<Monster> {
         .chain(object.items("proficiencies").filter_map(proficiency))
         .chain(object.items("special_abilities").filter_map(special_ability));
     let mut monster = Monster::new(&name, fields.collect());
-    let index =
-        object.token("index").filter(|index| normalise(index.text()) != normalise(name.text()));
+    let index = object.token("index").filter(|index| index.key() != name.key());
     let others = object.items("also").filter_map(Node::token).chain(index);
     monster.also.extend(others.map(|name| name.text().to_owned()));
     // Of a shapechanger's forms, `X, X Form` is the creature itself.
@@ -159,18 +157,16 @@ fn special_ability(node: Node) -> Option<Field> {
 fn unreadable(file: &Span, error: &serde_json::Error) -> Diagnostic {
     let above = file.text().split_inclusive('\n').take(error.line().saturating_sub(1));
     let at = above.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
-    let reason = error.to_string();
-    let before = file.slice(0..at);
-    let label = match reason.split(" at line").next() {
-        _ if before.text().trim_end().ends_with(',')
-            && file.slice(at..at + 1).text().contains([']', '}']) =>
-        {
-            "a trailing comma comes before this"
-        }
-        Some(reason) if !error.is_eof() => reason,
-        _ => "the file ends too soon",
+    let here = file.slice(at..at + 1);
+    let label = if error.is_eof() {
+        "the file ends too soon"
+    } else if file.slice(0..at).text().trim_end().ends_with(',') && here.text().contains([']', '}'])
+    {
+        "a trailing comma comes before this"
+    } else {
+        "look for a missing comma, quote or bracket"
     };
     Diagnostic::error(Code::BadBestiary, "this JSON cannot be read")
-        .at(&file.slice(at..at + 1), label)
+        .at(&here, label)
         .help("it must be a list such as `[{\"name\": \"Ghoul\", \"hit_dice\": \"5d8\"}]`")
 }

@@ -35,7 +35,7 @@ impl Listing {
     /// The rule set's monsters, and those of the user's `own` files.
     pub fn new(ruleset: &Ruleset, own: &[Arc<Source>]) -> Result<Self> {
         let sources = || ruleset.bestiaries.iter().chain(own);
-        let bestiary = Bestiary::new(sources())?;
+        let bestiary = Bestiary::under(ruleset, own, &[])?;
         let mut profiler = Profiler::new(ruleset);
         let (mut rows, mut diagnostics, mut warned) =
             (Vec::new(), Vec::new(), FxHashSet::default());

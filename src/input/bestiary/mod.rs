@@ -13,12 +13,18 @@ use std::sync::{Arc, LazyLock};
 use rustc_hash::FxHashMap;
 
 use super::roster::{Entry, Field, Token};
+use super::{reading, vocabulary};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
 use crate::base::shipped::ShippedKind;
 use crate::base::source::{Source, Span};
 use crate::base::text::{normalise, quoted};
+use crate::compile::stats::Owner;
+use crate::compile::{Loader, Ruleset};
+
+/// What the name of a bestiary ends with, where another file gives it.
+const EXTENSIONS: [&str; 5] = ["csv", "tsv", "md", "toml", "json"];
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
@@ -30,6 +36,7 @@ pub struct Bestiary {
     rivals: FxHashMap<String, usize>,
 }
 
+/// One row or section of a bestiary.
 pub struct Monster {
     pub name: String,
     /// Its other names.
@@ -60,14 +67,42 @@ impl Monster {
 impl Bestiary {
     /// Reads `sources`. A monster in a later one replaces its namesake in an earlier one.
     pub fn new<'a>(sources: impl IntoIterator<Item = &'a Arc<Source>>) -> Result<Self> {
-        let (mut bestiary, mut problems) = (Self::default(), Problems::default());
-        let mut sources: Vec<_> = sources.into_iter().collect();
-        // Only the last mention of a file counts, so naming it many times costs nothing.
-        let mut seen = rustc_hash::FxHashSet::default();
-        sources.reverse();
-        sources.retain(|source| source.path().is_none_or(|path| seen.insert(path.to_owned())));
-        for source in sources.into_iter().rev() {
-            bestiary.add(problems.keep(read(source)).unwrap_or_default());
+        Self::gathered(&Vec::from_iter(sources), read)
+    }
+
+    /// The rule set's monsters, and then the user's `own`. `links` has those that a file named.
+    pub fn under(
+        ruleset: &Ruleset,
+        own: &[Arc<Source>],
+        links: &[(Span, Arc<Source>)],
+    ) -> Result<Self> {
+        Self::gathered(
+            &Vec::from_iter(ruleset.bestiaries.iter().chain(own)),
+            |source| match ruleset
+                .links
+                .iter()
+                .chain(links)
+                .find(|link| Arc::ptr_eq(&link.1, source))
+            {
+                Some((path, _)) => read_unseen(ruleset, path, source),
+                None => read(source),
+            },
+        )
+    }
+
+    fn gathered(
+        sources: &[&Arc<Source>],
+        read: impl Fn(&Arc<Source>) -> Result<Vec<Monster>>,
+    ) -> Result<Self> {
+        let mut bestiary = Self::default();
+        let mut problems = Problems::default();
+        for (index, source) in sources.iter().enumerate() {
+            // Only the last mention of a file counts, so naming it many times costs nothing.
+            let is_same =
+                |later: &&Arc<Source>| later.path().is_some() && later.path() == source.path();
+            if !sources[index + 1..].iter().any(is_same) {
+                bestiary.add(problems.keep(read(source)).unwrap_or_default());
+            }
         }
         problems.or(bestiary)
     }
@@ -135,12 +170,12 @@ impl Bestiary {
         if self.names.contains_key(&name) {
             return Some(name);
         }
-        names::other_forms(&name).into_iter().find(|form| self.names.contains_key(form))
+        reading::other_forms(&name).into_iter().find(|form| self.names.contains_key(form))
     }
 
-    /// Whether any monster goes by `kind`.
-    pub fn has(&self, kind: &str) -> bool {
-        self.name(kind).is_some()
+    /// The monster that goes by `kind`, whatever is wrong with it.
+    pub fn get(&self, kind: &str) -> Option<&Monster> {
+        Some(&self.monsters[self.names[&self.name(kind)?]])
     }
 
     /// The monster that `kind` names, in the singular or the plural.
@@ -164,19 +199,15 @@ impl Bestiary {
         !names::slips(&normalise(kind), &self.names.keys()).is_empty()
     }
 
-    fn named(&self, names: Vec<&String>) -> Vec<&str> {
-        let places: indexmap::IndexSet<usize> =
-            names.into_iter().map(|name| self.names[name]).collect();
-        places.into_iter().map(|place| self.monsters[place].name.as_str()).take(5).collect()
-    }
-
     fn unknown(&self, kind: &Token) -> Diagnostic {
         let problem =
             Diagnostic::error(Code::UnknownKind, format!("no monster is called `{}`", kind.text()))
                 .at(&kind.span, "not in the bestiary");
-        let (typed, names) = (normalise(kind.text()), self.names.keys());
-        let (slips, relatives) = (names::slips(&typed, &names), names::relatives(&typed, names));
-        let nearest = self.named([slips, relatives].concat());
+        let names = self.names.keys();
+        let alike = [names::slips(&kind.key(), &names), names::relatives(&kind.key(), names)];
+        let alike = alike.concat().into_iter().map(|name| &*self.monsters[self.names[name]].name);
+        let mut nearest: indexmap::IndexSet<&str> = alike.collect();
+        nearest.truncate(5);
         if let Some(&best) = nearest.first() {
             let help = format!("did you mean {}?", quoted(&nearest, "or"));
             return problem.help(help).guess(&kind.span, best);
@@ -186,19 +217,62 @@ impl Bestiary {
             _ => format!("it has {}", quoted(self.monsters().map(|monster| &monster.name), "and")),
         };
         problem.help(format!(
-            "{known}\nfor another monster, give its `hd` and other stats, or add `--bestiary FILE`"
+            "{known}\nfor another monster, give its `hd` and other stats, or a bestiary of your own"
         ))
     }
 }
 
+/// Loads the bestiary that the file `from` names. That file may be a stranger's, so neither `path`
+/// nor where a link leads may be a file of another sort.
+pub fn open(path: &str, from: &Source, loader: &dyn Loader) -> Result<Arc<Source>, String> {
+    let check = |path: &Path| {
+        if EXTENSIONS.contains(&extension(path).as_str()) {
+            return Ok(());
+        }
+        Err(format!(
+            "a bestiary's name ends in {}",
+            quoted(EXTENSIONS.map(|end| format!(".{end}")), "or")
+        ))
+    };
+    check(Path::new(path))?;
+    let source = loader.load(path, from)?;
+    source.path().map_or(Ok(()), check)?;
+    Ok(source)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// As [`read`], for a file that another names at `path`. Nothing in it is quoted unless it proves
+/// to be a bestiary, since the user may not have meant to show it.
+fn read_unseen(ruleset: &Ruleset, path: &Span, source: &Arc<Source>) -> Result<Vec<Monster>> {
+    let refusal = |reason: String| {
+        Diagnostic::error(Code::BadBestiary, format!("`{}` is not a bestiary", path.text()))
+            .at(path, reason)
+    };
+    let monsters = read(source).map_err(|mut problems| {
+        let Diagnostic { labels, help, .. } = problems.0.swap_remove(0);
+        let (line, column) = source.position(labels[0].span.start);
+        Diagnostic { help, ..refusal(format!("line {line}, column {column}: {}", labels[0].text)) }
+    })?;
+    let fields = || monsters.iter().flat_map(|monster| &monster.entry.fields);
+    let is_stat =
+        |field: &Field| vocabulary::stat(ruleset, Owner::Undead, &field.key.key()).is_some();
+    if fields().next().is_none() || fields().any(is_stat) {
+        return Ok(monsters);
+    }
+    Err(refusal("no column in it is a stat".into()).help("give it one such as `hd`").into())
+}
+
 /// The monsters of one file, in the format that its name, or else its first sign, tells of.
 fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let extension = Path::new(source.name()).extension().unwrap_or_default().to_ascii_lowercase();
     let mut signs = source.text().chars().filter(|c| !c.is_whitespace());
-    let monsters = match (extension.to_str(), signs.next(), signs.next()) {
-        (Some("csv" | "tsv"), ..) => sheet::read(source),
-        (Some("toml"), ..) => sections::read(source),
-        (Some("json"), ..) | (_, Some('{'), _) | (_, Some('['), Some('{')) => json::read(source),
+    let monsters = match (extension(Path::new(source.name())).as_str(), signs.next(), signs.next())
+    {
+        ("csv" | "tsv", ..) => sheet::read(source),
+        ("toml", ..) => sections::read(source),
+        ("json", ..) | (_, Some('{'), _) | (_, Some('['), Some('{')) => json::read(source),
         (_, Some('['), _) => sections::read(source),
         _ => sheet::read(source),
     }?;
@@ -230,10 +304,8 @@ fn gather(read: impl Iterator<Item = Result<Monster>>) -> Result<Vec<Monster>> {
     read.take(limits::MONSTERS + 1).map(|monster| within_limit(monster?)).collect()
 }
 
-fn too_large(span: &Span, limit: &str) -> Diagnostic {
-    Diagnostic::error(Code::TooLarge, format!("a bestiary can have at most {limit}"))
-        .at(span, "this goes past the limit")
-        .help("leave out what you do not need")
+fn too_large(span: &Span, most: &str) -> Diagnostic {
+    super::too_large("a bestiary", most, span, "leave out what you do not need")
 }
 
 fn nameless(span: &Span) -> Diagnostic {

@@ -2,34 +2,6 @@
 
 use crate::base::text::near;
 
-/// The endings of English plurals, each with that of its singular.
-const ENDINGS: [(&str, &str); 8] = [
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ves", "f"),
-    ("ves", "fe"),
-    ("men", "man"),
-    ("i", "us"),
-    ("ae", "a"),
-];
-
-/// No monster's name is longer, and so longer texts are not worth taking apart.
-const LONGEST: usize = 100;
-
-/// The singulars that `name` could have, as in `knights_of_doom`, and then its plurals.
-pub fn other_forms(name: &str) -> Vec<String> {
-    if name.len() > LONGEST {
-        return Vec::new();
-    }
-    let swapped = |end: usize, from: &str, to: &str| {
-        Some(format!("{}{to}{}", name[..end].strip_suffix(from)?, &name[end..]))
-    };
-    let ends = [name.len()].into_iter().chain(name.rmatch_indices('_').map(|(at, _)| at));
-    let singulars = ends.flat_map(|end| ENDINGS.map(|(many, one)| swapped(end, many, one)));
-    singulars.chain(ENDINGS.map(|(many, one)| swapped(name.len(), one, many))).flatten().collect()
-}
-
 /// The `names` that `typed` could be a misspelling of, nearest first.
 pub fn slips<'a>(
     typed: &str,

@@ -1,5 +1,7 @@
 //! What one rule set reads in a monster's cells.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::Monster;
@@ -8,13 +10,14 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::text::{as_typed, near, normalise};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::stats::{Domain, Owner, StatId};
+use crate::compile::stats::{Domain, Owner, Stat, StatId};
 use crate::input::roster::{Field, Token};
-use crate::input::validate::assign;
-use crate::input::vocabulary;
+use crate::input::validate::{assign, printed_hit_dice};
+use crate::input::vocabulary::{self, is_read, spellings};
 
 /// A monster's stats under one rule set.
 pub struct Profile {
+    pub name: Arc<str>,
     /// By stat.
     pub stats: Vec<Option<Value>>,
     /// Errors and warnings, each with its stat. They do not matter where an encounter gives that.
@@ -23,7 +26,7 @@ pub struct Profile {
 
 /// What a column's heading stands for.
 #[derive(Clone, Copy)]
-struct Column {
+struct HeadingMeaning {
     stat: Option<StatId>,
     /// The stat that it may be a slip for.
     near: Option<StatId>,
@@ -34,30 +37,21 @@ pub struct Profiler<'a> {
     ruleset: &'a Ruleset,
     /// The undead's stats that some formula reads.
     pub needed: Vec<StatId>,
-    kind: Option<StatId>,
-    columns: FxHashMap<Box<str>, Column>,
+    columns: FxHashMap<Box<str>, HeadingMeaning>,
 }
 
 impl<'a> Profiler<'a> {
     pub fn new(ruleset: &'a Ruleset) -> Self {
-        let hd = ruleset.stat(Owner::Undead, "hd");
-        let is_read = |id: StatId| {
-            ruleset.references.iter().any(|(_, declared)| ruleset.stats[id].span.contains(declared))
+        let printed = printed_hit_dice(ruleset);
+        let is_needed = |&id: &StatId| {
+            let gives = if id == printed[0] { &printed[..] } else { &[id] };
+            ruleset.stats[id].owner == Owner::Undead && gives.iter().any(|&id| is_read(ruleset, id))
         };
-        // Printed Hit Dice also give the two stats after them.
-        let needed = (0..ruleset.stats.len())
-            .filter(|&id| ruleset.stats[id].owner == Owner::Undead)
-            .filter(|&id| is_read(id) || (Some(id) == hd && (is_read(id + 1) || is_read(id + 2))))
-            .collect();
-        Self {
-            ruleset,
-            needed,
-            kind: ruleset.stat(Owner::Undead, "kind"),
-            columns: FxHashMap::default(),
-        }
+        let needed = (0..ruleset.stats.len()).filter(is_needed).collect();
+        Self { ruleset, needed, columns: FxHashMap::default() }
     }
 
-    fn column(&mut self, heading: &str) -> Column {
+    fn column(&mut self, heading: &str) -> HeadingMeaning {
         if let Some(&column) = self.columns.get(heading) {
             return column;
         }
@@ -65,8 +59,7 @@ impl<'a> Profiler<'a> {
         let like = |test: fn(&str, &str) -> bool| {
             self.needed.iter().copied().find(|&id| {
                 let stat = &ruleset.stats[id];
-                let mut spellings = [&stat.name].into_iter().chain(&stat.also);
-                !matches!(stat.domain, Domain::Text) && spellings.any(|s| test(&name, s.as_str()))
+                !matches!(stat.domain, Domain::Text) && spellings(stat).any(|key| test(&name, key))
             })
         };
         let is_slip = |_: &StatId| vocabulary::stat(ruleset, Owner::Undead, &name).is_none();
@@ -75,7 +68,7 @@ impl<'a> Profiler<'a> {
             Some(id) if self.needed.contains(&id) => None,
             _ => like(is_end_of).or_else(|| like(resembles).filter(is_slip)),
         };
-        let column = Column { stat, near };
+        let column = HeadingMeaning { stat, near };
         self.columns.insert(heading.into(), column);
         column
     }
@@ -109,14 +102,13 @@ impl<'a> Profiler<'a> {
         faults.retain(|(id, _)| self.needed.contains(id));
         for (id, field) in slips {
             if stats[id].is_none() && assign(ruleset, id, &field.value, |_, _| {}).is_ok() {
-                faults
-                    .push((id, slip(&field.key, ruleset.stats[id].name, &ruleset.stats[id].also)));
+                faults.push((id, slip(&field.key, &ruleset.stats[id])));
             }
         }
-        if let Some(id) = self.kind {
+        if let Some(id) = ruleset.stat(Owner::Undead, "kind") {
             stats[id] = Some(Value::Word(Word::new(&monster.name)));
         }
-        Profile { stats, faults }
+        Profile { name: monster.name.as_str().into(), stats, faults }
     }
 }
 
@@ -148,14 +140,13 @@ fn resembles(heading: &str, name: &str) -> bool {
     added || paired || heading.replace('_', "") == name.replace('_', "")
 }
 
-fn slip(heading: &Token, name: Word, also: &[Word]) -> Diagnostic {
-    let typed = normalise(heading.text());
-    let mut spellings = [&name].into_iter().chain(also);
-    let meant = spellings.find(|spelling| resembles(&typed, spelling.as_str())).unwrap_or(&name);
+fn slip(heading: &Token, stat: &Stat) -> Diagnostic {
+    let meant =
+        spellings(stat).find(|key| resembles(&heading.key(), key)).unwrap_or(stat.name.as_str());
     Diagnostic::warning(Code::UnreadColumn, format!("the column `{}` is not read", heading.text()))
-        .at(&heading.span, format!("these rules look for `{name}`"))
+        .at(&heading.span, format!("these rules look for `{}`", stat.name))
         .help(format!("did you mean `{meant}`?"))
-        .guess(&heading.span, meant.as_str())
+        .guess(&heading.span, meant)
 }
 
 fn disagreement(monster: &Monster, first: &Field, second: &Field) -> Diagnostic {

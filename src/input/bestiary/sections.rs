@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use toml::de::DeValue;
-
 use super::{Monster, nameless};
 use crate::base::diagnostic::Result;
 use crate::base::source::Source;
-use crate::base::text::normalise;
-use crate::input::document::{self, Item, Reader, each};
+use crate::input::document::{self, TomlItem, TomlReader, each};
 use crate::input::mend::LISTS;
 use crate::input::roster::{Field, Token};
 
@@ -16,12 +13,13 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     document::read(source, |reader, top| {
         let mut monsters = Vec::new();
         for (key, item) in top {
-            let (key, word) = (reader.key(key), normalise(key.get_ref()));
-            // An encounter's file can serve as a bestiary.
-            if word.starts_with("caster") && LISTS.contains(&word.as_str()) || word == "fight" {
-                continue;
-            }
-            let heading = (!LISTS.contains(&word.as_str())).then_some(key);
+            let key = reader.key(key);
+            let heading = match key.key().as_str() {
+                // An encounter's file can serve as a bestiary.
+                "caster" | "casters" | "fight" => continue,
+                word if LISTS.contains(&word) => None,
+                _ => Some(key),
+            };
             for item in each(item) {
                 section(reader, heading.as_ref(), item, &mut monsters);
             }
@@ -32,9 +30,14 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 }
 
 /// Reads a monster or, under a heading such as `[monsters]`, one for each key.
-fn section(reader: &mut Reader, heading: Option<&Token>, item: &Item, found: &mut Vec<Monster>) {
+fn section(
+    reader: &mut TomlReader,
+    heading: Option<&Token>,
+    item: &TomlItem,
+    found: &mut Vec<Monster>,
+) {
     // Anything else is a title or a note.
-    let DeValue::Table(table) = item.get_ref() else { return };
+    let Some(table) = item.get_ref().as_table() else { return };
     if heading.is_none() && table.values().all(|item| item.get_ref().is_table()) {
         for (key, item) in table {
             section(reader, Some(&reader.key(key)), item, found);
@@ -52,7 +55,8 @@ fn section(reader: &mut Reader, heading: Option<&Token>, item: &Item, found: &mu
         }
     }
     let Some(known_as) = name.as_ref().or(heading) else {
-        return reader.complain(nameless(&reader.span(item.span())));
+        let span = reader.span(item.span());
+        return reader.complain(|| nameless(&span));
     };
     let mut monster = Monster::new(known_as, fields);
     let others = also.iter().chain(heading.filter(|_| name.is_some()));

@@ -9,7 +9,6 @@ use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
-use crate::base::text::normalise;
 use crate::input::roster::{Field, Token};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
@@ -104,7 +103,7 @@ fn header(source: &Arc<Source>) -> Result<Header> {
             let row = rows.row().map_err(|problems| unreadable = Some(problems));
             let Ok(Some(cells)) = row else { break };
             let short = |cell: &Token| {
-                if cell.text().len() < 30 { normalise(cell.text()) } else { String::new() }
+                if cell.text().len() < 30 { cell.key() } else { String::new() }
             };
             let headings: Vec<String> = cells.iter().map(short).collect();
             let column = |name: &&str| headings.iter().position(|heading| heading == name);

@@ -4,55 +4,62 @@
 //! `and`, a detail carries on the same creature, and anything else begins the next.
 
 mod details;
-mod words;
+mod mentions;
 
+pub use super::reading::{is_any, is_comma, unquoted, words};
+use super::reading::{is_quoted, numeral};
 use super::roster::{Entry, Field, Token};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-pub use words::{is_any, is_comma, unquoted, words};
-use words::{is_quoted, numeral, parted};
 
 const TIMES: [&str; 2] = ["x", "×"];
 const ARTICLES: [&str; 3] = ["a", "an", "the"];
+/// Words that only make a phrase read well.
+const FILLERS: [&str; 11] =
+    ["with", "within", "of", "at", "away", "each", "all", "has", "a", "an", "the"];
+
+/// Reads phrases about one side, in the words that a rule set gives meaning to.
+struct PhraseReader<'a> {
+    ruleset: &'a Ruleset,
+    owner: Owner,
+}
 
 /// The casters or undead that `phrase` describes.
 pub fn entries(ruleset: &Ruleset, owner: Owner, phrase: &Span) -> Result<Vec<Entry>> {
-    let reader = Reader { ruleset, owner };
-    let is_known = |text: &str| reader.is_known(text);
-    let all: Vec<Span> = words(phrase).iter().flat_map(|word| parted(word, is_known)).collect();
-    let (mut entries, mut rest) = (Vec::<Entry>::new(), &all[..]);
-    loop {
-        let (joints, words) = rest.split_at(rest.iter().take_while(|word| is_joint(word)).count());
-        let Some(first) = words.first() else { break };
-        let goes_on = entries.last().is_some_and(|last| reader.goes_on(last, joints, words));
-        let mut entry = entries.pop_if(|_| goes_on).unwrap_or_else(|| Entry::new(first.clone()));
-        rest = if owner == Owner::Undead && !goes_on {
-            reader.heading(words, &mut entry)?
-        } else {
-            words
-        };
+    let reader = PhraseReader { ruleset, owner };
+    let all: Vec<Span> = words(phrase).iter().flat_map(|word| reader.parted(word)).collect();
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut rest = &all[..];
+    while let Some(start) = rest.iter().position(|word| !is_joint(word)) {
+        let joints = &rest[..start];
+        rest = &rest[start..];
+        let mut entry = Entry::new(rest[0].clone());
+        if let Some(last) = entries.pop_if(|last| reader.goes_on(last, joints, rest)) {
+            entry = last;
+        } else if owner == Owner::Undead {
+            rest = reader.heading(rest, &mut entry)?;
+        }
         while !ends(rest) {
-            rest = reader.detail(rest, &mut entry)?;
+            rest = &rest[reader.detail(rest, &mut entry)?..];
         }
         entry.span = entry.span.to(&all[all.len() - rest.len() - 1]);
         entries.push(entry);
     }
-    let only_counted = |entry: &&Entry| {
+    let is_only_counted = |entry: &&Entry| {
         entry.conditions.is_empty() && entry.fields.iter().all(|field| field.key.text() == "count")
     };
-    match entries.iter().find(only_counted).map(|entry| &entry.span) {
-        Some(span) if owner == Owner::Undead => Err(undescribed(span).into()),
-        _ => Ok(entries),
+    if owner == Owner::Undead
+        && let Some(entry) = entries.iter().find(is_only_counted)
+    {
+        let problem = Diagnostic::error(Code::BadValue, "this does not say what the undead are")
+            .at(&entry.span, "a kind or Hit Dice should be here")
+            .help("describe each group in full, as in `2 ghouls at 10, ghoul at 15, 3 x 1/2 HD`");
+        return Err(problem.into());
     }
-}
-
-fn undescribed(span: &Span) -> Diagnostic {
-    Diagnostic::error(Code::BadValue, "this does not say what the undead are")
-        .at(span, "a kind or Hit Dice should be here")
-        .help("describe each group in full, as in `2 ghouls at 10, ghoul at 15, 3 x 1/2 HD`")
+    Ok(entries)
 }
 
 /// Whether `word` comes between creatures, or between details.
@@ -64,50 +71,57 @@ fn ends(words: &[Span]) -> bool {
     words.first().is_none_or(is_joint)
 }
 
-fn field(key: &str, value: Token) -> Field {
-    Field { key: Token::new(value.span.clone(), key), value }
+fn begins_with(words: &[Span], these: &[&str]) -> bool {
+    words.first().is_some_and(|word| is_any(word, these))
 }
 
-struct Reader<'a> {
-    ruleset: &'a Ruleset,
-    owner: Owner,
+fn begins_with_number(words: &[Span]) -> bool {
+    words.first().and_then(numeral).is_some()
 }
 
-impl Reader<'_> {
+/// From the first of `words` to the last.
+fn joined(words: &[Span]) -> Span {
+    words[0].to(&words[words.len() - 1])
+}
+
+/// Gives `entry` a value for `key`, however that was spelt at `place`.
+fn give(entry: &mut Entry, key: &str, place: &[Span], value: Token) {
+    entry.fields.push(Field { key: Token::new(joined(place), key), value });
+}
+
+impl PhraseReader<'_> {
     /// Whether `words` say more about the `last` creature.
     fn goes_on(&self, last: &Entry, joints: &[Span], words: &[Span]) -> bool {
         if is_quoted(&words[0]) || self.owner == Owner::Caster {
             return !is_quoted(&words[0]);
         }
         // `ghoul, 4 HD` is one creature. `2 HD, 4 HD` and `ghoul, 4 HD wight` are two.
-        let Some((stat, length)) = self.value_first(words) else {
-            return self.begins_detail(words);
-        };
+        let Some(found) = self.value_first(words) else { return self.begins_detail(words) };
+        let after = &words[found.length..];
         joints.iter().all(is_comma)
-            && last.fields.iter().all(|field| stat.name != field.key.text())
-            && (ends(&words[length..]) || self.begins_detail(&words[length..]))
+            && last.fields.iter().all(|field| found.stat.name != field.key.text())
+            && (ends(after) || self.begins_detail(after))
     }
 
     /// Reads the count and the kind, and gives the words after them.
     fn heading<'w>(&self, mut words: &'w [Span], entry: &mut Entry) -> Result<&'w [Span]> {
-        if !ends(&words[1..]) && is_any(&words[0], &ARTICLES) {
+        if begins_with(words, &ARTICLES) && !ends(&words[1..]) {
             words = &words[1..];
         }
-        if let Some(count) = numeral(&words[0]).filter(|_| self.value_first(words).is_none()) {
-            entry.fields.push(field("count", count));
-            let times = words.get(1).is_some_and(|word| is_any(word, &TIMES));
-            words = &words[1 + usize::from(times)..];
+        if self.value_first(words).is_none()
+            && let Some(count) = numeral(&words[0])
+        {
+            give(entry, "count", &words[..1], count);
+            words = &words[if begins_with(&words[1..], &TIMES) { 2 } else { 1 }..];
         }
         if self.value_first(words).is_some() {
-            words = self.detail(words, entry)?;
+            words = &words[self.detail(words, entry)?..];
         }
-        let is_past = |&at: &usize| {
-            ends(&words[at..]) || is_quoted(&words[at]) || self.begins_detail(&words[at..])
-        };
-        let length = (0..words.len()).find(is_past).unwrap_or(words.len());
-        if length > 0 {
-            entry.fields.push(field("kind", words[0].to(&words[length - 1]).into()));
+        let is_past = |rest: &[Span]| ends(rest) || is_quoted(&rest[0]) || self.begins_detail(rest);
+        let (kind, rest) = words.split_at((0..).take_while(|&at| !is_past(&words[at..])).count());
+        if !kind.is_empty() {
+            give(entry, "kind", kind, joined(kind).into());
         }
-        Ok(&words[length..])
+        Ok(rest)
     }
 }
