@@ -1,5 +1,6 @@
 //! The files under `rulesets/`, embedded in the binary.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, File, include_dir};
@@ -12,7 +13,7 @@ static RULESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 pub const SHIPPED: &str = "shipped:";
 
 /// A folder of shipped files, which rule files refer to by bare name.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ShippedKind {
     /// Rule sets, for `extends` and the command line.
     Rulesets,
@@ -23,19 +24,35 @@ pub enum ShippedKind {
 }
 
 impl ShippedKind {
+    /// What messages call one of its files.
+    pub fn noun(self) -> &'static str {
+        ["rule set", "file of definitions", "bestiary"][self as usize]
+    }
+
+    /// The extensions that such a file can have, whether it is shipped or a user's own.
+    pub fn extensions(self) -> &'static [&'static str] {
+        if self == Self::Bestiaries { &["csv", "tsv", "json", "toml"] } else { &["turn"] }
+    }
+
+    /// Whether `path` has one of [`Self::extensions`], in any letter case.
+    pub fn accepts(self, path: &Path) -> bool {
+        let found = path.extension().unwrap_or_default();
+        self.extensions().iter().any(|extension| found.eq_ignore_ascii_case(extension))
+    }
+
     fn files(self) -> impl Iterator<Item = (&'static str, &'static File<'static>)> {
-        let (folder, extension) = match self {
-            Self::Rulesets => (Some(&RULESETS), "turn"),
-            Self::Shared => (RULESETS.get_dir("shared"), "turn"),
-            Self::Bestiaries => (RULESETS.get_dir("bestiaries"), "csv"),
+        let folder = match self {
+            Self::Rulesets => Some(&RULESETS),
+            Self::Shared => RULESETS.get_dir("shared"),
+            Self::Bestiaries => RULESETS.get_dir("bestiaries"),
         };
         let files = folder.into_iter().flat_map(Dir::files);
         files
-            .filter(move |file| file.path().extension().is_some_and(|found| found == extension))
+            .filter(move |file| self.accepts(file.path()))
             .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file)))
     }
 
-    /// The names on this kind, in alphabetical order.
+    /// The names of its files, in alphabetical order.
     pub fn names(self) -> Vec<&'static str> {
         let mut names: Vec<_> = self.files().map(|(name, _)| name).collect();
         names.sort_unstable();

@@ -2,229 +2,189 @@
 
 use rustc_hash::FxHashMap;
 
-use super::compiler::{Compiler, Context, Item, View};
+use super::compiler::{Compiler, View};
+use super::definitions::Target;
+use super::errors::{absent, misplaced};
 use super::expr::{ExprId, ExprKind};
-use super::merged::{Version, absent};
-use super::merged_action::{MergedAction, drafts};
-use super::placement::Place;
-use super::ruleset::{Action, Effect, EffectKind, Requirement, Rule};
+use super::formula::Bindings;
+use super::merge::Merge;
+use super::merged::latest;
+use super::merged_action::{ActionLine, MergedAction};
+use super::placement::Placement;
+use super::ruleset::{
+    Action, Effect, EffectKind, Lasting, OutcomeId, Requirement, Rule, UNAFFECTED,
+};
 use super::stats::Owner;
 use super::types::Type;
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::{Value, Word};
 use crate::syntax::ast::{
-    self, DefinitionKind, Formula, FormulaKind, Name, Operator, Step, StepKind, Verdict,
+    self, DefinitionKind, Formula, FormulaKind, ItemKind, Name, Operator, StepKind, Verdict,
 };
 
 impl<'a> Compiler<'a> {
-    pub fn actions(&mut self) {
-        let mut problems = Problems::default();
-        let drafts = drafts(self.book, &mut problems);
-        for problem in problems.0 {
-            self.report(problem);
-        }
-        for (versions, draft) in self.book.actions.values().zip(drafts) {
+    pub fn actions(&mut self, merge: &Merge) {
+        for (&name, versions) in &self.merged.actions {
             if self.overgrown {
                 return;
             }
-            if !draft.changes.is_empty() {
-                self.view = View::Action(self.overrides.len());
-                let mut changes: FxHashMap<Word, Vec<_>> = FxHashMap::default();
-                for Version { item, .. } in &draft.changes {
-                    changes.entry(item.name.word).or_default().push(*item);
+            let lines = &merge.actions[&name];
+            let first_definition = self.out.definitions.len();
+            self.enter(name, lines);
+            let mut action = self.action(&latest(versions).name, lines);
+            for id in first_definition..self.out.definitions.len() {
+                let word = self.out.definitions[id].name;
+                if let Some(&(kind, body)) = self.done.get(&(self.view, Target::Definition(word))) {
+                    let span = self.out.definitions[id].span.clone();
+                    action.names.insert(word, self.wrap(&span, kind, &[body]));
                 }
-                self.overrides.push(changes);
             }
-            let action = self.action(&versions[versions.len() - 1].item.name, &draft);
             self.out.actions.push(action);
-            self.view = View::Final;
         }
     }
 
-    /// A formula of one sort that stands at `place`.
-    pub fn placed(&mut self, formula: &'a Formula, sort: &Type, place: Place) -> ExprId {
-        self.condition(vec![formula], sort, place)
-    }
-
-    /// As [`Self::placed`], for the last of `versions`.
-    fn condition(&mut self, versions: Vec<&'a Formula>, sort: &Type, place: Place) -> ExprId {
-        let expr = self.replacing(versions, Context::default());
-        self.check_place(expr, place);
-        self.expect(expr, sort)
-    }
-
-    fn action(&mut self, name: &Name, draft: &MergedAction<'a>) -> Action {
-        let first_definition = self.out.definitions.len();
-        for Version { item, .. } in &draft.changes {
-            match self.book.definitions.get(&item.name.word) {
-                Some(versions) => {
-                    self.refer(&item.name.span, &versions[versions.len() - 1].item.name.span);
-                }
-                None => self.report(absent(
-                    &item.name,
-                    "definition",
-                    "change",
-                    self.book.effort.spare(self.book.definitions.keys()),
-                )),
+    /// Takes the view of an action, and checks the definitions that it changes for itself.
+    fn enter(&mut self, name: Word, lines: &MergedAction) {
+        let changes = lines.with("change").map(|line| line.definitions(self.merged.files));
+        let changes: Vec<_> = changes.collect();
+        self.view = if changes.is_empty() { View::Final } else { View::Action(name) };
+        self.overrides = changes.iter().map(|all| (all[0].name.word, all.clone())).collect();
+        for ast::Definition { name, .. } in changes.concat() {
+            if let Some(versions) = self.merged.definitions.get(&name.word) {
+                self.refer(&name.span, &latest(versions).name.span);
+            } else {
+                let known = self.effort.spare(self.merged.definitions.keys());
+                self.report(absent(name, "definition", "change", known));
             }
-            self.check_definition(&item.name);
+            self.check_definition(name);
         }
-        let targets: Vec<&Formula> = draft.targets.iter().map(|version| version.item).collect();
-        let order = draft.order.iter().flat_map(|order| order.item);
+    }
+
+    fn action(&mut self, name: &Name, lines: &MergedAction) -> Action {
+        let files = self.merged.files;
+        let only = |keyword| lines.with(keyword).next();
+        let targets = match only("targets") {
+            Some(line) => self.placed(line.conditions(files), &Type::TRUTH, Placement::Targets),
+            None => self.constant(&name.span, Value::Truth(only("otherwise").is_some())),
+        };
+        let mut order = Vec::new();
+        if let Some(ItemKind::Order(keys)) = only("order").map(|line| &line.last(files).kind) {
+            let sort = Type::NUMBER.or(&Type::TRUTH);
+            for (key, descending) in keys {
+                order.push((self.placed(vec![key], &sort, Placement::Order), *descending));
+            }
+        }
+        let cards = self.merged.cards.values();
         let mut action = Action {
             name: name.word,
             span: name.span.clone(),
-            description: draft.description.unwrap_or("").to_owned(),
+            description: lines.description.clone().unwrap_or_default(),
             requirements: Vec::new(),
-            targets: if targets.is_empty() {
-                self.constant(&name.span, Value::Truth(draft.otherwise.is_some()))
-            } else {
-                self.condition(targets, &Type::TRUTH, Place::Targets)
-            },
-            order: order
-                .map(|(key, descending)| {
-                    (self.placed(key, &Type::NUMBER.or(&Type::TRUTH), Place::Order), *descending)
-                })
-                .collect(),
+            targets,
+            order,
             rules: Vec::new(),
             afterwards: Vec::new(),
             lasting: (0..self.out.outcomes.len()).map(|id| self.lasting(id)).collect(),
-            cards: self
-                .book
-                .cards
-                .values()
-                .filter_map(|&(name, label)| Some((label.to_owned(), self.card(name)?)))
+            cards: cards
+                .filter_map(|&(name, label)| Some((label.into(), self.card(name)?)))
                 .collect(),
             names: FxHashMap::default(),
         };
-        for versions in draft.steps() {
-            self.step(versions, &mut action);
+        for line in lines.standing() {
+            self.step(line, &mut action);
         }
-        if let Some(Version { item, span, .. }) = draft.otherwise {
-            let always = self.constant(span, Value::YES);
-            action.rules.push(self.rule(Word::exact("otherwise"), span, always, item));
-        } else if !draft.doubtful
-            && (!action.rules.is_empty()
-                || !draft.targets.is_empty()
-                || action.afterwards.is_empty())
+        let tries_undead = !action.rules.is_empty() || only("targets").is_some();
+        if let Some(item) = only("otherwise").map(|line| line.last(files))
+            && let ItemKind::Otherwise(verdict) = &item.kind
         {
-            let end = action.rules.last().map_or(&name.span, |rule| &rule.span).after();
-            let problem = Diagnostic::error(
-                Code::MissingOtherwise,
-                format!("action `{}` has no `otherwise`", name.word),
-            )
-            .at(&name.span, "what happens to a creature that no rule fits?")
-            .help("end the action with `otherwise unaffected`");
-            self.report(if action.rules.is_empty() {
-                problem
-            } else {
-                problem.guess(&end, "\n  otherwise unaffected")
-            });
-        }
-        for id in first_definition..self.out.definitions.len() {
-            let (word, span) =
-                (self.out.definitions[id].name, self.out.definitions[id].span.clone());
-            if let Some(&(kind, Some(body))) = self.done.get(&(self.view, Item::Definition(word))) {
-                let ty = self.ty(body).clone();
-                action.names.insert(word, self.push(&span, kind, &[body], ty));
-            }
+            let always = self.constant(&item.span, Value::YES);
+            action.rules.push(self.rule(Word::exact("otherwise"), &item.span, always, verdict));
+        } else if !lines.doubtful && (tries_undead || action.afterwards.is_empty()) {
+            self.report(missing_otherwise(&action));
         }
         action
     }
 
     fn card(&mut self, name: &Name) -> Option<ExprId> {
-        let Some(history) =
-            self.history(name.word).filter(|history| history.parameters().is_none())
-        else {
-            let problem =
-                Diagnostic::error(Code::UnknownName, format!("nothing is called `{}`", name.word));
-            self.report(
-                problem
-                    .at(&name.span, "not a formula")
-                    .help("a card shows a `let`")
-                    .suggest(&name.span, self.book.effort.spare(self.book.definitions.keys())),
-            );
+        let history = self.history(name.word).filter(|history| history.parameters().is_none());
+        let Some(history) = history else {
+            let message = format!("nothing is called `{}`", name.word);
+            let problem = Diagnostic::error(Code::UnknownName, message)
+                .at(&name.span, "not a formula")
+                .help("a card shows a `let`")
+                .suggest(&name.span, self.effort.spare(self.merged.definitions.keys()));
+            self.report(problem);
             return None;
         };
         let expr = self.named(name, &history);
+        let check = |this: &mut Self| this.check_place(expr, Placement::Card);
         // A change may bring dice into a card's value. The card then has nothing to show.
-        let changed =
-            self.layer_of(&name.span) < Some(self.book.files.len() - 1) || self.view != View::Final;
-        let fit = if changed {
-            self.as_declared(|this| this.check_place(expr, Place::Card))
-        } else {
-            self.check_place(expr, Place::Card)
-        };
+        let inherited = self.layer_of(&name.span) < Some(self.merged.files.len() - 1);
+        let changed = inherited || self.view != View::Final;
+        let fit = if changed { self.as_declared(check) } else { check(self) };
         fit.then_some(expr)
     }
 
-    fn step(&mut self, versions: &[Version<'a, Step>], action: &mut Action) {
-        let condition = |version: &Version<'a, Step>| match &version.item.kind {
-            StepKind::Require { condition: when, .. } | StepKind::Rule { when, .. } => Some(when),
-            StepKind::Afterwards { when, .. } => when.as_ref(),
+    /// Adds `line` to `action`, if it is a `require`, a `rule` or an `afterwards` line.
+    fn step(&mut self, line: &ActionLine, action: &mut Action) {
+        let ast::Item { kind: ItemKind::Step(step), span, .. } = line.last(self.merged.files)
+        else {
+            return;
         };
-        let conditions: Vec<&Formula> = versions.iter().filter_map(condition).collect();
-        let Version { item: step, span, .. } = versions[versions.len() - 1];
+        let name = step.name.word;
+        let conditions = line.conditions(self.merged.files);
         match &step.kind {
             StepKind::Require { refusal, .. } => {
-                let condition = self.condition(conditions, &Type::TRUTH, Place::Requirement);
+                let condition = self.placed(conditions, &Type::TRUTH, Placement::Requirement);
                 action.requirements.push(Requirement { condition, refusal: refusal.clone() });
             }
             StepKind::Rule { verdict, .. } => {
-                let when = self.condition(conditions, &Type::TRUTH, Place::Rule);
-                action.rules.push(self.rule(step.name.word, span, when, verdict));
+                let when = self.placed(conditions, &Type::TRUTH, Placement::Rule);
+                action.rules.push(self.rule(name, span, when, verdict));
             }
             StepKind::Afterwards { when, effects } => {
                 let when = match when {
-                    Some(_) => self.condition(conditions, &Type::TRUTH, Place::Afterwards),
+                    Some(_) => self.placed(conditions, &Type::TRUTH, Placement::Afterwards),
                     None => self.constant(span, Value::YES),
                 };
-                let mut becomes = effects.iter().filter_map(|effect| match &effect.kind {
-                    ast::EffectKind::CasterBecomes(name) => Some(name),
-                    _ => None,
-                });
-                let id =
-                    becomes.next().and_then(|name| self.lasting_outcome(name)).unwrap_or_default();
-                if let Some(second) = becomes.next() {
-                    self.report(misplaced(
-                        &second.span,
-                        "a line can give the caster only one outcome",
-                        "add another `afterwards` line",
-                    ));
-                }
-                let lasting: Vec<ExprId> = action.lasting[id].formulas().collect();
-                lasting.into_iter().all(|formula| self.check_place(formula, Place::Afterwards));
-                let outcome = self.constant(span, Value::Word(self.out.outcomes[id].name));
-                let effects = effects
-                    .iter()
-                    .filter_map(|effect| self.effect(effect, Owner::Caster))
-                    .collect();
-                action.afterwards.push(Rule {
-                    name: step.name.word,
-                    span: span.clone(),
-                    when,
-                    outcome,
-                    effects,
-                });
+                let becomes = self.caster_becomes(effects, &action.lasting);
+                let outcome = self.constant(span, Value::Word(self.out.outcomes[becomes].name));
+                let effects = self.effects(effects, Owner::Caster);
+                action.afterwards.push(Rule { name, span: span.clone(), when, outcome, effects });
             }
         }
     }
 
+    /// The outcome that `effects` put on the caster.
+    fn caster_becomes(&mut self, effects: &[ast::Effect], lasting: &[Lasting]) -> OutcomeId {
+        let mut names = effects.iter().filter_map(|effect| match &effect.kind {
+            ast::EffectKind::CasterBecomes(name) => Some(name),
+            _ => None,
+        });
+        let id = names.next().and_then(|name| self.lasting_outcome(name)).unwrap_or(UNAFFECTED);
+        if let Some(second) = names.next() {
+            let message = "a line can give the caster only one outcome";
+            self.report(misplaced(&second.span, message, "add another `afterwards` line"));
+        }
+        lasting[id].formulas().all(|formula| self.check_place(formula, Placement::Afterwards));
+        id
+    }
+
+    fn effects(&mut self, effects: &'a [ast::Effect], owner: Owner) -> Vec<Effect> {
+        effects.iter().filter_map(|effect| self.effect(effect, owner)).collect()
+    }
+
     fn rule(&mut self, name: Word, span: &Span, when: ExprId, verdict: &'a Verdict) -> Rule {
-        let effects = verdict
-            .effects
-            .iter()
-            .filter_map(|effect| self.effect(effect, Owner::Undead))
-            .collect();
+        let effects = self.effects(&verdict.effects, Owner::Undead);
         Rule { name, span: span.clone(), when, outcome: self.decision(&verdict.outcome), effects }
     }
 
     /// The formula after `then`, which must come to an outcome.
     fn decision(&mut self, formula: &'a Formula) -> ExprId {
         if let FormulaKind::Name(name) = &*formula.kind
-            && !self.book.definitions.contains_key(&name.word)
+            && !self.merged.definitions.contains_key(&name.word)
             && self.outcome(name).is_none()
         {
             return self.mistake(&name.span);
@@ -234,8 +194,8 @@ impl<'a> Compiler<'a> {
             let problem = misplaced(&formula.span, "a rule gives a creature one outcome", help);
             return self.fail(&formula.span, problem);
         }
-        let expr = self.formula(formula, &mut Context::default());
-        self.check_place(expr, Place::Rule);
+        let expr = self.formula(formula, &mut Bindings::default());
+        self.check_place(expr, Placement::Rule);
         let ty = self.ty(expr);
         if !ty.is_unknown() && !ty.words().any(|word| self.out.outcome(word).is_some()) {
             self.mismatch(expr, "an outcome");
@@ -245,20 +205,17 @@ impl<'a> Compiler<'a> {
 
     /// An effect of a rule, which concerns the undead, or of `afterwards`, which concerns the caster.
     fn effect(&mut self, effect: &'a ast::Effect, owner: Owner) -> Option<Effect> {
-        let place = if owner == Owner::Undead { Place::Rule } else { Place::Afterwards };
+        let place = if owner == Owner::Undead { Placement::Rule } else { Placement::Afterwards };
         let (kind, amount, accounts) = match (&effect.kind, owner) {
             (ast::EffectKind::Spend { amount, up_to, from }, _) => {
                 let kind = if *up_to { EffectKind::SpendUpTo } else { EffectKind::Spend };
-                let accounts = from
-                    .iter()
-                    .map(|account| self.account(account, owner, kind))
-                    .collect::<Vec<_>>();
-                (kind, self.placed(amount, &Type::NUMBER, place), accounts)
+                let accounts = from.iter().map(|it| self.account(it, owner, kind)).collect();
+                (kind, self.placed(vec![amount], &Type::NUMBER, place), accounts)
             }
             (ast::EffectKind::Set { stat, value }, _) => {
                 let account = self.account(stat, owner, EffectKind::Set);
                 let ty = self.ty(account).clone();
-                let value = self.beside(&ty, value, &mut Context::default());
+                let value = self.beside(&ty, value, &mut Bindings::default());
                 if self.check_place(value, place) && !ty.can_equal(self.ty(value)) {
                     self.mismatch(value, &ty.describe());
                 }
@@ -266,9 +223,8 @@ impl<'a> Compiler<'a> {
             }
             (ast::EffectKind::Deal(amount), Owner::Undead) => {
                 let stat = self.out.stats.iter().position(|stat| stat.falls_to.is_some());
-                let accounts =
-                    stat.map(|stat| self.read_stat(stat, &effect.span)).into_iter().collect();
-                (EffectKind::Deal, self.placed(amount, &Type::NUMBER, place), accounts)
+                let accounts = Vec::from_iter(stat.map(|it| self.read_stat(it, &effect.span)));
+                (EffectKind::Deal, self.placed(vec![amount], &Type::NUMBER, place), accounts)
             }
             (ast::EffectKind::CasterBecomes(_), Owner::Caster) => return None,
             _ => {
@@ -281,22 +237,22 @@ impl<'a> Compiler<'a> {
 
     /// The budget or stat that an effect changes.
     fn account(&mut self, formula: &'a Formula, owner: Owner, effect: EffectKind) -> ExprId {
-        let (expr, span) = (self.formula(formula, &mut Context::default()), &formula.span);
+        let span = &formula.span;
+        let expr = self.formula(formula, &mut Bindings::default());
+        if self.ty(expr).is_unknown() {
+            return expr;
+        }
+        let is_budget = |id: usize| self.out.definitions[id].kind == DefinitionKind::Budget;
         let holder = match self.out.exprs[expr].kind {
-            _ if self.ty(expr).is_unknown() => owner,
             ExprKind::Stat(stat) => self.out.stats[stat].owner,
-            ExprKind::Named(id) if self.out.definitions[id].kind == DefinitionKind::Budget => {
-                Owner::Undead
-            }
+            ExprKind::Named(id) if is_budget(id) => Owner::Undead,
             _ => {
-                let message =
-                    format!("`{}` is not a budget or a stat, so it cannot change", span.text());
-                let problem =
-                    Diagnostic::error(Code::NotABudget, message).at(span, "cannot be spent");
-                return self.fail(
-                    span,
-                    problem.help(format!("declare it with `budget {} = ... once`", span.text())),
-                );
+                let text = span.text();
+                let message = format!("`{text}` is not a budget or a stat, so it cannot change");
+                let problem = Diagnostic::error(Code::NotABudget, message)
+                    .at(span, "cannot be spent")
+                    .help(format!("declare it with `budget {text} = ... once`"));
+                return self.fail(span, problem);
             }
         };
         if holder != owner {
@@ -306,22 +262,23 @@ impl<'a> Compiler<'a> {
     }
 }
 
-fn misplaced(span: &Span, message: &str, help: &str) -> Diagnostic {
-    Diagnostic::error(Code::Misplaced, message).at(span, "here").help(help)
+fn missing_otherwise(action: &Action) -> Diagnostic {
+    let message = format!("action `{}` has no `otherwise`", action.name);
+    let problem = Diagnostic::error(Code::MissingOtherwise, message)
+        .at(&action.span, "what happens to a creature that no rule fits?")
+        .help("end the action with `otherwise unaffected`");
+    match action.rules.last() {
+        Some(last) => problem.guess(&last.span.after(), "\n  otherwise unaffected"),
+        None => problem,
+    }
 }
 
 fn wrong_owner(span: &Span, owner: Owner) -> Diagnostic {
-    match owner {
-        Owner::Undead => misplaced(
-            span,
-            "a rule cannot change the caster",
-            "move this to a line such as `afterwards cost: ...`; to tell that line that this rule \
-             matched, spend here from a budget that it tests",
-        ),
-        Owner::Caster => misplaced(
-            span,
-            "an `afterwards` line can change only the caster",
-            "move this to a `rule`",
-        ),
+    if owner == Owner::Caster {
+        let message = "an `afterwards` line can change only the caster";
+        return misplaced(span, message, "move this to a `rule`");
     }
+    let help = "move this to a line such as `afterwards cost: ...`; to tell that line that this \
+        rule matched, spend here from a budget that it tests";
+    misplaced(span, "a rule cannot change the caster", help)
 }

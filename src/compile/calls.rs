@@ -1,17 +1,19 @@
-//! Formulas with brackets: built-in and declared functions, facts about groups, and look-ups.
+//! Calls of built-in and declared functions, and look-ups in tables.
 
-use super::compiler::{Compiler, Context, Item};
-use super::definitions::History;
+use super::compiler::Compiler;
+use super::definitions::Target;
+use super::errors::undeclared;
 use super::expr::{ExprId, ExprKind, Fact, Op};
-use super::placement::Place;
-use super::types::{Reads, Type};
+use super::formula::Bindings;
+use super::merged::History;
+use super::table::TableId;
+use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::dice::Keep;
 use crate::base::source::Span;
 use crate::base::text::{plural, quoted};
 use crate::base::value::{Value, Word};
-use crate::syntax::ast::{Formula, Group, Members, Name, Operator};
+use crate::syntax::ast::{Formula, Group, Name};
 
 /// Each built-in function, a model call, and how many values it takes (0 for two or more).
 pub const FUNCTIONS: [(&str, &str, Op, usize); 9] = [
@@ -68,7 +70,7 @@ impl<'a> Compiler<'a> {
         name: &Name,
         arguments: &'a [Formula],
         group: Option<&'a Group>,
-        context: &mut Context<'a>,
+        bindings: &mut Bindings<'a>,
     ) -> ExprId {
         let word = name.word;
         if let Some(&(_, model, fact)) = FACTS.iter().find(|fact| word == fact.0) {
@@ -77,183 +79,94 @@ impl<'a> Compiler<'a> {
                 "any" => arguments.len() <= 1,
                 _ => arguments.len() == 1,
             };
-            return match group.filter(|_| fits) {
-                Some(group) => self.fact(span, fact, arguments.first(), group, context),
-                None => self.fail(
-                    span,
-                    wrong_arguments(span, format!("`{word}` is a fact about a group"), model),
-                ),
+            let Some(group) = group.filter(|_| fits) else {
+                let message = format!("`{word}` is a fact about a group");
+                return self.fail(span, wrong_arguments(span, message, model));
             };
+            return self.fact(span, fact, arguments.first(), group, bindings);
         }
-        let history = self.history(word).filter(|history| history.parameters().is_some());
         let built_in = FUNCTIONS.iter().find(|function| word == function.0);
-        let (wanted, model) = match (built_in, history.as_ref().and_then(History::parameters)) {
-            (Some(function), _) => (function.3, function.1.to_owned()),
-            (_, Some(names)) => {
+        let history = self.history(word).unwrap_or(History(Vec::new()));
+        let (wanted, model) = match (built_in, history.parameters()) {
+            (Some(&(_, model, _, wanted)), _) => (wanted, model.to_owned()),
+            (None, Some(names)) => {
                 let listed: Vec<&str> = names.iter().map(|name| name.word.as_str()).collect();
                 (names.len(), format!("{word}({})", listed.join(", ")))
             }
-            _ => return self.unknown_function(name),
+            (None, None) => return self.fail(&name.span, self.unknown_function(name)),
         };
-        if group.is_some()
-            || if wanted == 0 { arguments.len() < 2 } else { arguments.len() != wanted }
-        {
-            let count =
-                if wanted == 0 { "two or more values".to_owned() } else { plural(wanted, "value") };
+        let fits = if wanted == 0 { arguments.len() >= 2 } else { arguments.len() == wanted };
+        if group.is_some() || !fits {
+            let count = if wanted == 0 { "two or more values" } else { &plural(wanted, "value") };
             let problem = wrong_arguments(span, format!("`{word}` takes {count}"), &model);
             let of_group = "for a group, use `highest`, `lowest`, `total`, `count`, `any` or `all`";
             return self.fail(span, if group.is_some() { problem.help(of_group) } else { problem });
         }
-        match (built_in, history) {
-            (Some((_, _, Op::Part, _)), _) => self.part(span, arguments, context),
-            (Some((_, _, Op::OfDice(_), _)), _) => self.rolled(span, &arguments[0], context),
-            (Some(&(_, _, op, _)), _) => {
-                self.apply(span, op, &Vec::from_iter(arguments), &Type::NUMBER, context)
-            }
-            (_, history) => {
-                let args: Vec<ExprId> =
-                    arguments.iter().map(|argument| self.formula(argument, context)).collect();
-                history.map_or(args[0], |history| self.call(name, &history, &args, span))
+        match built_in.map(|&(_, _, op, _)| op) {
+            Some(Op::Part) => self.part(span, arguments, bindings),
+            Some(Op::OfDice(_)) => self.rolled(span, &arguments[0], bindings),
+            Some(op) => self.apply(span, op, arguments, bindings),
+            None => {
+                let args: Vec<_> = arguments.iter().map(|it| self.formula(it, bindings)).collect();
+                self.call(name, &history, &args, span)
             }
         }
     }
 
-    fn unknown_function(&mut self, Name { word, span }: &Name) -> ExprId {
-        let problem =
-            Diagnostic::error(Code::UnknownName, format!("there is no function `{word}`"))
-                .at(span, "not declared");
-        let declared = self
-            .book
-            .effort
-            .spare(&self.book.definitions)
-            .filter(|(_, versions)| versions[0].item.parameters.is_some());
-        let problem = if self.book.tables.contains_key(word) {
+    fn unknown_function(&self, name: &Name) -> Diagnostic {
+        let Name { word, span } = name;
+        let problem = undeclared(Code::UnknownName, "function", name);
+        if self.merged.tables.contains_key(word) {
             problem.help(format!("a table is looked up with square brackets: `{word}[...]`"))
-        } else if self.book.definitions.contains_key(word) {
+        } else if self.merged.definitions.contains_key(word) {
             problem.help(format!("`{word}` takes no brackets; to multiply, write `{word} * (...)`"))
         } else if let Some((_, ours)) = SYNONYMS.iter().find(|(theirs, _)| word == theirs) {
             problem.help(format!("here it is called `{ours}`")).guess(span, *ours)
         } else {
+            let definitions = self.effort.spare(&self.merged.definitions);
+            let declared = definitions.filter(|(_, all)| all[0].item.parameters.is_some());
             problem.suggest(span, declared.map(|(name, _)| name.as_str()).chain(built_in_names()))
-        };
-        self.fail(span, problem)
+        }
     }
 
-    /// Writes out a declared function's body with `args` for its parameters.
+    /// Writes out a declared function's body with `args` for its parameters, in the call `at`.
     pub fn call(
         &mut self,
         name: &Name,
-        history: &History<'a>,
+        called: &History<'a>,
         args: &[ExprId],
-        span: &Span,
+        at: &Span,
     ) -> ExprId {
-        self.refer(&name.span, &history.last().name.span);
-        let formulas = history.formulas();
+        self.refer(&name.span, &called.last().name.span);
+        let formulas = called.formulas();
         if formulas.is_empty() {
-            return self.mistake(span);
+            return self.mistake(at);
         }
-        let groups = self.groups.len();
-        let names = history.parameters().into_iter().flatten();
-        let parameters = names.zip(args).map(|(name, &arg)| (name.word, arg, groups));
-        let context = Context { parameters: parameters.collect(), groups, ..Context::default() };
-        let body = self
-            .guarded(Item::Definition(name.word), name, |this| this.replacing(formulas, context));
-        let Some(body) = body else { return self.mistake(span) };
-        let ty = self.ty(body).clone();
-        self.push(span, ExprKind::Call(name.word), &[&[body], args].concat(), ty)
+        let names = called.parameters().into_iter().flatten().map(|name| name.word);
+        let arguments = names.zip(args.iter().copied()).collect();
+        let bindings = Bindings { arguments, groups: self.groups.len(), ..Bindings::default() };
+        let target = Target::Definition(name.word);
+        match self.guarded(target, name, |this| this.replacing(formulas, bindings)) {
+            Some(body) => self.wrap(at, ExprKind::Call(name.word), &[&[body], args].concat()),
+            None => self.mistake(at),
+        }
     }
 
-    fn part(&mut self, span: &Span, arguments: &'a [Formula], context: &mut Context<'a>) -> ExprId {
-        let args = [self.formula(&arguments[0], context), self.formula(&arguments[1], context)];
-        self.expect(args[1], &Type::NUMBER);
-        let cell = self.ty(args[0]);
-        if !cell.can_be_word() {
-            let problem = Diagnostic::error(Code::WrongType, "`part` divides a table's cell, but this is a single value")
-                .at(&arguments[0].span, format!("this is {}", cell.describe()))
-                .help("if cells such as `10/19` are pairs and not fractions, add `of pairs` after the table's axes");
-            return self.fail(span, problem);
+    fn part(&mut self, span: &Span, given: &'a [Formula], bindings: &mut Bindings<'a>) -> ExprId {
+        let cell = self.formula(&given[0], bindings);
+        let which = self.typed(&given[1], &Type::NUMBER, bindings);
+        let ty = self.ty(cell);
+        if !ty.can_be_word() {
+            let message = "`part` divides a table's cell, but this is a single value";
+            let help = "if cells such as `10/19` are pairs and not fractions, add `of pairs` after \
+                the table's axes";
+            let problem = Diagnostic::error(Code::WrongType, message)
+                .at(&given[0].span, format!("this is {}", ty.describe()));
+            return self.fail(span, problem.help(help));
         }
-        let parts = cell.parts();
-        let ty =
-            if cell.is_unknown() { Type::UNKNOWN } else { parts.or(&Type::NUMBER).or(&Type::NONE) };
-        self.push(span, ExprKind::Apply(Op::Part), &args, ty)
-    }
-
-    /// Rolls the dice that a cell prints, and adds its plus.
-    fn rolled(&mut self, span: &Span, cell: &'a Formula, context: &mut Context<'a>) -> ExprId {
-        let roll = match self.enclosing_roll(span, context) {
-            Ok(roll) => roll,
-            Err(mistake) => return mistake,
-        };
-        let cell = self.formula(cell, context);
-        if !self.ty(cell).can_be(&Type::NUMBER) && !self.ty(cell).can_be_dice() {
-            self.mismatch(cell, "a table's cell with dice in it");
-        }
-        let [count, sides, plus] = [0, 1, 2]
-            .map(|at| self.push(span, ExprKind::Apply(Op::OfDice(at)), &[cell], Type::NUMBER));
-        let dice =
-            self.push(span, ExprKind::Dice(roll, Keep::Highest), &[count, sides], Type::NUMBER);
-        let dice = self.scoped(dice, roll, Reads::DICE);
-        self.push(span, ExprKind::Apply(Op::Binary(Operator::Add)), &[dice, plus], Type::NUMBER)
-    }
-
-    /// Brings `expr`, which was written inside `groups` facts, into those that are open now.
-    pub fn capture(&mut self, mut expr: ExprId, groups: usize) -> ExprId {
-        for level in groups..self.groups.len() {
-            self.groups[level].push(expr);
-            let (span, ty) = (self.out.exprs[expr].span.clone(), self.ty(expr).clone());
-            expr = self.push(&span, ExprKind::Captured(self.groups[level].len() - 1), &[], ty);
-        }
-        expr
-    }
-
-    fn fact(
-        &mut self,
-        span: &Span,
-        fact: Fact,
-        value: Option<&'a Formula>,
-        group: &'a Group,
-        context: &mut Context<'a>,
-    ) -> ExprId {
-        let truth = matches!(fact, Fact::Any | Fact::All);
-        let sort = if truth { Type::TRUTH } else { Type::NUMBER };
-        self.groups.push(Vec::new());
-        let parts = [
-            (group.filter.as_ref(), Value::YES, &Type::TRUTH),
-            (value, if truth { Value::YES } else { Value::whole(1) }, &sort),
-        ];
-        let mut args = Vec::from(parts.map(|(formula, absent, sort)| {
-            let expr = match formula {
-                Some(formula) => self.formula(formula, context),
-                None => self.constant(span, absent),
-            };
-            self.expect(expr, sort)
-        }));
-        let captured = self.groups.pop().unwrap_or_default();
-        let earlier = group.members == Members::Earlier;
-        if !args.iter().all(|&arg| self.check_place(arg, Place::Group(group.members)))
-            || (earlier && !captured.iter().all(|&arg| self.check_place(arg, Place::Captured)))
-        {
-            return self.mistake(span);
-        }
-        let reads_of = |args: &[ExprId]| {
-            args.iter().fold(Reads::NOTHING, |reads, &arg| reads.and(self.out.exprs[arg].reads))
-        };
-        let members = match group.members {
-            Members::Undead => Reads::ENCOUNTER,
-            Members::Targets => Reads::ENCOUNTER.and(Reads::TARGETS),
-            Members::Earlier => Reads::ENCOUNTER.and(Reads::EARLIER),
-        };
-        let reads = reads_of(&args)
-            .without(Reads::UNDEAD.and(Reads::OUTCOME))
-            .and(reads_of(&captured))
-            .and(members);
-        args.extend(captured);
-        let ty =
-            if matches!(fact, Fact::Highest | Fact::Lowest) { sort.or(&Type::NONE) } else { sort };
-        let expr = self.push(span, ExprKind::Fact(fact, group.members), &args, ty);
-        self.out.exprs[expr].reads = reads;
-        expr
+        let parts = ty.parts().or(&Type::NUMBER).or(&Type::NONE);
+        let ty = if ty.is_unknown() { Type::UNKNOWN } else { parts };
+        self.push(span, ExprKind::Apply(Op::Part), &[cell, which], ty)
     }
 
     pub fn lookup(
@@ -261,73 +174,59 @@ impl<'a> Compiler<'a> {
         span: &Span,
         name: &Name,
         keys: &'a [(Option<Name>, Formula)],
-        context: &mut Context<'a>,
+        bindings: &mut Bindings<'a>,
     ) -> ExprId {
-        let Some(id) = self.book.tables.get_index_of(&name.word) else {
-            let problem =
-                Diagnostic::error(Code::UnknownName, format!("there is no table `{}`", name.word))
-                    .at(&name.span, "not declared")
-                    .help(format!("declare it with `table {} (...) {{ ... }}`", name.word));
-            return self.fail(
-                span,
-                problem.suggest(&name.span, self.book.effort.spare(self.book.tables.keys())),
-            );
+        let word = name.word;
+        let Some(id) = self.merged.tables.get_index_of(&word) else {
+            let problem = undeclared(Code::UnknownName, "table", name)
+                .help(format!("declare it with `table {word} (...) {{ ... }}`"))
+                .suggest(&name.span, self.effort.spare(self.merged.tables.keys()));
+            return self.fail(span, problem);
         };
-        let table = &self.out.tables[id];
-        let (declared, ty) = (table.span.clone(), table.ty.clone());
-        let axes: Vec<Word> = table.axes.iter().map(|axis| axis.name).collect();
-        self.refer(&name.span, &declared);
-        let values: Vec<ExprId> =
-            keys.iter().map(|(_, formula)| self.formula(formula, context)).collect();
+        self.refer(&name.span, &self.out.tables[id].span.clone());
+        let values: Vec<ExprId> = keys.iter().map(|(_, key)| self.formula(key, bindings)).collect();
+        let axes: Vec<Word> = self.out.tables[id].axes.iter().map(|axis| axis.name).collect();
         if axes.is_empty() {
             return self.mistake(span);
         }
-        let names = || keys.iter().map(|key| key.0.as_ref());
+        let names = || keys.iter().map(|(axis, _)| axis.as_ref());
         if let Some(axis) = names().flatten().find(|axis| !axes.contains(&axis.word)) {
-            let problem = Diagnostic::error(
-                Code::WrongAxis,
-                format!("table `{}` has no axis `{}`", name.word, axis.word),
-            );
-            return self.fail(
-                span,
-                problem.at(&axis.span, "not one of its axes").suggest(&axis.span, &axes),
-            );
+            let message = format!("table `{word}` has no axis `{}`", axis.word);
+            let problem =
+                Diagnostic::error(Code::WrongAxis, message).at(&axis.span, "not one of its axes");
+            return self.fail(span, problem.suggest(&axis.span, &axes));
         }
         let place = |axis: &Word| {
             names().position(|name| name.map_or(axes.len() == 1, |name| name.word == *axis))
         };
-        let args: Option<Vec<ExprId>> =
-            axes.iter().map(|axis| Some(values[place(axis)?])).collect();
-        let Some(args) = args.filter(|_| keys.len() == axes.len()) else {
+        let args: Vec<ExprId> = axes.iter().filter_map(place).map(|at| values[at]).collect();
+        if args.len() != axes.len() || keys.len() != axes.len() {
             let model: Vec<String> = axes.iter().map(|axis| format!("{axis}: ...")).collect();
-            let problem = Diagnostic::error(
-                Code::WrongAxis,
-                format!("table `{}` is looked up by {}", name.word, quoted(&axes, "and")),
-            )
-            .at(span, "name each axis once")
-            .help(format!("write `{}[{}]`", name.word, model.join(", ")));
+            let message = format!("table `{word}` is looked up by {}", quoted(&axes, "and"));
+            let problem = Diagnostic::error(Code::WrongAxis, message)
+                .at(span, "name each axis once")
+                .help(format!("write `{word}[{}]`", model.join(", ")));
             return self.fail(span, problem);
-        };
+        }
         for (axis, &arg) in args.iter().enumerate() {
             self.check_key(id, axis, arg);
         }
-        self.push(span, ExprKind::Apply(Op::Lookup(id)), &args, ty)
+        self.push(span, ExprKind::Apply(Op::Lookup(id)), &args, self.out.tables[id].ty.clone())
     }
 
     /// A key must be able to match some heading.
-    fn check_key(&mut self, table: usize, axis: usize, key: ExprId) {
-        let (axis, ty) = (&self.out.tables[table].axes[axis], self.ty(key));
+    fn check_key(&mut self, table: TableId, axis: usize, key: ExprId) {
+        let axis = &self.out.tables[table].axes[axis];
+        let ty = self.ty(key);
         let numbered = axis.keys.iter().any(|key| !key.ranges.is_empty());
-        let named = axis.keys.iter().any(|key| !key.names.is_empty());
         let fits = (numbered && ty.can_be(&Type::NUMBER))
-            || (named && ty.can_be(&Type::TEXT))
+            || (!axis.named.is_empty() && ty.can_be(&Type::TEXT))
             || (ty.can_be(&Type::TRUTH) && axis.find(Value::YES).is_some())
             || ty.words().any(|word| axis.find(Value::Word(word)).is_some());
         if !fits {
-            let names = Type::of(
-                axis.keys.iter().flat_map(|key| &key.names).map(|&name| Value::Word(name)),
-            );
-            self.mismatch(key, &if numbered { Type::NUMBER } else { names }.describe());
+            let wanted =
+                if numbered { Type::NUMBER } else { Type::of(axis.names().map(Value::Word)) };
+            self.mismatch(key, &wanted.describe());
         }
     }
 }

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::definitions::{Compiled, Request, Target};
+use super::errors::{Effort, built_in, duplicate, past_limit};
+use super::excuses::Excuses;
 use super::expr::{Expr, ExprId, ExprKind};
-use super::merged::{Merged, Version, duplicate};
-use super::ruleset::{OutcomeId, Ruleset, VariableId};
-use super::stats::{self, Domain, Stat, StatId};
+use super::layers::Layers;
+use super::merge::Merge;
+use super::merged::{Merged, Version, latest};
+use super::names::is_built_in;
+use super::ruleset::{KnownStats, Ruleset};
+use super::stats::{self, Stat};
 use super::table::Table;
 use super::types::{Reads, Type};
 use crate::base::code::Code;
@@ -16,23 +21,24 @@ use crate::base::diagnostic::{self, Diagnostic, Problems};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::base::value::{Value, Word};
-use crate::syntax::ast::{self, DefinitionKind, Formula, Name};
+use crate::syntax::ast::{self, DefinitionKind};
 
+/// Builds a [`Ruleset`] from merged statements.
 pub struct Compiler<'a> {
-    pub book: &'a Merged<'a>,
+    pub merged: &'a Merged<'a>,
     pub out: Ruleset,
-    pub problems: Problems,
-    /// Whether a file is missing, so that an unknown name may be no mistake.
-    incomplete: bool,
+    problems: Problems,
+    excuses: Excuses,
+    pub effort: Effort,
     /// Every word that a stat, choice or table declares.
     pub words: FxHashSet<Word>,
     pub view: View,
-    /// What each action that changes definitions has changed.
-    pub overrides: Vec<FxHashMap<Word, Vec<&'a ast::Definition>>>,
+    /// The changes to definitions of the action being compiled.
+    pub overrides: FxHashMap<Word, Vec<&'a ast::Definition>>,
     /// The formulas compiled so far.
-    pub done: FxHashMap<(View, Item), (ExprKind, Option<ExprId>)>,
-    /// The names being compiled, outermost first, each with the place that asked for it.
-    pub open: Vec<(View, Item, Name)>,
+    pub done: FxHashMap<(View, Target), Compiled>,
+    /// The names being compiled, outermost first.
+    pub open: Vec<Request>,
     /// For each fact that we are inside, the formulas that it has captured from outside.
     pub groups: Vec<Vec<ExprId>>,
     /// How many formulas we are inside.
@@ -46,220 +52,124 @@ pub struct Compiler<'a> {
 pub enum View {
     /// After every file's changes.
     Final,
-    /// After an action's own changes too: an index into `overrides`.
-    Action(usize),
+    /// After this action's own changes too.
+    Action(Word),
     /// As declared. It gives the types that changes must keep, and reports nothing.
     Declared,
 }
 
-/// Something with a formula, which other formulas can name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Item {
-    Definition(Word),
-    Default(StatId),
-    Memory(OutcomeId, usize),
+/// Merges and compiles `layers`, and gives the rule set with `problems` and its own errors.
+pub fn run(
+    source: &Arc<Source>,
+    layers: Layers,
+    mut problems: Problems,
+) -> (Ruleset, Vec<Diagnostic>) {
+    let Layers { files, bestiaries, parent, links, incomplete } = layers;
+    let effort = Effort::new();
+    let merge = Merge::new(&files, &effort, &mut problems);
+    let merged = Merged::of(&files, &merge);
+    let excuses = Excuses::new(&files, incomplete);
+    problems.0.retain(|problem| !excuses.cover(problem));
+    let out = Ruleset {
+        source: Arc::clone(source),
+        parent,
+        files: Vec::new(),
+        merge: Merge::default(),
+        links,
+        bestiaries,
+        stats: merged.stats.values().map(|each| Stat::new(each, &mut problems)).collect(),
+        known: KnownStats::default(),
+        outcomes: Vec::new(),
+        tables: merged.tables.values().map(|each| Table::new(each, &mut problems)).collect(),
+        actions: Vec::new(),
+        exprs: Vec::new(),
+        definitions: Vec::new(),
+        variables: Vec::new(),
+        names: FxHashMap::default(),
+        references: Vec::new(),
+    };
+    let mut compiler = Compiler {
+        merged: &merged,
+        out,
+        problems,
+        excuses,
+        effort,
+        words: FxHashSet::default(),
+        view: View::Final,
+        overrides: FxHashMap::default(),
+        done: FxHashMap::default(),
+        open: Vec::new(),
+        groups: Vec::new(),
+        depth: 0,
+        overgrown: false,
+    };
+    compiler.gather_words();
+    compiler.declare_outcomes();
+    compiler.check_clashes();
+    compiler.stats();
+    for versions in merged.definitions.values() {
+        compiler.check_definition(&latest(versions).name);
+    }
+    compiler.outcomes();
+    compiler.actions(&merge);
+    let Compiler { out, excuses, problems: Problems(mut errors), .. } = compiler;
+    excuses.explain_lost_names(&mut errors);
+    (Ruleset { files, merge, ..out }, errors)
 }
 
-/// What the names in one formula mean, beyond the rule set's own.
-#[derive(Default)]
-pub struct Context<'a> {
-    /// A function's parameters: the argument, and how many facts it was written inside.
-    pub parameters: Vec<(Word, ExprId, usize)>,
-    /// The formulas that this one replaces. `original` is the last.
-    pub replaced: Vec<&'a Formula>,
-    /// Those already compiled, so that `original - original` is one roll.
-    pub originals: FxHashMap<usize, ExprId>,
-    /// The roll that dice here belong to.
-    pub roll: Option<VariableId>,
-    /// How many facts were open when this formula began.
-    pub groups: usize,
-}
-
-impl<'a> Compiler<'a> {
-    pub fn new(
-        book: &'a Merged<'a>,
-        source: &Arc<Source>,
-        incomplete: bool,
-        mut problems: Problems,
-    ) -> Self {
-        problems.0.retain(|problem| !is_excused(problem, book, incomplete));
-        let out = Ruleset {
-            source: Arc::clone(source),
-            parent: None,
-            files: Vec::new(),
-            bestiaries: Vec::new(),
-            stats: book.stats.values().map(|versions| Stat::new(versions, &mut problems)).collect(),
-            outcomes: Vec::new(),
-            tables: book
-                .tables
-                .values()
-                .map(|versions| Table::new(versions, &mut problems))
-                .collect(),
-            actions: Vec::new(),
-            exprs: Vec::new(),
-            definitions: Vec::new(),
-            variables: Vec::new(),
-            names: FxHashMap::default(),
-            references: Vec::new(),
-            links: Vec::new(),
-        };
-        Self {
-            book,
-            out,
-            problems,
-            incomplete,
-            words: FxHashSet::default(),
-            view: View::Final,
-            overrides: Vec::new(),
-            done: FxHashMap::default(),
-            open: Vec::new(),
-            groups: Vec::new(),
-            depth: 0,
-            overgrown: false,
-        }
-    }
-
-    pub fn everything(&mut self) {
-        self.gather_words();
-        self.declare_outcomes();
-        self.check_clashes();
-        self.stats();
-        for versions in self.book.definitions.values() {
-            self.check_definition(&versions[versions.len() - 1].item.name);
-        }
-        self.outcomes();
-        self.actions();
-    }
-
-    pub fn finish(self) -> (Ruleset, Vec<Diagnostic>) {
-        let mut problems = self.problems.0;
-        // A declaration that has lost its name explains one unknown name, unless that is a slip.
-        let word = |problem: &Diagnostic| {
-            problem.span().filter(|_| is_unknown(problem)).map(|span| Word::new(span.text()))
-        };
-        let unexplained = problems
-            .iter()
-            .filter(|problem| problem.fix.as_ref().is_none_or(|fix| fix.replacement.contains('.')));
-        let lost: IndexSet<Word> = unexplained.filter_map(word).collect();
-        problems.retain(|problem| {
-            word(problem)
-                .and_then(|word| lost.get_index_of(&word))
-                .is_none_or(|at| at >= self.book.nameless)
-        });
-        (self.out, problems)
-    }
-
+impl Compiler<'_> {
     fn gather_words(&mut self) {
-        let mut values = Vec::new();
         for stat in &self.out.stats {
-            if let Domain::OneOf(options) = &stat.domain {
-                values.extend(options);
-            }
+            self.words.extend(stat.domain.ty().words());
         }
-        let is_choice = |v: &Version<ast::Definition>| v.item.kind == Some(DefinitionKind::Choice);
-        for versions in
-            self.book.definitions.values().filter(|versions| versions.iter().any(is_choice))
+        for history in self.merged.definitions.keys().filter_map(|&name| self.merged.history(name))
         {
-            let bodies: Vec<_> =
-                versions.iter().filter_map(|version| version.item.body.as_ref()).collect();
-            values.extend(
-                (1..=bodies.len()).flat_map(|end| stats::options(&bodies[..end])).flatten(),
-            );
+            if history.0.iter().any(|version| version.kind == Some(DefinitionKind::Choice)) {
+                let bodies = history.bodies();
+                let lists = (1..=bodies.len()).flat_map(|end| stats::options(&bodies[..end]));
+                self.words.extend(Type::of(lists.flatten()).words());
+            }
         }
         let mut codes = FxHashSet::default();
         for table in &mut self.out.tables {
-            let fitted = codes.len() <= limits::CODES;
+            let limit = limits::CODES;
+            let fitted = codes.len() <= limit;
             codes.extend(table.ty.words());
-            if codes.len() > limits::CODES {
-                let message = format!(
-                    "a rule set's tables can have at most {} different codes",
-                    limits::CODES
-                );
-                let problem = Diagnostic::error(Code::TooLarge, message)
-                    .at(&table.span, "this goes past the limit");
-                self.problems.0.extend(
-                    fitted.then(|| problem.help("divide the cells into several tables of numbers")),
-                );
-                (table.ty, self.incomplete) = (Type::UNKNOWN, true);
+            if codes.len() > limit {
+                table.ty = Type::UNKNOWN;
+                self.excuses.incomplete = true;
             }
-            self.words
-                .extend(table.axes.iter().flat_map(|axis| &axis.keys).flat_map(|key| &key.names));
-            self.words.extend(table.ty.words());
-            self.words.extend(table.ty.parts().words());
+            if codes.len() > limit && fitted {
+                let message =
+                    format!("a rule set's tables can have at most {limit} different codes");
+                let help = "divide the cells into several tables of numbers";
+                self.problems.push(past_limit(&table.span, message, help));
+            }
+            let keys = table.axes.iter().flat_map(|axis| &axis.keys);
+            self.words.extend(keys.flat_map(|key| &key.names));
+            self.words.extend(table.ty.words().chain(table.ty.parts().words()));
         }
-        self.words.extend(Type::of(values).words());
     }
 
     /// A definition may not take a name that formulas already give a meaning.
     fn check_clashes(&mut self) {
-        for (word, versions) in &self.book.definitions {
+        for (&word, versions) in &self.merged.definitions {
             let Version { item, span, .. } = versions[0];
-            if let Some(outcome) = self.book.outcomes.get(word) {
-                self.report(
-                    duplicate(&item.name, span, outcome[0].span).help("give it another name"),
-                );
-            } else if super::formula::BUILT_IN_NAMES.contains(&word.as_str())
-                || (item.parameters.is_some() && super::calls::is_built_in(*word))
-            {
-                let problem = Diagnostic::error(
-                    Code::Duplicate,
-                    format!("`{word}` already has a meaning in every rule set"),
-                );
-                self.report(problem.at(&item.name.span, "built in").help("give it another name"));
-            }
+            let hides_function = item.parameters.is_some() && super::calls::is_built_in(word);
+            let problem = match self.merged.outcomes.get(&word) {
+                Some(outcome) => duplicate(&item.name, span, outcome[0].span),
+                None if is_built_in(word) || hides_function => built_in(&item.name),
+                None => continue,
+            };
+            self.report(problem.help("give it another name"));
         }
-    }
-
-    fn stats(&mut self) {
-        let mut spellings: FxHashMap<_, StatId> = FxHashMap::default();
-        for (id, versions) in self.book.stats.values().enumerate() {
-            let Stat { owner, name, ref span, .. } = self.out.stats[id];
-            let span = span.clone();
-            self.out.stats[id].read = self.read_stat(id, &span);
-            let aliases = versions.iter().flat_map(|version| &version.item.also).cloned();
-            for Name { word, span } in aliases.chain([Name { word: name, span }]) {
-                if let Some(other) =
-                    spellings.insert((owner, word), id).filter(|&other| other != id)
-                {
-                    let problem = Diagnostic::error(
-                        Code::Duplicate,
-                        format!("`{word}` could mean two stats"),
-                    )
-                    .at(&span, "this one")
-                    .at(&self.out.stats[other].span, "or this one")
-                    .help("give each spelling to one stat only");
-                    self.report(problem);
-                }
-            }
-            if let Some(outcome) =
-                versions.iter().rev().find_map(|version| version.item.falls_to.as_ref())
-            {
-                self.take_damage(id, outcome);
-            }
-        }
-    }
-
-    fn take_damage(&mut self, id: StatId, outcome: &Name) {
-        let stat = &self.out.stats[id];
-        let problem = |message: &str| {
-            Diagnostic::error(Code::Misplaced, message).at(&stat.span, "this cannot")
-        };
-        if let Some(first) = self.out.stats.iter().find(|other| other.falls_to.is_some()) {
-            let problem = problem("only one stat can take damage").at(&first.span, "this does");
-            self.report(problem.help("use that one, or remove `takes damage` here"));
-        } else if stat.owner != stats::Owner::Undead || !stat.domain.contains(Value::whole(0)) {
-            let problem = problem("only an undead's number that can be 0 can take damage");
-            self.report(problem.help("let it run `from 0`, or remove `takes damage` here"));
-        }
-        self.out.stats[id].falls_to = self.outcome(outcome);
     }
 
     /// Records a problem, unless another mistake explains it. An unknown name is reported once.
     pub fn report(&mut self, problem: Diagnostic) {
-        if self.view == View::Declared || is_excused(&problem, self.book, self.incomplete) {
-            return;
+        if self.view != View::Declared && !self.excuses.cover(&problem) {
+            diagnostic::gather(&mut self.problems.0, problem);
         }
-        diagnostic::gather(&mut self.problems.0, problem);
     }
 
     /// Notes that the name at `used` was declared or last changed at `declared`.
@@ -272,22 +182,25 @@ impl<'a> Compiler<'a> {
     /// Adds a formula that reads whatever its parts read.
     pub fn push(&mut self, span: &Span, kind: ExprKind, args: &[ExprId], ty: Type) -> ExprId {
         let parts = args.iter().map(|&arg| &self.out.exprs[arg]);
-        let reads = parts.clone().fold(Reads::NOTHING, |reads, part| reads.and(part.reads));
         let stats = parts.clone().fold(0, |stats, part| stats | part.stats);
         let height = parts.map(|part| part.height + 1).max().unwrap_or(0);
         if height > limits::FORMULA_DEPTH {
             return self.outgrown(span);
         }
-        self.out.exprs.push(Expr {
-            span: span.clone(),
-            kind,
-            args: args.into(),
-            ty,
-            reads,
-            stats,
-            height,
-        });
+        let reads = self.reads(args);
+        let expr = Expr { span: span.clone(), kind, args: args.into(), ty, reads, stats, height };
+        self.out.exprs.push(expr);
         self.out.exprs.len() - 1
+    }
+
+    /// Adds a formula that has the value of the first of `args`.
+    pub fn wrap(&mut self, span: &Span, kind: ExprKind, args: &[ExprId]) -> ExprId {
+        self.push(span, kind, args, self.ty(args[0]).clone())
+    }
+
+    /// All that `exprs` read.
+    pub fn reads(&self, exprs: &[ExprId]) -> Reads {
+        exprs.iter().fold(Reads::NOTHING, |reads, &expr| reads.and(self.out.exprs[expr].reads))
     }
 
     /// Adds to what the formula `expr` reads.
@@ -311,12 +224,9 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn outgrown(&mut self, span: &Span) -> ExprId {
+        use limits::{FORMULA_DEPTH, FORMULA_PARTS};
         if !std::mem::replace(&mut self.overgrown, true) {
-            let limit = format!(
-                "{} steps deep and {} parts in all",
-                limits::FORMULA_DEPTH,
-                limits::FORMULA_PARTS
-            );
+            let limit = format!("{FORMULA_DEPTH} steps deep and {FORMULA_PARTS} parts in all");
             self.problems.push(
                 Diagnostic::error(Code::TooDeep, "formulas build on each other too deeply")
                     .at(span, "the limit is reached here")
@@ -329,22 +239,4 @@ impl<'a> Compiler<'a> {
     pub fn ty(&self, expr: ExprId) -> &Type {
         &self.out.exprs[expr].ty
     }
-}
-
-/// Whether `problem` is a name that is not declared.
-fn is_unknown(problem: &Diagnostic) -> bool {
-    let codes = [
-        Code::UnknownName,
-        Code::UnknownStat,
-        Code::UnknownWord,
-        Code::UnknownOutcome,
-        Code::UnknownAction,
-    ];
-    codes.contains(&problem.code) || problem.code == Code::NothingToChange
-}
-
-/// Whether `problem` is an unknown name that a missing file or an unreadable line may declare.
-fn is_excused(problem: &Diagnostic, book: &Merged, incomplete: bool) -> bool {
-    is_unknown(problem)
-        && (incomplete || problem.span().is_some_and(|span| book.may_declare(span.text())))
 }

@@ -14,6 +14,7 @@ use crate::syntax::ast::{Members, Operator};
 /// An index into `Ruleset::exprs`. A part always comes before the whole.
 pub type ExprId = usize;
 
+/// One part of a formula.
 #[derive(Debug)]
 pub struct Expr {
     pub span: Span,
@@ -33,6 +34,7 @@ pub fn stat_bit(stat: StatId) -> u64 {
     1 << (stat % 64)
 }
 
+/// What a formula does. The comment on each kind lists its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExprKind {
     Constant(Value),

@@ -22,32 +22,18 @@ pub struct Key {
 }
 
 /// Words around a number, and the sign that they stand for.
-const ENDINGS: [(&str, &str); 13] = [
-    (" or less", "<="),
-    (" or lower", "<="),
-    (" or fewer", "<="),
-    (" or below", "<="),
-    (" or under", "<="),
-    (" and below", "<="),
-    (" or more", ">="),
-    (" or higher", ">="),
-    (" or greater", ">="),
-    (" or above", ">="),
-    (" and above", ">="),
-    (" and up", ">="),
-    ("+", ">="),
+const WORDINGS: [(&str, &[&str]); 6] = [
+    ("<=", &[" or less", " or lower", " or fewer", " or below", " or under", " and below"]),
+    (">=", &[" or more", " or higher", " or greater", " or above", " and above", " and up", "+"]),
+    ("<=", &["up to ", "≤"]),
+    (">=", &["≥"]),
+    ("<", &["less than ", "under ", "below "]),
+    (">", &["more than ", "over ", "above "]),
 ];
-const OPENINGS: [(&str, &str); 9] = [
-    ("up to ", "<="),
-    ("≤", "<="),
-    ("≥", ">="),
-    ("less than ", "<"),
-    ("under ", "<"),
-    ("below ", "<"),
-    ("more than ", ">"),
-    ("over ", ">"),
-    ("above ", ">"),
-];
+
+fn wordings() -> impl Iterator<Item = (&'static str, &'static str)> {
+    WORDINGS.into_iter().flat_map(|(sign, all)| all.iter().map(move |&words| (words, sign)))
+}
 
 impl Key {
     pub fn parse(span: &Span) -> Result<Self> {
@@ -60,27 +46,22 @@ impl Key {
         let mut key = Self { span: span.clone(), ranges: Vec::new(), names: Vec::new() };
         for piece in text.split([',', '(', ')']).map(str::trim).filter(|piece| !piece.is_empty()) {
             let worded =
-                ENDINGS.iter().any(|(ending, _)| ending.len() > 1 && piece.contains(ending));
+                wordings().any(|(words, _)| words.starts_with(' ') && piece.contains(words));
             for piece in piece.splitn(if worded { 1 } else { usize::MAX }, " or ") {
                 key.add(piece);
             }
         }
         let backwards =
             |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
+        let written = span.text();
         let problem = if key.ranges.len() + key.names.len() > limits::PARTS {
-            Diagnostic::error(
-                Code::TooLarge,
-                format!("a heading can list at most {} things", limits::PARTS),
-            )
-            .help("use a range such as `3-9`")
+            let message = format!("a heading can list at most {} things", limits::PARTS);
+            Diagnostic::error(Code::TooLarge, message).help("use a range such as `3-9`")
         } else if key.ranges.is_empty() && has_two_numbers(text) {
-            Diagnostic::error(
-                Code::BadKey,
-                format!("`{}` is two headings in one cell", span.text()),
-            )
-            .help("put `|` between two headings, `-` in a range, or a comma in a list")
+            Diagnostic::error(Code::BadKey, format!("`{written}` is two headings in one cell"))
+                .help("put `|` between two headings, `-` in a range, or a comma in a list")
         } else if key.ranges.iter().any(backwards) {
-            Diagnostic::error(Code::BadKey, format!("the range `{}` runs backwards", span.text()))
+            Diagnostic::error(Code::BadKey, format!("the range `{written}` runs backwards"))
                 .help("put the smaller number first")
         } else if key.ranges.is_empty() && key.names.iter().all(|name| *name == "") {
             Diagnostic::error(Code::BadKey, "a heading is missing from this table")
@@ -95,17 +76,18 @@ impl Key {
         if !piece.contains(char::is_numeric) {
             return self.names.extend(piece.split('/').map(Word::new));
         }
-        let (mut rest, mut sign) = (piece.to_owned(), "");
-        for (words, meaning) in ENDINGS.iter().chain(&OPENINGS) {
-            if (*words != "+" && rest.contains(words)) || unlabelled(&rest).ends_with(words) {
-                (rest, sign) = (rest.replacen(words, " ", 1), meaning);
+        let mut rest = piece.to_owned();
+        let mut sign = "";
+        for (words, meaning) in wordings() {
+            if (words != "+" && rest.contains(words)) || unlabelled(&rest).ends_with(words) {
+                rest = rest.replacen(words, " ", 1);
+                sign = meaning;
             }
         }
-        let bare = ["st", "nd", "rd", "th"]
-            .iter()
-            .fold(unlabelled(&rest).replace(" to ", "-"), |text, ordinal| {
-                text.replace(&format!("{ordinal}-"), "-")
-            });
+        let mut bare = unlabelled(&rest).replace(" to ", "-");
+        for ordinal in ["st-", "nd-", "rd-", "th-"] {
+            bare = bare.replace(ordinal, "-");
+        }
         match range(&format!("{sign}{bare}")) {
             Some(range) => self.ranges.push(range),
             None => self.names.push(Word::new(unlabelled(piece))),
@@ -199,11 +181,11 @@ fn range(text: &str) -> Option<Range> {
 fn date(text: &str, span: &Span) -> Option<Diagnostic> {
     let numbers = crate::base::date::day_and_month(text)?;
     let range = numbers.iter().map(usize::to_string).collect::<Vec<_>>().join("-");
-    let problem =
-        Diagnostic::error(Code::DateAsKey, format!("`{}` is a date, not a range", span.text()))
-            .at(span, "a spreadsheet turned this range into a date")
-            .help(format!(
-                "it was probably `{range}`; format those cells as text before typing ranges"
-            ));
+    let message = format!("`{}` is a date, not a range", span.text());
+    let help =
+        format!("it was probably `{range}`; format those cells as text before typing ranges");
+    let problem = Diagnostic::error(Code::DateAsKey, message)
+        .at(span, "a spreadsheet turned this range into a date")
+        .help(help);
     Some(problem.guess(span, range))
 }

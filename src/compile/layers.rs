@@ -1,7 +1,9 @@
 //! Follows `extends` and `use`, and lists the files from the deepest parent to the last change.
 
+use std::path::Path;
 use std::sync::Arc;
 
+use super::errors::circle;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
@@ -29,6 +31,7 @@ impl Loader for NoFiles {
     }
 }
 
+/// A main file, and all that it builds on.
 #[derive(Default)]
 pub struct Layers {
     /// Each file comes after those that it builds on.
@@ -49,7 +52,7 @@ pub fn load(
     loader: &dyn Loader,
     problems: &mut Problems,
 ) -> Layers {
-    let mut walk = Walk { loader, problems, layers: Layers::default(), chain: Vec::new() };
+    let mut walk = FileWalk { loader, problems, layers: Layers::default(), chain: Vec::new() };
     if let Some(core) = ShippedKind::Shared.get("core").filter(|core| core.text() != main.text()) {
         walk.visit(&core);
     }
@@ -60,7 +63,8 @@ pub fn load(
     walk.layers
 }
 
-struct Walk<'a> {
+/// Visits each file once, depth first.
+struct FileWalk<'a> {
     loader: &'a dyn Loader,
     problems: &'a mut Problems,
     layers: Layers,
@@ -72,116 +76,124 @@ fn same_file(a: &Source, b: &Source) -> bool {
     a.path() == b.path() && (a.path().is_some() || a.name() == b.name())
 }
 
-impl Walk<'_> {
+/// Whether a line that could not be read may have been meant to bring in a file.
+fn may_name_file(line: &Span) -> bool {
+    line.text().split_whitespace().take(2).any(|word| {
+        !near(word, ["use", "extends"]).is_empty()
+            || ShippedKind::Shared.get(word).is_some()
+            || ShippedKind::Rulesets.get(word).is_some()
+    })
+}
+
+impl FileWalk<'_> {
     /// Adds a file after all that it builds on, and gives the one that it extends.
     fn visit(&mut self, source: &Arc<Source>) -> Option<Arc<Source>> {
         if source.text().len() > limits::RULE_FILE_BYTES {
-            let message =
-                format!("`{}` is larger than 1 MiB, the limit for a rule file", source.name());
-            self.problems
-                .push(Diagnostic::error(Code::TooLarge, message).help("is it really a rule file?"));
-            self.layers.incomplete = true;
-            return None;
+            let name = source.name();
+            let message = format!("`{name}` is larger than 1 MiB, the limit for a rule file");
+            let problem = Diagnostic::error(Code::TooLarge, message);
+            return self.give_up(problem.help("is it really a rule file?").into());
         }
         let (file, mistakes) = parse(source);
         self.problems.0.extend(mistakes);
-        self.layers.incomplete |= file.broken.iter().any(|line| {
-            let mut words = line.text().split_whitespace().take(2);
-            words.any(|word| {
-                !near(word, ["use", "extends"]).is_empty()
-                    || ShippedKind::Shared.get(word).is_some()
-                    || ShippedKind::Rulesets.get(word).is_some()
-            })
-        });
-        let kinds = || file.statements.iter().map(|statement| &statement.kind);
-        let names_file = |kind: &&StatementKind| {
-            matches!(kind, StatementKind::Use(_) | StatementKind::Bestiary(_))
-        };
-        if let Some(StatementKind::Use(last) | StatementKind::Bestiary(last)) =
-            kinds().filter(names_file).nth(limits::PARTS)
-        {
-            let problem = Diagnostic::error(
-                Code::TooLarge,
-                format!("a file can name at most {} others", limits::PARTS),
-            );
-            self.problems.push(problem.at(&last.span, "one too many").help("join some of them"));
-            self.layers.incomplete = true;
-            return None;
+        self.layers.incomplete |= file.broken.iter().any(may_name_file);
+        let mut parents = Vec::new();
+        let mut others = Vec::new();
+        for statement in &file.statements {
+            match &statement.kind {
+                StatementKind::Extends(name) => parents.push(name),
+                StatementKind::Use(name) => others.push((ShippedKind::Shared, name)),
+                StatementKind::Bestiary(name) => others.push((ShippedKind::Bestiaries, name)),
+                _ => {}
+            }
         }
-        let mut parents = kinds().filter_map(|kind| match kind {
-            StatementKind::Extends(reference) => Some(reference),
-            _ => None,
-        });
-        let first = parents.next();
-        let parent = first.and_then(|reference| self.follow(reference, ShippedKind::Rulesets));
-        for (second, first) in parents.zip(first.into_iter().cycle()) {
+        if let Some((_, last)) = others.get(limits::PARTS) {
+            let message = format!("a file can name at most {} others", limits::PARTS);
+            let problem = Diagnostic::error(Code::TooLarge, message).at(&last.span, "one too many");
+            return self.give_up(problem.help("join some of them").into());
+        }
+        let parent = parents.first().and_then(|name| self.follow(name, ShippedKind::Rulesets));
+        for second in parents.iter().skip(1) {
             self.problems.push(
                 Diagnostic::error(Code::Duplicate, "a rule set can extend only one other")
                     .at(&second.span, "a second parent")
-                    .at(&first.span, "the first")
+                    .at(&parents[0].span, "the first")
                     .help("bring in a file of shared definitions or changes with `use`"),
             );
         }
-        for kind in kinds() {
-            if let StatementKind::Use(reference) = kind {
-                self.follow(reference, ShippedKind::Shared);
-            }
-        }
-        for kind in kinds() {
-            if let StatementKind::Bestiary(reference) = kind {
-                let found = self.find(reference, ShippedKind::Bestiaries);
+        // The file's own bestiaries come last, so that they win over those of the files it uses.
+        others.sort_by_key(|(kind, _)| *kind == ShippedKind::Bestiaries);
+        for (kind, name) in others {
+            if kind == ShippedKind::Bestiaries {
+                let found = self.find(name, kind);
                 self.layers.bestiaries.extend(self.problems.keep(found));
+            } else {
+                self.follow(name, kind);
             }
         }
         self.layers.files.push(file);
         parent
     }
 
-    fn follow(&mut self, reference: &Reference, kind: ShippedKind) -> Option<Arc<Source>> {
-        self.chain.push(reference.span.clone());
-        let found = self.find(reference, kind).and_then(|source| self.check_chain(source));
-        let found = self.problems.keep(found);
-        match &found {
-            Some(source)
-                if self.layers.files.iter().any(|file| same_file(&file.source, source)) => {}
-            Some(source) => drop(self.visit(source)),
-            None => self.layers.incomplete = true,
-        }
+    fn give_up(&mut self, problems: Problems) -> Option<Arc<Source>> {
+        self.layers.incomplete = true;
+        self.problems.keep(Err(problems))
+    }
+
+    fn follow(&mut self, name: &Reference, kind: ShippedKind) -> Option<Arc<Source>> {
+        self.chain.push(name.span.clone());
+        let found = match self.find(name, kind).and_then(|source| self.check_chain(source)) {
+            Ok(source) => {
+                if !self.layers.files.iter().any(|file| same_file(&file.source, &source)) {
+                    self.visit(&source);
+                }
+                Some(source)
+            }
+            Err(problems) => self.give_up(problems),
+        };
         self.chain.pop();
         found
     }
 
-    fn find(&mut self, reference: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
-        let source = self.open(reference, kind)?;
-        self.layers.links.push((reference.span.clone(), Arc::clone(&source)));
+    fn find(&mut self, name: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
+        let source = match kind.get(name.span.text()) {
+            None if name.quoted => self.open(&name.span, kind)?,
+            found => found.ok_or_else(|| not_shipped(kind, &name.span))?,
+        };
+        self.layers.links.push((name.span.clone(), Arc::clone(&source)));
         Ok(source)
     }
 
-    fn open(&self, reference: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
-        let Reference { span, quoted } = reference;
-        if !quoted {
-            return shipped(kind, span);
+    /// Reports quote the files that they are about, so a stranger's rule file must not be able to
+    /// name just any file. A path of another sort is refused before the loader sees it.
+    fn open(&self, path: &Span, kind: ShippedKind) -> Result<Arc<Source>> {
+        let unreadable = |reason: String, help: &str| {
+            let message = format!("cannot read `{}`", path.text());
+            Problems::from(Diagnostic::error(Code::Unreadable, message).at(path, reason).help(help))
+        };
+        let refusal = |subject: &str| {
+            let endings = quoted(kind.extensions().iter().map(|end| format!(".{end}")), "or");
+            let help = "no other file is read; if it is the right one, rename it";
+            unreadable(format!("{subject} does not end in {endings}"), help)
+        };
+        if !kind.accepts(Path::new(path.text())) {
+            return Err(refusal("this name"));
         }
-        self.loader.load(span.text(), &span.source).or_else(|reason| {
-            let problem =
-                Diagnostic::error(Code::Unreadable, format!("cannot read `{}`", span.text()))
-                    .at(span, reason)
-                    .help("the path starts from the folder of the file that names it");
-            kind.get(span.text()).ok_or_else(|| problem.into())
-        })
+        let source = self.loader.load(path.text(), &path.source).map_err(|reason| {
+            unreadable(reason, "the path starts from the folder of the file that names it")
+        })?;
+        if source.path().is_some_and(|real| !kind.accepts(real)) {
+            return Err(refusal("this is a link to a file whose name"));
+        }
+        Ok(source)
     }
 
     fn check_chain(&self, next: Arc<Source>) -> Result<Arc<Source>> {
         if let Some(start) = self.chain.iter().position(|link| same_file(&link.source, &next)) {
-            let circle = &self.chain[start..];
-            let mut names: Vec<&str> = circle.iter().map(|link| link.source.name()).collect();
-            names.push(names[0]);
-            let message =
-                format!("these files build on each other in a cycle: {}", names.join(" -> "));
-            let problem =
-                Diagnostic::error(Code::Cycle, message).help("one of them must stand alone");
-            let marked =
-                circle.iter().fold(problem, |problem, link| problem.at(link, "builds on this"));
+            let links = self.chain[start..].iter();
+            let names: Vec<&str> = links.clone().map(|link| link.source.name()).collect();
+            let problem = circle("these files build on each other", &names);
+            let marked = links.fold(problem, |problem, link| problem.at(link, "builds on this"));
             return Err(marked.into());
         }
         if !next.name().starts_with(SHIPPED) && self.chain.len() > limits::NESTING {
@@ -193,23 +205,12 @@ impl Walk<'_> {
     }
 }
 
-pub fn shipped(kind: ShippedKind, name: &Span) -> Result<Arc<Source>> {
-    kind.get(name.text()).ok_or_else(|| {
-        let noun = match kind {
-            ShippedKind::Rulesets => "rule set",
-            ShippedKind::Shared => "file of definitions",
-            ShippedKind::Bestiaries => "bestiary",
-        };
-        let names = quoted(kind.names(), "and");
-        Diagnostic::error(
-            Code::UnknownRuleset,
-            format!("no shipped {noun} is called `{}`", name.text()),
-        )
+pub fn not_shipped(kind: ShippedKind, name: &Span) -> Diagnostic {
+    let message = format!("no shipped {} is called `{}`", kind.noun(), name.text());
+    let names = quoted(kind.names(), "and");
+    let own = "name a file of your own by its path, as in \"ours.turn\"";
+    Diagnostic::error(Code::UnknownRuleset, message)
         .at(name, "not shipped with rebuke")
-        .help(format!(
-            "rebuke ships {names}; name a file of your own by its path, as in \"ours.turn\""
-        ))
+        .help(format!("rebuke ships {names}; {own}"))
         .suggest(name, kind.names())
-        .into()
-    })
 }

@@ -2,220 +2,243 @@
 
 use rustc_hash::FxHashMap;
 
-use super::merged::{Merged, Version, absent, changed_twice, duplicate};
+use super::errors::{absent, changed_twice, circle, duplicate, said_twice, undeclared};
+use super::merge::{Histories, StatementAt};
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
-use crate::base::source::Span;
 use crate::base::value::Word;
-use crate::syntax::ast::{self, Formula, Item, ItemKind, Name, Step, Verdict};
+use crate::syntax::ast::{self, File, Formula, Item, ItemKind, Name, StatementKind, StepKind};
 
-/// An action before its formulas are compiled. In each list of versions, the last one holds.
-#[derive(Clone, Default)]
-pub struct MergedAction<'a> {
-    pub description: Option<&'a str>,
-    pub targets: Vec<Version<'a, Formula>>,
-    pub order: Option<Version<'a, Vec<(Formula, bool)>>>,
-    pub otherwise: Option<Version<'a, Verdict>>,
-    lines: Vec<Line<'a>>,
-    /// The definitions that it changes for itself, oldest first.
-    pub changes: Vec<Version<'a, ast::Definition>>,
+/// An action before its formulas are compiled.
+#[derive(Clone, Debug, Default)]
+pub struct MergedAction {
+    pub description: Option<String>,
+    /// A removed line keeps its place, because other actions' edits may name it.
+    pub lines: Vec<ActionLine>,
     /// Whether a mistake may have left a line out.
     pub doubtful: bool,
 }
 
-/// A named line. A removed one keeps its place, because other actions' edits may name it.
-#[derive(Clone)]
-struct Line<'a> {
-    versions: Vec<Version<'a, Step>>,
-    removed_in: Option<usize>,
+/// A line of an action, and each line that replaced it.
+#[derive(Clone, Debug)]
+pub struct ActionLine {
+    /// Its first word, which is `change` for a definition that the action changes for itself.
+    pub keyword: &'static str,
+    pub name: Option<Word>,
+    /// Each version's block, and its index in that block.
+    versions: Vec<(StatementAt, usize)>,
+    /// The index of the file that took it out.
+    pub removed_in: Option<usize>,
 }
 
-/// Every action of the book, in order.
-pub fn drafts<'a>(book: &Merged<'a>, problems: &mut Problems) -> Vec<MergedAction<'a>> {
-    let mut done = FxHashMap::default();
-    book.actions
-        .keys()
-        .map(|&name| draft(book, name, &mut Vec::new(), &mut done, problems))
-        .collect()
+fn block(at: StatementAt, files: &[File]) -> &ast::Action {
+    match &at.get(files).kind {
+        StatementKind::Action(action) => action,
+        _ => unreachable!("an action's history holds only actions"),
+    }
 }
 
-fn draft<'a>(
-    book: &Merged<'a>,
-    name: Word,
-    chain: &mut Vec<&'a Name>,
-    done: &mut FxHashMap<Word, MergedAction<'a>>,
+impl ActionLine {
+    /// Its versions, oldest first.
+    pub fn items<'a>(&self, files: &'a [File]) -> Vec<&'a Item> {
+        self.versions.iter().map(|&(at, index)| &block(at, files).items[index]).collect()
+    }
+
+    /// The version that holds.
+    pub fn last<'a>(&self, files: &'a [File]) -> &'a Item {
+        let (at, index) = self.versions[self.versions.len() - 1];
+        &block(at, files).items[index]
+    }
+
+    /// The index of the file that wrote the version that holds.
+    pub fn layer(&self) -> usize {
+        self.versions[self.versions.len() - 1].0.layer
+    }
+
+    /// The condition of each version that has one.
+    pub fn conditions<'a>(&self, files: &'a [File]) -> Vec<&'a Formula> {
+        self.items(files).into_iter().filter_map(condition).collect()
+    }
+
+    /// The versions of a `change` line.
+    pub fn definitions<'a>(&self, files: &'a [File]) -> Vec<&'a ast::Definition> {
+        let definitions = self.items(files).into_iter().filter_map(|item| match &item.kind {
+            ItemKind::Definition(definition) => Some(definition),
+            _ => None,
+        });
+        definitions.collect()
+    }
+
+    fn is(&self, keyword: &str, name: Option<Word>) -> bool {
+        self.name == name && self.keyword == keyword
+    }
+}
+
+/// The formula in a line that `original` can stand for in the line that replaces it.
+pub fn condition(item: &Item) -> Option<&Formula> {
+    match &item.kind {
+        ItemKind::Targets(condition) => Some(condition),
+        ItemKind::Step(step) => match &step.kind {
+            StepKind::Require { condition: when, .. } | StepKind::Rule { when, .. } => Some(when),
+            StepKind::Afterwards { when, .. } => when.as_ref(),
+        },
+        _ => None,
+    }
+}
+
+/// Merges each of `actions`.
+pub fn all(
+    files: &[File],
+    actions: &Histories,
     problems: &mut Problems,
-) -> MergedAction<'a> {
-    if let Some(draft) = done.get(&name) {
-        return draft.clone();
+) -> FxHashMap<Word, MergedAction> {
+    let done = FxHashMap::default();
+    let mut merger = ActionMerger { files, actions, problems, done, chain: Vec::new() };
+    for &name in actions.keys() {
+        merger.merge(name);
     }
-    let versions = &book.actions[&name];
-    let mut result = MergedAction::default();
-    if let Some(parent) = versions.iter().rev().find_map(|version| version.item.extends.as_ref()) {
-        if let Some(problem) = bad_parent(book, parent, chain) {
-            problems.push(problem);
-            result.doubtful = true;
-        } else {
-            chain.push(parent);
-            result = draft(book, parent.word, chain, done, problems);
-            result.description = None;
-            chain.pop();
-        }
-    }
-    for version in versions {
-        result.description = version.item.description.as_deref().or(result.description);
-        result.doubtful |= book.files[version.layer].is_broken_in(version.span);
-        for item in &version.item.items {
-            problems.0.extend(result.apply(item, version));
-        }
-    }
-    done.insert(name, result.clone());
-    result
+    merger.done
 }
 
-fn bad_parent(book: &Merged, parent: &Name, chain: &[&Name]) -> Option<Diagnostic> {
-    if !book.actions.contains_key(&parent.word) {
-        let problem =
-            Diagnostic::error(Code::UnknownAction, format!("there is no action `{}`", parent.word));
-        return Some(
-            problem.at(&parent.span, "not declared").suggest(&parent.span, book.actions.keys()),
-        );
-    }
-    if let Some(start) = chain.iter().position(|link| link.word == parent.word) {
-        let circle = &chain[start..];
-        let names: Vec<&str> =
-            circle.iter().chain([&parent]).map(|link| link.word.as_str()).collect();
-        let message = format!("these actions extend each other in a cycle: {}", names.join(" -> "));
-        let problem = Diagnostic::error(Code::Cycle, message).help("one of them must stand alone");
-        return Some(
-            circle.iter().fold(problem, |problem, link| problem.at(&link.span, "extends this")),
-        );
-    }
-    (chain.len() >= limits::NESTING).then(|| {
-        Diagnostic::error(
-            Code::TooDeep,
-            format!("actions extend each other more than {} deep", limits::NESTING),
-        )
-        .at(&parent.span, "one too many")
-        .help("merge some of them")
-    })
+/// Merges each action once, after the one that it extends.
+struct ActionMerger<'a> {
+    files: &'a [File],
+    actions: &'a Histories,
+    problems: &'a mut Problems,
+    done: FxHashMap<Word, MergedAction>,
+    /// The parents being followed, outermost first.
+    chain: Vec<&'a Name>,
 }
 
-impl<'a> MergedAction<'a> {
-    /// The versions of each line that is still there, in order.
-    pub fn steps(&self) -> impl Iterator<Item = &[Version<'a, Step>]> {
-        self.lines.iter().filter(|line| line.removed_in.is_none()).map(|line| &line.versions[..])
-    }
-
-    /// Each line that was taken out, and the index of the file that took it out.
-    pub fn removed(&self) -> impl Iterator<Item = (&'a Step, usize)> {
-        self.lines.iter().filter_map(|line| Some((line.versions[0].item, line.removed_in?)))
-    }
-
-    fn apply(&mut self, item: &'a Item, block: &Version<'a, ast::Action>) -> Option<Diagnostic> {
-        let (span, layer) = (&item.span, block.layer);
-        let earlier = match &item.kind {
-            ItemKind::Targets(item) => {
-                self.targets.push(Version { item, span, layer });
-                self.targets.iter().nth_back(1).map(|version| version.span)
-            }
-            ItemKind::Order(item) => {
-                self.order.replace(Version { item, span, layer }).map(|v| v.span)
-            }
-            ItemKind::Otherwise(item) => {
-                self.otherwise.replace(Version { item, span, layer }).map(|v| v.span)
-            }
-            ItemKind::Step(step) => {
-                return self.step(Version { item: step, span, layer }, item.changes);
-            }
-            ItemKind::Remove(removal) => {
-                return match self.find(removal.keyword.word, &removal.name, layer, "remove") {
-                    Ok(index) => {
-                        self.lines[index].removed_in.get_or_insert(layer);
-                        None
-                    }
-                    Err(problem) => problem.0.into_iter().next(),
-                };
-            }
-            ItemKind::Definition(item) => {
-                let twice = |v: &&Version<ast::Definition>| {
-                    v.item.name.word == item.name.word && block.span.contains(v.span)
-                };
-                let problem = self
-                    .changes
-                    .iter()
-                    .find(twice)
-                    .map(|first| changed_twice(&item.name, first.span));
-                self.changes.push(Version { item, span, layer });
-                return problem;
-            }
-        };
-        earlier.filter(|first| block.span.contains(first)).map(|first| said_twice(span, first))
-    }
-
-    fn step(&mut self, version: Version<'a, Step>, changes: bool) -> Option<Diagnostic> {
-        let Step { keyword, name, place, .. } = version.item;
-        let mut line = Line { versions: Vec::new(), removed_in: None };
-        let mut index = self.lines.len();
-        if changes {
-            match self.find(*keyword, name, version.layer, "change") {
-                Ok(found) => (line, index) = (self.lines.remove(found), found),
-                Err(problem) => return problem.0.into_iter().next(),
-            }
-        } else if let Some(first) = self.steps().find(|steps| steps[0].item.is(*keyword, name.word))
-        {
-            return Some(duplicate(name, version.span, first[0].span));
+impl ActionMerger<'_> {
+    fn merge(&mut self, name: Word) {
+        if self.done.contains_key(&name) {
+            return;
         }
-        line.versions.push(version);
-        let mut problem = None;
-        if let Some(place) = place {
-            match self.find(*keyword, &place.anchor, version.layer, "stand beside") {
-                Ok(anchor) => index = anchor + usize::from(place.after),
-                Err(problems) => problem = problems.0.into_iter().next(),
+        let files = self.files;
+        let history = &self.actions[&name];
+        let mut action = MergedAction::default();
+        let parent = history.iter().rev().find_map(|&at| block(at, files).extends.as_ref());
+        if let Some(problem) = parent.and_then(|parent| self.bad_parent(parent)) {
+            self.problems.push(problem);
+            action.doubtful = true;
+        } else if let Some(parent) = parent {
+            self.chain.push(parent);
+            self.merge(parent.word);
+            self.chain.pop();
+            action = MergedAction { description: None, ..self.done[&parent.word].clone() };
+        }
+        for &at in history {
+            let block = block(at, files);
+            action.description = block.description.clone().or(action.description);
+            action.doubtful |= files[at.layer].is_broken_in(&at.get(files).span);
+            for index in 0..block.items.len() {
+                self.problems.keep(action.apply(at, index, files));
             }
         }
-        self.lines.insert(index, line);
-        problem
+        self.done.insert(name, action);
     }
 
-    /// The line called `name`, as the file at `layer` knew it.
-    fn find(
-        &self,
-        keyword: Word,
-        name: &Name,
-        layer: usize,
-        verb: &str,
-    ) -> Result<usize, Problems> {
-        let there = |line: &Line| line.removed_in.is_none_or(|removed| removed > layer);
-        let found = self
-            .lines
-            .iter()
-            .rposition(|line| there(line) && line.versions[0].item.is(keyword, name.word));
-        found.ok_or_else(|| {
-            let steps = self.steps().map(|versions| versions[0].item);
-            let known = steps.filter(|step| step.keyword == keyword).map(|step| &step.name.word);
-            let noun =
-                if keyword == "rule" { "rule".to_owned() } else { format!("`{keyword}` line") };
-            Problems(
-                (!self.doubtful)
-                    .then(|| absent(name, &noun, verb, known.take(limits::PARTS)))
-                    .into_iter()
-                    .collect(),
-            )
+    fn bad_parent(&self, parent: &Name) -> Option<Diagnostic> {
+        if !self.actions.contains_key(&parent.word) {
+            let problem = undeclared(Code::UnknownAction, "action", parent);
+            return Some(problem.suggest(&parent.span, self.actions.keys()));
+        }
+        if let Some(start) = self.chain.iter().position(|link| link.word == parent.word) {
+            let links = self.chain[start..].iter();
+            let names: Vec<&str> = links.clone().map(|link| link.word.as_str()).collect();
+            let problem = circle("these actions extend each other", &names);
+            return Some(
+                links.fold(problem, |problem, link| problem.at(&link.span, "extends this")),
+            );
+        }
+        (self.chain.len() >= limits::NESTING).then(|| {
+            let message = format!("actions extend each other more than {} deep", limits::NESTING);
+            let problem = Diagnostic::error(Code::TooDeep, message);
+            problem.at(&parent.span, "one too many").help("merge some of them")
         })
     }
 }
 
-impl Step {
-    fn is(&self, keyword: Word, name: Word) -> bool {
-        self.keyword == keyword && self.name.word == name
+impl MergedAction {
+    /// The lines that are still there, in order.
+    pub fn standing(&self) -> impl Iterator<Item = &ActionLine> {
+        self.lines.iter().filter(|line| line.removed_in.is_none())
     }
-}
 
-pub fn said_twice(second: &Span, first: &Span) -> Diagnostic {
-    Diagnostic::error(Code::Duplicate, "this block says the same thing twice")
-        .at(second, "said again here")
-        .at(first, "first said here")
-        .help("keep one of them")
+    /// The standing lines that begin with `keyword`.
+    pub fn with(&self, keyword: &str) -> impl Iterator<Item = &ActionLine> {
+        self.standing().filter(move |line| line.keyword == keyword)
+    }
+
+    /// Applies the line at `index` in the block `at`.
+    fn apply(&mut self, at: StatementAt, index: usize, files: &[File]) -> Result<()> {
+        let item = &block(at, files).items[index];
+        let (keyword, name) = match &item.kind {
+            ItemKind::Targets(_) => ("targets", None),
+            ItemKind::Order(_) => ("order", None),
+            ItemKind::Otherwise(_) => ("otherwise", None),
+            ItemKind::Definition(definition) => ("change", Some(&definition.name)),
+            ItemKind::Step(step) => (step.keyword.as_str(), Some(&step.name)),
+            ItemKind::Remove(ast::Removal { keyword, name }) => {
+                let found = self.find(keyword.word.as_str(), name, at.layer, "remove")?;
+                self.lines[found].removed_in.get_or_insert(at.layer);
+                return Ok(());
+            }
+        };
+        let word = name.map(|name| name.word);
+        let same = |line: &ActionLine| line.removed_in.is_none() && line.is(keyword, word);
+        let found = match (&item.kind, self.lines.iter().position(same)) {
+            (ItemKind::Step(step), _) if item.changes => {
+                Some(self.find(keyword, &step.name, at.layer, "change")?)
+            }
+            (ItemKind::Step(step), Some(first)) => {
+                let first = &self.lines[first].items(files)[0].span;
+                return Err(duplicate(&step.name, &item.span, first).into());
+            }
+            (_, found) => found,
+        };
+        let found = found.unwrap_or_else(|| {
+            let versions = Vec::new();
+            self.lines.push(ActionLine { keyword, name: word, versions, removed_in: None });
+            self.lines.len() - 1
+        });
+        let replaced = self.lines[found].versions.last().copied();
+        self.lines[found].versions.push((at, index));
+        if let ItemKind::Step(step) = &item.kind {
+            return self.reposition(found, step, at.layer);
+        }
+        let Some((_, earlier)) = replaced.filter(|(block, _)| *block == at) else { return Ok(()) };
+        let earlier = &block(at, files).items[earlier].span;
+        Err(match name {
+            Some(name) => changed_twice(name, earlier).into(),
+            None => said_twice(&item.span, earlier).into(),
+        })
+    }
+
+    /// Moves the line at `index` before or after the one that `step` names, if it names one.
+    fn reposition(&mut self, index: usize, step: &ast::Step, layer: usize) -> Result<()> {
+        let Some(place) = &step.place else { return Ok(()) };
+        let line = self.lines.remove(index);
+        let anchor = self.find(line.keyword, &place.anchor, layer, "stand beside");
+        let index = anchor.as_ref().map_or(index, |anchor| anchor + usize::from(place.after));
+        self.lines.insert(index, line);
+        anchor.map(drop)
+    }
+
+    /// The line called `name`, as the file at `layer` knew it.
+    fn find(&self, keyword: &str, name: &Name, layer: usize, verb: &str) -> Result<usize> {
+        let found = self.lines.iter().rposition(|line| {
+            line.is(keyword, Some(name.word)) && line.removed_in.is_none_or(|by| by > layer)
+        });
+        found.ok_or_else(|| {
+            if self.doubtful {
+                return Problems::default();
+            }
+            let noun = if keyword == "rule" { "rule".into() } else { format!("`{keyword}` line") };
+            let known = self.with(keyword).filter_map(|line| line.name.as_ref());
+            absent(name, &noun, verb, known.take(limits::PARTS)).into()
+        })
+    }
 }

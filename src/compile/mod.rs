@@ -4,23 +4,32 @@ mod actions;
 pub mod calls;
 mod compiler;
 mod definitions;
+mod errors;
+mod excuses;
 pub mod expr;
+mod facts;
 mod formula;
 pub mod key;
 mod layers;
+pub mod merge;
 pub mod merged;
 pub mod merged_action;
+mod names;
 mod outcomes;
 mod placement;
+mod printed;
 pub mod ruleset;
 mod sizes;
+pub mod slips;
 pub mod stats;
 pub mod table;
 pub mod types;
+mod variables;
 
 use std::sync::Arc;
 
 pub use layers::{Loader, NoFiles};
+pub use placement::CHANGING;
 pub use ruleset::Ruleset;
 
 use crate::base::code::Code;
@@ -38,24 +47,20 @@ pub struct Compilation {
 pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loader) -> Compilation {
     let mut problems = Problems::default();
     let mut layers = layers::load(source, changes, loader, &mut problems);
-    if let Some(problem) = sizes::excess(&layers.files) {
-        problems = problem.into();
+    if let Err(excess) = sizes::check(&layers.files) {
+        problems = excess;
         layers.files.clear();
     }
-    let book = merged::Merged::new(&layers.files, &mut problems);
-    let mut compiler = compiler::Compiler::new(&book, source, layers.incomplete, problems);
-    compiler.everything();
-    let (mut ruleset, mut errors) = compiler.finish();
+    let (ruleset, mut errors) = compiler::run(source, layers, problems);
+    if errors.is_empty() {
+        errors = slips::errors(&ruleset);
+    }
     diagnostic::sort(&mut errors);
-    ruleset.bestiaries = layers.bestiaries;
-    ruleset.links = layers.links;
-    ruleset.parent = layers.parent;
-    ruleset.files = layers.files;
     Compilation { ruleset, errors }
 }
 
 impl Ruleset {
-    /// Compiles a rule file. Each of `settings` is `NAME=FORMULA`, as `--set` takes it.
+    /// Compiles a rule file. Each of `settings` is one more change, as `NAME=FORMULA`.
     ///
     /// # Errors
     /// Every mistake in the file, in the files that it builds on, and in the settings.
@@ -70,31 +75,31 @@ impl Ruleset {
     /// # Errors
     /// If there is none.
     pub fn shipped(name: &str) -> Result<Self> {
-        let name = Span::typed("rule set", name);
-        Self::new(&layers::shipped(ShippedKind::Rulesets, &name)?, &[], &NoFiles)
+        Self::new(&shipped_source(&Span::typed("rule set", name))?, &[], &NoFiles)
     }
 }
 
 /// The shipped rule file named at `name`.
 pub fn shipped_source(name: &Span) -> Result<Arc<Source>> {
-    layers::shipped(ShippedKind::Rulesets, name)
+    let kind = ShippedKind::Rulesets;
+    kind.get(name.text()).ok_or_else(|| layers::not_shipped(kind, name).into())
 }
 
-/// The one-line house rule that each `--set NAME=FORMULA` stands for.
+/// The one-line house rule that each `NAME=FORMULA` stands for.
 pub fn settings(texts: &[String]) -> Result<Vec<Arc<Source>>> {
     texts.iter().map(|text| setting(text)).collect()
 }
 
 fn setting(text: &str) -> Result<Arc<Source>> {
-    let typed = Span::typed("--set", text);
-    let problem = match text.split_once('=') {
+    let (message, help) = match text.split_once('=') {
         Some((name, _)) if !name.contains('.') => {
             return Ok(Source::new("--set", &format!("change {text}")));
         }
-        Some(_) => Diagnostic::error(Code::BadFlag, "`--set` changes the rules, not a creature")
-            .help("give this stat in the encounter"),
-        None => Diagnostic::error(Code::BadFlag, "`--set` needs a name, `=` and a formula")
-            .help("for example `--set \"dc=original - 2\"`"),
+        Some(_) => {
+            ("a setting changes the rules, not a creature", "give this stat in the encounter")
+        }
+        None => ("a setting needs a name, `=` and a formula", "for example `dc=original - 2`"),
     };
-    Err(problem.at(&typed, "here").into())
+    let problem = Diagnostic::error(Code::BadFlag, message).help(help);
+    Err(problem.at(&Span::typed("--set", text), "here").into())
 }

@@ -5,7 +5,7 @@
 
 use super::compiler::Compiler;
 use super::expr::{ExprId, ExprKind};
-use super::ruleset::{Scope, VariableId};
+use super::ruleset::{Scope, Variable, VariableId};
 use super::stats::{Owner, StatId};
 use super::types::Reads;
 use crate::base::code::Code;
@@ -13,8 +13,9 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::syntax::ast::Members;
 
+/// Where a formula stands.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum Placement {
     Requirement,
     Targets,
     Order,
@@ -34,7 +35,7 @@ pub enum Place {
 }
 
 /// All that can change while an attempt is under way.
-const CHANGING: Reads = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER).and(Reads::OUTCOME);
+pub const CHANGING: Reads = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER).and(Reads::OUTCOME);
 
 /// Each thing that can be read, and what messages call it.
 const DEPENDENCIES: [(Reads, &str); 7] = [
@@ -47,123 +48,114 @@ const DEPENDENCIES: [(Reads, &str); 7] = [
     (Reads::UNDEAD, "one particular undead"),
 ];
 
+const IN_A_RULE: &str = "this is settled before any dice; test it in a `rule` instead";
+const OF_A_GROUP: &str = "use a fact about a group, such as `highest(undead.hd among targets)`";
+const IF_SHARED: &str = "move that part into a `let`, make it `for each undead` or for each value \
+    of that stat, or use a fact about a group such as `highest(undead.hd among targets)`";
+const IN_A_FACT: &str = "use stats and shared rolls, and with `earlier` the `outcome`";
+const OF_EARLIER: &str =
+    "`outcome` belongs in a fact about `earlier`, as in `count(earlier where outcome is turned)`";
+
 impl Compiler<'_> {
-    /// What `place` is called, what it may not read, and advice.
-    fn limits(&self, place: Place) -> (String, Reads, &'static str) {
-        const IN_A_RULE: &str = "this is settled before any dice; test it in a `rule` instead";
-        const OF_A_GROUP: &str =
-            "use a fact about a group, such as `highest(undead.hd among targets)`";
-        let (name, banned, help) = match place {
-            Place::Requirement => ("a requirement", CHANGING.and(Reads::UNDEAD), IN_A_RULE),
-            Place::Targets => ("who is targeted", CHANGING.and(Reads::TARGETS), IN_A_RULE),
-            Place::Order => ("the order", CHANGING, IN_A_RULE),
-            Place::Rule => ("a rule", Reads::OUTCOME, ""),
-            Place::Afterwards => {
-                ("an `afterwards` line", Reads::OUTCOME.and(Reads::UNDEAD), OF_A_GROUP)
+    /// What a formula at `place` may not read.
+    fn banned(&self, place: Placement) -> Reads {
+        let in_order = Reads::BUDGET.and(Reads::EARLIER);
+        match place {
+            Placement::Order | Placement::Card | Placement::Captured => CHANGING,
+            Placement::Requirement => CHANGING.and(Reads::UNDEAD),
+            Placement::Targets | Placement::Breaking | Placement::Default(Owner::Undead) => {
+                CHANGING.and(Reads::TARGETS)
             }
-            Place::Lasting => (
-                "a lasting outcome",
-                Reads::OUTCOME.and(Reads::EARLIER),
-                "use stats, rolls and budgets only",
-            ),
-            Place::Breaking => {
-                ("what breaks an outcome", CHANGING.and(Reads::TARGETS), "use stats only")
+            Placement::Default(Owner::Caster) => CHANGING.and(Reads::TARGETS).and(Reads::UNDEAD),
+            Placement::Rule => Reads::OUTCOME,
+            Placement::Afterwards => Reads::OUTCOME.and(Reads::UNDEAD),
+            Placement::Lasting => Reads::OUTCOME.and(Reads::EARLIER),
+            Placement::Group(Members::Earlier) => in_order.and(Reads::OWN),
+            Placement::Group(_) => in_order.and(Reads::OWN).and(Reads::OUTCOME),
+            Placement::Variable(id, _) => match self.out.variables[id].scope {
+                Scope::EachUndead => Reads::OUTCOME,
+                _ => in_order.and(Reads::UNDEAD).and(Reads::OUTCOME),
+            },
+        }
+    }
+
+    /// What messages call `place`, and their advice.
+    fn describe(&self, place: Placement) -> (String, &'static str) {
+        let (name, help) = match place {
+            Placement::Requirement => ("a requirement", IN_A_RULE),
+            Placement::Targets => ("who is targeted", IN_A_RULE),
+            Placement::Order => ("the order", IN_A_RULE),
+            Placement::Rule => ("a rule", OF_EARLIER),
+            Placement::Afterwards => ("an `afterwards` line", OF_A_GROUP),
+            Placement::Lasting => ("a lasting outcome", "use stats, rolls and budgets only"),
+            Placement::Breaking => ("what breaks an outcome", "use stats only"),
+            Placement::Card => ("a card", "a card shows a value that is known before any dice"),
+            Placement::Default(_) => ("a stat's default", "use other stats only"),
+            Placement::Group(_) => ("a fact about a group", IN_A_FACT),
+            Placement::Captured => {
+                ("a value brought into a fact about `earlier`", "compare it outside the brackets")
             }
-            Place::Card => {
-                ("a card", CHANGING, "a card shows a value that is known before any dice")
-            }
-            Place::Default(owner) => {
-                let undead = if owner == Owner::Caster { Reads::UNDEAD } else { Reads::NOTHING };
-                (
-                    "a stat's default",
-                    CHANGING.and(Reads::TARGETS).and(undead),
-                    "use other stats only",
-                )
-            }
-            Place::Captured => (
-                "a value brought into a fact about `earlier`",
-                CHANGING,
-                "compare it outside the brackets",
-            ),
-            Place::Group(members) => {
-                let outcome =
-                    if members == Members::Earlier { Reads::NOTHING } else { Reads::OUTCOME };
-                let banned = Reads::OWN.and(Reads::BUDGET).and(Reads::EARLIER).and(outcome);
-                (
-                    "a fact about a group",
-                    banned,
-                    "use stats and shared rolls, and with `earlier` the `outcome`",
-                )
-            }
-            Place::Variable(id, _) => {
-                let variable = &self.out.variables[id];
-                let name = format!(
-                    "the {} `{}`, which creatures share,",
-                    variable.kind.noun(),
-                    variable.name
-                );
-                if variable.scope == Scope::EachUndead {
-                    return (format!("`{}`", variable.name), Reads::OUTCOME, "");
-                }
-                let banned =
-                    Reads::UNDEAD.and(Reads::BUDGET).and(Reads::EARLIER).and(Reads::OUTCOME);
-                return (
-                    name,
-                    banned,
-                    "move that part into a `let`, make it `for each undead` or for each value of that stat, or use a fact about a group such as `highest(undead.hd among targets)`",
-                );
+            Placement::Variable(id, _) => {
+                let Variable { name, kind, scope, .. } = &self.out.variables[id];
+                let subject = match scope {
+                    Scope::EachUndead => format!("`{name}`"),
+                    _ => format!("the {} `{name}`, which creatures share,", kind.noun()),
+                };
+                return (subject, IF_SHARED);
             }
         };
-        (name.to_owned(), banned, help)
+        (name.to_owned(), help)
     }
 
     /// Reports what `expr` reads that it may not read at `place`, and says whether all is well.
-    pub fn check_place(&mut self, expr: ExprId, place: Place) -> bool {
-        let (subject, banned, help) = self.limits(place);
-        let stat = if let Place::Variable(_, stat) = place { stat } else { None };
-        let reads = |expr: ExprId| self.out.exprs[expr].reads.besides(stat);
-        let Some(&(culprit, noun)) =
-            DEPENDENCIES.iter().find(|(read, _)| banned.has(*read) && reads(expr).has(*read))
-        else {
-            return true;
-        };
-        // Each name on the way down to the part that reads it.
-        let (mut path, mut at): (Vec<&Span>, _) = (Vec::new(), expr);
-        loop {
-            let here = &self.out.exprs[at];
-            let inside_fact = matches!(here.kind, ExprKind::Fact(..)) && culprit == Reads::UNDEAD;
-            let next = here
-                .args
-                .iter()
-                .skip(if inside_fact { 2 } else { 0 })
-                .find(|&&arg| reads(arg).has(culprit));
-            let next = next.filter(|_| !matches!(here.kind, ExprKind::Stat(_)));
-            if next.is_none() || matches!(here.kind, ExprKind::Named(_) | ExprKind::Call(_)) {
-                path.push(&here.span);
-            }
-            let Some(&next) = next else { break };
-            at = next;
-        }
+    pub fn check_place(&mut self, expr: ExprId, place: Placement) -> bool {
+        let banned = self.banned(place);
+        let stat = if let Placement::Variable(_, stat) = place { stat } else { None };
+        let reads = self.out.exprs[expr].reads.besides(stat);
+        let found = DEPENDENCIES.iter().find(|(read, _)| banned.has(*read) && reads.has(*read));
+        let Some(&(culprit, noun)) = found else { return true };
+        let path = self.path_to(culprit, expr, stat);
         let blamed = path.iter().rev().max_by_key(|span| self.layer_of(span)).unwrap_or(&path[0]);
-        let scoped = matches!(place, Place::Variable(..) | Place::Group(_))
+        let scoped = matches!(place, Placement::Variable(..) | Placement::Group(_))
             && (culprit == Reads::OWN || culprit == Reads::UNDEAD);
         let code = if scoped { Code::WrongScope } else { Code::CannotDepend };
+        let (subject, help) = self.describe(place);
         let mut problem = Diagnostic::error(code, format!("{subject} cannot depend on {noun}"))
-            .at(blamed, "used here");
-        for (span, label) in
-            [(path[0], "by way of this"), (path[path.len() - 1], "it comes from here")]
-        {
+            .at(blamed, "used here")
+            .help(if culprit == Reads::OUTCOME { OF_EARLIER } else { help });
+        let ends = [(path[0], "by way of this"), (path[path.len() - 1], "it comes from here")];
+        for (span, label) in ends {
             if problem.labels.iter().all(|label| label.span != *span) {
                 problem = problem.at(span, label);
             }
         }
-        let outcome = "`outcome` belongs in a fact about `earlier`, as in `count(earlier where outcome is turned)`";
-        self.report(problem.help(if culprit == Reads::OUTCOME { outcome } else { help }));
+        self.report(problem);
         false
+    }
+
+    /// Each name on the way from `expr` down to the part that reads `culprit`, then that part.
+    fn path_to(&self, culprit: Reads, expr: ExprId, stat: Option<StatId>) -> Vec<&Span> {
+        let mut path = Vec::new();
+        let mut here = &self.out.exprs[expr];
+        loop {
+            let parts = match here.kind {
+                ExprKind::Stat(_) => &[],
+                // Only what a fact captures is about the creature outside it.
+                ExprKind::Fact(..) if culprit == Reads::UNDEAD => &here.args[2..],
+                _ => &here.args[..],
+            };
+            let mut parts = parts.iter().map(|&part| &self.out.exprs[part]);
+            let next = parts.find(|part| part.reads.besides(stat).has(culprit));
+            if next.is_none() || matches!(here.kind, ExprKind::Named(_) | ExprKind::Call(_)) {
+                path.push(&here.span);
+            }
+            let Some(next) = next else { return path };
+            here = next;
+        }
     }
 
     /// The index of the file that `span` is in. A mistake is blamed on the latest one involved.
     pub fn layer_of(&self, span: &Span) -> Option<usize> {
-        self.book.files.iter().position(|file| span.is_in(&file.source))
+        self.merged.files.iter().position(|file| span.is_in(&file.source))
     }
 }

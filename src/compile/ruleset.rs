@@ -5,13 +5,15 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expr::{Expr, ExprId, ExprKind};
+use super::merge::Merge;
+use super::merged::Merged;
 use super::stats::{Owner, Stat, StatId};
 use super::table::Table;
 use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
-use crate::base::value::Word;
+use crate::base::value::{Value, Word};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 
 pub type DefinitionId = usize;
@@ -30,11 +32,14 @@ pub struct Ruleset {
     pub(crate) parent: Option<Arc<Source>>,
     /// Every file that went into it, each after those that it builds on.
     pub(crate) files: Vec<File>,
+    /// Which statements of `files` stand, and which lines each action has.
+    pub(crate) merge: Merge,
     /// Each name of another file, and the file that it led to.
     pub(crate) links: Vec<(Span, Arc<Source>)>,
     /// Later ones win.
     pub(crate) bestiaries: Vec<Arc<Source>>,
     pub(crate) stats: Vec<Stat>,
+    pub(crate) known: KnownStats,
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) tables: Vec<Table>,
     pub(crate) actions: Vec<Action>,
@@ -45,6 +50,27 @@ pub struct Ruleset {
     pub(crate) names: FxHashMap<Word, ExprId>,
     /// Each use of a name, and the name in the statement that last declared or changed it.
     pub(crate) references: Vec<(Span, Span)>,
+}
+
+/// The stats that the core knows by name. A rule set that compiles has all but `distance`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct KnownStats {
+    /// The caster's. The others are an undead's.
+    pub level: Option<StatId>,
+    pub hd: Option<StatId>,
+    pub hd_plus: Option<StatId>,
+    pub hd_stars: Option<StatId>,
+    pub kind: Option<StatId>,
+    pub distance: Option<StatId>,
+}
+
+/// An action or an outcome, as a list would show it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Described<'a> {
+    /// Its name in the rules.
+    pub name: &'a str,
+    /// The text after its name, which may be empty.
+    pub description: &'a str,
 }
 
 /// A `let`, `roll`, `budget` or `choice`. An action with its own changes has its own copies.
@@ -64,11 +90,12 @@ pub struct Variable {
     pub span: Span,
     pub scope: Scope,
     /// The words that a choice offers. Empty for a choice of a number.
-    pub options: Vec<crate::base::value::Value>,
+    pub options: Vec<Value>,
     /// Whether a choice of a number must be whole.
     pub whole: bool,
 }
 
+/// How many values a variable has in one attempt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
     Once,
@@ -77,6 +104,7 @@ pub enum Scope {
     EachValue(ExprId),
 }
 
+/// What can become of a creature.
 #[derive(Debug)]
 pub struct Outcome {
     pub name: Word,
@@ -92,6 +120,7 @@ pub struct Outcome {
     pub ends: Vec<OutcomeId>,
 }
 
+/// A value that a lasting outcome keeps.
 #[derive(Debug)]
 pub struct Memory {
     pub name: Word,
@@ -100,6 +129,7 @@ pub struct Memory {
     pub formula: ExprId,
 }
 
+/// Something that a caster can attempt.
 #[derive(Debug)]
 pub struct Action {
     pub name: Word,
@@ -120,6 +150,7 @@ pub struct Action {
     pub names: FxHashMap<Word, ExprId>,
 }
 
+/// A `require` line.
 #[derive(Debug)]
 pub struct Requirement {
     pub condition: ExprId,
@@ -137,6 +168,7 @@ pub struct Rule {
     pub effects: Vec<Effect>,
 }
 
+/// A change that a rule makes to a budget or a stat.
 #[derive(Debug)]
 pub struct Effect {
     pub kind: EffectKind,
@@ -145,6 +177,7 @@ pub struct Effect {
     pub accounts: Vec<ExprId>,
 }
 
+/// What an effect does with its amount.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EffectKind {
     Spend,
@@ -154,6 +187,7 @@ pub enum EffectKind {
     Deal,
 }
 
+/// The formulas of an outcome's duration and memories.
 #[derive(Debug)]
 pub struct Lasting {
     pub rounds: Option<ExprId>,
@@ -161,6 +195,23 @@ pub struct Lasting {
 }
 
 impl Ruleset {
+    /// Its actions. The first is the default.
+    pub fn actions(&self) -> impl Iterator<Item = Described<'_>> {
+        let all = self.actions.iter();
+        all.map(|each| Described { name: each.name.as_str(), description: &each.description })
+    }
+
+    /// Its outcomes, beginning with `unaffected`.
+    pub fn outcomes(&self) -> impl Iterator<Item = Described<'_>> {
+        let all = self.outcomes.iter();
+        all.map(|each| Described { name: each.name.as_str(), description: &each.description })
+    }
+
+    /// The syntax trees of the statements that stand, by sort and by name.
+    pub(crate) fn merged(&self) -> Merged<'_> {
+        Merged::of(&self.files, &self.merge)
+    }
+
     /// The statements of the main file.
     pub(crate) fn statements(&self) -> impl Iterator<Item = &Statement> {
         let main = self.files.iter().filter(|file| Arc::ptr_eq(&file.source, &self.source));
@@ -190,9 +241,8 @@ impl Ruleset {
 
     /// The `credit` paragraphs of every file that went into it.
     pub fn credits(&self) -> impl Iterator<Item = &str> {
-        self.files.iter().flat_map(|file| &file.statements).filter_map(|statement| match &statement
-            .kind
-        {
+        let statements = self.files.iter().flat_map(|file| &file.statements);
+        statements.filter_map(|statement| match &statement.kind {
             StatementKind::Credit(text) => Some(text.as_str()),
             _ => None,
         })
@@ -211,10 +261,8 @@ impl Ruleset {
         let Some(name) = name else {
             let message = format!("`{}` has no action to run", self.source.name());
             let help = "add `action turn { ... }`, or build on a rule set with `extends`";
-            return self
-                .actions
-                .first()
-                .ok_or_else(|| Diagnostic::error(Code::UnknownAction, message).help(help).into());
+            let problem = Diagnostic::error(Code::UnknownAction, message).help(help);
+            return self.actions.first().ok_or(problem.into());
         };
         let word = Word::new(name.text());
         self.actions.iter().find(|action| action.name == word).ok_or_else(|| {
@@ -284,11 +332,9 @@ impl Action {
 
 impl Rule {
     pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
-        let effects = self
-            .effects
-            .iter()
-            .flat_map(|effect| effect.accounts.iter().copied().chain([effect.amount]));
-        [self.when, self.outcome].into_iter().chain(effects)
+        let effects = self.effects.iter();
+        let parts = effects.flat_map(|effect| effect.accounts.iter().chain([&effect.amount]));
+        [self.when, self.outcome].into_iter().chain(parts.copied())
     }
 }
 

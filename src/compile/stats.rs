@@ -2,17 +2,22 @@
 
 use std::fmt;
 
-use super::expr::ExprId;
-use super::merged::Version;
-use super::ruleset::OutcomeId;
-use super::types::Type;
+use rustc_hash::FxHashMap;
+
+use super::compiler::Compiler;
+use super::definitions::Target;
+use super::expr::{ExprId, ExprKind, stat_bit};
+use super::merged::{Version, latest};
+use super::placement::Placement;
+use super::ruleset::{KnownStats, OutcomeId};
+use super::types::{Reads, Type};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::number::Number;
 use crate::base::source::Span;
-use crate::base::text::{list, near, quoted};
+use crate::base::text::{near, quoted};
 use crate::base::value::{Value, Word};
-use crate::syntax::ast::{self, Body, Formula, FormulaKind, Operator};
+use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator};
 
 pub type StatId = usize;
 
@@ -29,6 +34,7 @@ impl fmt::Display for Owner {
     }
 }
 
+/// Something that a creature has, which encounters and bestiaries give.
 #[derive(Debug)]
 pub struct Stat {
     pub owner: Owner,
@@ -50,6 +56,7 @@ pub struct Stat {
     pub read: ExprId,
 }
 
+/// The values that a stat may have.
 #[derive(Clone, Debug)]
 pub enum Domain {
     Numbers {
@@ -110,33 +117,26 @@ impl Stat {
     /// Everything but `falls_to` and `read`, which need other names.
     pub fn new(versions: &[Version<ast::Stat>], problems: &mut Problems) -> Self {
         let items = || versions.iter().map(|version| version.item);
-        let field = &versions[versions.len() - 1].item.field;
-        let owner = match field.owner.word.as_str() {
-            "caster" => Some(Owner::Caster),
-            "undead" => Some(Owner::Undead),
-            other => {
-                let message = format!("a stat belongs to `caster` or `undead`, not `{other}`");
-                let problem =
-                    Diagnostic::error(Code::UnknownName, message).at(&field.owner.span, "neither");
-                problems.push(problem.suggest(&field.owner.span, ["caster", "undead"]));
-                None
-            }
-        };
+        let field = &latest(versions).field;
+        let Name { word: owner, span } = &field.owner;
+        if *owner != "caster" && *owner != "undead" {
+            let message = format!("a stat belongs to `caster` or `undead`, not `{owner}`");
+            let problem = Diagnostic::error(Code::UnknownName, message).at(span, "neither");
+            problems.push(problem.suggest(span, ["caster", "undead"]));
+        }
+        let units = items().flat_map(|item| &item.units);
         let bodies: Vec<&Body> = items().filter_map(|item| item.body.as_ref()).collect();
         let default = items().rev().find_map(|item| item.default.as_ref());
         let resets = items().rev().map(|item| &item.resets).find(|events| !events.is_empty());
         Self {
-            owner: owner.unwrap_or(Owner::Undead),
+            owner: if *owner == "caster" { Owner::Caster } else { Owner::Undead },
             name: field.member.word,
             span: field.span(),
             domain: problems.keep(domain(&bodies, &field.span())).unwrap_or(Domain::Unknown),
             optional: default
-                .is_some_and(|formula| matches!(*formula.kind, FormulaKind::Literal(Value::None))),
+                .is_some_and(|it| matches!(*it.kind, FormulaKind::Literal(Value::None))),
             also: items().flat_map(|item| &item.also).map(|name| name.word).collect(),
-            units: items()
-                .flat_map(|item| &item.units)
-                .map(|unit| unit.text().to_lowercase())
-                .collect(),
+            units: units.map(|unit| unit.text().to_lowercase()).collect(),
             resets: resets.into_iter().flatten().map(|name| name.word).collect(),
             falls_to: None,
             read: 0,
@@ -161,7 +161,7 @@ fn domain(bodies: &[&Body], name: &Span) -> Result<Domain> {
             }
             Ok(Domain::Numbers { whole: numbers.whole, least, most })
         }
-        Some(Body::Formula(formula)) if matches!(&*formula.kind, FormulaKind::Name(name) if name.word == "number") => {
+        Some(Body::Formula(formula)) if formula.span.text().eq_ignore_ascii_case("number") => {
             Ok(Domain::Numbers { whole: false, least: None, most: None })
         }
         Some(Body::Formula(Formula { span, .. })) if is_sort(span.text()) => {
@@ -179,18 +179,14 @@ fn is_sort(word: &str) -> bool {
 }
 
 fn plain_number(formula: &Formula) -> Result<Number> {
-    let problem =
-        || bad_values(&formula.span, "the ends of a stat's range must be plain numbers").into();
-    Number::parse(formula.span.text()).ok_or_else(problem)
+    let message = "the ends of a stat's range must be plain numbers";
+    Number::parse(formula.span.text()).ok_or_else(|| bad_values(&formula.span, message).into())
 }
 
 fn bad_values(span: &Span, message: &str) -> Diagnostic {
-    let forms =
-        ["whole number from 1 to 20", "number from 0", "yes or no", "small or large", "text"];
-    Diagnostic::error(Code::BadValue, message).at(span, "here").help(format!(
-        "after `=`, write something like {}",
-        list(forms.map(|form| format!("`{form}`")), "or")
-    ))
+    let help = "after `=`, write something like `whole number from 1 to 20`, `number from 0`, \
+        `yes or no`, `small or large` or `text`";
+    Diagnostic::error(Code::BadValue, message).at(span, "here").help(help)
 }
 
 /// The options in `a or b or c`, the last of `bodies`. `original` stands for the one before.
@@ -218,14 +214,101 @@ pub fn options(bodies: &[&Body]) -> Result<Vec<Value>> {
             _ => return Err(bad_values(&formula.span, "this is not a list of words").into()),
         };
         if found.contains(&new) || matches!(new, Value::Word(word) if word == "original") {
-            let problem =
-                Diagnostic::error(Code::Duplicate, format!("`{new}` cannot be listed here"));
-            return Err(problem
-                .at(&formula.span, "here")
-                .help("list each word once, with `original` first")
-                .into());
+            let message = format!("`{new}` cannot be listed here");
+            let problem = Diagnostic::error(Code::Duplicate, message).at(&formula.span, "here");
+            return Err(problem.help("list each word once, with `original` first").into());
         }
         found.push(new);
     }
     Ok(found)
+}
+
+impl Compiler<'_> {
+    /// Fills in what [`Stat::new`] left out, and finds the stats that the core knows by name.
+    pub fn stats(&mut self) {
+        let mut spellings: FxHashMap<_, StatId> = FxHashMap::default();
+        for (id, versions) in self.merged.stats.values().enumerate() {
+            let owner = self.out.stats[id].owner;
+            let name =
+                Name { word: self.out.stats[id].name, span: self.out.stats[id].span.clone() };
+            self.out.stats[id].read = self.read_stat(id, &name.span);
+            let aliases = versions.iter().flat_map(|version| &version.item.also);
+            for Name { word, span } in aliases.chain([&name]) {
+                if let Some(other) = spellings.insert((owner, *word), id).filter(|&it| it != id) {
+                    let message = format!("`{word}` could mean two stats");
+                    let problem = Diagnostic::error(Code::Duplicate, message)
+                        .at(span, "this one")
+                        .at(&self.out.stats[other].span, "or this one");
+                    self.report(problem.help("give each spelling to one stat only"));
+                }
+            }
+            if let Some(outcome) = versions.iter().rev().find_map(|it| it.item.falls_to.as_ref()) {
+                self.take_damage(id, outcome);
+            }
+        }
+        let undead = |name| self.out.stat(Owner::Undead, name);
+        self.out.known = KnownStats {
+            level: self.out.stat(Owner::Caster, "level"),
+            hd: undead("hd"),
+            hd_plus: undead("hd_plus"),
+            hd_stars: undead("hd_stars"),
+            kind: undead("kind"),
+            distance: undead("distance"),
+        };
+    }
+
+    fn take_damage(&mut self, id: StatId, outcome: &Name) {
+        let stat = &self.out.stats[id];
+        let problem = |text| Diagnostic::error(Code::Misplaced, text).at(&stat.span, "this cannot");
+        if let Some(first) = self.out.stats.iter().find(|other| other.falls_to.is_some()) {
+            let problem = problem("only one stat can take damage").at(&first.span, "this does");
+            self.report(problem.help("use that one, or remove `takes damage` here"));
+        } else if stat.owner != Owner::Undead || !stat.domain.contains(Value::whole(0)) {
+            let problem = problem("only an undead's number that can be 0 can take damage");
+            self.report(problem.help("let it run `from 0`, or remove `takes damage` here"));
+        }
+        self.out.stats[id].falls_to = self.outcome(outcome);
+    }
+
+    /// A use of a stat.
+    pub fn read_stat(&mut self, id: StatId, span: &Span) -> ExprId {
+        let (&word, versions) = self.merged.stats.get_index(id).expect("each stat has an entry");
+        self.refer(span, &latest(versions).field.span());
+        let stat = &self.out.stats[id];
+        let owner = stat.owner;
+        let ty = if stat.optional { stat.domain.ty().or(&Type::NONE) } else { stat.domain.ty() };
+        let defaults: Vec<_> = versions.iter().filter_map(|it| it.item.default.as_ref()).collect();
+        let mut default = None;
+        if !defaults.is_empty() {
+            let asked = Name { word, span: span.clone() };
+            let compiled = self.once(Target::Default(id), &asked, |this| {
+                let default = this.default(defaults, &ty);
+                (ExprKind::Stat(id), this.checked_default(id, default))
+            });
+            default = compiled.map(|(_, default)| default);
+        }
+        let read = self.push(span, ExprKind::Stat(id), default.as_slice(), ty);
+        let expr = &mut self.out.exprs[read];
+        expr.reads = Reads::ENCOUNTER;
+        if owner == Owner::Undead {
+            expr.reads = Reads::undead_stat(id);
+            expr.stats |= stat_bit(id);
+        }
+        read
+    }
+
+    fn checked_default(&mut self, id: StatId, default: ExprId) -> ExprId {
+        let stat = &self.out.stats[id];
+        let place = Placement::Default(stat.owner);
+        let span = self.out.exprs[default].span.clone();
+        if let ExprKind::Constant(value @ Value::Number(_)) = self.out.exprs[default].kind
+            && !stat.allows(value)
+        {
+            let message = format!("`{}` must be {}", stat.name, stat.domain);
+            let problem = Diagnostic::error(Code::OutOfRange, message);
+            let problem = problem.at(&span, "its default is not");
+            self.report(problem.help("change the default or the range"));
+        }
+        if self.check_place(default, place) { default } else { self.mistake(&span) }
+    }
 }

@@ -11,17 +11,18 @@ use crate::base::value::{Value, Word};
 #[derive(Clone, Debug, Default)]
 pub struct Type {
     sorts: u8,
-    words: Option<Arc<Words>>,
+    words: Option<Arc<WordSet>>,
 }
 
+/// The words of a type, which many formulas share.
 #[derive(Debug)]
-struct Words {
+struct WordSet {
     set: BTreeSet<Word>,
     /// What `part` makes of them, once it has been asked.
     parts: OnceLock<Type>,
 }
 
-impl Words {
+impl WordSet {
     fn shared(set: BTreeSet<Word>) -> Arc<Self> {
         Arc::new(Self { set, parts: OnceLock::new() })
     }
@@ -37,7 +38,8 @@ impl Type {
     pub const UNKNOWN: Self = Self { sorts: u8::MAX, words: None };
 
     pub fn of(values: impl IntoIterator<Item = Value>) -> Self {
-        let (mut sorts, mut words) = (0, BTreeSet::new());
+        let mut sorts = 0;
+        let mut words = BTreeSet::new();
         for value in values {
             match value {
                 Value::Number(_) => sorts |= Self::NUMBER.sorts,
@@ -46,20 +48,23 @@ impl Type {
                 Value::Word(word) => drop(words.insert(word)),
             }
         }
-        Self { sorts, words: (!words.is_empty()).then(|| Words::shared(words)) }
+        Self { sorts, words: (!words.is_empty()).then(|| WordSet::shared(words)) }
     }
 
     pub fn or(&self, other: &Self) -> Self {
         let words = match (&self.words, &other.words) {
-            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && a.set.is_subset(&b.set) => {
-                Some(Arc::clone(b))
+            (Some(a), Some(b)) if Arc::ptr_eq(a, b) || b.set.is_subset(&a.set) => Some(a.clone()),
+            (Some(a), Some(b)) if !a.set.is_subset(&b.set) => {
+                Some(WordSet::shared(&a.set | &b.set))
             }
-            (Some(a), Some(b)) if !Arc::ptr_eq(a, b) && !b.set.is_subset(&a.set) => {
-                Some(Words::shared(&a.set | &b.set))
-            }
-            (a, b) => a.as_ref().or(b.as_ref()).cloned(),
+            (a, b) => b.clone().or_else(|| a.clone()),
         };
         Self { sorts: self.sorts | other.sorts, words }
+    }
+
+    /// Whether it has every value that `other` has.
+    pub fn covers(&self, other: &Self) -> bool {
+        other.sorts & !self.sorts == 0 && other.words().all(|word| self.has_word(word))
     }
 
     pub fn is_unknown(&self) -> bool {
@@ -123,11 +128,8 @@ impl Type {
     pub fn describe(&self) -> String {
         let sorts =
             [(Self::NUMBER, "a number"), (Self::TRUTH, "yes or no"), (Self::TEXT, "a word")];
-        let mut parts: Vec<String> = sorts
-            .iter()
-            .filter(|(sort, _)| self.can_be(sort))
-            .map(|(_, name)| (*name).to_owned())
-            .collect();
+        let possible = sorts.into_iter().filter(|(sort, _)| self.can_be(sort));
+        let mut parts: Vec<String> = possible.map(|(_, name)| name.to_owned()).collect();
         if self.words.is_some() {
             parts.push(quoted(self.words(), "or"));
         }
@@ -177,10 +179,8 @@ impl Reads {
     }
 
     pub fn without(self, other: Self) -> Self {
-        Self {
-            flags: self.flags & !other.flags,
-            only: self.only.filter(|_| !other.has(Self::UNDEAD)),
-        }
+        let only = self.only.filter(|_| !other.has(Self::UNDEAD));
+        Self { flags: self.flags & !other.flags, only }
     }
 
     /// Whether it reads any of `other`.

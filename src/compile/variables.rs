@@ -1,0 +1,202 @@
+//! Compiles rolls, budgets and choices, and the dice in a roll.
+
+use super::compiler::Compiler;
+use super::expr::{ExprId, ExprKind, Op};
+use super::formula::Bindings;
+use super::merged::{History, heading};
+use super::placement::Placement;
+use super::ruleset::{Scope, Variable, VariableId};
+use super::stats::{self, Owner, StatId};
+use super::types::{Reads, Type};
+use crate::base::code::Code;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::dice::{self, Keep};
+use crate::base::source::Span;
+use crate::base::value::Value;
+use crate::syntax::ast::{self, Body, DefinitionKind, Formula, Operator};
+
+impl<'a> Compiler<'a> {
+    pub fn variable(&mut self, history: &History<'a>) -> ExprId {
+        let last = history.last();
+        let kind = history.kind();
+        let Some((scope, stat)) = self.scope(history) else { return self.mistake(&last.span) };
+        let id = self.out.variables.len();
+        let place = Placement::Variable(id, stat);
+        self.out.variables.push(Variable {
+            name: last.name.word,
+            kind,
+            span: last.span.clone(),
+            scope,
+            options: Vec::new(),
+            whole: false,
+        });
+        if kind == DefinitionKind::Choice {
+            return self.choice(history, id, place);
+        }
+        let roll = (kind == DefinitionKind::Roll).then_some(id);
+        let body = self.replacing(history.formulas(), Bindings { roll, ..Bindings::default() });
+        self.expect(body, &Type::NUMBER);
+        if !self.check_place(body, place) {
+            return self.mistake(&last.span);
+        }
+        if kind == DefinitionKind::Roll {
+            return body;
+        }
+        let budget = self.push(&last.name.span, ExprKind::Budget(id), &[body], Type::NUMBER);
+        self.scoped(budget, id, Reads::BUDGET)
+    }
+
+    /// A variable's scope, and the stat in it.
+    fn scope(&mut self, history: &History<'a>) -> Option<(Scope, Option<StatId>)> {
+        let field = match history.scope() {
+            Some((ast::Scope::Once, _)) => return Some((Scope::Once, None)),
+            Some((ast::Scope::EachUndead, _)) => return Some((Scope::EachUndead, None)),
+            Some((ast::Scope::EachValue(field), _)) => field,
+            None => {
+                let ast::Definition { name, span, .. } = history.last();
+                let subject = format!("the {} `{}`", history.kind().noun(), name.word);
+                let message = format!("{subject} does not say how often it is made");
+                let problem = Diagnostic::error(Code::MissingScope, message)
+                    .at(&heading(span), "needs a scope")
+                    .help("add `once` if it serves the whole attempt, or `for each undead`");
+                self.report(problem.guess(&span.after(), " once"));
+                return None;
+            }
+        };
+        let key = self.field(field);
+        match self.out.exprs[key].kind {
+            ExprKind::Stat(stat) if self.out.stats[stat].owner == Owner::Undead => {
+                return Some((Scope::EachValue(key), Some(stat)));
+            }
+            ExprKind::Mistake => {}
+            _ => self.report(
+                Diagnostic::error(
+                    Code::WrongScope,
+                    "`for each` takes `undead` or one of its stats",
+                )
+                .at(&field.span(), "not an undead's stat")
+                .help("for example `for each undead.kind`"),
+            ),
+        }
+        None
+    }
+
+    /// Marks `expr`, a use of a variable, as reading `reads` and whatever its scope implies.
+    fn scoped(&mut self, expr: ExprId, variable: VariableId, reads: Reads) -> ExprId {
+        let scope = match self.out.variables[variable].scope {
+            Scope::Once => Reads::NOTHING,
+            Scope::EachUndead => Reads::OWN.and(Reads::UNDEAD),
+            Scope::EachValue(key) => {
+                self.out.exprs[expr].stats |= self.out.exprs[key].stats;
+                self.out.exprs[key].reads
+            }
+        };
+        self.reading(expr, reads.and(scope))
+    }
+
+    fn choice(&mut self, history: &History<'a>, id: VariableId, place: Placement) -> ExprId {
+        let ast::Definition { name, span, .. } = history.last();
+        let bodies = history.bodies();
+        let mut args = Vec::new();
+        let ty = if let Some(Body::Numbers(numbers)) = bodies.last() {
+            self.out.variables[id].whole = numbers.whole;
+            for end in [&numbers.least, &numbers.most] {
+                args.push(match end {
+                    Some(end) => self.typed(end, &Type::NUMBER, &mut Bindings::default()),
+                    None => self.constant(&numbers.span, Value::None),
+                });
+            }
+            Type::NUMBER
+        } else {
+            match stats::options(&bodies) {
+                Ok(options) => self.out.variables[id].options = options,
+                Err(mut problems) => return self.fail(span, problems.0.remove(0)),
+            }
+            if self.out.variables[id].options.len() == 1 {
+                return self.replacing(history.formulas(), Bindings::default());
+            }
+            Type::of(self.out.variables[id].options.iter().copied())
+        };
+        if history.defaults().is_empty() {
+            let message = format!("the choice `{}` has no default", name.word);
+            let problem = Diagnostic::error(Code::MissingDefault, message)
+                .at(&name.span, "what does the player usually pick?")
+                .help("add `, default` and the usual pick, which is what the odds assume");
+            return self.fail(span, problem);
+        }
+        args.insert(0, self.default(history.defaults(), &ty));
+        if !args.iter().all(|&arg| self.check_place(arg, place)) {
+            return self.mistake(span);
+        }
+        let choice = self.push(&name.span, ExprKind::Choice(id), &args, ty);
+        self.scoped(choice, id, Reads::DICE)
+    }
+
+    /// The error for dice at `span`, which are not in a roll.
+    fn stray_dice(&self, span: &Span) -> Diagnostic {
+        let line = format!("`roll my_roll = {} once`", span.text());
+        let problem = Diagnostic::error(Code::DiceInFormula, "dice can appear only in a roll")
+            .at(span, "is this rolled once, or for each undead?")
+            .help(format!("give them a line of their own, as in {line}, and use that name here"));
+        // A plain `let` around them could as well be a roll.
+        let around = self.open.last().and_then(|open| self.history(open.asked.word));
+        let Some(around) = around.map(|history| history.last()) else { return problem };
+        let keyword = around.span.slice(0..3);
+        let plain = keyword.text() == "let" && around.parameters.is_none();
+        if !plain || !self.groups.is_empty() || !around.span.contains(span) {
+            return problem;
+        }
+        let line = format!("`roll {} = ...`", around.name.word);
+        let help = format!("write {line}, and end the line with `once` or `for each undead`");
+        problem.guess(&keyword, "roll").help(help)
+    }
+
+    pub fn dice(
+        &mut self,
+        span: &Span,
+        count: Option<&'a Formula>,
+        sides: &'a Formula,
+        keep: Option<&'a (Keep, Option<Formula>)>,
+        bindings: &mut Bindings<'a>,
+    ) -> ExprId {
+        let Some(roll) = bindings.roll.filter(|_| self.groups.is_empty()) else {
+            return self.fail(span, self.stray_dice(span));
+        };
+        let mut args = Vec::new();
+        for part in [count, Some(sides)].into_iter().chain(keep.map(|(_, kept)| kept.as_ref())) {
+            args.push(self.typed_or(part, Value::whole(1), span, bindings));
+        }
+        let written = |at: usize| match self.out.exprs[*args.get(at)?].kind {
+            ExprKind::Constant(value) => value.as_number(),
+            _ => None,
+        };
+        if let Err(problem) = dice::check(written(0), written(1), written(2)) {
+            return self.fail(span, problem.diagnostic(span));
+        }
+        let kind = ExprKind::Dice(roll, keep.map_or(Keep::Highest, |(end, _)| *end));
+        let expr = self.push(span, kind, &args, Type::NUMBER);
+        self.scoped(expr, roll, Reads::DICE)
+    }
+
+    /// Rolls the dice that a cell prints, and adds its plus.
+    pub fn rolled(
+        &mut self,
+        span: &Span,
+        cell: &'a Formula,
+        bindings: &mut Bindings<'a>,
+    ) -> ExprId {
+        let Some(roll) = bindings.roll.filter(|_| self.groups.is_empty()) else {
+            return self.fail(span, self.stray_dice(span));
+        };
+        let cell = self.formula(cell, bindings);
+        if !self.ty(cell).can_be(&Type::NUMBER) && !self.ty(cell).can_be_dice() {
+            self.mismatch(cell, "a table's cell with dice in it");
+        }
+        let mut number = |kind, args: &[ExprId]| self.push(span, kind, args, Type::NUMBER);
+        let [count, sides, plus] =
+            [0, 1, 2].map(|at| number(ExprKind::Apply(Op::OfDice(at)), &[cell]));
+        let dice = number(ExprKind::Dice(roll, Keep::Highest), &[count, sides]);
+        let dice = self.scoped(dice, roll, Reads::DICE);
+        self.push(span, ExprKind::Apply(Op::Binary(Operator::Add)), &[dice, plus], Type::NUMBER)
+    }
+}

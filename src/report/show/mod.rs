@@ -1,0 +1,246 @@
+//! A rule set as one rule file, with what each variant changed put in place and marked.
+//!
+//! The result compiles from the main file's folder, and behaves as the rule set does.
+
+mod formulas;
+mod statements;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use formulas::FormulaWriter;
+
+use super::style::{MARKED, PLAIN, paint};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::shipped::{SHIPPED, ShippedKind};
+use crate::base::source::{Source, Span};
+use crate::base::text::one_line;
+use crate::base::value::Word;
+use crate::compile::merge::{Namespace, StatementAt};
+use crate::compile::merged::Merged;
+use crate::compile::{CHANGING, Ruleset};
+use crate::syntax::ast::{File, Reference, Removal, Statement, StatementKind};
+
+/// One line of a shown rule set.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ShownLine {
+    /// The line, without its end. It is the user's text, and may hold anything.
+    pub text: String,
+    /// What sort of line it is.
+    pub kind: ShownKind,
+}
+
+/// What a [`ShownLine`] holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShownKind {
+    /// Part of a statement, or nothing.
+    Rules,
+    /// Only an author's comment.
+    Comment,
+    /// A `# >>` comment, which says what a variant did.
+    Mark,
+}
+
+/// The whole rule set.
+pub fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
+    let mut listing = Listing::new(ruleset);
+    listing.push(&format!("ruleset \"{}\"", one_line(ruleset.title()).replace('"', "'")));
+    for (layer, file) in ruleset.files.iter().enumerate() {
+        if listing.is_listed(layer) {
+            (0..file.statements.len())
+                .for_each(|index| listing.statement(StatementAt { layer, index }));
+        }
+    }
+    listing.lines
+}
+
+/// Each definition, stat, outcome, table and action called `name`, with its comment.
+pub fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
+    let wanted = name.text().trim().to_lowercase();
+    let names = || ruleset.merge.namespaces[..Namespace::Card as usize].iter().flatten();
+    let mut listing = Listing::new(ruleset);
+    for (&word, versions) in names() {
+        // A stat may be named without its owner.
+        if word == &*wanted || word.as_str().split('.').nth(1) == Some(&wanted) {
+            let above = listing.above(versions[0]).lines().rev().map(str::trim);
+            let lines = above.take_while(|line| !line.is_empty());
+            let comments: Vec<&str> = lines.filter(|line| line.starts_with('#')).collect();
+            comments.iter().rev().for_each(|comment| listing.push(comment));
+            listing.named(word, versions);
+        }
+    }
+    if listing.lines.is_empty() {
+        let message = format!("nothing is called `{}`", name.text());
+        let problem =
+            Diagnostic::error(Code::UnknownName, message).at(name, "not in this rule set");
+        return Err(problem.suggest(name, names().map(|(word, _)| word)).into());
+    }
+    Ok(listing.lines)
+}
+
+// SHIM: the command line should paint `lines` itself.
+pub fn text(ruleset: &Ruleset) -> String {
+    let style = |line: &ShownLine| if line.kind == ShownKind::Mark { MARKED } else { PLAIN };
+    lines(ruleset).iter().map(|line| paint(style(line), &line.text) + "\n").collect()
+}
+
+/// The bare name of a shipped file.
+fn shipped_name(source: &Source) -> Option<&str> {
+    let name = source.name().strip_prefix(SHIPPED).filter(|_| source.path().is_none())?;
+    name.split('.').next()
+}
+
+/// Whether it is a shipped file of definitions, which stays a `use` line.
+fn is_shared(source: &Source) -> bool {
+    shipped_name(source).is_some_and(|name| ShippedKind::Shared.names().contains(&name))
+}
+
+/// The comment at the end of a statement's last line, with the blanks before it.
+fn beside(statement: &Statement) -> &str {
+    let Span { source, end, .. } = &statement.span;
+    let rest = &source.text()[*end..];
+    let is_comment = rest.trim_start_matches([' ', '\t']).starts_with('#');
+    rest.lines().next().filter(|_| is_comment).unwrap_or("")
+}
+
+/// The lines shown so far.
+struct Listing<'a> {
+    ruleset: &'a Ruleset,
+    files: &'a [File],
+    merged: Merged<'a>,
+    writer: FormulaWriter,
+    /// The index of the first file with an action. Any file after it is a variant.
+    base: usize,
+    lines: Vec<ShownLine>,
+}
+
+impl<'a> Listing<'a> {
+    fn new(ruleset: &'a Ruleset) -> Self {
+        let files = &ruleset.files;
+        let is_action = |statement: &Statement| matches!(statement.kind, StatementKind::Action(_));
+        let base = files.iter().position(|file| file.statements.iter().any(is_action));
+        let base = base.unwrap_or(files.len());
+        let writer = FormulaWriter::new(ruleset);
+        Self { ruleset, files, merged: ruleset.merged(), writer, base, lines: Vec::new() }
+    }
+
+    fn is_listed(&self, layer: usize) -> bool {
+        let source = &self.files[layer].source;
+        !is_shared(source) || Arc::ptr_eq(source, &self.ruleset.source)
+    }
+
+    fn push(&mut self, text: &str) {
+        for line in text.lines().map(str::trim_end) {
+            let is_comment = line.trim_start().starts_with('#');
+            let kind = if is_comment { ShownKind::Comment } else { ShownKind::Rules };
+            self.lines.push(ShownLine { text: line.to_owned(), kind });
+        }
+    }
+
+    /// Adds a comment that says what the file at `layer` did.
+    fn mark(&mut self, indent: &str, did: &str, layer: usize, detail: &str) {
+        let file = self.files[layer].source.name().trim_start_matches(SHIPPED);
+        let colon = if detail.is_empty() { "" } else { ": " };
+        let mark = one_line(&format!("# >> {did} by {file}{colon}{detail}"));
+        self.lines.push(ShownLine { text: format!("{indent}{mark}"), kind: ShownKind::Mark });
+    }
+
+    /// The blank lines, comments and `allow` lines between a statement and the one before.
+    fn above(&self, at: StatementAt) -> &'a str {
+        let file = &self.files[at.layer];
+        let before = file.statements[..at.index].last();
+        let start = before.map_or(0, |before| before.span.end + beside(before).len());
+        let above = &file.source.text()[start..at.get(self.files).span.start];
+        above.strip_prefix('\n').unwrap_or(above).trim_end_matches([' ', '\t', ';'])
+    }
+
+    fn keep_above(&mut self, at: StatementAt) {
+        let above = self.above(at);
+        if above.starts_with('\n') && self.lines.last().is_some_and(|line| !line.text.is_empty()) {
+            self.push("\n");
+        }
+        self.push(above.trim_start());
+    }
+
+    /// Shows a declaration and its changes, one below the other.
+    fn as_written(&mut self, versions: &[StatementAt]) {
+        for (position, at) in versions.iter().enumerate() {
+            if position > 0 {
+                self.mark("", "changed", at.layer, "");
+            }
+            let statement = at.get(self.files);
+            let mut text = statement.span.text().to_owned();
+            // A tab between cells would not survive a terminal.
+            if let StatementKind::Table(table) = &statement.kind {
+                for row in table.rows.iter().rev().filter(|row| row.span.text().contains('\t')) {
+                    let cells: Vec<&str> = row.cells.iter().map(Span::text).collect();
+                    let start = row.span.start - statement.span.start;
+                    let range = start..start + row.span.text().len();
+                    text.replace_range(range, &format!("| {} |", cells.join(" | ")));
+                }
+            }
+            self.push(&(text + beside(statement)));
+        }
+    }
+
+    fn statement(&mut self, at: StatementAt) {
+        let statement = at.get(self.files);
+        // A name is shown with its changes, at the first statement about it that is listed.
+        if let Some((namespace, name)) = Namespace::of(statement) {
+            let history = self.ruleset.merge.names(namespace).get(&name.word);
+            let history = history.map_or(&[][..], Vec::as_slice);
+            let unlisted = history.iter().take_while(|at| !self.is_listed(at.layer)).count();
+            let is_blank_card = namespace == Namespace::Card && self.has_dice(name.word);
+            if history.get(unlisted) == Some(&at) && !is_blank_card {
+                self.keep_above(at);
+                self.named(name.word, &history[unlisted..]);
+            }
+            return;
+        }
+        let text = match &statement.kind {
+            StatementKind::About(_) if !statement.span.is_in(&self.ruleset.source) => return,
+            StatementKind::About(_) | StatementKind::Credit(_) => statement.span.text().to_owned(),
+            StatementKind::Use(name) => match self.linked(name).and_then(shipped_name) {
+                Some(name) => format!("use {name}"),
+                None => return,
+            },
+            StatementKind::Bestiary(name) => match self.linked(name).and_then(shipped_name) {
+                Some(name) => format!("bestiary {name}"),
+                None => format!("bestiary \"{}\"", self.path(&name.span).display()),
+            },
+            StatementKind::Remove(Removal { keyword, name }) => {
+                let removed = format!("{} {}", keyword.word, name.word);
+                self.keep_above(at);
+                self.mark("", "removed", at.layer, &removed);
+                let line = format!("remove {removed}");
+                let is_needed = self.shares(keyword.word, name.word);
+                if is_needed && self.lines.iter().all(|shown| shown.text != line) {
+                    self.push(&line);
+                }
+                return;
+            }
+            _ => return,
+        };
+        self.keep_above(at);
+        self.push(&(text + beside(statement)));
+    }
+
+    /// Whether a change has brought dice into a card's value, so that it has nothing to show.
+    fn has_dice(&self, card: Word) -> bool {
+        let expr = self.ruleset.names.get(&card);
+        expr.is_some_and(|&expr| self.ruleset.exprs[expr].reads.has(CHANGING))
+    }
+
+    fn linked(&self, name: &Reference) -> Option<&'a Source> {
+        self.ruleset.links.iter().find(|(span, _)| *span == name.span).map(|(_, source)| &**source)
+    }
+
+    /// Where the quoted path at `name` leads from the main file's folder.
+    fn path(&self, name: &Span) -> PathBuf {
+        let link = self.ruleset.links.iter().find(|(_, source)| name.is_in(source));
+        let link = link.filter(|_| !name.is_in(&self.ruleset.source));
+        let file = link.map(|(span, _)| self.path(span)).unwrap_or_default();
+        file.parent().unwrap_or(Path::new("")).join(name.text())
+    }
+}

@@ -1,0 +1,165 @@
+//! Shows one name's declaration with its changes put in place.
+
+use super::formulas::{originals, spliced};
+use super::{Listing, is_shared};
+use crate::base::text::{list, pipe_rows};
+use crate::base::value::Word;
+use crate::compile::expr::ExprKind;
+use crate::compile::merge::{Namespace, StatementAt};
+use crate::compile::merged::History;
+use crate::compile::merged_action::{ActionLine, condition};
+use crate::syntax::ast::{self, Body, ItemKind, StatementKind};
+
+/// The order in which an action's lines are shown.
+const KEYWORDS: [&str; 7] =
+    ["require", "targets", "order", "change", "rule", "otherwise", "afterwards"];
+
+impl Listing<'_> {
+    /// Shows `versions`, which are all the statements about `name` that a `use` does not bring in.
+    pub(super) fn named(&mut self, name: Word, versions: &[StatementAt]) {
+        let first = versions[0].get(self.files);
+        let last = versions[versions.len() - 1];
+        if versions[0].layer > self.base && !matches!(first.kind, StatementKind::Card { .. }) {
+            self.mark("", if first.changes { "changed" } else { "added" }, versions[0].layer, "");
+        }
+        match &first.kind {
+            StatementKind::Definition(_) if versions.len() > 1 => self.definition(name, versions),
+            StatementKind::Table(table) => self.table(table, versions),
+            StatementKind::Action(_) => self.action(name, versions),
+            StatementKind::Card { .. } => self.as_written(&[last]),
+            _ => self.as_written(versions),
+        }
+        for definition in std::mem::take(&mut self.writer.extra) {
+            self.push(&definition);
+        }
+    }
+
+    fn definition(&mut self, name: Word, versions: &[StatementAt]) {
+        let Some(history) = self.merged.history(name) else { return };
+        let last = versions[versions.len() - 1];
+        let in_shared = history.0.len() - versions.len();
+        let kept = if in_shared > 0 { in_shared } else { self.versions_to_keep(&history) };
+        let mut detail = String::new();
+        if kept == 0 {
+            detail = format!("was {}", versions[0].get(self.files).span.text());
+        } else if in_shared == 0 {
+            let declaration = self.writer.definition(&History(history.0[..kept].to_vec()), 0);
+            self.push(&declaration);
+        }
+        self.mark("", "changed", last.layer, &detail);
+        let text = self.writer.definition(&history, kept);
+        self.push(&text);
+    }
+
+    /// How many of a definition's versions must stay a declaration, above a `change` for the rest.
+    fn versions_to_keep(&self, history: &History) -> usize {
+        let name = history.last().name.word;
+        let exprs = &self.ruleset.exprs;
+        // Other rules may test for a word that only the declaration gives.
+        let body = self.ruleset.names.get(&name).map(|&named| &exprs[exprs[named].args[0]]);
+        let changed = body.filter(|body| body.kind == ExprKind::Changed);
+        let lost_words = changed.is_some_and(|body| !exprs[body.args[0]].ty.covers(&body.ty));
+        // An action's own change may count on the declared type or scope.
+        let mut lines =
+            self.ruleset.merge.actions.values().flat_map(|action| action.with("change"));
+        let new_kind = history.0[1..].iter().any(|change| change.kind.is_some());
+        if lost_words || (new_kind && lines.any(|line| line.name == Some(name))) {
+            return 1;
+        }
+        let repeats_original = |version: &&ast::Definition| match &version.body {
+            Some(Body::Formula(formula)) => originals(formula).len() > 1,
+            _ => false,
+        };
+        history.0.iter().position(repeats_original).unwrap_or(0)
+    }
+
+    fn table(&mut self, declared: &ast::Table, versions: &[StatementAt]) {
+        let name = declared.name.word;
+        let Some(table) = self.ruleset.tables.iter().find(|it| it.name == name) else { return };
+        let first = versions[0].get(self.files);
+        // Rules may name a code that is gone, and a new heading such as `D1` changes how `T1` reads.
+        let mut keys = table.axes.iter().flat_map(|axis| &axis.keys);
+        let is_code = |text: &str| !text.contains(' ') && text.ends_with(char::is_numeric);
+        let new_code = keys.any(|key| {
+            !first.span.contains(&key.span) && !key.names.is_empty() && is_code(key.span.text())
+        });
+        let is_lossy = new_code || !table.current_type().covers(&table.ty);
+        if versions.len() == 1 || first.changes || is_lossy {
+            return self.as_written(versions);
+        }
+        let mut changed = Vec::new();
+        for (row, cells) in table.cells.iter().enumerate() {
+            for column in (0..cells.len()).filter(|&at| !first.span.contains(&cells[at].span)) {
+                let keys: Vec<&str> = table.headings([row, column]).map(|key| key.text()).collect();
+                changed.push(format!("[{}]", keys.join(", ")));
+            }
+        }
+        self.mark("", "changed", versions[versions.len() - 1].layer, &list(changed, "and"));
+        let axes = table.axes.iter().zip(["down", "across"]);
+        let axes: Vec<String> = axes.map(|(axis, way)| format!("{} {way}", axis.name)).collect();
+        let pairs = if declared.pairs { " of pairs" } else { "" };
+        self.push(&format!("table {name} ({}){pairs} {{", axes.join(", ")));
+        for row in pipe_rows(&table.printed()) {
+            self.push(&format!("  {row}"));
+        }
+        self.push("}");
+    }
+
+    /// An action that a later file has touched is written out in full, without its `extends`.
+    fn action(&mut self, name: Word, versions: &[StatementAt]) {
+        let action = &self.ruleset.merge.actions[&name];
+        let layer = versions[0].layer;
+        let is_touched = |line: &ActionLine| line.removed_in.unwrap_or(line.layer()) > layer;
+        if versions.len() == 1 && !action.lines.iter().any(is_touched) {
+            return self.as_written(versions);
+        }
+        let description = action.description.as_ref().map(|text| format!(" \"{text}\""));
+        self.push(&format!("action {name}{} {{", description.unwrap_or_default()));
+        for line in action.lines.iter().filter(|line| is_touched(line)) {
+            if let (Some(by), Some(name)) = (line.removed_in, line.name) {
+                self.mark("  ", "removed", by, &format!("{} {name}", line.keyword));
+            }
+        }
+        for line in KEYWORDS.into_iter().flat_map(|keyword| action.with(keyword)) {
+            if is_touched(line) {
+                let items = line.items(self.files);
+                let is_new = items.len() == 1 && matches!(items[0].kind, ItemKind::Step(_));
+                self.mark("  ", if is_new { "added" } else { "changed" }, line.layer(), "");
+            }
+            let text = self.action_line(line);
+            self.push(&format!("  {text}"));
+        }
+        self.push("}");
+    }
+
+    fn action_line(&mut self, line: &ActionLine) -> String {
+        let item = line.last(self.files);
+        let mut head = String::new();
+        let mut rest = item.span.clone();
+        match &item.kind {
+            ItemKind::Definition(change) => {
+                let mut history = self.merged.history(change.name.word).unwrap_or(History(vec![]));
+                let kept = history.0.len();
+                history.0.extend(line.definitions(self.files));
+                return self.writer.definition(&history, kept);
+            }
+            // A step in its place needs no `change`, `before` or `after`.
+            ItemKind::Step(step) => {
+                head = format!("{} {}", step.keyword, step.name.word);
+                let last_name = step.place.as_ref().map_or(&step.name, |place| &place.anchor);
+                rest = last_name.span.after().to(&item.span);
+            }
+            _ => {}
+        }
+        let Some(condition) = condition(item) else { return head + rest.text() };
+        let text = self.writer.formula(&line.conditions(self.files), 0, None);
+        head + &spliced(&rest, &[&condition.span], &text)
+    }
+
+    /// Whether a shipped `use` file declares what `remove noun name` takes out.
+    pub(super) fn shares(&self, noun: Word, name: Word) -> bool {
+        let shared = self.files.iter().filter(|file| is_shared(&file.source));
+        let mut declared = shared.flat_map(|file| &file.statements).filter_map(Namespace::of);
+        declared.any(|(namespace, own)| own.word == name && noun == namespace.noun())
+    }
+}
