@@ -215,3 +215,32 @@ fn looks_like_pair(cell: &Cell) -> bool {
     let (Ok(top), Ok(bottom)) = (whole(top), whole(bottom)) else { return false };
     number.parts() != (top, bottom) || bottom == 1 || (top.unsigned_abs() != 1 && bottom > 4)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::shipped::ShippedKind;
+    use crate::base::source::Source;
+    use crate::compile::NoFiles;
+
+    /// The text that each warning about `rules` marks.
+    fn marked(rules: &str) -> Vec<String> {
+        let ruleset = Ruleset::new(&Source::new("ours", rules), &[], &NoFiles).unwrap();
+        let found = warnings(&ruleset, &["wight", "ghoul"].map(Word::new));
+        found.iter().map(|slip| slip.span().unwrap().text().to_owned()).collect()
+    }
+
+    #[test]
+    fn doubtful_cells_and_words_are_warned_of() {
+        let table = "table own (level down) {\n1 | 7/11\n2 | 9\n}\n";
+        assert_eq!(marked(table), ["7/11"]);
+        assert!(marked(&table.replace('9', "1/2")).is_empty());
+        assert!(marked(&format!("{table}let share = 2 * own[1]")).is_empty());
+        let pick = "choice pick = ghoul or wihgt or husk once, default ghoul\n";
+        assert_eq!(marked(&format!("{pick}let hit = undead.kind is pick")), ["wihgt"]);
+        assert_eq!(marked("let hit = undead.kind is \"ghouls\""), ["ghouls"]);
+        for name in ShippedKind::Rulesets.names() {
+            assert!(marked(&format!("extends {name}")).is_empty(), "{name}");
+        }
+    }
+}

@@ -1,4 +1,4 @@
-//! Tables whose cells are dice, and whose headings are codes.
+//! Tables whose cells are dice or pairs, and whose headings are codes.
 
 use serde_json::json;
 
@@ -58,5 +58,33 @@ change power = many[result[caster.level]]";
             with(rules, "odds --json --fractions", level).ok().json()["affected"][affected],
             "1"
         );
+    }
+}
+
+#[test]
+fn a_pair_that_a_roll_must_reach_is_not_taken_for_a_fraction() {
+    let changed = |cell| format!("extends ose\nchange table turning {{\nLevel | 1\n1 | {cell}\n}}");
+    for pair in ["7/11", "10/19", "6/12", "12/6"] {
+        with(&changed(pair), "odds", 1).fails_with("odd-cell").says("`of pairs`");
+    }
+    for fraction in ["1/2", "1/8", "3/2", "2/3", "7 1/2"] {
+        with(&changed(fraction), "odds", 1).ok();
+    }
+}
+
+#[test]
+fn any_fraction_can_be_a_share_and_any_pair_can_be_divided() {
+    let rules = |axes: &str, test: &str| {
+        format!(
+            "extends ose\ntable own (level down){axes} {{\n1+ | 7/12\n}}\nchange succeeds = {test}"
+        )
+    };
+    for (axes, test) in [
+        ("", "check >= 12 * own[1]"),
+        ("", "check / 12 >= own[1]"),
+        (" of pairs", "check >= part(own[1], 1)"),
+    ] {
+        let odds = with(&rules(axes, test), "odds --json --fractions", 1).ok().json();
+        assert_eq!(odds["affected"][0], "5/12", "{test}");
     }
 }

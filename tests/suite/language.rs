@@ -1,1 +1,190 @@
-//! What constructs mean at their edges.
+//! What the language's constructs mean.
+
+use std::sync::Arc;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rebuke::{Code, Encounter, Loader, NoFiles, Request, Ruleset, Source};
+
+use crate::support::{Folder, Ran};
+
+fn check(rules: &str) -> Ran {
+    Folder::new().write("ours.turn", rules).rebuke("check ours.turn")
+}
+
+#[test]
+fn this_is_the_creature_just_outside_the_nearest_brackets() {
+    let rules = "let outranked = count(undead where any(undead where undead.hd > this.hd))
+        let below = count(undead where undead.hd < this.hd and any(undead where undead.hd < this.hd))
+        action turn { otherwise unaffected }
+        example \"three sizes\" {
+          caster level 1
+          undead \"A\" hd 1, \"B\" hd 2, \"C\" hd 3
+          expect outranked 2
+          expect below 0, 0, 1
+        }";
+    check(rules).ok();
+}
+
+/// A formula written out in place, and the same with parts of it named by `let` lines.
+struct Twins {
+    inline: String,
+    named: String,
+}
+
+/// A number about a creature. Only inside a fact's brackets can it mention `this`.
+fn twins(
+    random: &mut Xoshiro256PlusPlus,
+    depth: u32,
+    in_fact: bool,
+    lets: &mut Vec<String>,
+) -> Twins {
+    let shape = if depth == 0 { 0 } else { random.random_range(1..6) };
+    if shape == 0 {
+        let leaf = ["undead.hd", "2", "this.hd"][random.random_range(0..2 + usize::from(in_fact))];
+        return Twins { inline: leaf.into(), named: leaf.into() };
+    }
+    let inside = shape == 1 || shape == 2;
+    let left = twins(random, depth - 1, inside || (in_fact && shape != 3), lets);
+    let right = twins(random, depth - 1, inside || (in_fact && shape != 3), lets);
+    let join = |a: &str, b: &str| match shape {
+        1 => format!("count(undead where {a} > {b})"),
+        2 => format!("total({a} among undead where {b} != this.hd)"),
+        _ => format!("({a} + 2 * {b})"),
+    };
+    let inline = join(&left.inline, &right.inline);
+    let name = format!("part_{}", lets.len());
+    let (definition, named) = match shape {
+        4 => (
+            format!("{name}(a, b) = {}", join("a", "b")),
+            format!("{name}({}, {})", left.named, right.named),
+        ),
+        5 => return Twins { inline, named: join(&left.named, &right.named) },
+        _ => (format!("{name} = {}", join(&left.named, &right.named)), name),
+    };
+    lets.push(format!("let {definition}\n"));
+    Twins { inline, named }
+}
+
+#[test]
+fn writing_a_name_out_in_place_changes_nothing() {
+    let undead =
+        "caster = { level = 1 }\nundead = [{ hd = 1 }, { hd = 2 }, { hd = 3 }, { hd = 5 }]";
+    for seed in 0..200 {
+        let mut lets = Vec::new();
+        let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let Twins { inline, named } = twins(random, 3, false, &mut lets);
+        let rule = format!("rule same: when {inline} == {named} then same");
+        let text = format!(
+            "outcome same\n{}action turn {{ {rule}; otherwise unaffected }}",
+            lets.concat()
+        );
+        let rules = Ruleset::new(&Source::new("ours", &text), &[], &NoFiles).unwrap();
+        let encounter = Encounter::new(&rules, &Source::new("crypt", undead), &NoFiles).unwrap();
+        let attempt = rules.run(&encounter, &Request::default(), 1).unwrap();
+        assert!(attempt.undead.iter().all(|each| each.outcome == "same"), "{text}");
+    }
+}
+
+#[test]
+fn every_formula_of_a_rule_sees_the_budget_before_that_rule() {
+    let rules = "outcome turned { lasts power rounds }
+        outcome destroyed { final }
+        stat undead.hp = whole number from 0, default 20, takes damage until destroyed
+        budget power = 5 once
+        action turn {
+          rule hit: when power >= 2 then turned, spend 2 from power, deal power damage
+          otherwise unaffected
+        }
+        example \"5, then 3\" {
+          caster level 1
+          undead \"A\" hd 1, \"B\" hd 1, \"C\" hd 1
+          do turn
+          expect turned, turned, unaffected
+          expect undead.hp 15, 17, 20
+          expect power 1
+          round 3
+          expect conditions turned, none, none
+          round 2
+          expect conditions none x 3
+        }";
+    check(rules).ok();
+}
+
+const PICK: &str = "bestiary ose
+outcome turned
+table needs (kind across) {
+  | Kind  | Zombie | Wight |
+  | Needs | 7      | 9     |
+}
+choice pick = zombie or OPTION once, default zombie
+roll check = 2d6 once
+action turn {
+  rule hit: when undead.kind is pick and check >= needs[pick] then turned
+  otherwise unaffected
+}";
+
+#[test]
+fn an_option_that_is_a_slip_for_a_heading_is_reported() {
+    let slip = check(&PICK.replace("OPTION", "wihgt")).fails_with("unknown-word");
+    slip.says("`wihgt` matches no heading of table `needs`").says("did you mean `wight`?");
+    check(&PICK.replace("OPTION", "wight")).ok();
+    // A rule that singles an option out shows that it is meant.
+    check(&PICK.replace("OPTION", "fight").replace("when ", "when pick is not fight and ")).ok();
+}
+
+/// A loader that must not be asked.
+struct Untouched;
+
+impl Loader for Untouched {
+    fn load(&self, path: &str, _: &Source) -> Result<Arc<Source>, String> {
+        panic!("asked for {path}")
+    }
+}
+
+#[test]
+fn only_rule_files_and_bestiaries_are_asked_for() {
+    for keyword in ["use", "extends", "bestiary"] {
+        let other = if keyword == "bestiary" { "ours.turn" } else { "ours.csv" };
+        for path in ["../notes.txt", "/notes", "ours.turn.bak", ".turn", "ours.turn/..", other] {
+            let source = Source::new("ours", &format!("{keyword} \"{path}\""));
+            let problems = Ruleset::new(&source, &[], &Untouched).unwrap_err();
+            assert_eq!(problems.0[0].code, Code::Unreadable, "{keyword} {path}");
+        }
+    }
+    let folder = Folder::new();
+    folder.write("Luck.TURN", "let luck = 1").write("ours.TSV", "name\thd\nHusk\t2\n");
+    let rules =
+        "extends \"ua\"\nuse \"Luck.TURN\"\nbestiary \"ours.TSV\"\nchange dc = original - luck";
+    folder.write("ours.turn", rules).rebuke("check ours.turn").ok();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_cannot_pass_another_file_off_as_rules() {
+    let folder = Folder::new();
+    folder.write("notes.txt", "my private diary").write("real.turn", "let luck = 1");
+    for (target, link) in [("notes.txt", "a.turn"), ("notes.txt", "a.csv"), ("real.turn", "b.turn")]
+    {
+        std::os::unix::fs::symlink(folder.path(target), folder.path(link)).unwrap();
+    }
+    for line in ["use \"a.turn\"", "extends \"a.turn\"", "bestiary \"a.csv\"", "use \"notes.txt\""]
+    {
+        let ran =
+            folder.write("ours.turn", line).rebuke("check ours.turn").fails_with("unreadable");
+        assert!(!(ran.stderr + &ran.stdout).contains("diary"));
+    }
+    folder.write("ours.turn", "use \"b.turn\"").rebuke("check ours.turn").ok();
+}
+
+#[test]
+fn a_rule_set_lists_its_actions_and_outcomes_on_any_thread() {
+    fn shared<T: Send + Sync>(value: T) -> T {
+        value
+    }
+    let rules = shared(Ruleset::shipped("ose").unwrap());
+    let actions: Vec<_> = rules.actions().map(|each| (each.name, each.description)).collect();
+    assert_eq!(actions, [("turn", "Turn the undead.")]);
+    let outcomes: Vec<_> = rules.outcomes().map(|each| each.name).collect();
+    assert_eq!(outcomes, ["unaffected", "turned", "destroyed"]);
+}

@@ -244,3 +244,23 @@ impl<'a> Listing<'a> {
         file.parent().unwrap_or(Path::new("")).join(name.text())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::ShownKind::{Comment, Mark, Rules};
+    use super::*;
+    use crate::compile::NoFiles;
+
+    #[test]
+    fn one_name_is_shown_with_its_comment_and_its_changes() {
+        let text = "# Not this.\n\n# In feet.\nlet range = 60\nuse abilities";
+        let settings = ["range=original / 2".to_owned()];
+        let ruleset = Ruleset::new(&Source::new("ours", text), &settings, &NoFiles).unwrap();
+        let shown = |name| one(&ruleset, &Span::typed("name", name));
+        let range = shown("Range").unwrap();
+        assert_eq!(range.iter().map(|line| line.kind).collect::<Vec<_>>(), [Comment, Mark, Rules]);
+        assert_eq!([&range[0].text, &range[2].text], ["# In feet.", "let range = 60 / 2"]);
+        assert!(shown("distance").unwrap()[1].text.starts_with("stat undead.distance"));
+        assert_eq!(shown("rnage").unwrap_err().0[0].help.as_deref(), Some("did you mean `range`?"));
+    }
+}
