@@ -5,6 +5,7 @@ use super::{Cell, Comparison, Figures};
 /// Exact odds in floating point are nearer the truth than this, as a share of their size.
 const NOISE: f64 = 1e-11;
 
+/// The way in which a cell differs.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Shift {
     Easier,
@@ -58,13 +59,8 @@ pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec
             (Some(_), None) => Shift::Uncovered,
             _ => return None,
         };
-        Some(Change {
-            row: at / levels.len(),
-            level: levels[at % levels.len()],
-            shift,
-            before,
-            after,
-        })
+        let row = at / levels.len();
+        Some(Change { row, level: levels[at % levels.len()], shift, before, after })
     };
     pairs.filter_map(change).collect()
 }

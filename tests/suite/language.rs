@@ -103,9 +103,9 @@ fn every_formula_of_a_rule_sees_the_budget_before_that_rule() {
           expect turned, turned, unaffected
           expect undead.hp 15, 17, 20
           expect power 1
-          round 3
+          next 3 rounds
           expect conditions turned, none, none
-          round 2
+          next 2 rounds
           expect conditions none x 3
         }";
     check(rules).ok();

@@ -3,33 +3,35 @@
 use super::words::{Words, plain};
 use crate::base::source::Span;
 use crate::base::text::{capitalised, list};
-use crate::compile::merged::Merged;
+use crate::compile::merged::{History, Merged};
 use crate::compile::ruleset::Ruleset;
 use crate::report::document::Block;
+use crate::report::show::formulas::originals;
 use crate::syntax::ast::{
     Action, Body, Definition, DefinitionKind, File, Formula, FormulaKind, Item, ItemKind, Operator,
     Scope, Statement, StatementKind, StepKind,
 };
 
 /// What `files` change, and then the new names that those sentences use.
-pub fn blocks(ruleset: &Ruleset, book: &Merged, files: &[&File]) -> Vec<Block> {
-    let words = Words { book, original: "the usual" };
-    let is_term =
-        |own: &&Statement| !own.changes && matches!(own.kind, StatementKind::Definition(_));
-    let (terms, changes) = files.iter().flat_map(|file| &file.statements).partition(is_term);
-    let list = |statements: Vec<&Statement>| {
-        let said = statements.into_iter().flat_map(|statement| match &statement.kind {
+pub fn blocks(ruleset: &Ruleset, merged: &Merged, files: &[&File]) -> Vec<Block> {
+    let words = Words { book: merged, original: "the usual" };
+    let mut changes = Vec::new();
+    let mut terms = Vec::new();
+    for statement in files.iter().flat_map(|file| &file.statements) {
+        let said = single(words, statement).map(|text| noted(&text, &statement.span));
+        match &statement.kind {
             StatementKind::Action(own) => {
-                action(words, own, statement.changes, ruleset.actions.len() > 1)
+                changes.extend(action(words, own, statement.changes, ruleset.actions.len() > 1));
             }
-            _ => Vec::from_iter(single(words, statement).map(|text| noted(&text, &statement.span))),
-        });
-        said.map(|sentence| (String::new(), sentence)).collect::<Vec<_>>()
-    };
-    let (changes, terms) = (list(changes), list(terms));
-    let terms = (!terms.is_empty())
-        .then(|| [Block::Paragraph("In these rules:".to_owned()), Block::List(terms)]);
-    [Block::List(changes)].into_iter().chain(terms.into_iter().flatten()).collect()
+            StatementKind::Definition(_) if !statement.changes => terms.extend(said),
+            _ => changes.extend(said),
+        }
+    }
+    let list = |all: Vec<_>| Block::List(all.into_iter().map(|it| (String::new(), it)).collect());
+    if terms.is_empty() {
+        return vec![list(changes)];
+    }
+    vec![list(changes), Block::Paragraph("In these rules:".to_owned()), list(terms)]
 }
 
 /// A whole sentence, followed by the author's own comment on the line that it is about.
@@ -46,8 +48,8 @@ fn sentence_case(text: &str) -> String {
 }
 
 fn single(words: Words, statement: &Statement) -> Option<String> {
-    let (changed, kind) = (statement.changes, &statement.kind);
-    Some(match kind {
+    let changed = statement.changes;
+    Some(match &statement.kind {
         StatementKind::Definition(item) => definition(words, item),
         StatementKind::Outcome(item) if changed => {
             format!("being {} works differently: see Outcomes", plain(item.name.word))
@@ -83,30 +85,27 @@ fn single(words: Words, statement: &Statement) -> Option<String> {
 
 fn definition(words: Words, item: &Definition) -> String {
     let name = words.name(item.name.word);
-    let versions = words.book.definitions.get(&item.name.word).map_or(&[][..], Vec::as_slice);
-    let earlier =
-        || versions.iter().map(|version| version.item).take_while(|own| !std::ptr::eq(*own, item));
-    let kind = item.kind.or_else(|| earlier().filter_map(|own| own.kind).last());
-    let before = earlier().filter_map(|own| own.body.as_ref()).last().and_then(|body| match body {
-        Body::Formula(formula) if is_short(formula) => Some(words.formula(formula)),
+    let mut earlier = words.book.history(item.name.word).unwrap_or(History(Vec::new()));
+    earlier.0 = earlier.0.into_iter().take_while(|own| !std::ptr::eq(*own, item)).collect();
+    let kind = item.kind.unwrap_or(earlier.kind());
+    let before = match earlier.bodies().last() {
+        Some(Body::Formula(formula)) if is_short(formula) => Some(words.formula(formula)),
         _ => None,
-    });
+    };
     let words = Words { original: before.as_deref().unwrap_or(words.original), ..words };
     let mut parts = Vec::new();
     parts.extend(item.body.as_ref().map(|body| match body {
-        Body::Formula(options) if kind == Some(DefinitionKind::Choice) => {
+        Body::Formula(options) if kind == DefinitionKind::Choice => {
             format!("is your choice of {}", words.formula(options))
         }
         Body::Formula(formula) => shifted(words, formula).unwrap_or_else(|| {
-            let is_replaced = !formula.span.text().contains("original");
-            let old =
-                before.as_ref().filter(|_| is_replaced).map(|old| format!(", instead of {old}"));
-            let verb = match kind {
-                Some(DefinitionKind::Roll) => "is rolled as",
-                _ if is_test(formula) => "means that",
-                _ => "is",
-            };
-            format!("{verb} {}{}", words.formula(formula), old.unwrap_or_default())
+            let verb = if is_test(formula) { "means that" } else { "is" };
+            let verb = if kind == DefinitionKind::Roll { "is rolled as" } else { verb };
+            let said = format!("{verb} {}", words.formula(formula));
+            match before.as_ref().filter(|_| originals(formula).is_empty()) {
+                Some(old) => format!("{said}, instead of {old}"),
+                None => said,
+            }
         }),
         Body::Numbers(_) | Body::Text(_) => "is a number that you choose".to_owned(),
     }));
@@ -129,11 +128,9 @@ fn is_short(formula: &Formula) -> bool {
 }
 
 fn is_test(formula: &Formula) -> bool {
-    use Operator::{Add, Divide, Multiply, Subtract};
     match *formula.kind {
-        FormulaKind::Binary(operator, ..) => {
-            !matches!(operator, Add | Subtract | Multiply | Divide)
-        }
+        FormulaKind::Binary(Operator::And | Operator::Or, ..) => true,
+        FormulaKind::Binary(operator, ..) => operator.compares(),
         FormulaKind::Not(_) | FormulaKind::Carries { .. } => true,
         _ => false,
     }
@@ -153,15 +150,18 @@ fn shifted(words: Words, formula: &Formula) -> Option<String> {
 
 fn action(words: Words, action: &Action, is_change: bool, has_others: bool) -> Vec<String> {
     let name = plain(action.name.word);
-    let like =
-        action.extends.as_ref().map(|parent| format!(", which works like {}", plain(parent.word)));
-    let new =
-        (!is_change).then(|| format!("there is a new action, {name}{}", like.unwrap_or_default()));
-    let when = if has_others { format!("when you {name}, ") } else { String::new() };
-    let when = if is_change { when } else { format!("in {name}, ") };
-    let lines =
-        action.items.iter().map(|own| noted(&(when.clone() + &item(words, own)), &own.span));
-    new.iter().map(|new| sentence_case(new)).chain(lines).collect()
+    let mut sentences = Vec::new();
+    let mut when = if has_others { format!("when you {name}, ") } else { String::new() };
+    if !is_change {
+        let like =
+            action.extends.as_ref().map(|it| format!(", which works like {}", plain(it.word)));
+        sentences.push(format!("There is a new action, {name}{}.", like.unwrap_or_default()));
+        when = format!("in {name}, ");
+    }
+    for own in &action.items {
+        sentences.push(noted(&format!("{when}{}", item(words, own)), &own.span));
+    }
+    sentences
 }
 
 fn item(words: Words, item: &Item) -> String {
@@ -169,17 +169,11 @@ fn item(words: Words, item: &Item) -> String {
     match &item.kind {
         ItemKind::Targets(test) => format!("a creature is tried only if {}", words.formula(test)),
         ItemKind::Order(keys) => {
-            let key = |(key, is_descending): &(Formula, bool)| {
-                format!(
-                    "{} ({} first)",
-                    words.formula(key),
-                    if *is_descending { "highest" } else { "lowest" }
-                )
-            };
-            format!(
-                "creatures are tried in order of {}",
-                keys.iter().map(key).collect::<Vec<_>>().join(", then ")
-            )
+            let keys = keys.iter().map(|(key, is_descending)| {
+                let first = if *is_descending { "highest" } else { "lowest" };
+                format!("{} ({first} first)", words.formula(key))
+            });
+            format!("creatures are tried in order of {}", keys.collect::<Vec<_>>().join(", then "))
         }
         ItemKind::Otherwise(verdict) => {
             format!("if no other rule applies, {}", words.verdict(verdict))
@@ -191,10 +185,8 @@ fn item(words: Words, item: &Item) -> String {
         ItemKind::Step(step) => {
             let said = match &step.kind {
                 StepKind::Require { condition, refusal } => {
-                    format!(
-                        "you can try only if {} (otherwise {refusal})",
-                        words.formula(condition)
-                    )
+                    let condition = words.formula(condition);
+                    format!("you can try only if {condition} (otherwise {refusal})")
                 }
                 StepKind::Rule { when, verdict } => {
                     format!("if {}, {}", words.formula(when), words.verdict(verdict))
@@ -204,19 +196,12 @@ fn item(words: Words, item: &Item) -> String {
                     format!("afterwards, {}{}", test.unwrap_or_default(), words.effects(effects))
                 }
             };
-            let place = step.place.as_ref().map(|place| {
-                format!(
-                    ", {} “{}”",
-                    if place.after { "after" } else { "before" },
-                    plain(place.anchor.word)
-                )
+            let place = step.place.as_ref().map_or(String::new(), |place| {
+                let side = if place.after { "after" } else { "before" };
+                format!(", {side} “{}”", plain(place.anchor.word))
             });
             let age = if item.changes { "changed" } else { "new" };
-            format!(
-                "{said} (the {age} rule “{}”{})",
-                plain(step.name.word),
-                place.unwrap_or_default()
-            )
+            format!("{said} (the {age} rule “{}”{place})", plain(step.name.word))
         }
     }
 }

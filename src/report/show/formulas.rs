@@ -48,9 +48,10 @@ pub fn spliced(whole: &Span, parts: &[&Span], new: &str) -> String {
 
 /// `text`, which stands for `old`, in brackets if it needs them to be a part of `new`.
 fn bracketed(text: String, old: &Formula, new: &Formula) -> String {
-    use FormulaKind::{Dice, Literal, Lookup, Name};
+    use FormulaKind::{Call, Dice, Literal, Lookup, Name};
     let counts_dice = |it: &&Span| it.source.text()[it.end..].trim_start().starts_with(['d', 'D']);
-    let is_single = matches!(*old.kind, Literal(_) | Name(_) | Dice { .. } | Lookup { .. });
+    let is_single =
+        matches!(*old.kind, Literal(_) | Name(_) | Dice { .. } | Lookup { .. } | Call { .. });
     if is_single && !originals(new).iter().any(counts_dice) { text } else { format!("({text})") }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! The result compiles from the main file's folder, and behaves as the rule set does.
 
-mod formulas;
+pub(super) mod formulas;
 mod statements;
 
 use std::path::{Path, PathBuf};
