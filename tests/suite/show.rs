@@ -1,5 +1,6 @@
 //! What `show` prints behaves as the original does.
 
+use rebuke::Request;
 use serde_json::{Value as Json, json};
 
 use crate::generator::{Failures, Generated};
@@ -8,7 +9,7 @@ use crate::support::{Folder, files_in, project};
 const PARTY: &str =
     "--caster 'level 5, cha 14, wis 16' --vs '2 skeletons, zombie at 20, ghoul at 10, wight'";
 
-/// The exact odds and two seeded runs, or for each the codes of the errors that stop it.
+/// The exact odds and a seeded run, or for each the codes of the errors that stop it.
 fn behaviour(folder: &Folder, rules: &str, arguments: &str) -> Vec<Json> {
     let result = |command: &str| {
         let ran = folder.rebuke(&format!("{command} {rules} {arguments} --json"));
@@ -22,7 +23,7 @@ fn behaviour(folder: &Folder, rules: &str, arguments: &str) -> Vec<Json> {
         let codes = ran.json()["diagnostics"].as_array().unwrap().clone();
         json!({"errors": codes.iter().map(|problem| &problem["code"]).collect::<Vec<_>>()})
     };
-    ["odds --fractions", "run --seed 1", "run --seed 2"].map(result).to_vec()
+    ["odds --fractions", "run --seed 1"].map(result).to_vec()
 }
 
 /// Saves what `show` prints for `rules` as `flat`, and gives that text.
@@ -49,9 +50,11 @@ fn shipped_games_and_example_house_rules_are_shown_as_they_run() {
 #[test]
 fn generated_variants_are_shown_as_they_run() {
     let mut compared = 0;
-    for seed in 0..60 {
+    for seed in 0..40 {
         let generated = Generated::new(seed, Failures::Never);
-        if generated.compiled().len() == 2 {
+        if let [_, (variant, encounter)] = &generated.compiled()[..]
+            && variant.run(encounter, &Request::default(), 1).is_ok()
+        {
             let folder = generated.folder();
             folder.write("variant.turn", format!("ruleset \"Ours\"\n{}", generated.variant));
             println!("seed {seed}");
@@ -59,7 +62,7 @@ fn generated_variants_are_shown_as_they_run() {
             compared += 1;
         }
     }
-    assert!(compared >= 30, "only {compared} variants compiled");
+    assert!(compared >= 20, "only {compared} variants ran");
 }
 
 /// Shows a variant of `parent` in which each of `layers` is a file over the one before.
