@@ -14,7 +14,7 @@ use crate::compile::calls::{FACTS, FUNCTIONS};
 use crate::compile::merged::heading;
 use crate::compile::ruleset::UNAFFECTED;
 use crate::script::COMMANDS;
-use crate::syntax::lines::{Block, IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
+use crate::syntax::lines::{BlockKind, IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
 use crate::syntax::tokens::{TokenKind, first_word, is_letter, tokens};
 
 /// All that fits at a place. The editor narrows it by what has been typed.
@@ -79,10 +79,10 @@ fn statement_so_far(cursor: &Span) -> Option<&str> {
     Some(&line[start..])
 }
 
-fn block_at(ruleset: &Ruleset, cursor: &Span) -> Block {
+fn block_at(ruleset: &Ruleset, cursor: &Span) -> BlockKind {
     let file = ruleset.files.iter().find(|file| cursor.is_in(&file.source));
     let last = file.and_then(|file| file.segments.iter().rfind(|s| s.span.start < cursor.start));
-    last.filter(|last| !last.closes()).map_or(Block::TopLevel, |last| last.block)
+    last.filter(|last| !last.closes()).map_or(BlockKind::TopLevel, |last| last.block)
 }
 
 /// The items so far, by label.
@@ -94,24 +94,24 @@ struct Offers<'a> {
 
 impl Offers<'_> {
     /// Offers what can follow `before`, the statement so far.
-    fn after(&mut self, before: &str, block: Block) {
+    fn after(&mut self, before: &str, block: BlockKind) {
         let words: Vec<&str> = crate::base::text::words(before).collect();
         match (block, &words[..]) {
-            (Block::Table, _) => {}
+            (BlockKind::Table, _) => {}
             (_, [.., owner]) if before.ends_with('.') => self.members(owner),
-            (Block::Example, []) => {
+            (BlockKind::Example, []) => {
                 self.keywords(&["caster", "undead", "expect"]);
                 self.keywords(&COMMANDS.map(|command| command.0));
                 self.names(|category| category == Category::Action);
             }
-            (Block::Example, [owner @ ("caster" | "undead"), ..]) => self.members(owner),
-            (Block::Action, []) => {
+            (BlockKind::Example, [owner @ ("caster" | "undead"), ..]) => self.members(owner),
+            (BlockKind::Action, []) => {
                 self.keywords(&IN_ACTION);
                 self.keywords(&["change", "remove", "allow"]);
                 self.formulas();
             }
-            (Block::Outcome, []) => self.keywords(&IN_OUTCOME),
-            (Block::TopLevel, []) if before.trim().is_empty() => {
+            (BlockKind::Outcome, []) => self.keywords(&IN_OUTCOME),
+            (BlockKind::TopLevel, []) if before.trim().is_empty() => {
                 self.keywords(&TOP_LEVEL);
                 // An indented line may carry on a formula.
                 if !before.is_empty() {
@@ -122,10 +122,10 @@ impl Offers<'_> {
                 self.names(|category| category == Category::Action);
             }
             (
-                Block::Action,
+                BlockKind::Action,
                 ["change" | "remove", "rule" | "require" | "afterwards"] | [.., "before" | "after"],
             ) => self.names(|category| category == Category::Rule),
-            (Block::TopLevel, ["change" | "remove"]) => {
+            (BlockKind::TopLevel, ["change" | "remove"]) => {
                 self.keywords(&["action", "outcome", "stat", "table"]);
                 self.names(Category::is_definition);
             }

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use features::Abilities;
-use transport::{Reply, RpcError, reply, send};
+use transport::{RpcError, RpcResult, reply, send};
 use workspace::{CheckedFile, OpenFiles};
 
 /// The files whose changes on disk can change what a check finds.
@@ -119,7 +119,7 @@ impl Server {
         Some(())
     }
 
-    fn answer(&mut self, method: &str, params: &Json) -> Reply {
+    fn answer(&mut self, method: &str, params: &Json) -> RpcResult {
         match (self.phase, method) {
             (Phase::Starting, "initialize") => {
                 self.phase = Phase::Serving;
@@ -142,10 +142,10 @@ impl Server {
     }
 
     /// The answer is null for a file that is not open.
-    fn about_file(&mut self, method: &str, params: &Json) -> Reply {
+    fn about_file(&mut self, method: &str, params: &Json) -> RpcResult {
         let editor = &self.editor;
         let at = || read(&params["position"]);
-        let job: &dyn Fn(&CheckedFile) -> Reply = match method {
+        let job: &dyn Fn(&CheckedFile) -> RpcResult = match method {
             "textDocument/hover" => &|file| Ok(file.hover(at()?, editor).into()),
             "textDocument/definition" => &|file| Ok(file.definition(at()?).into()),
             "textDocument/completion" => &|file| Ok(file.completions(at()?)),
@@ -160,12 +160,12 @@ impl Server {
     }
 }
 
-fn read<'a, T: Deserialize<'a>>(param: &'a Json) -> Reply<T> {
+fn read<'a, T: Deserialize<'a>>(param: &'a Json) -> RpcResult<T> {
     T::deserialize(param).map_err(|error| (RpcError::InvalidParams, error.to_string()))
 }
 
 /// Keeps a bug that one half-typed file sets off from ending the help with every other.
-fn survive<T>(work: impl FnOnce() -> T) -> Reply<T> {
+fn survive<T>(work: impl FnOnce() -> T) -> RpcResult<T> {
     catch_unwind(AssertUnwindSafe(work))
         .map_err(|_| (RpcError::Internal, "rebuke has a bug; see the server's log".to_owned()))
 }

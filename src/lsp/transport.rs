@@ -17,7 +17,7 @@ pub enum RpcError {
 }
 
 /// A request's result, or why it has none.
-pub type Reply<T = Json> = Result<T, (RpcError, String)>;
+pub type RpcResult<T = Json> = Result<T, (RpcError, String)>;
 
 /// Each message as it arrives. One that is not JSON arrives as null.
 pub fn incoming() -> Receiver<Json> {
@@ -53,7 +53,7 @@ pub fn send(mut message: Json) -> io::Result<()> {
     output.flush()
 }
 
-pub fn reply(id: &Json, reply: Reply) -> io::Result<()> {
+pub fn reply(id: &Json, reply: RpcResult) -> io::Result<()> {
     send(match reply {
         Ok(result) => json!({ "id": id, "result": result }),
         Err((code, why)) => json!({ "id": id, "error": { "code": code as i32, "message": why } }),

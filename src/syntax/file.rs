@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::ast::{Allow, File, Row, Statement, StatementKind};
-use super::lines::{Block, IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
+use super::lines::{BlockKind, IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
 use super::parts::{Part, parse_line};
 use super::tokens::{self, TokenKind, code, first_word};
 use super::{Rule, expected, formula, repair, statement};
@@ -31,7 +31,7 @@ pub fn parse(source: &Arc<Source>) -> (File, Vec<Diagnostic>) {
         waiting: Vec::new(),
         brace: Cell::new(0),
     };
-    while let Some(next) = reader.peek(Block::TopLevel) {
+    while let Some(next) = reader.peek(BlockKind::TopLevel) {
         reader.take(&next);
         if next.opens() || next.closes() {
             reader.stray(&next.span);
@@ -62,7 +62,7 @@ struct FileParser {
 
 impl FileParser {
     /// The next segment, if the text ahead lies in `block`.
-    fn peek(&self, block: Block) -> Option<Segment> {
+    fn peek(&self, block: BlockKind) -> Option<Segment> {
         let from = self.file.segments.last().map_or(0, |last| last.span.end);
         segment(&self.file.source, from, block)
     }
@@ -122,7 +122,7 @@ impl FileParser {
             return None;
         }
         // A misspelt `then` or `else` cuts a statement in two.
-        if let Some(next) = self.peek(Block::TopLevel)
+        if let Some(next) = self.peek(BlockKind::TopLevel)
             && !next.begins_with(expected::keywords())
             && !near(first_word(next.span.text()), JOINING).is_empty()
             && let Some(problem) = repair::diagnose(entry, &line.to(&next.span))
@@ -142,10 +142,10 @@ impl FileParser {
 
     fn block(&mut self, statement: &mut Statement) {
         let block = match statement.kind {
-            StatementKind::Table(_) => Block::Table,
-            StatementKind::Example(_) => Block::Example,
-            StatementKind::Action(_) => Block::Action,
-            StatementKind::Outcome(_) => Block::Outcome,
+            StatementKind::Table(_) => BlockKind::Table,
+            StatementKind::Example(_) => BlockKind::Example,
+            StatementKind::Action(_) => BlockKind::Action,
+            StatementKind::Outcome(_) => BlockKind::Outcome,
             _ => return,
         };
         let heading = statement.span.clone();
@@ -154,7 +154,7 @@ impl FileParser {
         let has_clause = first.as_ref().is_some_and(|first| first.begins_with(&IN_OUTCOME));
         if let Some(brace) = opening {
             self.take(brace);
-        } else if block == Block::Outcome && !has_clause {
+        } else if block == BlockKind::Outcome && !has_clause {
             return;
         } else {
             self.unbalanced(&heading, "`{` is missing after this line", &heading.after(), " {");
@@ -177,7 +177,7 @@ impl FileParser {
     }
 
     /// Takes the next segment of a block, unless the block has ended without its `}`.
-    fn next_in(&mut self, block: Block) -> Option<Segment> {
+    fn next_in(&mut self, block: BlockKind) -> Option<Segment> {
         let next = self.peek(block).filter(|next| !self.left_block(next))?;
         self.take(&next);
         Some(next)
@@ -233,10 +233,10 @@ impl FileParser {
             let keywords = [&IN_ACTION[..], &IN_OUTCOME, &["caster"]].concat();
             first.span.text().starts_with(['{', '|']) || first.begins_with(&keywords)
         };
-        if !self.peek(Block::Unknown).is_some_and(in_block) {
+        if !self.peek(BlockKind::Unknown).is_some_and(in_block) {
             return;
         }
-        while let Some(next) = self.next_in(Block::Unknown).filter(|next| !next.closes()) {
+        while let Some(next) = self.next_in(BlockKind::Unknown).filter(|next| !next.closes()) {
             if !next.opens() {
                 self.file.broken.push(next.span);
             }

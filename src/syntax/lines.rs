@@ -24,7 +24,7 @@ pub const JOINING: [&str; 18] = [
 
 /// What kind of block a part of a file lies in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Block {
+pub enum BlockKind {
     TopLevel,
     Action,
     Outcome,
@@ -38,7 +38,7 @@ pub enum Block {
 #[derive(Clone, Debug)]
 pub struct Segment {
     pub span: Span,
-    pub block: Block,
+    pub block: BlockKind,
 }
 
 impl Segment {
@@ -57,20 +57,20 @@ impl Segment {
     /// The rule of the grammar that reads it. Rows and commands have none.
     pub fn entry(&self) -> Option<Rule> {
         match self.block {
-            Block::TopLevel => Some(Rule::top_level),
-            Block::Action => Some(Rule::in_action),
-            Block::Outcome => Some(Rule::in_outcome),
-            Block::Table => self.begins_with(&["allow"]).then_some(Rule::in_outcome),
-            Block::Example | Block::Unknown => None,
+            BlockKind::TopLevel => Some(Rule::top_level),
+            BlockKind::Action => Some(Rule::in_action),
+            BlockKind::Outcome => Some(Rule::in_outcome),
+            BlockKind::Table => self.begins_with(&["allow"]).then_some(Rule::in_outcome),
+            BlockKind::Example | BlockKind::Unknown => None,
         }
     }
 }
 
 /// The first segment after the offset `from`, where the text lies in `block`.
-pub fn segment(source: &Arc<Source>, from: usize, block: Block) -> Option<Segment> {
+pub fn segment(source: &Arc<Source>, from: usize, block: BlockKind) -> Option<Segment> {
     let text = &source.text()[from..];
-    let rows = matches!(block, Block::Table | Block::Unknown);
-    let one_line = rows || block == Block::Example;
+    let rows = matches!(block, BlockKind::Table | BlockKind::Unknown);
+    let one_line = rows || block == BlockKind::Example;
     let mut code = tokens::cut(text, rows).filter(|token| token.kind != TokenKind::Comment);
     let first = code.find(|token| token.text != ";")?;
     let mut last = first;

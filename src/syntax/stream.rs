@@ -4,7 +4,7 @@
 
 use super::Rule;
 use super::ast::{File, Row, StatementKind};
-use super::lines::{Block, Segment};
+use super::lines::{BlockKind, Segment};
 use super::parts::{Part, parse_line};
 use super::tokens::{TokenKind, code, tokens};
 use crate::base::source::Span;
@@ -73,7 +73,7 @@ impl TokenStream<'_> {
             for part in parts.filter(|part| part.rule() != Rule::EOI) {
                 self.part(&part, entry);
             }
-        } else if segment.block == Block::Table {
+        } else if segment.block == BlockKind::Table {
             self.push(line.clone(), self.row(line));
         } else {
             for token in code(line.text()) {

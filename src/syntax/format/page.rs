@@ -100,7 +100,7 @@ impl TidyPage {
                 return;
             }
             (TokenRole::Row(_) | TokenRole::Ruler, _) => {
-                text = self.rows.next().map_or(text, Cow::from)
+                text = self.rows.next().map_or(text, Cow::from);
             }
             (TokenRole::Open, _) => self.in_block = true,
             (TokenRole::Parsed(Rule::open | Rule::open_square, _), _) => self.brackets += 1,
