@@ -5,6 +5,8 @@ import typescript from "typescript-eslint";
 export default defineConfig(
   globalIgnores(["binding", "dist", "engine/dist", "engine/wasm", "test-results"]),
   js.configs.recommended,
+  // `tsc` checks the scripts' names, and knows Node's.
+  { files: ["scripts/*.js", "tests/*.js"], rules: { "no-undef": "off" } },
   {
     files: ["**/*.ts", "**/*.tsx"],
     extends: [typescript.configs.strictTypeChecked, typescript.configs.stylisticTypeChecked],

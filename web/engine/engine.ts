@@ -23,11 +23,22 @@ type Reply =
 /** A set of files, and everything that rebuke can do with them. */
 export class Engine {
   readonly #session: Session;
+  readonly #memory: WebAssembly.Memory;
 
   /** `wasm` is the compiled `rebuke/wasm`. In Node, `load()` finds it. */
   constructor(wasm: WebAssembly.Module) {
-    initSync({ module: wasm });
+    this.#memory = initSync({ module: wasm }).memory;
     this.#session = new Session();
+  }
+
+  /** The memory of all the engines in this thread. It never shrinks. */
+  get bytesHeld(): number {
+    return this.#memory.buffer.byteLength;
+  }
+
+  /** Frees its files, jobs and fight. It cannot be used again. */
+  free(): void {
+    this.#session.free();
   }
 
   /** Adds or replaces a file. A name can have folders in it, with `/` between them. */

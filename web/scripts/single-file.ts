@@ -6,7 +6,10 @@ import { gzipSync } from "node:zlib";
 
 import type { Plugin, Rollup } from "vite";
 
+import { npmNotices } from "./notices.js";
+
 const WASM = new URL("../engine/wasm/rebuke_bg.wasm", import.meta.url);
+const CRATE_NOTICES = new URL("../engine/wasm/notices.txt", import.meta.url);
 const MOST_BYTES = 2_000_000;
 
 function policy(script: string): string {
@@ -45,12 +48,12 @@ function before(html: string, mark: string, text: string): string {
 function inlined(html: string, bundle: Rollup.OutputBundle): string {
   let script = "";
   let style = "";
-  let notices = "";
+  let notices = readFileSync(CRATE_NOTICES, "utf8");
   for (const [name, file] of Object.entries(bundle)) {
     if (name.endsWith(".html")) continue;
     if (file.type === "chunk") {
       script += file.code.replace(/<(?=\/script|!--)/gi, "\\x3C");
-      notices = "";
+      notices += npmNotices(file.moduleIds);
     } else if (name.endsWith(".css")) {
       style += String(file.source);
     } else {

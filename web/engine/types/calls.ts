@@ -1,3 +1,4 @@
+import type { Case } from "./document.js";
 import type { Completions, Heading, Highlight, Hover, Inherited, Problem } from "./editor.js";
 import type { FightState, FightView, Step } from "./fight.js";
 import type {
@@ -79,6 +80,9 @@ export interface WorkspaceCalls {
   new_encounter: Call<{ file: string }, string>;
   run: Reporting<RunRequest, Attempt>;
   odds: Reporting<OddsRequest, Odds>;
+  /** For a square of a grid, whose case is `{ ...grid.case, ...row.case, ...column.case }`. */
+  case_odds: Reporting<{ case: Case }, Odds>;
+  case_run: Reporting<{ case: Case; seed: number }, Attempt>;
   compare: Reporting<CompareRequest, Comparison>;
   handout: Reporting<HandoutRequest, Handout>;
 }

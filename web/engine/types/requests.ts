@@ -121,6 +121,6 @@ export interface Output {
   detail?: "text" | "poster" | "page";
   /** Also write it out, as its `text`. */
   format?: Format;
-  /** Write out only this block of its document, or only one of the block's grids or pictures. */
+  /** Write out only this block of its document, or only one of the block's grids or charts. */
   part?: { block: number; item?: number };
 }

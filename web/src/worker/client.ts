@@ -4,6 +4,7 @@ import type { EditorCalls, RequestOf, ResultOf, WorkspaceCalls } from "../../eng
 import type { Answer } from "./answer.js";
 import { FightClient } from "./fight.js";
 import { type AskOptions, type Files, Lane } from "./lane.js";
+import { bundledNotices, carriedData, copyOfPage } from "./page.js";
 
 export { type Answer, STOPPED } from "./answer.js";
 export type { AskOptions, FightClient, Files };
@@ -75,3 +76,12 @@ export class Client {
     this.#jobs.close();
   }
 }
+
+const exposed = { Client, bundledNotices, carriedData, copyOfPage };
+
+declare global {
+  /** The engine's side of the page, for the browser's console and for tests of the built file. */
+  var rebuke: typeof exposed;
+}
+
+globalThis.rebuke = exposed;

@@ -1,7 +1,7 @@
 // One worker and its queue. Calls take turns, so a long job holds up no other for long.
 
 import { type Answer, BROKE_DOWN, CANNOT_START, TOO_SLOW } from "./answer.js";
-import type { Call, Order, Receipt } from "./messages.js";
+import type { Call, Delivery, Order } from "./messages.js";
 import { compiledEngine } from "./page.js";
 import EngineWorker from "./worker.js?worker&inline";
 
@@ -9,6 +9,8 @@ import EngineWorker from "./worker.js?worker&inline";
 const GRACE_MS = 250;
 /** How long a worker may go without a word. */
 const PATIENCE_MS = 15_000;
+/** An engine's memory never shrinks, and it keeps every word that it has read. Past this, it goes. */
+const MOST_BYTES = 256 << 20;
 
 /** The text of each file, by its name. */
 export type Files = ReadonlyMap<string, string>;
@@ -34,6 +36,7 @@ interface Task extends AskOptions {
 /** A worker, with what it has been told. */
 interface Hand {
   worker: Worker;
+  hasEngine: boolean;
   files: Files;
   dropped: number[];
 }
@@ -41,13 +44,15 @@ interface Hand {
 export class Lane {
   #wasm: WebAssembly.Module | undefined;
   #hand: Hand | undefined;
-  #isNew = true;
   #queue: Task[] = [];
   #current: Task | undefined;
   #timer: number | undefined;
   #lastId = 0;
 
-  /** `onLoss` hears that a worker was stopped, and with it all that it held but the files. */
+  /**
+   * `onLoss` is for a worker that holds more than files. It hears when that worker is stopped,
+   * which is then never done only to save memory.
+   */
   constructor(private readonly onLoss?: () => void) {
     this.#hand = this.#hire();
   }
@@ -97,14 +102,13 @@ export class Lane {
     } catch {
       return undefined;
     }
-    worker.onmessage = (event: MessageEvent<Receipt>) => {
+    worker.onmessage = (event: MessageEvent<Delivery>) => {
       this.#receive(event.data);
     };
     worker.onerror = () => {
       this.#dismiss(CANNOT_START);
     };
-    this.#isNew = true;
-    return { worker, files: new Map(), dropped: [] };
+    return { worker, hasEngine: false, files: new Map(), dropped: [] };
   }
 
   /** Gives the worker its next order, if it is free. */
@@ -120,19 +124,19 @@ export class Lane {
     }
 
     const order: Order = { id: task.id, files: [], dropped: hand.dropped.splice(0) };
-    if (this.#isNew) order.wasm = this.#wasm;
+    if (!hand.hasEngine) order.wasm = this.#wasm;
     if (!task.isBegun) {
       order.call = task.call;
       order.files = changes(hand.files, task.files);
       hand.files = task.files;
     }
-    this.#isNew = false;
+    hand.hasEngine = true;
     task.isBegun = true;
     hand.worker.postMessage(order);
     this.#allow(PATIENCE_MS);
   }
 
-  #receive(receipt: Receipt): void {
+  #receive({ receipt, bytesHeld }: Delivery): void {
     if (receipt.status === "trapped") {
       console.error(receipt.reason);
       this.#dismiss(BROKE_DOWN);
@@ -145,6 +149,8 @@ export class Lane {
       this.#queue.push(task);
       task.onProgress?.(receipt.progress);
     }
+    const isIdle = !this.#current && !this.#queue.some((waiting) => waiting.isBegun);
+    if (isIdle && bytesHeld > MOST_BYTES && !this.onLoss) this.#dismiss({ status: "dropped" });
     this.#next();
   }
 

@@ -26,3 +26,9 @@ export type Receipt =
   | { status: "more"; progress: number }
   /** The engine broke down, and the worker is of no more use. */
   | { status: "trapped"; reason: string };
+
+export interface Delivery {
+  receipt: Receipt;
+  /** The size of the engine's memory. */
+  bytesHeld: number;
+}

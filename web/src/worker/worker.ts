@@ -1,7 +1,7 @@
 // The worker: an engine that does as it is told, a moment at a time.
 
 import { Engine, type Job, RebukeError } from "../../engine/index.js";
-import type { Order, Receipt } from "./messages.js";
+import type { Delivery, Order, Receipt } from "./messages.js";
 
 /** How long to go on with a job before the page has its say again. */
 const MOMENT_MS = 30;
@@ -45,5 +45,6 @@ function receiptFor(order: Order): Receipt {
 }
 
 addEventListener("message", (event: MessageEvent<Order>) => {
-  postMessage(receiptFor(event.data));
+  const receipt = receiptFor(event.data);
+  postMessage({ receipt, bytesHeld: engine?.bytesHeld ?? 0 } satisfies Delivery);
 });
