@@ -13,7 +13,7 @@ use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::stats::{Owner, StatId};
+use crate::compile::stats::StatId;
 
 /// After this many problems, no more warnings are given and no more near names are looked for.
 const PATIENCE: usize = 10;
@@ -58,7 +58,7 @@ impl<'a> Kinds<'a> {
                 } else {
                     Some(self.stranger(kind, is_described, problems)?)
                 };
-                let id = self.ruleset.stat(Owner::Undead, "kind")?;
+                let id = self.ruleset.known.kind?;
                 stats[id] = match &name {
                     Some(name) => Some(Value::Word(Word::new(name))),
                     None => problems.keep(reading::value(&self.ruleset.stats[id], kind)),

@@ -262,9 +262,9 @@ impl<'a> Mender<'a> {
 
     fn quote_unless(&mut self, next: &str, is_valid: bool) {
         if is_valid {
-            self.keep(next)
+            self.keep(next);
         } else {
-            self.replace(next, &serde_json::Value::from(next).to_string())
+            self.replace(next, &serde_json::Value::from(next).to_string());
         }
     }
 

@@ -110,7 +110,7 @@ impl Encounter {
 fn save_stats(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
     let mut changed = creature.changed.clone();
     let [hd, plus, stars] = printed_hit_dice(ruleset);
-    let kind = ruleset.stat(Owner::Undead, "kind");
+    let kind = ruleset.known.kind;
     if kind.is_some_and(|kind| changed.contains(&kind)) {
         // Its bestiary no longer gives its name or its stats.
         put(section, &["name"], Some((*creature.name).into()));

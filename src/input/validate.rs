@@ -100,7 +100,8 @@ pub fn assign(
 
 /// The stats that printed Hit Dice give: the dice, the plus and the stars.
 pub fn printed_hit_dice(ruleset: &Ruleset) -> [StatId; 3] {
-    ["hd", "hd_plus", "hd_stars"].map(|name| ruleset.stat(Owner::Undead, name).expect("core"))
+    let known = ruleset.known;
+    [known.hd, known.hd_plus, known.hd_stars].map(|id| id.expect("every rule set has it"))
 }
 
 impl<'a> Validator<'a> {
@@ -184,10 +185,10 @@ impl<'a> Validator<'a> {
         for (purpose, Field { value, .. }) in &given {
             match *purpose {
                 Purpose::Name if value.is_filled() => {
-                    name = self.problems.keep(value.name()).map(Into::into)
+                    name = self.problems.keep(value.name()).map(Into::into);
                 }
                 Purpose::Count => {
-                    count = self.problems.keep(reading::count("count", value)).unwrap_or(1)
+                    count = self.problems.keep(reading::count("count", value)).unwrap_or(1);
                 }
                 Purpose::Kind
                     if value.is_filled()

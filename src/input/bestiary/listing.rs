@@ -13,6 +13,7 @@ use crate::compile::Ruleset;
 use crate::compile::stats::StatId;
 use crate::input::ENOUGH_PROBLEMS;
 
+/// Every monster, with its stats and its mistakes.
 pub struct Listing {
     /// The stats that the rules read and that some monster has.
     pub columns: Vec<StatId>,
@@ -37,8 +38,9 @@ impl Listing {
         let sources = || ruleset.bestiaries.iter().chain(own);
         let bestiary = Bestiary::under(ruleset, own, &[])?;
         let mut profiler = Profiler::new(ruleset);
-        let (mut rows, mut diagnostics, mut warned) =
-            (Vec::new(), Vec::new(), FxHashSet::default());
+        let mut rows = Vec::new();
+        let mut diagnostics = Vec::new();
+        let mut warned = FxHashSet::default();
         for monster in bestiary.monsters() {
             let profile = profiler.read(monster);
             // Where the cells have slipped, what is wrong with each is beside the point.

@@ -23,9 +23,6 @@ use crate::base::text::{normalise, quoted};
 use crate::compile::stats::Owner;
 use crate::compile::{Loader, Ruleset};
 
-/// What the name of a bestiary ends with, where another file gives it.
-const EXTENSIONS: [&str; 5] = ["csv", "tsv", "md", "toml", "json"];
-
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
 pub struct Bestiary {
@@ -76,18 +73,12 @@ impl Bestiary {
         own: &[Arc<Source>],
         links: &[(Span, Arc<Source>)],
     ) -> Result<Self> {
-        Self::gathered(
-            &Vec::from_iter(ruleset.bestiaries.iter().chain(own)),
-            |source| match ruleset
-                .links
-                .iter()
-                .chain(links)
-                .find(|link| Arc::ptr_eq(&link.1, source))
-            {
+        Self::gathered(&ruleset.bestiaries.iter().chain(own).collect::<Vec<_>>(), |source| {
+            match ruleset.links.iter().chain(links).find(|link| Arc::ptr_eq(&link.1, source)) {
                 Some((path, _)) => read_unseen(ruleset, path, source),
                 None => read(source),
-            },
-        )
+            }
+        })
     }
 
     fn gathered(
@@ -226,13 +217,12 @@ impl Bestiary {
 /// nor where a link leads may be a file of another sort.
 pub fn open(path: &str, from: &Source, loader: &dyn Loader) -> Result<Arc<Source>, String> {
     let check = |path: &Path| {
-        if EXTENSIONS.contains(&extension(path).as_str()) {
+        // SHIM: a Markdown table is a bestiary too. This goes once `extensions` lists `md`.
+        if ShippedKind::Bestiaries.accepts(path) || extension(path) == "md" {
             return Ok(());
         }
-        Err(format!(
-            "a bestiary's name ends in {}",
-            quoted(EXTENSIONS.map(|end| format!(".{end}")), "or")
-        ))
+        let endings = ShippedKind::Bestiaries.extensions().iter().map(|end| format!(".{end}"));
+        Err(format!("a bestiary's name ends in {}", quoted(endings, "or")))
     };
     check(Path::new(path))?;
     let source = loader.load(path, from)?;

@@ -55,7 +55,8 @@ impl<'a> Profiler<'a> {
         if let Some(&column) = self.columns.get(heading) {
             return column;
         }
-        let (ruleset, name) = (self.ruleset, normalise(heading));
+        let ruleset = self.ruleset;
+        let name = normalise(heading);
         let like = |test: fn(&str, &str) -> bool| {
             self.needed.iter().copied().find(|&id| {
                 let stat = &ruleset.stats[id];
@@ -76,7 +77,9 @@ impl<'a> Profiler<'a> {
     pub fn read(&mut self, monster: &Monster) -> Profile {
         let ruleset = self.ruleset;
         let mut stats = vec![None; ruleset.stats.len()];
-        let (mut given, mut slips, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+        let mut given = Vec::new();
+        let mut slips = Vec::new();
+        let mut faults = Vec::new();
         for field in monster.entry.fields.iter().filter(|field| !is_blank(&field.value)) {
             let column = self.column(field.key.text());
             given.extend(column.stat.map(|id| (id, field)));
@@ -105,7 +108,7 @@ impl<'a> Profiler<'a> {
                 faults.push((id, slip(&field.key, &ruleset.stats[id])));
             }
         }
-        if let Some(id) = ruleset.stat(Owner::Undead, "kind") {
+        if let Some(id) = ruleset.known.kind {
             stats[id] = Some(Value::Word(Word::new(&monster.name)));
         }
         Profile { name: monster.name.as_str().into(), stats, faults }

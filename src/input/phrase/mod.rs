@@ -6,6 +6,7 @@
 mod details;
 mod mentions;
 
+// SHIM: goes once every caller takes these from `reading`.
 pub use super::reading::{is_any, is_comma, unquoted, words};
 use super::reading::{is_quoted, numeral};
 use super::roster::{Entry, Field, Token};
@@ -118,7 +119,8 @@ impl PhraseReader<'_> {
             words = &words[self.detail(words, entry)?..];
         }
         let is_past = |rest: &[Span]| ends(rest) || is_quoted(&rest[0]) || self.begins_detail(rest);
-        let (kind, rest) = words.split_at((0..).take_while(|&at| !is_past(&words[at..])).count());
+        let (kind, rest) =
+            words.split_at((0..words.len()).take_while(|&at| !is_past(&words[at..])).count());
         if !kind.is_empty() {
             give(entry, "kind", kind, joined(kind).into());
         }
