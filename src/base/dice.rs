@@ -11,6 +11,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::limits;
 use crate::base::number::Number;
 use crate::base::source::Span;
+use crate::base::value::Value;
 
 /// Which end of a roll counts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -38,6 +39,12 @@ impl Dice {
     /// The totals that they can show.
     pub fn totals(self) -> RangeInclusive<i64> {
         i64::from(self.kept)..=i64::from(self.kept * self.sides)
+    }
+
+    /// Each of those totals, from the least.
+    pub(crate) fn each_total(self) -> impl ExactSizeIterator<Item = Value> {
+        let most = self.kept * self.sides;
+        (self.kept..most + 1).map(|total| Value::whole(total.into()))
     }
 
     /// The total of the kept dice among `faces`.

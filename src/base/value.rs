@@ -107,15 +107,14 @@ impl Value {
         let Self::Word(code) = self else {
             return Some([Number::ZERO, Number::ONE, self.as_number()?]);
         };
-        let text = code.as_str().to_lowercase().replace(' ', "");
-        let (count, rest) = text.split_once('d')?;
-        let (sides, plus) = rest.find(['+', '-']).map_or((rest, "0"), |at| rest.split_at(at));
-        let count = if count.is_empty() { Number::ONE } else { Number::parse(count)? };
-        Some([
-            count,
-            Number::parse(if sides == "%" { "100" } else { sides })?,
-            Number::parse(plus)?,
-        ])
+        let text = code.as_str().replace(' ', "");
+        let dice = WrittenDice::read(text.strip_prefix('+').unwrap_or(&text))?;
+        let plus = match dice.rest {
+            "" => Number::ZERO,
+            signed if signed.starts_with(['+', '-']) => Number::parse(signed)?,
+            _ => return None,
+        };
+        Some([dice.count, dice.sides, plus])
     }
 
     /// The parts of a cell: `7*` is 7 and `*`, `10, 19` is 10 and 19, and `T2d6` is `T` and `2d6`.
@@ -133,19 +132,46 @@ impl Value {
     }
 }
 
+/// Dice such as `d8`, `2D6` or `d%` at the start of some text.
+struct WrittenDice<'t> {
+    count: Number,
+    sides: Number,
+    rest: &'t str,
+}
+
+impl<'t> WrittenDice<'t> {
+    fn read(text: &'t str) -> Option<Self> {
+        let (count, rest) = split_digits(text);
+        let rest = rest.strip_prefix(['d', 'D'])?;
+        let (sides, rest) = match rest.strip_prefix('%') {
+            Some(rest) => ("100", rest),
+            None => split_digits(rest),
+        };
+        let count = if count.is_empty() { Number::ONE } else { Number::parse(count)? };
+        Some(Self { count, sides: Number::parse(sides)?, rest })
+    }
+}
+
+/// The digits that `text` begins with, and what follows them.
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
 /// The length of the number, the dice or the run of other characters that `text` begins with.
 fn first_part(text: &str) -> usize {
-    let digits = |from: usize| from + text[from..].bytes().take_while(u8::is_ascii_digit).count();
-    let signed = |at: usize, signs: &[char]| {
-        Some(digits(at + text[at..].starts_with(signs).then_some(1)?)).filter(|&end| end > at + 1)
-    };
+    if Number::parse(text).is_some() {
+        return text.len();
+    }
     // `D4` is a code and a number, but `d4` and `2D4` are dice.
-    let dice = |count: usize| signed(count, if count > 0 { &['d', 'D'] } else { &['d'] });
-    match digits(0) {
-        _ if Number::parse(text).is_some() => text.len(),
-        count if let Some(end) = dice(count) => signed(end, &['+', '-']).unwrap_or(end),
-        0 => text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()),
-        count => count,
+    if let Some(dice) = WrittenDice::read(text).filter(|_| !text.starts_with('D')) {
+        let plus = dice.rest.strip_prefix(['+', '-']).map(split_digits);
+        let rest =
+            plus.filter(|(digits, _)| !digits.is_empty()).map_or(dice.rest, |(_, rest)| rest);
+        return text.len() - rest.len();
+    }
+    match split_digits(text) {
+        ("", _) => text.find(|c: char| c.is_ascii_digit()).unwrap_or(text.len()),
+        (digits, _) => digits.len(),
     }
 }
 

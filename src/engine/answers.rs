@@ -13,9 +13,7 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
-use crate::engine::attempt::{Question as Asked, Wanted};
-// SHIM: goes with `engine::fight`.
-pub use crate::engine::fight::{Player, Question};
+use crate::engine::attempt::{Question, Wanted};
 use crate::input::{phrase, reading};
 use crate::syntax::ast::DefinitionKind;
 
@@ -195,7 +193,7 @@ impl Given {
     }
 
     /// The report that the values ran out before `question`.
-    pub fn too_few(&self, question: &Asked) -> Diagnostic {
+    pub fn too_few(&self, question: &Question) -> Diagnostic {
         let whose = question.about.as_ref().map(|about| format!(" for {about}"));
         let message =
             format!("`{}` needs another value{}", question.name, whose.unwrap_or_default());

@@ -1,318 +1,35 @@
-//! The evaluator: the one place that says what each operation means.
+//! SHIM: the evaluator as the checker makes it, with a bare count for fuel. Delete this file once
+//! the checker uses `evaluator::Evaluator::new` and `search::Search`.
 
-use super::fault::{Fault, FaultKind};
-use super::program::{Node, NodeId, NodeKind, OUTCOME, Program, State, Term};
-use crate::base::dice::{self, Dice, Keep};
-use crate::base::number::Number;
-use crate::base::text::normalise;
+pub use super::evaluator::{Evaluated, Stop, number};
+use super::program::{Node, NodeId, Program, State, Term};
+use super::step::{Decision, FoldedRules};
+use crate::base::fuel::Fuel;
 use crate::base::value::Value;
-use crate::compile::expr::{ExprId, Fact, Op};
-use crate::compile::ruleset::VariableId;
-use crate::compile::stats::Domain;
-use crate::compile::types::Type;
-use crate::syntax::ast::Operator;
+use crate::compile::ruleset::Rule;
 
-/// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.
-#[derive(Clone, Debug)]
-pub enum Stop {
-    Roll(NodeId, Dice),
-    Choose(NodeId),
-    Fault(Box<Fault>),
-}
-
-pub type Evaluated<T> = Result<T, Stop>;
-
-#[cold]
-pub fn fault<T>(expr: ExprId, kind: FaultKind) -> Evaluated<T> {
-    Err(Stop::Fault(Box::new(Fault { expr, kind })))
-}
-
-/// Evaluates terms against a state. It writes nothing there but a budget's start.
 pub struct Evaluator<'a> {
     pub program: &'a Program<'a>,
     pub state: &'a mut State,
-    /// How many more nodes it may visit.
     pub fuel: &'a mut u64,
 }
 
+macro_rules! delegate {
+    ($($name:ident($($arg:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        pub fn $name(&mut self, $($arg: $type),*) -> Evaluated<$result> {
+            let mut fuel = Fuel::new(*self.fuel);
+            let result = super::evaluator::Evaluator::new(self.program, self.state, &mut fuel).$name($($arg),*);
+            *self.fuel = fuel.left();
+            result
+        }
+    )*};
+}
+
 impl Evaluator<'_> {
-    #[inline]
-    pub fn eval(&mut self, term: Term) -> Evaluated<Value> {
-        match term {
-            Term::Value(value) => Ok(value),
-            Term::Node(id) => self.node(id, &self.program.nodes[id]),
-        }
+    delegate! {
+        eval(term: Term) -> Value;
+        node(id: NodeId, node: &Node) -> Value;
+        decide(kind: &FoldedRules, rules: &[Rule]) -> Decision;
+        afterwards(kind: &FoldedRules, lines: &[Rule]) -> Vec<Decision>;
     }
-
-    /// Evaluates `term`, which is what is left of `expr`, to a number.
-    #[inline]
-    pub fn number(&mut self, term: Term, expr: ExprId) -> Evaluated<Number> {
-        number(self.eval(term)?, expr)
-    }
-
-    #[inline]
-    pub fn truth(&mut self, term: Term, expr: ExprId) -> Evaluated<bool> {
-        match self.eval(term)? {
-            Value::Truth(truth) => Ok(truth),
-            other => fault(expr, FaultKind::NotYesOrNo(other)),
-        }
-    }
-
-    /// Evaluates a node. `id` is used only to say which node needs an answer.
-    pub fn node(&mut self, id: NodeId, node: &Node) -> Evaluated<Value> {
-        match self.fuel.checked_sub(1) {
-            Some(fuel) => *self.fuel = fuel,
-            None => return fault(node.expr, FaultKind::TooMuchWork),
-        }
-        if let Some(&Some(known)) = node.kind.slot().and_then(|slot| self.state.get(slot)) {
-            return Ok(known);
-        }
-        match node.kind {
-            NodeKind::Apply(op) => self.apply(op, node),
-            NodeKind::Dice(_, keep) => match self.dice(node, keep)? {
-                dice if dice.kept == 0 => Ok(Value::whole(0)),
-                dice => Err(Stop::Roll(id, dice)),
-            },
-            NodeKind::Budget(slot) => {
-                let start = Value::Number(self.operand(node, 0)?);
-                if let Some(place) = self.state.get_mut(slot) {
-                    *place = Some(start);
-                }
-                Ok(start)
-            }
-            NodeKind::Choice(slot, variable) => {
-                let (default, _) = self.offer(node, variable)?;
-                if slot.is_some() { Err(Stop::Choose(id)) } else { Ok(default) }
-            }
-            NodeKind::Tally(_, fact) => Ok(of_nobody(fact)),
-            NodeKind::Outcome => {
-                Ok(self.state.get(OUTCOME).copied().flatten().unwrap_or(Value::None))
-            }
-            NodeKind::Group(fact) => {
-                node.args.chunks(3).try_fold(of_nobody(fact), |so_far, member| {
-                    let times = self.number(member[2], node.expr)?;
-                    self.gather(fact, node.expr, so_far, [member[0], member[1]], times)
-                })
-            }
-            NodeKind::Missing(creature) => fault(node.expr, FaultKind::Missing(creature)),
-            NodeKind::BadDefault(stat) => {
-                let (stat, value) = (&self.program.ruleset.stats[stat], self.eval(node.args[0])?);
-                fault(
-                    node.expr,
-                    FaultKind::NotAllowed { name: stat.name, value, allowed: stat.domain.clone() },
-                )
-            }
-            NodeKind::TooMuchWork => fault(node.expr, FaultKind::TooMuchWork),
-        }
-    }
-
-    /// The formula that a node's part came from.
-    fn part(&self, node: &Node, index: usize) -> ExprId {
-        self.program.ruleset.exprs[node.expr].args[index]
-    }
-
-    #[inline]
-    fn operand(&mut self, node: &Node, index: usize) -> Evaluated<Number> {
-        match self.eval(node.args[index])? {
-            Value::Number(number) => Ok(number),
-            other => fault(self.part(node, index), FaultKind::NotANumber(other)),
-        }
-    }
-
-    fn condition(&mut self, node: &Node, index: usize) -> Evaluated<bool> {
-        self.truth(node.args[index], self.part(node, index))
-    }
-
-    fn apply(&mut self, op: Op, node: &Node) -> Evaluated<Value> {
-        let args = &node.args;
-        let result = match op {
-            Op::Binary(operator) => return self.binary(operator, node),
-            Op::Not => return Ok(Value::Truth(!self.condition(node, 0)?)),
-            Op::If => {
-                let taken = if self.condition(node, 0)? { 1 } else { 2 };
-                return self.eval(args[taken]);
-            }
-            Op::Lookup(table) => return self.lookup(table, node),
-            Op::OfDice(at) => {
-                let cell = self.eval(args[0])?;
-                return match cell.as_dice() {
-                    Some(numbers) => Ok(Value::Number(numbers[usize::from(at)])),
-                    None => fault(self.part(node, 0), FaultKind::NotANumber(cell)),
-                };
-            }
-            Op::Part => {
-                let parts = self.eval(args[0])?.parts();
-                let index = self
-                    .operand(node, 1)?
-                    .as_whole()
-                    .and_then(|place| usize::try_from(place).ok()?.checked_sub(1));
-                return Ok(index
-                    .and_then(|index| parts.get(index))
-                    .copied()
-                    .unwrap_or(Value::None));
-            }
-            Op::Negate => Number::ZERO.minus(self.operand(node, 0)?),
-            Op::Floor => Some(Number::whole(self.operand(node, 0)?.floor())),
-            Op::Ceil => Some(Number::whole(self.operand(node, 0)?.ceil())),
-            Op::Round => Some(Number::whole(self.operand(node, 0)?.round())),
-            Op::Abs => {
-                let number = self.operand(node, 0)?;
-                Number::ZERO.minus(number).map(|negated| negated.max(number))
-            }
-            Op::Min | Op::Max => {
-                let pick = if op == Op::Min { Number::min } else { Number::max };
-                let first = self.operand(node, 0)?;
-                Some(
-                    (1..args.len())
-                        .try_fold(first, |best, at| Ok(pick(best, self.operand(node, at)?)))?,
-                )
-            }
-            Op::Clamp => {
-                Some(self.operand(node, 0)?.max(self.operand(node, 1)?).min(self.operand(node, 2)?))
-            }
-        };
-        exact(result, node.expr)
-    }
-
-    #[inline]
-    fn binary(&mut self, operator: Operator, node: &Node) -> Evaluated<Value> {
-        let truth = match operator {
-            Operator::And => self.condition(node, 0)? && self.condition(node, 1)?,
-            Operator::Or => self.condition(node, 0)? || self.condition(node, 1)?,
-            Operator::Is => self.same(node)?,
-            Operator::IsNot => !self.same(node)?,
-            _ => {
-                let (left, right) = (self.operand(node, 0)?, self.operand(node, 1)?);
-                match operator {
-                    Operator::Add => return exact(left.plus(right), node.expr),
-                    Operator::Subtract => return exact(left.minus(right), node.expr),
-                    Operator::Multiply => return exact(left.times(right), node.expr),
-                    Operator::Divide if right == Number::ZERO => {
-                        return fault(self.part(node, 1), FaultKind::DivisionByZero);
-                    }
-                    Operator::Divide => return exact(left.over(right), node.expr),
-                    Operator::Less => left < right,
-                    Operator::AtMost => left <= right,
-                    Operator::More => left > right,
-                    _ => left >= right,
-                }
-            }
-        };
-        Ok(Value::Truth(truth))
-    }
-
-    /// Codes are exact, but free text such as a `kind` matches a word however that is spelt.
-    fn same(&mut self, node: &Node) -> Evaluated<bool> {
-        let sides = (self.eval(node.args[0])?, self.eval(node.args[1])?);
-        let is_text =
-            |side| self.program.ruleset.exprs[self.part(node, side)].ty.can_be(&Type::TEXT);
-        Ok(match sides {
-            (Value::Word(a), Value::Word(b)) if a != b && (is_text(0) || is_text(1)) => {
-                normalise(a.as_str()) == normalise(b.as_str())
-            }
-            (a, b) => a == b,
-        })
-    }
-
-    fn lookup(&mut self, id: usize, node: &Node) -> Evaluated<Value> {
-        let table = &self.program.ruleset.tables[id];
-        let mut place = [0, 0];
-        for (index, axis) in table.axes.iter().enumerate() {
-            let key = self.eval(node.args[index])?;
-            *self.fuel = self.fuel.saturating_sub(axis.named.len() as u64 / 8);
-            match axis.find(key) {
-                Some(found) => place[index] = found,
-                None => {
-                    return fault(
-                        self.part(node, index),
-                        FaultKind::OffTable { table: id, axis: index, key },
-                    );
-                }
-            }
-        }
-        Ok(table.cells[place[0]][place[1]].value)
-    }
-
-    fn dice(&mut self, node: &Node, keep: Keep) -> Evaluated<Dice> {
-        let (count, sides) = (self.operand(node, 0)?, self.operand(node, 1)?);
-        let kept = if node.args.len() > 2 { self.operand(node, 2)? } else { count };
-        if let Err(bad) = dice::check(Some(count), Some(sides), Some(kept)) {
-            return fault(node.expr, FaultKind::BadDice(bad));
-        }
-        let [count, sides, kept] =
-            [count, sides, kept.min(count)].map(|number| number.floor() as u32);
-        Ok(Dice { count, sides, kept, keep: if kept == count { Keep::Highest } else { keep } })
-    }
-
-    /// A choice's default, and all that may be chosen.
-    pub fn offer(&mut self, node: &Node, variable: VariableId) -> Evaluated<(Value, Domain)> {
-        let (default, choice) =
-            (self.eval(node.args[0])?, &self.program.ruleset.variables[variable]);
-        let options = match node.args[..] {
-            [_, least, most] => Domain::Numbers {
-                whole: choice.whole,
-                least: self.eval(least)?.as_number(),
-                most: self.eval(most)?.as_number(),
-            },
-            _ => Domain::OneOf(choice.options.clone()),
-        };
-        if !options.contains(default) {
-            return fault(
-                node.expr,
-                FaultKind::NotAllowed { name: choice.name, value: default, allowed: options },
-            );
-        }
-        Ok((default, options))
-    }
-
-    /// Adds `times` like members, given as a `where` condition and a value, to a fact `so_far`.
-    pub fn gather(
-        &mut self,
-        fact: Fact,
-        expr: ExprId,
-        so_far: Value,
-        member: [Term; 2],
-        times: Number,
-    ) -> Evaluated<Value> {
-        let parts = &self.program.ruleset.exprs[expr].args;
-        if is_settled(fact, so_far) || !self.truth(member[0], parts[0])? {
-            return Ok(so_far);
-        }
-        if matches!(fact, Fact::Any | Fact::All) {
-            return Ok(Value::Truth(self.truth(member[1], parts[1])?));
-        }
-        let value = self.number(member[1], parts[1])?;
-        let result = match (fact, so_far.as_number()) {
-            (Fact::Highest, Some(so_far)) => Some(so_far.max(value)),
-            (Fact::Lowest, Some(so_far)) => Some(so_far.min(value)),
-            (Fact::Total, Some(so_far)) => value.times(times).and_then(|all| so_far.plus(all)),
-            _ => Some(value),
-        };
-        exact(result, expr)
-    }
-}
-
-/// A fact about an empty group.
-pub fn of_nobody(fact: Fact) -> Value {
-    match fact {
-        Fact::Total => Value::whole(0),
-        Fact::Highest | Fact::Lowest => Value::None,
-        Fact::Any => Value::NO,
-        Fact::All => Value::YES,
-    }
-}
-
-/// Whether no further member can change a fact.
-pub fn is_settled(fact: Fact, so_far: Value) -> bool {
-    matches!((fact, so_far), (Fact::Any, Value::YES) | (Fact::All, Value::NO))
-}
-
-#[inline]
-pub fn number(value: Value, expr: ExprId) -> Evaluated<Number> {
-    value.as_number().map_or_else(|| fault(expr, FaultKind::NotANumber(value)), Ok)
-}
-
-#[inline]
-pub fn exact(result: Option<Number>, expr: ExprId) -> Evaluated<Value> {
-    result.map_or_else(|| fault(expr, FaultKind::Overflow), |number| Ok(Value::Number(number)))
 }

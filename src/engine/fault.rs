@@ -9,11 +9,13 @@ use crate::base::text::{list, one_line, quoted};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::stats::{Domain, Owner, Stat};
+use crate::compile::ruleset::Outcome;
+use crate::compile::stats::{Domain, Stat};
 use crate::compile::table::Table;
 use crate::compile::types::Reads;
-use crate::state::FightState;
+use crate::state::{Creature, FightState, Origin};
 
+/// Something that went wrong in a formula.
 #[derive(Clone, Debug)]
 pub struct Fault {
     /// The formula to blame.
@@ -21,6 +23,7 @@ pub struct Fault {
     pub kind: FaultKind,
 }
 
+/// What went wrong.
 #[derive(Clone, Debug)]
 pub enum FaultKind {
     NotANumber(Value),
@@ -50,6 +53,13 @@ pub enum FaultKind {
     /// The undead at this index lacks a stat, or with no index the caster does.
     Missing(Option<usize>),
     TooMuchWork,
+}
+
+impl FaultKind {
+    /// A stat would get a value that it cannot have.
+    pub fn of_stat(stat: &Stat, value: Value) -> Self {
+        Self::NotAllowed { name: stat.name, value, allowed: stat.domain.clone() }
+    }
 }
 
 impl Fault {
@@ -129,24 +139,19 @@ impl Fault {
     pub fn report(
         &self,
         ruleset: &Ruleset,
-        encounter: &FightState,
+        fight: &FightState,
         caster: usize,
         undead: Option<usize>,
     ) -> Diagnostic {
+        let creature = |undead: Option<usize>| match undead {
+            Some(index) => &fight.undead[index],
+            None => &fight.casters[caster],
+        };
         if let FaultKind::Missing(lacking) = self.kind {
-            let (owner, index) =
-                lacking.map_or((Owner::Caster, caster), |index| (Owner::Undead, index));
-            return missing(ruleset, encounter, self.expr, owner, index);
+            return missing(ruleset, self.expr, creature(lacking));
         }
-        let problem = self.diagnostic(ruleset);
-        let about_undead = ruleset.exprs[self.expr].reads.has(Reads::UNDEAD);
-        let (owner, index) = undead
-            .filter(|_| about_undead)
-            .map_or((Owner::Caster, caster), |index| (Owner::Undead, index));
-        problem.at(
-            encounter.span(owner, index),
-            format!("for {}", encounter.side(owner)[index].label()),
-        )
+        let about = creature(undead.filter(|_| ruleset.exprs[self.expr].reads.has(Reads::UNDEAD)));
+        self.diagnostic(ruleset).at(&about.origin.span, format!("for {}", about.label()))
     }
 }
 
@@ -163,72 +168,49 @@ fn off_table(table: &Table, axis: usize, key: Value, span: &Span) -> Diagnostic 
     .help(format!("it has only {headings}; {help}"))
 }
 
-fn missing(
-    ruleset: &Ruleset,
-    encounter: &FightState,
-    expr: ExprId,
-    owner: Owner,
-    index: usize,
-) -> Diagnostic {
-    let (creature, span) = (&encounter.side(owner)[index], encounter.span(owner, index));
-    let in_toml = creature.origin.is_toml;
-    let (lacks, help) = match ruleset.exprs[expr].kind {
+fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
+    let Origin { span, is_toml, .. } = &*creature.origin;
+    let lacks = |what: &str| {
+        let message = format!("{} has no `{what}`, which these rules need", creature.name);
+        Diagnostic::error(Code::MissingStat, message).at(span, format!("`{what}` is missing here"))
+    };
+    match ruleset.exprs[expr].kind {
         ExprKind::Memory(outcome, memory) => {
-            let outcome = &ruleset.outcomes[outcome];
-            let (name, key) = (
-                outcome.name,
-                memory.map_or("rounds_left", |at| outcome.memories[at].name.as_str()),
-            );
-            if creature
-                .conditions
-                .iter()
-                .all(|condition| ruleset.outcomes[condition.outcome].name != name)
-            {
-                let message =
-                    format!("{} is not {name}, so it has no `{name}.{key}`", creature.label());
+            let Outcome { name, memories, .. } = &ruleset.outcomes[outcome];
+            let key = memory.map_or("rounds_left", |at| memories[at].name.as_str());
+            if creature.condition(outcome).is_none() {
+                let who = creature.label();
+                let message = format!("{who} is not {name}, so it has no `{name}.{key}`");
                 return Diagnostic::error(Code::MissingStat, message)
                     .at(&ruleset.exprs[expr].span, "needed here")
                     .at(span, "for this creature")
                     .help(format!("first test that `undead is {name}`"));
             }
-            let line = if in_toml {
+            let line = if *is_toml {
                 format!("conditions.{name} = {{ {key} = ... }}")
             } else {
                 format!("{name}.{key} ...")
             };
-            (format!("{name}.{key}"), format!("state it with `{line}`"))
+            lacks(&format!("{name}.{key}")).help(format!("state it with `{line}`"))
         }
         ExprKind::Stat(id) => {
-            let stat = &ruleset.stats[id];
-            let through = |other: &&Stat| {
-                other.name != stat.name
+            let Stat { name, domain, .. } = &ruleset.stats[id];
+            let sign = if *is_toml { " =" } else { "" };
+            let mut help = format!("add `{name}{sign} ...` with {domain}");
+            // It may be needed only for the default of another stat.
+            let would_do = |other: &&Stat| {
+                other.name != *name
                     && other.resets.is_empty()
                     && other.falls_to.is_none()
                     && ruleset.parts([other.read]).contains(&expr)
             };
-            let instead: Vec<Word> =
-                ruleset.stats.iter().filter(through).map(|other| other.name).collect();
-            let instead = if instead.is_empty() {
-                String::new()
-            } else {
-                format!(", or give {}", quoted(instead, "or"))
-            };
-            (
-                stat.name.to_string(),
-                format!(
-                    "add `{}{} ...` with {}{instead}",
-                    stat.name,
-                    if in_toml { " =" } else { "" },
-                    stat.domain
-                ),
-            )
+            let others: Vec<Word> =
+                ruleset.stats.iter().filter(would_do).map(|it| it.name).collect();
+            if !others.is_empty() {
+                help += &format!(", or give {}", quoted(others, "or"));
+            }
+            lacks(name.as_str()).help(help)
         }
-        _ => (ruleset.exprs[expr].span.text().to_owned(), String::new()),
-    };
-    Diagnostic::error(
-        Code::MissingStat,
-        format!("{} has no `{lacks}`, which these rules need", creature.name),
-    )
-    .at(span, format!("`{lacks}` is missing here"))
-    .help(help)
+        _ => lacks(ruleset.exprs[expr].span.text()),
+    }
 }

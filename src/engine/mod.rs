@@ -1,8 +1,8 @@
 //! The rules' meaning, written once, and the drivers that use it.
 //!
 //! [`simplify`] works out all of a creature's formulas that need no dice, which leaves a small
-//! [`program`]. [`eval`] and [`step`] run that program, and stop when they need a roll or a choice.
-//! Each driver answers in its own way: [`attempt`] with one roll, [`odds`] with every face.
+//! [`program`]. The [`evaluator`] and [`step`] run that program, and stop when they need a roll or
+//! a choice. In a [`search`] a driver answers: [`attempt`] once, and [`odds`] with every face.
 
 mod alike;
 pub mod answers;
@@ -10,11 +10,12 @@ pub mod assumption;
 pub mod attempt;
 pub mod driver;
 pub mod eval;
+pub mod evaluator;
 pub mod fault;
-pub mod fight;
 pub mod odds;
 pub mod plan;
 pub mod program;
+pub mod search;
 pub mod simplify;
 pub mod step;
 mod working;

@@ -25,13 +25,23 @@ pub enum Term {
     Node(NodeId),
 }
 
+pub type Terms = SmallVec<[Term; 3]>;
+
+/// What one creature brings to a fact about a group.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Member {
+    /// The `where` condition.
+    pub filter: Term,
+    pub value: Term,
+}
+
 /// Equal nodes are stored once, so creatures with the same remaining work have equal terms.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Node {
     /// The formula that it is left of.
     pub expr: ExprId,
     pub kind: NodeKind,
-    pub args: SmallVec<[Term; 3]>,
+    pub args: Terms,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -68,7 +78,9 @@ pub struct Slot {
 
 /// Everything that changes during an attempt: rolls and choices made, budgets, running facts.
 pub type State = [Option<Value>];
+pub type Slots = Vec<Option<Value>>;
 
+/// The nodes and slots of one attempt.
 pub struct Program<'a> {
     pub ruleset: &'a Ruleset,
     /// A part always comes before the whole.
@@ -98,8 +110,15 @@ impl<'a> Program<'a> {
         let own =
             slot.variable.is_some_and(|id| self.ruleset.variables[id].scope == Scope::EachUndead);
         let (id, new) = self.slots.insert_full(slot);
-        self.own.extend((new && own).then_some(id));
+        if new && own {
+            self.own.push(id);
+        }
         id
+    }
+
+    /// The state before anything is rolled.
+    pub fn blank_state(&self) -> Slots {
+        vec![None; self.slots.len()]
     }
 
     /// The roll, budget or choice that a slot holds.
@@ -136,6 +155,12 @@ impl<'a> Program<'a> {
         };
         // Folding has put the result on the right whenever the left decides it.
         (node.args[1] == Term::Value(Value::Truth(decisive))).then_some(decisive)
+    }
+}
+
+impl Member {
+    pub fn terms(self) -> [Term; 2] {
+        [self.filter, self.value]
     }
 }
 

@@ -2,14 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::eval::{Evaluated, Evaluator, exact, fault, number, of_nobody};
+use super::evaluator::{Evaluated, Evaluator, exact, fault, number, of_nobody};
 use super::fault::FaultKind;
-use super::program::{OUTCOME, Program, SlotId, State, Term};
+use super::program::{Member, OUTCOME, Program, SlotId, State, Term};
 use crate::base::number::Number;
 use crate::base::value::Value;
-use crate::compile::expr::{ExprId, Fact};
+use crate::compile::expr::{ExprId, ExprKind, Fact};
 use crate::compile::ruleset::{Effect, EffectKind, OutcomeId, Rule};
 use crate::compile::stats::StatId;
+use crate::state::{self, Condition};
 
 /// A creature's rules after folding. Creatures with equal ones are alike to every driver.
 #[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
@@ -18,8 +19,20 @@ pub struct FoldedRules {
     pub rules: Vec<FoldedRule>,
     /// What it adds to each running fact about `earlier`.
     pub tallies: Vec<Tally>,
+    /// For the outcomes that it may get. Odds leave out the terms that cannot fail.
+    pub lasting: Vec<FoldedLasting>,
 }
 
+/// How long an outcome lasts, and what it remembers.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct FoldedLasting {
+    pub outcome: OutcomeId,
+    /// The formula for its rounds, and what is left of that.
+    pub rounds: Option<(ExprId, Term)>,
+    pub memories: Vec<Term>,
+}
+
+/// A rule or an `afterwards` line after folding.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct FoldedRule {
     /// Its place among the action's rules or `afterwards` lines.
@@ -30,13 +43,13 @@ pub struct FoldedRule {
     pub effects: SmallVec<[Term; 2]>,
 }
 
+/// What a creature adds to a running fact about `earlier`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Tally {
     pub slot: SlotId,
     pub expr: ExprId,
     pub fact: Fact,
-    /// The `where` condition and the value.
-    pub member: [Term; 2],
+    pub member: Member,
 }
 
 /// What a rule does, before any of it is done.
@@ -46,10 +59,13 @@ pub struct Decision {
     pub outcome: OutcomeId,
     pub damage: Number,
     pub changes: Changes,
+    /// The mark that the outcome leaves, if it lasts. It does not yet say who caused it.
+    pub condition: Option<Condition>,
 }
 
 pub type Changes = SmallVec<[Change; 2]>;
 
+/// A new value for a budget, a running fact or a stat.
 #[derive(Clone, Copy, Debug)]
 pub struct Change {
     pub account: Account,
@@ -70,7 +86,14 @@ impl FoldedRules {
         let rules = self.rules.iter().flat_map(|rule| {
             [rule.when, rule.outcome].into_iter().chain(rule.effects.iter().copied())
         });
-        rules.chain(self.tallies.iter().flat_map(|tally| tally.member))
+        let tallies = self.tallies.iter().flat_map(|tally| tally.member.terms());
+        rules.chain(tallies).chain(self.lasting.iter().flat_map(FoldedLasting::terms))
+    }
+}
+
+impl FoldedLasting {
+    pub fn terms(&self) -> impl Iterator<Item = Term> {
+        self.rounds.map(|(_, rounds)| rounds).into_iter().chain(self.memories.iter().copied())
     }
 }
 
@@ -104,12 +127,11 @@ impl Evaluator<'_> {
             for &Tally { slot, expr, fact, member } in &kind.tallies {
                 let before = self.state[slot].unwrap_or(of_nobody(fact));
                 let after = self.gather(fact, expr, before, member, Number::ONE)?;
-                decision.changes.extend((after != before).then_some(Change {
-                    account: Account::Slot(slot),
-                    before,
-                    after,
-                }));
+                if after != before {
+                    decision.changes.push(Change { account: Account::Slot(slot), before, after });
+                }
             }
+            decision.condition = self.mark(kind, decision.outcome)?;
             return Ok(decision);
         }
         unreachable!("the last rule of every kind is `otherwise`, or another that always matches")
@@ -127,7 +149,30 @@ impl Evaluator<'_> {
                 decisions.push(decision);
             }
         }
+        for decision in &mut decisions {
+            decision.condition = self.mark(kind, decision.outcome)?;
+        }
         Ok(decisions)
+    }
+
+    /// The condition that an outcome leaves, unless it lasts no time.
+    fn mark(&mut self, kind: &FoldedRules, outcome: OutcomeId) -> Evaluated<Option<Condition>> {
+        let Some(lasts) = self.program.ruleset.outcomes[outcome].lasts else { return Ok(None) };
+        let mut rounds = None;
+        let mut memories = Vec::new();
+        if let Some(lasting) = kind.lasting.iter().find(|lasting| lasting.outcome == outcome) {
+            if let Some((expr, term)) = lasting.rounds {
+                rounds = Some(self.number(term, expr)?.ceil());
+            }
+            for &memory in &lasting.memories {
+                memories.push(Some(self.eval(memory)?));
+            }
+        }
+        if rounds.is_some_and(|rounds| rounds <= 0) {
+            return Ok(None);
+        }
+        let rounds_left = state::rounds_at_first(lasts, rounds);
+        Ok(Some(Condition { outcome, rounds_left, by: None, memories }))
     }
 
     fn carry_out(
@@ -142,7 +187,13 @@ impl Evaluator<'_> {
         let Some(outcome) = outcome else {
             return fault(rule.outcome, FaultKind::NotAnOutcome(named));
         };
-        let mut decision = Decision { rule: folded.index, outcome, damage: Number::ZERO, changes };
+        let mut decision = Decision {
+            rule: folded.index,
+            outcome,
+            damage: Number::ZERO,
+            changes,
+            condition: None,
+        };
         for (effect, amount, accounts) in folded.effects(rule) {
             self.effect(effect, amount, accounts, &mut decision)?;
         }
@@ -166,6 +217,32 @@ impl Evaluator<'_> {
         if amount < Number::ZERO {
             return fault(effect.amount, FaultKind::Negative(amount));
         }
+        if effect.kind != EffectKind::Deal {
+            return self.spend(effect, amount, accounts, decision);
+        }
+        decision.damage = checked(decision.damage.plus(amount), effect)?;
+        if let Some((&expr, &term)) = effect.accounts.first().zip(accounts.first())
+            && amount > Number::ZERO
+        {
+            let account = self.account(expr, term);
+            let before = self.balance(account, term, decision)?;
+            if before != Value::None {
+                let left = state::after_damage(number(before, expr)?, amount);
+                let after = exact(left, effect.amount)?;
+                self.change(effect, Change { account, before, after }, decision)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes `amount` from each account in turn, as far as that one goes.
+    fn spend(
+        &mut self,
+        effect: &Effect,
+        amount: Number,
+        accounts: &[Term],
+        decision: &mut Decision,
+    ) -> Evaluated<()> {
         let mut owed = amount;
         for (&expr, &term) in effect.accounts.iter().zip(accounts) {
             if owed == Number::ZERO {
@@ -173,37 +250,23 @@ impl Evaluator<'_> {
             }
             let account = self.account(expr, term);
             let before = self.balance(account, term, decision)?;
-            if effect.kind == EffectKind::Deal && before == Value::None {
-                break;
-            }
             let held = number(before, expr)?;
             let paid = owed.min(held.max(Number::ZERO));
             let after = exact(held.minus(paid), effect.amount)?;
-            owed = number(exact(owed.minus(paid), effect.amount)?, effect.amount)?;
+            owed = checked(owed.minus(paid), effect)?;
             self.change(effect, Change { account, before, after }, decision)?;
-            if let (EffectKind::Deal, Account::Stat(stat), true) =
-                (effect.kind, account, paid >= held)
-            {
-                decision.outcome =
-                    self.program.ruleset.stats[stat].falls_to.unwrap_or(decision.outcome);
-            }
         }
-        if effect.kind == EffectKind::Deal {
-            decision.damage =
-                number(exact(decision.damage.plus(amount), effect.amount)?, effect.amount)?;
-        } else if effect.kind == EffectKind::Spend && owed > Number::ZERO {
+        if effect.kind == EffectKind::Spend && owed > Number::ZERO {
             let left = amount.minus(owed).unwrap_or(Number::ZERO);
-            return fault(
-                effect.amount,
-                FaultKind::Overspend { amount, left, account: effect.accounts[0] },
-            );
+            let account = effect.accounts[0];
+            return fault(effect.amount, FaultKind::Overspend { amount, left, account });
         }
         Ok(())
     }
 
     fn account(&self, expr: ExprId, term: Term) -> Account {
         match self.program.ruleset.exprs[expr].kind {
-            crate::compile::expr::ExprKind::Stat(stat) => Account::Stat(stat),
+            ExprKind::Stat(stat) => Account::Stat(stat),
             // A budget folds to the node that reads its slot, unless the attempt is already at fault.
             _ => Account::Slot(
                 term.node()
@@ -223,19 +286,21 @@ impl Evaluator<'_> {
         if let Account::Stat(stat) = change.account {
             let stat = &self.program.ruleset.stats[stat];
             if !stat.allows(change.after) {
-                return fault(
-                    effect.amount,
-                    FaultKind::NotAllowed {
-                        name: stat.name,
-                        value: change.after,
-                        allowed: stat.domain.clone(),
-                    },
-                );
+                return fault(effect.amount, FaultKind::of_stat(stat, change.after));
+            }
+            if let Some(downfall) = stat.falls_to.filter(|_| state::has_run_out(change.after)) {
+                decision.outcome = downfall;
             }
         }
-        decision.changes.extend((change.before != change.after).then_some(change));
+        if change.before != change.after {
+            decision.changes.push(change);
+        }
         Ok(())
     }
+}
+
+fn checked(result: Option<Number>, effect: &Effect) -> Evaluated<Number> {
+    number(exact(result, effect.amount)?, effect.amount)
 }
 
 impl Decision {

@@ -71,7 +71,7 @@ impl Creature {
 
     /// Takes on an outcome, with the condition that it leaves. A second of a kind replaces the
     /// first, and a `final` one replaces all.
-    pub(super) fn receive(&mut self, ruleset: &Ruleset, id: OutcomeId, new: Option<Condition>) {
+    pub fn receive(&mut self, ruleset: &Ruleset, id: OutcomeId, new: Option<Condition>) {
         let outcome = &ruleset.outcomes[id];
         self.conditions.retain(|old| !outcome.ends.contains(&old.outcome));
         if let Some(new) = new {

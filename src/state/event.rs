@@ -63,14 +63,20 @@ impl FightState {
         Ok(upheaval.aftermath)
     }
 
-    /// Does to a creature what a rule or an `afterwards` line has decided.
+    /// Does to `who` what one of `caster`'s rules or `afterwards` lines has decided.
     pub fn carry_out(
         &mut self,
         ruleset: &Ruleset,
-        who: CreatureId,
         decision: &Decision,
-        condition: Option<Condition>,
+        caster: usize,
+        who: CreatureId,
     ) -> Result<Aftermath> {
+        let mut condition = decision.condition.clone();
+        if let Some(condition) = &mut condition
+            && ruleset.outcomes[condition.outcome].lasts != Some(Duration::Final)
+        {
+            condition.by = Some(self.casters[caster].label().into());
+        }
         let mut upheaval = Upheaval::of(self, ruleset);
         if decision.damage > Number::ZERO {
             upheaval.befall(who, Word::exact("damage"))?;
@@ -90,9 +96,7 @@ impl FightState {
     pub fn end_turn(&mut self, ruleset: &Ruleset, caster: usize) -> Aftermath {
         self.progress.actions += 1;
         let mut upheaval = Upheaval::of(self, ruleset);
-        upheaval.end(|fight, condition| {
-            condition.rounds_left == Some(0) && fight.causer(condition) == Some(caster)
-        });
+        upheaval.end(|fight, condition| fight.ends_with_turn(condition, caster));
         upheaval.aftermath
     }
 
@@ -167,7 +171,9 @@ impl<'a> Upheaval<'a> {
             return;
         };
         let creature = &self.fight[who];
-        if creature.fate(self.ruleset).is_some() || creature.condition(health.outcome).is_some() {
+        let has_fallen =
+            creature.fate(self.ruleset).is_some() || creature.condition(health.outcome).is_some();
+        if has_fallen || self.ruleset.outcomes[health.outcome].lasts.is_none() {
             return;
         }
         if self.fight.stat(self.ruleset, health.stat, who.index).is_ok_and(super::has_run_out) {

@@ -77,7 +77,7 @@ impl FightState {
     }
 
     /// Whether `event` breaks a creature's condition.
-    pub(super) fn breaks(
+    pub fn breaks(
         &self,
         ruleset: &Ruleset,
         event: Word,
@@ -93,6 +93,11 @@ impl FightState {
             }
         }
         Ok(false)
+    }
+
+    /// Whether a condition is lasting only until this caster has acted.
+    pub fn ends_with_turn(&self, condition: &Condition, caster: usize) -> bool {
+        condition.rounds_left == Some(0) && self.causer(condition) == Some(caster)
     }
 
     /// The rounds that a condition has left, or none if time does not end it.

@@ -1,1 +1,90 @@
-//! `odds` fails exactly when some `run` can.
+//! `odds` against every attempt that `run` can play.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use rebuke::{Attempt, Code, Encounter, Request, Ruleset};
+
+use crate::generator::{Failures, Generated};
+
+/// With more attempts than this to try, a case is passed over.
+const ATTEMPTS: usize = 120;
+
+/// For each roll, the totals that it has shown so far.
+type Totals<'a> = BTreeMap<&'a str, String>;
+
+enum Survey {
+    SomeFail(Code),
+    AllSucceed(Vec<Attempt>),
+    TooMany,
+}
+
+/// Plays every attempt. Each roll's totals end in one that no dice show, so an attempt that needs
+/// one more says which roll that is and what it can show.
+fn survey(rules: &Ruleset, encounter: &Encounter, text: &str) -> Survey {
+    let play = |totals: &Totals| {
+        let give = |request: Request, (name, shown)| request.roll(&format!("{name}={shown}-1"));
+        rules.run(encounter, &totals.iter().fold(Request::default(), give), 0)
+    };
+    let is_known = |name: &&str| {
+        let played = play(&Totals::from([(*name, String::new())]));
+        played.err().is_none_or(|problems| problems.0[0].code != Code::UnknownName)
+    };
+    let names = text.lines().filter_map(|line| line.strip_prefix("roll ")?.split(' ').next());
+    let mut waiting: Vec<Totals> =
+        vec![names.filter(is_known).map(|name| (name, String::new())).collect()];
+    let mut attempts = Vec::new();
+    while let Some(totals) = waiting.pop() {
+        match play(&totals).map_err(|mut problems| problems.0.remove(0)) {
+            Ok(attempt) => attempts.push(attempt),
+            Err(problem) if problem.code == Code::ImpossibleRoll => {
+                let label = &problem.labels[0];
+                let (name, _) = label.span.source.text().split_once('=').unwrap();
+                let ends: Vec<i64> = label.text.split(' ').flat_map(str::parse).collect();
+                for total in ends[0]..=ends[1] {
+                    let mut more = totals.clone();
+                    *more.get_mut(name).unwrap() += &format!("{total},");
+                    waiting.push(more);
+                }
+            }
+            Err(problem) => return Survey::SomeFail(problem.code),
+        }
+        if attempts.len() > ATTEMPTS {
+            return Survey::TooMany;
+        }
+    }
+    Survey::AllSucceed(attempts)
+}
+
+#[test]
+fn odds_fail_exactly_when_some_run_can() {
+    let mut failing = 0;
+    let mut succeeding = 0;
+    for seed in 0..120 {
+        let generated = Generated::new(seed, Failures::Allowed);
+        for (rules, encounter) in generated.compiled() {
+            let odds = rules.odds(&encounter, &Request::default());
+            let sample = rules.sample(&encounter, &Request::default(), 1, seed);
+            assert_eq!(sample.is_err(), odds.is_err(), "{generated}");
+            match survey(&rules, &encounter, &generated.to_string()) {
+                // `run` also demands the stats that only another choice would need.
+                Survey::SomeFail(Code::MissingStat) if generated.rules.contains("\nchoice ") => {}
+                Survey::SomeFail(_) => {
+                    assert!(odds.is_err(), "{generated}");
+                    failing += 1;
+                }
+                Survey::AllSucceed(attempts) => {
+                    let odds = odds.unwrap_or_else(|problems| panic!("{problems}\n{generated}"));
+                    for (index, creature) in odds.undead.iter().enumerate() {
+                        let played: BTreeSet<_> =
+                            attempts.iter().map(|attempt| attempt.undead[index].outcome).collect();
+                        let possible = creature.outcomes.iter().map(|(name, _)| *name).collect();
+                        assert_eq!(played, possible, "{generated}");
+                    }
+                    succeeding += 1;
+                }
+                Survey::TooMany => {}
+            }
+        }
+    }
+    assert!(failing >= 10 && succeeding >= 40, "{failing} fail and {succeeding} succeed");
+}

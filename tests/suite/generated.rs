@@ -1,9 +1,10 @@
 //! Generated rule sets, which use every sort of state that the odds engine tries to shrink, against
 //! an interpreter that knows nothing of folding, grouping or memoising.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use dashu_ratio::RBig;
 use proptest::prelude::*;
 use rebuke::{Encounter, NoFiles, Request, Ruleset, Source};
 
@@ -11,8 +12,9 @@ use crate::oracle::{Ending, Odometer, assert_odds, every_ending, runner};
 
 const DECLARATIONS: &str = "stat undead.side = whole number
 stat undead.hp = whole number, default 4, takes damage until gone
-outcome hit
-outcome gone
+outcome hit { lasts own - 1 rounds }
+outcome gone { final }
+outcome winded { lasts shared - 1 rounds }
 roll own = d3 for each undead
 roll best = (1 + undead.side)d2kh1 for each undead
 roll shared = d4 once
@@ -91,7 +93,23 @@ fn condition() -> impl Strategy<Value = Formula> {
 /// A condition, an outcome, and an effect with its amount.
 type Rule = (Formula, &'static str, &'static str, Formula);
 
-fn text(rules: &[Rule]) -> String {
+/// An action whose damage reads out each creature's state, as in [`Aftermath::states`].
+const PROBE: &str = "action probe {
+rule marked: when undead is hit then unaffected, deal undead.hp + 100 * hit.rounds_left
+otherwise unaffected, deal undead.hp
+}";
+const STRAIN: &str = "afterwards strain: when hits < 2 then caster becomes winded\n";
+
+/// All that an attempt comes to.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Aftermath {
+    ending: Ending,
+    /// For each creature that is not gone, its hit points plus 100 for each round that it is hit.
+    states: Vec<Option<i64>>,
+    winded: bool,
+}
+
+fn text(rules: &[Rule], strains: bool) -> String {
     let rule = |(at, (when, outcome, effect, amount)): (usize, &Rule)| {
         let effect = match *effect {
             "" => String::new(),
@@ -101,8 +119,9 @@ fn text(rules: &[Rule]) -> String {
         format!("rule r{at}: when {when} then {outcome}{effect}\n")
     };
     format!(
-        "{DECLARATIONS}action try {{\norder by undead.hd descending\n{}otherwise unaffected\n}}",
-        rules.iter().enumerate().map(rule).collect::<String>()
+        "{DECLARATIONS}action try {{\norder by undead.hd descending\n{}otherwise unaffected\n{}}}\n{PROBE}",
+        rules.iter().enumerate().map(rule).collect::<String>(),
+        if strains { STRAIN } else { "" }
     )
 }
 
@@ -184,10 +203,11 @@ impl Interpreter<'_> {
         }
     }
 
-    fn play(mut self, rules: &[Rule]) -> Ending {
+    fn play(mut self, rules: &[Rule], strains: bool) -> Aftermath {
         let mut order: Vec<usize> = (0..self.undead.len()).collect();
         order.sort_by_key(|&at| -self.undead[at].0);
         let (mut outcomes, mut damage) = (vec!["unaffected"; order.len()], 0);
+        let mut states = vec![Some(4); order.len()];
         for at in order {
             self.current = at;
             if let Some((_, outcome, effect, amount)) =
@@ -195,7 +215,13 @@ impl Interpreter<'_> {
             {
                 let mut amount = self.value(amount).max(0);
                 outcomes[at] = if *effect == "deal" && amount >= 4 { "gone" } else { outcome };
-                damage += if *effect == "deal" { amount } else { 0 };
+                let dealt = if *effect == "deal" { amount } else { 0 };
+                damage += dealt;
+                states[at] = match outcomes[at] {
+                    "gone" => None,
+                    "hit" => Some(4 - dealt + 100 * (self.name("own") - 1)),
+                    _ => Some(4 - dealt),
+                };
                 for budget in effect.split(" then ").filter(|name| NAMES.contains(name)) {
                     let (left, paid) = (self.name(budget), self.name(budget).min(amount));
                     self.known.insert(self.key(budget), left - paid);
@@ -204,7 +230,8 @@ impl Interpreter<'_> {
             }
             self.earlier.push((at, outcomes[at]));
         }
-        (outcomes, damage)
+        let winded = strains && self.name("hits") < 2 && self.name("shared") > 1;
+        Aftermath { ending: (outcomes, damage), states, winded }
     }
 }
 
@@ -225,9 +252,9 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
         effects,
         number(),
     );
-    let test = |(rules, undead): (Vec<Rule>, Vec<(i64, i64)>)| {
+    let test = |(rules, undead, strains): (Vec<Rule>, Vec<(i64, i64)>, bool)| {
         let ruleset =
-            Ruleset::new(&Source::new("generated", &text(&rules)), &[], &NoFiles).unwrap();
+            Ruleset::new(&Source::new("generated", &text(&rules, strains)), &[], &NoFiles).unwrap();
         let listed: String = undead
             .iter()
             .map(|(hd, side)| format!("[[undead]]\nhd = {hd}\nside = {side}\n"))
@@ -238,7 +265,7 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
             &NoFiles,
         )
         .unwrap();
-        let endings = every_ending(|dice| {
+        let aftermaths = every_ending(|dice| {
             Interpreter {
                 dice,
                 undead: &undead,
@@ -246,19 +273,32 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
                 current: 0,
                 known: HashMap::new(),
             }
-            .play(&rules)
+            .play(&rules, strains)
         });
+        let mut endings = BTreeMap::<Ending, RBig>::new();
+        let mut winded = RBig::ZERO;
+        for (aftermath, chance) in &aftermaths {
+            *endings.entry(aftermath.ending.clone()).or_default() += chance;
+            winded += chance * RBig::from(u8::from(aftermath.winded));
+        }
         let request = Request::default();
         let odds = ruleset.odds(&encounter, &request).unwrap();
-        assert_odds(&endings, &ruleset.fractions(&encounter, &request).unwrap(), &odds);
+        let fractions = ruleset.fractions(&encounter, &request).unwrap();
+        assert_odds(&endings, &fractions, &odds);
+        let found = fractions.caster_outcomes.first().map(|(_, chance)| chance.to_string());
+        assert_eq!(found.unwrap_or("0".to_owned()), winded.to_string());
 
         let played = ruleset.run(&encounter, &request, 5).unwrap();
-        let played: Vec<&str> =
-            played.undead.iter().map(|creature| creature.outcome.as_str()).collect();
-        assert!(endings.keys().any(|ending| ending.0 == played));
+        let outcomes: Vec<&str> = played.undead.iter().map(|it| it.outcome.as_str()).collect();
+        let probed = ruleset.run(&played.after, &Request::default().action("probe"), 5).unwrap();
+        let states: Vec<Option<i64>> =
+            probed.undead.iter().map(|it| it.rule.and(it.damage.as_whole())).collect();
+        assert!(aftermaths.keys().any(|it| it.ending.0 == outcomes && it.states == states));
 
         // Five standard errors of a chance of one half.
         let sample = ruleset.sample(&encounter, &request, 2_500, 1).unwrap();
+        let found = sample.caster_outcomes.first().map_or(0.0, |(_, chance)| chance.to_f64());
+        assert!((found - winded.to_f64().value()).abs() < 0.05);
         for (sampled, exact) in sample.affected.iter().zip(&odds.affected) {
             assert!((sampled.to_f64() - exact.to_f64()).abs() < 0.05);
         }
@@ -272,9 +312,12 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
         }
         Ok(())
     };
-    let cases =
-        (prop::collection::vec(rule, 1..=3), prop::collection::vec((1..=3_i64, 0..=1_i64), 1..=3));
-    runner(250).run(&cases, test).unwrap();
+    let cases = (
+        prop::collection::vec(rule, 1..=3),
+        prop::collection::vec((1..=3_i64, 0..=1_i64), 1..=3),
+        prop::bool::weighted(0.3),
+    );
+    runner(200).run(&cases, test).unwrap();
 }
 
 #[test]

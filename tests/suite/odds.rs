@@ -1,5 +1,6 @@
 //! `rebuke odds`.
 
+use rebuke::{Encounter, NoFiles, Request, Ruleset, Source};
 use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, Ran};
@@ -166,4 +167,106 @@ fn csv_has_a_figure_a_row_and_no_formulas() {
     ran.says("figure,creature,outcome,count,value,method,margin")
         .says("chance,'=cmd(),frozen,,0.25,exact,")
         .says("count chance,,affected,1,0.5,exact,");
+}
+
+fn compiled(rules: &str, undead: &str) -> (Ruleset, Encounter) {
+    let rules = Ruleset::new(&Source::new("rules", rules), &[], &NoFiles).unwrap();
+    let text = format!("caster.level = 1\nundead = [{undead}]");
+    let encounter = Encounter::new(&rules, &Source::new("fight", &text), &NoFiles).unwrap();
+    (rules, encounter)
+}
+
+/// A folder with `ours.turn`, and the arguments that set it against four undead.
+fn ours(rules: &str) -> (Folder, &'static str) {
+    let folder = Folder::new();
+    folder.write("ours.turn", rules);
+    (folder, "ours.turn --caster 'level 1' --vs '4 husks hd 1'")
+}
+
+#[test]
+fn a_duration_or_a_memory_that_can_fail_fails_the_odds() {
+    let lines = [
+        "outcome held { lasts 6 / (caster.level - 1) rounds }\naction turn { otherwise held }",
+        "outcome held { lasts 6 / (die - 3) rounds }\naction turn { otherwise held }",
+        "outcome held { lasts 1 round; remembers grip = 6 / (die - 3) }\naction turn { otherwise held }",
+        "outcome held { lasts 6 / (die - 3) rounds }\naction turn { afterwards strain: caster becomes held }",
+    ];
+    for line in lines {
+        let (folder, job) = ours(&format!("roll die = d4 once\n{line}"));
+        folder.rebuke(&format!("run {job} --roll die=3")).fails_with("division-by-zero");
+        for flags in ["", "--fractions", "--trials 1"] {
+            folder.rebuke(&format!("odds {job} {flags}")).fails_with("division-by-zero");
+        }
+    }
+}
+
+#[test]
+fn dice_in_a_duration_that_cannot_fail_cost_the_odds_nothing() {
+    let (folder, job) = ours(
+        "roll check = d20 for each undead\nroll time = 200d1000kh100 + 9d100 + 9d100 for each undead
+        outcome held { lasts time / 2 rounds }
+        action turn {\nrule made: when check > 10 then held\notherwise unaffected\n}",
+    );
+    assert_eq!(
+        folder.rebuke(&format!("odds {job} --fractions --json")).ok().json()["affected"][4],
+        "1/16"
+    );
+}
+
+#[test]
+fn a_formula_that_others_share_is_worked_out_once() {
+    let lets = (0..40).map(|n| format!("let a{} = max(a{n}, a{n} - 1)\n", n + 1));
+    let stats = (0..40).map(|n| {
+        format!("stat undead.s{} = number, default max(undead.s{n}, undead.s{n} - 1)\n", n + 1)
+    });
+    let (folder, job) = ours(&format!(
+        "outcome held\nroll a0 = d20 for each undead\nstat undead.s0 = number, default 10\n{}\
+        action turn {{\nrule made: when a40 > undead.s40 then held\notherwise unaffected\n}}",
+        lets.chain(stats).collect::<String>()
+    ));
+    let played = folder.rebuke(&format!("run {job} --roll a0=10,11,1,20 --json")).ok().outcomes();
+    assert_eq!(played, ["unaffected", "held", "unaffected", "held"]);
+    assert_eq!(
+        folder.rebuke(&format!("odds {job} --fractions --json")).ok().json()["affected"][4],
+        "1/16"
+    );
+    folder.rebuke(&format!("odds {job} --trials 1000")).ok();
+}
+
+#[test]
+fn running_out_of_the_stat_that_takes_damage_is_its_outcome_by_any_road() {
+    let health = "stat undead.hp = whole number from 0, default 3, takes damage until dust
+        outcome dust { final }\noutcome held";
+    for effect in
+        ["deal 3", "spend 3 from undead.hp", "spend up to 9 from undead.hp", "set undead.hp to 0"]
+    {
+        let text = format!("{health}\naction turn {{ otherwise held, {effect} }}");
+        let (rules, encounter) = compiled(&text, "{ hd = 1 }");
+        let request = Request::default();
+        assert_eq!(rules.odds(&encounter, &request).unwrap().undead[0].outcomes[0].0, "dust");
+        let first = rules.run(&encounter, &request, 0).unwrap();
+        assert_eq!(first.undead[0].outcome, "dust", "{effect}");
+        assert_eq!(first.undead[0].already, None);
+        assert_eq!(
+            rules.run(&first.after, &request, 0).unwrap().undead[0].already.unwrap(),
+            "dust"
+        );
+        assert_eq!(rules.odds(&first.after, &request).unwrap().undead[0].already.unwrap(), "dust");
+    }
+    let (folder, job) = ours(&format!("{health}\naction turn {{ otherwise held }}"));
+    folder.piping(&format!("play {job}"), "set undead hp 0\nturn").ok().says("already dust");
+}
+
+#[test]
+fn real_dice_are_asked_for_as_declared_and_only_if_they_can_be_needed() {
+    let asked = |undead: &str, totals: &str| {
+        let command = format!("play ose --real-dice --caster 'level 2' --vs '{undead}'");
+        let ran = Folder::new().piping(&command, &format!("turn\n{totals}")).ok();
+        let questions = ran.stdout.lines().filter(|line| line.contains("your 2d6?"));
+        questions.map(|line| line.starts_with("check")).collect::<Vec<_>>()
+    };
+    // Skeletons come first and need no check, but the ghouls after them do.
+    assert_eq!(asked("2 skeletons, 2 ghouls", "9\n4"), [true, false]);
+    assert_eq!(asked("2 skeletons", "4"), [false]);
+    assert_eq!(asked("2 ghouls", "2"), [true]);
 }

@@ -37,8 +37,8 @@ impl Odometer {
 pub type Ending = (Vec<&'static str>, i64);
 
 /// The chance of each way that `play` can end.
-pub fn every_ending(mut play: impl FnMut(&mut Odometer) -> Ending) -> BTreeMap<Ending, RBig> {
-    let (mut odometer, mut ways) = (Odometer::default(), BTreeMap::<(Ending, i64), u64>::new());
+pub fn every_ending<E: Ord>(mut play: impl FnMut(&mut Odometer) -> E) -> BTreeMap<E, RBig> {
+    let (mut odometer, mut ways) = (Odometer::default(), BTreeMap::<(E, i64), u64>::new());
     loop {
         let ending = play(&mut odometer);
         *ways.entry((ending, odometer.dice.iter().map(|die| die.1).product())).or_default() += 1;

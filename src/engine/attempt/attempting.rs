@@ -6,31 +6,31 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
+use super::ahead::Lookout;
 use super::record::Record;
 use super::tabletop::{Pause, Tabletop};
 use super::{Attempt, Question, Subject};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::fuel::Fuel;
 use crate::base::limits;
-use crate::base::number::Number;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::Scope;
 use crate::engine::answers::{self, Request};
-use crate::engine::driver::{Driver, Need, Wanted};
-use crate::engine::eval::{Evaluated, number};
 use crate::engine::plan::Plan;
-use crate::engine::step::Decision;
+use crate::engine::program::Slots;
+use crate::engine::search::{Driver, Need, Wanted};
 use crate::input::Encounter;
-use crate::state::Condition;
-use crate::syntax::ast::Duration;
 
 /// An attempt that stops with a question, and goes on once it has the answer.
 pub struct Attempting<'a> {
     plan: Plan<'a>,
-    state: Vec<Option<Value>>,
+    state: Slots,
     tabletop: Tabletop,
     record: Record<'a>,
+    /// With real dice, finds the roll to ask for first.
+    lookout: Option<Lookout>,
     /// What was asked last, until an answer is accepted.
     waiting: Option<Need>,
 }
@@ -54,7 +54,7 @@ impl<'a> Attempting<'a> {
         let action = ruleset.action(request.action.as_ref())?;
         let caster = encounter.caster(request.caster.as_ref())?;
         let tabletop = Tabletop {
-            fuel: limits::ATTEMPT_WORK,
+            fuel: Fuel::new(limits::ATTEMPT_WORK),
             given: answers::given(ruleset, action, request)?,
             real_dice,
             told: FxHashMap::default(),
@@ -65,7 +65,15 @@ impl<'a> Attempting<'a> {
         };
         let plan = Plan::new(ruleset, encounter, caster, action, None)?;
         let record = Record::new(&plan, encounter, seed);
-        Ok(Self { plan, state: Vec::new(), tabletop, record, waiting: None })
+        let lookout = real_dice.then(|| Lookout::new(ruleset));
+        Ok(Self {
+            state: plan.program().blank_state(),
+            plan,
+            tabletop,
+            record,
+            lookout,
+            waiting: None,
+        })
     }
 
     /// Plays on to the next question or to the end. With no answer, it asks the same again.
@@ -106,64 +114,31 @@ impl<'a> Attempting<'a> {
 
     /// The undead that is being decided, or none once it is the turn of the `afterwards` lines.
     fn in_hand(&self) -> Option<usize> {
-        self.plan.order.get(self.record.decided()).map(|target| target.0)
+        self.plan.undead_at(self.record.decided())
     }
 
     fn play(&mut self) -> Result<Attempt, Pause> {
-        while let Some(&(undead, kind)) = self.plan.order.get(self.record.decided()) {
-            let program = &self.plan.simplifier.program;
-            self.state.resize(program.slots.len(), None);
-            let decision = self.tabletop.follow(program, &mut self.state, |evaluator| {
-                evaluator.decide(&self.plan.kinds[kind], &self.plan.action.rules)
-            })?;
-            let condition = self.condition(&decision, Some(undead))?;
-            let used = std::mem::take(&mut self.tabletop.used);
-            self.record.target(&mut self.plan, &mut self.state, &decision, condition, &used)?;
-            decision.commit(&self.plan.simplifier.program, &mut self.state);
+        let Self { plan, state, tabletop, record, .. } = self;
+        for place in record.decided()..plan.order.len() {
+            let decision = tabletop.follow(plan.program(), state, |it| plan.decide(it, place))?;
+            record.target(plan, state, &decision, &std::mem::take(&mut tabletop.used))?;
+            decision.commit(plan.program(), state);
+            tabletop.told.retain(|slot, _| !plan.program().own.contains(slot));
         }
-        let program = &self.plan.simplifier.program;
-        self.state.resize(program.slots.len(), None);
-        let decisions = self.tabletop.follow(program, &mut self.state, |evaluator| {
-            evaluator.afterwards(&self.plan.afterwards, &self.plan.action.afterwards)
-        })?;
-        let mut lines = Vec::new();
-        for decision in decisions {
-            let condition = self.condition(&decision, None)?;
-            lines.push((decision, condition));
-        }
-        Ok(self.record.clone().finish(&mut self.plan, &mut self.state, lines, &self.tabletop)?)
+        let lines = tabletop.follow(plan.program(), state, |it| plan.conclude(it))?;
+        Ok(record.clone().finish(plan, state, &lines, tabletop)?)
     }
 
-    /// The mark that a decision's outcome leaves, if it lasts.
-    fn condition(
-        &mut self,
-        decision: &Decision,
-        undead: Option<usize>,
-    ) -> Result<Option<Condition>, Pause> {
-        let (simplifier, outcome) = (&mut self.plan.simplifier, decision.outcome);
-        let Some(lasts) = simplifier.program.ruleset.outcomes[outcome].lasts else {
-            return Ok(None);
-        };
-        let (lasting, frame) = (&self.plan.action.lasting[outcome], simplifier.frame(undead, &[]));
-        let terms: Vec<_> =
-            lasting.formulas().map(|formula| simplifier.fold(formula, frame)).collect();
-        let by = Some(simplifier.encounter.casters[simplifier.caster].label().into())
-            .filter(|_| lasts != Duration::Final);
-        self.state.resize(simplifier.program.slots.len(), None);
-        let (rounds, memories) =
-            self.tabletop.follow(&simplifier.program, &mut self.state, |evaluator| {
-                let mut values = terms.iter().map(|&term| evaluator.eval(term));
-                let rounds = lasting.rounds.zip(lasting.rounds.and_then(|_| values.next()));
-                let rounds = rounds.map(|(expr, value)| number(value?, expr)).transpose()?;
-                Ok((rounds, values.map(|value| value.map(Some)).collect::<Evaluated<Vec<_>>>()?))
-            })?;
-        let rounds_left = crate::state::rounds_at_first(lasts, rounds.map(Number::ceil));
-        let condition = Condition { outcome, rounds_left, by, memories };
-        Ok(rounds_left.is_none_or(|rounds| rounds > 0).then_some(condition))
-    }
-
-    /// The question for a need, unless the request should have answered it.
-    fn ask(&mut self, need: Need) -> Result<Question> {
+    /// The question to ask on coming to a need, unless the request should have answered that.
+    fn ask(&mut self, mut need: Need) -> Result<Question> {
+        if self.tabletop.given_for(&need).is_none()
+            && let (Wanted::Roll(_), Some(lookout)) = (&need.wanted, &mut self.lookout)
+        {
+            let place = self.record.decided();
+            let sooner =
+                lookout.sooner(&self.plan, place, &self.state, &self.tabletop, need.variable);
+            need = sooner.unwrap_or(need);
+        }
         let question = self.question(&need);
         if let Some(given) = self.tabletop.given_for(&need) {
             return Err(given.too_few(&question).into());
@@ -196,6 +171,6 @@ impl<'a> Attempting<'a> {
         if matches!(wanted, Wanted::Choice { .. }) {
             facts.extend(simplifier.program.named(&self.tabletop.used));
         }
-        Subject { label: simplifier.encounter.undead[undead].label(), facts }
+        Subject { label: simplifier.fight.undead[undead].label(), facts }
     }
 }

@@ -1,5 +1,6 @@
 //! One attempt, played with one set of dice, and its working.
 
+mod ahead;
 mod attempting;
 mod question;
 mod record;
@@ -11,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::answers::Request;
 use super::assumption::Assumption;
-pub use super::driver::Wanted;
+pub use super::search::Wanted;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::number::Number;
 use crate::base::value::{Value, Word};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::base::value::Value;
-use crate::engine::driver::Wanted;
+use crate::engine::search::Wanted;
 
 /// A roll or a choice that an attempt is waiting for.
 #[derive(Clone, Debug)]

@@ -16,17 +16,15 @@ use crate::compile::types::Reads;
 use crate::engine::answers;
 use crate::engine::assumption::Assumption;
 use crate::engine::plan::Plan;
-use crate::engine::program::{Program, SlotId};
+use crate::engine::program::{Program, SlotId, Slots};
 use crate::engine::step::Decision;
 use crate::engine::working::Working;
 use crate::input::Encounter;
-use crate::state::{Borne, Condition, CreatureId, FightState};
+use crate::state::{Borne, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 
 /// The most creatures in a horde that get their working.
 const WORKINGS: usize = 40;
-
-type Slots = Vec<Option<Value>>;
 
 /// What has happened so far in an attempt.
 #[derive(Clone)]
@@ -60,12 +58,12 @@ enum Fared {
 impl<'a> Record<'a> {
     pub fn new(plan: &Plan<'a>, encounter: &'a Encounter, seed: u64) -> Self {
         Self {
-            ruleset: plan.simplifier.program.ruleset,
+            ruleset: plan.ruleset(),
             before: encounter,
             after: encounter.clone(),
             seed,
             assumed: plan.assumed(),
-            working: Working::default(),
+            working: Working::new(),
             resolutions: Vec::new(),
             firsts: FxHashMap::default(),
         }
@@ -82,18 +80,18 @@ impl<'a> Record<'a> {
         plan: &mut Plan,
         state: &mut Slots,
         decision: &Decision,
-        condition: Option<Condition>,
         answers: &[(SlotId, Value)],
     ) -> Result<()> {
         let outcomes = &self.ruleset.outcomes;
         let (index, kind) = plan.order[self.decided()];
         let who = CreatureId::undead(index);
-        let aftermath = self.after.carry_out(self.ruleset, who, decision, condition)?;
+        let aftermath =
+            self.after.carry_out(self.ruleset, decision, plan.simplifier.caster, who)?;
         let fared = Fared::Decided { kind, rule: decision.rule, outcome: decision.outcome };
         let mut resolution = Resolution {
             outcome: outcomes[decision.outcome].name,
             rule: Some(plan.action.rules[decision.rule].name),
-            answers: plan.simplifier.program.named(answers).collect(),
+            answers: plan.program().named(answers).collect(),
             damage: decision.damage,
             ..self.unaffected(index, fared)
         };
@@ -155,7 +153,7 @@ impl<'a> Record<'a> {
         mut self,
         plan: &mut Plan,
         state: &mut Slots,
-        lines: Vec<(Decision, Option<Condition>)>,
+        lines: &[Decision],
         tabletop: &Tabletop,
     ) -> Result<Attempt> {
         let order: Vec<usize> = self.resolutions.iter().map(|(index, _)| *index).collect();
@@ -167,15 +165,15 @@ impl<'a> Record<'a> {
 
         let caster = plan.simplifier.caster;
         let mut afterwards = Vec::new();
-        for (decision, condition) in lines {
+        for decision in lines {
             let tracer = self.working.of(&mut plan.simplifier, state, None);
-            afterwards.extend(tracer.afterwards(&plan.action.afterwards[decision.rule], &decision));
-            self.after.carry_out(self.ruleset, CreatureId::caster(caster), &decision, condition)?;
+            afterwards.extend(tracer.afterwards(&plan.action.afterwards[decision.rule], decision));
+            self.after.carry_out(self.ruleset, decision, caster, CreatureId::caster(caster))?;
         }
         let ended = self.after.end_turn(self.ruleset, caster).ended;
         afterwards.extend(self.after.no_longer(self.ruleset, &ended));
 
-        let program = &plan.simplifier.program;
+        let program = plan.program();
         for (slot, value) in &tabletop.assumed {
             self.assumed.push(Assumption::of_variable(&program.slot_name(*slot), value.clone()));
         }

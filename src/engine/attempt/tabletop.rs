@@ -3,20 +3,20 @@
 use indexmap::IndexSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
-use smallvec::smallvec;
 
 use crate::base::diagnostic::Problems;
+use crate::base::fuel::Fuel;
 use crate::base::value::Value;
 use crate::compile::stats::Domain;
 use crate::engine::answers::Given;
 use crate::engine::assumption::Assumed;
-use crate::engine::driver::{Driver, Forks, Need, Wanted};
 use crate::engine::fault::Fault;
 use crate::engine::program::SlotId;
+use crate::engine::search::{Driver, Need, Wanted};
 
 /// Where the rolls and choices of one attempt come from.
 pub struct Tabletop {
-    pub fuel: u64,
+    pub fuel: Fuel,
     pub given: Vec<Given>,
     /// Whether the player is asked for rolls, as well as for choices.
     pub real_dice: bool,
@@ -37,12 +37,6 @@ pub enum Pause {
     Unanswered(Need),
     Fault(Box<Fault>),
     Problems(Problems),
-}
-
-impl From<Box<Fault>> for Pause {
-    fn from(fault: Box<Fault>) -> Self {
-        Self::Fault(fault)
-    }
 }
 
 impl From<Problems> for Pause {
@@ -88,16 +82,21 @@ impl Tabletop {
 
 impl Driver for Tabletop {
     type Way = ();
+    type Answers = std::iter::Once<(Value, ())>;
     type Halt = Pause;
 
-    fn fuel(&mut self) -> &mut u64 {
+    fn fuel(&mut self) -> &mut Fuel {
         &mut self.fuel
     }
 
-    fn answers(&mut self, need: Need, (): &()) -> Result<Forks<()>, Pause> {
+    fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers, Pause> {
         let slot = need.slot;
         let answer = self.answer(need)?;
         self.used.push((slot, answer));
-        Ok(smallvec![(answer, ())])
+        Ok(std::iter::once((answer, ())))
+    }
+
+    fn failed(&self, fault: Box<Fault>) -> Pause {
+        Pause::Fault(fault)
     }
 }

@@ -2,18 +2,23 @@
 
 use crate::base::diagnostic::Problems;
 use crate::base::dice::Dice;
+use crate::base::fuel::{Fuel, OutOfFuel};
 
 /// The work in evaluating one node, and in keeping one move or state, as multiplications.
 pub const PER_NODE: u64 = 25;
 pub const PER_MOVE: u64 = 400;
 
+/// The work that a search may still do, and the memory that it may still take.
 pub struct Allowance {
-    pub work: u64,
-    pub bytes: u64,
+    pub work: Fuel,
+    pub bytes: Fuel,
+    /// Once so much work is used, the search pauses at the next point that it can go on from.
+    pub pause_at: u64,
 }
 
-/// Why a search through the dice ended early.
+/// Why a search through the dice stopped early.
 pub enum Halt {
+    Paused,
     /// The allowance ran out, on these dice if it was while adding them up.
     TooLarge(Option<Dice>),
     Problems(Problems),
@@ -25,18 +30,32 @@ impl From<Problems> for Halt {
     }
 }
 
+impl From<OutOfFuel> for Halt {
+    fn from(_: OutOfFuel) -> Self {
+        Self::TooLarge(None)
+    }
+}
+
 impl Allowance {
+    pub fn new(work: u64, bytes: u64) -> Self {
+        Self { work: Fuel::new(work), bytes: Fuel::new(bytes), pause_at: u64::MAX }
+    }
+
     /// Takes `work`, and `bytes` that stay in use.
     #[inline]
-    pub fn take(&mut self, work: u64, bytes: u64) -> Result<(), Halt> {
-        let left = self.work.checked_sub(work).zip(self.bytes.checked_sub(bytes));
-        (self.work, self.bytes) = left.ok_or(Halt::TooLarge(None))?;
-        Ok(())
+    pub fn take(&mut self, work: u64, bytes: u64) -> Result<(), OutOfFuel> {
+        self.work.burn(work)?;
+        self.bytes.burn(bytes)
     }
 
     /// Checks that `bytes` can be held for a while.
     #[inline]
-    pub fn room_for(&self, bytes: u64) -> Result<(), Halt> {
-        if bytes <= self.bytes { Ok(()) } else { Err(Halt::TooLarge(None)) }
+    pub fn room_for(&self, bytes: u64) -> Result<(), OutOfFuel> {
+        if bytes <= self.bytes.left() { Ok(()) } else { Err(OutOfFuel) }
+    }
+
+    #[inline]
+    pub fn pause_if_due(&self) -> Result<(), Halt> {
+        if self.work.used() < self.pause_at { Ok(()) } else { Err(Halt::Paused) }
     }
 }

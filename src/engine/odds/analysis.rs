@@ -5,19 +5,24 @@
 //! comes down to them stays full. And faces of a die that every formula treats alike are rolled as
 //! one: for `check + 4 >= 15`, a d20 has two cases.
 
+use std::collections::BTreeSet;
+
+use smallvec::SmallVec;
+
 use crate::base::number::Number;
 use crate::base::value::Value;
 use crate::compile::expr::{ExprKind, Fact, Op};
 use crate::compile::ruleset::{EffectKind, Scope};
-use crate::engine::eval::of_nobody;
+use crate::engine::evaluator::of_nobody;
 use crate::engine::plan::Plan;
 use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
 use crate::engine::step::FoldedRules;
 
+/// What the rest of an attempt can tell apart.
 pub struct Analysis {
     slots: Vec<Facts>,
     /// By kind, with `afterwards` last: the widest formulas that read one roll and nothing else.
-    pub observers: Vec<Vec<(SlotId, NodeId)>>,
+    observers: Vec<Vec<(SlotId, NodeId)>>,
     /// By node, the one roll that it reads, if that roll's dice are fixed.
     sole: Vec<Reads>,
 }
@@ -45,7 +50,7 @@ enum Reads {
 
 impl Analysis {
     pub fn new(plan: &Plan) -> Self {
-        let program = &plan.simplifier.program;
+        let program = plan.program();
         let mut analysis = Self {
             slots: vec![Facts::default(); program.slots.len()],
             observers: Vec::new(),
@@ -94,8 +99,10 @@ impl Analysis {
     }
 
     fn find_limits(&mut self, plan: &Plan) {
-        let (program, exprs) = (&plan.simplifier.program, &plan.simplifier.program.ruleset.exprs);
-        let (ceilings, spending) = (ceilings(plan), most_spent(plan));
+        let program = plan.program();
+        let exprs = &plan.ruleset().exprs;
+        let ceilings = ceilings(plan);
+        let spending = most_spent(plan);
         for node in &program.nodes {
             match node.kind {
                 NodeKind::Tally(slot, fact) => {
@@ -117,19 +124,26 @@ impl Analysis {
         }
     }
 
-    /// Whether any slot is read for the last time by the `decided`th target.
-    pub fn expiries(&self, targets: usize) -> Vec<bool> {
-        let mut expires = vec![false; targets + 1];
-        for facts in self.slots.iter().filter(|facts| facts.read_until <= targets) {
-            expires[facts.read_until] = true;
-        }
-        expires
+    /// The formulas that read a roll and nothing else: in one kind's rules, or with none in all.
+    pub fn observers_of(&self, slot: SlotId, kind: Option<usize>) -> BTreeSet<NodeId> {
+        let kinds = kind.map_or(&self.observers[..], |kind| &self.observers[kind..=kind]);
+        kinds.iter().flatten().filter(|(read, _)| *read == slot).map(|&(_, node)| node).collect()
+    }
+
+    /// By place, a number that is the same for targets of one kind until some slot is done with.
+    pub fn stages(&self, plan: &Plan) -> Vec<usize> {
+        let expiries: BTreeSet<usize> = self.slots.iter().map(|facts| facts.read_until).collect();
+        let mut era = 0;
+        let stage = |(place, &(_, kind)): (usize, &(usize, usize))| {
+            era += usize::from(expiries.contains(&(place + 1)));
+            era * plan.kinds.len() + kind
+        };
+        plan.order.iter().enumerate().map(stage).collect()
     }
 
     /// Puts a state in its plainest form, once `decided` targets have been decided.
-    pub fn normalise(&self, state: &mut State, decided: usize, needed: &mut Vec<bool>) {
-        needed.clear();
-        needed.resize(state.len(), false);
+    pub fn normalise(&self, state: &mut State, decided: usize) {
+        let mut needed: SmallVec<[bool; 16]> = SmallVec::from_elem(false, state.len());
         for (slot, facts) in self.slots.iter().enumerate().rev() {
             let live = facts.read_until > decided || needed[slot];
             match (state[slot], facts.cap) {
@@ -151,7 +165,7 @@ fn slot_of(program: &Program, term: Term) -> Option<SlotId> {
 /// By slot, the largest constant that it is compared with, or none if it is read in any other way.
 /// Spending from it is not reading it.
 fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
-    let program = &plan.simplifier.program;
+    let program = plan.program();
     let mut ceilings = vec![Some(Number::ZERO); program.slots.len()];
     for node in &program.nodes {
         let compares = matches!(
@@ -181,7 +195,7 @@ fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
 
 /// By slot, no less than all the targets can spend from it, if every amount is known.
 fn most_spent(plan: &Plan) -> Vec<Option<Number>> {
-    let program = &plan.simplifier.program;
+    let program = plan.program();
     let mut sizes = vec![0; plan.kinds.len()];
     for &(_, kind) in &plan.order {
         sizes[kind] += 1;
@@ -217,7 +231,7 @@ impl Walk<'_> {
     /// Calls `enter` on each node, and goes into its parts if that gives true.
     fn under(&mut self, roots: impl Iterator<Item = Term>, mut enter: impl FnMut(NodeId) -> bool) {
         self.visit += 1;
-        let mut waiting: smallvec::SmallVec<[NodeId; 16]> = roots.filter_map(Term::node).collect();
+        let mut waiting: SmallVec<[NodeId; 16]> = roots.filter_map(Term::node).collect();
         while let Some(node) = waiting.pop() {
             if std::mem::replace(&mut self.seen[node], self.visit) != self.visit && enter(node) {
                 waiting.extend(self.program.nodes[node].args.iter().filter_map(|arg| arg.node()));

@@ -1,5 +1,6 @@
 //! A chance or a mean, as a floating-point number or as an exact fraction.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use dashu_int::{IBig, UBig};
@@ -30,6 +31,15 @@ impl Figure {
             (Self::Fraction(a), Self::Fraction(b)) => Self::Fraction(Box::new(&**a + &**b)),
             _ => Self::Float(self.to_f64() + other.to_f64()),
         }
+    }
+
+    /// Adds it to a sum that may not have begun.
+    pub(crate) fn add_to(self, sum: &mut Option<Self>) {
+        *sum = Some(sum.as_ref().map(|sum| sum.plus(&self)).unwrap_or(self));
+    }
+
+    pub(crate) fn add_under<K: Ord>(self, key: K, sums: &mut BTreeMap<K, Self>) {
+        sums.entry(key).and_modify(|sum| *sum = sum.plus(&self)).or_insert(self);
     }
 
     pub(crate) fn product(&self, other: &Self) -> Self {

@@ -4,10 +4,14 @@
 //! only from one real fork to the next, with one random number for each, and counts the edges it
 //! takes. Who ended how is worked out from those counts at the end.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use rand::Rng;
 
-use super::Job;
+use super::Figure;
 use super::allowance::{Allowance, Halt};
+use super::job::{Job, Sequel};
 use super::moves::{Explorer, START};
 use super::sample::Counts;
 use crate::base::limits;
@@ -16,6 +20,7 @@ use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
 /// The bytes that an edge takes in all its forms.
 const EDGE_BYTES: u64 = 160;
 
+/// Every way that an attempt can go.
 pub struct Graph {
     /// For each node, its first edge. Nodes are in the order of their targets, and the last is the end.
     nodes: Vec<usize>,
@@ -27,8 +32,8 @@ pub struct Graph {
     /// The outcomes that can happen but `unaffected`, each with `bits` bits of a packed count.
     lanes: Vec<OutcomeId>,
     bits: u32,
-    /// For each node after the last target, the chance of each `afterwards` line.
-    endings: Vec<Vec<f64>>,
+    /// For each node after the last target, the chance of each sequel.
+    endings: Vec<BTreeMap<Sequel, Figure>>,
 }
 
 struct Edge {
@@ -57,37 +62,35 @@ struct Hop {
 }
 
 impl Graph {
-    pub(super) fn new(job: &Job) -> Result<Self, Halt> {
-        let allowance = Allowance { work: limits::ODDS_WORK / 4, bytes: limits::ODDS_BYTES / 2 };
+    pub(super) fn new(job: &Arc<Job>) -> Result<Self, Halt> {
+        let allowance = Allowance::new(limits::ODDS_WORK / 4, limits::ODDS_BYTES / 2);
         let mut explorer = Explorer::<f64>::new(job, allowance);
-        let (mut nodes, mut edges) = (Vec::new(), Vec::new());
+        let mut nodes = Vec::new();
+        let mut edges = Vec::new();
         let mut layer = indexmap::IndexSet::<usize, rustc_hash::FxBuildHasher>::from_iter([START]);
         for place in 0..job.plan.order.len() {
-            let (states, next_layer) = (std::mem::take(&mut layer), &mut layer);
-            let first_of_next = nodes.len() + states.len();
-            for state in states {
+            let first_of_next = nodes.len() + layer.len();
+            for state in std::mem::take(&mut layer) {
                 let found = explorer.moves(place, state)?;
                 let moves = &explorer.found[found].list;
-                explorer.allowance.take(0, EDGE_BYTES * moves.len() as u64)?;
+                explorer.roller.allowance.take(0, EDGE_BYTES * moves.len() as u64)?;
                 nodes.push(edges.len());
-                edges.extend(moves.iter().map(|found| {
-                    Edge {
-                        place,
-                        to: first_of_next + next_layer.insert_full(found.next).0,
-                        outcome: found.outcome,
-                        chance: found.weight,
-                        damage: found
-                            .damage
-                            .as_ref()
-                            .map(|damage| damage.to_f64() / found.weight.max(f64::MIN_POSITIVE)),
+                for made in moves {
+                    let to = first_of_next + layer.insert_full(made.next).0;
+                    let chance = made.weight;
+                    let damage =
+                        made.damage.as_ref().map(|it| it.to_f64() / chance.max(f64::MIN_POSITIVE));
+                    if damage.is_some() {
+                        job.check_damage(place)?;
                     }
-                }));
+                    edges.push(Edge { place, to, outcome: made.outcome, chance, damage });
+                }
             }
         }
         let mut endings = Vec::new();
         for state in layer {
             nodes.push(edges.len());
-            endings.push(explorer.afterwards(state)?.iter().map(super::Figure::to_f64).collect());
+            endings.push(explorer.sequels(state)?);
         }
         nodes.push(edges.len());
         let lanes: std::collections::BTreeSet<OutcomeId> = edges
@@ -181,10 +184,8 @@ impl Graph {
         for node in 0..arrivals.len() {
             let fork = self.edges_of(node);
             for at in fork.clone() {
-                let (edge, taken) = (
-                    &self.edges[at],
-                    if fork.len() == 1 { arrivals[node] } else { counts.visits[at] },
-                );
+                let edge = &self.edges[at];
+                let taken = if fork.len() == 1 { arrivals[node] } else { counts.visits[at] };
                 arrivals[edge.to] += taken;
                 counts.record(edge.place, edge.outcome, edge.damage, taken);
             }
@@ -192,8 +193,8 @@ impl Graph {
         for (ending, &arrived) in
             self.endings.iter().zip(&arrivals[arrivals.len() - self.endings.len()..])
         {
-            for (sum, chance) in counts.afterwards.iter_mut().zip(ending) {
-                *sum += Counts::fixed(*chance) * u128::from(arrived);
+            for (&sequel, chance) in ending {
+                counts.follow(sequel, chance.to_f64(), arrived);
             }
         }
     }

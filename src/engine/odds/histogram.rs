@@ -12,6 +12,11 @@ pub struct Histogram<W> {
 impl<W: Weight> Histogram<W> {
     pub const EMPTY: Self = Self { least: 0, weights: Vec::new() };
 
+    /// All of `weight` at a count of 0.
+    pub fn of_nobody(weight: W) -> Self {
+        Self { least: 0, weights: vec![weight] }
+    }
+
     /// Adds `other` times `weight`, with each of its counts raised by `shift`.
     #[inline]
     pub fn add(&mut self, other: &Self, weight: &W, shift: usize) {

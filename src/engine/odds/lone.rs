@@ -1,7 +1,9 @@
 //! The odds for one creature alone, with little work allowed.
 
-use super::Job;
+use std::sync::Arc;
+
 use super::allowance::{Allowance, PER_NODE};
+use super::job::Job;
 use super::moves::{Explorer, START};
 use crate::base::code::Code;
 use crate::compile::ruleset::{Action, UNAFFECTED};
@@ -11,8 +13,8 @@ use crate::engine::simplify::Simplifier;
 /// By outcome, its chance for the one undead of `simplifier`'s encounter, with the usual choices.
 /// There are none if the attempt fails or needs more than the simplifier's fuel. Also gives the fuel used.
 pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
-    let (fuel, mut chances) =
-        (simplifier.fuel, vec![0.0; simplifier.program.ruleset.outcomes.len()]);
+    let fuel = simplifier.fuel;
+    let mut chances = vec![0.0; simplifier.ruleset().outcomes.len()];
     simplifier.tactics = Some(Vec::new());
     let plan = match Plan::of(simplifier, action) {
         Ok(plan) => plan,
@@ -26,16 +28,13 @@ pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Optio
         chances[UNAFFECTED] = 1.0;
         return (Some(chances), fuel - left);
     }
-    let fixed = vec![None; plan.simplifier.program.slots.len()];
-    let job = Job { plan, fixed, assumed: Vec::new(), warnings: Vec::new() };
-    let mut explorer =
-        Explorer::<f64>::new(&job, Allowance { work: left * PER_NODE, bytes: 1 << 22 });
+    let allowance = Allowance::new(left * PER_NODE, 1 << 22);
+    let mut explorer = Explorer::<f64>::new(&Arc::new(Job::of(plan)), allowance);
     let found = explorer.moves(0, START).ok().map(|index| {
-        let moves = &explorer.found[index];
-        for each in &moves.list {
-            chances[each.outcome] += each.weight / moves.denominator;
+        for each in &explorer.found[index].list {
+            chances[each.outcome] += each.weight;
         }
         chances
     });
-    (found, fuel - explorer.allowance.work / PER_NODE)
+    (found, fuel - explorer.allowance().work.left() / PER_NODE)
 }

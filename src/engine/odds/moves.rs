@@ -1,33 +1,28 @@
 //! For a kind of creature in a state: every outcome and next state, with its chance.
-//!
-//! The evaluator is replayed with one more roll filled in each time that it stops for one.
 
-use std::rc::Rc;
+use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 
+use super::Figure;
 use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
-use super::analysis::{Analysis, is_shared};
-use super::distribution::Distribution;
-use super::weight::Weight;
-use super::{Figure, Job};
-use crate::base::dice::Dice;
+use super::job::{Job, Sequel};
+use super::rolls::Roller;
+use super::weight::{Chance, Weight};
 use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::ExprId;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::engine::answers::possible;
-use crate::engine::eval::{Evaluated, Evaluator, Stop};
-use crate::engine::program::{NodeId, SlotId, Term};
+use crate::engine::program::Slots;
+use crate::engine::search::Search;
+use crate::engine::step::Decision;
 
 pub type StateId = usize;
-type Slots = SmallVec<[Option<Value>; 8]>;
 
 /// The state before anything is rolled.
 pub const START: StateId = 0;
 
+/// One way that a creature can end.
 pub struct Move<W> {
     pub next: StateId,
     pub outcome: OutcomeId,
@@ -38,320 +33,169 @@ pub struct Move<W> {
 
 /// All that can happen to one creature from one state.
 pub struct Moves<W> {
-    pub list: SmallVec<[Move<W>; 3]>,
+    pub list: Vec<Move<W>>,
     pub denominator: W,
     /// Whether nothing happens at all.
     pub idle: bool,
 }
 
-/// The cases of one roll: a face that stands for each, with the weight of all like it.
-struct Cases<W> {
-    faces: Vec<(Value, W)>,
-    denominator: W,
-}
-
-/// A weight and its denominator.
-type Chance<W> = (W, W);
-
-pub struct Explorer<'a, W> {
-    pub(super) job: &'a Job<'a>,
-    analysis: Analysis,
-    pub allowance: Allowance,
+/// Finds the moves from each state that it is asked about, once.
+pub struct Explorer<'a, W: Weight> {
+    pub roller: Roller<'a, W>,
     /// The part of the work that went on following rolls.
     pub rolling: u64,
-    /// The dice that were last added up.
-    pub adding: Option<ExprId>,
-    pub states: IndexSet<Box<[Option<Value>]>, FxBuildHasher>,
+    pub states: IndexSet<Slots, FxBuildHasher>,
     pub found: Vec<Moves<W>>,
     /// By place in the order. Targets of one stage have the same moves from any state.
     pub stages: Vec<usize>,
+    /// By stage and state, an index into `found`.
     known: FxHashMap<(usize, StateId), usize>,
-    distributions: FxHashMap<Dice, Rc<Distribution<W>>>,
-    /// By the node that rolls, its dice, and for a creature's own roll its kind.
-    cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
-    scratch: Vec<bool>,
+    paused: Option<Exploration<'a, W>>,
+}
+
+/// The moves of one creature from one state, as far as they have been found.
+struct Exploration<'a, W: Weight> {
+    search: Search<Roller<'a, W>>,
+    moves: IndexMap<(StateId, OutcomeId), Move<W>, FxBuildHasher>,
+    denominator: W,
 }
 
 impl<'a, W: Weight> Explorer<'a, W> {
-    pub fn new(job: &'a Job<'a>, allowance: Allowance) -> Self {
-        let (plan, analysis) = (&job.plan, Analysis::new(&job.plan));
-        let expiries = analysis.expiries(plan.order.len());
-        let mut era = 0;
-        let stages = plan.order.iter().zip(&expiries[1..]).map(|(&(_, kind), &expires)| {
-            era += usize::from(expires);
-            era * plan.kinds.len() + kind
-        });
+    pub fn new(job: &Arc<Job<'a>>, allowance: Allowance) -> Self {
+        let roller = Roller::new(Arc::clone(job), allowance);
         Self {
-            job,
-            stages: stages.collect(),
-            analysis,
-            allowance,
+            stages: roller.analysis.stages(&job.plan),
+            roller,
             rolling: 0,
-            adding: None,
-            states: IndexSet::from_iter([vec![None; plan.simplifier.program.slots.len()].into()]),
+            states: IndexSet::from_iter([job.plan.program().blank_state()]),
             found: Vec::new(),
             known: FxHashMap::default(),
-            distributions: FxHashMap::default(),
-            cases: FxHashMap::default(),
-            scratch: Vec::new(),
+            paused: None,
         }
     }
 
-    /// The index in `found` of the moves from `state` of the target at `place`.
+    pub fn allowance(&mut self) -> &mut Allowance {
+        &mut self.roller.allowance
+    }
+
+    /// The index in `found` of the moves from `state` of the target at `place`. After a pause, the
+    /// same call goes on from where it was.
     #[inline]
     pub fn moves(&mut self, place: usize, state: StateId) -> Result<usize, Halt> {
-        if let Some(&known) = self.known.get(&(self.stages[place], state)) {
+        let key = (self.stages[place], state);
+        if let Some(&known) = self.known.get(&key) {
             return Ok(known);
         }
-        let before = self.allowance.work;
+        let before = self.allowance().work.used();
         let moves = self.explore(place, state);
-        self.rolling += before - self.allowance.work;
-        let moves = moves?;
-        self.known.insert((self.stages[place], state), self.found.len());
-        self.found.push(moves);
+        self.rolling += self.allowance().work.used() - before;
+        self.found.push(moves?);
+        self.known.insert(key, self.found.len() - 1);
         Ok(self.found.len() - 1)
     }
 
+    fn search(&mut self, place: usize, state: StateId) -> Search<Roller<'a, W>> {
+        self.roller.place = place;
+        Search::new(self.states[state].clone(), Chance::CERTAIN)
+    }
+
     fn explore(&mut self, place: usize, state: StateId) -> Result<Moves<W>, Halt> {
-        let plan = &self.job.plan;
-        let (undead, kind) = plan.order[place];
-        let mut found = Moves::<W> { list: SmallVec::new(), denominator: W::ONE, idle: false };
-        // Many moves are rare, so they get an index only when a search through them would be slow.
-        let mut index: FxHashMap<(StateId, OutcomeId), usize> = FxHashMap::default();
-        let mut branch = Branch {
-            kind,
-            undead: Some(undead),
-            evaluate: &|evaluator| evaluator.decide(&plan.kinds[kind], &plan.action.rules),
-            reached: &mut |this, decision, slots, (weight, denominator): Chance<W>| {
-                decision.commit(&plan.simplifier.program, slots);
-                this.analysis.normalise(slots, place + 1, &mut this.scratch);
-                let (next, outcome) = (this.state_id(slots)?, decision.outcome);
-                let damage = (decision.damage != Number::ZERO)
-                    .then(|| weight.figure(&denominator).times(decision.damage));
-                let weight = over_common(
-                    &mut found.denominator,
-                    found.list.iter_mut().map(|known| &mut known.weight),
-                    (weight, denominator),
-                );
-                let same = found
-                    .list
-                    .iter()
-                    .take(8)
-                    .position(|known| (known.next, known.outcome) == (next, outcome));
-                let length = found.list.len();
-                let at = same.unwrap_or_else(|| {
-                    if length < 8 {
-                        length
-                    } else {
-                        *index.entry((next, outcome)).or_insert(length)
-                    }
-                });
-                if at == length {
-                    this.allowance.take(PER_MOVE, 64 + 8 * weight.words())?;
-                    found.list.push(Move { next, outcome, weight: W::ZERO, damage: None });
-                }
-                let known = &mut found.list[at];
-                known.weight.add(&weight);
-                known.damage =
-                    [known.damage.take(), damage].into_iter().flatten().reduce(|a, b| a.plus(&b));
-                Ok(())
-            },
-        };
-        self.branch(&mut Slots::from_slice(&self.states[state]), (W::ONE, W::ONE), &mut branch, 0)?;
+        let job = Arc::clone(&self.roller.job);
+        let plan = &job.plan;
+        let mut so_far = self.paused.take().unwrap_or_else(|| Exploration {
+            search: self.search(place, state),
+            moves: IndexMap::default(),
+            denominator: W::ONE,
+        });
+        while let Some((decision, chance)) =
+            so_far.search.next(&mut self.roller, plan.program(), |it| plan.decide(it, place))?
+        {
+            self.record(&mut so_far, &decision, &chance)?;
+            if let Err(pause) = self.allowance().pause_if_due() {
+                self.paused = Some(so_far);
+                return Err(pause);
+            }
+        }
+        let slots = plan.program().slots.len() as u64;
+        self.allowance()
+            .take(PER_MOVE + (8 + slots) * PER_NODE, size_of::<Moves<W>>() as u64 + 96)?;
+        let list = so_far.moves.into_values().collect();
+        let mut found = Moves { list, denominator: so_far.denominator, idle: false };
+        found.list.shrink_to_fit();
         if let [only] = &mut found.list[..] {
-            (only.weight, found.denominator) = (W::ONE, W::ONE);
+            only.weight = W::ONE;
+            found.denominator = W::ONE;
             found.idle = only.next == state && only.outcome == UNAFFECTED && only.damage.is_none();
         }
-        self.allowance.take(PER_MOVE, size_of::<Moves<W>>() as u64 + 48)?;
         Ok(found)
     }
 
-    /// The chance of each `afterwards` line, from a final state.
-    pub fn afterwards(&mut self, state: StateId) -> Result<Vec<Figure>, Halt> {
-        let plan = &self.job.plan;
-        let mut chances = vec![W::ZERO.figure(&W::ONE); plan.action.afterwards.len()];
-        let mut branch = Branch {
-            kind: plan.kinds.len(),
-            undead: None,
-            evaluate: &|evaluator| evaluator.afterwards(&plan.afterwards, &plan.action.afterwards),
-            reached: &mut |_, decisions, _, (weight, denominator): Chance<W>| {
-                for decision in decisions {
-                    chances[decision.rule] =
-                        chances[decision.rule].plus(&weight.figure(&denominator));
-                }
-                Ok(())
-            },
-        };
-        self.branch(&mut Slots::from_slice(&self.states[state]), (W::ONE, W::ONE), &mut branch, 0)?;
-        Ok(chances)
-    }
-
-    fn state_id(&mut self, slots: &[Option<Value>]) -> Result<StateId, Halt> {
-        if let Some(known) = self.states.get_index_of(slots) {
-            return Ok(known);
-        }
-        self.allowance.take(2 * PER_MOVE, size_of_val(slots) as u64 + 96)?;
-        Ok(self.states.insert_full(slots.into()).0)
-    }
-
-    /// Runs the evaluator on the allowance.
-    fn evaluate<T>(
+    /// Adds one way through the dice to the move that it makes.
+    fn record(
         &mut self,
-        slots: &mut Slots,
-        run: impl FnOnce(&mut Evaluator) -> Evaluated<T>,
-    ) -> Result<Evaluated<T>, Halt> {
-        let (start, length) = (self.allowance.work / PER_NODE, slots.len() as u64);
-        let mut fuel = start;
-        let result = run(&mut Evaluator {
-            program: &self.job.plan.simplifier.program,
-            state: slots,
-            fuel: &mut fuel,
-        });
-        self.allowance.take((start - fuel + 8 + length) * PER_NODE, 0)?;
-        Ok(result)
-    }
-
-    /// Follows every way that the rolls can go from `slots`.
-    fn branch<T>(
-        &mut self,
-        slots: &mut Slots,
-        chance: Chance<W>,
-        branch: &mut Branch<'_, 'a, W, T>,
-        depth: usize,
+        so_far: &mut Exploration<W>,
+        decision: &Decision,
+        chance: &Chance<W>,
     ) -> Result<(), Halt> {
-        let simplifier = &self.job.plan.simplifier;
-        let (node, dice) = match self.evaluate(slots, branch.evaluate)? {
-            Ok(result) => return (branch.reached)(self, result, slots, chance),
-            Err(Stop::Roll(node, dice)) if depth < crate::base::limits::FORMULA_DEPTH => {
-                (node, dice)
-            }
-            Err(Stop::Roll(..)) => return Err(Halt::TooLarge(None)),
-            Err(stop) => return Err(simplifier.stopped(stop, branch.undead).into()),
-        };
-        let slot = simplifier.program.nodes[node].kind.slot().expect("dice have a slot");
-        let cases = self.cases(node, slot, dice, branch.kind)?;
-        self.allowance.take(
-            cases.faces.len() as u64 * 8 * W::cost(chance.1.words(), cases.denominator.words()),
-            0,
-        )?;
-        let denominator = chance.1.times(&cases.denominator);
-        for (face, weight) in &cases.faces {
-            let mut rolled = Slots::from_slice(slots);
-            rolled[slot] = Some(*face);
-            self.branch(
-                &mut rolled,
-                (chance.0.times(weight), denominator.clone()),
-                branch,
-                depth + 1,
-            )?;
+        let state = &mut so_far.search.state;
+        decision.commit(self.roller.job.plan.program(), state);
+        self.roller.analysis.normalise(state, self.roller.place + 1);
+        let next = self.state_id(state)?;
+        let outcome = decision.outcome;
+        let weight = so_far.weigh(chance);
+        let count = so_far.moves.len();
+        let new = Move { next, outcome, weight: W::ZERO, damage: None };
+        let made = so_far.moves.entry((next, outcome)).or_insert(new);
+        made.weight.add(&weight);
+        if decision.damage != Number::ZERO {
+            chance.figure().times(decision.damage).add_to(&mut made.damage);
+        }
+        if so_far.moves.len() > count {
+            self.allowance().take(PER_MOVE, 64 + 8 * weight.words())?;
         }
         Ok(())
     }
 
-    fn cases(
-        &mut self,
-        node: NodeId,
-        slot: SlotId,
-        dice: Dice,
-        kind: usize,
-    ) -> Result<Rc<Cases<W>>, Halt> {
-        let kind = Some(kind).filter(|_| !is_shared(&self.job.plan.simplifier.program, slot));
-        if let Some(known) = self.cases.get(&(node, dice, kind)) {
-            return Ok(Rc::clone(known));
+    fn state_id(&mut self, state: &Slots) -> Result<StateId, Halt> {
+        if let Some(known) = self.states.get_index_of(state) {
+            return Ok(known);
         }
-        let cases = Rc::new(match &self.job.fixed[slot] {
-            Some(given) => {
-                Cases { faces: vec![(possible(given, dice)?, W::ONE)], denominator: W::ONE }
-            }
-            None => self.group(node, slot, dice, kind)?,
-        });
-        self.cases.insert((node, dice, kind), Rc::clone(&cases));
-        Ok(cases)
+        self.allowance().take(2 * PER_MOVE, size_of_val(&state[..]) as u64 + 96)?;
+        Ok(self.states.insert_full(state.clone()).0)
     }
 
-    /// Joins neighbouring totals that no observer tells apart.
-    fn group(
-        &mut self,
-        node: NodeId,
-        slot: SlotId,
-        dice: Dice,
-        kind: Option<usize>,
-    ) -> Result<Cases<W>, Halt> {
-        if !self.distributions.contains_key(&dice) {
-            self.adding = Some(self.job.plan.simplifier.program.nodes[node].expr);
-            self.distributions.insert(dice, Rc::new(Distribution::new(dice, &mut self.allowance)?));
-        }
-        let distribution = Rc::clone(&self.distributions[&dice]);
-        let kinds =
-            kind.map_or(&self.analysis.observers[..], |kind| &self.analysis.observers[kind..=kind]);
-        let mut observers: Vec<NodeId> = kinds
-            .iter()
-            .flatten()
-            .filter(|observer| observer.0 == slot)
-            .map(|observer| observer.1)
-            .collect();
-        observers.sort_unstable();
-        observers.dedup();
-        let mut differs = vec![!self.analysis.is_groupable(node); distribution.weights.len()];
-        let mut slots: Slots = smallvec::smallvec![None; slot + 1];
-        for observer in observers {
-            self.evaluate(&mut slots, |evaluator| {
-                let mut last = None;
-                for (total, differs) in dice.totals().zip(&mut differs) {
-                    evaluator.state[slot] = Some(Value::whole(total));
-                    let seen = evaluator.eval(Term::Node(observer)).ok();
-                    *differs |= std::mem::replace(&mut last, seen) != seen;
-                }
-                Ok(())
-            })?
-            .ok();
-            if differs[1..].iter().all(|&differs| differs) {
-                break;
+    /// The chance of each sequel, from a state that the last target has left.
+    pub fn sequels(&mut self, state: StateId) -> Result<BTreeMap<Sequel, Figure>, Halt> {
+        let job = Arc::clone(&self.roller.job);
+        let plan = &job.plan;
+        let mut search = self.search(plan.order.len(), state);
+        let mut chances = BTreeMap::new();
+        while let Some((lines, chance)) =
+            search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
+        {
+            self.allowance().take(PER_MOVE, 0)?;
+            for sequel in job.sequels(&lines) {
+                chance.figure().add_under(sequel, &mut chances);
             }
         }
-        let mut faces: Vec<(Value, W)> = Vec::new();
-        for ((total, weight), differs) in dice.totals().zip(&distribution.weights).zip(differs) {
-            match faces.last_mut().filter(|_| !differs) {
-                Some(like) => like.1.add(weight),
-                None => faces.push((Value::whole(total), weight.clone())),
-            }
-        }
-        let words = distribution.denominator.words();
-        self.allowance.take(
-            distribution.weights.len() as u64 * 8 * W::cost(words, 1),
-            faces.len() as u64 * (48 + 8 * words),
-        )?;
-        Ok(Cases { faces, denominator: distribution.denominator.clone() })
+        Ok(chances)
     }
 }
 
-/// One search through the rolls.
-struct Branch<'b, 'a, W, T> {
-    /// An index into `Analysis::observers`.
-    kind: usize,
-    undead: Option<usize>,
-    evaluate: &'b dyn Fn(&mut Evaluator) -> Evaluated<T>,
-    reached: &'b mut Reached<'b, 'a, W, T>,
-}
-
-/// What to do at the end of each way that the rolls can go.
-type Reached<'b, 'a, W, T> =
-    dyn FnMut(&mut Explorer<'a, W>, T, &mut Slots, Chance<W>) -> Result<(), Halt> + 'b;
-
-/// Brings `weights` and `chance` over one denominator, and gives the weight of `chance`.
-fn over_common<'w, W: Weight>(
-    denominator: &mut W,
-    weights: impl Iterator<Item = &'w mut W>,
-    chance: Chance<W>,
-) -> W {
-    if *denominator == chance.1 {
-        return chance.0;
+impl<W: Weight> Exploration<'_, W> {
+    /// Brings the moves and `chance` over one denominator, and gives the weight of `chance`.
+    fn weigh(&mut self, chance: &Chance<W>) -> W {
+        if self.denominator == chance.denominator {
+            return chance.weight.clone();
+        }
+        let common = self.denominator.common(&chance.denominator);
+        if common != self.denominator {
+            let factor = common.over(&self.denominator);
+            for known in self.moves.values_mut() {
+                known.weight = known.weight.times(&factor);
+            }
+            self.denominator = common;
+        }
+        chance.weight.times(&self.denominator.over(&chance.denominator))
     }
-    let common = denominator.common(&chance.1);
-    if common != *denominator {
-        let factor = common.over(denominator);
-        weights.for_each(|weight| *weight = weight.times(&factor));
-    }
-    *denominator = common;
-    chance.0.times(&denominator.over(&chance.1))
 }

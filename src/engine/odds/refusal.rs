@@ -7,7 +7,6 @@ use super::weight::Weight;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::dice::Dice;
-use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::text::{plural, quoted};
 use crate::engine::program::{Program, SlotId};
@@ -17,13 +16,13 @@ const MANY_STATES: usize = 1_000;
 
 /// `dice` are those that were being added up when the allowance ran out.
 pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> Diagnostic {
-    let (plan, states) = (&explorer.job.plan, explorer.states.len());
+    let plan = &explorer.roller.job.plan;
+    let states = explorer.states.len();
     let targets = plural(plan.order.len(), "target");
     let mut place = &plan.action.span;
     let cause = match dice {
         Some(dice) => {
-            let rolled =
-                explorer.adding.map(|expr| &plan.simplifier.program.ruleset.exprs[expr].span);
+            let rolled = explorer.roller.adding.map(|expr| &plan.ruleset().exprs[expr].span);
             place = rolled.unwrap_or(place);
             format!("{dice} has too many results to add up")
         }
@@ -33,21 +32,21 @@ pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> 
             let names = quoted(varying.iter().take(4).map(|slot| &slot.0), "and");
             format!("over {targets}, {names} can stand in more than {states} ways")
         }
-        None if explorer.rolling > limits::ODDS_WORK / 2 => {
+        None if explorer.rolling > explorer.roller.allowance.work.used() / 2 => {
             "each creature's rolls combine in too many ways".to_owned()
         }
         None if W::GROWS => format!("the fractions for {targets} have too many digits"),
         None => format!("there are {targets}, with many ways for each to end"),
     };
-    let lighter = if W::GROWS { "leave out `--fractions`, or " } else { "" };
+    let lighter = if W::GROWS { "ask for decimals and not fractions, or " } else { "" };
     Diagnostic::error(Code::TooMuchWork, format!("exact odds would take too long: {cause}"))
         .at(place, "this makes the job large")
-        .help(format!("{lighter}sample them instead with `--trials 100000`"))
+        .help(format!("{lighter}estimate the odds by sampling instead"))
 }
 
 /// The name and place of each slot that differs between the latest states, the most varied first.
 fn most_varied<'a, W: Weight>(explorer: &Explorer<'a, W>) -> Vec<(String, &'a Span)> {
-    let program = &explorer.job.plan.simplifier.program;
+    let program = explorer.roller.job.plan.program();
     let latest = || explorer.states.iter().rev().take(20_000);
     let spread = |slot: SlotId| latest().map(|state| state[slot]).collect::<FxHashSet<_>>().len();
     let mut slots: Vec<_> =

@@ -2,23 +2,26 @@
 //!
 //! Every count is a whole number, so batches can be added in any order, on any number of threads.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::allowance::Halt;
 use super::graph::Graph;
-use super::{Figure, Findings, Job, Method, Odds};
+use super::job::{Chances, Findings, Job, Sequel};
+use super::{Figure, Method, Odds};
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::fuel::Fuel;
 use crate::base::limits;
 use crate::base::number::Number;
-use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
-use crate::compile::ruleset::{Action, OutcomeId, UNAFFECTED};
-use crate::engine::answers::{Request, generator, possible};
-use crate::engine::eval::{Evaluated, Evaluator, Stop};
-use crate::engine::program::{Program, State};
-use crate::engine::step::FoldedRules;
+use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
+use crate::engine::answers::{Request, generator};
+use crate::engine::fault::Fault;
+use crate::engine::search::{Driver, Need, Wanted};
 use crate::input::Encounter;
 use crate::state::FightState;
 
@@ -27,28 +30,21 @@ const BATCH: u64 = 1 << 18;
 /// Damage and chances are summed as whole multiples of 2 to the minus this.
 const POINT: i32 = 30;
 
-/// A sample that is ready to be taken.
+/// A sample that is ready to be taken. Threads can share it.
 pub struct Sampler<'a> {
-    job: Job<'a>,
+    job: Arc<Job<'a>>,
     /// With none, the graph would be too large, and each trial runs the evaluator.
     graph: Option<Graph>,
     trials: u64,
     seed: u64,
 }
 
-/// The part of a [`Sampler`] that threads can share.
-pub struct Batches<'a> {
-    program: &'a Program<'a>,
-    encounter: &'a FightState,
-    caster: usize,
-    action: &'a Action,
-    order: &'a [(usize, usize)],
-    kinds: &'a [FoldedRules],
-    afterwards: &'a FoldedRules,
-    fixed: &'a [Option<(Value, Span)>],
-    graph: Option<&'a Graph>,
-    trials: u64,
-    seed: u64,
+/// The driver of one trial, which rolls from the seed each die that is asked for.
+struct Trial<'t> {
+    job: &'t Job<'t>,
+    rng: &'t mut Xoshiro256PlusPlus,
+    fuel: Fuel,
+    place: usize,
 }
 
 /// What some trials came to.
@@ -60,7 +56,7 @@ pub struct Counts {
     /// By target and outcome.
     outcomes: Vec<Vec<u64>>,
     damage: Vec<u128>,
-    pub(super) afterwards: Vec<u128>,
+    sequels: BTreeMap<Sequel, u128>,
 }
 
 impl Ruleset {
@@ -76,9 +72,10 @@ impl Ruleset {
         seed: u64,
     ) -> Result<Odds> {
         let sampler = Sampler::new(self, encounter, request, trials, seed)?;
-        let batches = sampler.batches();
-        let mut counts = batches.counts();
-        (0..batches.count()).try_for_each(|batch| batches.run(batch, &mut counts).map(drop))?;
+        let mut counts = sampler.counts();
+        for batch in 0..sampler.count() {
+            sampler.run(batch, &mut counts)?;
+        }
         Ok(sampler.odds(counts))
     }
 }
@@ -86,7 +83,7 @@ impl Ruleset {
 impl<'a> Sampler<'a> {
     pub fn new(
         ruleset: &'a Ruleset,
-        encounter: &'a FightState,
+        fight: &'a FightState,
         request: &Request,
         trials: u64,
         seed: u64,
@@ -97,30 +94,18 @@ impl<'a> Sampler<'a> {
                 .help("ask for 1 to 10,000,000,000; a million gives chances to within 0.1%")
                 .into());
         }
-        let job = Job::new(ruleset, encounter, request)?;
+        let job = Arc::new(Job::new(ruleset, fight, request)?);
         let graph = match Graph::new(&job) {
             Ok(graph) => Some(graph),
-            Err(Halt::TooLarge(_)) => None,
+            Err(Halt::TooLarge(_) | Halt::Paused) => None,
             Err(Halt::Problems(problems)) => return Err(problems),
         };
         Ok(Self { job, graph, trials, seed })
     }
 
-    pub fn batches(&self) -> Batches<'_> {
-        let plan = &self.job.plan;
-        Batches {
-            program: &plan.simplifier.program,
-            encounter: plan.simplifier.encounter,
-            caster: plan.simplifier.caster,
-            action: plan.action,
-            order: &plan.order,
-            kinds: &plan.kinds,
-            afterwards: &plan.afterwards,
-            fixed: &self.job.fixed,
-            graph: self.graph.as_ref(),
-            trials: self.trials,
-            seed: self.seed,
-        }
+    // SHIM: the sampler itself is what threads share.
+    pub fn batches(&self) -> &Self {
+        self
     }
 
     /// The odds, from the counts of every batch.
@@ -130,58 +115,55 @@ impl<'a> Sampler<'a> {
         }
         let share = |count: &u64| Figure::Float(*count as f64 / self.trials as f64);
         let mean = |sum: &u128| Figure::Float(*sum as f64 / 2_f64.powi(POINT) / self.trials as f64);
-        let names = &self.job.plan.simplifier.program.ruleset.outcomes;
         let target = |(outcomes, damage): (&Vec<u64>, &u128)| {
-            let seen = names.iter().zip(outcomes).filter(|(_, count)| **count > 0);
-            (
-                seen.map(|(outcome, count)| (outcome.name, share(count))).collect(),
-                (*damage > 0).then(|| mean(damage)),
-            )
+            let seen = outcomes.iter().enumerate().filter(|(_, count)| **count > 0);
+            Chances {
+                outcomes: seen.map(|(outcome, count)| (outcome, share(count))).collect(),
+                damage: (*damage > 0).then(|| mean(damage)),
+            }
         };
         let shares = |outcome: OutcomeId| counts.histograms[outcome].iter().map(share).collect();
-        let seen =
-            |outcome: &OutcomeId| counts.histograms[*outcome][1..].iter().any(|&count| count > 0);
+        let seen = (1..counts.histograms.len())
+            .filter(|&outcome| counts.histograms[outcome][1..].iter().any(|&count| count > 0));
         let findings = Findings {
             targets: counts.outcomes.iter().zip(&counts.damage).map(target).collect(),
             affected: shares(UNAFFECTED),
-            counts: (1..names.len())
-                .filter(seen)
-                .map(|outcome| (outcome, shares(outcome)))
-                .collect(),
-            afterwards: counts.afterwards.iter().map(mean).collect(),
+            counts: seen.map(|outcome| (outcome, shares(outcome))).collect(),
+            sequels: counts.sequels.iter().map(|(&sequel, sum)| (sequel, mean(sum))).collect(),
             never: Figure::Float(0.0),
             always: Figure::Float(1.0),
         };
         self.job.odds(Method::Sampled { trials: self.trials, seed: self.seed }, findings)
     }
-}
 
-impl Batches<'_> {
+    /// The trials in a full batch.
     fn size(&self) -> u64 {
-        BATCH / (self.order.len() as u64 + 1)
+        BATCH / (self.job.plan.order.len() as u64 + 1)
     }
 
+    /// How many batches there are.
     pub fn count(&self) -> u64 {
         self.trials.div_ceil(self.size())
     }
 
     /// Empty counts, for one thread to add its batches to.
     pub fn counts(&self) -> Counts {
-        let (targets, outcomes) = (self.order.len(), self.program.ruleset.outcomes.len());
+        let targets = self.job.plan.order.len();
+        let outcomes = self.job.plan.ruleset().outcomes.len();
         Counts {
-            visits: vec![0; self.graph.map_or(0, Graph::size)],
+            visits: vec![0; self.graph.as_ref().map_or(0, Graph::size)],
             histograms: vec![vec![0; targets + 1]; outcomes],
             outcomes: vec![vec![0; outcomes]; targets],
             damage: vec![0; targets],
-            afterwards: vec![0; self.action.afterwards.len()],
+            sequels: BTreeMap::new(),
         }
     }
 
     /// Runs one batch, and gives the number of trials in it.
     pub fn run(&self, batch: u64, counts: &mut Counts) -> Result<u64> {
-        let (trials, mut rng) =
-            (self.size().min(self.trials - batch * self.size()), generator(self.seed, batch));
-        match self.graph {
+        let trials = self.size().min(self.trials - batch * self.size());
+        let mut rng = generator(self.seed, batch);
+        match &self.graph {
             Some(graph) => graph.walk(trials, &mut rng, counts),
             None => (0..trials).try_for_each(|_| self.trial(&mut rng, counts))?,
         }
@@ -189,63 +171,64 @@ impl Batches<'_> {
     }
 
     fn trial(&self, rng: &mut Xoshiro256PlusPlus, counts: &mut Counts) -> Result<()> {
-        let (mut state, mut fuel) = (vec![None; self.program.slots.len()], limits::ATTEMPT_WORK);
+        let plan = &self.job.plan;
+        let mut trial =
+            Trial { job: &self.job, rng, fuel: Fuel::new(limits::ATTEMPT_WORK), place: 0 };
+        let mut state = plan.program().blank_state();
         let mut tally = vec![0; counts.histograms.len()];
-        for (place, &(undead, kind)) in self.order.iter().enumerate() {
-            let decide =
-                |evaluator: &mut Evaluator| evaluator.decide(&self.kinds[kind], &self.action.rules);
-            let decision = self.drive(&mut state, &mut fuel, rng, Some(undead), decide)?;
-            decision.commit(self.program, &mut state);
-            counts.record(
-                place,
-                decision.outcome,
-                (decision.damage != Number::ZERO).then(|| decision.damage.to_f64()),
-                1,
-            );
+        for place in 0..plan.order.len() {
+            let decision = trial.follow(plan.program(), &mut state, |it| plan.decide(it, place))?;
+            decision.commit(plan.program(), &mut state);
+            let damage = (decision.damage != Number::ZERO).then(|| decision.damage.to_f64());
+            if damage.is_some() {
+                self.job.check_damage(place)?;
+            }
+            counts.record(place, decision.outcome, damage, 1);
             tally[decision.outcome] += 1;
+            trial.place += 1;
         }
-        tally[UNAFFECTED] = self.order.len() - tally[UNAFFECTED];
+        tally[UNAFFECTED] = plan.order.len() - tally[UNAFFECTED];
         for (histogram, count) in counts.histograms.iter_mut().zip(tally) {
             histogram[count] += 1;
         }
-        let afterwards = |evaluator: &mut Evaluator| {
-            evaluator.afterwards(self.afterwards, &self.action.afterwards)
-        };
-        for line in self.drive(&mut state, &mut fuel, rng, None, afterwards)? {
-            counts.afterwards[line.rule] += Counts::fixed(1.0);
+        let lines = trial.follow(plan.program(), &mut state, |it| plan.conclude(it))?;
+        for sequel in self.job.sequels(&lines) {
+            counts.follow(sequel, 1.0, 1);
         }
         Ok(())
     }
+}
 
-    /// Evaluates, rolling each die that is asked for.
-    fn drive<T>(
-        &self,
-        state: &mut State,
-        fuel: &mut u64,
-        rng: &mut Xoshiro256PlusPlus,
-        undead: Option<usize>,
-        evaluate: impl Fn(&mut Evaluator) -> Evaluated<T>,
-    ) -> Result<T> {
-        loop {
-            match evaluate(&mut Evaluator { program: self.program, state, fuel }) {
-                Ok(result) => return Ok(result),
-                Err(Stop::Roll(node, dice)) => {
-                    let slot = self.program.nodes[node].kind.slot().expect("dice have a slot");
-                    let given =
-                        self.fixed[slot].as_ref().map(|given| possible(given, dice)).transpose()?;
-                    state[slot] = Some(given.unwrap_or_else(|| Value::whole(dice.roll(rng))));
-                }
-                Err(stop) => {
-                    return Err(stop.report(self.program, self.encounter, self.caster, undead));
-                }
-            }
-        }
+impl Driver for Trial<'_> {
+    type Way = ();
+    type Answers = std::iter::Once<(Value, ())>;
+    type Halt = Problems;
+
+    fn fuel(&mut self) -> &mut Fuel {
+        &mut self.fuel
+    }
+
+    fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers> {
+        let Wanted::Roll(dice) = need.wanted else { unreachable!("odds settle every choice") };
+        let fixed = self.job.fixed_total(need.slot, dice)?;
+        Ok(std::iter::once((fixed.unwrap_or_else(|| Value::whole(dice.roll(self.rng))), ())))
+    }
+
+    fn failed(&self, fault: Box<Fault>) -> Problems {
+        self.job.failed(&fault, self.place)
     }
 }
 
 impl Counts {
-    pub(super) fn fixed(amount: f64) -> u128 {
+    fn fixed(amount: f64) -> u128 {
         (amount * 2_f64.powi(POINT)).round() as u128
+    }
+
+    /// Counts a sequel that has this chance in so many trials.
+    pub(super) fn follow(&mut self, sequel: Sequel, chance: f64, times: u64) {
+        if times > 0 {
+            *self.sequels.entry(sequel).or_default() += Self::fixed(chance) * u128::from(times);
+        }
     }
 
     pub(super) fn record(
@@ -266,7 +249,9 @@ impl Counts {
         }
         add(&mut self.visits, &other.visits);
         add(&mut self.damage, &other.damage);
-        add(&mut self.afterwards, &other.afterwards);
+        for (&sequel, sum) in &other.sequels {
+            *self.sequels.entry(sequel).or_default() += sum;
+        }
         let rows = self
             .histograms
             .iter_mut()

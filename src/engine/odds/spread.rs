@@ -1,21 +1,22 @@
 //! The range and mean of a roll by itself, with no encounter.
 
-use super::allowance::Allowance;
+use super::allowance::{Allowance, PER_NODE};
 use super::distribution::Distribution;
 use crate::base::dice::{self, Dice};
+use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::engine::eval::{Evaluator, Stop};
-use crate::engine::program::{NodeKind, Program, Term};
-use crate::engine::simplify::Simplifier;
+use crate::engine::fault::Fault;
+use crate::engine::search::{Driver, Need, Search, Wanted};
+use crate::engine::simplify::{Frame, Simplifier};
 use crate::state::FightState;
 
-/// Parts of formulas to work out, and steps in adding up dice: little enough to seem instant.
-const FUEL: u64 = 300_000;
-const WORK: u64 = 50_000_000;
+/// Steps of about one multiplication: few enough to seem instant.
+const WORK: u64 = 60_000_000;
 
+/// The least, the most and the mean that a roll comes to.
 #[derive(Clone, Copy)]
 pub struct Spread {
     pub least: Number,
@@ -36,65 +37,70 @@ impl Spread {
             | ExprKind::Dice(..) => true,
             _ => false,
         };
-        ruleset.parts([expr]).iter().all(alone).then_some(())?;
+        if !ruleset.parts([expr]).iter().all(alone) {
+            return None;
+        }
         let nobody = FightState::default();
         let mut simplifier = Simplifier::new(ruleset, &nobody, 0, None);
-        simplifier.fuel = FUEL;
-        let frame = simplifier.frame(None, &[]);
-        let term = simplifier.fold(expr, frame);
-        let state = vec![None; simplifier.program.slots.len()];
-        Self::explore(&simplifier.program, term, state, &mut simplifier.fuel, &mut allowance())
-    }
-
-    /// Evaluates `term` with each total of every roll that `state` lacks.
-    fn explore(
-        program: &Program,
-        term: Term,
-        mut state: Vec<Option<Value>>,
-        fuel: &mut u64,
-        allowance: &mut Allowance,
-    ) -> Option<Self> {
-        *fuel = fuel.checked_sub(state.len() as u64)?;
-        let (node, dice) = match (Evaluator { program, state: &mut state, fuel }).eval(term) {
-            Ok(value) => return value.as_number().map(Self::certain),
-            Err(Stop::Roll(node, dice)) => (node, dice),
-            Err(_) => return None,
-        };
-        let NodeKind::Dice(slot, _) = program.nodes[node].kind else { return None };
-        Self::over(dice, allowance, |total, allowance| {
-            state[slot] = Some(Value::Number(total));
-            Self::explore(program, term, state.clone(), fuel, allowance)
-        })
+        simplifier.fuel = WORK / Weigher::PRICE;
+        let term = simplifier.fold(expr, Frame::SHARED);
+        let program = &simplifier.program;
+        let mut weigher = Weigher(Allowance::new(WORK, WORK));
+        let mut search = Search::new(program.blank_state(), 1.0);
+        let mut spread = None;
+        while let Some((value, chance)) =
+            search.next(&mut weigher, program, |it| it.eval(term)).ok()?
+        {
+            spread = Some(Self::with(spread, value.as_number()?, chance));
+        }
+        spread
     }
 
     pub fn of_dice(dice: Dice) -> Option<Self> {
-        Self::over(dice, &mut allowance(), |total, _| Some(Self::certain(total)))
+        let mut totals = Weigher(Allowance::new(WORK, WORK)).totals(dice, 1.0).ok()?;
+        totals.try_fold(None, |spread, (total, chance)| {
+            Some(Some(Self::with(spread, total.as_number()?, chance)))
+        })?
     }
 
-    /// Weighs what follows from each total of `dice`.
-    fn over(
-        dice: Dice,
-        allowance: &mut Allowance,
-        mut then: impl FnMut(Number, &mut Allowance) -> Option<Self>,
-    ) -> Option<Self> {
-        let Distribution { weights, denominator } =
-            Distribution::<f64>::new(dice, allowance).ok()?;
-        let mut all: Option<Self> = None;
-        for (total, weight) in dice.totals().zip(weights) {
-            let Self { least, most, mean } = then(Number::whole(total), allowance)?;
-            let so_far = all.unwrap_or(Self { least, most, mean: 0.0 });
-            all = Some(Self {
-                least: least.min(so_far.least),
-                most: most.max(so_far.most),
-                mean: so_far.mean + mean * weight / denominator,
-            });
+    /// The spread `so_far`, with one more result.
+    fn with(so_far: Option<Self>, result: Number, chance: f64) -> Self {
+        let Self { least, most, mean } =
+            so_far.unwrap_or(Self { least: result, most: result, mean: 0.0 });
+        Self {
+            least: least.min(result),
+            most: most.max(result),
+            mean: mean + result.to_f64() * chance,
         }
-        all
+    }
+}
+
+/// The driver that answers a roll with each total and its chance.
+struct Weigher(Allowance);
+
+impl Weigher {
+    fn totals(&mut self, dice: Dice, so_far: f64) -> Result<<Self as Driver>::Answers, ()> {
+        let weights = Distribution::<f64>::new(dice, &mut self.0).map_err(drop)?.weights;
+        Ok(Box::new(dice.each_total().zip(weights.into_iter().map(move |weight| weight * so_far))))
+    }
+}
+
+impl Driver for Weigher {
+    type Way = f64;
+    type Answers = Box<dyn ExactSizeIterator<Item = (Value, f64)>>;
+    type Halt = ();
+    const PRICE: u64 = 2 * PER_NODE;
+
+    fn fuel(&mut self) -> &mut Fuel {
+        &mut self.0.work
     }
 
-    fn certain(number: Number) -> Self {
-        Self { least: number, most: number, mean: number.to_f64() }
+    fn answers(&mut self, need: Need, so_far: f64) -> Result<Self::Answers, ()> {
+        let Wanted::Roll(dice) = need.wanted else { return Err(()) };
+        self.totals(dice, so_far)
     }
+
+    fn failed(&self, _: Box<Fault>) {}
 }
 
 /// The number of dice, their sides and how many are kept, each if it is always the same.
@@ -106,8 +112,4 @@ pub fn numbers_of_dice(ruleset: &Ruleset, expr: ExprId) -> [Option<u32>; 3] {
     });
     let sound = dice::check(count, sides, kept).is_ok();
     [count, sides, kept].map(|number| Some(number.filter(|_| sound)?.floor() as u32))
-}
-
-fn allowance() -> Allowance {
-    Allowance { work: WORK, bytes: WORK }
 }

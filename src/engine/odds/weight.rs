@@ -10,6 +10,21 @@ use dashu_ratio::RBig;
 
 use super::Figure;
 
+/// A weight with a denominator of its own.
+pub struct Chance<W> {
+    pub weight: W,
+    pub denominator: W,
+}
+
+impl<W: Weight> Chance<W> {
+    pub const CERTAIN: Self = Self { weight: W::ONE, denominator: W::ONE };
+
+    pub fn figure(&self) -> Figure {
+        self.weight.figure(&self.denominator)
+    }
+}
+
+/// A number that chances are kept in.
 pub trait Weight: Clone + PartialEq + 'static {
     const ZERO: Self;
     const ONE: Self;

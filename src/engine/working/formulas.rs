@@ -1,273 +1,173 @@
-//! Writes a formula or a condition with its values put in.
+//! Writes a formula with its values put in.
 
 use super::Tracer;
 use crate::base::dice::Dice;
 use crate::base::value::Value;
 use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
 use crate::compile::ruleset::DefinitionId;
-use crate::compile::stats::Owner;
+use crate::compile::table::TableId;
 use crate::compile::types::{Reads, Type};
-use crate::engine::eval::Stop;
-use crate::syntax::ast::{DefinitionKind, Operator};
+use crate::engine::evaluator::Stop;
+use crate::syntax::ast::Operator;
 
-/// Parts of formulas that one creature's working may show.
-const SHOWN: usize = 2_000;
+/// Part of a line of working.
+pub(super) struct Piece {
+    pub text: String,
+    binding: Binding,
+    /// Whether it is a value with one note, such as `12 (d20)`, and so needs no result after it.
+    shows_result: bool,
+}
 
-/// Some text, and how tightly it binds.
-pub(super) struct Piece(String, u8);
-
-const SUM: u8 = 1;
-const PRODUCT: u8 = 2;
-/// A function or look-up, written out.
-const CALL: u8 = 3;
-/// A single value, which needs no line to explain it.
-const SINGLE: u8 = 4;
+/// How tightly a piece holds together, the loosest first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Binding {
+    Sum,
+    Product,
+    /// A function or a look-up, written out.
+    Call,
+    /// A single value, which needs no line to explain it.
+    Single,
+}
 
 impl Piece {
-    fn within(self, binding: u8) -> String {
-        if self.1 < binding { format!("({})", self.0) } else { self.0 }
+    fn new(text: String, binding: Binding) -> Self {
+        Self { text, binding, shows_result: false }
+    }
+
+    fn noted(value: Value, note: &str, binding: Binding) -> Self {
+        Self { text: format!("{value} ({note})"), binding, shows_result: !note.contains(" (") }
+    }
+
+    /// Its text, in brackets unless it binds at least so tightly.
+    fn within(&self, binding: Binding) -> String {
+        if self.binding < binding { format!("({})", self.text) } else { self.text.clone() }
     }
 }
 
 impl Tracer<'_, '_> {
-    /// Looks through names and `if`s to the formula that gives the value.
-    fn inner(&mut self, mut id: ExprId, through_names: bool) -> ExprId {
-        loop {
-            let Expr { kind, args, .. } = self.expr(id);
-            id = match kind {
-                ExprKind::Changed => args[0],
-                ExprKind::Named(_) | ExprKind::Call(_) if through_names => args[0],
-                ExprKind::Apply(Op::If) => {
-                    if self.expr(args[0]).reads.has(Reads::DICE) {
-                        self.reason(args[0]);
-                    }
-                    args[if self.peek(args[0]) == Some(Value::YES) { 1 } else { 2 }]
-                }
-                _ => return id,
-            };
-        }
-    }
-
-    /// The first part of a condition that fails.
-    pub fn failing_part(&mut self, id: ExprId) -> ExprId {
-        let id = self.inner(id, true);
-        let Expr { kind, args, .. } = self.expr(id);
-        if *kind != ExprKind::Apply(Op::Binary(Operator::And)) {
-            return id;
-        }
-        let failing = args[usize::from(self.peek(args[0]) == Some(Value::YES))];
-        self.failing_part(failing)
-    }
-
-    /// Why a condition holds, or why it does not: always a true statement.
-    pub fn reason(&mut self, id: ExprId) -> String {
-        self.shown += 1;
-        let id = self.inner(id, false);
-        let (Expr { kind, args, .. }, holds) = (self.expr(id), self.peek(id) == Some(Value::YES));
-        let not = if holds { "" } else { "not " };
-        match *kind {
-            _ if self.shown > SHOWN => "...".to_owned(),
-            ExprKind::Named(definition)
-                if self.simplifier.program.ruleset.definitions[definition].kind
-                    == DefinitionKind::Let =>
-            {
-                let body = self.inner(args[0], false);
-                if matches!(self.expr(body).kind, ExprKind::Constant(_) | ExprKind::Fact(..)) {
-                    format!("{not}{}", self.label(id))
-                } else {
-                    self.reason(body)
-                }
-            }
-            ExprKind::Call(_) | ExprKind::Apply(Op::Not) => self.reason(args[0]),
-            ExprKind::Apply(Op::Binary(operator @ (Operator::And | Operator::Or))) => {
-                let first = self.reason(args[0]);
-                let decisive = operator == Operator::Or;
-                match (self.peek(args[0]) == Some(Value::Truth(decisive)), holds == decisive) {
-                    (true, _) => first,
-                    (_, true) => self.reason(args[1]),
-                    _ => format!("{first} and {}", self.reason(args[1])),
-                }
-            }
-            ExprKind::Apply(Op::Binary(operator)) => {
-                self.comparison(operator, [args[0], args[1]], holds)
-            }
-            ExprKind::Carries { outcome, by_caster, owner } => {
-                let whose = if owner == Owner::Caster { "caster is " } else { "" };
-                let by = if by_caster { " by this caster" } else { "" };
-                format!(
-                    "{whose}{not}{}{by}",
-                    self.simplifier.program.ruleset.outcomes[outcome].name
-                )
-            }
-            ExprKind::Constant(_) => if holds { "always" } else { "never" }.to_owned(),
-            _ => {
-                self.piece(id);
-                format!("{not}{}", self.label(id))
-            }
-        }
-    }
-
-    fn comparison(&mut self, operator: Operator, sides: [ExprId; 2], holds: bool) -> String {
-        let [left, right] = sides.map(|side| self.operand(side).0);
-        let signs = match operator {
-            Operator::Less => ["<", ">="],
-            Operator::AtMost => ["<=", ">"],
-            Operator::More => [">", "<="],
-            Operator::AtLeast => [">=", "<"],
-            Operator::Is => ["is", "is not"],
-            _ => ["is not", "is"],
-        };
-        let wordy = self.peek(sides[1]).is_some_and(|value| value.as_number().is_none());
-        match self.peek(sides[0]) {
-            Some(value) if wordy && matches!(self.expr(sides[1]).kind, ExprKind::Constant(_)) => {
-                format!("{} is {value}", self.label(sides[0]))
-            }
-            _ => format!("{left} {} {right}", signs[usize::from(!holds)]),
-        }
-    }
-
-    /// What to call a formula in a few words.
-    pub(super) fn label(&self, id: ExprId) -> String {
-        let (ruleset, Expr { kind, span, args, .. }) =
-            (self.simplifier.program.ruleset, self.expr(id));
-        match *kind {
-            ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
-            ExprKind::Stat(stat) => ruleset.stats[stat].name.to_string(),
-            ExprKind::Call(name) if args.len() == 2 => format!("{} {name}", self.label(args[1])),
-            _ => span.text().split_whitespace().take(20).collect::<Vec<_>>().join(" "),
-        }
-    }
-
     /// A formula with its values put in. Each name in it gets a line of its own first.
     pub(super) fn piece(&mut self, id: ExprId) -> Piece {
-        self.shown += 1;
-        let id = self.inner(id, false);
-        let (Expr { kind, args, .. }, Some(value)) =
-            (self.expr(id), self.peek(id).filter(|_| self.shown <= SHOWN))
-        else {
-            return Piece("...".to_owned(), SINGLE);
+        let has_room = self.show_one();
+        let id = self.source(id);
+        let Some(value) = self.peek(id).filter(|_| has_room) else {
+            return Piece::new("...".to_owned(), Binding::Single);
         };
+        let Expr { kind, args, ty, .. } = self.expr(id);
         match *kind {
-            ExprKind::Constant(_) => return Piece(value.to_string(), SINGLE),
-            ExprKind::Named(definition) => self.explain(definition, args[0], value),
-            ExprKind::Call(_) => args[1..].iter().for_each(|&arg| drop(self.piece(arg))),
+            ExprKind::Constant(_) => return Piece::new(value.to_string(), Binding::Single),
             ExprKind::Dice(..) => {
                 let dice = self.dice(id).map_or("no dice".to_owned(), |dice| dice.to_string());
-                return Piece(format!("{value} ({dice})"), CALL);
+                return Piece::noted(value, &dice, Binding::Call);
             }
-            ExprKind::Apply(op)
-                if !self.expr(id).ty.can_be(&Type::TRUTH) || matches!(op, Op::Lookup(_)) =>
-            {
-                return self.operation(op, args, value);
+            ExprKind::Apply(Op::Lookup(table)) => return self.lookup(table, args),
+            ExprKind::Apply(_) if ty.can_be(&Type::TRUTH) => {
+                return Piece::noted(value, &self.reason(id), Binding::Call);
             }
-            ExprKind::Apply(_) => return Piece(format!("{value} ({})", self.reason(id)), CALL),
+            ExprKind::Apply(Op::Binary(operator)) => return self.arithmetic(operator, args),
+            ExprKind::Apply(op) => return self.function(op, args, value),
+            ExprKind::Fact(..) => return Piece::noted(value, &self.label(id), Binding::Call),
+            ExprKind::Named(definition) => self.explain(definition, args[0], value),
+            ExprKind::Call(_) => args[1..].iter().for_each(|&arg| drop(self.piece(arg))),
             _ => {}
         }
-        let binding = if matches!(kind, ExprKind::Fact(..)) { CALL } else { SINGLE };
-        Piece(format!("{value} ({})", self.label(id)), binding)
+        Piece::noted(value, &self.label(id), Binding::Single)
     }
 
     /// A piece inside a larger one, where a look-up must show its result.
-    fn operand(&mut self, id: ExprId) -> Piece {
-        let (piece, inner) = (self.piece(id), self.inner(id, false));
-        match (self.expr(inner).kind, self.peek(inner)) {
-            (ExprKind::Apply(Op::Lookup(_)), Some(value)) => {
-                Piece(format!("{value} ({})", piece.0), CALL)
-            }
-            _ => piece,
+    pub(super) fn operand(&mut self, id: ExprId) -> Piece {
+        let piece = self.piece(id);
+        let source = self.source(id);
+        if matches!(self.expr(source).kind, ExprKind::Apply(Op::Lookup(_)))
+            && let Some(value) = self.peek(source)
+        {
+            return Piece::noted(value, &piece.text, Binding::Call);
         }
+        piece
     }
 
-    /// The dice that were rolled, such as `3d6`.
+    /// The dice that were rolled, such as `3d6`, found by asking for them again.
     fn dice(&mut self, id: ExprId) -> Option<Dice> {
-        self.try_out(id, |evaluator, term| {
-            let slot = evaluator.program.nodes[term.node()?].kind.slot()?;
-            let rolled = evaluator.state[slot].take();
-            let asked = evaluator.eval(term);
-            evaluator.state[slot] = rolled;
-            if let Err(Stop::Roll(_, dice)) = asked { Some(dice) } else { None }
-        })
+        let term = self.fold(id);
+        let slot = self.slot(term)?;
+        let rolled = self.state[slot].take();
+        let asked = self.eval(term);
+        self.state[slot] = rolled;
+        if let Err(Stop::Roll(_, dice)) = asked { Some(dice) } else { None }
     }
 
-    fn operation(&mut self, op: Op, args: &[ExprId], value: Value) -> Piece {
-        let values: Vec<Option<Value>> = args.iter().map(|&arg| self.peek(arg)).collect();
-        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.operand(arg)).collect();
-        let name = match op {
-            Op::Binary(operator) => {
-                let (right, left) = (pieces.remove(1), pieces.remove(0));
-                let (sign, binding) = match operator {
-                    // A modifier of 0 goes unsaid, unless the dice made it so.
-                    Operator::Add | Operator::Subtract
-                        if values[1] == Some(Value::whole(0))
-                            && !self.expr(args[1]).reads.has(Reads::DICE) =>
-                    {
-                        return left;
-                    }
-                    Operator::Add if right.0.starts_with('-') && right.1 == SINGLE => {
-                        return Piece(format!("{} - {}", left.0, &right.0[1..]), SUM);
-                    }
-                    Operator::Add => return Piece(format!("{} + {}", left.0, right.0), SUM),
-                    Operator::Subtract => ("-", SUM),
-                    Operator::Multiply => ("*", PRODUCT),
-                    _ => ("/", PRODUCT),
-                };
-                return Piece(
-                    format!("{} {sign} {}", left.within(binding), right.within(binding + 1)),
-                    binding,
-                );
-            }
-            Op::OfDice(_) => return Piece(value.to_string(), SINGLE),
-            Op::Negate => {
-                return Piece(
-                    format!("-{}", pieces.remove(0).within(CALL)),
-                    if values[0].is_some() { SINGLE } else { CALL },
-                );
-            }
-            Op::Lookup(table) => {
-                let table = &self.simplifier.program.ruleset.tables[table];
-                let keys = table.axes.iter().zip(values).filter_map(|(axis, key)| {
-                    let heading = axis.keys[axis.find(key?)?].span.text();
-                    Some(if heading.contains(char::is_alphabetic) {
-                        heading.to_owned()
-                    } else {
-                        format!("{} {heading}", axis.name)
-                    })
-                });
-                return Piece(
-                    format!("{}[{}]", table.name, keys.collect::<Vec<_>>().join(", ")),
-                    CALL,
-                );
-            }
-            _ => format!("{op:?}").to_lowercase(),
+    fn arithmetic(&mut self, operator: Operator, sides: &[ExprId]) -> Piece {
+        let left = self.operand(sides[0]);
+        let right = self.operand(sides[1]);
+        // A modifier of 0 goes unsaid, unless the dice made it so.
+        let is_nothing = self.peek(sides[1]) == Some(Value::whole(0))
+            && !self.expr(sides[1]).reads.has(Reads::DICE);
+        let negated = right.text.strip_prefix('-').filter(|_| right.binding == Binding::Single);
+        let sum =
+            |sign, right: &str| Piece::new(format!("{} {sign} {right}", left.text), Binding::Sum);
+        let product = |sign| {
+            let left = left.within(Binding::Product);
+            Piece::new(format!("{left} {sign} {}", right.within(Binding::Call)), Binding::Product)
         };
-        // A rounding or a limit that changed nothing is not worth showing.
-        let written = |at: usize| matches!(self.expr(args[at]).kind, ExprKind::Constant(_));
-        match (0..args.len()).find(|&at| values[at] == Some(value) && !written(at)) {
-            Some(at) => pieces.remove(at),
-            None => Piece(
-                format!(
-                    "{name}({})",
-                    pieces.into_iter().map(|piece| piece.0).collect::<Vec<_>>().join(", ")
-                ),
-                CALL,
-            ),
+        match (operator, negated) {
+            (Operator::Add | Operator::Subtract, _) if is_nothing => left,
+            (Operator::Add, Some(amount)) => sum('-', amount),
+            (Operator::Add, None) => sum('+', &right.text),
+            (Operator::Subtract, _) => sum('-', &right.within(Binding::Product)),
+            (Operator::Multiply, _) => product('*'),
+            _ => product('/'),
         }
+    }
+
+    /// `turning[level 2, hd 2*]`.
+    fn lookup(&mut self, table: TableId, keys: &[ExprId]) -> Piece {
+        let table = &self.simplifier.ruleset().tables[table];
+        let mut headings = Vec::new();
+        for (axis, &key) in table.axes.iter().zip(keys) {
+            self.piece(key);
+            let Some(found) = self.peek(key).and_then(|key| axis.find(key)) else { continue };
+            let heading = axis.keys[found].span.text();
+            let is_words = heading.contains(char::is_alphabetic);
+            headings.push(if is_words {
+                heading.to_owned()
+            } else {
+                format!("{} {heading}", axis.name)
+            });
+        }
+        Piece::new(format!("{}[{}]", table.name, headings.join(", ")), Binding::Call)
+    }
+
+    fn function(&mut self, op: Op, args: &[ExprId], value: Value) -> Piece {
+        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.operand(arg)).collect();
+        match op {
+            Op::OfDice(_) => return Piece::new(value.to_string(), Binding::Single),
+            Op::Negate => {
+                return Piece::new(
+                    format!("-{}", pieces[0].within(Binding::Call)),
+                    Binding::Single,
+                );
+            }
+            _ => {}
+        }
+        // A rounding or a limit that changed nothing is not worth showing.
+        let is_unchanged = |&arg: &ExprId| {
+            !matches!(self.expr(arg).kind, ExprKind::Constant(_)) && self.peek(arg) == Some(value)
+        };
+        if let Some(at) = args.iter().position(is_unchanged) {
+            return pieces.remove(at);
+        }
+        let name = format!("{op:?}").to_lowercase();
+        let texts: Vec<String> = pieces.into_iter().map(|piece| piece.text).collect();
+        Piece::new(format!("{name}({})", texts.join(", ")), Binding::Call)
     }
 
     /// Adds the line that shows how a definition came to its value, unless that is plain or known.
     fn explain(&mut self, definition: DefinitionId, body: ExprId, value: Value) {
-        let (name, Expr { kind, args, reads, .. }) =
-            (self.simplifier.program.ruleset.definitions[definition].name, self.expr(body));
-        let is_budget = matches!(kind, ExprKind::Budget(_));
-        let shared = !reads.has(Reads::OWN)
-            && (is_budget || !reads.has(Reads::UNDEAD.and(Reads::BUDGET).and(Reads::EARLIER)));
-        let slot =
-            self.try_out(body, |evaluator, term| evaluator.program.nodes[term.node()?].kind.slot());
-        if !self.explained.insert(definition)
-            || (shared && !self.working.explained.insert((definition, slot)))
-        {
+        if !self.is_news(definition, body) {
             return;
         }
+        let name = self.simplifier.ruleset().definitions[definition].name;
+        let Expr { kind, args, .. } = self.expr(body);
+        let is_budget = matches!(kind, ExprKind::Budget(_));
         let line = match kind {
             ExprKind::Dice(..) => match self.dice(body) {
                 Some(dice) => format!("{name}: rolled {value} on {dice}"),
@@ -276,20 +176,32 @@ impl Tracer<'_, '_> {
             ExprKind::Choice(_) => format!("{name}: chose {value}"),
             _ => {
                 let formula = if is_budget { args[0] } else { body };
-                match (self.piece(formula), self.peek(formula)) {
-                    (Piece(text, SINGLE), _) if is_budget => format!("{name} = {text}"),
-                    (Piece(_, SINGLE), _) | (_, None) => return,
-                    (Piece(text, _), Some(value))
-                        if text.starts_with(&format!("{value} ("))
-                            && text.matches(" (").count() == 1
-                            && text.ends_with(')') =>
-                    {
-                        format!("{name} = {text}")
-                    }
-                    (Piece(text, _), Some(value)) => format!("{name} = {text} = {value}"),
+                let Piece { text, binding, shows_result } = self.piece(formula);
+                let Some(result) = self.peek(formula) else { return };
+                if binding == Binding::Single && !is_budget {
+                    return;
+                } else if binding == Binding::Single || shows_result {
+                    format!("{name} = {text}")
+                } else {
+                    format!("{name} = {text} = {result}")
                 }
             }
         };
         self.lines.push(line);
+    }
+
+    /// Whether a definition has yet to be explained: for this creature, or if shared for any.
+    fn is_news(&mut self, definition: DefinitionId, body: ExprId) -> bool {
+        if !self.explained.insert(definition) {
+            return false;
+        }
+        let Expr { kind, reads, .. } = self.expr(body);
+        let varies = reads.has(Reads::UNDEAD.and(Reads::BUDGET).and(Reads::EARLIER));
+        if reads.has(Reads::OWN) || (varies && !matches!(kind, ExprKind::Budget(_))) {
+            return true;
+        }
+        let term = self.fold(body);
+        let slot = self.slot(term);
+        self.working.explained.insert((definition, slot))
     }
 }

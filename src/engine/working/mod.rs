@@ -2,48 +2,56 @@
 //!
 //! It only looks. A value that would need a roll that was not made is left out.
 
+mod conditions;
 mod formulas;
 
 use rustc_hash::FxHashSet;
 
-use super::eval::Evaluator;
-use super::program::{SlotId, Term};
+use super::evaluator::{Evaluated, Evaluator};
+use super::program::{SlotId, Slots, Term};
 use super::simplify::{Frame, Simplifier};
-use super::step::{Account, Decision};
+use super::step::{Account, Change, Decision};
+use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::text::plural;
 use crate::base::value::Value;
-use crate::compile::expr::{Expr, ExprId, ExprKind};
+use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, DefinitionId, Lasting, Rule, UNAFFECTED};
 use crate::compile::types::Reads;
 
 /// Parts of formulas that all of an attempt's working may visit.
 const WORK: u64 = 5_000_000;
+/// Parts of formulas that one creature's working may show.
+const SHOWN: u64 = 2_000;
 
 /// What the working of one attempt remembers between creatures.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Working {
     /// The shared values already explained, each with the slot that tells one budget from another.
     explained: FxHashSet<(DefinitionId, Option<SlotId>)>,
-    spent: u64,
+    fuel: Fuel,
 }
 
 /// Writes the working for one creature.
 pub struct Tracer<'t, 'a> {
     working: &'t mut Working,
     simplifier: &'t mut Simplifier<'a>,
-    state: &'t mut Vec<Option<Value>>,
+    state: &'t mut Slots,
     frame: Frame<'static>,
     explained: FxHashSet<DefinitionId>,
     lines: Vec<String>,
-    shown: usize,
+    room: Fuel,
 }
 
 impl Working {
+    pub fn new() -> Self {
+        Self { explained: FxHashSet::default(), fuel: Fuel::new(WORK) }
+    }
+
     pub fn of<'t, 'a>(
         &'t mut self,
         simplifier: &'t mut Simplifier<'a>,
-        state: &'t mut Vec<Option<Value>>,
+        state: &'t mut Slots,
         undead: Option<usize>,
     ) -> Tracer<'t, 'a> {
         let frame = simplifier.frame(undead, &[]);
@@ -54,7 +62,7 @@ impl Working {
             frame,
             explained: FxHashSet::default(),
             lines: Vec::new(),
-            shown: 0,
+            room: Fuel::new(SHOWN),
         }
     }
 }
@@ -64,30 +72,71 @@ impl<'a> Tracer<'_, 'a> {
         &self.simplifier.program.ruleset.exprs[id]
     }
 
-    /// Folds and evaluates on the working's own fuel.
-    fn try_out<T>(&mut self, id: ExprId, run: impl FnOnce(&mut Evaluator, Term) -> T) -> T {
+    fn holds(&mut self, condition: ExprId) -> bool {
+        self.peek(condition) == Some(Value::YES)
+    }
+
+    /// What to call a formula in a few words.
+    fn label(&self, id: ExprId) -> String {
+        let ruleset = self.simplifier.ruleset();
+        let Expr { kind, span, args, .. } = self.expr(id);
+        match *kind {
+            ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
+            ExprKind::Stat(stat) => ruleset.stats[stat].name.to_string(),
+            ExprKind::Call(name) if args.len() == 2 => format!("{} {name}", self.label(args[1])),
+            _ => span.text().split_whitespace().take(20).collect::<Vec<_>>().join(" "),
+        }
+    }
+
+    /// Looks through changes and `if`s to the formula that gives the value.
+    fn source(&mut self, id: ExprId) -> ExprId {
+        let Expr { kind, args, .. } = self.expr(id);
+        match kind {
+            ExprKind::Changed => self.source(args[0]),
+            ExprKind::Apply(Op::If) => {
+                if self.expr(args[0]).reads.has(Reads::DICE) {
+                    self.reason(args[0]);
+                }
+                let taken = if self.holds(args[0]) { args[1] } else { args[2] };
+                self.source(taken)
+            }
+            _ => id,
+        }
+    }
+
+    /// Counts one more part as shown, and says whether there is room for it.
+    fn show_one(&mut self) -> bool {
+        self.room.burn(1).is_ok()
+    }
+
+    /// Folds a formula on the working's own fuel.
+    fn fold(&mut self, id: ExprId) -> Term {
         let fuel = std::mem::replace(&mut self.simplifier.fuel, WORK);
         let term = self.simplifier.fold(id, self.frame);
+        let left = std::mem::replace(&mut self.simplifier.fuel, fuel);
+        self.working.fuel.burn(WORK - left).ok();
         self.state.resize(self.simplifier.program.slots.len(), None);
-        let result = run(
-            &mut Evaluator {
-                program: &self.simplifier.program,
-                state: self.state,
-                fuel: &mut self.simplifier.fuel,
-            },
-            term,
-        );
-        self.working.spent += WORK - std::mem::replace(&mut self.simplifier.fuel, fuel);
-        result
+        term
+    }
+
+    fn eval(&mut self, term: Term) -> Evaluated<Value> {
+        Evaluator::new(&self.simplifier.program, self.state, &mut self.working.fuel).eval(term)
+    }
+
+    /// The slot of a roll, a budget or a choice.
+    fn slot(&self, term: Term) -> Option<SlotId> {
+        self.simplifier.program.nodes[term.node()?].kind.slot()
     }
 
     /// The value of a formula, if it is known without another roll.
     pub fn peek(&mut self, id: ExprId) -> Option<Value> {
+        if self.working.fuel.is_empty() {
+            return None;
+        }
         let tallies = self.simplifier.tallies.len();
-        let value = (self.working.spent < WORK)
-            .then(|| self.try_out(id, |evaluator, term| evaluator.eval(term).ok()))?;
+        let term = self.fold(id);
         // A fact about `earlier` that no rule reads has not been kept count of.
-        value.filter(|_| self.simplifier.tallies.len() == tallies)
+        self.eval(term).ok().filter(|_| self.simplifier.tallies.len() == tallies)
     }
 
     /// The keys that put the creature in its place.
@@ -101,34 +150,36 @@ impl<'a> Tracer<'_, 'a> {
 
     pub fn decision(mut self, action: &Action, decision: &Decision) -> Vec<String> {
         for (title, card) in &action.cards {
-            let before = self.lines.len();
-            let value = self.peek(*card).inspect(|_| drop(self.piece(*card)));
-            let name = self.label(*card);
-            match (
-                value,
-                self.lines[before..]
-                    .last_mut()
-                    .filter(|line| line.starts_with(&format!("{name} = "))),
-            ) {
-                (Some(_), Some(line)) => {
-                    line.replace_range(..name.len(), &format!("{title} ({name})"));
-                }
-                (Some(value), None) => self.lines.push(format!("{title} ({name}) = {value}")),
-                (None, _) => {}
-            }
+            self.card(title, *card);
         }
-        let (rule, is_last) =
-            (&action.rules[decision.rule], decision.rule + 1 == action.rules.len());
-        let failed: Vec<String> = action.rules[..decision.rule]
+        let rule = &action.rules[decision.rule];
+        let mut reasons: Vec<String> = action.rules[..decision.rule]
             .iter()
             .map(|rule| format!("not {}: {}", rule.name, self.reason(rule.when)))
             .collect();
-        let reason = (!is_last).then(|| format!("rule {}: {}", rule.name, self.reason(rule.when)));
+        // Why the rules before it failed is worth saying only for `otherwise`.
+        if decision.rule + 1 < action.rules.len() {
+            reasons = vec![format!("rule {}: {}", rule.name, self.reason(rule.when))];
+        }
         self.amounts(rule);
-        self.lines.extend(reason.map_or(failed, |reason| vec![reason]));
+        self.lines.extend(reasons);
         self.changes(decision);
         self.lasting(&action.lasting[decision.outcome]);
         self.lines
+    }
+
+    /// A card's title goes on the line that explains its value, or else on a line of its own.
+    fn card(&mut self, title: &str, card: ExprId) {
+        let Some(value) = self.peek(card) else { return };
+        let before = self.lines.len();
+        self.piece(card);
+        let name = self.label(card);
+        match self.lines[before..].last_mut() {
+            Some(line) if line.starts_with(&format!("{name} = ")) => {
+                line.replace_range(..name.len(), &format!("{title} ({name})"));
+            }
+            _ => self.lines.push(format!("{title} ({name}) = {value}")),
+        }
     }
 
     pub fn afterwards(mut self, line: &Rule, decision: &Decision) -> Vec<String> {
@@ -139,12 +190,9 @@ impl<'a> Tracer<'_, 'a> {
         self.amounts(line);
         self.changes(decision);
         if decision.outcome != UNAFFECTED {
-            let (simplifier, outcome) = (&self.simplifier, decision.outcome);
-            self.lines.push(format!(
-                "{} is now {}",
-                simplifier.encounter.casters[simplifier.caster].label(),
-                simplifier.program.ruleset.outcomes[outcome].name
-            ));
+            let caster = self.simplifier.fight.casters[self.simplifier.caster].label();
+            let outcome = self.simplifier.ruleset().outcomes[decision.outcome].name;
+            self.lines.push(format!("{caster} is now {outcome}"));
         }
         self.lines
     }
@@ -167,25 +215,20 @@ impl<'a> Tracer<'_, 'a> {
 
     fn changes(&mut self, decision: &Decision) {
         let program = &self.simplifier.program;
-        self.lines.extend(
-            (decision.damage != Number::ZERO).then(|| format!("takes {} damage", decision.damage)),
-        );
+        if decision.damage != Number::ZERO {
+            self.lines.push(format!("takes {} damage", decision.damage));
+        }
         for change in &decision.changes {
             let name = match change.account {
                 Account::Slot(slot) if program.variable(slot).is_none() => continue,
                 Account::Slot(slot) => program.slot_name(slot),
                 Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
             };
-            let spent = change
-                .before
-                .as_number()
-                .zip(change.after.as_number())
-                .and_then(|(before, after)| before.minus(after));
+            let Change { before, after, .. } = *change;
+            let spent = before.as_number().and_then(|before| before.minus(after.as_number()?));
             self.lines.push(match spent.filter(|&spent| spent > Number::ZERO) {
-                Some(spent) => {
-                    format!("{name}: {} - {spent} leaves {}", change.before, change.after)
-                }
-                None => format!("{name} is now {}", change.after),
+                Some(spent) => format!("{name}: {before} - {spent} leaves {after}"),
+                None => format!("{name} is now {after}"),
             });
         }
     }

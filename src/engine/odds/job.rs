@@ -1,0 +1,236 @@
+//! What exact odds and samples share: reading the request, and naming what was found.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::{CreatureOdds, Figure, Method, Odds};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::dice::Dice;
+use crate::base::source::Span;
+use crate::base::text::plural;
+use crate::base::value::{Value, Word};
+use crate::compile::Ruleset;
+use crate::compile::expr::ExprKind;
+use crate::compile::ruleset::{OutcomeId, Scope, UNAFFECTED, VariableId};
+use crate::compile::stats::Owner;
+use crate::engine::answers::{self, Given, Request};
+use crate::engine::assumption::{Assumed, Assumption};
+use crate::engine::fault::Fault;
+use crate::engine::plan::Plan;
+use crate::engine::program::SlotId;
+use crate::engine::step::Decision;
+use crate::state::{Creature, CreatureId, FightState};
+use crate::syntax::ast::DefinitionKind;
+
+/// A plan with its choices settled and its given rolls fixed.
+pub struct Job<'a> {
+    pub plan: Plan<'a>,
+    /// By slot, the total that was given for it.
+    fixed: BTreeMap<SlotId, (Value, Span)>,
+    assumed: Vec<Assumption>,
+    warnings: Vec<Diagnostic>,
+}
+
+/// Something that can be so once the targets are decided.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sequel {
+    /// This `afterwards` line matches.
+    Line(usize),
+    /// The caster ends with this outcome.
+    Caster(OutcomeId),
+}
+
+/// One target's outcomes with their chances, and its mean damage.
+#[derive(Clone)]
+pub struct Chances {
+    pub outcomes: Vec<(OutcomeId, Figure)>,
+    pub damage: Option<Figure>,
+}
+
+/// What a driver finds, for the targets alone.
+pub struct Findings {
+    /// In the order tried.
+    pub targets: Vec<Chances>,
+    pub affected: Vec<Figure>,
+    pub counts: BTreeMap<OutcomeId, Vec<Figure>>,
+    pub sequels: BTreeMap<Sequel, Figure>,
+    /// 0 and 1, in the driver's form.
+    pub never: Figure,
+    pub always: Figure,
+}
+
+impl<'a> Job<'a> {
+    pub fn new(ruleset: &'a Ruleset, fight: &'a FightState, request: &Request) -> Result<Self> {
+        let action = ruleset.action(request.action.as_ref())?;
+        let caster = fight.caster(request.caster.as_ref())?;
+        let (choices, mut rolls): (Vec<Given>, Vec<Given>) =
+            answers::given(ruleset, action, request)?.into_iter().partition(|given| {
+                ruleset.variables[given.variable].kind == DefinitionKind::Choice
+            });
+        let tactics = choices.iter().map(tactic).collect::<Result<Vec<_>>>()?;
+        let mut job = Self::of(Plan::new(ruleset, fight, caster, action, Some(tactics.clone()))?);
+        job.assumed = job.plan.assumed();
+        for &expr in &job.plan.simplifier.premises.settled {
+            let choice = &ruleset.exprs[expr];
+            let ExprKind::Choice(variable) = choice.kind else { continue };
+            let picked = match tactics.iter().find(|(given, _)| *given == variable) {
+                Some(&(_, always)) => Assumed::Value(always),
+                None => Assumed::of_formula(&ruleset.exprs[choice.args[0]].span),
+            };
+            job.assumed
+                .push(Assumption::of_variable(ruleset.variables[variable].name.as_str(), picked));
+        }
+        for roll in &mut rolls {
+            job.fix(roll)?;
+        }
+        job.warnings = answers::leftovers(ruleset, &rolls);
+        Ok(job)
+    }
+
+    /// The job of a plan that was made with tactics, with no roll given.
+    pub fn of(plan: Plan<'a>) -> Self {
+        Self { plan, fixed: BTreeMap::new(), assumed: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Fixes a shared roll at the totals given, one for each set of dice in it.
+    fn fix(&mut self, roll: &mut Given) -> Result<()> {
+        let program = self.plan.program();
+        let variable = &program.ruleset.variables[roll.variable];
+        let name = variable.name;
+        let slots: Vec<SlotId> = (0..program.slots.len())
+            .filter(|&slot| program.slots[slot].variable == Some(roll.variable))
+            .collect();
+        if variable.scope != Scope::Once {
+            let message = format!("`{name}` is rolled more than once, so odds cannot fix it");
+            let help = "only a roll that is made `once` can be given; \
+                        to follow particular dice, run one attempt";
+            return Err(Diagnostic::error(Code::BadFlag, message)
+                .at(&roll.name, "this roll")
+                .help(help)
+                .into());
+        }
+        if roll.values.len() < slots.len() {
+            let message = format!("`{name}` needs {}", plural(slots.len(), "value"));
+            return Err(Diagnostic::error(Code::TooFewValues, message)
+                .at(&roll.name, "this roll")
+                .help("give one total for each set of dice in it")
+                .into());
+        }
+        roll.used = slots.len();
+        for (slot, (total, span)) in slots.into_iter().zip(&roll.values) {
+            self.fixed.insert(slot, (*total, span.clone()));
+            self.assumed.push(Assumption::of_variable(name.as_str(), Assumed::Value(*total)));
+        }
+        Ok(())
+    }
+
+    /// The total that was given for a slot, if there is one and these dice can show it.
+    pub fn fixed_total(&self, slot: SlotId, dice: Dice) -> Result<Option<Value>> {
+        self.fixed.get(&slot).map(|given| answers::possible(given, dice)).transpose()
+    }
+
+    /// The report of a fault that was met at a place in the order.
+    pub fn failed(&self, fault: &Fault, place: usize) -> Problems {
+        self.plan.simplifier.failed(fault, self.plan.undead_at(place))
+    }
+
+    /// Fails as an attempt would, if damage to a target breaks an outcome by a formula that fails.
+    pub fn check_damage(&self, place: usize) -> Result<()> {
+        let fight = self.plan.simplifier.fight;
+        let who = CreatureId::undead(self.plan.order[place].0);
+        for condition in &fight[who].conditions {
+            fight.breaks(self.plan.ruleset(), Word::exact("damage"), who, condition)?;
+        }
+        Ok(())
+    }
+
+    /// All that is so after these `afterwards` lines.
+    pub fn sequels(&self, lines: &[Decision]) -> impl Iterator<Item = Sequel> {
+        let fight = self.plan.simplifier.fight;
+        let index = self.plan.simplifier.caster;
+        let mut caster = fight.casters[index].clone();
+        for line in lines {
+            caster.receive(self.plan.ruleset(), line.outcome, line.condition.clone());
+        }
+        caster.conditions.retain(|condition| !fight.ends_with_turn(condition, index));
+        let carried = caster.conditions.into_iter().map(|it| Sequel::Caster(it.outcome));
+        lines.iter().map(|line| Sequel::Line(line.rule)).chain(carried)
+    }
+
+    pub fn odds(&self, method: Method, findings: Findings) -> Odds {
+        let Findings { targets, affected, counts, sequels, never, always } = findings;
+        let ruleset = self.plan.ruleset();
+        let fight = self.plan.simplifier.fight;
+        let name = |outcome: OutcomeId| ruleset.outcomes[outcome].name;
+        let passed_over = |creature: &Creature| CreatureOdds {
+            name: Arc::clone(&creature.name),
+            outcomes: vec![(name(UNAFFECTED), always.clone())],
+            already: creature.fate(ruleset).map(name),
+            damage: None,
+        };
+        let mut undead: Vec<CreatureOdds> = fight.undead.iter().map(passed_over).collect();
+        let hit_dice = self.hit_dice(&targets, never.clone());
+        let mut damage = None;
+        for (&(index, _), target) in self.plan.order.iter().zip(targets) {
+            if let Some(dealt) = &target.damage {
+                dealt.clone().add_to(&mut damage);
+            }
+            let outcomes = target.outcomes.into_iter();
+            undead[index].outcomes = outcomes.map(|(id, chance)| (name(id), chance)).collect();
+            undead[index].damage = target.damage;
+        }
+        let of_all = |mut chances: Vec<Figure>| {
+            chances.resize(fight.undead.len() + 1, never.clone());
+            chances
+        };
+        let mut afterwards = Vec::new();
+        for (at, line) in self.plan.action.afterwards.iter().enumerate() {
+            if !matches!(ruleset.exprs[line.when].kind, ExprKind::Constant(_)) {
+                afterwards
+                    .push((line.name, sequels.get(&Sequel::Line(at)).unwrap_or(&never).clone()));
+            }
+        }
+        let caster_outcome = |(sequel, chance)| match sequel {
+            Sequel::Caster(outcome) => Some((name(outcome), chance)),
+            Sequel::Line(_) => None,
+        };
+        Odds {
+            method,
+            undead,
+            affected: of_all(affected),
+            counts: counts.into_iter().map(|(id, chances)| (name(id), of_all(chances))).collect(),
+            hit_dice,
+            damage,
+            afterwards,
+            caster_outcomes: sequels.into_iter().filter_map(caster_outcome).collect(),
+            assumed: self.assumed.clone(),
+            warnings: self.warnings.clone(),
+            action: self.plan.action.name,
+            caster: self.plan.simplifier.caster,
+        }
+    }
+
+    /// Adds the mean Hit Dice affected to `sum`, unless a creature that can be affected has none.
+    fn hit_dice(&self, targets: &[Chances], mut sum: Figure) -> Option<Figure> {
+        let hd = self.plan.ruleset().stat(Owner::Undead, "hd")?;
+        for (&(index, _), target) in self.plan.order.iter().zip(targets) {
+            for (_, chance) in target.outcomes.iter().filter(|(id, _)| *id != UNAFFECTED) {
+                let dice = self.plan.simplifier.fight.undead[index].stats[hd]?.as_number()?;
+                sum = sum.plus(&chance.times(dice));
+            }
+        }
+        Some(sum)
+    }
+}
+
+/// The one value that was given for a choice.
+fn tactic(choice: &Given) -> Result<(VariableId, Value)> {
+    let Some((_, second)) = choice.values.get(1) else {
+        return Ok((choice.variable, choice.values[0].0));
+    };
+    Err(Diagnostic::error(Code::BadFlag, "odds assume the same choice every time")
+        .at(second, "a second value")
+        .help("give one value, or write the tactic as the choice's `default` in a house rule")
+        .into())
+}

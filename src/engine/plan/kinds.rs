@@ -1,0 +1,170 @@
+//! Folds the rules once for each class of targets. Classes with equal results are of one kind.
+
+use std::collections::BTreeSet;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::Planner;
+use crate::base::value::Value;
+use crate::compile::expr::{ExprKind, Op};
+use crate::compile::ruleset::{Lasting, OutcomeId, Rule};
+use crate::engine::program::{NodeKind, Term};
+use crate::engine::simplify::{Frame, PER_KEPT_NODE};
+use crate::engine::step::{FoldedLasting, FoldedRule, FoldedRules, Tally};
+
+/// The rules of every target, and the `afterwards` lines.
+pub struct Folded {
+    pub kind_of_target: Vec<usize>,
+    pub kinds: Vec<FoldedRules>,
+    pub afterwards: FoldedRules,
+}
+
+impl Planner<'_> {
+    pub(super) fn fold_rules(&mut self, targets: &[usize]) -> Folded {
+        let action = self.action;
+        let rules = action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas);
+        let lasting = action.lasting.iter().flat_map(Lasting::formulas);
+        let classes = self.classes(rules.chain(lasting), targets);
+
+        let mut afterwards = self.rules(&action.afterwards, None);
+        let mut folded: Vec<FoldedRules> =
+            classes.firsts.iter().map(|&first| self.rules(&action.rules, Some(first))).collect();
+        // Only now is every fact about `earlier` known.
+        for (rules, &first) in folded.iter_mut().zip(&classes.firsts) {
+            rules.tallies = self.tallies(first);
+        }
+        for term in folded.iter().chain([&afterwards]).flat_map(FoldedRules::terms) {
+            self.find_missing(term);
+        }
+
+        // Chances do not rest on what durations and memories take for granted.
+        let is_for_odds = self.simplifier.tactics.is_some();
+        let premises = self.simplifier.premises.clone();
+        afterwards.lasting = self.lasting(&afterwards, None);
+        let mut kinds: IndexSet<FoldedRules, FxBuildHasher> = IndexSet::default();
+        let mut kind_of_class = Vec::new();
+        for (mut rules, &first) in folded.into_iter().zip(&classes.firsts) {
+            rules.lasting = self.lasting(&rules, Some(first));
+            kind_of_class.push(kinds.insert_full(rules).0);
+        }
+        if is_for_odds {
+            self.simplifier.premises = premises;
+        }
+        let kind_of_target = classes.of.iter().map(|&class| kind_of_class[class]).collect();
+        Folded { kind_of_target, kinds: kinds.into_iter().collect(), afterwards }
+    }
+
+    /// The rules that an undead can reach, or with no undead the `afterwards` lines.
+    fn rules(&mut self, rules: &[Rule], undead: Option<usize>) -> FoldedRules {
+        let simplifier = &mut self.simplifier;
+        let frame = simplifier.frame(undead, &[]);
+        let mut folded = FoldedRules::default();
+        for (index, rule) in rules.iter().enumerate() {
+            let when = simplifier.fold(rule.when, frame);
+            if when == Term::Value(Value::NO) {
+                continue;
+            }
+            let outcome = Term::Value(Value::None);
+            let mut kept = FoldedRule { index, when, outcome, effects: SmallVec::new() };
+            // A rule that cannot match may still roll dice, which must be rolled in the same order.
+            let foregone = simplifier.program.foregone(when);
+            if foregone != Some(false) {
+                kept.outcome = simplifier.fold(rule.outcome, frame);
+                for effect in &rule.effects {
+                    let formulas = std::iter::once(&effect.amount).chain(&effect.accounts);
+                    kept.effects.extend(formulas.map(|&expr| simplifier.fold(expr, frame)));
+                }
+            }
+            folded.rules.push(kept);
+            let hides_the_rest = undead.is_some() && foregone == Some(true);
+            if hides_the_rest || simplifier.fuel == 0 {
+                break;
+            }
+        }
+        folded
+    }
+
+    fn tallies(&mut self, undead: usize) -> Vec<Tally> {
+        let mut tallies = Vec::new();
+        for slot in self.simplifier.tallies.clone() {
+            let place = &self.simplifier.program.slots[slot];
+            let captured: Vec<Term> = place.key.iter().copied().map(Term::Value).collect();
+            if let Some(expr) = place.expr
+                && let ExprKind::Fact(fact, _) = self.simplifier.ruleset().exprs[expr].kind
+                && let Some(member) = self.simplifier.member(expr, undead, &captured)
+            {
+                tallies.push(Tally { slot, expr, fact, member });
+            }
+            if !self.simplifier.burn(PER_KEPT_NODE) {
+                break;
+            }
+        }
+        tallies
+    }
+
+    /// The durations and memories of the outcomes that `rules` may give. The stats that they need
+    /// are demanded now if a rule names the outcome, and otherwise only when it comes up.
+    fn lasting(&mut self, rules: &FoldedRules, undead: Option<usize>) -> Vec<FoldedLasting> {
+        let mut named = BTreeSet::new();
+        let mut names_all = true;
+        for rule in &rules.rules {
+            names_all &= self.find_outcomes(rule.outcome, &mut named);
+        }
+        let downfall = self.simplifier.ruleset().health().map(|health| health.outcome);
+        let frame = self.simplifier.frame(undead, &[]);
+        let mut all = Vec::new();
+        for (outcome, lasting) in self.action.lasting.iter().enumerate() {
+            let may_come_up = undead.is_some() && (!names_all || downfall == Some(outcome));
+            let is_named = named.contains(&outcome);
+            if lasting.formulas().next().is_none() || !(is_named || may_come_up) {
+                continue;
+            }
+            let mut folded = self.fold_lasting(outcome, frame);
+            if is_named {
+                folded.terms().for_each(|term| self.find_missing(term));
+            }
+            if self.simplifier.tactics.is_some() {
+                self.foresight.prune(&self.simplifier.program, &mut folded, undead.is_none());
+            }
+            if folded.terms().next().is_some() {
+                all.push(folded);
+            }
+        }
+        all
+    }
+
+    fn fold_lasting(&mut self, outcome: OutcomeId, frame: Frame) -> FoldedLasting {
+        let lasting = &self.action.lasting[outcome];
+        let mut fold = |expr| self.simplifier.fold(expr, frame);
+        FoldedLasting {
+            outcome,
+            rounds: lasting.rounds.map(|expr| (expr, fold(expr))),
+            memories: lasting.memories.iter().copied().map(fold).collect(),
+        }
+    }
+
+    /// Adds the outcomes that a term names, and says whether it can come to no others.
+    fn find_outcomes(&mut self, term: Term, named: &mut BTreeSet<OutcomeId>) -> bool {
+        let node = match term {
+            Term::Node(node) => &self.simplifier.program.nodes[node],
+            Term::Value(Value::Word(name)) => {
+                named.extend(self.simplifier.ruleset().outcome(name));
+                return true;
+            }
+            Term::Value(_) => return true,
+        };
+        let (NodeKind::Apply(Op::If), &[_, then, otherwise]) = (node.kind, &node.args[..]) else {
+            return false;
+        };
+        if !self.simplifier.burn(1) {
+            return false;
+        }
+        let first_is_known = self.find_outcomes(then, named);
+        if otherwise == then {
+            return first_is_known;
+        }
+        self.find_outcomes(otherwise, named) && first_is_known
+    }
+}

@@ -1,0 +1,249 @@
+//! All that is settled before the dice: requirements, targets, order, and each target's rules.
+
+mod kinds;
+mod sure;
+
+use rustc_hash::FxHashSet;
+
+use super::alike::Classes;
+use super::evaluator::{Evaluated, Evaluator, Stop};
+use super::fault::{Fault, FaultKind};
+use super::program::{NodeId, NodeKind, Program, Term};
+use super::simplify::{Frame, Simplifier};
+use super::step::{Decision, FoldedRules};
+use crate::base::code::Code;
+use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::base::value::Value;
+use crate::compile::Ruleset;
+use crate::compile::expr::{Expr, ExprId, ExprKind};
+use crate::compile::ruleset::{Action, VariableId};
+use crate::compile::stats::Stat;
+use crate::compile::types::Reads;
+use crate::engine::assumption::{Assumed, Assumption};
+use crate::input::ENOUGH_PROBLEMS;
+use crate::state::FightState;
+
+/// An attempt with nothing left to do but roll and choose.
+pub struct Plan<'a> {
+    pub simplifier: Simplifier<'a>,
+    pub action: &'a Action,
+    /// The targets in the order that they are tried: each one's index, and its kind.
+    pub order: Vec<(usize, usize)>,
+    pub kinds: Vec<FoldedRules>,
+    /// The `afterwards` lines.
+    pub afterwards: FoldedRules,
+}
+
+/// Builds a [`Plan`], gathering every missing stat on the way.
+struct Planner<'a> {
+    simplifier: Simplifier<'a>,
+    action: &'a Action,
+    problems: Problems,
+    /// The nodes already searched for missing stats.
+    searched: FxHashSet<NodeId>,
+    /// Each entry of the encounter, and what it was reported to lack.
+    reported: FxHashSet<(Option<usize>, String)>,
+    foresight: sure::Foresight,
+}
+
+impl<'a> Plan<'a> {
+    /// `tactics` is as in [`Simplifier::tactics`].
+    pub fn new(
+        ruleset: &'a Ruleset,
+        fight: &'a FightState,
+        caster: usize,
+        action: &'a Action,
+        tactics: Option<Vec<(VariableId, Value)>>,
+    ) -> Result<Self> {
+        let mut simplifier = Simplifier::new(ruleset, fight, caster, Some(action));
+        simplifier.tactics = tactics;
+        Self::of(simplifier, action)
+    }
+
+    /// The plan for the action that `simplifier` was made for, within its fuel.
+    pub fn of(simplifier: Simplifier<'a>, action: &'a Action) -> Result<Self> {
+        let mut planner = Planner {
+            simplifier,
+            action,
+            problems: Problems::default(),
+            searched: FxHashSet::default(),
+            reported: FxHashSet::default(),
+            foresight: sure::Foresight::new(),
+        };
+        planner.requirements()?;
+        let targets = planner.targets();
+        planner.finish(&targets)
+    }
+
+    pub fn program(&self) -> &Program<'a> {
+        &self.simplifier.program
+    }
+
+    pub fn ruleset(&self) -> &'a Ruleset {
+        self.simplifier.ruleset()
+    }
+
+    /// Decides the target at `place` in the order.
+    pub fn decide(&self, evaluator: &mut Evaluator, place: usize) -> Evaluated<Decision> {
+        let (_, kind) = self.order[place];
+        evaluator.decide(&self.kinds[kind], &self.action.rules)
+    }
+
+    /// Decides the `afterwards` lines.
+    pub fn conclude(&self, evaluator: &mut Evaluator) -> Evaluated<Vec<Decision>> {
+        evaluator.afterwards(&self.afterwards, &self.action.afterwards)
+    }
+
+    /// The undead at `place` in the order. After the last comes none, for the `afterwards` lines.
+    pub fn undead_at(&self, place: usize) -> Option<usize> {
+        self.order.get(place).map(|&(undead, _)| undead)
+    }
+
+    /// The defaults that stood in for stats, as `caster.energy = positive`.
+    pub fn assumed(&self) -> Vec<Assumption> {
+        let ruleset = self.ruleset();
+        // That a creature begins with all it can spend, and how much that is, goes without saying.
+        let is_spent = |stat: &Stat| !stat.resets.is_empty() || stat.falls_to.is_some();
+        let spent = ruleset.stats.iter().filter(|stat| is_spent(stat));
+        let full_amounts: Vec<ExprKind> =
+            spent.filter_map(|stat| Some(default_of(ruleset, stat)?.kind)).collect();
+        let describe = |(id, stat): (usize, &Stat)| {
+            let value = self.simplifier.premises.defaults[id]?;
+            if value == Value::None || is_spent(stat) || full_amounts.contains(&ExprKind::Stat(id))
+            {
+                return None;
+            }
+            let formula = default_of(ruleset, stat)?;
+            let value = if formula.reads.has(Reads::UNDEAD) {
+                Assumed::of_formula(&formula.span)
+            } else {
+                Assumed::Value(value)
+            };
+            Some(Assumption { owner: Some(stat.owner), name: stat.name.to_string(), value })
+        };
+        ruleset.stats.iter().enumerate().filter_map(describe).collect()
+    }
+}
+
+fn default_of<'r>(ruleset: &'r Ruleset, stat: &Stat) -> Option<&'r Expr> {
+    Some(&ruleset.exprs[*ruleset.exprs[stat.read].args.first()?])
+}
+
+impl<'a> Planner<'a> {
+    fn requirements(&mut self) -> Result<()> {
+        for requirement in &self.action.requirements {
+            let term = self.simplifier.fold(requirement.condition, Frame::SHARED);
+            if self.settle(term, None) != Some(Value::NO) {
+                continue;
+            }
+            let caster = &self.simplifier.fight.casters[self.simplifier.caster];
+            let condition = &self.simplifier.ruleset().exprs[requirement.condition];
+            let message =
+                format!("{} cannot {}: {}", caster.label(), self.action.name, requirement.refusal);
+            return Err(Diagnostic::error(Code::Refused, message)
+                .at(&caster.origin.span, "this caster")
+                .at(&condition.span, "does not meet this requirement")
+                .help("change the caster or the action, or lift the requirement in a house rule")
+                .into());
+        }
+        Ok(())
+    }
+
+    /// The targets in the order that they are tried. Ties keep the encounter's order.
+    fn targets(&mut self) -> Vec<usize> {
+        let mut targets = Vec::new();
+        for candidate in self.simplifier.targets().iter() {
+            let undead = Some(candidate.undead);
+            match self.settle(candidate.included, undead) {
+                None | Some(Value::Truth(_)) => {}
+                Some(other) => self.fail(self.action.targets, FaultKind::NotYesOrNo(other), undead),
+            }
+            targets.push(candidate.undead);
+        }
+        for &(key, descending) in self.action.order.iter().rev() {
+            targets = self.sorted(&targets, key, descending);
+        }
+        targets
+    }
+
+    fn sorted(&mut self, targets: &[usize], key: ExprId, descending: bool) -> Vec<usize> {
+        let classes = self.classes([key], targets);
+        let values: Vec<Value> = classes.firsts.iter().map(|&first| self.key(key, first)).collect();
+        let mut keyed: Vec<_> =
+            classes.of.iter().map(|&class| &values[class]).zip(targets).collect();
+        keyed.sort_by(|(a, _), (b, _)| if descending { b.cmp(a) } else { a.cmp(b) });
+        keyed.into_iter().map(|(_, &target)| target).collect()
+    }
+
+    /// One undead's value of a key to sort by.
+    fn key(&mut self, key: ExprId, undead: usize) -> Value {
+        let frame = self.simplifier.frame(Some(undead), &[]);
+        let term = self.simplifier.fold(key, frame);
+        let value = self.settle(term, Some(undead)).unwrap_or(Value::NO);
+        if !matches!(value, Value::Number(_) | Value::Truth(_)) {
+            self.fail(key, FaultKind::NotANumber(value), Some(undead));
+        }
+        value
+    }
+
+    fn classes(&self, formulas: impl IntoIterator<Item = ExprId>, targets: &[usize]) -> Classes {
+        let undead = &self.simplifier.fight.undead;
+        Classes::new(self.simplifier.ruleset(), formulas, undead, targets.iter().copied())
+    }
+
+    fn finish(mut self, targets: &[usize]) -> Result<Plan<'a>> {
+        let folded = self.fold_rules(targets);
+        if self.simplifier.fuel == 0 && self.problems.0.is_empty() {
+            self.fail(self.action.targets, FaultKind::TooMuchWork, None);
+        }
+        diagnostic::sort(&mut self.problems.0);
+        self.problems.or(Plan {
+            simplifier: self.simplifier,
+            action: self.action,
+            order: targets.iter().copied().zip(folded.kind_of_target).collect(),
+            kinds: folded.kinds,
+            afterwards: folded.afterwards,
+        })
+    }
+
+    /// The value of a term that must be known before the dice. If it is not, reports why.
+    fn settle(&mut self, term: Term, undead: Option<usize>) -> Option<Value> {
+        match self.simplifier.blind(|evaluator| evaluator.eval(term)) {
+            Ok(value) => return Some(value),
+            Err(Stop::Fault(fault)) if matches!(fault.kind, FaultKind::Missing(_)) => {
+                self.find_missing(term);
+            }
+            Err(stop) => self.stopped(stop, undead),
+        }
+        None
+    }
+
+    fn fail(&mut self, expr: ExprId, kind: FaultKind, undead: Option<usize>) {
+        self.stopped(Stop::Fault(Box::new(Fault { expr, kind })), undead);
+    }
+
+    fn stopped(&mut self, stop: Stop, undead: Option<usize>) {
+        if self.problems.0.len() < ENOUGH_PROBLEMS {
+            self.problems.0.extend(self.simplifier.stopped(stop, undead).0);
+        }
+    }
+
+    /// Reports each stat that `term` may need and the encounter lacks.
+    fn find_missing(&mut self, term: Term) {
+        let Some(id) = term.node() else { return };
+        if !self.searched.insert(id) || self.problems.0.len() >= ENOUGH_PROBLEMS {
+            return;
+        }
+        let node = &self.simplifier.program.nodes[id];
+        let NodeKind::Missing(undead) = node.kind else {
+            return node.args.clone().into_iter().for_each(|arg| self.find_missing(arg));
+        };
+        let entry = undead.map(|at| self.simplifier.fight.undead[at].origin.entry);
+        let fault = Fault { expr: node.expr, kind: FaultKind::Missing(undead) };
+        for problem in self.simplifier.failed(&fault, None).0 {
+            if self.reported.insert((entry, problem.message.clone())) {
+                self.problems.push(problem);
+            }
+        }
+    }
+}
