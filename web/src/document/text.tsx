@@ -1,0 +1,25 @@
+import type { TextLine } from "../../engine/index.js";
+
+export function textOf({ indent, runs }: TextLine): string {
+  return "  ".repeat(indent) + runs.map((run) => run.text).join("");
+}
+
+export function Line({ line }: { line: TextLine }) {
+  return (
+    <span class="line" style={{ "--indent": line.indent }}>
+      {line.runs.map(({ tone, text }) => (
+        <span class={`tone-${tone}`}>{text}</span>
+      ))}
+    </span>
+  );
+}
+
+export function Lines({ lines }: { lines: TextLine[] }) {
+  return (
+    <div class="lines">
+      {lines.map((line) => (
+        <Line line={line} />
+      ))}
+    </div>
+  );
+}

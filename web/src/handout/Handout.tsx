@@ -1,0 +1,8 @@
+/** The sheet for the players. */
+export function Handout() {
+  return (
+    <div class="page">
+      <h1>Handout</h1>
+    </div>
+  );
+}

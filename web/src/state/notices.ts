@@ -1,0 +1,26 @@
+// Short messages at the foot of the page.
+
+import { signal } from "@preact/signals";
+
+const BRIEF_MS = 6000;
+
+export interface Notice {
+  /** Words in backticks are set as code. */
+  text: string;
+  isTrouble?: boolean;
+  /** Doing it also dismisses the notice. */
+  action?: { label: string; run: () => void };
+}
+
+export const notices = signal<Notice[]>([]);
+
+/** Shows a notice. Trouble, and anything with an action, stays until it is dismissed. */
+export function notify(notice: Notice): void {
+  const isRepeated = (old: Notice) => old.text === notice.text && !old.action;
+  notices.value = [...notices.peek().filter((old) => !isRepeated(old)), notice];
+  if (!notice.isTrouble && !notice.action) setTimeout(() => dismiss(notice), BRIEF_MS);
+}
+
+export function dismiss(notice: Notice): void {
+  notices.value = notices.peek().filter((other) => other !== notice);
+}

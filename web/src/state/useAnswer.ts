@@ -1,0 +1,51 @@
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
+
+import type {
+  Diagnostic,
+  EditorCalls,
+  RequestOf,
+  ResultOf,
+  WorkspaceCalls,
+} from "../../engine/index.js";
+import { files } from "./desk.js";
+import { engine } from "./engine.js";
+
+let channels = 0;
+
+/** How a question stands. */
+export interface Asked<Value> {
+  /** The last good answer. It is stale if there is a `failure`. */
+  value?: Value;
+  /** Why the latest try failed. */
+  failure?: Diagnostic[];
+  /** Whether a newer answer is on its way. */
+  isPending: boolean;
+}
+
+interface Heard<Value> extends Omit<Asked<Value>, "isPending"> {
+  question?: string;
+  files?: unknown;
+}
+
+/** Asks the engine, and again whenever the request or a file changes, dropping the older call. */
+export function useAnswer<Name extends keyof EditorCalls | keyof WorkspaceCalls>(
+  name: Name,
+  request: RequestOf<Name>,
+): Asked<ResultOf<Name>> {
+  const [heard, setHeard] = useState<Heard<ResultOf<Name>>>({});
+  const [channel] = useState(() => `answer ${++channels}`);
+  const now = { question: name + JSON.stringify(request), files: files.value };
+
+  useLayoutEffect(() => {
+    void engine.ask(name, request, { channel }).then((answer) => {
+      if (answer.status === "done") setHeard({ ...now, value: answer.value });
+      if (answer.status === "failed") {
+        setHeard(({ value }) => ({ ...now, value, failure: answer.diagnostics }));
+      }
+    });
+  }, [now.question, now.files]);
+  useEffect(() => () => engine.drop(channel), []);
+
+  const isPending = heard.question !== now.question || heard.files !== now.files;
+  return { value: heard.value, failure: heard.failure, isPending };
+}
