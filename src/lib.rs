@@ -24,16 +24,9 @@ mod base;
 mod check;
 mod compare;
 mod compile;
-#[cfg(feature = "cli")]
-#[allow(dead_code)]
-mod disk;
-extern crate self as rebuke;
 mod engine;
 pub mod ide;
 mod input;
-// SHIM: moves to the binary.
-#[cfg(feature = "cli")]
-pub mod lsp;
 mod play;
 mod report;
 mod service;
@@ -60,20 +53,3 @@ pub use report::reference::Game;
 pub use report::status::{Carried, Standing, StatValue, Status};
 pub use report::{Detail, Format, Report, Terminal, json_document};
 pub use service::*;
-
-// SHIM: for `ide::complete`.
-mod script {
-    pub const COMMANDS: [(&str,); 11] = [
-        ("do",),
-        ("roll",),
-        ("choose",),
-        ("attack",),
-        ("damage",),
-        ("move",),
-        ("set",),
-        ("mark",),
-        ("clear",),
-        ("next",),
-        ("new",),
-    ];
-}

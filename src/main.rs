@@ -3,6 +3,7 @@
 
 mod cli;
 mod disk;
+mod lsp;
 
 use std::process::ExitCode;
 
@@ -13,8 +14,7 @@ const STACK_BYTES: usize = 32 << 20;
 
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
-    let work =
-        move || if cli.wants_language_server() { rebuke::lsp::serve() } else { cli.execute() };
+    let work = move || if cli.wants_language_server() { lsp::serve() } else { cli.execute() };
     let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
     thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(101))
 }

@@ -13,7 +13,7 @@ use crate::compile::Ruleset;
 use crate::compile::calls::{FACTS, FUNCTIONS};
 use crate::compile::merged::heading;
 use crate::compile::ruleset::UNAFFECTED;
-use crate::script::COMMANDS;
+use crate::input::command::COMMANDS;
 use crate::syntax::lines::{BlockKind, IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
 use crate::syntax::tokens::{TokenKind, first_word, is_letter, tokens};
 
@@ -101,7 +101,7 @@ impl Offers<'_> {
             (_, [.., owner]) if before.ends_with('.') => self.members(owner),
             (BlockKind::Example, []) => {
                 self.keywords(&["caster", "undead", "expect"]);
-                self.keywords(&COMMANDS.map(|command| command.0));
+                self.keywords(&COMMANDS.map(|command| command.verb));
                 self.names(|category| category == Category::Action);
             }
             (BlockKind::Example, [owner @ ("caster" | "undead"), ..]) => self.members(owner),

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 
 use serde::{Deserialize, Serialize};
 
-use crate::Source;
+use rebuke::Source;
 
 /// A line and a column, counted from 0, the column in UTF-16 units.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

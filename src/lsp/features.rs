@@ -4,8 +4,8 @@ use serde_json::{Value as Json, json};
 
 use super::document::{Position, TextRange, units};
 use super::workspace::CheckedFile;
-use crate::Span;
-use crate::ide::{self, Category, HighlightClass, ShownProblem, Symbol};
+use rebuke::Span;
+use rebuke::ide::{self, Category, HighlightClass, ShownProblem, Symbol};
 
 /// The protocol's name for each class that gets a colour.
 const COLOURS: [(HighlightClass, &str); 8] = [

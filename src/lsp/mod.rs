@@ -1,5 +1,5 @@
 //! The language server. It knows nothing of the language: it puts what the library's public
-//! [`ide`](crate::ide) found in the protocol's terms.
+//! `rebuke::ide` found in the protocol's terms.
 
 mod document;
 mod features;

@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 use super::document::{OpenFile, TextRange, identity, position, uri_of};
 use crate::disk::{self, Disk};
-use crate::{Checked, Loader, Source, Span, check};
+use rebuke::{Checked, Loader, Source, Span, check};
 
 /// Every open file, by its URI.
 #[derive(Default)]

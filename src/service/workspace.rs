@@ -129,7 +129,9 @@ impl<'a> Workspace<'a> {
         if is_malformed || text.contains('\0') {
             return Err("it is not UTF-8 text; save it again as UTF-8".to_owned());
         }
-        Ok(text)
+        // A source remembers the mark, to put it back when the file is rewritten.
+        let has_mark = bytes.starts_with("\u{feff}".as_bytes());
+        Ok(if has_mark { format!("\u{feff}{text}").into() } else { text })
     }
 }
 

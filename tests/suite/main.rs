@@ -32,6 +32,7 @@ mod mutation;
 mod odds;
 mod oracle;
 mod pages;
+mod prompt;
 mod reference;
 mod released;
 mod run;

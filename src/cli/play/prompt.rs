@@ -14,7 +14,7 @@ const LONGEST_LINE: u64 = 1 << 20;
 
 pub struct Prompt {
     /// With none, lines come from a script.
-    editor: Option<Editor<Completions, MemHistory>>,
+    editor: Option<Editor<TabWords, MemHistory>>,
     /// Lines that are read and not yet used.
     ahead: VecDeque<String>,
     /// How many lines have been used.
@@ -30,7 +30,7 @@ impl Prompt {
             editor = Editor::with_history(config, MemHistory::new()).ok();
         }
         if let Some(editor) = &mut editor {
-            editor.set_helper(Some(Completions(words)));
+            editor.set_helper(Some(TabWords(words)));
         }
         Self { editor, ahead: VecDeque::new(), used: 0 }
     }
@@ -96,9 +96,9 @@ impl Prompt {
     }
 }
 
-struct Completions(Vocabulary);
+struct TabWords(Vocabulary);
 
-impl Completer for Completions {
+impl Completer for TabWords {
     type Candidate = String;
 
     /// Completes from the earliest word on that begins some name, since names can have spaces.
@@ -122,12 +122,12 @@ impl Completer for Completions {
     }
 }
 
-impl rustyline::hint::Hinter for Completions {
+impl rustyline::hint::Hinter for TabWords {
     type Hint = String;
 }
 
-impl rustyline::highlight::Highlighter for Completions {}
+impl rustyline::highlight::Highlighter for TabWords {}
 
-impl rustyline::validate::Validator for Completions {}
+impl rustyline::validate::Validator for TabWords {}
 
-impl Helper for Completions {}
+impl Helper for TabWords {}
