@@ -7,7 +7,6 @@ use rand::Rng;
 use rustc_hash::FxHashSet;
 
 use super::playout::{self, AnswersGiven};
-use super::prover::Prover;
 use super::sample::Sample;
 use super::space::EncounterSpace;
 use super::unguarded::{self, Unguarded};
@@ -15,6 +14,7 @@ use super::{Finding, conditions, span_key};
 use crate::base::diagnostic::{Diagnostic, Preset, Problems, Reproduction, Severity, Shows};
 use crate::base::source::Span;
 use crate::compile::Ruleset;
+use crate::compile::expr::ExprId;
 use crate::compile::stats::Owner;
 use crate::engine::answers::{Request, generator};
 use crate::input::roster::Roster;
@@ -33,17 +33,17 @@ struct Search<'s, 'a> {
 }
 
 /// An encounter, and the answers with which it fails.
-struct Failing {
-    sample: Sample,
+struct Failing<'a> {
+    sample: Sample<'a>,
     answers: AnswersGiven,
 }
 
-pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
-    let hazards = unguarded::find(space, prover);
+pub fn check<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Finding> {
+    let hazards = unguarded::find(space, live);
     let mut findings = Vec::new();
     let mut shown = FxHashSet::default();
     // Each hazard gets a quick look before any gets a long one, in case the fuel runs out.
-    let looks: [fn(&mut Search) -> Option<Failing>; 3] = [
+    let looks: [fn(&mut Search<'_, 'a>) -> Option<Failing<'a>>; 3] = [
         |search| search.fails(search.hazard.start.clone()),
         |search| search.one_at_a_time(),
         |search| search.mixes(),
@@ -57,47 +57,45 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec
             let mut search = Search { space, hazard, site };
             if let Some(problem) = look(&mut search).and_then(|failing| search.report(failing)) {
                 shown.insert(span_key(site));
-                findings
-                    .push(Finding::new(problem, hazard.formulas.clone()).in_action(hazard.action));
+                let finding = Finding::new(problem, hazard.formulas.clone());
+                findings.push(finding.in_action(hazard.start.action));
             }
         }
     }
     findings
 }
 
-impl Search<'_, '_> {
-    fn fails(&mut self, sample: Sample) -> Option<Failing> {
-        let action = self.hazard.action;
-        let found = self
-            .space
-            .try_out(action, &sample, |simplifier| playout::failure(simplifier, action, self.site));
-        Some(Failing { sample, answers: found.ok()?? })
+impl<'a> Search<'_, 'a> {
+    fn fails(&mut self, sample: Sample<'a>) -> Option<Failing<'a>> {
+        let answers =
+            self.space.try_out(&sample, |it| playout::failure(it, sample.action, self.site))??;
+        Some(Failing { sample, answers })
     }
 
     /// Varies one attribute at a time, taking the nearest values of them all first.
-    fn one_at_a_time(&mut self) -> Option<Failing> {
+    fn one_at_a_time(&mut self) -> Option<Failing<'a>> {
         let start = &self.hazard.start;
         let mut changes = Vec::new();
-        for attribute in self.space.read_by(&self.hazard.formulas).ok()? {
-            let values = 0..self.space.attributes[attribute].len();
-            changes
-                .extend(values.filter(|&at| at != start.0[0][attribute]).map(|at| (at, attribute)));
+        for attribute in self.space.read_by(&self.hazard.formulas)? {
+            changes.extend((0..self.space.attributes[attribute].len()).map(|at| (at, attribute)));
         }
+        changes.retain(|&(value, attribute)| value != start.undead[0][attribute]);
         changes.sort_unstable();
         changes.into_iter().find_map(|(value, attribute)| self.fails(start.with(attribute, value)))
     }
 
     /// Varies several attributes at once, for one creature or a few, by a fixed seed.
-    fn mixes(&mut self) -> Option<Failing> {
-        let mut read = self.space.read_by(&self.hazard.formulas).ok()?;
-        read.extend(self.space.read_by(&conditions(self.hazard.action)).ok()?);
+    fn mixes(&mut self) -> Option<Failing<'a>> {
+        let start = &self.hazard.start;
+        let mut read = Vec::from_iter(self.space.read_by(&self.hazard.formulas)?);
+        read.extend(self.space.read_by(&conditions(start.action))?);
         let mut random = generator(0, 0);
         let mut below = |limit: usize| (random.next_u64() % limit as u64) as usize;
         (0..MIXES).find_map(|round| {
             let size = [1, 2, 1, 3, CROWD][round % 5];
             let mut undead: Vec<Vec<usize>> = Vec::new();
             for index in 0..size {
-                let mut chosen = undead.first().unwrap_or(&self.hazard.start.0[0]).clone();
+                let mut chosen = undead.first().unwrap_or(&start.undead[0]).clone();
                 // The first crowd is all of the usual sort, and later ones are all alike.
                 let varies = size < CROWD || (index == 0 && round > 4);
                 for &attribute in read.iter().filter(|_| varies) {
@@ -108,21 +106,22 @@ impl Search<'_, '_> {
                 }
                 undead.push(chosen);
             }
-            self.fails(Sample(undead))
+            self.fails(Sample { undead, ..*start })
         })
     }
 
     /// Drops creatures and moves values back toward the usual, as long as it still fails.
-    fn shrink(&mut self, mut best: Failing) -> Failing {
-        for index in (0..best.sample.0.len()).rev() {
+    fn shrink(&mut self, mut best: Failing<'a>) -> Failing<'a> {
+        for index in (0..best.sample.undead.len()).rev() {
             let mut fewer = best.sample.clone();
-            fewer.0.remove(index);
-            if !fewer.0.is_empty() {
+            fewer.undead.remove(index);
+            if !fewer.undead.is_empty() {
                 best = self.fails(fewer).unwrap_or(best);
             }
         }
         for attribute in 0..self.space.attributes.len() {
-            let furthest = best.sample.0.iter().map(|chosen| chosen[attribute]).max().unwrap_or(0);
+            let furthest =
+                best.sample.undead.iter().map(|chosen| chosen[attribute]).max().unwrap_or(0);
             let nearer = (0..furthest).find_map(|at| self.fails(best.sample.with(attribute, at)));
             best = nearer.unwrap_or(best);
         }
@@ -130,10 +129,10 @@ impl Search<'_, '_> {
     }
 
     /// The warning, if the reproduction that it gives does fail at the site.
-    fn report(&mut self, failing: Failing) -> Option<Diagnostic> {
+    fn report(&mut self, failing: Failing<'a>) -> Option<Diagnostic> {
         let Failing { sample, answers } = self.shrink(failing);
         let ruleset = self.space.ruleset;
-        let mut reproduction = self.space.reproduction(Shows::Failure, self.hazard.action, &sample);
+        let mut reproduction = self.space.reproduction(Shows::Failure, &sample);
         let mut lists: IndexMap<_, Vec<String>> = IndexMap::new();
         for (variable, value) in answers {
             lists.entry(variable).or_default().push(value.to_string());
@@ -141,12 +140,8 @@ impl Search<'_, '_> {
         for (variable, values) in lists {
             let variable = &ruleset.variables[variable];
             let is_roll = variable.kind == DefinitionKind::Roll;
-            let text = format!("{}={}", variable.name, values.join(","));
-            reproduction.presets.push(if is_roll {
-                Preset::Roll(text)
-            } else {
-                Preset::Choice(text)
-            });
+            let preset = if is_roll { Preset::Roll } else { Preset::Choice };
+            reproduction.presets.push(preset(format!("{}={}", variable.name, values.join(","))));
         }
         self.space.fuel.burn(4 * ruleset.exprs.len() as u64).ok();
         let problems = replay(ruleset, &reproduction).err()?.0;

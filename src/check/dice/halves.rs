@@ -4,13 +4,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::prover::Prover;
 use super::space::{Attribute, EncounterSpace};
 use super::{Finding, peeled, span_key};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::number::Number;
-use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::Action;
@@ -29,7 +27,7 @@ struct Addend {
     sum: Option<ExprId>,
 }
 
-pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec<Finding> {
+pub fn check(space: &mut EncounterSpace) -> Vec<Finding> {
     let ruleset = space.ruleset;
     let mut findings = Vec::new();
     let mut shown = FxHashSet::default();
@@ -44,7 +42,7 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec
             if shown.contains(&span_key(span)) {
                 continue;
             }
-            let Some((stats, value)) = example(space, prover, action, half, dc) else { continue };
+            let Some((stats, value)) = example(space, action, [half, dc]) else { continue };
             let meant = value.floor();
             let rounded = format!("floor({})", span.text());
             let message = format!("at {stats} this needs {}, not {meant}", value.ceil());
@@ -73,9 +71,8 @@ fn unrounded(ruleset: &Ruleset, comparison: ExprId) -> Option<(ExprId, ExprId)> 
     let kind = |addend: &Addend| ruleset.exprs[addend.expr].kind;
     let rolled =
         |addend: &Addend| matches!(kind(addend), ExprKind::Dice(..)) && addend.left == roll_is_left;
-    let mut divisions = addends
-        .iter()
-        .filter(|addend| kind(addend) == ExprKind::Apply(Op::Binary(Operator::Divide)));
+    let division = ExprKind::Apply(Op::Binary(Operator::Divide));
+    let mut divisions = addends.iter().filter(|addend| kind(addend) == division);
     let half = divisions.next().filter(|half| half.left != roll_is_left)?;
     // `damage >= hit_points / 2` means just what it says.
     let dc = half.sum?;
@@ -113,29 +110,27 @@ fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
 }
 
 /// Stats such as `level 5` at which whole numbers make `half` a fraction, and what `dc` is there.
-fn example(
-    space: &mut EncounterSpace,
-    prover: &mut Prover,
-    action: &Action,
-    half: ExprId,
-    dc: ExprId,
+fn example<'a>(
+    space: &mut EncounterSpace<'a>,
+    action: &'a Action,
+    [half, dc]: [ExprId; 2],
 ) -> Option<(String, Number)> {
-    let claims = prover.targeted(action);
-    let usual = space.most_usual(prover, &claims);
+    let targeted = space.prover.targeted(action);
+    let usual = space.most_usual(action, targeted);
     let dividend = space.ruleset.exprs[half].args[0];
-    for index in space.read_by(&[dividend]).ok()? {
+    for index in space.read_by(&[dividend])? {
         let Attribute::Stat(_, stat) = space.attributes.keys()[index] else { continue };
         // Level 1 would make a less telling example than one a little higher.
         let count = space.attributes[index].len();
         for at in (4..count).chain(0..count.min(4)) {
-            let found =
-                space.evaluate(action, &usual.with(index, at), &[dividend, half, dc]).ok()?;
-            let found: Vec<Number> =
-                found.into_iter().flatten().filter_map(Value::as_number).collect();
-            if found.iter().map(|number| number.as_whole().is_some()).eq([true, false, false])
+            let mut number = |formula| space.evaluate(&usual.with(index, at), formula)?.as_number();
+            let is_fraction = |number: &Number| number.as_whole().is_none();
+            if number(half).is_some_and(|half| is_fraction(&half))
+                && number(dividend).is_some_and(|dividend| !is_fraction(&dividend))
+                && let Some(dc) = number(dc).filter(is_fraction)
                 && let Some(given) = space.attributes[index][at]
             {
-                return Some((format!("{} {given}", space.ruleset.stats[stat].name), found[2]));
+                return Some((format!("{} {given}", space.ruleset.stats[stat].name), dc));
             }
         }
     }

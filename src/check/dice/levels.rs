@@ -1,8 +1,7 @@
 //! A higher level that does worse than a lower one, in the first action, against a lone creature.
 
 use super::Finding;
-use super::prover::Prover;
-use super::sample::{SAMPLE_FUEL, Sample};
+use super::sample::Sample;
 use super::space::{Attribute, EncounterSpace};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Shows};
@@ -10,7 +9,7 @@ use crate::base::number::Number;
 use crate::base::text::{list, percent};
 use crate::base::value::Value;
 use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, OutcomeId, UNAFFECTED};
+use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
 use crate::compile::stats::Owner;
 use crate::compile::table::Cell;
 use crate::compile::types::Reads;
@@ -24,14 +23,14 @@ const FEW_HIT_DICE: [i64; 3] = [1, 3, 7];
 const ROUNDING: f64 = 1e-9;
 
 /// One level against one creature.
-struct Bout {
-    sample: Sample,
+struct Bout<'a> {
+    sample: Sample<'a>,
     level: Value,
     /// By outcome.
     chances: Vec<f64>,
 }
 
-impl Bout {
+impl Bout<'_> {
     fn chance(&self, outcomes: &[OutcomeId]) -> f64 {
         outcomes.iter().map(|&outcome| self.chances[outcome]).sum()
     }
@@ -42,7 +41,7 @@ impl Bout {
 }
 
 /// There is no answer if the level plays no part, or the fuel runs out.
-pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Option<Vec<Finding>> {
+pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
     let ruleset = space.ruleset;
     let action = ruleset.actions.first()?;
     let [level, hd] = [(Owner::Caster, "level"), (Owner::Undead, "hd")].map(|(owner, name)| {
@@ -50,18 +49,18 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Opt
     });
     let decisive = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
     let formulas: Vec<ExprId> = decisive.chain([action.targets]).collect();
-    let level = space.read_by(&formulas).ok()?.into_iter().find(|&read| Some(read) == level)?;
+    let level = *space.read_by(&formulas)?.get(&level?)?;
     let mut lookups = ruleset.parts(formulas.iter().copied());
     lookups.retain(|&part| matches!(ruleset.exprs[part].kind, ExprKind::Apply(Op::Lookup(_))));
     let by_table = lookups.iter().any(|&lookup| ruleset.exprs[lookup].reads.has(Reads::UNDEAD));
-    let claims = prover.targeted(action);
-    let usual = space.most_usual(prover, &claims);
+    let targeted = space.prover.targeted(action);
+    let usual = space.most_usual(action, targeted);
     let mut ladders = Vec::new();
     for (index, dice) in space.attributes[hd?].clone().into_iter().enumerate() {
         let Some(Value::Number(dice)) = dice else { continue };
         let is_among_few = FEW_HIT_DICE.map(Number::whole).contains(&dice);
         if is_among_few || (by_table && dice <= Number::whole(MOST_HIT_DICE)) {
-            ladders.push(ladder(space, action, &usual.with(hd?, index), level)?);
+            ladders.push(ladder(space, &usual.with(hd?, index), level)?);
         }
     }
     let steps = || ladders.iter().flat_map(|ladder| ladder.array_windows());
@@ -83,10 +82,10 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Opt
         } else {
             continue;
         };
-        let mut cells = cells_read(space, action, &lookups, lower)?
-            .into_iter()
-            .zip(cells_read(space, action, &lookups, higher)?);
-        let differing = cells.find_map(|(a, b)| a.zip(b).filter(|(a, b)| a.value != b.value));
+        let differing = lookups.iter().find_map(|&lookup| {
+            let cells = cell_read(space, lookup, lower).zip(cell_read(space, lookup, higher));
+            cells.filter(|(before, after)| before.value != after.value)
+        });
         let [before, after] = [lower, higher].map(|bout| percent(bout.chance(outcomes)));
         let [low, high] = [lower.level, higher.level];
         let message = format!("level {high} does worse than level {low} against the same creature");
@@ -101,7 +100,7 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Opt
                 format!("{ends} {before} of the time at level {low}, but {after} at level {high}");
             problem = problem.at(&action.span, label);
         }
-        problem.reproduction = Some(space.reproduction(Shows::Odds, action, &higher.sample).into());
+        problem.reproduction = Some(space.reproduction(Shows::Odds, &higher.sample).into());
         if findings.iter().all(|earlier| earlier.problem.span() != problem.span()) {
             findings.push(Finding::new(problem, formulas.clone()));
         }
@@ -114,20 +113,16 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, prover: &mut Prover<'a>) -> Opt
 }
 
 /// Each level that can make the attempt against one creature, in order.
-fn ladder(
+fn ladder<'a>(
     space: &mut EncounterSpace,
-    action: &Action,
-    sample: &Sample,
+    sample: &Sample<'a>,
     level: usize,
-) -> Option<Vec<Bout>> {
+) -> Option<Vec<Bout<'a>>> {
     let mut bouts = Vec::new();
     for index in 0..space.attributes[level].len() {
         let sample = sample.with(level, index);
-        let found = space.try_out(action, &sample, |simplifier| {
-            let (found, used) = chances(simplifier, action);
-            (found, SAMPLE_FUEL - used)
-        });
-        match found.ok()?.zip(space.attributes[level][index]) {
+        let found = space.try_out(&sample, |simplifier| chances(simplifier, sample.action))?;
+        match found.zip(space.attributes[level][index]) {
             Some((chances, level)) => bouts.push(Bout { sample, level, chances }),
             // Either the table has ended, or this creature is not on it.
             None if !bouts.is_empty() || index == 5 => break,
@@ -138,21 +133,14 @@ fn ladder(
     Some(bouts)
 }
 
-/// The cell that each look-up comes to in a bout, where that is known before the dice.
-fn cells_read<'a>(
-    space: &mut EncounterSpace<'a>,
-    action: &Action,
-    lookups: &[ExprId],
-    bout: &Bout,
-) -> Option<Vec<Option<&'a Cell>>> {
-    let ruleset = space.ruleset;
-    let mut cells = Vec::new();
-    for lookup in lookups.iter().map(|&lookup| &ruleset.exprs[lookup]) {
-        let ExprKind::Apply(Op::Lookup(table)) = lookup.kind else { continue };
-        let table = &ruleset.tables[table];
-        let keys = space.evaluate(action, &bout.sample, &lookup.args).ok()?;
-        let line = |axis: usize| keys.get(axis).map_or(Some(0), |&key| table.axes[axis].find(key?));
-        cells.push(line(0).zip(line(1)).map(|(row, column)| &table.cells[row][column]));
+/// The cell that a look-up comes to in a bout, if that is known before the dice.
+fn cell_read<'a>(space: &mut EncounterSpace<'a>, lookup: ExprId, bout: &Bout) -> Option<&'a Cell> {
+    let lookup = &space.ruleset.exprs[lookup];
+    let ExprKind::Apply(Op::Lookup(table)) = lookup.kind else { return None };
+    let table = &space.ruleset.tables[table];
+    let mut place = [0, 0];
+    for (axis, &key) in lookup.args.iter().enumerate() {
+        place[axis] = table.axes[axis].find(space.evaluate(&bout.sample, key)?)?;
     }
-    Some(cells)
+    Some(&table.cells[place[0]][place[1]])
 }

@@ -104,20 +104,15 @@ fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Finding> {
     prover.fuel = Fuel::new(work);
     findings.extend(cells::check(&mut prover, live));
 
-    let mut space = EncounterSpace::new(ruleset, live, Fuel::new(4 * work));
-    let mut prover = space.prover(Fuel::new(work));
-    let failures = failures::check(&mut space, &mut prover);
+    let mut space = EncounterSpace::new(ruleset, live);
+    let failures = failures::check(space.refuelled(work), live);
     // An outcome may be out of reach only because the attempt fails on the way to it.
     if !failures.iter().all(|failure| is_allowed(ruleset, &failure.problem)) {
         findings.retain(|finding| finding.problem.code != Code::UnreachableOutcome);
     }
     findings.extend(failures);
-    space.fuel = Fuel::new(4 * work);
-    prover.fuel = Fuel::new(work);
-    findings.extend(halves::check(&mut space, &mut prover));
-    space.fuel = Fuel::new(4 * work);
-    prover.fuel = Fuel::new(work);
-    findings.extend(levels::check(&mut space, &mut prover).unwrap_or_default());
+    findings.extend(halves::check(space.refuelled(work)));
+    findings.extend(levels::check(space.refuelled(work)).unwrap_or_default());
     findings
 }
 
@@ -146,26 +141,20 @@ impl Finding {
 
     /// The nearest thing in the main file that it depends on.
     fn cause<'a>(&'a self, ruleset: &'a Ruleset) -> Option<&'a Span> {
-        let spans_of = |formulas: &[ExprId]| {
-            let mut spans = Vec::new();
-            for part in ruleset.parts(formulas.iter().copied()) {
-                spans.push(&ruleset.exprs[part].span);
-                match ruleset.exprs[part].kind {
-                    ExprKind::Stat(stat) => spans.push(&ruleset.stats[stat].span),
-                    ExprKind::Apply(Op::Lookup(table)) => spans.push(&ruleset.tables[table].span),
-                    _ => {}
-                }
-            }
-            spans
+        let is_home = |span: &&Span| span.is_in(&ruleset.source);
+        let declared = |part: ExprId| match ruleset.exprs[part].kind {
+            ExprKind::Stat(stat) => Some(&ruleset.stats[stat].span),
+            ExprKind::Apply(Op::Lookup(table)) => Some(&ruleset.tables[table].span),
+            _ => None,
         };
-        let marked = self.problem.labels.iter().map(|label| &label.span);
-        let in_action = self
-            .action
-            .iter()
-            .flat_map(|(name, conditions)| [name].into_iter().chain(spans_of(conditions)));
-        marked
-            .chain(spans_of(&self.formulas))
-            .chain(in_action)
-            .find(|span| span.is_in(&ruleset.source))
+        let among = |formulas: &[ExprId]| {
+            let spans = |part: ExprId| [Some(&ruleset.exprs[part].span), declared(part)];
+            ruleset.parts(formulas.to_vec()).into_iter().flat_map(spans).flatten().find(is_home)
+        };
+        let marked = self.problem.labels.iter().map(|label| &label.span).find(is_home);
+        marked.or_else(|| among(&self.formulas)).or_else(|| {
+            let (name, conditions) = self.action.as_ref()?;
+            Some(name).filter(is_home).or_else(|| among(conditions))
+        })
     }
 }

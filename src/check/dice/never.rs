@@ -191,7 +191,8 @@ impl<'a> Survey<'_, 'a> {
             1 => ("comes", "this already holds whenever it would"),
             _ => ("come", "this takes some of them"),
         };
-        let (name, first) = (rule.name, action.rules[*above.first().unwrap_or(&index)].name);
+        let name = rule.name;
+        let first = action.rules[*above.first().unwrap_or(&index)].name;
         let message = format!("rule `{name}` never applies, because {names} {verb} first");
         let help = format!(
             "the first rule that matches decides, so put `{name}` before `{first}`, or remove it"
@@ -206,11 +207,9 @@ impl<'a> Survey<'_, 'a> {
     }
 
     fn impossible(&self, line: &Rule, noun: &str) -> Finding {
+        let condition = &self.prover.ruleset.exprs[line.when].span;
         let problem = never_applies(line, noun)
-            .at(
-                &self.prover.ruleset.exprs[line.when].span,
-                "no stats and no dice can make this hold",
-            )
+            .at(condition, "no stats and no dice can make this hold")
             .help("check its numbers against what the dice can show, or remove it");
         Finding::new(problem, vec![line.when])
     }

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::base::code::Code;
+use crate::base::diagnostic::Problems;
 use crate::base::dice::{BadDice, Dice};
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::value::Value;
+use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
 use crate::engine::driver::{Driver, Forks, Need, Wanted};
@@ -33,43 +35,21 @@ struct Playout {
     offset: i64,
 }
 
-/// Ends the search, with the answers that lead to the failure if there are any.
-struct SearchOver(Option<AnswersGiven>);
-
-impl From<Box<Fault>> for SearchOver {
-    fn from(_: Box<Fault>) -> Self {
-        Self(None)
-    }
-}
-
-/// Answers with which an attempt goes wrong at `site`, if any are found, and the fuel that is left.
+/// Answers with which an attempt goes wrong at `site`, if any are found, and the fuel that it used.
 pub fn failure<'a>(
     simplifier: Simplifier<'a>,
     action: &'a Action,
     site: &Span,
 ) -> (Option<AnswersGiven>, u64) {
     let fuel = simplifier.fuel;
-    let mut plan = match Plan::of(simplifier, action) {
-        Ok(plan) => plan,
-        Err(problems) if problems.0.iter().any(|it| it.code == Code::TooMuchWork) => {
-            return (None, 0);
+    match Plan::of(simplifier, action) {
+        Ok(mut plan) => {
+            let mut playout = Playout { fuel: plan.simplifier.fuel, offset: 0 };
+            (playout.play(&mut plan, site), fuel - playout.fuel)
         }
-        Err(problems) => {
-            let is_here = problems.0.iter().any(|problem| problem.span() == Some(site));
-            return (is_here.then(Vec::new), fuel);
-        }
-    };
-    // For each target and then the caster, and by outcome: how long it lasts and what it remembers.
-    let mut lasting: Vec<Vec<Vec<Term>>> = Vec::new();
-    for undead in plan.order.iter().map(|target| Some(target.0)).chain([None]) {
-        let frame = plan.simplifier.frame(undead, &[]);
-        let mut fold = |formula| plan.simplifier.fold(formula, frame);
-        lasting
-            .push(action.lasting.iter().map(|it| it.formulas().map(&mut fold).collect()).collect());
+        Err(Problems(all)) if all.iter().any(|it| it.code == Code::TooMuchWork) => (None, fuel),
+        Err(Problems(all)) => (all.iter().any(|it| it.span() == Some(site)).then(Vec::new), 0),
     }
-    let mut playout = Playout { fuel: plan.simplifier.fuel, offset: 0 };
-    let found = playout.play(&plan, &lasting, site).err().and_then(|over| over.0);
-    (found, playout.fuel)
 }
 
 /// Decides the target at `place`, or after the last one the `afterwards` lines.
@@ -95,47 +75,56 @@ fn decide(
 }
 
 impl Playout {
-    fn play(
-        &mut self,
-        plan: &Plan,
-        lasting: &[Vec<Vec<Term>>],
-        site: &Span,
-    ) -> Result<(), SearchOver> {
-        let program = &plan.simplifier.program;
+    fn play(&mut self, plan: &mut Plan, site: &Span) -> Option<AnswersGiven> {
         // The states that the creatures so far can leave, each with one way to come to it.
-        let mut states = BTreeMap::from([(vec![None; program.slots.len()], Vec::new())]);
-        for (place, lasting) in lasting.iter().enumerate() {
+        let mut states = BTreeMap::from([(Vec::new(), Vec::new())]);
+        let mut found = None;
+        for place in 0..=plan.order.len() {
+            let frame = plan.simplifier.frame(plan.order.get(place).map(|target| target.0), &[]);
+            let mut fold = |formula| plan.simplifier.fold(formula, frame);
+            let lasting =
+                plan.action.lasting.iter().map(|it| it.formulas().map(&mut fold).collect());
+            let lasting: Vec<_> = lasting.collect();
+            let program = &plan.simplifier.program;
             // A fault ends only its own way, and the other ways go on.
-            let step = |evaluator: &mut Evaluator| match decide(evaluator, plan, place, lasting) {
+            let step = |evaluator: &mut Evaluator| match decide(evaluator, plan, place, &lasting) {
                 Err(Stop::Fault(fault)) => Ok(Err(fault)),
                 decided => decided.map(Ok),
             };
-            let last = states.len().saturating_sub(1);
+            let last = states.len().checked_sub(1)?;
             let is_carried = |at| (0..STATES).any(|nth| nth * last / (STATES - 1) == at);
-            for (at, (mut state, way)) in std::mem::take(&mut states).into_iter().enumerate() {
-                if !is_carried(at) {
-                    continue;
+            let carried = std::mem::take(&mut states).into_iter().enumerate();
+            for (_, (mut state, way)) in carried.filter(|(at, _)| is_carried(*at)) {
+                state.resize(program.slots.len(), None);
+                let explored = self.explore(
+                    program,
+                    &mut state,
+                    way,
+                    &step,
+                    &mut |this, decided, state, way| {
+                        this.fuel = this.fuel.saturating_sub(8 + state.len() as u64);
+                        match decided {
+                            Ok(decisions) => {
+                                decisions
+                                    .iter()
+                                    .for_each(|decision| decision.commit(program, state));
+                                states.entry(state.to_vec()).or_insert(way);
+                            }
+                            Err(fault) if is_mistake_at(&fault, program.ruleset, site) => {
+                                found = Some(way);
+                                return Err(fault);
+                            }
+                            Err(_) => {}
+                        }
+                        Ok(())
+                    },
+                );
+                if explored.is_err() {
+                    return found;
                 }
-                self.explore(program, &mut state, way, &step, &mut |this, decided, state, way| {
-                    this.fuel = this.fuel.saturating_sub(8 + state.len() as u64);
-                    match decided {
-                        Ok(decisions) => {
-                            decisions.iter().for_each(|decision| decision.commit(program, state));
-                            states.entry(state.to_vec()).or_insert(way);
-                        }
-                        Err(fault)
-                            if is_mistake(&fault)
-                                && program.ruleset.exprs[fault.expr].span == *site =>
-                        {
-                            return Err(SearchOver(Some(way)));
-                        }
-                        Err(_) => {}
-                    }
-                    Ok(())
-                })?;
             }
         }
-        Ok(())
+        None
     }
 
     /// Both ends, and some between, to make `wanted` in all.
@@ -155,23 +144,18 @@ impl Playout {
 
 impl Driver for Playout {
     type Way = AnswersGiven;
-    type Halt = SearchOver;
+    type Halt = Box<Fault>;
 
     fn fuel(&mut self) -> &mut u64 {
         &mut self.fuel
     }
 
-    fn answers(
-        &mut self,
-        need: Need,
-        way: &AnswersGiven,
-    ) -> Result<Forks<AnswersGiven>, SearchOver> {
+    fn answers(&mut self, need: Need, way: &Self::Way) -> Result<Forks<Self::Way>, Self::Halt> {
         // Longer ways cost more, which also keeps the driver's recursion shallow.
-        self.fuel = self.fuel.checked_sub(8 + 4 * way.len() as u64).ok_or(SearchOver(None))?;
+        self.fuel = self.fuel.saturating_sub(8 + 4 * way.len() as u64);
         let values = match need.wanted {
-            Wanted::Roll(dice) => {
-                self.totals(dice, if way.is_empty() { FIRST_TOTALS } else { LATER_TOTALS })
-            }
+            Wanted::Roll(dice) if way.is_empty() => self.totals(dice, FIRST_TOTALS),
+            Wanted::Roll(dice) => self.totals(dice, LATER_TOTALS),
             Wanted::Choice { default, options } => picks(default, &options),
         };
         let fork = |value| (value, [&way[..], &[(need.variable, value)]].concat());
@@ -194,13 +178,14 @@ fn picks(default: Value, options: &Domain) -> Vec<Value> {
     picks
 }
 
-/// Whether the rules are at fault, and not the encounter or a limit on size.
-fn is_mistake(fault: &Fault) -> bool {
-    match fault.kind {
+/// Whether the rules are at fault at `site`, and not the encounter or a limit on size.
+fn is_mistake_at(fault: &Fault, ruleset: &Ruleset, site: &Span) -> bool {
+    let is_mistake = match fault.kind {
         FaultKind::Missing(_) | FaultKind::TooMuchWork | FaultKind::Overflow => false,
         FaultKind::BadDice(BadDice::Count(bad) | BadDice::Sides(bad) | BadDice::Kept(bad)) => {
             bad.as_whole().is_none_or(|whole| whole < 1)
         }
         _ => true,
-    }
+    };
+    is_mistake && ruleset.exprs[fault.expr].span == *site
 }

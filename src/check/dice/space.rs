@@ -3,17 +3,19 @@
 //! Stats are declared with room to spare, and nobody needs to hear what happens at level 100. So a
 //! wide stat is tried up to 20, and beside each number that the rules compare it with.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::peeled;
 use super::prover::Prover;
 use super::value_set::ValueSet;
-use crate::base::fuel::{Fuel, OutOfFuel};
+use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
+use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, OutcomeId, Scope};
 use crate::compile::stats::{Domain, Owner, Stat, StatId};
 use crate::compile::types::Type;
@@ -38,10 +40,12 @@ pub enum Attribute {
 /// Every way to vary an encounter that matters to one rule set.
 pub struct EncounterSpace<'a> {
     pub ruleset: &'a Ruleset,
-    /// Every formula of the rules as they stand, each after its parts.
-    pub live: &'a [ExprId],
+    /// It takes numbers to be plausible ones. What it rules out is not worth trying.
+    pub prover: Prover<'a>,
     /// What the rules read, and its values, the most usual first. `None` leaves it unsaid.
     pub attributes: IndexMap<Attribute, Vec<Option<Value>>, FxBuildHasher>,
+    /// By formula, whether it reads what a fact around it brings in, and so has no value alone.
+    pub needs_its_fact: Vec<bool>,
     /// For the parts of formulas that are worked out in its encounters.
     pub fuel: Fuel,
 }
@@ -56,16 +60,6 @@ struct StatUses {
 }
 
 impl Attribute {
-    /// What a formula itself reads.
-    fn read_by(ruleset: &Ruleset, expr: ExprId) -> Option<Self> {
-        match ruleset.exprs[expr].kind {
-            ExprKind::Stat(stat) => Some(Self::Stat(ruleset.stats[stat].owner, stat)),
-            ExprKind::Carries { owner, outcome, .. } => Some(Self::Carries(owner, outcome)),
-            ExprKind::Memory(outcome, at) => Some(Self::Memory(outcome, at?)),
-            _ => None,
-        }
-    }
-
     pub fn owner(self) -> Owner {
         match self {
             Self::Stat(owner, _) | Self::Carries(owner, _) => owner,
@@ -75,52 +69,58 @@ impl Attribute {
 }
 
 impl<'a> EncounterSpace<'a> {
-    pub fn new(ruleset: &'a Ruleset, live: &'a [ExprId], fuel: Fuel) -> Self {
+    /// `live` is every formula of the rules as they stand. There is no fuel until it is refuelled.
+    pub fn new(ruleset: &'a Ruleset, live: &[ExprId]) -> Self {
+        let mut prover = Prover::new(ruleset, Fuel::new(0));
         let mut attributes = IndexMap::default();
         for (id, (stat, uses)) in ruleset.stats.iter().zip(uses(ruleset)).enumerate() {
             if uses.read || is_rank(stat) {
-                attributes.insert(Attribute::Stat(stat.owner, id), values(ruleset, stat, &uses));
+                let values = values(ruleset, stat, &uses);
+                let tried = prover.words.all(values.iter().flatten().copied());
+                prover.stats[id] = prover.stats[id].without(ValueSet::NUMBERS).or(tried);
+                attributes.insert(Attribute::Stat(stat.owner, id), values);
             }
         }
-        let mut read: Vec<_> =
-            live.iter().filter_map(|&id| Attribute::read_by(ruleset, id)).collect();
-        read.sort_by_key(|attribute| matches!(attribute, Attribute::Memory(..)));
-        for attribute in read {
-            let values = match attribute {
-                Attribute::Stat(..) => continue,
-                Attribute::Carries(..) => vec![None, Some(Value::YES)],
-                Attribute::Memory(outcome, at) => {
-                    remembered(&ruleset.outcomes[outcome].memories[at].ty)
-                }
-            };
-            attributes.insert(attribute, values);
+        let mut needs_its_fact = vec![false; ruleset.exprs.len()];
+        for &id in live {
+            let Expr { kind, args, .. } = &ruleset.exprs[id];
+            let outer = if let ExprKind::Fact(..) = kind { &args[2..] } else { args };
+            needs_its_fact[id] = matches!(kind, ExprKind::Captured(_))
+                || outer.iter().any(|&arg| needs_its_fact[arg]);
+            if let ExprKind::Carries { owner, outcome, .. } = *kind {
+                attributes.insert(Attribute::Carries(owner, outcome), vec![None, Some(Value::YES)]);
+            }
+        }
+        for &id in live {
+            if let ExprKind::Memory(outcome, Some(at)) = ruleset.exprs[id].kind {
+                let values = remembered(&ruleset.outcomes[outcome].memories[at].ty);
+                attributes.insert(Attribute::Memory(outcome, at), values);
+            }
         }
         attributes.retain(|_, values| !values.is_empty());
-        Self { ruleset, live, attributes, fuel }
+        Self { ruleset, prover, attributes, needs_its_fact, fuel: Fuel::new(0) }
     }
 
-    /// A prover that takes numbers to be plausible ones. What it rules out is not worth trying.
-    pub fn prover(&self, fuel: Fuel) -> Prover<'a> {
-        let mut prover = Prover::new(self.ruleset, fuel);
-        for (&attribute, values) in &self.attributes {
-            if let Attribute::Stat(_, stat) = attribute {
-                let tried = prover.words.all(values.iter().flatten().copied());
-                let declared = prover.stats[stat];
-                prover.stats[stat] = declared.without(ValueSet::NUMBERS).or(declared.and(tried));
-            }
-        }
-        prover
+    /// Gives it the fuel for one check. Playing takes more steps than proving.
+    pub fn refuelled(&mut self, work: u64) -> &mut Self {
+        self.prover.fuel = Fuel::new(work);
+        self.fuel = Fuel::new(4 * work);
+        self
     }
 
-    /// The index of each attribute that some formulas read, in order.
-    pub fn read_by(&mut self, formulas: &[ExprId]) -> Result<Vec<usize>, OutOfFuel> {
+    /// The index of each attribute that some formulas read, unless the fuel is out.
+    pub fn read_by(&mut self, formulas: &[ExprId]) -> Option<BTreeSet<usize>> {
         let parts = self.ruleset.parts(formulas.iter().copied());
-        self.fuel.burn(parts.len() as u64)?;
-        let read = parts.into_iter().filter_map(|part| Attribute::read_by(self.ruleset, part));
-        let mut indices: Vec<_> = read.filter_map(|it| self.attributes.get_index_of(&it)).collect();
-        indices.sort_unstable();
-        indices.dedup();
-        Ok(indices)
+        self.fuel.burn(parts.len() as u64).ok()?;
+        let index = |part: ExprId| {
+            self.attributes.get_index_of(&match self.ruleset.exprs[part].kind {
+                ExprKind::Stat(stat) => Attribute::Stat(self.ruleset.stats[stat].owner, stat),
+                ExprKind::Carries { owner, outcome, .. } => Attribute::Carries(owner, outcome),
+                ExprKind::Memory(outcome, at) => Attribute::Memory(outcome, at?),
+                _ => return None,
+            })
+        };
+        Some(parts.into_iter().filter_map(index).collect())
     }
 }
 
@@ -203,15 +203,11 @@ fn values(ruleset: &Ruleset, stat: &Stat, uses: &StatUses) -> Vec<Option<Value>>
 /// The numbers to try, nearest to `usual` first. A `rank` can be a half, but never nothing.
 fn numbers([least, most]: [i64; 2], usual: i64, uses: &StatUses, rank: bool) -> Vec<Value> {
     let [low, high] = PLAUSIBLE;
-    let mut wholes: Vec<i64> = if most.saturating_sub(least) <= NARROW {
-        (least..=most).collect()
-    } else if least > high {
-        (least..=least.saturating_add(high)).collect()
-    } else if most < low {
-        (most.saturating_add(low)..=most).collect()
-    } else {
-        (low.max(least)..=high.min(most)).collect()
-    };
+    // A stat that lies wholly beyond the plausible numbers is tried at its nearer end.
+    let low = if most < low { most.saturating_add(low) } else { low.max(least) };
+    let high = if least > high { least.saturating_add(high) } else { high.min(most) };
+    let is_narrow = most.saturating_sub(least) <= NARROW;
+    let mut wholes = Vec::from_iter(if is_narrow { least..=most } else { low..=high });
     for number in uses.compared_with.iter().filter_map(|value| value.as_number()) {
         wholes.extend([-1, 0, 1].map(|step| number.floor().saturating_add(step)));
     }

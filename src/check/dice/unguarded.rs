@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::hazards::Hazard;
-use super::prover::{Claim, Prover};
+use super::prover::Claim;
 use super::sample::Sample;
 use super::space::EncounterSpace;
 use super::value_set::ValueSet;
@@ -19,17 +19,15 @@ use crate::syntax::ast::{Members, Operator};
 
 /// A place where an action may fail.
 pub struct Unguarded<'a> {
-    pub action: &'a Action,
     /// The formula that the evaluator would blame, then any others that take part.
     pub formulas: Vec<ExprId>,
     /// Where to start looking.
-    pub start: Sample,
+    pub start: Sample<'a>,
 }
 
 /// A walk through the actions, which knows what must hold to come to each formula.
 struct Walk<'w, 'a> {
-    prover: &'w mut Prover<'a>,
-    space: &'w EncounterSpace<'a>,
+    space: &'w mut EncounterSpace<'a>,
     /// By formula, the hazards of its own operation, or `None` if no part of it has any either.
     hazards: Vec<Option<Vec<Hazard>>>,
     action: &'a Action,
@@ -39,20 +37,19 @@ struct Walk<'w, 'a> {
     found: Vec<Unguarded<'a>>,
 }
 
-pub fn find<'a>(space: &EncounterSpace<'a>, prover: &mut Prover<'a>) -> Vec<Unguarded<'a>> {
+pub fn find<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Unguarded<'a>> {
     let ruleset = space.ruleset;
     let Some(action) = ruleset.actions.first() else { return Vec::new() };
     let mut hazards: Vec<Option<Vec<Hazard>>> = vec![None; ruleset.exprs.len()];
-    for &id in space.live {
-        let mut own = prover.hazards(id);
-        own.retain(|hazard| prover.widest(hazard.claim.0).meets(hazard.claim.1));
+    for &id in live {
+        let mut own = space.prover.hazards(id);
+        own.retain(|hazard| space.prover.widest(hazard.claim.0).meets(hazard.claim.1));
         if !own.is_empty() || ruleset.exprs[id].args.iter().any(|&arg| hazards[arg].is_some()) {
             hazards[id] = Some(own);
         }
     }
     let listed = FxHashSet::default();
-    let mut walk =
-        Walk { prover, space, hazards, action, guards: Vec::new(), listed, found: Vec::new() };
+    let mut walk = Walk { space, hazards, action, guards: Vec::new(), listed, found: Vec::new() };
     for action in &ruleset.actions {
         walk.action(action);
     }
@@ -85,22 +82,22 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn guard(&mut self, condition: ExprId, truth: bool) {
-        self.guards.push(self.prover.claim(condition, truth));
+        self.guards.push(self.space.prover.claim(condition, truth));
     }
 
     /// `spending` is each effect that may have taken from an account before this line.
     fn line(&mut self, rule: &'a Rule, spending: &mut Vec<&'a Effect>) {
         let outcomes = &self.space.ruleset.outcomes;
-        if !self.prover.spend(outcomes.len()) {
+        if !self.space.prover.spend(outcomes.len()) {
             return;
         }
         self.expect(rule.when, ValueSet::TRUTH);
         self.guard(rule.when, true);
         let names = outcomes.iter().map(|outcome| Value::Word(outcome.name));
-        let any_outcome = self.prover.words.all(names.clone());
+        let any_outcome = self.space.prover.words.all(names.clone());
         self.expect(rule.outcome, any_outcome);
         for effect in &rule.effects {
-            let amounts = self.prover.amounts(effect);
+            let amounts = self.space.prover.amounts(effect);
             self.expect(effect.amount, amounts);
             let spends = matches!(effect.kind, EffectKind::Spend | EffectKind::SpendUpTo);
             for &account in &effect.accounts {
@@ -115,9 +112,9 @@ impl<'a> Walk<'_, 'a> {
                 self.list(Hazard { blamed: effect.amount, claim }, &effect.accounts);
             }
         }
-        let given = self.prover.values_of(rule.outcome);
+        let given = self.space.prover.values_of(rule.outcome);
         for (name, lasting) in names.zip(&self.action.lasting) {
-            if self.prover.words.one(name).meets(given) {
+            if self.space.prover.words.one(name).meets(given) {
                 lasting
                     .rounds
                     .into_iter()
@@ -130,7 +127,7 @@ impl<'a> Walk<'_, 'a> {
 
     /// The claim that `spending` takes more from the accounts of `effect` than they hold.
     fn overspent(&mut self, effect: &Effect, spending: &[&Effect]) -> Option<Claim> {
-        let prover = &mut *self.prover;
+        let prover = &mut self.space.prover;
         if !prover.spend(spending.len()) {
             return None;
         }
@@ -150,12 +147,12 @@ impl<'a> Walk<'_, 'a> {
     /// Visits a formula whose value must be in `fit`.
     fn expect(&mut self, expr: ExprId, fit: ValueSet) {
         self.visit(expr);
-        let hazard = self.prover.unless(expr, fit);
+        let hazard = self.space.prover.unless(expr, fit);
         self.list(hazard, &[]);
     }
 
     fn visit(&mut self, id: ExprId) {
-        if self.hazards[id].is_none() || !self.prover.spend(1) {
+        if self.hazards[id].is_none() || !self.space.prover.spend(1) {
             return;
         }
         let expr = &self.space.ruleset.exprs[id];
@@ -166,7 +163,7 @@ impl<'a> Walk<'_, 'a> {
             // Inside the brackets, `undead` is another creature, of which less is known.
             let inside = match members {
                 Members::Undead => Vec::new(),
-                Members::Targets | Members::Earlier => self.prover.targeted(self.action),
+                Members::Targets | Members::Earlier => self.space.prover.targeted(self.action),
             };
             let outside = std::mem::replace(&mut self.guards, inside);
             self.operands(id, &expr.args[..2]);
@@ -209,11 +206,13 @@ impl<'a> Walk<'_, 'a> {
             return;
         }
         self.guards.push(hazard.claim);
-        if !self.prover.never(&self.guards) && self.prover.spend(self.space.attributes.len()) {
+        if !self.space.prover.never(&self.guards)
+            && self.space.prover.spend(self.space.attributes.len())
+        {
             self.listed.insert(site);
             let formulas = [&[hazard.blamed], others].concat();
-            let start = self.space.most_usual(self.prover, &self.guards);
-            self.found.push(Unguarded { action: self.action, formulas, start });
+            let start = self.space.most_usual(self.action, self.guards.clone());
+            self.found.push(Unguarded { formulas, start });
         }
         self.guards.pop();
     }
@@ -225,6 +224,6 @@ impl<'a> Walk<'_, 'a> {
         matches!(fact.kind, ExprKind::Fact(_, Members::Undead | Members::Targets))
             && ruleset.exprs[fact.args[0]].kind == ExprKind::Constant(Value::YES)
             && hazard.claim.1 == ValueSet::NONE
-            && self.guards.contains(&self.prover.claim(self.action.targets, true))
+            && self.guards.contains(&self.space.prover.claim(self.action.targets, true))
     }
 }

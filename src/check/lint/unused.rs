@@ -77,13 +77,13 @@ fn used_indirectly(ruleset: &Ruleset) -> FxHashSet<String> {
     let given: FxHashSet<Word> =
         rules.flat_map(|rule| ruleset.exprs[rule.outcome].ty.words()).collect();
     let lines = ruleset.examples().flat_map(|example| &example.lines);
-    let asking = lines.filter(|line| {
-        words(line.text())
-            .next()
-            .is_some_and(|verb| ["expect", "mark"].contains(&&*normalise(verb)))
-    });
-    let asked = asking.flat_map(|line| words(line.text()).skip(1).map(normalise));
-    given.iter().map(Word::to_string).chain(asked).collect()
+    let mut used: FxHashSet<String> = given.iter().map(Word::to_string).collect();
+    for mut words in lines.map(|line| words(line.text()).map(normalise)) {
+        if let Some("expect" | "mark") = words.next().as_deref() {
+            used.extend(words);
+        }
+    }
+    used
 }
 
 /// A mistake can hide a use, so keeps only names written once and like no word under an error.
@@ -106,11 +106,11 @@ fn keep_trusted(idle: &mut Vec<OwnName>, ruleset: &Ruleset, errors: &[Diagnostic
 
 fn unused(OwnName { span, word, noun, changes }: &OwnName) -> Diagnostic {
     if *changes {
+        let help =
+            "change a name that the rules still use; `rebuke show` prints them as they stand";
         return Diagnostic::warning(Code::Unused, format!("this change to `{word}` has no effect"))
             .at(span, "nothing that it applies to uses this")
-            .help(
-                "change a name that the rules still use; `rebuke show` prints them as they stand",
-            );
+            .help(help);
     }
     let (label, advice) = match *noun {
         "outcome" => ("no rule gives this", format!("give it in a rule, with `then {word}`")),
