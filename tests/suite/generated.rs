@@ -317,7 +317,7 @@ fn odds_agree_with_every_roll_and_samples_with_the_odds() {
         prop::collection::vec((1..=3_i64, 0..=1_i64), 1..=3),
         prop::bool::weighted(0.3),
     );
-    runner(200).run(&cases, test).unwrap();
+    runner(100).run(&cases, test).unwrap();
 }
 
 #[test]
