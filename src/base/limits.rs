@@ -57,5 +57,7 @@ pub const SWEEP: usize = 100;
 pub const CONTENDERS: usize = 100;
 /// Cells in a comparison: its rule sets, times its undead, times its levels.
 pub const GRID_CELLS: usize = 50_000;
+/// Work on the exact odds of all its cells together.
+pub const GRID_WORK: u64 = 4 * ODDS_WORK;
 /// Trials in one sample.
 pub const TRIALS: u64 = 10_000_000_000;

@@ -1,40 +1,51 @@
-//! The values that a rule file's `card` statements name, for each creature at each level.
+//! The values that a rule file's `card` statements name, for each foe at each level.
 
-use super::{Gap, Question, lineup};
+use super::{Gap, Matchup};
 use crate::base::diagnostic::Result;
+use crate::base::fuel::Fuel;
+use crate::base::limits;
 use crate::base::value::Value;
 use crate::compile::expr::ExprKind;
 use crate::compile::stats::Owner;
 use crate::engine::simplify::Simplifier;
 
+/// The values of one `card` statement.
 pub struct Card {
     pub label: String,
-    /// By row, then level.
+    /// By foe, then level.
     pub values: Vec<Vec<Result<Value, Gap>>>,
     /// Whether it reads anything about the caster but the level.
     pub reads_caster: bool,
 }
 
-/// One contender's cards. A row with several creatures shows its first.
-pub fn cards(question: &Question, contender: usize) -> Result<Vec<Card>> {
-    let ruleset = &question.contenders[contender].ruleset;
-    let action = ruleset.action(question.requests[contender].action.as_ref())?;
-    let card = |(label, expr): &(String, _)| {
-        let row = |encounter: &Result<_, Gap>| {
-            let value = |&level| {
-                let encounter = encounter.as_ref().map_err(Gap::clone)?;
-                let encounter = lineup::at_level(ruleset, encounter, 0, level)?;
-                let first = (!encounter.undead.is_empty()).then_some(0);
-                Ok(Simplifier::new(ruleset, &encounter, 0, Some(action)).value(*expr, first)?)
-            };
-            question.levels.iter().map(value).collect()
-        };
-        let reads_caster = ruleset.parts([*expr]).into_iter().any(|part| {
-            matches!(ruleset.exprs[part].kind, ExprKind::Stat(id)
-                if ruleset.stats[id].owner == Owner::Caster && ruleset.stats[id].name != "level")
-        });
-        let values = question.encounters[contender].iter().map(row).collect();
-        Card { label: label.clone(), values, reads_caster }
+/// The last contender's cards, which share the work of one attempt. A group shows its first creature.
+pub fn cards(matchup: &Matchup) -> Result<Vec<Card>> {
+    let contender = matchup.contenders.len() - 1;
+    let ruleset = &matchup.contenders[contender].ruleset;
+    let action = ruleset.action(matchup.requests[contender].action.as_ref())?;
+    let mut fuel = Fuel::new(limits::ATTEMPT_WORK);
+    let mut value = |formula, foe: &super::Foe, level| {
+        if fuel.is_empty() {
+            return Err(Gap::of_work());
+        }
+        let encounter = foe.met(contender, ruleset, None, level)?;
+        let mut simplifier = Simplifier::new(ruleset, &encounter, 0, Some(action));
+        let value = simplifier.value(formula, (!encounter.undead.is_empty()).then_some(0));
+        fuel.burn(limits::ATTEMPT_WORK - simplifier.fuel).ok();
+        Ok(value?)
     };
-    Ok(action.cards.iter().map(card).collect())
+    let is_casters = |part: usize| match ruleset.exprs[part].kind {
+        ExprKind::Stat(id) => {
+            ruleset.stats[id].owner == Owner::Caster && ruleset.stats[id].name != "level"
+        }
+        _ => false,
+    };
+    let mut cards = Vec::new();
+    for (label, formula) in &action.cards {
+        let line = |foe| matchup.levels.iter().map(|&level| value(*formula, foe, level)).collect();
+        let values = matchup.foes.iter().map(line).collect();
+        let reads_caster = ruleset.parts([*formula]).into_iter().any(is_casters);
+        cards.push(Card { label: label.clone(), values, reads_caster });
+    }
+    Ok(cards)
 }

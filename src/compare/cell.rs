@@ -12,6 +12,7 @@ use crate::engine::assumption::Assumption;
 use crate::engine::odds::{Figure, Odds};
 use crate::syntax::ast::Duration;
 
+/// One contender against one foe at one level.
 pub type Cell = Result<Figures, Gap>;
 
 /// The number in each cell.
@@ -21,6 +22,8 @@ pub enum Measure {
     Affected,
     /// The chance that some creature has this outcome.
     Outcome(Word),
+    /// The chance that the caster has it.
+    CasterOutcome(Word),
     /// The mean number of creatures affected.
     Creatures,
     /// The mean total of Hit Dice affected.
@@ -47,11 +50,11 @@ impl Measure {
         })
     }
 
-    /// As `--measure` spells it.
+    /// As a request spells it.
     pub fn name(self) -> &'static str {
         match self {
             Self::Affected => "affected",
-            Self::Outcome(name) => name.as_str(),
+            Self::Outcome(name) | Self::CasterOutcome(name) => name.as_str(),
             Self::Creatures => "creatures",
             Self::HitDice => "hd",
             Self::Damage => "damage",
@@ -59,7 +62,7 @@ impl Measure {
     }
 
     pub fn is_chance(self) -> bool {
-        matches!(self, Self::Affected | Self::Outcome(_))
+        matches!(self, Self::Affected | Self::Outcome(_) | Self::CasterOutcome(_))
     }
 }
 
@@ -73,9 +76,12 @@ pub struct Figures {
     pub damage: f64,
     /// Each outcome that can happen, apart from `unaffected`.
     pub outcomes: Vec<OutcomeFigures>,
+    /// The chance of each outcome that the caster can get.
+    pub caster_outcomes: Vec<(Word, f64)>,
     pub assumed: Vec<Assumption>,
 }
 
+/// What one attempt can do towards one outcome.
 pub struct OutcomeFigures {
     pub name: Word,
     pub is_final: bool,
@@ -102,11 +108,13 @@ impl Figures {
             chance: at_least_one(counts),
             share: Odds::mean(counts).to_f64() / odds.undead.len() as f64,
         });
+        let casters = odds.caster_outcomes.iter().map(|(name, chance)| (*name, chance.to_f64()));
         let figures = Self {
             value: 0.0,
             affected: at_least_one(&odds.affected),
             damage: odds.damage.as_ref().map_or(0.0, Figure::to_f64),
             outcomes: outcomes.filter(|outcome| outcome.chance > 0.0).collect(),
+            caster_outcomes: casters.filter(|(_, chance)| *chance > 0.0).collect(),
             assumed: odds.assumed,
         };
         let value = match measure {
@@ -116,6 +124,7 @@ impl Figures {
                 let message = format!("these rules have no outcome `{name}`");
                 return Err(Diagnostic::error(Code::UnknownOutcome, message).into());
             }
+            Measure::CasterOutcome(name) => figures.casters_chance(name),
             Measure::Creatures => Odds::mean(&odds.affected).to_f64(),
             Measure::HitDice => odds.hit_dice.as_ref().map(Figure::to_f64).ok_or_else(|| {
                 Diagnostic::error(Code::MissingStat, "a creature has no `hd` to count")
@@ -134,6 +143,10 @@ impl Figures {
         self.outcomes.iter().find(|own| own.name == name)
     }
 
+    pub fn casters_chance(&self, outcome: Word) -> f64 {
+        self.caster_outcomes.iter().find(|(name, _)| *name == outcome).map_or(0.0, |own| own.1)
+    }
+
     pub fn can_affect(&self) -> bool {
         self.affected > 0.0
     }
@@ -150,6 +163,7 @@ pub struct Gap {
     pub problem: Arc<Diagnostic>,
 }
 
+/// The sorts of [`Gap`] that a reader needs to tell apart.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum GapKind {
     /// A requirement refuses the attempt.
@@ -169,6 +183,12 @@ pub enum GapKind {
 }
 
 impl Gap {
+    /// For what is left when a whole grid has done all the work that it may.
+    pub(super) fn of_work() -> Self {
+        let message = "all the cells together are past the limit on work, so try fewer at a time";
+        Diagnostic::error(Code::TooMuchWork, message).into()
+    }
+
     /// Whether it means that the rules allow nothing here, and not that the odds are unknown.
     pub fn rules_out(&self) -> bool {
         matches!(self.kind(), GapKind::Refused | GapKind::Beyond)

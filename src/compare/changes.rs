@@ -42,7 +42,7 @@ pub fn rise(before: f64, after: f64) -> f64 {
 
 /// Where `figure` differs between the first contender and the second, row by row.
 pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<Change> {
-    let levels = &comparison.question.levels;
+    let levels = &comparison.matchup.levels;
     let cannot = |cell: &Cell| match cell {
         Ok(figures) => figure(figures) == 0.0,
         Err(gap) => gap.rules_out(),

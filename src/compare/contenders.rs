@@ -21,23 +21,21 @@ impl Entrants<'_> {
     pub fn side_by_side(&self, sources: &[Arc<Source>], alone: bool) -> Result<Vec<Contender>> {
         let all = sources.iter().map(|source| self.contender(source, self.settings));
         let mut all: Vec<Contender> = all.collect::<Result<_>>()?;
-        match &all[..] {
-            [] => {
-                let problem = Diagnostic::error(Code::BadFlag, "there is no rule set to compare");
-                return Err(problem.help("name one, such as `ua`").into());
-            }
-            [only] if !alone => drop(all.splice(..0, self.parent(&only.ruleset))),
-            _ => {}
+        if all.is_empty() {
+            let problem = Diagnostic::error(Code::BadFlag, "there is no rule set to compare");
+            return Err(problem.help("name one, such as `ua`").into());
+        }
+        if all.len() == 1
+            && !alone
+            && let Some(parent) = self.parent(&all[0].ruleset)
+        {
+            all.insert(0, parent);
         }
         Ok(told_apart(all))
     }
 
     /// One rule set with each of the values that `vary` lists.
-    pub fn swept(
-        &self,
-        sources: &[Arc<Source>],
-        vary: &Span,
-    ) -> Result<(Option<Varied>, Vec<Contender>)> {
+    pub fn swept(&self, sources: &[Arc<Source>], vary: &Span) -> Result<(Varied, Vec<Contender>)> {
         let [source] = sources else {
             let problem = Diagnostic::error(Code::BadFlag, "a sweep is of one rule set at a time");
             return Err(problem.at(vary, "this sweep").help("name only one").into());
@@ -47,11 +45,11 @@ impl Entrants<'_> {
         for formula in formulas {
             let title = format!("{name} = {formula}");
             let settings = [self.settings, std::slice::from_ref(&title)].concat();
-            let ruleset = Ruleset::new(source, &settings, self.loader)?;
+            let ruleset = Arc::new(Ruleset::new(source, &settings, self.loader)?);
             contenders.push(Contender { name: formula, title, ruleset, settings });
         }
         let within = contenders.first().map(|first| titled(&first.ruleset, self.settings));
-        Ok((Some(Varied { name, within: within.unwrap_or_default() }), contenders))
+        Ok((Varied { name, within: within.unwrap_or_default() }, contenders))
     }
 
     /// What `ruleset` changes, if that can stand on its own.
@@ -62,7 +60,7 @@ impl Entrants<'_> {
     }
 
     fn contender(&self, source: &Arc<Source>, settings: &[String]) -> Result<Contender> {
-        let ruleset = Ruleset::new(source, settings, self.loader)?;
+        let ruleset = Arc::new(Ruleset::new(source, settings, self.loader)?);
         let name = stem(source) + if settings.is_empty() { "" } else { " (changed)" };
         Ok(Contender {
             name,

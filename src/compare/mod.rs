@@ -1,29 +1,34 @@
 //! Rule sets side by side: the odds of each, at each caster level, against each of some undead.
 //!
-//! A [`Lineup`] says who is tried, and each [`Contender`] reads it with its own stats. Every
-//! [`Cell`] comes from [`Ruleset::odds`] and needs no other, so a caller can share them among threads.
+//! [`Opponents`] say who is tried, and each [`Contender`] reads them with its own stats. That makes a
+//! [`Matchup`]. A [`Workload`] finds the exact odds of its cells, which make it a [`Comparison`].
 
 pub mod cards;
 mod cell;
 pub mod changes;
 pub mod contenders;
-pub mod lineup;
-mod reader;
-pub mod sweep;
+mod foes;
+mod opponents;
+mod sweep;
+mod workload;
+
+use std::sync::Arc;
 
 pub use cell::{Cell, Figures, Gap, GapKind, Measure};
+use foes::Foe;
 use indexmap::IndexSet;
-use lineup::{Lineup, Row};
+pub use opponents::Opponents;
+use opponents::{Meetings, Premises};
+pub use workload::{SLICE_WORK, Workload};
 
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::compile::Ruleset;
-use crate::engine::assumption::Assumption;
-
+use crate::base::diagnostic::{self, Diagnostic, Result, Severity};
 use crate::base::limits;
 use crate::base::source::Span;
 use crate::base::value::Word;
+use crate::compile::Ruleset;
 use crate::engine::answers::{self, Request};
+use crate::engine::assumption::Assumption;
 use crate::syntax::ast::{DefinitionKind, Duration};
 
 /// A rule set in a comparison.
@@ -31,7 +36,7 @@ pub struct Contender {
     /// Short, for a column's heading.
     pub name: String,
     pub title: String,
-    pub ruleset: Ruleset,
+    pub ruleset: Arc<Ruleset>,
     /// The changes that were laid over its file.
     pub settings: Vec<String>,
 }
@@ -44,57 +49,45 @@ pub struct Varied {
 }
 
 /// Everything that is settled before any odds are worked out.
-pub struct Question {
+pub struct Matchup {
     pub contenders: Vec<Contender>,
-    /// Set if the contenders are the values of `--vary`.
+    /// Set if the contenders are the values of one definition.
     pub varied: Option<Varied>,
     pub levels: Vec<i64>,
-    pub rows: Vec<Row>,
+    pub foes: Vec<Foe>,
     pub measure: Measure,
-    pub assumed: lineup::Assumed,
+    pub premises: Premises,
     /// By contender, the part of the request that it has words for.
     pub requests: Vec<Request>,
-    /// The names of the user's own files of monsters.
-    pub bestiaries: Vec<String>,
-    /// By contender, then row.
-    encounters: Vec<lineup::Encounters>,
 }
 
-/// A question with its answers.
+/// A matchup with its odds.
 pub struct Comparison {
-    pub question: Question,
-    /// By contender, then row, then level.
+    pub matchup: Matchup,
+    /// By contender, then foe, then level.
     cells: Vec<Cell>,
 }
 
-impl Question {
+impl Matchup {
     /// With no `measure`, the chance to affect one creature, or the number affected in a group.
     pub fn new(
         contenders: Vec<Contender>,
-        lineup: &Lineup,
+        Meetings { levels, foes, premises }: Meetings,
         request: &Request,
         measure: Option<&Span>,
     ) -> Result<Self> {
-        let rulesets: Vec<&Ruleset> = contenders.iter().map(|each| &each.ruleset).collect();
+        let rulesets: Vec<&Ruleset> = contenders.iter().map(|each| &*each.ruleset).collect();
         let requests = requests(&rulesets, request)?;
-        let lineup::Cast { levels, rows, encounters, assumed } = lineup.cast(&rulesets)?;
         let measure = match measure {
             Some(name) => Measure::named(name, &rulesets)?,
-            None if rows.iter().any(|row| row.is_group) => Measure::Creatures,
+            None if foes.iter().any(Foe::is_group) => Measure::Creatures,
             None => Measure::Affected,
         };
-        let bestiaries = lineup.bestiaries.iter().map(|file| file.name().to_owned()).collect();
-        Ok(Self {
-            contenders,
-            bestiaries,
-            varied: None,
-            levels,
-            rows,
-            measure,
-            assumed,
-            requests,
-            encounters,
-        })
+        Ok(Self { contenders, varied: None, levels, foes, measure, premises, requests })
+    }
+
+    pub fn has_groups(&self) -> bool {
+        self.foes.iter().any(Foe::is_group)
     }
 
     /// The action's name, if one was asked for.
@@ -104,42 +97,42 @@ impl Question {
 
     /// How many cells there are.
     pub fn size(&self) -> usize {
-        self.contenders.len() * self.rows.len() * self.levels.len()
+        self.contenders.len() * self.foes.len() * self.levels.len()
     }
 
-    /// Works out one of the cells.
-    pub fn cell(&self, index: usize) -> Cell {
-        let (line, level) = (index / self.levels.len(), self.levels[index % self.levels.len()]);
-        let (contender, row) = (line / self.rows.len(), line % self.rows.len());
-        let ruleset = &self.contenders[contender].ruleset;
-        let encounter = self.encounters[contender][row].as_ref().map_err(Gap::clone)?;
-        let request = &self.requests[contender];
-        let caster = encounter.caster(request.caster.as_ref())?;
-        let odds = ruleset.odds(&lineup::at_level(ruleset, encounter, caster, level)?, request)?;
-        Figures::new(ruleset, odds, self.measure)
-    }
-
-    /// Takes every [`Self::cell`], in order. It fails if they show that a flag was wrong.
-    pub fn answered(self, cells: Vec<Cell>) -> Result<Comparison> {
-        let mut problems = cells.iter().filter_map(|cell| Some(&*cell.as_ref().err()?.problem));
-        match problems.find(|problem| matches!(problem.code, Code::BadFlag | Code::UnknownCreature))
-        {
-            Some(problem) => Err(problem.clone().into()),
-            None => Ok(Comparison { question: self, cells }),
+    /// Takes every cell, in order. It fails if they show that the request was wrong.
+    pub fn answered(mut self, mut cells: Vec<Cell>) -> Result<Comparison> {
+        let is_wrong =
+            |gap: &&Gap| matches!(gap.problem.code, Code::BadFlag | Code::UnknownCreature);
+        if let Some(gap) = gaps(&cells).find(is_wrong) {
+            return Err((*gap.problem).clone().into());
         }
+        // An outcome that only the caster ever gets is measured on the caster.
+        if let Measure::Outcome(name) = self.measure
+            && cells.iter().flatten().all(|own| own.outcome(name).is_none())
+            && cells.iter().flatten().any(|own| own.casters_chance(name) > 0.0)
+        {
+            self.measure = Measure::CasterOutcome(name);
+            cells.iter_mut().flatten().for_each(|own| own.value = own.casters_chance(name));
+        }
+        Ok(Comparison { matchup: self, cells })
     }
 }
 
+pub fn gaps(cells: &[Cell]) -> impl Iterator<Item = &Gap> {
+    cells.iter().filter_map(|cell| cell.as_ref().err())
+}
+
 /// Refuses a grid that nobody could read.
-pub fn within_limit(contenders: usize, rows: usize, levels: usize) -> Result<()> {
-    if contenders <= limits::CONTENDERS && contenders * rows * levels <= limits::GRID_CELLS {
+pub fn within_limit(contenders: usize, foes: usize, levels: usize) -> Result<()> {
+    if contenders <= limits::CONTENDERS && contenders * foes * levels <= limits::GRID_CELLS {
         return Ok(());
     }
     let message = if contenders > limits::CONTENDERS {
         format!("a comparison can have at most {} rule sets", limits::CONTENDERS)
     } else {
         format!(
-            "{contenders} x {rows} x {levels} rule sets, undead and levels make more than {} cells",
+            "{contenders} x {foes} x {levels} rule sets, undead and levels make more than {} cells",
             limits::GRID_CELLS
         )
     };
@@ -167,22 +160,22 @@ fn requests(rulesets: &[&Ruleset], request: &Request) -> Result<Vec<Request>> {
 }
 
 impl Comparison {
-    /// One contender's cells, row by row.
+    /// One contender's cells, foe by foe.
     pub fn grid(&self, contender: usize) -> &[Cell] {
-        let size = self.question.rows.len() * self.question.levels.len();
+        let size = self.matchup.foes.len() * self.matchup.levels.len();
         &self.cells[contender * size..][..size]
     }
 
-    /// One row's cells, level by level.
-    pub fn line(&self, contender: usize, row: usize) -> &[Cell] {
-        let size = self.question.levels.len();
-        &self.grid(contender)[row * size..][..size]
+    /// One foe's cells, level by level.
+    pub fn line(&self, contender: usize, foe: usize) -> &[Cell] {
+        let size = self.matchup.levels.len();
+        &self.grid(contender)[foe * size..][..size]
     }
 
     /// The largest value that the measure takes, or 1 for a chance.
     pub fn ceiling(&self) -> f64 {
         let values = self.cells.iter().flatten().map(|figures| figures.value);
-        values.fold(if self.question.measure.is_chance() { 1.0 } else { 0.0 }, f64::max)
+        values.fold(if self.matchup.measure.is_chance() { 1.0 } else { 0.0 }, f64::max)
     }
 
     /// Each outcome that happens somewhere, in the order declared, with the final ones last.
@@ -190,7 +183,7 @@ impl Comparison {
         let happen: IndexSet<Word> = (self.cells.iter().flatten())
             .flat_map(|figures| figures.outcomes.iter().map(|outcome| outcome.name))
             .collect();
-        let declared = self.question.contenders.iter().flat_map(|each| &each.ruleset.outcomes);
+        let declared = self.matchup.contenders.iter().flat_map(|each| &each.ruleset.outcomes);
         let (last, first): (Vec<_>, Vec<_>) = declared
             .filter(|outcome| happen.contains(&outcome.name))
             .partition(|outcome| outcome.lasts == Some(Duration::Final));
@@ -198,16 +191,22 @@ impl Comparison {
         names.into_iter().collect()
     }
 
-    /// The lowest level at which something `can` happen to a row, unless a gap leaves it unknown.
+    /// Each outcome that the caster gets somewhere.
+    pub fn caster_outcomes(&self) -> IndexSet<Word> {
+        let all = self.cells.iter().flatten().flat_map(|figures| &figures.caster_outcomes);
+        all.map(|(name, _)| *name).collect()
+    }
+
+    /// The lowest level at which something `can` happen to a foe, unless a gap leaves it unknown.
     pub fn lowest(
         &self,
         contender: usize,
-        row: usize,
+        foe: usize,
         can: impl Fn(&Figures) -> bool,
     ) -> Result<Option<i64>, &Gap> {
-        let line = self.line(contender, row);
+        let line = self.line(contender, foe);
         let is_empty = line.iter().all(Result::is_err);
-        for (cell, &level) in line.iter().zip(&self.question.levels) {
+        for (cell, &level) in line.iter().zip(&self.matchup.levels) {
             match cell {
                 Ok(figures) if can(figures) => return Ok(Some(level)),
                 Err(gap) if is_empty || !gap.rules_out() => return Err(gap),
@@ -219,7 +218,7 @@ impl Comparison {
 
     /// The measure's mean over the places where every contender has a value.
     pub fn means(&self) -> Option<Vec<f64>> {
-        let grids = || (0..self.question.contenders.len()).map(|contender| self.grid(contender));
+        let grids = || (0..self.matchup.contenders.len()).map(|contender| self.grid(contender));
         let shared: Vec<usize> =
             (0..self.grid(0).len()).filter(|&at| grids().all(|grid| grid[at].is_ok())).collect();
         let mean = |grid: &[Cell]| {
@@ -237,28 +236,26 @@ impl Comparison {
 
     /// Mistakes in the rules that some cell came to, undead that nobody knows, and doubts about data.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let contenders = 0..self.question.contenders.len();
-        let faults = contenders.clone().filter_map(|contender| {
-            let mut gaps = self.grid(contender).iter().filter_map(|cell| cell.as_ref().err());
-            gaps.find(|gap| gap.kind() == GapKind::Mistake)
-        });
-        let strangers = (0..self.question.rows.len()).filter_map(|row| {
-            let gaps = contenders.clone().map(|contender| {
-                self.line(contender, row)[0]
-                    .as_ref()
-                    .err()
-                    .filter(|gap| gap.kind() == GapKind::Kind)
-            });
-            gaps.reduce(Option::and)?
-        });
-        let mut warnings: Vec<Diagnostic> = (faults.chain(strangers))
-            .map(|gap| Diagnostic { severity: crate::Severity::Warning, ..(*gap.problem).clone() })
-            .collect();
-        let encounters = self.question.encounters.iter().flatten().flatten();
-        let mut lists: Vec<_> = encounters.map(|encounter| &encounter.warnings).collect();
-        lists.dedup_by(|a, b| std::sync::Arc::ptr_eq(a, b));
-        warnings.extend(lists.into_iter().flat_map(|list| list.iter().cloned()));
-        crate::base::diagnostic::sort(&mut warnings);
+        let contenders = 0..self.matchup.contenders.len();
+        let mut shown: Vec<&Gap> = Vec::new();
+        for contender in contenders {
+            shown.extend(gaps(self.grid(contender)).find(|gap| gap.kind() == GapKind::Mistake));
+        }
+        for foe in &self.matchup.foes {
+            if foe.encounters.iter().all(Result::is_err) {
+                shown.extend(foe.encounters.last().and_then(|last| last.as_ref().err()));
+            }
+        }
+        let warning =
+            |gap: &Gap| Diagnostic { severity: Severity::Warning, ..(*gap.problem).clone() };
+        let mut warnings: Vec<Diagnostic> = shown.into_iter().map(warning).collect();
+        // Encounters that were read together share their warnings.
+        let encounters = self.matchup.foes.iter().flat_map(|foe| foe.encounters.iter().flatten());
+        let mut seen = IndexSet::new();
+        for encounter in encounters.filter(|own| seen.insert(Arc::as_ptr(&own.warnings))) {
+            warnings.extend_from_slice(&encounter.warnings);
+        }
+        diagnostic::sort(&mut warnings);
         warnings
     }
 }

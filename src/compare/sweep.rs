@@ -83,7 +83,7 @@ pub fn vary(flag: &Span) -> Result<(String, Vec<String>)> {
         let (before, middle, after) = around_range(&text);
         match range(middle, &piece).transpose()? {
             Some(all) => formulas.extend(all.iter().map(|number| joined(before, *number, after))),
-            None => drop(formulas.insert(text.into_owned())),
+            None => formulas.extend([text.into_owned()]),
         }
         if formulas.len() > limits::SWEEP {
             return Err(too_many(flag));

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::document::{Block, Document, Reasoning, TextLine, Tone};
-use super::{Format, Terminal, style};
+use super::{Format, Terminal, names};
 use crate::base::text::{list, plural};
 use crate::base::value::Word;
 use crate::compile::Ruleset;
@@ -22,7 +22,7 @@ pub fn document(ruleset: &Ruleset, attempt: &Attempt) -> Document {
     if let Some(Block::Lines(result)) = blocks.last_mut().filter(|_| attempt.random) {
         result.push(TextLine::new(Tone::Faint, format!("Seed: {}", attempt.seed)));
     }
-    let caster = style::caster(ruleset, &attempt.after, attempt.caster);
+    let caster = names::caster(ruleset, &attempt.after, attempt.caster);
     let subtitle = format!("{caster}: {}", attempt.action);
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
@@ -71,6 +71,15 @@ pub fn assumed(assumed: &[Assumption]) -> Option<TextLine> {
     (!parts.is_empty()).then_some(line)
 }
 
+/// How many creatures each `final` outcome had already taken out of the fight.
+pub fn gone(fates: impl Iterator<Item = Option<Word>>) -> IndexMap<Word, usize> {
+    let mut counts = IndexMap::new();
+    for fate in fates.flatten() {
+        *counts.entry(fate).or_default() += 1;
+    }
+    counts
+}
+
 fn with_outcome(line: TextLine, outcome: Word) -> TextLine {
     line.and(if outcome == "unaffected" { Tone::Plain } else { Tone::Good }, outcome.as_str())
 }
@@ -80,16 +89,20 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
     let is_horde = attempt.undead.len() > HORDE;
     let passed_over =
         (0..attempt.undead.len()).filter(|&index| attempt.undead[index].rule.is_none());
-    let mut groups: IndexMap<usize, Vec<usize>> = IndexMap::new();
+    let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
     for index in attempt.order.iter().copied().chain(passed_over) {
         let shown_as = if is_horde { attempt.undead[index].like } else { index };
-        groups.entry(shown_as).or_default().push(index);
+        groups.entry((shown_as, attempt.undead[index].already)).or_default().push(index);
     }
     let mut steps = Vec::new();
     let mut others = IndexMap::<_, usize>::new();
-    for (&first, members) in &groups {
+    for (&(first, already), members) in &groups {
         let creature = &attempt.undead[first];
-        if is_horde && creature.working.is_empty() {
+        if let Some(fate) = already {
+            let who = TextLine::new(Tone::Strong, names::group(&attempt.after, members));
+            let summary = who.and(Tone::Plain, format!(": already {fate}"));
+            steps.push(Reasoning { summary, lines: Vec::new() });
+        } else if is_horde && creature.working.is_empty() {
             *others.entry((creature.outcome, creature.rule)).or_default() += members.len();
         } else {
             steps.push(explained(attempt, first, members));
@@ -108,7 +121,7 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
 /// The working of the `first` of some like creatures.
 fn explained(attempt: &Attempt, first: usize, members: &[usize]) -> Reasoning {
     let creature = &attempt.undead[first];
-    let mut who = TextLine::new(Tone::Strong, style::group(&attempt.after, members));
+    let mut who = TextLine::new(Tone::Strong, names::group(&attempt.after, members));
     let mut lines = Vec::new();
     if creature.rule.is_none() {
         let why = format!(": not a target: {}", creature.working.join(", "));
@@ -126,11 +139,12 @@ fn explained(attempt: &Attempt, first: usize, members: &[usize]) -> Reasoning {
 
 fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
     let mut counts = TextLine::new(Tone::Strong, "Result:");
+    let present = || attempt.undead.iter().filter(|creature| creature.already.is_none());
     let mut joint = " ";
     let mut lines = Vec::new();
     // `unaffected` is declared first and reads best last.
     for outcome in ruleset.outcomes.iter().skip(1).chain(ruleset.outcomes.iter().take(1)) {
-        let count = attempt.undead.iter().filter(|own| own.outcome == outcome.name).count();
+        let count = present().filter(|own| own.outcome == outcome.name).count();
         if count == 0 {
             continue;
         }
@@ -140,6 +154,10 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
             let meaning = format!("{}: {}", outcome.name, outcome.description);
             lines.push(TextLine::new(Tone::Plain, meaning).indented(1));
         }
+    }
+    for (fate, count) in gone(attempt.undead.iter().map(|creature| creature.already)) {
+        counts = counts.and(Tone::Plain, format!("{joint}{count} already {fate}"));
+        joint = ", ";
     }
     if attempt.undead.is_empty() {
         counts = counts.and(Tone::Plain, " there are no undead");

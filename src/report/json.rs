@@ -11,7 +11,7 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner::{Caster, Undead};
 use crate::engine::attempt::Attempt;
-use crate::engine::odds::{Figure, Method, Odds};
+use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The version of every document's layout.
@@ -133,6 +133,8 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         name: &'a str,
         label: &'a str,
         outcome: Word,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        already: Option<Word>,
         rule: Option<Word>,
         answers: Vec<Answer<'a>>,
         damage: Value,
@@ -148,6 +150,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
             name: &creature.name,
             label: &resolution.label,
             outcome: resolution.outcome,
+            already: resolution.already,
             rule: resolution.rule,
             answers: resolution
                 .answers
@@ -208,23 +211,23 @@ pub fn odds<'a>(
         name: &'a str,
         outcomes: Pairs<'a, Word, Figure>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        already: Option<Word>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         damage: Option<&'a Figure>,
         #[serde(skip_serializing_if = "Option::is_none")]
         margins: Option<Box<Json>>,
     }
     let trials = if let Method::Sampled { trials, .. } = odds.method { Some(trials) } else { None };
+    let margins = |creature: &CreatureOdds, trials| {
+        let own = creature.outcomes.iter();
+        object(own.map(|(outcome, chance)| (outcome, margin(chance.to_f64(), trials).into())))
+    };
     let undead = odds.undead.iter().map(|creature| Creature {
         name: &creature.name,
         outcomes: Pairs(&creature.outcomes),
+        already: creature.already,
         damage: creature.damage.as_ref(),
-        margins: trials.map(|trials| {
-            Box::new(object(
-                creature
-                    .outcomes
-                    .iter()
-                    .map(|(outcome, chance)| (outcome, margin(chance.to_f64(), trials).into())),
-            ))
-        }),
+        margins: trials.map(|trials| Box::new(margins(creature, trials))),
     });
     let outcomes: Vec<_> =
         odds.counts.iter().map(|(outcome, chances)| (outcome, Odds::mean(chances))).collect();
@@ -241,12 +244,16 @@ pub fn odds<'a>(
             "damage": odds.damage,
         },
         "afterwards": Pairs(&odds.afterwards),
+        "caster_outcomes": Pairs(&odds.caster_outcomes),
     });
     if let Method::Sampled { trials, seed } = odds.method {
-        (small["trials"], small["seed"]) = (trials.into(), seed.into());
+        small["trials"] = trials.into();
+        small["seed"] = seed.into();
         let affected: Json =
             odds.affected.iter().map(|chance| margin(chance.to_f64(), trials)).collect();
-        small["margins"] = json!({"confidence": 0.95, "affected": affected, "mean_affected": margin_of_mean(&odds.affected, trials)});
+        let of_mean = margin_of_mean(&odds.affected, trials);
+        small["margins"] =
+            json!({"confidence": 0.95, "affected": affected, "mean_affected": of_mean});
     }
     Joined {
         small,

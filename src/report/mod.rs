@@ -8,6 +8,7 @@ pub mod fight;
 pub mod findings;
 pub mod handout;
 pub mod json;
+mod names;
 pub mod odds;
 pub mod problems;
 pub mod reference;
@@ -42,7 +43,7 @@ pub trait Report: Serialize {
             Format::Csv => return self.csv().unwrap_or_default(),
             Format::Json => return json_document(self, self.diagnostics()),
             Format::Terminal(_) | Format::Markdown => Detail::Text,
-            Format::Svg => Detail::Poster,
+            Format::Svg => Detail::Picture,
             Format::Html => Detail::Page,
         };
         self.document(detail).write(format)
@@ -106,8 +107,10 @@ impl Terminal {
 pub enum Detail {
     /// Sentences, tables and grids.
     Text,
-    /// Also what each square shows on hover.
-    Poster,
-    /// Also the charts of levels and of outcomes.
+    /// Also what each square shows on hover, and the bar charts of odds.
+    // SHIM: the alias goes once the workbench says `picture`.
+    #[serde(alias = "poster")]
+    Picture,
+    /// Also a comparison's charts of levels and of outcomes.
     Page,
 }

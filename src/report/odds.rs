@@ -7,9 +7,10 @@ use indexmap::IndexMap;
 use super::compare::figures::exactly;
 use super::document::charts::{self, Bar};
 use super::document::{Block, Document, Fill, KeyEntry, Table, TableCell, TextLine, Tone};
-use super::{Detail, style};
+use super::{Detail, names};
 use crate::base::number::Number;
 use crate::base::text::{decimal, percent, plural};
+use crate::base::value::Word;
 use crate::compare::Measure;
 use crate::compile::Ruleset;
 use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
@@ -72,7 +73,7 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
         Method::Exact => "exact odds".to_owned(),
         Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "trial")),
     };
-    let caster = style::caster(ruleset, encounter, odds.caster);
+    let caster = names::caster(ruleset, encounter, odds.caster);
     let subtitle = format!("{caster}: {}, {method}", odds.action);
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
@@ -90,6 +91,14 @@ fn summary(odds: &Odds) -> Block {
     means.extend(odds.damage.iter().map(|damage| format!(", {} damage", mean(damage))));
 
     let mut lines = vec![TextLine::new(Tone::Strong, "On average:").and(Tone::Plain, means)];
+    for (fate, count) in super::attempt::gone(odds.undead.iter().map(|own| own.already)) {
+        let gone = format!("Not counted: {count} already {fate}");
+        lines.push(TextLine::new(Tone::Plain, gone));
+    }
+    for (outcome, figure) in &odds.caster_outcomes {
+        let ending = format!("The caster ends {outcome}: {}", chance(figure));
+        lines.push(TextLine::new(Tone::Plain, ending));
+    }
     for (line, figure) in &odds.afterwards {
         lines.push(TextLine::new(Tone::Plain, format!("Afterwards, {line}: {}", chance(figure))));
     }
@@ -109,31 +118,42 @@ struct RowOfCreatures {
     members: Vec<usize>,
 }
 
+impl RowOfCreatures {
+    fn new(mut label: String, already: Option<Word>, members: Vec<usize>) -> Self {
+        if let Some(fate) = already {
+            label += &format!(" (already {fate})");
+        }
+        Self { label, members }
+    }
+}
+
 /// A row for each name and set of chances, unless those are too many.
 fn alike(encounter: &Encounter, odds: &Odds) -> Option<Vec<RowOfCreatures>> {
-    let mut alike: IndexMap<(&str, Vec<String>), Vec<usize>> = IndexMap::new();
+    let mut alike: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (index, creature) in odds.undead.iter().enumerate() {
-        alike.entry((&creature.name, cells(odds, &[index]))).or_default().push(index);
+        let likeness = (&creature.name, creature.already, cells(odds, &[index]));
+        alike.entry(likeness).or_default().push(index);
         if alike.len() > CREATURE_ROWS {
             return None;
         }
     }
-    let row =
-        |members: Vec<_>| RowOfCreatures { label: style::group(encounter, &members), members };
-    Some(alike.into_values().map(row).collect())
+    let rows = alike.into_iter().map(|((_, already, _), members)| {
+        RowOfCreatures::new(names::group(encounter, &members), already, members)
+    });
+    Some(rows.collect())
 }
 
 fn by_name(odds: &Odds) -> Vec<RowOfCreatures> {
-    let mut named: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    let mut named: IndexMap<_, Vec<usize>> = IndexMap::new();
     for (index, creature) in odds.undead.iter().enumerate() {
-        let listed = named.len() < CREATURE_ROWS || named.contains_key(&*creature.name);
-        named.entry(if listed { &creature.name } else { "others" }).or_default().push(index);
+        let own = (&*creature.name, creature.already);
+        let is_listed = named.len() < CREATURE_ROWS || named.contains_key(&own);
+        named.entry(if is_listed { own } else { ("others", own.1) }).or_default().push(index);
     }
-    let row = |(name, members): (&str, Vec<usize>)| RowOfCreatures {
-        label: format!("{} x {name}", members.len()),
-        members,
-    };
-    named.into_iter().map(row).collect()
+    let rows = named.into_iter().map(|((name, already), members)| {
+        RowOfCreatures::new(format!("{} x {name}", members.len()), already, members)
+    });
+    rows.collect()
 }
 
 fn outcomes(odds: &Odds) -> impl Iterator<Item = &'static str> {
@@ -144,7 +164,8 @@ fn outcomes(odds: &Odds) -> impl Iterator<Item = &'static str> {
 fn cells(odds: &Odds, members: &[usize]) -> Vec<String> {
     let share = Number::ONE.over(Number::whole(members.len() as i64)).unwrap_or(Number::ONE);
     let cell = |of: &dyn Fn(&CreatureOdds) -> Option<&Figure>, show: fn(&Figure) -> String| {
-        let figures = members.iter().filter_map(|&index| of(&odds.undead[index]));
+        let creatures = members.iter().map(|&index| &odds.undead[index]);
+        let figures = creatures.filter(|creature| creature.already.is_none()).filter_map(of);
         sum(figures).map_or("-".to_owned(), |sum| show(&sum.times(share)))
     };
     let mut cells = Vec::new();
@@ -184,7 +205,7 @@ fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
         let length = |outcome| creature.chance(outcome).map_or(0.0, Figure::to_f64);
         let lengths: Vec<f64> = outcomes(odds).map(length).collect();
         let mut detail = row.label.clone();
-        for (outcome, chance) in &creature.outcomes {
+        for (outcome, chance) in creature.outcomes.iter().filter(|_| creature.already.is_none()) {
             detail += &format!("\n{outcome}: {}", in_full(chance));
         }
         Bar { label: row.label.clone(), figure: percent(lengths.iter().sum()), lengths, detail }
@@ -206,7 +227,7 @@ struct Bin {
 }
 
 /// The outcomes that are counted beside `affected`. A lone one would only repeat it.
-fn counted(odds: &Odds) -> impl Iterator<Item = &(crate::Word, Vec<Figure>)> {
+fn counted(odds: &Odds) -> impl Iterator<Item = &(Word, Vec<Figure>)> {
     odds.counts.iter().filter(|_| odds.counts.len() > 1)
 }
 

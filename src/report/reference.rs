@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::document::{Block, Document, Table, TextLine, Tone};
 use crate::base::code::{Explanation, Snippet};
+use crate::base::game_names::other_names;
 use crate::base::licences::Licence;
 use crate::compile::Ruleset;
 
@@ -14,6 +15,8 @@ pub struct Game {
     pub name: &'static str,
     /// What reports call it.
     pub title: String,
+    /// What people may type to find it. These are for searching, and never for showing.
+    pub other_names: Vec<String>,
     /// Paragraphs that describe it.
     pub about: Vec<String>,
     /// Its sources and their licences.
@@ -27,6 +30,7 @@ impl Game {
         Self {
             name,
             title: ruleset.title().to_owned(),
+            other_names: other_names(name),
             about: ruleset.about().map(str::to_owned).collect(),
             credits: ruleset.credits().map(str::to_owned).collect(),
             actions: ruleset.actions.iter().map(|action| action.name.as_str()).collect(),

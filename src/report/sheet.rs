@@ -43,6 +43,9 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
         let label = creature.label();
         for (outcome, chance) in &chances.outcomes {
             add(["chance", &label, outcome.as_str(), ""], chance);
+            if let Some(fate) = chances.already {
+                add(["already", &label, fate.as_str(), ""], chance);
+            }
         }
         if let Some(damage) = &chances.damage {
             add(["mean damage", &label, "", ""], damage);
@@ -60,6 +63,9 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
     }
     if let Some(damage) = &odds.damage {
         add(["mean damage", "", "", ""], damage);
+    }
+    for (outcome, chance) in &odds.caster_outcomes {
+        add(["caster chance", "", outcome.as_str(), ""], chance);
     }
     for (line, chance) in &odds.afterwards {
         add(["afterwards chance", "", line.as_str(), ""], chance);

@@ -9,10 +9,13 @@ use super::encounter::Setting;
 use super::job::{Work, share};
 use super::{Job, Rules, Sides, Threads, Workspace};
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::fuel::Fuel;
+use crate::base::limits;
+use crate::compare::SLICE_WORK;
 use crate::engine::answers::Request;
 use crate::engine::attempt::Attempt;
-use crate::engine::odds::Odds;
 use crate::engine::odds::sample::{Counts, Sampler};
+use crate::engine::odds::{Odds, Precision, Reckoning};
 use crate::report::document::{Case, Document};
 use crate::report::{self, Detail, Report};
 
@@ -85,8 +88,14 @@ impl Workspace<'_> {
     pub fn odds(&self, request: &OddsRequest) -> Result<Job<OddsResult>> {
         let setting = self.setting(&request.rules, &request.sides)?;
         let Some(trials) = request.trials else {
-            let OddsRequest { attempt, fractions, .. } = request.clone();
-            return Ok(Job::new(Exact { setting, attempt, fractions }));
+            let precision =
+                if request.fractions { Precision::Fractions } else { Precision::Floats };
+            let fuel = Fuel::new(limits::ODDS_WORK);
+            return Ok(Job::new(Exact::try_new(setting, |setting| {
+                let Setting { ruleset, encounter, .. } = setting;
+                Reckoning::new(ruleset, encounter, &request.attempt, precision, &fuel)
+                    .map_err(|problems| setting.explain(problems))
+            })?));
         };
         let sampling = Sampling::try_new(setting, |setting| {
             Sampler::new(
@@ -129,7 +138,7 @@ impl From<Case> for OddsRequest {
 
 impl OddsRequest {
     /// The most [`trials`](Self::trials) in a sample.
-    pub const MOST_TRIALS: u64 = crate::base::limits::TRIALS;
+    pub const MOST_TRIALS: u64 = limits::TRIALS;
 }
 
 impl RunResult {
@@ -154,28 +163,26 @@ impl OddsResult {
     }
 }
 
-struct Exact {
-    setting: Setting,
-    attempt: Request,
-    fractions: bool,
-}
+self_cell!(
+    struct Exact {
+        owner: Setting,
+        #[not_covariant]
+        dependent: Reckoning,
+    }
+);
 
 impl Work for Exact {
     type Output = OddsResult;
 
     fn advance(&mut self, _: &dyn Threads) -> Result<Option<OddsResult>> {
-        let Setting { ruleset, encounter, .. } = &self.setting;
-        let odds = if self.fractions {
-            ruleset.fractions(encounter, &self.attempt)
-        } else {
-            ruleset.odds(encounter, &self.attempt)
-        };
-        let odds = odds.map_err(|problems| self.setting.explain(problems))?;
-        Ok(Some(OddsResult::new(self.setting.clone(), odds)))
+        self.with_dependent_mut(|setting, reckoning| {
+            let odds = reckoning.advance(SLICE_WORK).map_err(|why| setting.explain(why.into()))?;
+            Ok(odds.map(|odds| OddsResult::new(setting.clone(), odds)))
+        })
     }
 
     fn progress(&self) -> f64 {
-        0.0
+        self.with_dependent(|_, reckoning| reckoning.progress())
     }
 }
 

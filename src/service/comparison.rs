@@ -2,42 +2,23 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::job::{Work, share};
+use super::job::Work;
 use super::{Job, Rules, Threads, Workspace};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::fuel::Fuel;
+use crate::base::limits;
 use crate::base::number::Number;
 use crate::base::source::Span;
+pub use crate::compare::Opponents;
 use crate::compare::cards::{self, Card};
-use crate::compare::contenders::{self, Entrants};
-use crate::compare::lineup::Lineup;
-use crate::compare::{self, Cell, Comparison, Measure, Question};
+use crate::compare::contenders::Entrants;
+use crate::compare::{self, Comparison, Matchup, Measure, Workload};
 use crate::engine::answers::Request;
 use crate::input::roster::Roster;
 use crate::report::compare::{data, document};
 use crate::report::document::Document;
 use crate::report::{Detail, Report, handout};
-
-/// Cells for each thread in one slice.
-const SLICE: usize = 32;
-
-/// Who meets whom in a comparison or on a handout. Each text is as a person would type it.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Opponents {
-    /// The caster's levels: `1-10`, or `1, 5, 9`.
-    pub levels: Option<String>,
-    /// The caster's other stats: `paladin, cha 16`.
-    pub caster: Option<String>,
-    /// Creatures to take one at a time: `ghoul, wight`.
-    pub undead: Vec<String>,
-    /// Plain creatures of these Hit Dice: `1-12`.
-    pub hd: Option<String>,
-    /// Stats for all the undead: `turn resistance 2`.
-    pub with: Option<String>,
-    /// Files of the user's own monsters.
-    pub bestiaries: Vec<String>,
-}
 
 /// What to compare.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -101,22 +82,29 @@ impl Workspace<'_> {
         let sources = request.rules.iter().map(|name| self.rule_file(name));
         let sources = sources.collect::<Result<Vec<_>>>()?;
         let entrants = Entrants { settings: &request.settings, loader: self };
-        let (varied, contenders) = match &request.vary {
-            Some(vary) => entrants.swept(&sources, &Span::typed("--vary", vary))?,
-            None => (None, entrants.side_by_side(&sources, request.alone)?),
+        let mut varied = None;
+        let contenders = if let Some(vary) = &request.vary {
+            let (definition, values) = entrants.swept(&sources, &Span::typed("--vary", vary))?;
+            varied = Some(definition);
+            values
+        } else {
+            entrants.side_by_side(&sources, request.alone)?
         };
 
-        let mut lineup = Lineup { vs: request.groups.clone(), ..self.lineup(&request.opponents)? };
+        let bestiaries = self.files(&request.opponents.bestiaries)?;
+        let mut files = Vec::new();
         for source in self.files(&request.encounters)? {
-            lineup.files.push((contenders::stem(&source), Roster::of_toml(&source, self)?));
+            let roster = Roster::of_toml(&source, self)?;
+            files.push((source, roster));
         }
+        let meetings = request.opponents.read(&contenders, bestiaries, &request.groups, &files)?;
         let measure = request.measure.as_ref().map(|name| Span::typed("--measure", name));
-        let mut question = Question::new(contenders, &lineup, &request.attempt, measure.as_ref())?;
-        question.varied = varied;
+        let mut matchup = Matchup::new(contenders, meetings, &request.attempt, measure.as_ref())?;
+        matchup.varied = varied;
 
-        let target = request.target.as_ref().map(|text| target(text, question.measure));
+        let target = request.target.as_ref().map(|text| target(text, matchup.measure));
         let target = target.transpose()?;
-        Ok(Cells::job(question, move |comparison| {
+        Ok(Cells::job(matchup, move |comparison| {
             let warnings = comparison.warnings();
             CompareResult { comparison, target, warnings }
         }))
@@ -129,19 +117,14 @@ impl Workspace<'_> {
     pub fn handout(&self, request: &HandoutRequest) -> Result<Job<HandoutResult>> {
         let entrants = Entrants { settings: &request.rules.settings, loader: self };
         let contenders = entrants.side_by_side(&[self.rule_file(&request.rules.name)?], false)?;
-        let lineup = self.lineup(&request.opponents)?;
-        let question = Question::new(contenders, &lineup, &request.attempt, None)?;
-        let cards = cards::cards(&question, question.contenders.len() - 1)?;
-        Ok(Cells::job(question, move |comparison| {
+        let bestiaries = self.files(&request.opponents.bestiaries)?;
+        let meetings = request.opponents.read(&contenders, bestiaries, &[], &[])?;
+        let matchup = Matchup::new(contenders, meetings, &request.attempt, None)?;
+        let cards = cards::cards(&matchup)?;
+        Ok(Cells::job(matchup, move |comparison| {
             let warnings = comparison.warnings();
             HandoutResult { comparison, cards, warnings }
         }))
-    }
-
-    fn lineup(&self, opponents: &Opponents) -> Result<Lineup> {
-        let Opponents { levels, caster, undead, hd, with, bestiaries } = opponents.clone();
-        let bestiaries = self.files(&bestiaries)?;
-        Ok(Lineup { levels, caster, undead, hd, with, bestiaries, ..Lineup::default() })
     }
 }
 
@@ -166,16 +149,15 @@ fn target(text: &str, measure: Measure) -> Result<f64> {
 
 /// Works out a grid's cells, and then makes a result of them.
 struct Cells<F> {
-    /// The question, and what to make of its answers. Both go into the result.
-    asked: Option<(Question, F)>,
-    cells: Vec<Cell>,
-    size: usize,
+    /// The matchup, and what to make of its cells. Both go into the result.
+    asked: Option<(Matchup, F)>,
+    workload: Workload,
 }
 
 impl<T, F: FnOnce(Comparison) -> T + 'static> Cells<F> {
-    fn job(question: Question, conclude: F) -> Job<T> {
-        let size = question.size();
-        Job::new(Self { asked: Some((question, conclude)), cells: Vec::new(), size })
+    fn job(matchup: Matchup, conclude: F) -> Job<T> {
+        let workload = Workload::new(matchup.size(), Fuel::new(limits::GRID_WORK));
+        Job::new(Self { asked: Some((matchup, conclude)), workload })
     }
 }
 
@@ -183,24 +165,18 @@ impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
     type Output = T;
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<T>> {
-        let (question, conclude) = self.asked.take().expect("a job ends with its result");
-        let first = self.cells.len();
-        let end = self.size.min(first + SLICE * threads.count());
-        let work_out = |own: &mut Vec<_>, at| own.push((at, question.cell(at as usize)));
-        let shares = share(threads, first as u64..end as u64, Vec::new, work_out);
-        let mut found: Vec<(u64, Cell)> = shares.into_iter().flatten().collect();
-        found.sort_unstable_by_key(|(at, _)| *at);
-        self.cells.extend(found.into_iter().map(|(_, cell)| cell));
-
-        if end < self.size {
-            self.asked = Some((question, conclude));
+        let (matchup, conclude) = self.asked.take().expect("a job ends with its result");
+        let workload = &self.workload;
+        threads.run(&|| workload.work(&matchup));
+        let Some(cells) = self.workload.settle() else {
+            self.asked = Some((matchup, conclude));
             return Ok(None);
-        }
-        Ok(Some(conclude(question.answered(std::mem::take(&mut self.cells))?)))
+        };
+        Ok(Some(conclude(matchup.answered(cells)?)))
     }
 
     fn progress(&self) -> f64 {
-        self.cells.len() as f64 / self.size.max(1) as f64
+        self.workload.progress()
     }
 }
 
@@ -237,6 +213,6 @@ impl Report for HandoutResult {
 impl Serialize for HandoutResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let sheet = self.document(Detail::Text);
-        handout::json(&self.comparison.question, &sheet, &self.cards).serialize(serializer)
+        handout::json(&self.comparison.matchup, &sheet, &self.cards).serialize(serializer)
     }
 }

@@ -1,16 +1,16 @@
 //! A comparison for other programs: every cell, to full precision.
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::figures::significant;
 use super::{is_pair, nearest_to, verdict};
 use crate::compare::changes::{changes, rise};
-use crate::compare::{Cell, Comparison, Figures};
+use crate::compare::{Cell, Comparison, Figures, Gap};
 use crate::report::sheet;
 
 /// One cell a row, which suits a pivot table. Each outcome's chance has a column.
 pub fn csv(comparison: &Comparison) -> String {
-    let question = &comparison.question;
+    let matchup = &comparison.matchup;
     let outcomes = comparison.outcomes();
     let mut header =
         vec!["ruleset", "undead", "level", "measure", "value", "change", "gap", "reason"];
@@ -19,19 +19,19 @@ pub fn csv(comparison: &Comparison) -> String {
     let mut rows: Vec<Vec<String>> = vec![header.into_iter().map(String::from).collect()];
     let number =
         |value: Option<f64>| value.map_or(String::new(), |it| significant(it, 12).to_string());
-    for (index, contender) in question.contenders.iter().enumerate() {
-        let name = if question.varied.is_some() { &contender.title } else { &contender.name };
+    for (index, contender) in matchup.contenders.iter().enumerate() {
+        let name = if matchup.varied.is_some() { &contender.title } else { &contender.name };
         let stats: Vec<_> = comparison.assumed(index).iter().map(ToString::to_string).collect();
-        let assumed = format!("{} {}", question.assumed.sentences().join(" "), stats.join(", "));
+        let assumed = format!("{} {}", matchup.premises.sentences().join(" "), stats.join(", "));
         for (at, cell) in comparison.grid(index).iter().enumerate() {
             let figures = cell.as_ref().ok();
             let problem = cell.as_ref().err().map(|gap| &gap.problem);
             let first = comparison.grid(0)[at].as_ref().ok().filter(|_| index > 0);
             let mut row = vec![
                 name.clone(),
-                question.rows[at / question.levels.len()].label.clone(),
-                question.levels[at % question.levels.len()].to_string(),
-                question.measure.name().to_owned(),
+                matchup.foes[at / matchup.levels.len()].label.clone(),
+                matchup.levels[at % matchup.levels.len()].to_string(),
+                matchup.measure.name().to_owned(),
                 number(figures.map(|figures| figures.value)),
                 number(first.zip(figures).map(|(first, own)| rise(first.value, own.value))),
                 problem.map_or("", |problem| problem.code.as_str()).to_owned(),
@@ -46,30 +46,38 @@ pub fn csv(comparison: &Comparison) -> String {
 }
 
 fn cell(level: i64, cell: &Cell) -> Json {
-    match cell {
-        Ok(figures) => {
-            let outcomes =
-                figures.outcomes.iter().map(|own| (own.name.to_string(), own.chance.into()));
-            json!({"level": level, "value": figures.value, "outcomes": outcomes.collect::<Map<_, _>>()})
+    let figures = match cell {
+        Ok(figures) => figures,
+        Err(Gap { problem }) => {
+            let reason = &problem.message;
+            return json!({"level": level, "value": null, "gap": problem.code, "reason": reason});
         }
-        Err(gap) => {
-            json!({"level": level, "value": null, "gap": gap.problem.code, "reason": gap.problem.message})
-        }
+    };
+    let mut cell = json!({"level": level, "value": figures.value, "outcomes": {}});
+    for outcome in &figures.outcomes {
+        cell["outcomes"][outcome.name.as_str()] = outcome.chance.into();
     }
+    for &(name, chance) in &figures.caster_outcomes {
+        cell["caster_outcomes"][name.as_str()] = chance.into();
+    }
+    cell
+}
+
+fn foe(comparison: &Comparison, contender: usize, foe: usize) -> Json {
+    let lowest = |can: fn(&Figures) -> bool| comparison.lowest(contender, foe, can).ok().flatten();
+    let cells = comparison.matchup.levels.iter().zip(comparison.line(contender, foe));
+    json!({
+        "name": comparison.matchup.foes[foe].label,
+        "lowest": {"affected": lowest(Figures::can_affect), "final": lowest(Figures::can_finish)},
+        "cells": cells.map(|(level, own)| cell(*level, own)).collect::<Json>(),
+    })
 }
 
 pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
-    let (question, means) = (&comparison.question, comparison.means());
-    let rulesets = question.contenders.iter().enumerate().map(|(index, contender)| {
-        let undead = question.rows.iter().enumerate().map(|(at, row)| {
-            let lowest = |can: fn(&Figures) -> bool| comparison.lowest(index, at, can).ok().flatten();
-            let cells = question.levels.iter().zip(comparison.line(index, at));
-            json!({
-                "name": row.label,
-                "lowest": {"affected": lowest(|own| own.affected > 0.0), "final": lowest(Figures::can_finish)},
-                "cells": cells.map(|(level, own)| cell(*level, own)).collect::<Json>(),
-            })
-        });
+    let matchup = &comparison.matchup;
+    let means = comparison.means();
+    let rulesets = matchup.contenders.iter().enumerate().map(|(index, contender)| {
+        let undead = (0..matchup.foes.len()).map(|at| foe(comparison, index, at));
         json!({
             "name": contender.name,
             "title": contender.title,
@@ -79,21 +87,26 @@ pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
         })
     });
     let mut body = json!({
-        "measure": question.measure.name(),
-        "varied": question.varied.as_ref().map(|varied| &varied.name),
-        "levels": question.levels,
-        "assumed": question.assumed.sentences(),
+        "measure": matchup.measure.name(),
+        "varied": matchup.varied.as_ref().map(|varied| &varied.name),
+        "levels": matchup.levels,
+        "assumed": matchup.premises.sentences(),
         "rulesets": rulesets.collect::<Json>(),
     });
     if let Some(target) = target {
         body["nearest"] =
-            json!(nearest_to(comparison, target).map(|best| &question.contenders[best.0].name));
+            json!(nearest_to(comparison, target).map(|best| &matchup.contenders[best.0].name));
     }
     if is_pair(comparison) {
-        body["verdict"] = verdict::verdict(comparison).0.into();
+        body["verdict"] = verdict::verdict(comparison).lead.into();
         let changes = changes(comparison, |figures| figures.value).into_iter().map(|change| {
-            let (undead, shift) = (&question.rows[change.row].label, format!("{:?}", change.shift).to_lowercase());
-            json!({"undead": undead, "level": change.level, "shift": shift, "before": change.before, "after": change.after})
+            json!({
+                "undead": matchup.foes[change.row].label,
+                "level": change.level,
+                "shift": format!("{:?}", change.shift).to_lowercase(),
+                "before": change.before,
+                "after": change.after,
+            })
         });
         body["changes"] = changes.collect();
     }

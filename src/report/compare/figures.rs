@@ -3,22 +3,25 @@
 use indexmap::IndexSet;
 
 use crate::base::text::{decimal, list, percent};
-use crate::compare::{Cell, Comparison, GapKind, Measure, Question};
+use crate::compare::{Cell, Comparison, GapKind, Matchup, Measure};
 
 /// The line under the title.
-pub fn what_is_measured(question: &Question) -> String {
-    let groups = question.rows.iter().any(|row| row.is_group);
+pub fn what_is_measured(matchup: &Matchup) -> String {
+    let groups = matchup.has_groups();
     let who = if groups { "at least one creature" } else { "a lone creature" };
     let attempt =
-        question.action().map_or("one attempt".to_owned(), |name| format!("one attempt to {name}"));
-    let what = match question.measure {
+        matchup.action().map_or("one attempt".to_owned(), |name| format!("one attempt to {name}"));
+    let what = match matchup.measure {
         Measure::Affected => format!("The chance in 100 that {attempt} affects {who}"),
         Measure::Outcome(name) => format!("The chance in 100 that {attempt} leaves {who} {name}"),
+        Measure::CasterOutcome(name) => {
+            format!("The chance in 100 that {attempt} leaves the caster {name}")
+        }
         Measure::Creatures => format!("The average number of creatures that {attempt} affects"),
         Measure::HitDice => format!("The average Hit Dice that {attempt} affects"),
         Measure::Damage => format!("The average damage that {attempt} deals"),
     };
-    match question.levels[..] {
+    match matchup.levels[..] {
         [level] => format!("{what}, at caster level {level}"),
         _ => format!("{what}, by caster level"),
     }
@@ -31,14 +34,20 @@ pub fn with_unit(measure: Measure, value: f64) -> String {
 /// A value in a few characters. It reads as 0, or as certain, only if it is.
 pub fn brief(measure: Measure, value: f64) -> String {
     let rounded = |value: f64| (value + 1e-9).round();
-    match value {
-        0.0 => "0".to_owned(),
-        1.0 if measure.is_chance() => "100".to_owned(),
-        _ if measure.is_chance() && value < 0.005 => "<1".to_owned(),
-        _ if measure.is_chance() => rounded(value * 100.0).min(99.0).to_string(),
-        _ if value < 0.05 => "<.1".to_owned(),
-        _ if value < 9.95 => format!("{:.1}", value + 1e-9),
-        _ => rounded(value).to_string(),
+    if value == 0.0 {
+        "0".to_owned()
+    } else if measure.is_chance() && value >= 1.0 {
+        "100".to_owned()
+    } else if measure.is_chance() && value < 0.005 {
+        "<1".to_owned()
+    } else if measure.is_chance() {
+        rounded(value * 100.0).min(99.0).to_string()
+    } else if value < 0.05 {
+        "<.1".to_owned()
+    } else if value < 9.95 {
+        format!("{:.1}", value + 1e-9)
+    } else {
+        rounded(value).to_string()
     }
 }
 
@@ -76,8 +85,8 @@ impl GapKind {
 }
 
 /// Where a cell is: `Ghoul, level 3`.
-pub fn place(question: &Question, foe: usize, level: usize) -> String {
-    format!("{}, level {}", question.rows[foe].label, question.levels[level])
+pub fn place(matchup: &Matchup, foe: usize, level: usize) -> String {
+    format!("{}, level {}", matchup.foes[foe].label, matchup.levels[level])
 }
 
 /// A cell's value [`exactly`], or its gap.
@@ -98,6 +107,11 @@ pub fn detail(measure: Measure, cell: &Cell) -> String {
     for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {
         text += &format!("\n{}: {}", outcome.name, exactly(Measure::Affected, outcome.chance));
     }
+    for &(name, chance) in &figures.caster_outcomes {
+        if measure != Measure::CasterOutcome(name) {
+            text += &format!("\ncaster {name}: {}", exactly(Measure::Affected, chance));
+        }
+    }
     if figures.damage > 0.0 && measure != Measure::Damage {
         text += &format!("\ndamage: {}", exactly(Measure::Damage, figures.damage));
     }
@@ -106,8 +120,11 @@ pub fn detail(measure: Measure, cell: &Cell) -> String {
 
 /// A value to all the places that can be trusted.
 pub fn exactly(measure: Measure, value: f64) -> String {
-    let (scale, unit) = if measure.is_chance() { (100.0, "%") } else { (1.0, "") };
-    format!("{}{unit}", significant(value * scale, 10))
+    if measure.is_chance() {
+        format!("{}%", significant(value * 100.0, 10))
+    } else {
+        significant(value, 10).to_string()
+    }
 }
 
 /// A value to so many figures, which takes off the noise in `0.7000000000000001`.
@@ -117,7 +134,7 @@ pub fn significant(value: f64, figures: usize) -> f64 {
 
 /// The `final` outcomes that happen anywhere, as `destroyed or banished`.
 pub fn final_outcomes(comparison: &Comparison) -> Option<String> {
-    let cells = (0..comparison.question.contenders.len()).flat_map(|each| comparison.grid(each));
+    let cells = (0..comparison.matchup.contenders.len()).flat_map(|each| comparison.grid(each));
     let outcomes = cells.flatten().flat_map(|figures| &figures.outcomes);
     let names: IndexSet<_> = outcomes.filter(|own| own.is_final).map(|own| own.name).collect();
     (!names.is_empty()).then(|| list(names, "or"))

@@ -3,7 +3,7 @@
 use super::figures::{self, brief, in_full, with_unit};
 use crate::base::text::percent;
 use crate::compare::changes::{changes, rise};
-use crate::compare::{Cell, Comparison, Figures, Gap, Measure, Question};
+use crate::compare::{Cell, Comparison, Figures, Gap, Matchup, Measure};
 use crate::report::Detail;
 use crate::report::document::{
     Block, Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch,
@@ -18,47 +18,47 @@ enum Axis {
 }
 
 impl Axis {
-    fn size(self, question: &Question) -> usize {
+    fn size(self, matchup: &Matchup) -> usize {
         match self {
-            Self::Contender => question.contenders.len(),
-            Self::Foe => question.rows.len(),
-            Self::Level => question.levels.len(),
+            Self::Contender => matchup.contenders.len(),
+            Self::Foe => matchup.foes.len(),
+            Self::Level => matchup.levels.len(),
         }
     }
 
     /// The heading of a row or a column.
-    fn label(self, question: &Question, at: usize) -> String {
+    fn label(self, matchup: &Matchup, at: usize) -> String {
         match self {
-            Self::Contender if question.varied.is_none() => question.contenders[at].name.clone(),
-            Self::Level => question.levels[at].to_string(),
-            _ => self.title(question, at),
+            Self::Contender if matchup.varied.is_none() => matchup.contenders[at].name.clone(),
+            Self::Level => matchup.levels[at].to_string(),
+            _ => self.title(matchup, at),
         }
     }
 
     /// The heading of a whole grid.
-    fn title(self, question: &Question, at: usize) -> String {
+    fn title(self, matchup: &Matchup, at: usize) -> String {
         match self {
-            Self::Contender => question.contenders[at].title.clone(),
-            Self::Foe => question.rows[at].label.clone(),
-            Self::Level => format!("Level {}", question.levels[at]),
+            Self::Contender => matchup.contenders[at].title.clone(),
+            Self::Foe => matchup.foes[at].label.clone(),
+            Self::Level => format!("Level {}", matchup.levels[at]),
         }
     }
 
-    fn case(self, question: &Question, at: usize) -> Case {
+    fn case(self, matchup: &Matchup, at: usize) -> Case {
         match self {
             Self::Contender => {
-                let request = &question.requests[at];
+                let request = &matchup.requests[at];
                 Case {
-                    rules: Some(question.contenders[at].ruleset.source.short_name().to_owned()),
-                    settings: question.contenders[at].settings.clone(),
-                    action: question.action().map(str::to_owned),
+                    rules: Some(matchup.contenders[at].ruleset.source.short_name().to_owned()),
+                    settings: matchup.contenders[at].settings.clone(),
+                    action: matchup.action().map(str::to_owned),
                     choices: request.choices.iter().map(|line| line.text().to_owned()).collect(),
-                    bestiaries: question.bestiaries.clone(),
+                    bestiaries: matchup.premises.bestiaries.clone(),
                     ..Case::default()
                 }
             }
             Self::Foe => {
-                let foe = &question.rows[at];
+                let foe = &matchup.foes[at];
                 Case {
                     caster: foe.caster.clone(),
                     undead: foe.phrase.clone(),
@@ -66,25 +66,25 @@ impl Axis {
                     ..Case::default()
                 }
             }
-            Self::Level => Case { level: Some(question.levels[at]), ..Case::default() },
+            Self::Level => Case { level: Some(matchup.levels[at]), ..Case::default() },
         }
     }
 
-    fn column(self, question: &Question, at: usize) -> GridColumn {
-        GridColumn { label: self.label(question, at), case: self.case(question, at) }
+    fn column(self, matchup: &Matchup, at: usize) -> GridColumn {
+        GridColumn { label: self.label(matchup, at), case: self.case(matchup, at) }
     }
 
-    fn row(self, question: &Question, at: usize, squares: Vec<Square>) -> GridRow {
-        GridRow { label: self.label(question, at), case: self.case(question, at), squares }
+    fn row(self, matchup: &Matchup, at: usize, squares: Vec<Square>) -> GridRow {
+        GridRow { label: self.label(matchup, at), case: self.case(matchup, at), squares }
     }
 }
 
 /// What there is a grid for each of, what goes down it, and what goes across. That is a grid for
 /// each contender, unless the contenders read better side by side within a grid.
-fn arrangement(question: &Question) -> [Axis; 3] {
+fn arrangement(matchup: &Matchup) -> [Axis; 3] {
     use Axis::{Contender, Foe, Level};
-    let is_sweep = question.varied.is_some();
-    match [Contender, Foe, Level].map(|axis| axis.size(question)) {
+    let is_sweep = matchup.varied.is_some();
+    match [Contender, Foe, Level].map(|axis| axis.size(matchup)) {
         [1, ..] => [Contender, Foe, Level],
         [_, _, 1] if is_sweep => [Level, Contender, Foe],
         [_, _, 1] => [Level, Foe, Contender],
@@ -108,8 +108,8 @@ fn of_cells(
     detail: Detail,
     draw: impl Fn(&Figures) -> Square,
 ) -> Vec<Grid> {
-    let question = &comparison.question;
-    let axes @ [each, down, across] = arrangement(question);
+    let matchup = &comparison.matchup;
+    let axes @ [each, down, across] = arrangement(matchup);
     let square = |place: [usize; 3]| {
         let mut by_axis = [0; 3];
         for (axis, at) in axes.into_iter().zip(place) {
@@ -119,32 +119,32 @@ fn of_cells(
         let cell = &comparison.line(contender, foe)[level];
         let mut square = cell.as_ref().map_or_else(empty, &draw);
         if detail != Detail::Text {
-            let known = figures::detail(question.measure, cell);
-            square.detail = format!("{}\n{known}", figures::place(question, foe, level));
+            let known = figures::detail(matchup.measure, cell);
+            square.detail = format!("{}\n{known}", figures::place(matchup, foe, level));
         }
         square
     };
-    let columns = || 0..across.size(question);
+    let columns = || 0..across.size(matchup);
     let grid = |grid| {
         let row = |row| {
-            down.row(question, row, columns().map(|column| square([grid, row, column])).collect())
+            down.row(matchup, row, columns().map(|column| square([grid, row, column])).collect())
         };
         // A lone rule set's title is already at the top.
-        let is_alone = question.contenders.len() == 1;
+        let is_alone = matchup.contenders.len() == 1;
         Grid {
-            title: if is_alone { String::new() } else { each.title(question, grid) },
+            title: if is_alone { String::new() } else { each.title(matchup, grid) },
             subject: subject.clone(),
             across: if across == Axis::Level { "Level" } else { "" }.to_owned(),
-            columns: columns().map(|column| across.column(question, column)).collect(),
-            rows: (0..down.size(question)).map(row).collect(),
-            case: each.case(question, grid),
+            columns: columns().map(|column| across.column(matchup, column)).collect(),
+            rows: (0..down.size(matchup)).map(row).collect(),
+            case: each.case(matchup, grid),
         }
     };
-    (0..each.size(question)).map(grid).collect()
+    (0..each.size(matchup)).map(grid).collect()
 }
 
 pub fn amounts(comparison: &Comparison, detail: Detail) -> [Block; 2] {
-    let measure = comparison.question.measure;
+    let measure = comparison.matchup.measure;
     let ceiling = comparison.ceiling();
     let fill = |value: f64| Fill::Amount { value: if value > 0.0 { value / ceiling } else { 0.0 } };
     let grids = of_cells(comparison, &GridSubject::Amounts, detail, |figures| {
@@ -165,8 +165,8 @@ pub fn amounts(comparison: &Comparison, detail: Detail) -> [Block; 2] {
 
 /// The second contender's measure less the first's, in the rows where they differ.
 pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
-    let question = &comparison.question;
-    let measure = question.measure;
+    let matchup = &comparison.matchup;
+    let measure = matchup.measure;
     let changes = changes(comparison, |figures| figures.value);
     if changes.is_empty() {
         return Vec::new();
@@ -179,7 +179,7 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
         let after = &comparison.line(1, foe)[level];
         let mut square = changed(measure, before, after, largest);
         if detail != Detail::Text {
-            let place = figures::place(question, foe, level);
+            let place = figures::place(matchup, foe, level);
             let [before, after] = [before, after].map(|cell| in_full(measure, cell));
             square.detail = format!("{place}\nbefore: {before}\nafter: {after}");
         }
@@ -188,17 +188,16 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
     // Levels at either end where nothing changes are left out of text, where room is short.
     let is_changed = |level: &i64| changes.iter().any(|change| change.level == *level);
     let is_kept = |level: &i64| detail != Detail::Text || is_changed(level);
-    let first = question.levels.iter().position(is_kept).unwrap_or(0);
-    let last = question.levels.iter().rposition(is_kept).unwrap_or(0);
-    let row =
-        |foe| Axis::Foe.row(question, foe, (first..=last).map(|at| square(foe, at)).collect());
+    let first = matchup.levels.iter().position(is_kept).unwrap_or(0);
+    let last = matchup.levels.iter().rposition(is_kept).unwrap_or(0);
+    let row = |foe| Axis::Foe.row(matchup, foe, (first..=last).map(|at| square(foe, at)).collect());
     let grid = Grid {
         title: format!("The change{}", if measure.is_chance() { ", in points" } else { "" }),
-        subject: GridSubject::Difference { before: Axis::Contender.case(question, 0).into() },
+        subject: GridSubject::Difference { before: Axis::Contender.case(matchup, 0).into() },
         across: "Level".to_owned(),
-        columns: (first..=last).map(|at| Axis::Level.column(question, at)).collect(),
+        columns: (first..=last).map(|at| Axis::Level.column(matchup, at)).collect(),
         rows: changes.chunk_by(|a, b| a.row == b.row).map(|own| row(own[0].row)).collect(),
-        case: Axis::Contender.case(question, 1),
+        case: Axis::Contender.case(matchup, 1),
     };
     let key = [(-0.6, "− harder"), (0.0, "the same"), (0.6, "+ easier")]
         .map(|(value, meaning)| KeyEntry::of_fill(Fill::Change { value }, meaning));

@@ -6,38 +6,38 @@ use crate::report::document::charts::{self, MOST_SERIES, Reading};
 use crate::report::document::{Block, KeyEntry, Swatch};
 
 pub fn by_level(comparison: &Comparison) -> Vec<Block> {
-    let question = &comparison.question;
+    let matchup = &comparison.matchup;
     let ceiling = comparison.ceiling();
-    if question.levels.len() < 2 || ceiling <= 0.0 {
+    if matchup.levels.len() < 2 || ceiling <= 0.0 {
         return Vec::new();
     }
-    let count = question.contenders.len();
+    let count = matchup.contenders.len();
     let drawn = count.min(MOST_SERIES);
     let shown: Vec<usize> = (0..drawn).map(|at| at * (count - 1) / (drawn - 1).max(1)).collect();
     let reading = |foe, level: usize| {
         let mut heights = Vec::new();
-        let mut detail = place(question, foe, level);
+        let mut detail = place(matchup, foe, level);
         for &contender in &shown {
             let cell = &comparison.line(contender, foe)[level];
-            let name = &question.contenders[contender].name;
+            let name = &matchup.contenders[contender].name;
             heights.push(cell.as_ref().ok().map(|figures| figures.value / ceiling));
-            detail += &format!("\n{name}: {}", in_full(question.measure, cell));
+            detail += &format!("\n{name}: {}", in_full(matchup.measure, cell));
         }
-        Reading { level: question.levels[level], heights, detail }
+        Reading { level: matchup.levels[level], heights, detail }
     };
-    let scale = [0.0, 0.5, 1.0].map(|height| with_unit(question.measure, height * ceiling));
+    let scale = [0.0, 0.5, 1.0].map(|height| with_unit(matchup.measure, height * ceiling));
     let chart = |foe: usize| {
-        let readings: Vec<_> = (0..question.levels.len()).map(|at| reading(foe, at)).collect();
-        charts::lines(&question.rows[foe].label, &scale, &readings)
+        let readings: Vec<_> = (0..matchup.levels.len()).map(|at| reading(foe, at)).collect();
+        charts::lines(&matchup.foes[foe].label, &scale, &readings)
     };
     let entry = |series: usize| {
-        KeyEntry::new(Swatch::Line { series }, &question.contenders[shown[series]].title)
+        KeyEntry::new(Swatch::Line { series }, &matchup.contenders[shown[series]].title)
     };
     let mut blocks = vec![Block::Heading("Level by level".to_owned())];
     if drawn < count {
         blocks.push(Block::Paragraph(format!("{drawn} of the {count} are drawn.")));
     }
-    let charts = (0..question.rows.len()).map(chart).collect();
+    let charts = (0..matchup.foes.len()).map(chart).collect();
     blocks.push(Block::Charts { charts, key: (0..drawn).map(entry).collect() });
     blocks
 }

@@ -12,13 +12,14 @@ use super::document::{Block, Document, Table, TableCell};
 use crate::base::text::plural;
 use crate::compare::{Comparison, Figures, Gap};
 
-pub use super::Detail;
+use super::Detail;
+use verdict::Verdict;
 
 /// With a `target`, it leads with the contender whose mean is nearest to that.
 pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) -> Document {
-    let question = &comparison.question;
-    let contenders = &question.contenders;
-    let title = match (&question.varied, &contenders[..]) {
+    let matchup = &comparison.matchup;
+    let contenders = &matchup.contenders;
+    let title = match (&matchup.varied, &contenders[..]) {
         (Some(varied), _) => format!("{}, varying {}", varied.within, varied.name),
         (_, [only]) => only.title.clone(),
         (_, [before, after]) if after.title.starts_with(&format!("{} with ", before.title)) => {
@@ -29,13 +30,16 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
     };
     let mut blocks: Vec<Block> = nearest(comparison, target).map(Block::Lead).into_iter().collect();
     if is_pair(comparison) {
-        let (lead, points) = verdict::verdict(comparison);
+        let Verdict { lead, mut points, advice } = verdict::verdict(comparison);
+        points.extend(advice);
         blocks.extend([Block::Lead(lead), Block::List(points)]);
         blocks.extend(grids::difference(comparison, detail));
         blocks.extend(lowest(comparison));
         blocks.extend(grids::amounts(comparison, detail));
     } else {
-        blocks.extend(means(comparison).filter(|_| question.varied.is_some() || target.is_some()));
+        if matchup.varied.is_some() || target.is_some() {
+            blocks.extend(means(comparison));
+        }
         blocks.extend(grids::amounts(comparison, detail));
         blocks.extend(lowest(comparison));
     }
@@ -44,12 +48,12 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
         blocks.extend(grids::shares(comparison));
     }
     blocks.push(Block::Notes(notes::notes(comparison, detail)));
-    Document { title, subtitle: what_is_measured(question), blocks }
+    Document { title, subtitle: what_is_measured(matchup), blocks }
 }
 
 /// Whether it is of a before and an after.
 fn is_pair(comparison: &Comparison) -> bool {
-    comparison.question.contenders.len() == 2 && comparison.question.varied.is_none()
+    comparison.matchup.contenders.len() == 2 && comparison.matchup.varied.is_none()
 }
 
 /// The contender whose mean is nearest to `target`, with that mean.
@@ -59,25 +63,25 @@ fn nearest_to(comparison: &Comparison, target: f64) -> Option<(usize, f64)> {
 }
 
 fn nearest(comparison: &Comparison, target: Option<f64>) -> Option<String> {
-    let question = &comparison.question;
-    let wanted = with_unit(question.measure, target?);
+    let matchup = &comparison.matchup;
+    let wanted = with_unit(matchup.measure, target?);
     let Some((best, mean)) = nearest_to(comparison, target?) else {
         return Some(format!(
             "Nothing can be matched with {wanted}: no case has odds in them all."
         ));
     };
-    let (title, mean) = (&question.contenders[best].title, with_unit(question.measure, mean));
+    let (title, mean) = (&matchup.contenders[best].title, with_unit(matchup.measure, mean));
     let on_average = if comparison.grid(0).len() > 1 { " on average" } else { "" };
     Some(format!("Nearest to {wanted}: {title}, with {mean}{on_average}."))
 }
 
 fn means(comparison: &Comparison) -> Option<Block> {
-    let question = &comparison.question;
-    let heading = question.varied.as_ref().map_or("Rules", |varied| &varied.name);
+    let matchup = &comparison.matchup;
+    let heading = matchup.varied.as_ref().map_or("Rules", |varied| &varied.name);
     let caption = "Over every case in which they all have odds";
     let mut table = Table::of_figures(caption, [heading, "average"]);
-    for (contender, mean) in question.contenders.iter().zip(comparison.means()?) {
-        table.push(&contender.name, [with_unit(question.measure, mean)]);
+    for (contender, mean) in matchup.contenders.iter().zip(comparison.means()?) {
+        table.push(&contender.name, [with_unit(matchup.measure, mean)]);
     }
     (comparison.grid(0).len() > 1).then_some(Block::Table(table))
 }
@@ -92,16 +96,16 @@ fn level_in_words(lowest: Result<Option<i64>, &Gap>) -> String {
 
 /// The lowest level for each outcome, under one contender or before and after.
 fn lowest_by_outcome(comparison: &Comparison) -> Table {
-    let question = &comparison.question;
+    let matchup = &comparison.matchup;
     let both = if is_pair(comparison) { ", before → after" } else { "" };
     let caption = format!("The lowest of these levels at which each result can happen{both}");
     let outcomes = comparison.outcomes();
     let names = outcomes.iter().map(|name| name.as_str());
     let mut table = Table::of_figures(caption, ["Undead", "affected"].into_iter().chain(names));
-    for (at, foe) in question.rows.iter().enumerate() {
+    for (at, foe) in matchup.foes.iter().enumerate() {
         let cell = |can: &dyn Fn(&Figures) -> bool| {
             let level = |contender| level_in_words(comparison.lowest(contender, at, can));
-            let mut levels: Vec<String> = (0..question.contenders.len()).map(level).collect();
+            let mut levels: Vec<String> = (0..matchup.contenders.len()).map(level).collect();
             levels.dedup();
             TableCell { marked: levels.len() > 1, ..levels.join(" → ").into() }
         };
@@ -113,13 +117,13 @@ fn lowest_by_outcome(comparison: &Comparison) -> Table {
 
 /// The lowest level for any outcome and for a final one, under each of many contenders.
 fn lowest_by_contender(comparison: &Comparison) -> Table {
-    let question = &comparison.question;
+    let matchup = &comparison.matchup;
     let finals = figures::final_outcomes(comparison);
     let second = finals.as_ref().map(|names| format!(" / be {names}")).unwrap_or_default();
     let caption = format!("The lowest of these levels at which each can be affected{second}");
-    let names = question.contenders.iter().map(|contender| &*contender.name);
+    let names = matchup.contenders.iter().map(|contender| &*contender.name);
     let mut table = Table::of_figures(caption, ["Undead"].into_iter().chain(names));
-    for (at, foe) in question.rows.iter().enumerate() {
+    for (at, foe) in matchup.foes.iter().enumerate() {
         let cell = |contender| {
             let affected = comparison.lowest(contender, at, Figures::can_affect);
             if finals.is_none() || !matches!(affected, Ok(Some(_))) {
@@ -128,17 +132,17 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
             let finished = comparison.lowest(contender, at, Figures::can_finish);
             format!("{} / {}", level_in_words(affected), level_in_words(finished))
         };
-        table.push(&foe.label, (0..question.contenders.len()).map(cell));
+        table.push(&foe.label, (0..matchup.contenders.len()).map(cell));
     }
     table
 }
 
 /// The table of lowest levels, if there are several levels.
 fn lowest(comparison: &Comparison) -> Vec<Block> {
-    if comparison.question.levels.len() < 2 {
+    if comparison.matchup.levels.len() < 2 {
         return Vec::new();
     }
-    let is_few = comparison.question.contenders.len() == 1 || is_pair(comparison);
+    let is_few = comparison.matchup.contenders.len() == 1 || is_pair(comparison);
     let table =
         if is_few { lowest_by_outcome(comparison) } else { lowest_by_contender(comparison) };
     vec![Block::Heading("Lowest level".to_owned()), Block::Table(table)]

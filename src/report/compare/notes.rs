@@ -4,63 +4,58 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Detail;
 use crate::base::text::{capitalised, list};
-use crate::compare::{Comparison, Gap, GapKind, Measure};
+use crate::compare::{Comparison, Gap, GapKind, Measure, gaps};
+use crate::report::Detail;
 
 pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
-    let gaps = by_contender(comparison, |contender| {
-        let mut first: IndexMap<GapKind, &Gap> = IndexMap::new();
-        for gap in comparison.grid(contender).iter().filter_map(|cell| cell.as_ref().err()) {
-            first.entry(gap.kind()).or_insert(gap);
+    let mut notes = Vec::new();
+    let reasons = |contender| {
+        let mut first = IndexMap::new();
+        for gap in gaps(comparison.grid(contender)) {
+            first.entry(gap.kind()).or_insert_with(|| reason(gap));
         }
-        first.into_iter().map(|(kind, gap)| (kind, reason(gap, detail))).collect()
-    });
-    let gap = |((kind, reason), whose): ((GapKind, String), String)| {
-        format!("{} ({}){whose}{reason}.", capitalised(kind.words()), kind.mark())
+        first
     };
-    let mut notes: Vec<String> = gaps.into_iter().map(gap).collect();
-    let hurts = by_contender(comparison, |contender| {
-        let hurting = comparison.grid(contender).iter().flatten().find(|own| own.damage > 0.0);
-        let is_hidden = comparison.question.measure != Measure::Damage;
-        hurting.filter(|_| is_hidden).map(drop).into_iter().collect()
-    });
-    let advice = if detail == Detail::Poster { "" } else { ", which --measure damage shows" };
-    notes.extend(hurts.iter().map(|((), whose)| format!("Damage is dealt too{whose}{advice}.")));
-    notes.push(comparison.question.assumed.sentences().join(" "));
+    for ((kind, reason), whose) in by_contender(comparison, reasons) {
+        notes.push(format!("{} ({}){whose}{reason}.", capitalised(kind.words()), kind.mark()));
+    }
+    if comparison.matchup.measure != Measure::Damage {
+        let hurts = |each| comparison.grid(each).iter().flatten().any(|own| own.damage > 0.0);
+        for ((), whose) in by_contender(comparison, |each| hurts(each).then_some(())) {
+            notes.push(format!("Damage is dealt too{whose}, and can be measured instead."));
+        }
+    }
+    notes.push(comparison.matchup.premises.sentences().join(" "));
     notes.extend(assumed(comparison, detail));
     notes
 }
 
 /// Each different thing that `about` gives, with the contenders that it is true of unless all.
-fn by_contender<T: Hash + Eq>(
+fn by_contender<T: Hash + Eq, I: IntoIterator<Item = T>>(
     comparison: &Comparison,
-    about: impl Fn(usize) -> Vec<T>,
+    about: impl Fn(usize) -> I,
 ) -> Vec<(T, String)> {
-    let contenders = &comparison.question.contenders;
+    let contenders = &comparison.matchup.contenders;
     let mut said: IndexMap<T, IndexSet<usize>> = IndexMap::new();
     for index in 0..contenders.len() {
         for thing in about(index) {
             said.entry(thing).or_default().insert(index);
         }
     }
-    let whose = |some: IndexSet<usize>| match some.len() {
-        all if all == contenders.len() => String::new(),
-        _ => format!(" in {}", list(some.iter().map(|&index| &contenders[index].name), "and")),
+    let whose = |some: IndexSet<usize>| {
+        let names = list(some.iter().map(|&index| &contenders[index].name), "and");
+        if some.len() == contenders.len() { String::new() } else { format!(" in {names}") }
     };
     said.into_iter().map(|(thing, some)| (thing, whose(some))).collect()
 }
 
-/// One gap's own reason. A picture is for readers who have no use for flags.
-fn reason(gap: &Gap, detail: Detail) -> String {
+/// One gap's own reason, to end a sentence.
+fn reason(gap: &Gap) -> String {
     let reason = gap.problem.message.replace('`', "");
-    match (gap.kind(), detail) {
-        (GapKind::Kind | GapKind::Stat, Detail::Poster) => String::new(),
-        (GapKind::Kind, _) => ": --bestiary adds creatures, and --hd needs none".to_owned(),
-        (GapKind::Stat, _) => format!(": {reason} (give it with --with or --caster)"),
-        (GapKind::Refused, _) => {
-            format!(": {}", reason.split_once(": ").map_or(&*reason, |parts| parts.1))
-        }
+    match gap.kind() {
+        GapKind::Kind => ": add a bestiary, or give Hit Dice".to_owned(),
+        GapKind::Refused => format!(": {}", reason.split_once(": ").map_or(&*reason, |it| it.1)),
         _ => format!(": {reason}"),
     }
 }
@@ -73,15 +68,14 @@ fn assumed(comparison: &Comparison, detail: Detail) -> Option<String> {
         if assumption.is_absent() && detail != Detail::Page {
             has_others = true;
         } else {
-            groups
-                .entry(whose)
-                .or_default()
-                .push(format!("{} = {}", assumption.name, assumption.value).replace('_', " "));
+            let text = format!("{} = {}", assumption.name, assumption.value).replace('_', " ");
+            groups.entry(whose).or_default().push(text);
         }
     }
     groups.sort_by_key(|whose, _| !whose.is_empty());
-    let groups = groups.iter().map(|(whose, texts)| format!("{}{whose}", texts.join(", ")));
-    let all: Vec<String> =
-        groups.chain(has_others.then(|| "other stats 0 or no".to_owned())).collect();
+    let mut all: Vec<_> = groups.iter().map(|(whose, texts)| texts.join(", ") + whose).collect();
+    if has_others {
+        all.push("other stats 0 or no".to_owned());
+    }
     (!all.is_empty()).then(|| format!("Assumed: {}.", all.join("; ")))
 }

@@ -5,16 +5,28 @@ use indexmap::IndexMap;
 use super::figures::{size, with_unit};
 use crate::base::text::{capitalised, list, plural};
 use crate::compare::changes::{Change, Shift, changes};
-use crate::compare::{Comparison, Measure, Question};
+use crate::compare::{Comparison, Figures, Matchup, Measure};
+use crate::report::document::Point;
+use crate::report::names::ranges;
 
 /// The most groups of creatures that one sentence names.
 const PLACES: usize = 10;
 
-/// The answer in one sentence, and then point by point, each with its opening words.
-pub fn verdict(comparison: &Comparison) -> (String, Vec<(String, String)>) {
-    let question = &comparison.question;
+/// What a change of rules comes to.
+pub struct Verdict {
+    /// The answer in one sentence.
+    pub lead: String,
+    /// The same in detail. There are none if nothing changed.
+    pub points: Vec<Point>,
+    /// Where a change that the grid missed may show, if it shows none.
+    pub advice: Option<Point>,
+}
+
+pub fn verdict(comparison: &Comparison) -> Verdict {
+    let matchup = &comparison.matchup;
     let all = changes(comparison, |figures| figures.value);
-    let (mut counts, mut points) = (Vec::new(), Vec::new());
+    let mut counts = Vec::new();
+    let mut points = Vec::new();
     for (shift, words) in [
         (Shift::Easier, "easier"),
         (Shift::Harder, "harder"),
@@ -27,57 +39,46 @@ pub fn verdict(comparison: &Comparison) -> (String, Vec<(String, String)>) {
         if some.is_empty() {
             continue;
         }
-        let of_all = format!(" of {}", plural(comparison.grid(0).len(), "case"));
-        counts.push(format!(
-            "{words} in {}{}",
-            some.len(),
-            if counts.is_empty() { &of_all } else { "" }
-        ));
-        let is_graded = matches!(shift, Shift::Easier | Shift::Harder);
-        let by = if is_graded {
-            format!(" by {}", spread(question.measure, &some))
-        } else {
-            String::new()
-        };
-        let most = if is_graded { most(question, &some) } else { String::new() };
-        points.push((
-            format!("{}{by}:", capitalised(words)),
-            format!("{}.{most}", places(question, &some)),
-        ));
+        counts.push(format!("{words} in {}", some.len()));
+        let mut opening = capitalised(words);
+        let mut text = places(matchup, &some) + ".";
+        if matches!(shift, Shift::Easier | Shift::Harder) {
+            opening += &format!(" by {}", spread(matchup.measure, &some));
+            text += &most(matchup, &some);
+        }
+        points.push(Point { opening: opening + ":", text });
     }
-    points.extend(outcomes(comparison, &all));
-    let lead = match (counts.is_empty(), points.is_empty()) {
-        (false, _) => capitalised(&list(counts, "and")) + ".",
-        (true, false) => {
-            "These figures are the same, but what happens to the undead is not.".into()
-        }
-        (true, true) if comparison.means().is_none() => {
-            "There are no odds here to compare.".to_owned()
-        }
-        (true, true) => {
-            points.push((String::new(), elsewhere(question)));
-            "Nothing in this grid changed.".to_owned()
-        }
-    };
-    (lead, points)
-}
+    points.extend(side_effects(comparison, &all));
 
-/// Where a change that the grid missed may show.
-fn elsewhere(question: &Question) -> String {
-    let groups = if question.rows.iter().any(|row| row.is_group) { "" } else { "a group (--vs), " };
-    format!(
-        "A change may still show with {groups}another caster (--caster), other undead or another action. \
-         How long an outcome lasts is not measured."
-    )
+    let mut advice = None;
+    let lead = if let Some(first) = counts.first_mut() {
+        *first += &format!(" of {}", plural(comparison.grid(0).len(), "case"));
+        capitalised(&list(counts, "and")) + "."
+    } else if !points.is_empty() {
+        let who = if comparison.caster_outcomes().is_empty() { " to the undead" } else { "" };
+        format!("These figures are the same, but what happens{who} is not.")
+    } else if comparison.means().is_none() {
+        "There are no odds here to compare.".to_owned()
+    } else {
+        let group = if matchup.has_groups() { "" } else { "a group, " };
+        advice = Some(Point::from(format!(
+            "A change may still show with {group}another caster, other undead or another action. \
+             How long an outcome lasts is not measured."
+        )));
+        "Nothing in this grid changed.".to_owned()
+    };
+    Verdict { lead, points, advice }
 }
 
 /// How large some changes are: `5 to 10 points`.
 fn spread(measure: Measure, changes: &[Change]) -> String {
     let sizes = || changes.iter().filter_map(|change| Some(change.rise()?.abs()));
-    let (least, most) = (sizes().fold(f64::MAX, f64::min), sizes().fold(0.0, f64::max));
-    let (least, most) = (size(measure, least), size(measure, most));
+    let least = size(measure, sizes().fold(f64::MAX, f64::min));
+    let most = size(measure, sizes().fold(0.0, f64::max));
     let most_with_unit = match measure {
-        Measure::Affected | Measure::Outcome(_) => plural(&most, "point"),
+        Measure::Affected | Measure::Outcome(_) | Measure::CasterOutcome(_) => {
+            plural(&most, "point")
+        }
         Measure::Creatures => plural(&most, "creature"),
         Measure::HitDice => format!("{most} Hit Dice"),
         Measure::Damage => format!("{most} damage"),
@@ -86,73 +87,69 @@ fn spread(measure: Measure, changes: &[Change]) -> String {
 }
 
 /// The first of the largest changes, with its figures.
-fn most(question: &Question, changes: &[Change]) -> String {
+fn most(matchup: &Matchup, changes: &[Change]) -> String {
     let size = |change: &Change| change.rise().map_or(0.0, f64::abs);
     let largest = changes.iter().map(size).fold(0.0, f64::max);
     let example = changes.iter().find(|change| size(change) > largest * (1.0 - 1e-9));
     let Some(&Change { row, level, before: Some(before), after: Some(after), .. }) = example else {
         return String::new();
     };
-    let [before, after] = [before, after].map(|value| with_unit(question.measure, value));
-    format!(" {} at level {level} goes from {before} to {after}.", question.rows[row].label)
+    let [before, after] = [before, after].map(|value| with_unit(matchup.measure, value));
+    format!(" {} at level {level} goes from {before} to {after}.", matchup.foes[row].label)
 }
 
 /// Where some changes are: `Skeleton and Zombie at level 1; Ghoul at levels 1-3 and 7`.
-fn places(question: &Question, changes: &[Change]) -> String {
+fn places(matchup: &Matchup, changes: &[Change]) -> String {
     let mut groups: IndexMap<Vec<i64>, Vec<&str>> = IndexMap::new();
     for row in changes.chunk_by(|a, b| a.row == b.row) {
         let levels = row.iter().map(|change| change.level).collect();
-        groups.entry(levels).or_default().push(&question.rows[row[0].row].label);
+        groups.entry(levels).or_default().push(&matchup.foes[row[0].row].label);
     }
-    let place = |(at, (levels, rows)): (usize, (&Vec<i64>, &Vec<&str>))| {
-        let runs = levels.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
-            [first, .., last] => format!("{first}-{last}"),
-            _ => run[0].to_string(),
-        });
-        let everyone = rows.len() == question.rows.len() && rows.len() > 2;
-        let who = if everyone { "all".to_owned() } else { list(rows, "and") };
-        let noun = if at > 0 {
-            ""
-        } else if levels.len() == 1 {
-            "level "
-        } else {
-            "levels "
-        };
-        format!("{who} at {noun}{}", list(runs, "and"))
-    };
-    let mut named: Vec<String> = groups.iter().enumerate().take(PLACES).map(place).collect();
+    let mut named = Vec::new();
+    for (levels, foes) in groups.iter().take(PLACES) {
+        let is_everyone = foes.len() == matchup.foes.len() && foes.len() > 2;
+        let who = if is_everyone { "all".to_owned() } else { list(foes, "and") };
+        let noun = if levels.len() == 1 { "level " } else { "levels " };
+        let noun = if named.is_empty() { noun } else { "" };
+        named.push(format!("{who} at {noun}{}", list(ranges(levels), "and")));
+    }
     let others: usize = groups.values().skip(PLACES).map(Vec::len).sum();
-    named.extend((others > 0).then(|| format!("and {others} more")));
+    if others > 0 {
+        named.push(format!("and {others} more"));
+    }
     named.join("; ")
 }
 
 /// A point for each outcome, and for damage, that changes in a way that the measure does not show.
-fn outcomes(comparison: &Comparison, shown: &[Change]) -> Vec<(String, String)> {
-    let chances = comparison.outcomes().into_iter().map(|name| {
-        (Measure::Outcome(name), changes(comparison, move |figures| figures.chance(name)))
-    });
-    let damage = (Measure::Damage, changes(comparison, |figures| figures.damage));
-    let point = |(measure, changes): (Measure, Vec<Change>)| {
-        if changes
-            .iter()
-            .map(|own| (own.row, own.level, own.rise().map(|rise| size(measure, rise))))
-            .eq(shown
-                .iter()
-                .map(|own| (own.row, own.level, own.rise().map(|rise| size(measure, rise)))))
-        {
-            return None;
+fn side_effects(comparison: &Comparison, shown: &[Change]) -> Vec<Point> {
+    let mut points = Vec::new();
+    let mut add = |label: &str, measure: Measure, figure: &dyn Fn(&Figures) -> f64| {
+        let changes = changes(comparison, figure);
+        let as_read = |own: &Change| (own.row, own.level, own.rise().map(|it| size(measure, it)));
+        if changes.iter().map(as_read).eq(shown.iter().map(as_read)) {
+            return;
         }
-        let ways =
-            if measure.is_chance() { ["more likely", "less likely"] } else { ["more", "less"] };
-        let parts = ways.into_iter().zip([1.0, -1.0]).filter_map(|(way, sign)| {
-            let goes = |change: &&Change| change.rise().is_some_and(|rise| rise * sign > 0.0);
-            let some: Vec<Change> = changes.iter().filter(goes).copied().collect();
-            let cases = plural(some.len(), "case");
-            (!some.is_empty()).then(|| format!("{way} in {cases}, by {}", spread(measure, &some)))
-        });
-        let parts: Vec<String> = parts.collect();
-        let opening = capitalised(&measure.name().replace('_', " ")) + ":";
-        (!parts.is_empty()).then(|| (opening, parts.join("; ") + "."))
+        let likely = if measure.is_chance() { " likely" } else { "" };
+        let mut parts = Vec::new();
+        for (way, sign) in [("more", 1.0), ("less", -1.0)] {
+            let mut some = changes.clone();
+            some.retain(|change| change.rise().is_some_and(|rise| rise * sign > 0.0));
+            if !some.is_empty() {
+                let cases = plural(some.len(), "case");
+                parts.push(format!("{way}{likely} in {cases}, by {}", spread(measure, &some)));
+            }
+        }
+        if !parts.is_empty() {
+            let opening = capitalised(&label.replace('_', " ")) + ":";
+            points.push(Point { opening, text: parts.join("; ") + "." });
+        }
     };
-    chances.chain([damage]).filter_map(point).collect()
+    for name in comparison.outcomes() {
+        add(name.as_str(), Measure::Outcome(name), &|own| own.chance(name));
+    }
+    for name in comparison.caster_outcomes() {
+        add(&format!("caster {name}"), Measure::Outcome(name), &|own| own.casters_chance(name));
+    }
+    add("damage", Measure::Damage, &|own| own.damage);
+    points
 }

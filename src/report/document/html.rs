@@ -1,6 +1,6 @@
 //! A document as one HTML page, which has no script and fetches nothing.
 
-use super::{Block, Chart, Document, Grid, KeyEntry, Table, TextLine, Tone, escaped, heat};
+use super::{Block, Chart, Document, Grid, KeyEntry, Point, Table, TextLine, Tone, escaped, heat};
 
 /// The least and greatest widths of a heat map on a desk, and its width on a phone.
 const WIDE: f64 = 520.0;
@@ -71,7 +71,7 @@ fn block(block: &Block) -> String {
     }
 }
 
-fn point((opening, text): &(String, String)) -> String {
+fn point(Point { opening, text }: &Point) -> String {
     let opening = if opening.is_empty() { String::new() } else { around("b", &escaped(opening)) };
     around("li", format!("{opening} {}", escaped(text)).trim()) + "\n"
 }

@@ -1,6 +1,6 @@
 //! A document as Markdown with pipe tables, as GitHub, Obsidian and the Homebrewery read it.
 
-use super::{Block, Document, Table, TextLine, Tone};
+use super::{Block, Document, Point, Table, TextLine, Tone};
 use crate::base::text::{align, harmless};
 
 pub fn text(document: &Document) -> String {
@@ -43,7 +43,7 @@ fn joined(lines: impl Iterator<Item = String>) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
-fn point((opening, text): &(String, String)) -> String {
+fn point(Point { opening, text }: &Point) -> String {
     if opening.is_empty() {
         format!("- {}", at_line_start(text))
     } else {

@@ -49,8 +49,8 @@ pub enum Block {
     #[serde(serialize_with = "as_text")]
     Paragraph(String),
     /// Points with bullets.
-    #[serde(serialize_with = "as_points")]
-    List(Vec<(String, String)>),
+    #[serde(serialize_with = "as_items")]
+    List(Vec<Point>),
     /// Small print, a paragraph for each item.
     #[serde(serialize_with = "as_items")]
     Notes(Vec<String>),
@@ -92,13 +92,23 @@ fn as_items<S: Serializer>(items: &impl Serialize, serializer: S) -> Result<S::O
     serializer.collect_map([("items", items)])
 }
 
-fn as_points<S: Serializer>(points: &[(String, String)], to: S) -> Result<S::Ok, S::Error> {
-    let point = |(opening, text): &_| serde_json::json!({"opening": opening, "text": text});
-    as_items(&points.iter().map(point).collect::<Vec<_>>(), to)
-}
-
 fn as_lines<S: Serializer>(lines: &[TextLine], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map([("lines", lines)])
+}
+
+/// One item of a [list](Block::List).
+#[derive(Clone, Debug, Serialize)]
+pub struct Point {
+    /// Its first words, which stand out. There may be none.
+    pub opening: String,
+    /// The rest.
+    pub text: String,
+}
+
+impl From<String> for Point {
+    fn from(text: String) -> Self {
+        Self { opening: String::new(), text }
+    }
 }
 
 /// One step of the [working](Block::Working), such as what became of one creature.

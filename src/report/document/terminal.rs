@@ -73,7 +73,7 @@ impl Terminal {
             Block::Lead(text) => self.wrapped(STRONG, "", text),
             Block::Paragraph(text) => self.wrapped(PLAIN, "", text),
             Block::List(points) => {
-                let point = |(opening, text): &(String, String)| format!("{opening} {text}");
+                let point = |own: &super::Point| format!("{} {}", own.opening, own.text);
                 points.iter().map(|own| self.wrapped(PLAIN, "- ", point(own).trim())).collect()
             }
             Block::Notes(notes) | Block::Notices(notes) => {

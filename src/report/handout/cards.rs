@@ -6,7 +6,7 @@ use indexmap::IndexSet;
 use crate::base::text::list;
 use crate::base::value::Value;
 use crate::compare::cards::Card;
-use crate::compare::{Gap, Question};
+use crate::compare::{Gap, Matchup};
 use crate::report::document::{Block, Table};
 
 /// The most columns of levels in one table, which then fits a printed page.
@@ -26,11 +26,11 @@ struct Values {
     cells: Vec<String>,
 }
 
-pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
+pub fn blocks(matchup: &Matchup, cards: &[Card]) -> Vec<Block> {
     let has_value =
         |foe: &usize| cards.iter().any(|card| card.values[*foe].iter().any(Result::is_ok));
-    let (foes, missing): (Vec<usize>, Vec<usize>) = (0..question.rows.len()).partition(has_value);
-    let label = |&foe: &usize| question.rows[foe].label.as_str();
+    let (foes, missing): (Vec<usize>, Vec<usize>) = (0..matchup.foes.len()).partition(has_value);
+    let label = |&foe: &usize| matchup.foes[foe].label.as_str();
     let names: Vec<&str> = foes.iter().map(label).collect();
 
     let mut fixed = Vec::new();
@@ -40,18 +40,16 @@ pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
         let values = |level: usize| foes.iter().map(move |&foe| &card.values[foe][level]);
         let cells = |level| values(level).map(shown).collect::<Vec<_>>();
         let is_covered = |level: &usize| values(*level).any(Result::is_ok);
-        let levels: Vec<usize> = (0..question.levels.len()).filter(is_covered).collect();
+        let levels: Vec<usize> = (0..matchup.levels.len()).filter(is_covered).collect();
         let all = levels.iter().flat_map(|&level| values(level));
         gaps.extend(all.filter_map(|value| value.as_ref().err()).map(Gap::kind));
         // Levels that read alike share a column, as they do in a printed table.
-        let runs = levels.chunk_by(|&a, &b| {
-            question.levels[a] + 1 == question.levels[b] && cells(a) == cells(b)
-        });
+        let runs = levels
+            .chunk_by(|&a, &b| matchup.levels[a] + 1 == matchup.levels[b] && cells(a) == cells(b));
         let column =
-            |run: &[usize]| Values { heading: heading(question, run), cells: cells(run[0]) };
+            |run: &[usize]| Values { heading: heading(matchup, run), cells: cells(run[0]) };
         let columns: Vec<Values> = runs.map(column).collect();
-        if levels.len() == question.levels.len() && columns.iter().all(|own| own.cells == cells(0))
-        {
+        if levels.len() == matchup.levels.len() && columns.iter().all(|own| own.cells == cells(0)) {
             fixed.push(Values { heading: card.label.clone(), cells: cells(0) });
             continue;
         }
@@ -60,7 +58,7 @@ pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
         blocks.extend(columns.chunks(size).map(|some| table(&caption, &names, some)));
     }
     if !fixed.is_empty() {
-        let caption = match question.levels[..] {
+        let caption = match matchup.levels[..] {
             [level] => format!("At level {level}"),
             _ => String::new(),
         };
@@ -74,9 +72,9 @@ pub fn blocks(question: &Question, cards: &[Card]) -> Vec<Block> {
         notes.push(format!("These rules give no value for {missing}."));
     }
     if cards.iter().any(|card| card.reads_caster) {
-        notes.push(format!("These are for you{}.", super::caster(question)));
+        notes.push(format!("These are for you{}.", super::caster(matchup)));
     }
-    notes.extend_from_slice(&question.assumed.undead);
+    notes.extend_from_slice(&matchup.premises.undead);
     blocks.push(Block::Notes(vec![notes.join(" ")]));
     blocks
 }
@@ -93,9 +91,9 @@ fn table(caption: &str, names: &[&str], columns: &[Values]) -> Block {
     Block::Table(table)
 }
 
-fn heading(question: &Question, run: &[usize]) -> String {
+fn heading(matchup: &Matchup, run: &[usize]) -> String {
     match *run {
-        [first, .., last] => format!("{}–{}", question.levels[first], question.levels[last]),
-        _ => question.levels[run[0]].to_string(),
+        [first, .., last] => format!("{}–{}", matchup.levels[first], matchup.levels[last]),
+        _ => matchup.levels[run[0]].to_string(),
     }
 }

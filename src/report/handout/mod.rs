@@ -9,12 +9,13 @@ use serde_json::{Value as Json, json};
 use words::{Words, plain};
 
 use super::compare::verdict::verdict;
-use super::document::{Block, Document, Table, markdown};
+use super::document::{Block, Document, Point, Table, markdown};
 use crate::base::diagnostic::Problems;
+use crate::base::licences::{self, Licence};
 use crate::base::text::{capitalised, list, plural};
 use crate::base::value::Value;
 use crate::compare::cards::Card;
-use crate::compare::{Comparison, Question};
+use crate::compare::{Comparison, Contender, Matchup};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::merged::Merged;
@@ -23,7 +24,7 @@ use crate::syntax::ast::{Clause, Duration, File, StatementKind};
 
 /// The sheet for a comparison's last contender. One before it is the rule set that it changes.
 pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
-    let (own, parent) = comparison.question.contenders.split_last().expect("there is a rule set");
+    let (own, parent) = comparison.matchup.contenders.split_last().expect("there is a rule set");
     let (ruleset, parent) = (&own.ruleset, parent.first().map(|parent| &parent.ruleset));
     let book = Merged::new(&ruleset.files, &mut Problems::default());
     let is_new = |file: &&File| {
@@ -50,15 +51,30 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     blocks.extend(actions(ruleset));
     blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &book)]);
     let tables = tables::blocks(ruleset, &new);
-    blocks.extend((!tables.is_empty()).then(|| Block::Heading("Tables".to_owned())));
+    if !tables.is_empty() {
+        blocks.push(Block::Heading("Tables".to_owned()));
+    }
     blocks.extend(tables);
     if !cards.is_empty() {
         blocks.push(Block::Heading("Creatures".to_owned()));
-        blocks.extend(cards::blocks(&comparison.question, cards));
+        blocks.extend(cards::blocks(&comparison.matchup, cards));
     }
     blocks.push(Block::Notes(ruleset.credits().map(str::to_owned).collect()));
+    blocks.extend(notices(&comparison.matchup));
     let subtitle = parent.map(|parent| format!("A house rule for {}", parent.title()));
     Document { title: ruleset.title().to_owned(), subtitle: subtitle.unwrap_or_default(), blocks }
+}
+
+/// What the licences of the rule files and of their monsters ask for.
+fn notices(matchup: &Matchup) -> Option<Block> {
+    let mut names: Vec<&str> = matchup.premises.bestiaries.iter().map(String::as_str).collect();
+    for Contender { ruleset, .. } in &matchup.contenders {
+        names.extend(ruleset.files.iter().map(|file| file.source.name()));
+        names.extend(ruleset.bestiaries.iter().map(|source| source.name()));
+    }
+    let notice = |licence: Licence| format!("{}. {}", licence.title, licence.paragraphs.join(" "));
+    let notices: Vec<String> = licences::of_files(&names).into_iter().map(notice).collect();
+    (!notices.is_empty()).then_some(Block::Notices(notices))
 }
 
 fn abouts(files: &[&File]) -> Vec<Block> {
@@ -71,46 +87,48 @@ fn abouts(files: &[&File]) -> Vec<Block> {
 
 /// What the change does to the odds, if it shows against lone creatures.
 fn effect(comparison: &Comparison) -> Vec<Block> {
-    let points = verdict(comparison).1.into_iter().filter(|point| !point.0.is_empty());
-    let points: Vec<_> = points.collect();
+    let points = verdict(comparison).points;
     if points.is_empty() {
         return Vec::new();
     }
     let opening = format!(
         "What that does to your chance against a lone creature{}:",
-        caster(&comparison.question)
+        caster(&comparison.matchup)
     );
     vec![Block::Paragraph(opening), Block::List(points)]
 }
 
 /// The caster's stats, to end a sentence.
-fn caster(question: &Question) -> String {
-    format!(", with {}", question.assumed.caster.as_deref().unwrap_or("your own stats"))
+fn caster(matchup: &Matchup) -> String {
+    format!(", with {}", matchup.premises.caster.as_deref().unwrap_or("your own stats"))
 }
 
 fn actions(ruleset: &Ruleset) -> Option<Block> {
-    let items = ruleset
-        .actions
-        .iter()
-        .filter(|action| !action.description.is_empty())
-        .map(|action| (capitalised(&plain(action.name)) + ".", action.description.clone()));
+    let items =
+        ruleset.actions.iter().filter(|action| !action.description.is_empty()).map(|action| {
+            Point {
+                opening: capitalised(&plain(action.name)) + ".",
+                text: action.description.clone(),
+            }
+        });
     let items: Vec<_> = items.collect();
     (!items.is_empty()).then_some(Block::List(items))
 }
 
 fn outcomes(ruleset: &Ruleset, book: &Merged) -> Block {
     let row = |outcome: &Outcome| {
-        let ends = outcome.ends.iter().map(|&id| plain(ruleset.outcomes[id].name));
-        let ends = (!outcome.ends.is_empty()).then(|| format!("Ends being {}.", list(ends, "or")));
-        let description = outcome.description.trim_end_matches('.');
-        let description = (!description.is_empty()).then(|| capitalised(description) + ".");
-        let effect: Vec<String> = description.into_iter().chain(ends).collect();
-        let is_final = outcome.lasts == Some(Duration::Final);
-        let effect = if effect.is_empty() && is_final {
-            "Is out of the fight.".to_owned()
-        } else {
-            effect.join(" ")
-        };
+        let mut effect = Vec::new();
+        if !outcome.description.is_empty() {
+            effect.push(capitalised(outcome.description.trim_end_matches('.')) + ".");
+        }
+        if !outcome.ends.is_empty() {
+            let ended = outcome.ends.iter().map(|&id| plain(ruleset.outcomes[id].name));
+            effect.push(format!("Ends being {}.", list(ended, "or")));
+        }
+        if effect.is_empty() && outcome.lasts == Some(Duration::Final) {
+            effect.push("Is out of the fight.".to_owned());
+        }
+        let effect = effect.join(" ");
         [capitalised(&plain(outcome.name)), effect, lasts(ruleset, book, outcome)]
     };
     let rows = ruleset.outcomes[UNAFFECTED + 1..].iter().map(row);
@@ -166,9 +184,9 @@ fn lasts(ruleset: &Ruleset, book: &Merged, outcome: &Outcome) -> String {
 }
 
 /// The cards' values, and the whole sheet as Markdown.
-pub fn json(question: &Question, sheet: &Document, cards: &[Card]) -> Json {
+pub fn json(matchup: &Matchup, sheet: &Document, cards: &[Card]) -> Json {
     let card = |card: &Card| {
-        let undead = question.rows.iter().zip(&card.values).map(|(row, values)| {
+        let undead = matchup.foes.iter().zip(&card.values).map(|(row, values)| {
             let values = values.iter().map(|value| match value {
                 Ok(value) => super::json::value(*value),
                 Err(gap) => json!({"gap": gap.problem.code}),
@@ -178,5 +196,5 @@ pub fn json(question: &Question, sheet: &Document, cards: &[Card]) -> Json {
         json!({"label": card.label, "undead": undead.collect::<Json>()})
     };
     let cards: Json = cards.iter().map(card).collect();
-    json!({"ruleset": sheet.title, "levels": question.levels, "cards": cards, "markdown": markdown::text(sheet)})
+    json!({"ruleset": sheet.title, "levels": matchup.levels, "cards": cards, "markdown": markdown::text(sheet)})
 }

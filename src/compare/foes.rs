@@ -1,0 +1,324 @@
+//! The creatures and groups that the caster faces, read once for all the contenders.
+
+use std::sync::Arc;
+
+use super::{Contender, Gap, contenders, sweep, within_limit};
+use crate::base::code::Code;
+use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::source::{Source, Span};
+use crate::base::text::{capitalised, normalise};
+use crate::base::value::Value;
+use crate::compile::Ruleset;
+use crate::compile::stats::Owner;
+use crate::input::roster::{Entry, Field, Roster, Token};
+use crate::input::{Encounter, phrase, reading, vocabulary};
+
+/// A creature or a group that the caster faces.
+#[derive(Default)]
+pub struct Foe {
+    pub label: String,
+    /// The caster's stats but for the level, in words.
+    pub caster: Option<String>,
+    /// The undead in words, or else their file. With neither, no one request can say who is there.
+    pub phrase: Option<String>,
+    pub file: Option<String>,
+    /// By contender. The caster's level is still to be given.
+    pub encounters: Vec<Result<Encounter, Gap>>,
+}
+
+impl Foe {
+    pub fn is_group(&self) -> bool {
+        self.encounters.iter().flatten().any(|encounter| encounter.undead.len() > 1)
+    }
+
+    /// A contender's encounter, with the `caster` who acts at `level`.
+    pub fn met(
+        &self,
+        contender: usize,
+        ruleset: &Ruleset,
+        caster: Option<&Span>,
+        level: i64,
+    ) -> Result<Encounter, Gap> {
+        let mut encounter = self.encounters[contender].clone()?;
+        let caster = encounter.caster(caster)?;
+        if let Some(id) = ruleset.stat(Owner::Caster, "level") {
+            let place = encounter.span(Owner::Caster, caster).clone().into();
+            let level = reading::allowed(&ruleset.stats[id], Value::whole(level), &place)?;
+            encounter.casters[caster].set(id, Some(level));
+        }
+        Ok(encounter)
+    }
+}
+
+/// A foe whose undead are still text.
+struct WrittenFoe {
+    label: String,
+    entries: Vec<Entry>,
+    /// Each entry as a phrase.
+    phrases: Vec<String>,
+}
+
+/// Turns phrases and files into foes.
+pub struct FoeReader<'a> {
+    pub foes: Vec<Foe>,
+    /// How many levels each foe is met at.
+    pub levels: usize,
+    contenders: &'a [Contender],
+    /// The rule set that knows the most stats, which a variant does.
+    widest: &'a Ruleset,
+    /// The caster, the bestiaries and every rule set's stat names, with no undead.
+    base: Roster,
+    /// Stats for every undead that does not state its own.
+    shared_stats: Vec<Field>,
+}
+
+fn in_words(fields: &[Field]) -> String {
+    let stats = fields.iter().map(|field| format!("{} {}", field.key.text(), field.value.text()));
+    stats.collect::<Vec<_>>().join(", ")
+}
+
+impl<'a> FoeReader<'a> {
+    pub fn new(contenders: &'a [Contender], bestiaries: Vec<Arc<Source>>) -> Self {
+        let rulesets = || contenders.iter().map(|contender| &*contender.ruleset);
+        let stats = rulesets().flat_map(|ruleset| &ruleset.stats);
+        let names = stats.flat_map(|stat| stat.also.iter().chain([&stat.name]));
+        let custom = names.map(ToString::to_string).collect();
+        let widest = rulesets().max_by_key(|ruleset| ruleset.stats.len());
+        Self {
+            foes: Vec::new(),
+            levels: 1,
+            contenders,
+            widest: widest.expect("there is a rule set"),
+            base: Roster { bestiaries, custom, ..Roster::default() },
+            shared_stats: Vec::new(),
+        }
+    }
+
+    /// Reads the caster, with the `usual` stats for those left out, and takes out any level.
+    pub fn set_caster(&mut self, text: &str, usual: &str) -> Result<Option<Span>> {
+        let mut casters = self.entries(Owner::Caster, "--caster", text)?;
+        let fields = &mut casters[0].fields;
+        let usual = self.stats(Owner::Caster, "--caster", usual)?;
+        fields.extend(self.unstated(Owner::Caster, fields, &usual));
+        let level = fields.iter().position(|field| self.key(Owner::Caster, field) == "level");
+        let level = level.map(|at| fields.remove(at).value.span);
+        self.base.casters = casters;
+        Ok(level)
+    }
+
+    pub fn caster_in_words(&self) -> String {
+        in_words(&self.base.casters[0].fields)
+    }
+
+    pub fn give_every_undead(&mut self, stats: &str) -> Result<()> {
+        self.shared_stats = self.stats(Owner::Undead, "--with", stats)?;
+        Ok(())
+    }
+
+    /// Adds each creature in a phrase as a foe of its own.
+    pub fn add_each(&mut self, text: &str) -> Result<()> {
+        let mut written = Vec::new();
+        for entry in self.entries(Owner::Undead, "--undead", text)? {
+            let name = entry.fields.iter().find(|field| field.key.text() == "name");
+            let label = capitalised(name.map_or(entry.span.text(), |name| name.value.text()));
+            let phrases = vec![entry.span.text().to_owned()];
+            written.push(WrittenFoe { label, entries: vec![entry], phrases });
+        }
+        self.add(written, &self.shared_stats.clone())
+    }
+
+    /// Adds all of a phrase as one foe.
+    pub fn add_group(&mut self, text: &str) -> Result<()> {
+        let entries = self.entries(Owner::Undead, "--vs", text)?;
+        let phrases = entries.iter().map(|entry| entry.span.text().to_owned()).collect();
+        let written = WrittenFoe { label: capitalised(text.trim()), entries, phrases };
+        self.add(vec![written], &self.shared_stats.clone())
+    }
+
+    /// Adds a creature with the `usual` stats for each of some Hit Dice, and gives its stats in words.
+    pub fn add_by_hit_dice(&mut self, list: &str, usual: &str) -> Result<String> {
+        let list = Span::typed("--hd", list);
+        let field = |key, value: &str| Field {
+            key: Token::new(list.clone(), key),
+            value: Token::new(list.clone(), value),
+        };
+        let mut written = Vec::new();
+        for dice in sweep::numbers(&list)? {
+            let label = format!("{dice} HD");
+            let fields = vec![field("name", &label), field("hd", &dice.to_string())];
+            let entries = vec![Entry { fields, ..Entry::new(list.clone()) }];
+            let phrases = vec![format!("\"{label}\" hd {dice}")];
+            written.push(WrittenFoe { label, entries, phrases });
+        }
+        let mut stats = self.shared_stats.clone();
+        let usual = self.stats(Owner::Undead, "--with", usual)?;
+        stats.extend(self.unstated(Owner::Undead, &stats, &usual));
+        self.add(written, &stats)?;
+        Ok(in_words(&stats))
+    }
+
+    /// Adds an encounter file as a foe, with its own caster unless it `takes_caster` from here.
+    pub fn add_file(&mut self, source: &Source, file: &Roster, takes_caster: bool) -> Result<()> {
+        within_limit(self.contenders.len(), self.foes.len() + 1, self.levels)?;
+        let mut roster = file.clone();
+        roster.custom.extend(self.base.custom.iter().cloned());
+        roster.bestiaries.extend_from_slice(&self.base.bestiaries);
+        for entry in &mut roster.undead {
+            entry.fields.extend(self.unstated(Owner::Undead, &entry.fields, &self.shared_stats));
+        }
+        if takes_caster {
+            roster.casters.clone_from(&self.base.casters);
+        }
+        let caster = self.lone_caster(&roster.casters);
+        let can_be_asked = caster.is_some() && self.shared_stats.is_empty();
+        let file = can_be_asked.then(|| source.name().to_owned());
+        let label = capitalised(&contenders::stem(source));
+
+        let roster = Arc::new(roster);
+        let foe = Foe { label, caster, file, ..Foe::default() };
+        self.add_read(vec![foe], |ruleset| {
+            Ok(vec![match Encounter::of_roster(ruleset, Arc::clone(&roster)) {
+                Ok(encounter) => Ok(encounter),
+                Err(problems) => Err(unknown_kinds(problems)?.swap_remove(0)),
+            }])
+        })
+    }
+
+    /// The creatures in a phrase, as the first rule set that can read it does. Errors call it `name`.
+    fn entries(&self, owner: Owner, name: &str, text: &str) -> Result<Vec<Entry>> {
+        let text = Span::typed(name, text);
+        let read = |ruleset| phrase::entries(ruleset, owner, &text);
+        let entries = read(self.widest).or_else(|problems| {
+            self.contenders.iter().find_map(|other| read(&other.ruleset).ok()).ok_or(problems)
+        })?;
+        if entries.is_empty() {
+            let problem = Diagnostic::error(Code::BadFlag, format!("`{name}` is empty"));
+            return Err(problem.help("put some words after it, or leave it out").into());
+        }
+        Ok(entries)
+    }
+
+    /// The stats in a phrase about one creature.
+    fn stats(&self, owner: Owner, name: &str, text: &str) -> Result<Vec<Field>> {
+        Ok(self.entries(owner, name, text)?.into_iter().flat_map(|entry| entry.fields).collect())
+    }
+
+    /// A key in the one spelling that all of its spellings share.
+    fn key(&self, owner: Owner, field: &Field) -> String {
+        let key = normalise(field.key.text());
+        vocabulary::stat(self.widest, owner, &key).map_or(key, |stat| stat.name.to_string())
+    }
+
+    /// Those of `extra` that `stated` has no value for.
+    fn unstated(&self, owner: Owner, stated: &[Field], extra: &[Field]) -> Vec<Field> {
+        let mut keys: Vec<String> = stated.iter().map(|field| self.key(owner, field)).collect();
+        let mut unstated = Vec::new();
+        for field in extra {
+            if !keys.contains(&self.key(owner, field)) {
+                keys.push(self.key(owner, field));
+                unstated.push(field.clone());
+            }
+        }
+        unstated
+    }
+
+    /// A caster's stats but for the level, if a phrase of those says all that matters.
+    fn lone_caster(&self, casters: &[Entry]) -> Option<String> {
+        let [caster] = casters else { return None };
+        let mut stats = caster.fields.clone();
+        stats.retain(|field| !matches!(&*self.key(Owner::Caster, field), "level" | "name"));
+        caster.conditions.is_empty().then(|| in_words(&stats))
+    }
+
+    /// Adds foes, giving their undead those of `stats` that they do not state.
+    fn add(&mut self, mut written: Vec<WrittenFoe>, stats: &[Field]) -> Result<()> {
+        within_limit(self.contenders.len(), self.foes.len() + written.len(), self.levels)?;
+        let caster = self.lone_caster(&self.base.casters);
+        let mut foes = Vec::new();
+        for foe in &mut written {
+            for (entry, phrase) in foe.entries.iter_mut().zip(&mut foe.phrases) {
+                let extra = self.unstated(Owner::Undead, &entry.fields, stats);
+                *phrase = format!("{phrase} {}", in_words(&extra)).trim_end().to_owned();
+                entry.fields.extend(extra);
+            }
+            let phrase = caster.as_ref().map(|_| foe.phrases.join(" and "));
+            foes.push(Foe {
+                label: foe.label.clone(),
+                caster: caster.clone(),
+                phrase,
+                ..Foe::default()
+            });
+        }
+        let base = self.base.clone();
+        self.add_read(foes, |ruleset| encounters(ruleset, &base, &written))
+    }
+
+    /// Adds foes, with the encounter for each that `read` gives under each contender.
+    fn add_read(
+        &mut self,
+        mut foes: Vec<Foe>,
+        read: impl Fn(&Ruleset) -> Result<Vec<Result<Encounter, Gap>>>,
+    ) -> Result<()> {
+        // Contenders from one file have the same stats, so they share one reading.
+        let are_alike =
+            |a: &Contender, b: &Contender| Arc::ptr_eq(&a.ruleset.source, &b.ruleset.source);
+        for alike in self.contenders.chunk_by(are_alike) {
+            for (foe, encounter) in foes.iter_mut().zip(read(&alike[0].ruleset)?) {
+                foe.encounters.extend(std::iter::repeat_n(encounter, alike.len()));
+            }
+        }
+        self.foes.append(&mut foes);
+        Ok(())
+    }
+}
+
+/// An encounter for each foe. They are read as one, so that a bestiary is not read again for each.
+fn encounters(
+    ruleset: &Ruleset,
+    base: &Roster,
+    foes: &[WrittenFoe],
+) -> Result<Vec<Result<Encounter, Gap>>> {
+    // Each foe of an unknown kind is set aside, until the rest can be read.
+    let mut gaps: Vec<Option<Gap>> = vec![None; foes.len()];
+    let mut whole = loop {
+        let known = foes.iter().zip(&gaps).filter(|(_, gap)| gap.is_none());
+        let undead = known.flat_map(|(foe, _)| foe.entries.clone()).collect();
+        let problems =
+            match Encounter::of_roster(ruleset, Arc::new(Roster { undead, ..base.clone() })) {
+                Ok(whole) => break whole,
+                Err(problems) => problems,
+            };
+        for gap in unknown_kinds(problems)? {
+            let is_meant =
+                |entry: &Entry| gap.problem.span().is_some_and(|at| entry.span.contains(at));
+            let Some(foe) = foes.iter().position(|foe| foe.entries.iter().any(is_meant)) else {
+                return Err((*gap.problem).clone().into());
+            };
+            gaps[foe].get_or_insert(gap);
+        }
+    };
+
+    let mut undead = std::mem::take(&mut whole.undead).into_iter().peekable();
+    let mut entries = 0;
+    let mut encounters = Vec::new();
+    for (foe, gap) in foes.iter().zip(gaps) {
+        if let Some(gap) = gap {
+            encounters.push(Err(gap));
+            continue;
+        }
+        entries += foe.entries.len();
+        let mut own = whole.clone();
+        while let Some(creature) = undead.next_if(|creature| creature.origin.entry < entries) {
+            own.undead.push(creature);
+        }
+        encounters.push(Ok(own));
+    }
+    Ok(encounters)
+}
+
+/// The kinds that a bestiary lacks, as gaps. Any other error is the user's to mend.
+fn unknown_kinds(problems: Problems) -> Result<Vec<Gap>> {
+    let errors = problems.0.into_iter().filter(Diagnostic::is_error);
+    let (unknown, others): (Vec<_>, _) = errors.partition(|error| error.code == Code::UnknownKind);
+    Problems(others).or(unknown.into_iter().map(Gap::from).collect())
+}

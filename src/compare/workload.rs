@@ -1,0 +1,221 @@
+//! Works out a grid's cells in short slices, on one tank of fuel.
+//!
+//! The cells are tried in rounds. The first gives each a little work, which is all that most need.
+//! Each later round shares what is left evenly among those that needed more, and starts them again.
+//! Threads finish cells in any order, but cells are paid for in the grid's order, so the fuel runs
+//! out at the same cell on any number of threads.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use self_cell::self_cell;
+
+use super::{Cell, Figures, Gap, GapKind, Matchup};
+use crate::base::diagnostic::Problems;
+use crate::base::fuel::Fuel;
+use crate::base::limits;
+use crate::compile::Ruleset;
+use crate::engine::odds::{Precision, Reckoning};
+use crate::input::Encounter;
+
+/// The steps of exact odds that one thread takes in a slice.
+pub const SLICE_WORK: u64 = 10_000_000;
+/// The steps that it is worth just to set a cell up, and each creature in it.
+const PER_CELL: u64 = 50_000;
+const PER_CREATURE: u64 = 500;
+
+/// What a cell's odds are about.
+struct Meeting {
+    ruleset: Arc<Ruleset>,
+    encounter: Encounter,
+}
+
+self_cell!(
+    struct CellOdds {
+        owner: Meeting,
+        #[not_covariant]
+        dependent: Reckoning,
+    }
+);
+
+/// One try at a cell.
+struct CellTask {
+    index: usize,
+    odds: Option<CellOdds>,
+    used: u64,
+    /// What it came to. It ends without this if it needs more than its share.
+    cell: Option<Cell>,
+}
+
+/// The cells of a grid, and the work that is left to do on them.
+pub struct Workload {
+    fuel: Fuel,
+    /// The work that each cell may take in this round.
+    share: u64,
+    /// The cells of this round that are not paid for, in order.
+    unpaid: VecDeque<usize>,
+    waiting: Mutex<VecDeque<CellTask>>,
+    ended: Mutex<BTreeMap<usize, CellTask>>,
+    cells: Vec<Option<Cell>>,
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().expect("no thread panics with the lock")
+}
+
+impl Workload {
+    pub fn new(size: usize, fuel: Fuel) -> Self {
+        let mut workload = Self {
+            share: SLICE_WORK.min(fuel.left() / 8 / size.max(1) as u64),
+            fuel,
+            unpaid: VecDeque::new(),
+            waiting: Mutex::default(),
+            ended: Mutex::default(),
+            cells: (0..size).map(|_| None).collect(),
+        };
+        workload.start_round();
+        workload
+    }
+
+    fn open(&self) -> impl Iterator<Item = usize> {
+        (0..self.cells.len()).filter(|&index| self.cells[index].is_none())
+    }
+
+    fn start_round(&mut self) {
+        self.unpaid = self.open().collect();
+        let task = |&index: &usize| CellTask { index, odds: None, used: 0, cell: None };
+        self.waiting = Mutex::new(self.unpaid.iter().map(task).collect());
+    }
+
+    /// One thread's part of a slice.
+    pub fn work(&self, matchup: &Matchup) {
+        let mut done = 0;
+        while done < SLICE_WORK {
+            let Some(mut task) = locked(&self.waiting).pop_front() else { return };
+            let before = task.used;
+            task.cell = task.advance(matchup, self.share).transpose();
+            done += (task.used - before).max(PER_CELL);
+            if task.cell.is_none() && task.used < self.share {
+                locked(&self.waiting).push_front(task);
+            } else {
+                task.odds = None;
+                locked(&self.ended).insert(task.index, task);
+            }
+        }
+    }
+
+    /// Pays for a slice. It gives every cell once there is no more to do, or no fuel to do it.
+    pub fn settle(&mut self) -> Option<Vec<Cell>> {
+        while let Some(&index) = self.unpaid.front().filter(|_| !self.fuel.is_empty()) {
+            let task = locked(&self.ended).remove(&index)?;
+            self.fuel.burn(task.used).ok();
+            self.cells[index] = task.cell;
+            self.unpaid.pop_front();
+        }
+        let share = self.fuel.left().checked_div(self.open().count() as u64);
+        if let Some(share) = share.filter(|&share| share > self.share) {
+            self.share = share;
+            self.start_round();
+            return None;
+        }
+        let gap = Gap::of_work();
+        Some(self.cells.drain(..).map(|cell| cell.unwrap_or_else(|| Err(gap.clone()))).collect())
+    }
+
+    /// How much is done, from 0 to 1: of the cells, or of the fuel if that is more.
+    pub fn progress(&self) -> f64 {
+        let answered = 1.0 - self.open().count() as f64 / self.cells.len().max(1) as f64;
+        answered.max(self.fuel.used() as f64 / (self.fuel.used() + self.fuel.left()) as f64)
+    }
+}
+
+impl CellTask {
+    /// Does up to a slice of the work, and gives the figures if that finishes it.
+    fn advance(&mut self, matchup: &Matchup, share: u64) -> Result<Option<Figures>, Gap> {
+        let odds = match self.odds.take() {
+            Some(odds) => odds,
+            None => self.start(matchup)?,
+        };
+        self.odds.insert(odds).with_dependent_mut(|meeting, reckoning| {
+            let odds = reckoning.advance(SLICE_WORK.min(share));
+            self.used = PER_CELL + PER_CREATURE * meeting.encounter.undead.len() as u64;
+            self.used += reckoning.used();
+            let figures = |odds| Figures::new(&meeting.ruleset, odds, matchup.measure);
+            odds.map_err(Problems::from)?.map(figures).transpose()
+        })
+    }
+
+    fn start(&mut self, matchup: &Matchup) -> Result<CellOdds, Gap> {
+        let line = self.index / matchup.levels.len();
+        let level = matchup.levels[self.index % matchup.levels.len()];
+        let foe = &matchup.foes[line % matchup.foes.len()];
+        let contender = line / matchup.foes.len();
+        let ruleset = Arc::clone(&matchup.contenders[contender].ruleset);
+        let request = &matchup.requests[contender];
+        let encounter = foe.met(contender, &ruleset, request.caster.as_ref(), level)?;
+        self.used = PER_CELL + PER_CREATURE * encounter.undead.len() as u64;
+
+        let fuel = Fuel::new(limits::ODDS_WORK);
+        let odds = CellOdds::try_new(Meeting { ruleset, encounter }, |meeting| {
+            Reckoning::new(&meeting.ruleset, &meeting.encounter, request, Precision::Floats, &fuel)
+        });
+        odds.map_err(Gap::from).inspect_err(|gap| {
+            if gap.kind() == GapKind::Work {
+                self.used = limits::ODDS_WORK;
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::compare::contenders::Entrants;
+    use crate::{NoFiles, Opponents, Request, Source};
+
+    /// A lone creature takes little work under these, and a crowd takes much more.
+    const RULES: &str =
+        "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead
+        budget power = 9 once
+        action turn {
+          rule wins: when ours > theirs and power >= 1 then hit, spend 1 from power
+          otherwise unaffected
+        }";
+
+    /// Which cells have odds, and the fuel that they took, with some threads' work in each slice.
+    fn worked_out(groups: &[&str], fuel: u64, threads: usize) -> (Vec<bool>, u64) {
+        let entrants = Entrants { settings: &[], loader: &NoFiles };
+        let contenders = entrants.side_by_side(&[Source::new("rules", RULES)], true).unwrap();
+        let groups: Vec<String> = groups.iter().map(ToString::to_string).collect();
+        let opponents = Opponents { levels: Some("1".into()), ..Opponents::default() };
+        let meetings = opponents.read(&contenders, Vec::new(), &groups, &[]).unwrap();
+        let matchup = Matchup::new(contenders, meetings, &Request::default(), None).unwrap();
+        let mut workload = Workload::new(matchup.size(), Fuel::new(fuel));
+        loop {
+            (0..threads).for_each(|_| workload.work(&matchup));
+            if let Some(cells) = workload.settle() {
+                return (cells.iter().map(Result::is_ok).collect(), workload.fuel.used());
+            }
+        }
+    }
+
+    const LIGHT: &str = "1 x 1 HD";
+    const HEAVY: &str = "60 x 1 HD";
+
+    #[test]
+    fn a_heavy_cell_gets_the_work_that_light_ones_leave() {
+        let cost = |group| worked_out(&[group], u64::MAX, 1).1;
+        let fuel = 4 * cost(LIGHT) + cost(HEAVY) * 5 / 4;
+        assert!(cost(HEAVY) > fuel / 3);
+        assert_eq!(worked_out(&[HEAVY, LIGHT, LIGHT, LIGHT, LIGHT], fuel, 1).0, [true; 5]);
+    }
+
+    #[test]
+    fn the_fuel_runs_out_at_the_same_cells_on_any_number_of_threads() {
+        let fuel = worked_out(&[HEAVY], u64::MAX, 1).1 * 2;
+        let groups = [HEAVY, HEAVY, HEAVY, HEAVY, HEAVY, LIGHT];
+        let alone = worked_out(&groups, fuel, 1);
+        assert!(!alone.0[4] && alone.0[5], "{alone:?}");
+        assert_eq!(worked_out(&groups, fuel, 3), alone);
+    }
+}
