@@ -19,7 +19,7 @@ pub struct Show {
 
 impl Show {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        context.output.result(&context.workspace.show(&self.rules.into())?)
+        context.output.result(&context.workspace.show(&self.rules.into(), None)?)
     }
 }
 

@@ -8,10 +8,12 @@ use crate::base::code::{Code, Explanation};
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::licences::{self, Licence};
 use crate::base::shipped::ShippedKind;
+use crate::base::text::harmless;
 use crate::compile::Ruleset;
 use crate::input::bestiary::listing::Listing;
-use crate::report::document::Document;
+use crate::report::document::{Block, Document, TextLine, Tone};
 use crate::report::reference::{self, Game};
+use crate::report::show::{ShownKind, ShownLine};
 use crate::report::{Detail, Report, bestiary, show};
 
 /// The shipped rule sets.
@@ -26,6 +28,8 @@ pub struct Games {
 pub struct Shown {
     /// That file.
     pub text: String,
+    #[serde(skip)]
+    lines: Vec<TextLine>,
 }
 
 /// The monsters that an encounter can name, with the stats that one rule set reads.
@@ -65,14 +69,30 @@ impl Workspace<'_> {
         Ok(Games { rulesets: rulesets.collect::<Result<_>>()? })
     }
 
-    /// Writes out a rule set as it stands after `extends`.
+    /// Writes out a rule set as it stands after `extends`, or only what has this `name` in it. The
+    /// rules may also be a shipped file of definitions, such as `abilities`.
     ///
     /// # Errors
-    /// Every mistake in it.
-    pub fn show(&self, rules: &Rules) -> Result<Shown> {
-        Ok(Shown {
-            text: crate::report::document::terminal::stripped(&show::text(&self.ruleset(rules)?)),
-        })
+    /// Every mistake in it, or if nothing in it has that name.
+    pub fn show(&self, rules: &Rules, name: Option<&str>) -> Result<Shown> {
+        let ruleset = match ShippedKind::Shared.get(&rules.name) {
+            Some(shared) => Ruleset::new(&shared, &rules.settings, self)?,
+            None => self.ruleset(rules)?,
+        };
+        let shown = match name {
+            Some(name) => show::one(&ruleset, &typed(name))?,
+            None => show::lines(&ruleset),
+        };
+        let line = |line: ShownLine| {
+            let tone = match line.kind {
+                ShownKind::Rules => Tone::Plain,
+                ShownKind::Comment => Tone::Faint,
+                ShownKind::Mark => Tone::Marked,
+            };
+            TextLine::new(tone, harmless(&line.text))
+        };
+        let lines: Vec<TextLine> = shown.into_iter().map(line).collect();
+        Ok(Shown { text: lines.iter().map(|line| line.text() + "\n").collect(), lines })
     }
 
     /// Lists a rule set's monsters, and those in the user's `own` files.
@@ -118,7 +138,7 @@ impl Report for Games {
 
 impl Report for Shown {
     fn document(&self, _: Detail) -> Document {
-        Document::painted(self.text.clone())
+        Document::untitled(vec![Block::Code(self.lines.clone())])
     }
 }
 

@@ -199,7 +199,7 @@ fn a_final_outcome_is_found_by_the_rules_and_not_by_its_name() {
     let json = folder.rebuke("compare light.turn --json").ok().json();
     assert_eq!(json["rulesets"][0]["undead"][2]["name"], "3 HD");
     assert_eq!(json["rulesets"][0]["undead"][2]["lowest"]["final"], 6);
-    folder.rebuke("compare light.turn").ok().says("--measure damage");
+    folder.rebuke("compare light.turn").ok().says("Damage is dealt too");
     let damage = folder.rebuke("compare light.turn --measure damage --hd 9 --levels 2 --json");
     assert_near(&row(&damage.ok().json(), 0, 0, "value")[0], 5.5, "damage");
 }
@@ -285,4 +285,26 @@ fn the_grid_fits_the_terminal_and_colour_adds_no_text() {
     }
     let one_line = "Zombie    85 90 95  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●  ●\n";
     assert!(run("compare ua", 80, false).contains(one_line));
+}
+
+#[test]
+fn an_outcome_that_the_caster_gets_is_shown_and_measured() {
+    let folder = Folder::new();
+    folder.write(
+        "tiring.turn",
+        "outcome fled\noutcome tired { lasts 2 rounds }\nlet strain = 3\nroll check = d20 once\n\
+         action turn {\n rule wins: when check > 10 then fled\n otherwise unaffected\n\
+         afterwards effort: when check <= strain then caster becomes tired\n}",
+    );
+    let grid = "compare tiring.turn --hd 1 --levels 1-2";
+    let json = folder.rebuke(&format!("{grid} --measure tired --json")).ok().json();
+    assert_near(&row(&json, 0, 0, "value")[1], 0.15, "tired");
+    folder.rebuke(&format!("{grid} --measure tired")).ok().says("leaves the caster tired");
+    let changed = folder.rebuke(&format!("{grid} --set strain=5")).ok();
+    changed.says("Caster tired: more likely in 2 cases, by 10 points.");
+
+    let odds = "odds tiring.turn --caster 'level 1' --vs '1 HD' --fractions";
+    folder.rebuke(odds).ok().says("The caster ends tired: 3/20");
+    let json = folder.rebuke(&format!("{odds} --json")).ok().json();
+    assert_eq!(json["caster_outcomes"], json!({"tired": "3/20"}));
 }

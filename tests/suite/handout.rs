@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Folder, files_in};
+use crate::support::{Folder, Ran, files_in};
 
 #[test]
 fn it_has_the_description_the_outcomes_the_cards_and_the_credit() {
@@ -89,4 +89,27 @@ fn a_game_with_no_description_has_its_rules_put_into_words() {
     let rules = "outcome hit\nroll check = d6 once\naction turn {\nrule r: when check > undead.hd then hit\notherwise unaffected\n}";
     let sheet = Folder::new().write("ours.turn", rules).rebuke("handout ours.turn").ok();
     sheet.says("if “check” is more than the creature's Hit Dice, the creature is hit");
+}
+
+#[test]
+fn it_ends_with_the_notices_of_what_went_into_it() {
+    let folder = Folder::new();
+    folder.write("ours.turn", "extends ose");
+    for format in ["markdown", "text", "html"] {
+        let sheet =
+            |rules| folder.rebuke(&format!("handout {rules} --levels 1 --format {format}")).ok();
+        let open_game = sheet("ours.turn").says("1. Definitions").says("END OF LICENSE");
+        assert!(!open_game.stdout.contains("Paizo"));
+        assert!(!sheet("srd51").says("creativecommons").stdout.contains("END OF LICENSE"));
+    }
+}
+
+#[test]
+fn as_text_it_has_headings_and_fits_the_terminal() {
+    let folder = Folder::new();
+    let mut command = folder.command("handout ua --set range=30 --levels 1 --format text");
+    command.env("COLUMNS", "70");
+    let sheet = Ran::of(&mut command, "").ok().stdout;
+    assert!(sheet.contains("\nWhat this house rule changes\n- “Range” is 30"), "{sheet}");
+    assert!(sheet.lines().all(|line| line.chars().count() <= 70), "{sheet}");
 }

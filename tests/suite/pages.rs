@@ -1,5 +1,11 @@
 //! Pages, pictures, Markdown and CSV: what they hold, and that users' names stay text in them.
 
+use rebuke::{
+    Block, CompareRequest, Detail, Document, Format, GridSubject, NoFiles, Odds, OddsRequest,
+    Report, RunRequest, Terminal, Workspace,
+};
+use serde_json::{Value as Json, json};
+
 use crate::support::{Folder, Ran, project};
 
 /// The command that makes the picture in the README.
@@ -18,7 +24,8 @@ fn the_committed_chart_is_what_its_command_makes() {
 #[track_caller]
 fn assert_sound(markup: &str) {
     let known = "html head meta title style body main h1 h2 p ul li b div figure figcaption table tr \
-                 th td mark svg g rect text polyline circle";
+                 th td mark svg g rect text polyline circle footer details \
+                 summary small strong pre i";
     let mut open = Vec::new();
     for tag in markup.split('<').skip(1).map(|rest| rest.split_once('>').unwrap().0) {
         let name = tag.trim_start_matches('/').split(' ').next().unwrap();
@@ -140,6 +147,7 @@ fn names_stay_text_in_pages_and_pictures() {
 #[test]
 fn names_stay_text_in_markdown() {
     for text in printed("markdown", &[COMPARE, HANDOUT]) {
+        let text = text.replace("<sub>", "").replace("</sub>", "");
         assert!(text.contains(
             r"=cmd() &lt;script&gt;alert(1)&lt;/script&gt; \| \*a\* \[b\](c) \{\{d\}\} &amp;"
         ));
@@ -170,4 +178,93 @@ fn names_cannot_command_a_terminal() {
             .ok()
             .stdout;
     assert!(coloured.contains("\u{fffd}[31m") && !coloured.contains("\x1b[31m"), "{coloured}");
+}
+
+fn compared(workspace: &Workspace, request: Json) -> Document {
+    let request: CompareRequest = serde_json::from_value(request).unwrap();
+    workspace.compare(&request).unwrap().finish().unwrap().document(Detail::Page)
+}
+
+#[test]
+fn every_square_opens_as_odds_with_its_own_figure() {
+    let mut workspace = Workspace::new(&NoFiles);
+    let crypt = "caster = { name = \"Old Jana\", level = 1, wisdom = 9, charisma = 18 }\n\
+                 undead = [{ kind = \"zombie\", count = 9 }]";
+    workspace.hold(rebuke::Source::new("crypt.toml", crypt));
+    let everyone = json!({"levels": "2,4", "undead": ["wight \"Grey\""], "hd": "1/2,3"});
+    let resistant = json!({"levels": "3", "caster": "cha 8", "with": "turn resistance 1"});
+    let groups = ["3 ghouls at 10, 2 x 3 HD at 20 cha 9"];
+    let mut opened = 0;
+    for mut request in [
+        json!({"rules": ["ua", "ose"], "opponents": everyone, "encounters": ["crypt.toml"]}),
+        json!({"rules": ["ua"], "settings": ["dc=original-2"], "opponents": resistant, "groups": groups}),
+        json!({"rules": ["ua"], "vary": "dc=9,14", "opponents": everyone, "attempt": {"choices": ["press=hold"]}}),
+    ] {
+        request["measure"] = "creatures".into();
+        for block in compared(&workspace, request).blocks {
+            let Block::Grids { grids, .. } = block else { continue };
+            for grid in grids.iter().filter(|grid| matches!(grid.subject, GridSubject::Amounts)) {
+                for (down, row) in grid.rows.iter().enumerate() {
+                    for (across, square) in row.squares.iter().enumerate() {
+                        let case = grid.case_at(down, across).unwrap();
+                        let request = OddsRequest::from(case.clone());
+                        let odds = workspace.odds(&request).unwrap().finish().unwrap().odds;
+                        let shown: f64 = square.full.parse().unwrap();
+                        let mean = Odds::mean(&odds.affected).to_f64();
+                        assert!((mean - shown).abs() < 0.006, "{case:?}: {mean}, not {shown}");
+                        workspace.run(&RunRequest::from(case)).unwrap();
+                        opened += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert_eq!(opened, 16 + 2 + 12);
+}
+
+#[test]
+fn one_grid_or_chart_can_be_written_alone() {
+    let opponents = json!({"levels": "1-2", "undead": ["ghoul, wight"]});
+    let request = json!({"rules": ["ua"], "settings": ["dc=original-2"], "opponents": opponents});
+    let document = compared(&Workspace::new(&NoFiles), request);
+    let json = serde_json::to_value(&document).unwrap();
+    let blocks = json["blocks"].as_array().unwrap();
+    let first = |kind: &str| blocks.iter().position(|block| block["type"] == kind).unwrap();
+    assert_eq!(blocks[first("grids")]["grids"][0]["subject"]["type"], "difference");
+
+    let change = document.excerpt(first("grids"), 0).unwrap();
+    assert_eq!(change.write(Format::Csv), "Level,1,2\nGhoul,·,+10\nWight,·,+10\n");
+    assert!(change.write(Format::Markdown).contains("| Ghoul |   · | +10 |"));
+    let grid = change.write(Format::Svg);
+    let chart = document.excerpt(first("charts"), 1).unwrap().write(Format::Svg);
+    for picture in [&grid, &chart] {
+        assert_sound(picture);
+        assert!(picture.contains("before and after"));
+    }
+    assert!(grid.contains("+ easier") && chart.contains("Wight") && !chart.contains("Ghoul"));
+    assert_eq!(document.excerpt(first("table"), 0).unwrap().write(Format::Svg), "");
+    assert!(document.excerpt(first("grids"), 1).is_none());
+}
+
+#[test]
+fn an_attempt_keeps_its_result_apart_from_its_working_in_every_format() {
+    let sides = json!({"casters": ["level 3, cha 12"], "undead": ["ghoul \"<b>\""]});
+    let request =
+        json!({"rules": {"name": "ua"}, "sides": sides, "attempt": {"rolls": ["check=12"]}});
+    let request: RunRequest = serde_json::from_value(request).unwrap();
+    let result = Workspace::new(&NoFiles).run(&request).unwrap();
+    let [Block::Working(steps), Block::Lines(lines)] = &result.document(Detail::Text).blocks[..]
+    else {
+        panic!("there should be the working, and then the result");
+    };
+    assert_eq!(lines[0].text(), "Result: 1 frozen");
+    assert!(steps[0].summary.text().ends_with(": frozen") && !steps[0].lines.is_empty());
+    assert_sound(&result.write(Format::Html));
+    for format in [Format::Html, Format::Markdown, Format::Terminal(Terminal::PLAIN)] {
+        let text = result.write(format);
+        assert!(
+            text.contains("Result:") && text.contains("15") && !text.contains('\x1b'),
+            "{text}"
+        );
+    }
 }

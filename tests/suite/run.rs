@@ -180,7 +180,9 @@ fn a_name_cannot_command_the_terminal() {
     folder.write("e.toml", "[caster]\nname = \"\\u001b]0;x\\u0007\"\nlevel = 3\ncharisma = 12\n[[undead]]\nname = \"\\u001b[2J\\r\"\nhd = 2\ncharisma = 9");
     for arguments in ["run ua e.toml", "odds ua e.toml", "play ua e.toml", "run onn e.toml"] {
         let ran = Ran::of(folder.command(arguments).env("CLICOLOR_FORCE", "1"), "turn\nstatus\n");
+        let ran = ran.ok();
         let printed = ran.stdout + &ran.stderr;
+        assert!(printed.contains("\u{fffd}[2J"), "{printed:?}");
         assert!(
             !["\x1b[2J", "\x1b]", "\x07", "\r"].iter().any(|code| printed.contains(code)),
             "{printed:?}"
@@ -234,4 +236,24 @@ fn an_encounter_stops_at_100_casters() {
     };
     run(100).ok();
     run(101).fails_with("too-large").says("100 casters");
+}
+
+#[test]
+fn creatures_that_were_already_gone_are_said_to_be() {
+    let folder = Folder::new();
+    for count in [2, 200] {
+        let first = format!("run ose --caster 'level 11' --vs '{count} skeletons' --seed 1");
+        let destroyed = folder.rebuke(&format!("{first} --save after.toml --json")).ok().outcomes();
+        let gone = destroyed.iter().filter(|outcome| *outcome == "destroyed").count();
+        let said = format!("{gone} already destroyed");
+        for command in ["run ose after.toml --seed 1", "odds ose after.toml"] {
+            folder.rebuke(command).ok().says(&said);
+            let json = folder.rebuke(&format!("{command} --json")).ok().json();
+            assert_eq!(json["undead"][0]["already"], "destroyed");
+        }
+    }
+    let played = folder
+        .piping("play ose --caster 'level 11' --vs '2 skeletons' --seed 1", "turn\nturn\nodds\n");
+    let played = played.ok().says("Result: 2 already destroyed").says("(already destroyed) - ");
+    assert!(!played.stdout.contains("2 unaffected"));
 }

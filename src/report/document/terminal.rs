@@ -4,7 +4,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, shortened};
-use crate::base::text::{align, harmless};
+use crate::base::text::harmless;
 use crate::report::Terminal;
 
 const PLAIN: Style = Style::new();
@@ -18,6 +18,8 @@ const FALLS: [u8; 5] = [230, 223, 215, 130, 88];
 const CERTAIN: &str = "●";
 /// Sentences wrap here even in a wider terminal.
 const MEASURE: usize = 100;
+/// The least width that a column of words is wrapped to.
+const NARROWEST: usize = 24;
 /// The width of the longest bar.
 const BAR: f64 = 20.0;
 
@@ -133,19 +135,22 @@ impl Terminal {
             // A figure is never cut short, however long a fraction it is.
             let most = if can_split && at == 0 { self.width / 2 } else { usize::MAX };
             let texts = texts.map(|text| shortened(text, most)).collect();
-            columns.push(TextColumn { texts, on_right: column.is_figures || has_bars });
+            columns.push(TextColumn::new(texts, column.is_figures || has_bars));
             if cells().any(|cell| cell.bar.is_some()) {
                 let bars = cells().map(|cell| bar(cell.bar.unwrap_or(0.0)));
                 let texts = [String::new()].into_iter().chain(bars).collect();
-                columns.push(TextColumn { texts, on_right: false });
+                columns.push(TextColumn::new(texts, false));
             }
+        }
+        if !table.has_figures() {
+            wrap_to_fit(&mut columns, self.width);
         }
         let Some((names, rest)) = columns.split_first() else { return String::new() };
         let mut parts = Vec::new();
         let mut together = vec![names];
         for column in rest {
-            let used: usize = together.iter().map(|column| column.width() + 2).sum();
-            if can_split && together.len() > 1 && used + column.width() > self.width {
+            let used: usize = together.iter().map(|column| column.width + 2).sum();
+            if can_split && together.len() > 1 && used + column.width > self.width {
                 parts.push(self.side_by_side(&together));
                 together.truncate(1);
             }
@@ -156,12 +161,15 @@ impl Terminal {
     }
 
     fn side_by_side(self, columns: &[&TextColumn]) -> String {
-        let row = |at: usize| columns.iter().map(|column| column.texts[at].clone()).collect();
-        let rows: Vec<Vec<String>> = (0..columns[0].texts.len()).map(row).collect();
         let mut out = String::new();
-        for (at, row) in align(&rows, |column| columns[column].on_right).iter().enumerate() {
-            out += &self.paint(if at == 0 { STRONG } else { PLAIN }, row.join("  ").trim_end());
-            out.push('\n');
+        for row in 0..columns[0].texts.len() {
+            let height = columns.iter().map(|column| column.texts[row].lines().count());
+            for line in 0..height.fold(1, usize::max) {
+                let cells = columns.iter().map(|column| column.padded(row, line));
+                let text = cells.collect::<Vec<_>>().join("  ");
+                out += &self.paint(if row == 0 { STRONG } else { PLAIN }, text.trim_end());
+                out.push('\n');
+            }
         }
         out
     }
@@ -209,12 +217,35 @@ impl Terminal {
 /// A table's column as it is printed, from its heading down.
 struct TextColumn {
     texts: Vec<String>,
+    width: usize,
     on_right: bool,
 }
 
 impl TextColumn {
-    fn width(&self) -> usize {
-        self.texts.iter().map(|text| text.width()).max().unwrap_or(0)
+    fn new(texts: Vec<String>, on_right: bool) -> Self {
+        let width = texts.iter().map(|text| text.width()).max().unwrap_or(0);
+        Self { texts, width, on_right }
+    }
+
+    /// One line of one cell.
+    fn padded(&self, row: usize, line: usize) -> String {
+        let text = self.texts[row].lines().nth(line).unwrap_or("");
+        if self.on_right {
+            padded(text, self.width)
+        } else {
+            text.to_owned() + &padded("", self.width.saturating_sub(text.width()))
+        }
+    }
+}
+
+/// Wraps the widest columns of words until they all fit, or until none is worth narrowing.
+fn wrap_to_fit(columns: &mut [TextColumn], width: usize) {
+    let fits =
+        |most: usize| columns.iter().map(|it| it.width.min(most) + 2).sum::<usize>() <= width + 2;
+    let most = (NARROWEST..=width).rev().find(|&most| fits(most)).unwrap_or(NARROWEST);
+    for column in columns.iter_mut().filter(|column| column.width > most) {
+        column.width = most;
+        column.texts.iter_mut().for_each(|text| *text = textwrap::fill(text, most));
     }
 }
 

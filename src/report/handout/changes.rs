@@ -1,6 +1,6 @@
 //! What a house rule changes, statement by statement, in sentences.
 
-use super::words::{Words, plain};
+use super::narrator::{Narrator, plain};
 use crate::base::source::Span;
 use crate::base::text::{capitalised, list};
 use crate::compile::merged::{History, Merged};
@@ -14,20 +14,20 @@ use crate::syntax::ast::{
 
 /// What `files` change, and then the new names that those sentences use.
 pub fn blocks(ruleset: &Ruleset, merged: &Merged, files: &[&File]) -> Vec<Block> {
-    let words = Words { book: merged, original: "the usual" };
+    let narrator = Narrator { merged, original: "the usual" };
     let mut changes = Vec::new();
     let mut terms = Vec::new();
     for statement in files.iter().flat_map(|file| &file.statements) {
-        let said = single(words, statement).map(|text| noted(&text, &statement.span));
+        let said = single(narrator, statement).map(|text| noted(&text, &statement.span));
         match &statement.kind {
             StatementKind::Action(own) => {
-                changes.extend(action(words, own, statement.changes, ruleset.actions.len() > 1));
+                changes.extend(action(narrator, own, statement.changes, ruleset.actions.len() > 1));
             }
             StatementKind::Definition(_) if !statement.changes => terms.extend(said),
             _ => changes.extend(said),
         }
     }
-    let list = |all: Vec<_>| Block::List(all.into_iter().map(|it| (String::new(), it)).collect());
+    let list = |all: Vec<String>| Block::List(all.into_iter().map(Into::into).collect());
     if terms.is_empty() {
         return vec![list(changes)];
     }
@@ -47,10 +47,10 @@ fn sentence_case(text: &str) -> String {
     }
 }
 
-fn single(words: Words, statement: &Statement) -> Option<String> {
+fn single(narrator: Narrator, statement: &Statement) -> Option<String> {
     let changed = statement.changes;
     Some(match &statement.kind {
-        StatementKind::Definition(item) => definition(words, item),
+        StatementKind::Definition(item) => definition(narrator, item),
         StatementKind::Outcome(item) if changed => {
             format!("being {} works differently: see Outcomes", plain(item.name.word))
         }
@@ -65,11 +65,11 @@ fn single(words: Words, statement: &Statement) -> Option<String> {
             format!("the usual {} {} is gone", plain(removal.name.word), removal.keyword.word)
         }
         StatementKind::Stat(item) => {
-            let name = Words::field(&item.field);
-            let usual = item.default.as_ref().map(|default| words.formula(default));
+            let name = Narrator::field(&item.field);
+            let usual = item.default.as_ref().map(|default| narrator.formula(default));
             match (changed, &item.body, usual) {
                 (true, Some(Body::Formula(options)), _) => {
-                    format!("{name} can be {}", words.formula(options))
+                    format!("{name} can be {}", narrator.formula(options))
                 }
                 (true, _, Some(usual)) => format!("{name} is {usual}, unless it is given"),
                 (true, _, None) => format!("{name} works differently"),
@@ -83,25 +83,26 @@ fn single(words: Words, statement: &Statement) -> Option<String> {
     })
 }
 
-fn definition(words: Words, item: &Definition) -> String {
-    let name = words.name(item.name.word);
-    let mut earlier = words.book.history(item.name.word).unwrap_or(History(Vec::new()));
+fn definition(narrator: Narrator, item: &Definition) -> String {
+    let name = narrator.name(item.name.word);
+    let mut earlier = narrator.merged.history(item.name.word).unwrap_or(History(Vec::new()));
     earlier.0 = earlier.0.into_iter().take_while(|own| !std::ptr::eq(*own, item)).collect();
     let kind = item.kind.unwrap_or(earlier.kind());
     let before = match earlier.bodies().last() {
-        Some(Body::Formula(formula)) if is_short(formula) => Some(words.formula(formula)),
+        Some(Body::Formula(formula)) if is_short(formula) => Some(narrator.formula(formula)),
         _ => None,
     };
-    let words = Words { original: before.as_deref().unwrap_or(words.original), ..words };
+    let narrator =
+        Narrator { original: before.as_deref().unwrap_or(narrator.original), ..narrator };
     let mut parts = Vec::new();
     parts.extend(item.body.as_ref().map(|body| match body {
         Body::Formula(options) if kind == DefinitionKind::Choice => {
-            format!("is your choice of {}", words.formula(options))
+            format!("is your choice of {}", narrator.formula(options))
         }
-        Body::Formula(formula) => shifted(words, formula).unwrap_or_else(|| {
+        Body::Formula(formula) => shifted(narrator, formula).unwrap_or_else(|| {
             let verb = if is_test(formula) { "means that" } else { "is" };
             let verb = if kind == DefinitionKind::Roll { "is rolled as" } else { verb };
-            let said = format!("{verb} {}", words.formula(formula));
+            let said = format!("{verb} {}", narrator.formula(formula));
             match before.as_ref().filter(|_| originals(formula).is_empty()) {
                 Some(old) => format!("{said}, instead of {old}"),
                 None => said,
@@ -114,7 +115,8 @@ fn definition(words: Words, item: &Definition) -> String {
         Scope::EachUndead => "is settled for each creature".to_owned(),
         Scope::EachValue(field) => format!("is settled once for each {}", plain(field.member.word)),
     }));
-    parts.extend(item.default.iter().map(|usual| format!("is usually {}", words.formula(usual))));
+    parts
+        .extend(item.default.iter().map(|usual| format!("is usually {}", narrator.formula(usual))));
     let inputs = item
         .parameters
         .as_ref()
@@ -137,7 +139,7 @@ fn is_test(formula: &Formula) -> bool {
 }
 
 /// `original - 2` as `is lower by 2`.
-fn shifted(words: Words, formula: &Formula) -> Option<String> {
+fn shifted(narrator: Narrator, formula: &Formula) -> Option<String> {
     let FormulaKind::Binary(operator, left, right) = &*formula.kind else { return None };
     let way = match operator {
         Operator::Add => "higher",
@@ -145,10 +147,10 @@ fn shifted(words: Words, formula: &Formula) -> Option<String> {
         _ => return None,
     };
     let is_original = matches!(&*left.kind, FormulaKind::Name(name) if name.word == "original");
-    is_original.then(|| format!("is {way} by {}", words.term(right)))
+    is_original.then(|| format!("is {way} by {}", narrator.term(right)))
 }
 
-fn action(words: Words, action: &Action, is_change: bool, has_others: bool) -> Vec<String> {
+fn action(narrator: Narrator, action: &Action, is_change: bool, has_others: bool) -> Vec<String> {
     let name = plain(action.name.word);
     let mut sentences = Vec::new();
     let mut when = if has_others { format!("when you {name}, ") } else { String::new() };
@@ -159,41 +161,45 @@ fn action(words: Words, action: &Action, is_change: bool, has_others: bool) -> V
         when = format!("in {name}, ");
     }
     for own in &action.items {
-        sentences.push(noted(&format!("{when}{}", item(words, own)), &own.span));
+        sentences.push(noted(&format!("{when}{}", item(narrator, own)), &own.span));
     }
     sentences
 }
 
-fn item(words: Words, item: &Item) -> String {
-    let words = Words { original: "the usual condition holds", ..words };
+fn item(narrator: Narrator, item: &Item) -> String {
+    let narrator = Narrator { original: "the usual condition holds", ..narrator };
     match &item.kind {
-        ItemKind::Targets(test) => format!("a creature is tried only if {}", words.formula(test)),
+        ItemKind::Targets(test) => {
+            format!("a creature is tried only if {}", narrator.formula(test))
+        }
         ItemKind::Order(keys) => {
             let keys = keys.iter().map(|(key, is_descending)| {
                 let first = if *is_descending { "highest" } else { "lowest" };
-                format!("{} ({first} first)", words.formula(key))
+                format!("{} ({first} first)", narrator.formula(key))
             });
             format!("creatures are tried in order of {}", keys.collect::<Vec<_>>().join(", then "))
         }
         ItemKind::Otherwise(verdict) => {
-            format!("if no other rule applies, {}", words.verdict(verdict))
+            format!("if no other rule applies, {}", narrator.verdict(verdict))
         }
         ItemKind::Remove(removal) => {
             format!("the “{}” rule no longer applies", plain(removal.name.word))
         }
-        ItemKind::Definition(own) => definition(Words { original: "the usual", ..words }, own),
+        ItemKind::Definition(own) => {
+            definition(Narrator { original: "the usual", ..narrator }, own)
+        }
         ItemKind::Step(step) => {
             let said = match &step.kind {
                 StepKind::Require { condition, refusal } => {
-                    let condition = words.formula(condition);
+                    let condition = narrator.formula(condition);
                     format!("you can try only if {condition} (otherwise {refusal})")
                 }
                 StepKind::Rule { when, verdict } => {
-                    format!("if {}, {}", words.formula(when), words.verdict(verdict))
+                    format!("if {}, {}", narrator.formula(when), narrator.verdict(verdict))
                 }
                 StepKind::Afterwards { when, effects } => {
-                    let test = when.as_ref().map(|when| format!("if {}, ", words.formula(when)));
-                    format!("afterwards, {}{}", test.unwrap_or_default(), words.effects(effects))
+                    let test = when.as_ref().map(|when| format!("if {}, ", narrator.formula(when)));
+                    format!("afterwards, {}{}", test.unwrap_or_default(), narrator.effects(effects))
                 }
             };
             let place = step.place.as_ref().map_or(String::new(), |place| {

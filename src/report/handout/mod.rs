@@ -2,11 +2,11 @@
 
 mod cards;
 mod changes;
+mod narrator;
 mod tables;
-mod words;
 
+use narrator::{Narrator, plain};
 use serde_json::{Value as Json, json};
-use words::{Words, plain};
 
 use super::compare::verdict::verdict;
 use super::document::{Block, Document, Point, Table, markdown};
@@ -26,7 +26,7 @@ use crate::syntax::ast::{Clause, Duration, File, StatementKind};
 pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     let (own, parent) = comparison.matchup.contenders.split_last().expect("there is a rule set");
     let (ruleset, parent) = (&own.ruleset, parent.first().map(|parent| &parent.ruleset));
-    let book = Merged::new(&ruleset.files, &mut Problems::default());
+    let merged = Merged::new(&ruleset.files, &mut Problems::default());
     let is_new = |file: &&File| {
         parent.is_some_and(|parent| {
             parent.files.iter().all(|old| old.source.text() != file.source.text())
@@ -37,7 +37,7 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     if parent.is_some() {
         blocks.extend(abouts(&new));
         blocks.push(Block::Heading("What this house rule changes".to_owned()));
-        blocks.extend(changes::blocks(ruleset, &book, &new));
+        blocks.extend(changes::blocks(ruleset, &merged, &new));
         blocks.extend(effect(comparison));
         blocks.push(Block::Heading("The rules that it builds on".to_owned()));
     }
@@ -45,11 +45,11 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     if described.is_empty() {
         // With no words from the author, the rules must speak for themselves.
         let own: Vec<&File> = old.into_iter().filter(|file| file.source.path().is_some()).collect();
-        blocks.extend(changes::blocks(ruleset, &book, &own));
+        blocks.extend(changes::blocks(ruleset, &merged, &own));
     }
     blocks.extend(described);
     blocks.extend(actions(ruleset));
-    blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &book)]);
+    blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &merged)]);
     let tables = tables::blocks(ruleset, &new);
     if !tables.is_empty() {
         blocks.push(Block::Heading("Tables".to_owned()));
@@ -115,7 +115,7 @@ fn actions(ruleset: &Ruleset) -> Option<Block> {
     (!items.is_empty()).then_some(Block::List(items))
 }
 
-fn outcomes(ruleset: &Ruleset, book: &Merged) -> Block {
+fn outcomes(ruleset: &Ruleset, merged: &Merged) -> Block {
     let row = |outcome: &Outcome| {
         let mut effect = Vec::new();
         if !outcome.description.is_empty() {
@@ -129,7 +129,7 @@ fn outcomes(ruleset: &Ruleset, book: &Merged) -> Block {
             effect.push("Is out of the fight.".to_owned());
         }
         let effect = effect.join(" ");
-        [capitalised(&plain(outcome.name)), effect, lasts(ruleset, book, outcome)]
+        [capitalised(&plain(outcome.name)), effect, lasts(ruleset, merged, outcome)]
     };
     let rows = ruleset.outcomes[UNAFFECTED + 1..].iter().map(row);
     Block::Table(Table::of_prose(["Outcome", "Effect", "Lasts"], rows))
@@ -144,10 +144,10 @@ fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Value> {
     }
 }
 
-fn lasts(ruleset: &Ruleset, book: &Merged, outcome: &Outcome) -> String {
-    let words = Words { book, original: "the usual" };
+fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
+    let narrator = Narrator { merged, original: "the usual" };
     let clauses = || {
-        let versions = book.outcomes.get(&outcome.name).into_iter().flatten().rev();
+        let versions = merged.outcomes.get(&outcome.name).into_iter().flatten().rev();
         versions.flat_map(|version| &version.item.clauses).map(|clause| &clause.0)
     };
     let time = match outcome.lasts {
@@ -174,7 +174,7 @@ fn lasts(ruleset: &Ruleset, book: &Merged, outcome: &Outcome) -> String {
             _ => None,
         });
         plain(*event)
-            + &test.map(|test| format!(" (if {})", words.formula(test))).unwrap_or_default()
+            + &test.map(|test| format!(" (if {})", narrator.formula(test))).unwrap_or_default()
     });
     if outcome.broken_by.is_empty() {
         time

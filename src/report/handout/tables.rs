@@ -1,6 +1,6 @@
 //! The rule set's tables, as they were printed.
 
-use super::words::plain;
+use super::narrator::plain;
 use crate::base::source::Span;
 use crate::base::text::capitalised;
 use crate::compile::Ruleset;

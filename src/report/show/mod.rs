@@ -10,7 +10,6 @@ use std::sync::Arc;
 
 use formulas::FormulaWriter;
 
-use super::style::{MARKED, PLAIN, paint};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::shipped::{SHIPPED, ShippedKind};
@@ -77,12 +76,6 @@ pub fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
         return Err(problem.suggest(name, names().map(|(word, _)| word)).into());
     }
     Ok(listing.lines)
-}
-
-// SHIM: the command line should paint `lines` itself.
-pub fn text(ruleset: &Ruleset) -> String {
-    let style = |line: &ShownLine| if line.kind == ShownKind::Mark { MARKED } else { PLAIN };
-    lines(ruleset).iter().map(|line| paint(style(line), &line.text) + "\n").collect()
 }
 
 /// The bare name of a shipped file.

@@ -13,9 +13,10 @@ pub fn plain(word: Word) -> String {
     if word == "hd" { "Hit Dice".to_owned() } else { word.as_str().replace('_', " ") }
 }
 
+/// Puts the parts of one rule set into words.
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
-    pub book: &'a Merged<'a>,
+pub struct Narrator<'a> {
+    pub merged: &'a Merged<'a>,
     /// What to say for `original`.
     pub original: &'a str,
 }
@@ -51,14 +52,14 @@ fn sign(operator: Operator) -> &'static str {
     }
 }
 
-impl<'a> Words<'a> {
+impl<'a> Narrator<'a> {
     fn is_defined(self, word: Word) -> bool {
-        self.book.definitions.contains_key(&word)
+        self.merged.definitions.contains_key(&word)
     }
 
     /// A definition by its card's label, if it has one.
     pub fn name(self, word: Word) -> String {
-        match self.book.cards.get(&word) {
+        match self.merged.cards.get(&word) {
             _ if word == "original" => self.original.to_owned(),
             Some((_, label)) => format!("the {label}"),
             None if self.is_defined(word) => format!("“{}”", plain(word)),
@@ -91,7 +92,7 @@ impl<'a> Words<'a> {
         'a: 'f,
     {
         let FormulaKind::Name(name) = &*formula.kind else { return formula };
-        let versions = self.book.definitions.get(&name.word).into_iter().flatten();
+        let versions = self.merged.definitions.get(&name.word).into_iter().flatten();
         match versions.filter_map(|version| version.item.body.as_ref()).next_back() {
             Some(Body::Formula(body)) => body,
             _ => formula,
@@ -105,7 +106,7 @@ impl<'a> Words<'a> {
 
     fn within(self, formula: &Formula, least: u8) -> String {
         let words = self.formula(formula);
-        if grip(formula) < least { format!("({words})") } else { words }
+        if grip(formula) < least { format!("({words})") } else { narrator }
     }
 
     pub fn formula(self, formula: &Formula) -> String {
