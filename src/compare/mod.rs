@@ -19,7 +19,7 @@ use foes::Foe;
 use indexmap::IndexSet;
 pub use opponents::Opponents;
 use opponents::{Meetings, Premises};
-pub use workload::{SLICE_WORK, Workload};
+pub use workload::{CellTask, SLICE_WORK, Workload};
 
 use crate::base::code::Code;
 use crate::base::diagnostic::{self, Diagnostic, Result, Severity};

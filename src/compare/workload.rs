@@ -38,12 +38,17 @@ self_cell!(
     }
 );
 
-/// One try at a cell.
-struct CellTask {
+/// A try at a cell that is under way. It cannot move to another thread.
+pub struct CellTask {
     index: usize,
     odds: Option<CellOdds>,
     used: u64,
-    /// What it came to. It ends without this if it needs more than its share.
+}
+
+/// A try at a cell that has ended.
+struct CellBill {
+    used: u64,
+    /// There is none if it needed more than its share.
     cell: Option<Cell>,
 }
 
@@ -54,8 +59,8 @@ pub struct Workload {
     share: u64,
     /// The cells of this round that are not paid for, in order.
     unpaid: VecDeque<usize>,
-    waiting: Mutex<VecDeque<CellTask>>,
-    ended: Mutex<BTreeMap<usize, CellTask>>,
+    waiting: Mutex<VecDeque<usize>>,
+    ended: Mutex<BTreeMap<usize, CellBill>>,
     cells: Vec<Option<Cell>>,
 }
 
@@ -83,33 +88,39 @@ impl Workload {
 
     fn start_round(&mut self) {
         self.unpaid = self.open().collect();
-        let task = |&index: &usize| CellTask { index, odds: None, used: 0, cell: None };
-        self.waiting = Mutex::new(self.unpaid.iter().map(task).collect());
+        self.waiting = Mutex::new(self.unpaid.clone());
     }
 
-    /// One thread's part of a slice.
-    pub fn work(&self, matchup: &Matchup) {
+    /// One thread's part of a slice. It gives back any cell that it stopped in the middle of.
+    pub fn work(&self, matchup: &Matchup) -> Option<CellTask> {
         let mut done = 0;
         while done < SLICE_WORK {
-            let Some(mut task) = locked(&self.waiting).pop_front() else { return };
-            let before = task.used;
-            task.cell = task.advance(matchup, self.share).transpose();
-            done += (task.used - before).max(PER_CELL);
-            if task.cell.is_none() && task.used < self.share {
-                locked(&self.waiting).push_front(task);
-            } else {
-                task.odds = None;
-                locked(&self.ended).insert(task.index, task);
+            let index = locked(&self.waiting).pop_front()?;
+            let mut task = CellTask { index, odds: None, used: PER_CELL };
+            if !self.go_on(matchup, &mut task) {
+                return Some(task);
             }
+            done += task.used;
         }
+        None
+    }
+
+    /// Does up to a slice of work on one cell, and says whether that was the end of it.
+    pub fn go_on(&self, matchup: &Matchup, task: &mut CellTask) -> bool {
+        let cell = task.advance(matchup, self.share).transpose();
+        let has_ended = cell.is_some() || task.used >= self.share;
+        if has_ended {
+            locked(&self.ended).insert(task.index, CellBill { used: task.used, cell });
+        }
+        has_ended
     }
 
     /// Pays for a slice. It gives every cell once there is no more to do, or no fuel to do it.
     pub fn settle(&mut self) -> Option<Vec<Cell>> {
         while let Some(&index) = self.unpaid.front().filter(|_| !self.fuel.is_empty()) {
-            let task = locked(&self.ended).remove(&index)?;
-            self.fuel.burn(task.used).ok();
-            self.cells[index] = task.cell;
+            let bill = locked(&self.ended).remove(&index)?;
+            self.fuel.burn(bill.used).ok();
+            self.cells[index] = bill.cell;
             self.unpaid.pop_front();
         }
         let share = self.fuel.left().checked_div(self.open().count() as u64);
@@ -191,8 +202,12 @@ mod tests {
         let meetings = opponents.read(&contenders, Vec::new(), &groups, &[]).unwrap();
         let matchup = Matchup::new(contenders, meetings, &Request::default(), None).unwrap();
         let mut workload = Workload::new(matchup.size(), Fuel::new(fuel));
+        let mut paused = Vec::new();
         loop {
-            (0..threads).for_each(|_| workload.work(&matchup));
+            paused.retain_mut(|task| !workload.go_on(&matchup, task));
+            for _ in paused.len()..threads {
+                paused.extend(workload.work(&matchup));
+            }
             if let Some(cells) = workload.settle() {
                 return (cells.iter().map(Result::is_ok).collect(), workload.fuel.used());
             }

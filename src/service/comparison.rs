@@ -13,7 +13,7 @@ use crate::base::source::Span;
 pub use crate::compare::Opponents;
 use crate::compare::cards::{self, Card};
 use crate::compare::contenders::Entrants;
-use crate::compare::{self, Comparison, Matchup, Measure, Workload};
+use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload};
 use crate::engine::answers::Request;
 use crate::input::roster::Roster;
 use crate::report::compare::{data, document};
@@ -152,12 +152,14 @@ struct Cells<F> {
     /// The matchup, and what to make of its cells. Both go into the result.
     asked: Option<(Matchup, F)>,
     workload: Workload,
+    /// The cell that the caller's own thread is in the middle of.
+    paused: Option<CellTask>,
 }
 
 impl<T, F: FnOnce(Comparison) -> T + 'static> Cells<F> {
     fn job(matchup: Matchup, conclude: F) -> Job<T> {
         let workload = Workload::new(matchup.size(), Fuel::new(limits::GRID_WORK));
-        Job::new(Self { asked: Some((matchup, conclude)), workload })
+        Job::new(Self { asked: Some((matchup, conclude)), workload, paused: None })
     }
 }
 
@@ -167,7 +169,19 @@ impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<T>> {
         let (matchup, conclude) = self.asked.take().expect("a job ends with its result");
         let workload = &self.workload;
-        threads.run(&|| workload.work(&matchup));
+        if let Some(task) = &mut self.paused {
+            if workload.go_on(&matchup, task) {
+                self.paused = None;
+            }
+        } else if threads.count() == 1 {
+            self.paused = workload.work(&matchup);
+        } else {
+            // A borrowed thread cannot keep a cell for the next slice, so it sees it through.
+            threads.run(&|| {
+                let Some(mut task) = workload.work(&matchup) else { return };
+                while !workload.go_on(&matchup, &mut task) {}
+            });
+        }
         let Some(cells) = self.workload.settle() else {
             self.asked = Some((matchup, conclude));
             return Ok(None);

@@ -1,8 +1,8 @@
 //! Pages, pictures, Markdown and CSV: what they hold, and that users' names stay text in them.
 
 use rebuke::{
-    Block, CompareRequest, Detail, Document, Format, GridSubject, NoFiles, Odds, OddsRequest,
-    Report, RunRequest, Terminal, Workspace,
+    Block, CompareRequest, Detail, Document, Format, GridSubject, Odds, OddsRequest, Report,
+    RunRequest, Terminal, Workspace,
 };
 use serde_json::{Value as Json, json};
 
@@ -187,10 +187,10 @@ fn compared(workspace: &Workspace, request: Json) -> Document {
 
 #[test]
 fn every_square_opens_as_odds_with_its_own_figure() {
-    let mut workspace = Workspace::new(&NoFiles);
+    let mut workspace = Workspace::new();
     let crypt = "caster = { name = \"Old Jana\", level = 1, wisdom = 9, charisma = 18 }\n\
                  undead = [{ kind = \"zombie\", count = 9 }]";
-    workspace.hold(rebuke::Source::new("crypt.toml", crypt));
+    workspace.put("crypt.toml", crypt);
     let everyone = json!({"levels": "2,4", "undead": ["wight \"Grey\""], "hd": "1/2,3"});
     let resistant = json!({"levels": "3", "caster": "cha 8", "with": "turn resistance 1"});
     let groups = ["3 ghouls at 10, 2 x 3 HD at 20 cha 9"];
@@ -226,7 +226,7 @@ fn every_square_opens_as_odds_with_its_own_figure() {
 fn one_grid_or_chart_can_be_written_alone() {
     let opponents = json!({"levels": "1-2", "undead": ["ghoul, wight"]});
     let request = json!({"rules": ["ua"], "settings": ["dc=original-2"], "opponents": opponents});
-    let document = compared(&Workspace::new(&NoFiles), request);
+    let document = compared(&Workspace::new(), request);
     let json = serde_json::to_value(&document).unwrap();
     let blocks = json["blocks"].as_array().unwrap();
     let first = |kind: &str| blocks.iter().position(|block| block["type"] == kind).unwrap();
@@ -252,7 +252,7 @@ fn an_attempt_keeps_its_result_apart_from_its_working_in_every_format() {
     let request =
         json!({"rules": {"name": "ua"}, "sides": sides, "attempt": {"rolls": ["check=12"]}});
     let request: RunRequest = serde_json::from_value(request).unwrap();
-    let result = Workspace::new(&NoFiles).run(&request).unwrap();
+    let result = Workspace::new().run(&request).unwrap();
     let [Block::Working(steps), Block::Lines(lines)] = &result.document(Detail::Text).blocks[..]
     else {
         panic!("there should be the working, and then the result");

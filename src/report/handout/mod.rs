@@ -158,7 +158,7 @@ fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
         Some(Duration::Rounds(rounds)) => constant(ruleset, rounds).map_or_else(
             || {
                 let written = clauses().find_map(|clause| match clause {
-                    Clause::Lasts(Duration::Rounds(formula)) => Some(words.spelt_out(formula)),
+                    Clause::Lasts(Duration::Rounds(formula)) => Some(narrator.spelt_out(formula)),
                     _ => None,
                 });
                 format!("Rounds equal to {}", written.unwrap_or_default())

@@ -106,7 +106,7 @@ impl<'a> Narrator<'a> {
 
     fn within(self, formula: &Formula, least: u8) -> String {
         let words = self.formula(formula);
-        if grip(formula) < least { format!("({words})") } else { narrator }
+        if grip(formula) < least { format!("({words})") } else { words }
     }
 
     pub fn formula(self, formula: &Formula) -> String {

@@ -33,7 +33,10 @@ pub fn answer(workspace: &Workspace, call: &Call) -> Result<Progress> {
             fields
         }
         "games" => output.give(&workspace.games()?)?,
-        "show" => output.give(&workspace.show(&call.field("rules")?)?)?,
+        "show" => {
+            let name: Option<String> = call.field("name")?;
+            output.give(&workspace.show(&call.field("rules")?, name.as_deref())?)?
+        }
         "explain" => output.give(&workspace.explain(Some(&call.text("code")?))?)?,
         "licences" => output.give(&workspace.licences())?,
         "bestiary" => {
