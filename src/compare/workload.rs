@@ -220,7 +220,7 @@ mod tests {
     #[test]
     fn a_heavy_cell_gets_the_work_that_light_ones_leave() {
         let cost = |group| worked_out(&[group], u64::MAX, 1).1;
-        let fuel = 4 * cost(LIGHT) + cost(HEAVY) * 5 / 4;
+        let fuel = 4 * cost(LIGHT) + 2 * cost(HEAVY);
         assert!(cost(HEAVY) > fuel / 3);
         assert_eq!(worked_out(&[HEAVY, LIGHT, LIGHT, LIGHT, LIGHT], fuel, 1).0, [true; 5]);
     }

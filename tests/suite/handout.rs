@@ -77,6 +77,8 @@ fn every_shipped_rule_set_has_a_handout_with_no_source_code_in_it() {
     for path in files.iter().filter(|path| !path.parent().unwrap().ends_with("shared")) {
         let sheet =
             Folder::new().rebuke(&format!("handout '{}' --levels 1-4", path.display())).ok().stdout;
+        // The licences' small print names files.
+        let sheet = sheet.split("<sub>").next().unwrap();
         assert!(sheet.contains("## Outcomes"), "{sheet}");
         for code in ["caster.level", "undead.hd", "_", "==", "{"] {
             assert!(!sheet.contains(code), "`{code}` is in:\n{sheet}");

@@ -139,7 +139,7 @@ fn the_working_says_why_a_creature_was_passed_over() {
         .ok()
         .says("Ghoul: not a target: 61 (distance) > 60 (range)")
         .says("Wight: not a target: turned")
-        .says("Zombie: not a target: already destroyed");
+        .says("Zombie: already destroyed");
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn colour_follows_the_terminal() {
 #[test]
 fn a_name_cannot_command_the_terminal() {
     let folder = Folder::new();
-    folder.write("e.toml", "[caster]\nname = \"\\u001b]0;x\\u0007\"\nlevel = 3\ncharisma = 12\n[[undead]]\nname = \"\\u001b[2J\\r\"\nhd = 2\ncharisma = 9");
+    folder.write("e.toml", "[caster]\nname = \"\\u001b]0;x\\u0007\"\nlevel = 3\nwisdom = 12\ncharisma = 12\n[[undead]]\nname = \"\\u001b[2J\\r\"\nhd = 2\ncharisma = 9");
     for arguments in ["run ua e.toml", "odds ua e.toml", "play ua e.toml", "run onn e.toml"] {
         let ran = Ran::of(folder.command(arguments).env("CLICOLOR_FORCE", "1"), "turn\nstatus\n");
         let ran = ran.ok();
