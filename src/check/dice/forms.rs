@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
+use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::value::{Value, Word};
 use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
@@ -18,7 +19,7 @@ use crate::compile::ruleset::OutcomeId;
 use crate::compile::stats::{Domain, Owner, StatId};
 use crate::compile::table::TableId;
 use crate::compile::types::{Reads, Type};
-use crate::engine::eval::Evaluator;
+use crate::engine::evaluator::Evaluator;
 use crate::engine::program::{Node, NodeKind, Term};
 use crate::syntax::ast::Operator;
 
@@ -166,7 +167,8 @@ impl Prover<'_> {
     fn constant(&mut self, expr: ExprId, op: Op, args: &[FormId]) -> Option<FormId> {
         let args =
             args.iter().map(|&arg| self.value(arg).map(Term::Value)).collect::<Option<_>>()?;
-        let mut evaluator = Evaluator { program: &self.program, state: &mut [], fuel: &mut 1 };
+        let mut fuel = Fuel::new(1);
+        let mut evaluator = Evaluator::new(&self.program, &mut [], &mut fuel);
         let value = evaluator.node(0, &Node { expr, kind: NodeKind::Apply(op), args }).ok()?;
         Some(self.add(Shape::Known(value), &[]))
     }

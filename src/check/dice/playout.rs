@@ -5,19 +5,18 @@ use std::collections::BTreeMap;
 use crate::base::code::Code;
 use crate::base::diagnostic::Problems;
 use crate::base::dice::{BadDice, Dice};
+use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
-use crate::engine::driver::{Driver, Forks, Need, Wanted};
-use crate::engine::eval::{Evaluated, Evaluator, Stop, number};
+use crate::engine::evaluator::{Evaluator, Stop};
 use crate::engine::fault::{Fault, FaultKind};
 use crate::engine::plan::Plan;
-use crate::engine::program::Term;
+use crate::engine::search::{Driver, Need, Search, Wanted};
 use crate::engine::simplify::Simplifier;
-use crate::engine::step::Decision;
 
 /// The totals that are tried of the first roll, and of any other.
 const FIRST_TOTALS: i64 = 20;
@@ -30,7 +29,7 @@ pub type AnswersGiven = Vec<(VariableId, Value)>;
 
 /// Tries a spread of answers to each question.
 struct Playout {
-    fuel: u64,
+    fuel: Fuel,
     /// Varies which totals in the middle are tried.
     offset: i64,
 }
@@ -43,84 +42,46 @@ pub fn failure<'a>(
 ) -> (Option<AnswersGiven>, u64) {
     let fuel = simplifier.fuel;
     match Plan::of(simplifier, action) {
-        Ok(mut plan) => {
-            let mut playout = Playout { fuel: plan.simplifier.fuel, offset: 0 };
-            (playout.play(&mut plan, site), fuel - playout.fuel)
+        Ok(plan) => {
+            let mut playout = Playout { fuel: Fuel::new(plan.simplifier.fuel), offset: 0 };
+            (playout.play(&plan, site), fuel - playout.fuel.left())
         }
         Err(Problems(all)) if all.iter().any(|it| it.code == Code::TooMuchWork) => (None, fuel),
         Err(Problems(all)) => (all.iter().any(|it| it.span() == Some(site)).then(Vec::new), 0),
     }
 }
 
-/// Decides the target at `place`, or after the last one the `afterwards` lines.
-fn decide(
-    evaluator: &mut Evaluator,
-    plan: &Plan,
-    place: usize,
-    lasting: &[Vec<Term>],
-) -> Evaluated<Vec<Decision>> {
-    let decisions = match plan.order.get(place) {
-        Some(&(_, kind)) => vec![evaluator.decide(&plan.kinds[kind], &plan.action.rules)?],
-        None => evaluator.afterwards(&plan.afterwards, &plan.action.afterwards)?,
-    };
-    for decision in &decisions {
-        for (index, &term) in lasting[decision.outcome].iter().enumerate() {
-            let value = evaluator.eval(term)?;
-            if let (0, Some(rounds)) = (index, plan.action.lasting[decision.outcome].rounds) {
-                number(value, rounds)?;
-            }
-        }
-    }
-    Ok(decisions)
-}
-
 impl Playout {
-    fn play(&mut self, plan: &mut Plan, site: &Span) -> Option<AnswersGiven> {
+    fn play(&mut self, plan: &Plan, site: &Span) -> Option<AnswersGiven> {
+        let program = &plan.simplifier.program;
         // The states that the creatures so far can leave, each with one way to come to it.
-        let mut states = BTreeMap::from([(Vec::new(), Vec::new())]);
-        let mut found = None;
+        let mut states = BTreeMap::from([(vec![None; program.slots.len()], Vec::new())]);
         for place in 0..=plan.order.len() {
-            let frame = plan.simplifier.frame(plan.order.get(place).map(|target| target.0), &[]);
-            let mut fold = |formula| plan.simplifier.fold(formula, frame);
-            let lasting =
-                plan.action.lasting.iter().map(|it| it.formulas().map(&mut fold).collect());
-            let lasting: Vec<_> = lasting.collect();
-            let program = &plan.simplifier.program;
-            // A fault ends only its own way, and the other ways go on.
-            let step = |evaluator: &mut Evaluator| match decide(evaluator, plan, place, &lasting) {
-                Err(Stop::Fault(fault)) => Ok(Err(fault)),
-                decided => decided.map(Ok),
+            let step = |evaluator: &mut Evaluator| {
+                let decided = if place < plan.order.len() {
+                    plan.decide(evaluator, place).map(Some)
+                } else {
+                    evaluator.afterwards(&plan.afterwards, &plan.action.afterwards).map(|_| None)
+                };
+                // A fault ends only its own way, and the other ways go on.
+                if let Err(Stop::Fault(fault)) = decided { Ok(Err(fault)) } else { decided.map(Ok) }
             };
             let last = states.len().checked_sub(1)?;
             let is_carried = |at| (0..STATES).any(|nth| nth * last / (STATES - 1) == at);
             let carried = std::mem::take(&mut states).into_iter().enumerate();
-            for (_, (mut state, way)) in carried.filter(|(at, _)| is_carried(*at)) {
-                state.resize(program.slots.len(), None);
-                let explored = self.explore(
-                    program,
-                    &mut state,
-                    way,
-                    &step,
-                    &mut |this, decided, state, way| {
-                        this.fuel = this.fuel.saturating_sub(8 + state.len() as u64);
-                        match decided {
-                            Ok(decisions) => {
-                                decisions
-                                    .iter()
-                                    .for_each(|decision| decision.commit(program, state));
-                                states.entry(state.to_vec()).or_insert(way);
-                            }
-                            Err(fault) if is_mistake_at(&fault, program.ruleset, site) => {
-                                found = Some(way);
-                                return Err(fault);
-                            }
-                            Err(_) => {}
+            for (_, (state, way)) in carried.filter(|(at, _)| is_carried(*at)) {
+                let mut search = Search::new(state.into_iter().collect(), way);
+                while let Some((decided, way)) = search.next(self, program, step).ok()? {
+                    match decided {
+                        Ok(Some(decision)) => {
+                            decision.commit(program, &mut search.state);
+                            states.entry(search.state.to_vec()).or_insert(way);
                         }
-                        Ok(())
-                    },
-                );
-                if explored.is_err() {
-                    return found;
+                        Err(fault) if is_mistake_at(&fault, program.ruleset, site) => {
+                            return Some(way);
+                        }
+                        Ok(None) | Err(_) => {}
+                    }
                 }
             }
         }
@@ -144,22 +105,23 @@ impl Playout {
 
 impl Driver for Playout {
     type Way = AnswersGiven;
-    type Halt = Box<Fault>;
+    type Answers = std::vec::IntoIter<(Value, AnswersGiven)>;
+    type Halt = ();
 
-    fn fuel(&mut self) -> &mut u64 {
+    fn fuel(&mut self) -> &mut Fuel {
         &mut self.fuel
     }
 
-    fn answers(&mut self, need: Need, way: &Self::Way) -> Result<Forks<Self::Way>, Self::Halt> {
-        // Longer ways cost more, which also keeps the driver's recursion shallow.
-        self.fuel = self.fuel.saturating_sub(8 + 4 * way.len() as u64);
+    fn failed(&self, _: Box<Fault>) {}
+
+    fn answers(&mut self, need: Need, way: AnswersGiven) -> Result<Self::Answers, ()> {
         let values = match need.wanted {
             Wanted::Roll(dice) if way.is_empty() => self.totals(dice, FIRST_TOTALS),
             Wanted::Roll(dice) => self.totals(dice, LATER_TOTALS),
             Wanted::Choice { default, options } => picks(default, &options),
         };
         let fork = |value| (value, [&way[..], &[(need.variable, value)]].concat());
-        Ok(values.into_iter().map(fork).collect())
+        Ok(values.into_iter().map(fork).collect::<Vec<_>>().into_iter())
     }
 }
 

@@ -207,7 +207,7 @@ fn numbers([least, most]: [i64; 2], usual: i64, uses: &StatUses, rank: bool) -> 
     let low = if most < low { most.saturating_add(low) } else { low.max(least) };
     let high = if least > high { least.saturating_add(high) } else { high.min(most) };
     let is_narrow = most.saturating_sub(least) <= NARROW;
-    let mut wholes = Vec::from_iter(if is_narrow { least..=most } else { low..=high });
+    let mut wholes: Vec<i64> = if is_narrow { least..=most } else { low..=high }.collect();
     for number in uses.compared_with.iter().filter_map(|value| value.as_number()) {
         wholes.extend([-1, 0, 1].map(|step| number.floor().saturating_add(step)));
     }
