@@ -5,7 +5,7 @@ import { expect } from "@playwright/test";
 import { command, GAMES, test } from "./engine.js";
 
 const CASTER = "level 4, cha 14, wis 15";
-const UNDEAD = "3 skeletons at 10, 2 ghouls at 20, wight at 25";
+const UNDEAD = "3 skeletons at 10, 2 ghouls at 20, skeleton at 25";
 const SEED = 2027;
 
 /** The fields of a command's JSON that are the result itself. */

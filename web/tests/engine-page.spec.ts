@@ -1,0 +1,73 @@
+// The built file itself: its size, its policy, its notices and its copies.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { pathToFileURL } from "node:url";
+
+import { expect, type Page, test } from "@playwright/test";
+
+import { PAGE } from "../scripts/chromium.js";
+
+async function expectEngine(page: Page): Promise<void> {
+  const answer = await page.evaluate(() => new rebuke.Client().ask("problems", { file: "ua" }));
+  expect(answer).toEqual({ status: "done", value: { runnable: true, problems: [] } });
+}
+
+test("it is under 2 MB", () => {
+  expect(readFileSync(new URL(PAGE)).length).toBeLessThan(2_000_000);
+});
+
+test("it carries the notices of the code in it", async ({ page }) => {
+  await page.goto("");
+  const notices = await page.evaluate(() => rebuke.bundledNotices());
+  for (const name of ["preact", "@codemirror/view", "serde_json", "encoding_rs"]) {
+    expect(notices).toMatch(new RegExp(`^== .*${name} \\d`, "m"));
+  }
+});
+
+test("a copy holds any data, runs, and can be copied again", async ({ page }) => {
+  await page.goto("");
+  for (const [at, data] of [
+    "</script><script>ran = 1</script><!-- 🦁 $& \u2028",
+    "second",
+  ].entries()) {
+    const path = test.info().outputPath(`${at}.html`);
+    writeFileSync(path, await page.evaluate((data) => rebuke.copyOfPage(data, "</title>"), data));
+    await page.goto(pathToFileURL(path).href);
+    expect(await page.evaluate(() => rebuke.carriedData())).toBe(data);
+    await expectEngine(page);
+  }
+});
+
+test.describe("from a static host", () => {
+  test.use({ offline: false });
+
+  test("it asks for nothing more, and can run no other script", async ({ page }) => {
+    const asked: (string | undefined)[] = [];
+    const server = createServer((request, response) => {
+      asked.push(request.url);
+      response.setHeader("Content-Type", "text/html").end(readFileSync(new URL(PAGE)));
+    });
+    await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
+    try {
+      await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/rebuke/`);
+      await expectEngine(page);
+      const allowed = await page.evaluate(async () => {
+        const script = document.createElement("script");
+        script.textContent = "window.ran = true";
+        document.body.append(script);
+        const fetched = await fetch("/more").then(
+          () => true,
+          () => false,
+        );
+        return { ran: "ran" in window, fetched };
+      });
+      expect(allowed).toEqual({ ran: false, fetched: false });
+      expect(asked.filter((path) => path !== "/favicon.ico")).toEqual(["/rebuke/"]);
+    } finally {
+      server.closeAllConnections();
+      server.close();
+    }
+  });
+});
