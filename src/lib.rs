@@ -35,12 +35,15 @@ mod syntax;
 
 pub use base::code::Code;
 pub use base::code::{Explanation, Snippet};
-pub use base::diagnostic::{Diagnostic, Fix, Label, Problems, Result, Severity};
+pub use base::diagnostic::{
+    Diagnostic, Fix, Label, Preset, Problems, Reproduction, Result, Severity, Shows,
+};
 pub use base::licences::Licence;
 pub use base::number::Number;
 pub use base::source::{Source, Span};
 pub use base::value::{Value, Word};
 pub use check::{Checked, check};
+pub use compile::ruleset::Described;
 pub use compile::{Loader, NoFiles, Ruleset};
 pub use engine::answers::Request;
 pub use engine::assumption::Assumption;

@@ -4,6 +4,7 @@
 mod cli;
 mod disk;
 mod lsp;
+mod shell;
 
 use std::process::ExitCode;
 

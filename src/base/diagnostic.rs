@@ -88,6 +88,8 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
     /// An encounter that shows it.
     pub reproduction: Option<Box<Reproduction>>,
+    /// Whether it refuses exact odds that a sample could stand in for.
+    pub can_be_sampled: bool,
 }
 
 impl Diagnostic {
@@ -100,6 +102,7 @@ impl Diagnostic {
             help: None,
             fix: None,
             reproduction: None,
+            can_be_sampled: false,
         }
     }
 

@@ -20,8 +20,6 @@ pub const CASTERS: usize = 100;
 pub const BESTIARIES: usize = 32;
 /// Bytes in a creature's name, or in a heading in a bestiary.
 pub const NAME_BYTES: usize = 500;
-/// Opening brackets and dots in a TOML file, each of which can cost a table's memory.
-pub const TOML_NESTS: usize = 500_000;
 /// Monsters in one bestiary, and other names for them.
 pub const MONSTERS: usize = 100_000;
 /// Columns in a bestiary, which is as many as a spreadsheet has.

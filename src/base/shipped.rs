@@ -1,11 +1,10 @@
 //! The files under `rulesets/`, embedded in the binary.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use include_dir::{Dir, File, include_dir};
 
-use crate::base::source::Source;
+use crate::base::source::{Source, has_extension};
 
 static RULESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 
@@ -29,17 +28,6 @@ impl ShippedKind {
         ["rule set", "file of definitions", "bestiary"][self as usize]
     }
 
-    /// The extensions that such a file can have, whether it is shipped or a user's own.
-    pub fn extensions(self) -> &'static [&'static str] {
-        if self == Self::Bestiaries { &["csv", "tsv", "json", "toml"] } else { &["turn"] }
-    }
-
-    /// Whether `path` has one of [`Self::extensions`], in any letter case.
-    pub fn accepts(self, path: &Path) -> bool {
-        let found = path.extension().unwrap_or_default();
-        self.extensions().iter().any(|extension| found.eq_ignore_ascii_case(extension))
-    }
-
     fn files(self) -> impl Iterator<Item = (&'static str, &'static File<'static>)> {
         let folder = match self {
             Self::Rulesets => Some(&RULESETS),
@@ -47,8 +35,9 @@ impl ShippedKind {
             Self::Bestiaries => RULESETS.get_dir("bestiaries"),
         };
         let files = folder.into_iter().flat_map(Dir::files);
+        let extension = if self == Self::Bestiaries { "csv" } else { "turn" };
         files
-            .filter(move |file| self.accepts(file.path()))
+            .filter(move |file| has_extension(file.path(), extension))
             .filter_map(|file| Some((file.path().file_stem()?.to_str()?, file)))
     }
 

@@ -65,6 +65,11 @@ impl Source {
         self.name.strip_prefix(SHIPPED)
     }
 
+    /// What a request would call it: its name, or for a shipped rule set the likes of `ua`.
+    pub(crate) fn request_name(&self) -> &str {
+        self.shipped_name().map_or(&self.name, |name| name.trim_end_matches(".turn"))
+    }
+
     /// Where the file is, if this is one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
@@ -123,6 +128,11 @@ impl Source {
         });
         starts[offset / BLOCK] + count(&bytes[offset - offset % BLOCK..offset])
     }
+}
+
+/// Whether a file's name ends in a dot and `extension`, in any letter case.
+pub fn has_extension(name: impl AsRef<Path>, extension: &str) -> bool {
+    name.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 impl fmt::Debug for Source {

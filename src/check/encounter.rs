@@ -21,7 +21,7 @@ pub fn check(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Ve
         Ok(encounter) => encounter,
         Err(problems) => return problems.0,
     };
-    let mut found = Vec::new();
+    let mut found = encounter.warnings().to_vec();
     let mut seen = FxHashSet::default();
     let mut refusals = Vec::new();
     let casters = encounter.state.casters.len().min(CASTERS);

@@ -10,6 +10,7 @@ use crate::base::text::{near, normalise};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::engine::answers::Request;
+use crate::input::bestiary::Bestiary;
 use crate::input::command::{Command, Verbs};
 use crate::input::roster::Roster;
 use crate::input::{Encounter, phrase};
@@ -22,7 +23,7 @@ const OWN_VERBS: [&str; 3] = ["caster", "undead", "expect"];
 const ENOUGH: usize = 200;
 
 /// The mistakes in the main file's examples. Unless the rules are `runnable`, only misspellings.
-pub fn check(ruleset: &Ruleset, runnable: bool) -> Vec<Diagnostic> {
+pub fn check(ruleset: &Ruleset, bestiary: Option<&Bestiary>, runnable: bool) -> Vec<Diagnostic> {
     let verbs = Verbs::of(ruleset);
     let mut found: Vec<Diagnostic> = Vec::new();
     for example in ruleset.examples() {
@@ -30,7 +31,7 @@ pub fn check(ruleset: &Ruleset, runnable: bool) -> Vec<Diagnostic> {
             example.lines.iter().filter_map(|line| unknown_command(line, &verbs, runnable));
         let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH).collect();
         if problems.is_empty() && runnable {
-            problems = run(ruleset, &verbs, example);
+            problems = run(ruleset, bestiary, &verbs, example);
         }
         for problem in problems {
             diagnostic::gather(&mut found, problem);
@@ -58,9 +59,14 @@ fn unknown_command(line: &Span, verbs: &Verbs, runnable: bool) -> Option<Diagnos
 }
 
 /// The example's failures, at most one on a line.
-fn run(ruleset: &Ruleset, verbs: &Verbs, example: &Example) -> Vec<Diagnostic> {
+fn run(
+    ruleset: &Ruleset,
+    bestiary: Option<&Bestiary>,
+    verbs: &Verbs,
+    example: &Example,
+) -> Vec<Diagnostic> {
     let mut problems = Problems::default();
-    let played = play(ruleset, verbs, example, &mut problems);
+    let played = play(ruleset, bestiary, verbs, example, &mut problems);
     problems.keep(played);
     let whole = example.heading.to(example.lines.last().unwrap_or(&example.heading));
     let mut problems = problems.0;
@@ -79,8 +85,14 @@ fn split(line: &Span) -> (String, Span) {
 }
 
 /// Stops where the fight goes wrong. An `expect` line that names nothing is only `noted`.
-fn play(ruleset: &Ruleset, verbs: &Verbs, example: &Example, noted: &mut Problems) -> Result<()> {
-    let (encounter, commands) = opening(ruleset, example)?;
+fn play(
+    ruleset: &Ruleset,
+    bestiary: Option<&Bestiary>,
+    verbs: &Verbs,
+    example: &Example,
+    noted: &mut Problems,
+) -> Result<()> {
+    let (encounter, commands) = opening(ruleset, bestiary, example)?;
     let play = Play { encounter, seed: 0, pending: Request::default() };
     let mut rehearsal = Rehearsal { ruleset, example, play, last: None };
     let names_nothing = |problem: &Diagnostic| problem.code == Code::UnknownName;
@@ -98,7 +110,11 @@ fn play(ruleset: &Ruleset, verbs: &Verbs, example: &Example, noted: &mut Problem
 }
 
 /// Those whom an example's first lines describe, and its other lines.
-fn opening<'e>(ruleset: &Ruleset, example: &'e Example) -> Result<(Encounter, Vec<&'e Span>)> {
+fn opening<'e>(
+    ruleset: &Ruleset,
+    bestiary: Option<&Bestiary>,
+    example: &'e Example,
+) -> Result<(Encounter, Vec<&'e Span>)> {
     let mut roster = Roster::default();
     let mut commands: Vec<&Span> = Vec::new();
     for line in &example.lines {
@@ -124,7 +140,7 @@ fn opening<'e>(ruleset: &Ruleset, example: &'e Example) -> Result<(Encounter, Ve
             .help("begin it with a line such as `caster level 3`")
             .into());
     }
-    Ok((Encounter::of_roster(ruleset, Arc::new(roster))?, commands))
+    Ok((Encounter::among(ruleset, bestiary, Arc::new(roster))?, commands))
 }
 
 impl Rehearsal<'_> {

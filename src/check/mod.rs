@@ -6,7 +6,6 @@ pub mod encounter;
 mod examples;
 mod expect;
 mod lint;
-pub mod shell;
 
 use std::sync::Arc;
 
@@ -14,6 +13,7 @@ use crate::base::diagnostic::{self, Diagnostic};
 use crate::base::source::Source;
 use crate::compile::expr::ExprId;
 use crate::compile::{Compilation, Loader, Ruleset, compile};
+use crate::input::bestiary::Bestiary;
 
 /// Everything that checking a rule file found.
 pub struct Checked {
@@ -40,25 +40,20 @@ pub fn check_variant(
 ) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
     let runnable = diagnostics.is_empty();
+    let bestiary = Bestiary::under(&ruleset, &[], &[]).ok();
     let live = if runnable { live_formulas(&ruleset) } else { Vec::new() };
-    diagnostics.extend(lint::warnings(&ruleset, &live, &diagnostics));
+    diagnostics.extend(lint::warnings(&ruleset, bestiary.as_ref(), &live, &diagnostics));
     if runnable {
         diagnostics.extend(dice::check(&ruleset, &live, &diagnostics));
     }
     diagnostic::sort(&mut diagnostics);
     // Examples that fail in the same place are no repeats, so they come in after those are dropped.
     if changes.is_empty() {
-        diagnostics.extend(examples::check(&ruleset, runnable));
+        diagnostics.extend(examples::check(&ruleset, bestiary.as_ref(), runnable));
     }
     let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);
     diagnostic::put_in_order(&mut diagnostics);
-    // SHIM: goes once the command line adds the command when it prints a reproduction.
-    for problem in &mut diagnostics {
-        if let Some(advice) = problem.reproduction.as_deref().map(shell::advice) {
-            problem.help = Some(format!("{}\n{advice}", problem.help.take().unwrap_or_default()));
-        }
-    }
     Checked { ruleset, runnable, diagnostics, examples }
 }
 

@@ -8,7 +8,7 @@ use rebuke::{CheckRequest, CheckResult, Diagnostic, Formatted, Result, Tone};
 use serde_json::json;
 
 use super::arguments::{Changes, rules_and_encounters};
-use super::{Context, files};
+use super::{Context, advice, files};
 
 /// Report every problem in rule files and encounters, and run the rules' examples
 #[derive(Args)]
@@ -42,14 +42,15 @@ impl Check {
             CheckRequest { rules, encounters, settings: changes.settings, fix, deny_warnings };
         let output = context.output;
         loop {
-            let result = context.workspace.check(&request)?;
+            let mut result = context.workspace.check(&request)?;
+            result.diagnostics.iter_mut().for_each(advice::add_reproduction);
             result.edits.iter().try_for_each(files::apply)?;
             if watch && !output.json && std::io::stdout().is_terminal() {
                 output.print("\x1b[2J\x1b[H")?;
             }
             let status = output.result(&result)?;
-            if let Some(advice) = advice(&result, fix) {
-                output.say(Tone::Faint, &advice)?;
+            if let Some(next) = what_next(&result, fix) {
+                output.say(Tone::Faint, &next)?;
             }
             if !watch {
                 return Ok(status);
@@ -60,7 +61,7 @@ impl Check {
     }
 }
 
-fn advice(result: &CheckResult, has_fixed: bool) -> Option<String> {
+fn what_next(result: &CheckResult, has_fixed: bool) -> Option<String> {
     let fixes = result.diagnostics.iter().filter_map(|problem| problem.fix.as_ref());
     let fixable = fixes.filter(|fix| fix.certain && fix.span.source.path().is_some()).count();
     if fixable > 0 && !has_fixed {

@@ -31,7 +31,7 @@ pub fn cards(matchup: &Matchup) -> Result<Vec<Card>> {
         let encounter = foe.met(contender, ruleset, None, level)?;
         let mut simplifier = Simplifier::new(ruleset, &encounter, 0, Some(action));
         let value = simplifier.value(formula, (!encounter.undead.is_empty()).then_some(0));
-        fuel.burn(limits::ATTEMPT_WORK - simplifier.fuel).ok();
+        fuel.burn(simplifier.fuel.used()).ok();
         Ok(value?)
     };
     let is_casters = |part: usize| match ruleset.exprs[part].kind {

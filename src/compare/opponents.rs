@@ -165,7 +165,7 @@ fn has_stats(foe: &Foe, contender: usize, ruleset: &Ruleset, level: i64, fuel: &
     }
     let work = foe.met(contender, ruleset, None, level).and_then(|encounter| {
         let plan = Plan::new(ruleset, &encounter, 0, ruleset.action(None)?, Some(Vec::new()))?;
-        Ok(limits::ATTEMPT_WORK - plan.simplifier.fuel)
+        Ok(plan.simplifier.fuel.used())
     });
     let gap = work.as_ref().err().map(super::Gap::kind);
     fuel.burn(if gap == Some(GapKind::Work) { u64::MAX } else { work.unwrap_or(0) }).ok();

@@ -1,6 +1,5 @@
 //! Follows `extends` and `use`, and lists the files from the deepest parent to the last change.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::errors::circle;
@@ -8,7 +7,7 @@ use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
 use crate::base::shipped::{SHIPPED, ShippedKind};
-use crate::base::source::{Source, Span};
+use crate::base::source::{Source, Span, has_extension};
 use crate::base::text::{near, quoted};
 use crate::syntax::ast::{File, Reference, StatementKind};
 use crate::syntax::parse;
@@ -164,28 +163,11 @@ impl FileWalk<'_> {
         Ok(source)
     }
 
-    /// Reports quote the files that they are about, so a stranger's rule file must not be able to
-    /// name just any file. A path of another sort is refused before the loader sees it.
     fn open(&self, path: &Span, kind: ShippedKind) -> Result<Arc<Source>> {
-        let unreadable = |reason: String, help: &str| {
-            let message = format!("cannot read `{}`", path.text());
-            Problems::from(Diagnostic::error(Code::Unreadable, message).at(path, reason).help(help))
-        };
-        let refusal = |subject: &str| {
-            let endings = quoted(kind.extensions().iter().map(|end| format!(".{end}")), "or");
-            let help = "no other file is read; if it is the right one, rename it";
-            unreadable(format!("{subject} does not end in {endings}"), help)
-        };
-        if !kind.accepts(Path::new(path.text())) {
-            return Err(refusal("this name"));
+        match kind {
+            ShippedKind::Bestiaries => open_named(path, self.loader),
+            ShippedKind::Rulesets | ShippedKind::Shared => open_rule_file(path, self.loader),
         }
-        let source = self.loader.load(path.text(), &path.source).map_err(|reason| {
-            unreadable(reason, "the path starts from the folder of the file that names it")
-        })?;
-        if source.path().is_some_and(|real| !kind.accepts(real)) {
-            return Err(refusal("this is a link to a file whose name"));
-        }
-        Ok(source)
     }
 
     fn check_chain(&self, next: Arc<Source>) -> Result<Arc<Source>> {
@@ -203,6 +185,35 @@ impl FileWalk<'_> {
         }
         Ok(next)
     }
+}
+
+/// The file that another names at `path`.
+pub fn open_named(path: &Span, loader: &dyn Loader) -> Result<Arc<Source>> {
+    let help = "the path starts from the folder of the file that names it";
+    loader.load(path.text(), &path.source).map_err(|reason| unreadable(path, &reason, help))
+}
+
+/// The same for a rule file. Reports quote those, so a stranger's file must not be able to pass
+/// another off as one. A path of another sort is refused before the loader sees it.
+pub fn open_rule_file(path: &Span, loader: &dyn Loader) -> Result<Arc<Source>> {
+    let help = "no other file is read as rules; if it is the right one, rename it";
+    if !has_extension(path.text(), "turn") {
+        return Err(unreadable(path, "this name does not end in `.turn`", help));
+    }
+    let source = open_named(path, loader)?;
+    if source.path().is_some_and(|real| !has_extension(real, "turn")) {
+        return Err(unreadable(
+            path,
+            "this is a link to a file that does not end in `.turn`",
+            help,
+        ));
+    }
+    Ok(source)
+}
+
+fn unreadable(path: &Span, reason: &str, help: &str) -> Problems {
+    let message = format!("cannot read `{}`", path.text());
+    Diagnostic::error(Code::Unreadable, message).at(path, reason).help(help).into()
 }
 
 pub fn not_shipped(kind: ShippedKind, name: &Span) -> Diagnostic {

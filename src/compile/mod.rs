@@ -9,6 +9,7 @@ mod excuses;
 pub mod expr;
 mod facts;
 mod formula;
+mod gained;
 pub mod key;
 mod layers;
 pub mod merge;
@@ -28,7 +29,7 @@ mod variables;
 
 use std::sync::Arc;
 
-pub use layers::{Loader, NoFiles};
+pub use layers::{Loader, NoFiles, open_rule_file};
 pub use placement::CHANGING;
 pub use ruleset::Ruleset;
 
@@ -47,6 +48,7 @@ pub struct Compilation {
 pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loader) -> Compilation {
     let mut problems = Problems::default();
     let mut layers = layers::load(source, changes, loader, &mut problems);
+    gained::make_way(&mut layers.files);
     if let Err(excess) = sizes::check(&layers.files) {
         problems = excess;
         layers.files.clear();

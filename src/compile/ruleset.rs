@@ -65,7 +65,7 @@ pub struct KnownStats {
 }
 
 /// An action or an outcome, as a list would show it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Described<'a> {
     /// Its name in the rules.
     pub name: &'a str,

@@ -8,8 +8,6 @@ mod alike;
 pub mod answers;
 pub mod assumption;
 pub mod attempt;
-pub mod driver;
-pub mod eval;
 pub mod evaluator;
 pub mod fault;
 pub mod odds;

@@ -1,7 +1,6 @@
 //! Every name in a rule set with the statements about it, and which one the cursor is on.
 
 use super::Category;
-use crate::base::diagnostic::Problems;
 use crate::base::source::Span;
 use crate::base::value::Word;
 use crate::compile::Ruleset;
@@ -55,7 +54,7 @@ fn list<T>(
 
 /// The names at the top level, then those inside actions and outcomes.
 pub fn entries(ruleset: &Ruleset) -> Vec<GlossaryEntry> {
-    let merged = Merged::new(&ruleset.files, &mut Problems::default());
+    let merged = ruleset.merged();
     let mut all: Vec<GlossaryEntry> = declared(&merged).collect();
     let single = |name, category, span: &Span, whole: &Span| {
         let versions = vec![NameUse { name: span.clone(), whole: whole.clone() }];

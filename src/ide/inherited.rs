@@ -8,11 +8,10 @@ use serde::Serialize;
 
 use super::Category;
 use super::glossary::{self, NameUse};
-use crate::base::diagnostic::Problems;
 use crate::base::source::{Source, Span};
 use crate::check::Checked;
 use crate::compile::Ruleset;
-use crate::compile::merged::{Merged, Version, heading};
+use crate::compile::merged::{Version, heading};
 use crate::syntax::ast::{
     Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, StatementKind, StepKind,
 };
@@ -40,7 +39,7 @@ pub struct Inherited {
 /// Every definition, stat, outcome, table and line of an action that the checked file inherits.
 pub fn definitions(checked: &Checked) -> Vec<Inherited> {
     let ruleset = &checked.ruleset;
-    let merged = Merged::new(&ruleset.files, &mut Problems::default());
+    let merged = ruleset.merged();
     let mut found = Vec::new();
     for entry in glossary::declared(&merged).filter(|entry| entry.category != Category::Action) {
         let inherited = |version: &&NameUse| !version.whole.is_in(&ruleset.source);

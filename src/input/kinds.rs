@@ -7,10 +7,10 @@ use rustc_hash::FxHashMap;
 use super::bestiary::Bestiary;
 use super::bestiary::profile::{Profile, Profiler};
 use super::reading;
-use super::roster::{Roster, Token};
+use super::roster::Token;
 use super::validate::printed_hit_dice;
 use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::StatId;
@@ -21,21 +21,15 @@ const PATIENCE: usize = 10;
 /// The monsters that an encounter can name, as one rule set reads them.
 pub struct Kinds<'a> {
     ruleset: &'a Ruleset,
-    bestiary: Bestiary,
+    bestiary: &'a Bestiary,
     profiler: Profiler<'a>,
     /// By each kind as it was spelt, its monster's stats.
     found: FxHashMap<Box<str>, Profile>,
 }
 
 impl<'a> Kinds<'a> {
-    pub fn new(ruleset: &'a Ruleset, roster: &Roster) -> Result<Self> {
-        let bestiary = Bestiary::under(ruleset, &roster.bestiaries, &roster.links)?;
-        Ok(Self {
-            ruleset,
-            bestiary,
-            profiler: Profiler::new(ruleset),
-            found: FxHashMap::default(),
-        })
+    pub fn new(ruleset: &'a Ruleset, bestiary: &'a Bestiary) -> Self {
+        Self { ruleset, bestiary, profiler: Profiler::new(ruleset), found: FxHashMap::default() }
     }
 
     /// Fills in the stats of the monster `kind`, and gives its name. Reports what is wrong with

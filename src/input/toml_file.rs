@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::document::{self, TomlItem, TomlReader, each};
 use super::roster::{Entry, Field, Roster, SavedRules, Token};
-use super::{bestiary, reading, too_large};
+use super::{reading, too_large};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
@@ -51,7 +51,7 @@ impl TomlReader<'_> {
             });
         }
         for path in paths {
-            match bestiary::open(path.text(), self.source, loader) {
+            match loader.load(path.text(), self.source) {
                 Ok(source) => {
                     roster.bestiaries.push(Arc::clone(&source));
                     roster.links.push((path.span, source));

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::bestiary::Bestiary;
 use super::kinds::Kinds;
 use super::roster::{Entry, Field, Roster, Token};
 use super::vocabulary::{self, SHARED};
@@ -54,6 +55,16 @@ struct Validator<'a> {
 
 impl Encounter {
     pub(crate) fn of_roster(ruleset: &Ruleset, roster: Arc<Roster>) -> Result<Self> {
+        Self::among(ruleset, None, roster)
+    }
+
+    /// The same, for a caller that may have read all the roster's `monsters` already.
+    pub(crate) fn among(
+        ruleset: &Ruleset,
+        monsters: Option<&Bestiary>,
+        roster: Arc<Roster>,
+    ) -> Result<Self> {
+        let mut own = None;
         let mut validator = Validator {
             ruleset,
             roster: &roster,
@@ -65,16 +76,19 @@ impl Encounter {
         let mut fields = roster.undead.iter().flat_map(|entry| &entry.fields);
         let is_kind =
             |field| validator.meaning(Owner::Undead, field).purpose == Some(Purpose::Kind);
-        if !roster.bestiaries.is_empty() || fields.any(is_kind) {
-            validator.kinds = validator.problems.keep(Kinds::new(ruleset, &roster));
+        if monsters.is_none() && (!roster.bestiaries.is_empty() || fields.any(is_kind)) {
+            let read = Bestiary::under(ruleset, &roster.bestiaries, &roster.links);
+            own = validator.problems.keep(read);
         }
+        validator.kinds = monsters.or(own.as_ref()).map(|bestiary| Kinds::new(ruleset, bestiary));
         let casters = validator.side(Owner::Caster);
         let undead = validator.side(Owner::Undead);
         let problems = validator.finish();
         if problems.0.iter().any(Diagnostic::is_error) {
             return Err(problems);
         }
-        let state = FightState { casters, undead, progress: roster.progress };
+        let mut state = FightState { casters, undead, progress: roster.progress };
+        state.mark_the_fallen(ruleset);
         Ok(Self { state, roster, warnings: problems.0.into() })
     }
 }

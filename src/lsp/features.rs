@@ -94,12 +94,18 @@ impl CheckedFile<'_> {
         let related = problem.related.iter().filter_map(|label| {
             Some(json!({ "location": self.location(&label.span)?, "message": label.text }))
         });
+        let message = match &problem.diagnostic.reproduction {
+            Some(reproduction) => {
+                format!("{}\n{}", problem.text, crate::shell::advice(reproduction))
+            }
+            None => problem.text.clone(),
+        };
         json!({
             "range": self.range(&problem.span),
             "severity": if problem.diagnostic.is_error() { 1 } else { 2 },
             "code": problem.diagnostic.code.to_string(),
             "source": "rebuke",
-            "message": problem.text,
+            "message": message,
             "relatedInformation": related.collect::<Json>(),
         })
     }

@@ -176,8 +176,10 @@ impl Checker<'_> {
         let mut result = self.result;
         let mut seen = FxHashSet::default();
         result.diagnostics.retain(|problem| {
-            let place = problem.span().map(|span| (span.source.name().to_owned(), span.start));
-            seen.insert((place, problem.is_error(), problem.message.clone()))
+            let spans = problem.labels.iter().map(|label| &label.span);
+            let places: Vec<_> =
+                spans.map(|span| (span.source.name().to_owned(), span.start)).collect();
+            seen.insert((places, problem.is_error(), problem.message.clone()))
         });
         if self.request.deny_warnings {
             for problem in &mut result.diagnostics {

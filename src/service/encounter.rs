@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::workspace::{has_extension, typed};
+use super::workspace::typed;
 use super::{Rules, Workspace};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::source::{Source, Span};
 use crate::base::text::quoted;
 use crate::compile::stats::Owner;
-use crate::compile::{Loader, Ruleset, shipped_source};
+use crate::compile::{Ruleset, open_rule_file, shipped_source};
 use crate::input::roster::{Entry, Roster, SavedRules};
 use crate::input::{Encounter, phrase};
 
@@ -79,23 +79,14 @@ impl Workspace<'_> {
         Ok(Setting { ruleset: Arc::new(ruleset), changes, encounter, warnings, leaves_some_out })
     }
 
-    /// The rule file that a saved fight names. Like any file, it can name only a rule file as one.
+    /// The rule file that a saved fight names.
     fn saved_rule_file(&self, saved: &SavedRules) -> Result<Arc<Source>> {
-        let (name, place) = (saved.name.text(), &saved.name.span);
-        if !has_extension(name.as_ref(), "turn") {
-            return shipped_source(place);
+        let name = &saved.name.span;
+        if name.text().contains(['.', '/']) {
+            open_rule_file(name, self)
+        } else {
+            shipped_source(name)
         }
-        let reason = match self.load(name, &place.source) {
-            Ok(source) if source.path().is_some_and(|real| has_extension(real, "turn")) => {
-                return Ok(source);
-            }
-            Ok(_) => "this leads to something other than a rule file".to_owned(),
-            Err(reason) => reason,
-        };
-        Err(Diagnostic::error(Code::Unreadable, format!("cannot read `{name}`"))
-            .at(place, reason)
-            .help("the path starts from the saved fight's folder; correct it, or name the rules")
-            .into())
     }
 
     /// A warning, if the fight was saved under rules other than these.
@@ -115,7 +106,7 @@ impl Workspace<'_> {
         let message = format!(
             "this fight was saved under {}, not {}",
             with_changes(saved.name.text(), &saved.settings),
-            with_changes(ruleset.source.short_name(), changes),
+            with_changes(ruleset.source.request_name(), changes),
         );
         let problem = Diagnostic::warning(Code::OtherRules, message)
             .at(&saved.name.span, "the rules that it was played under")

@@ -19,7 +19,7 @@ pub use attempt::{OddsRequest, OddsResult, RunRequest, RunResult};
 pub use checking::{CheckRequest, CheckResult, Edit, Formatted};
 pub use comparison::{CompareRequest, CompareResult, HandoutRequest, HandoutResult, Opponents};
 pub use encounter::Sides;
-pub use fight::{Described, Fight, FightRequest, FightView, Reply, Step, Vocabulary};
+pub use fight::{Fight, FightRequest, FightView, Reply, Step, Vocabulary};
 pub use job::{Job, OneThread, Slice, Threads};
 pub use reference::{BestiaryResult, Explained, Games, Licences, Shown};
 pub use rules::Rules;

@@ -1,14 +1,13 @@
 //! Finding and compiling the rule set that a request names.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use serde::Deserialize;
 
 use super::Workspace;
-use super::workspace::{has_extension, typed};
+use super::workspace::typed;
 use crate::base::diagnostic::Result;
-use crate::base::source::Source;
+use crate::base::source::{Source, has_extension};
 use crate::compile::{Ruleset, shipped_source};
 
 /// A rule set, with any last changes to it.
@@ -41,7 +40,7 @@ impl Workspace<'_> {
     /// # Errors
     /// If there is none.
     pub fn rule_file(&self, name: &str) -> Result<Arc<Source>> {
-        if name.contains(std::path::is_separator) || has_extension(Path::new(name), "turn") {
+        if name.contains(std::path::is_separator) || has_extension(name, "turn") {
             return self.file(name);
         }
         shipped_source(&typed(name)).map_err(|mut problems| {

@@ -25,7 +25,7 @@ impl Setting {
         };
         let link = |source: &Source| match source.path() {
             Some(path) => path_from(&folder, path),
-            None => source.short_name().to_owned(),
+            None => source.request_name().to_owned(),
         };
         let bestiaries = &encounter.roster.bestiaries;
         let links = Links {

@@ -27,7 +27,7 @@ impl Workspace<'_> {
             Some(path) => {
                 format!("\"{}\"", path_from(&self.folder_of(name).unwrap_or_default(), path))
             }
-            None => ruleset.source.short_name().to_owned(),
+            None => ruleset.source.request_name().to_owned(),
         };
         let place = match &action.rules[..] {
             [first, _, ..] => format!(" before {}", first.name),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
-use crate::base::source::{Source, Span};
+use crate::base::source::{Source, Span, has_extension};
 use crate::compile::Loader;
 
 /// Where a [`Workspace`] finds the files that it does not hold in memory.
@@ -152,10 +152,6 @@ impl Loader for Workspace<'_> {
 /// A name that a request gave, for a problem to point at.
 pub(super) fn typed(name: &str) -> Span {
     Span::typed("command line", name)
-}
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 /// `path` with no `.` or `..` that can be taken out.

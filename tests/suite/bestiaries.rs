@@ -226,28 +226,31 @@ fn an_encounter_finds_its_bestiary_beside_it() {
 #[test]
 fn a_strangers_encounter_cannot_have_another_file_shown() {
     let folder = Folder::new();
-    folder.write("notes.txt", OURS.replace("Bone", "SECRET"));
+    folder.write("notes.txt", "SECRET plans\nSECRET too").write("ours.txt", OURS);
     folder.write("notes.md", "SECRET plans").write("broken.json", "{\"SECRET\" 1}");
     folder
         .write("keys.toml", "[SECRET]\ntoken = 'SECRET'")
         .write("twice.toml", "SECRET=1\nSECRET=2");
     folder.write("logins.csv", "name,password\nSECRET,SECRET");
     let absolute = folder.path("notes.txt").display().to_string();
-    let mut paths = vec![("../notes.txt", "unreadable"), (&absolute, "unreadable")];
+    let mut paths = vec![("../notes.txt", "bad-bestiary"), (&absolute, "bad-bestiary")];
     let others =
         ["../notes.md", "../broken.json", "../keys.toml", "../twice.toml", "../logins.csv"];
     paths.extend(others.map(|path| (path, "bad-bestiary")));
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink(&absolute, folder.path("link.csv")).unwrap();
-        paths.push(("../link.csv", "unreadable"));
+        paths.push(("../link.csv", "bad-bestiary"));
     }
     for (path, code) in paths {
         let text = format!("bestiary = '{path}'\n[caster]\nlevel = 3\n[undead]\nkind = knight");
         let ran = folder.write("mail/e.toml", text).rebuke("run ua mail/e.toml").fails_with(code);
         assert!(!ran.stderr.contains("SECRET"), "{}", ran.stderr);
     }
-    folder.rebuke("bestiary ua --bestiary notes.txt").ok().says("SECRET Knight");
+    // A real bestiary can have any name.
+    let fight = "--caster 'level 3, cha 12' --vs 'bone knight' --bestiary ours.txt";
+    folder.rebuke(&format!("play ua {fight} --save fight.toml")).ok();
+    folder.rebuke("play fight.toml").ok().says("Bone Knight");
 }
 
 #[test]

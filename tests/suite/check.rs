@@ -280,3 +280,23 @@ fn lines_that_a_variant_replaced_raise_no_warning() {
     folder.write("ours.turn", variant.replace("part(needed, 1)", "needed"));
     assert_eq!(found_in(&folder), ["5 unhandled-code"]);
 }
+
+#[test]
+fn a_misspelt_monster_is_pointed_out() {
+    let folder = Folder::new();
+    let rules = "extends ose\nchange action turn { targets where undead.kind is not \"wihgt\" }";
+    folder.write("ours.turn", rules).rebuke("check ours.turn").ok().says("did you mean `wight`?");
+}
+
+#[test]
+fn an_encounter_is_checked_for_what_the_rules_do_not_use() {
+    let folder = Folder::new();
+    folder.write(
+        "e.toml",
+        "[caster]\nlevel = 3\nimproved_turning = true\n[[undead]]\nkind = 'ghoul'",
+    );
+    assert_eq!(
+        folder.rebuke("check ose e.toml --json").json()["diagnostics"][0]["code"],
+        "unread-stat"
+    );
+}

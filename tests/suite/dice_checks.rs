@@ -14,7 +14,17 @@ fn rules(definitions: &str, lines: &str) -> String {
 fn warnings(text: &str) -> Vec<Diagnostic> {
     let checked = rebuke::check(&Source::new("rules.turn", text), &NoFiles);
     assert!(checked.runnable, "{text}\n{:?}", rebuke::Problems(checked.diagnostics));
-    checked.diagnostics.into_iter().filter(|problem| problem.code.as_str() != "unused").collect()
+    let mut found = checked.diagnostics;
+    // Only the command line spells a reproduction out as a command.
+    if found.iter().any(|problem| problem.reproduction.is_some()) {
+        let printed =
+            Folder::new().write("rules.turn", text).rebuke("check rules.turn --json").json();
+        for (problem, printed) in found.iter_mut().zip(printed["diagnostics"].as_array().unwrap()) {
+            problem.help = printed["help"].as_str().map(str::to_owned);
+        }
+    }
+    found.retain(|problem| problem.code != "unused");
+    found
 }
 
 /// Asserts each warning's code and the text that it marks, which must be in the main file.

@@ -143,10 +143,10 @@ impl Loader for Untouched {
 }
 
 #[test]
-fn only_rule_files_and_bestiaries_are_asked_for() {
-    for keyword in ["use", "extends", "bestiary"] {
-        let other = if keyword == "bestiary" { "ours.turn" } else { "ours.csv" };
-        for path in ["../notes.txt", "/notes", "ours.turn.bak", ".turn", "ours.turn/..", other] {
+fn only_rule_files_are_asked_for() {
+    for keyword in ["use", "extends"] {
+        for path in ["../notes.txt", "/notes", "ours.turn.bak", ".turn", "ours.turn/..", "ours.csv"]
+        {
             let source = Source::new("ours", &format!("{keyword} \"{path}\""));
             let problems = Ruleset::new(&source, &[], &Untouched).unwrap_err();
             assert_eq!(problems.0[0].code, Code::Unreadable, "{keyword} {path}");
@@ -168,10 +168,14 @@ fn a_link_cannot_pass_another_file_off_as_rules() {
     {
         std::os::unix::fs::symlink(folder.path(target), folder.path(link)).unwrap();
     }
-    for line in ["use \"a.turn\"", "extends \"a.turn\"", "bestiary \"a.csv\"", "use \"notes.txt\""]
-    {
+    for line in ["use \"a.turn\"", "extends \"a.turn\"", "use \"notes.txt\""] {
         let ran =
             folder.write("ours.turn", line).rebuke("check ours.turn").fails_with("unreadable");
+        assert!(!(ran.stderr + &ran.stdout).contains("diary"));
+    }
+    for name in ["a.csv", "notes.txt"] {
+        folder.write("ours.turn", format!("extends ua\nbestiary \"{name}\""));
+        let ran = folder.rebuke("bestiary ours.turn").fails_with("bad-bestiary");
         assert!(!(ran.stderr + &ran.stdout).contains("diary"));
     }
     folder.write("ours.turn", "use \"b.turn\"").rebuke("check ours.turn").ok();
@@ -187,4 +191,35 @@ fn a_rule_set_lists_its_actions_and_outcomes_on_any_thread() {
     assert_eq!(actions, [("turn", "Turn the undead.")]);
     let outcomes: Vec<_> = rules.outcomes().map(|each| each.name).collect();
     assert_eq!(outcomes, ["unaffected", "turned", "destroyed"]);
+}
+
+#[test]
+fn a_variant_keeps_a_name_that_its_parent_has_gained() {
+    let odds = |rules: &str, caster: &str| {
+        let folder = Folder::new();
+        let arguments = format!("odds r.turn --caster '{caster}' --vs ghoul --fractions --json");
+        folder.write("r.turn", rules).rebuke(&arguments).ok().json()["affected"][1].clone()
+    };
+    // The feat is the variant's own, and so adds its 3 and not the shipped level as well.
+    let feat = "extends ua\nstat caster.improved_turning = yes or no, default no\n\
+        change dc = original - (if caster.improved_turning then 3 else 0)";
+    assert_eq!(odds(feat, "level 3, cha 12, improved turning"), "13/20");
+    let spelling = "extends ua\nstat caster.faith = whole number, also religion\n\
+        change dc = original - caster.faith";
+    assert_eq!(odds(spelling, "level 3, cha 12, religion 5"), "3/4");
+    assert_eq!(odds("extends ua", "level 3, cha 12, religion 5"), "3/5");
+
+    let gained = std::fs::read_to_string(crate::support::project("rulesets/shared/gained.toml"));
+    for (file, names) in gained.unwrap().parse::<toml::Table>().unwrap() {
+        let mut rules = format!("extends {}\n", file.trim_end_matches(".turn"));
+        let plain = odds(&rules, "level 3, cha 12");
+        for name in names.as_array().unwrap().iter().filter_map(toml::Value::as_str) {
+            let line =
+                if name.contains('.') { "stat NAME = number, default 7" } else { "let NAME = 7" };
+            rules += &(line.replace("NAME", name) + "\n");
+        }
+        assert_eq!(odds(&rules, "level 3, cha 12"), plain, "{rules}");
+    }
+    let taken = "extends ua\nlet dc = 7";
+    Folder::new().write("r.turn", taken).rebuke("check r.turn").fails_with("duplicate");
 }

@@ -253,6 +253,13 @@ fn running_out_of_the_stat_that_takes_damage_is_its_outcome_by_any_road() {
         );
         assert_eq!(rules.odds(&first.after, &request).unwrap().undead[0].already.unwrap(), "dust");
     }
+    let spare = "stat undead.full = whole number, default 3\n\
+                 stat undead.hp = whole number from 0, default undead.full, takes damage until dust\n\
+                 outcome dust { final }\noutcome held\naction turn { otherwise held }";
+    let (rules, encounter) = compiled(spare, "{ hp = 0 }, { full = 0 }, { hp = 1 }");
+    let odds = rules.odds(&encounter, &Request::default()).unwrap();
+    let gone: Vec<bool> = odds.undead.iter().map(|creature| creature.already.is_some()).collect();
+    assert_eq!(gone, [true, true, false]);
     let (folder, job) = ours(&format!("{health}\naction turn {{ otherwise held }}"));
     folder.piping(&format!("play {job}"), "set undead hp 0\nturn").ok().says("already dust");
 }

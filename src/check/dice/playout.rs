@@ -40,10 +40,10 @@ pub fn failure<'a>(
     action: &'a Action,
     site: &Span,
 ) -> (Option<AnswersGiven>, u64) {
-    let fuel = simplifier.fuel;
+    let fuel = simplifier.fuel.left();
     match Plan::of(simplifier, action) {
         Ok(plan) => {
-            let mut playout = Playout { fuel: Fuel::new(plan.simplifier.fuel), offset: 0 };
+            let mut playout = Playout { fuel: plan.simplifier.fuel.clone(), offset: 0 };
             (playout.play(&plan, site), fuel - playout.fuel.left())
         }
         Err(Problems(all)) if all.iter().any(|it| it.code == Code::TooMuchWork) => (None, fuel),

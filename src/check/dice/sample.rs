@@ -7,6 +7,7 @@ use super::prover::Claim;
 use super::space::{Attribute, EncounterSpace};
 use super::value_set::ValueSet;
 use crate::base::diagnostic::{Reproduction, Shows};
+use crate::base::fuel::Fuel;
 use crate::base::shipped::SHIPPED;
 use crate::base::source::Span;
 use crate::base::value::Value;
@@ -140,7 +141,7 @@ impl<'a> EncounterSpace<'a> {
             ..FightState::default()
         };
         let mut simplifier = Simplifier::new(self.ruleset, &state, 0, Some(sample.action));
-        simplifier.fuel = SAMPLE_FUEL;
+        simplifier.fuel = Fuel::new(SAMPLE_FUEL);
         let (result, used) = work(simplifier);
         self.fuel.burn(used).ok().map(|()| result)
     }
@@ -151,7 +152,7 @@ impl<'a> EncounterSpace<'a> {
             return None;
         }
         self.try_out(sample, |mut simplifier| {
-            (simplifier.value(formula, Some(0)).ok(), SAMPLE_FUEL - simplifier.fuel)
+            (simplifier.value(formula, Some(0)).ok(), simplifier.fuel.used())
         })?
     }
 

@@ -181,7 +181,7 @@ fn values(ruleset: &Ruleset, stat: &Stat, uses: &StatUses) -> Vec<Option<Value>>
         }
         Domain::OneOf(options) => options.clone(),
         Domain::Text if stat.name == "kind" && uses.sorts => {
-            let bestiary = Bestiary::new(&ruleset.bestiaries).unwrap_or_default();
+            let bestiary = Bestiary::under(ruleset, &[], &[]).unwrap_or_default();
             let mut names: Vec<&str> = bestiary.monsters().map(|it| it.name.as_str()).collect();
             // A shorter name is a plainer monster.
             names.sort_by_key(|name| name.len());

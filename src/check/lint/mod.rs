@@ -7,13 +7,20 @@ mod unused;
 
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
-use crate::compile::Ruleset;
+use crate::base::value::Word;
 use crate::compile::expr::ExprId;
+use crate::compile::{Ruleset, slips};
+use crate::input::bestiary::Bestiary;
 use crate::syntax::ast::{ItemKind, Statement, StatementKind, StepKind};
 
 /// The warnings about the main file. Beside `errors`, only those that no error could explain.
 /// `live` is every formula of the rules as they stand.
-pub fn warnings(ruleset: &Ruleset, live: &[ExprId], errors: &[Diagnostic]) -> Vec<Diagnostic> {
+pub fn warnings(
+    ruleset: &Ruleset,
+    bestiary: Option<&Bestiary>,
+    live: &[ExprId],
+    errors: &[Diagnostic],
+) -> Vec<Diagnostic> {
     let mut found = unused::names(ruleset, errors);
     found.extend(events::near_misses(ruleset));
     found.extend(ruleset.statements().filter_map(late_rule));
@@ -22,6 +29,9 @@ pub fn warnings(ruleset: &Ruleset, live: &[ExprId], errors: &[Diagnostic]) -> Ve
         found.extend(progression::odd_cells(table));
     }
     if errors.is_empty() {
+        let monsters = bestiary.into_iter().flat_map(Bestiary::monsters);
+        let kinds: Vec<Word> = monsters.map(|monster| Word::new(&monster.name)).collect();
+        found.extend(slips::warnings(ruleset, &kinds));
         found.extend(unused::budgets(ruleset));
         found.extend(tables::unhandled_codes(ruleset, live));
     }

@@ -13,7 +13,7 @@ use crate::engine::simplify::Simplifier;
 /// By outcome, its chance for the one undead of `simplifier`'s encounter, with the usual choices.
 /// There are none if the attempt fails or needs more than the simplifier's fuel. Also gives the fuel used.
 pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
-    let fuel = simplifier.fuel;
+    let fuel = simplifier.fuel.left();
     let mut chances = vec![0.0; simplifier.ruleset().outcomes.len()];
     simplifier.tactics = Some(Vec::new());
     let plan = match Plan::of(simplifier, action) {
@@ -23,7 +23,7 @@ pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Optio
             return (None, if gave_up { fuel } else { 0 });
         }
     };
-    let left = plan.simplifier.fuel;
+    let left = plan.simplifier.fuel.left();
     if plan.order.is_empty() {
         chances[UNAFFECTED] = 1.0;
         return (Some(chances), fuel - left);

@@ -20,7 +20,7 @@ mod weight;
 use std::sync::Arc;
 
 pub use figure::Figure;
-pub use reckoning::{NoOdds, Precision, Reckoning};
+pub use reckoning::{Precision, Reckoning};
 
 use super::answers::Request;
 use super::assumption::Assumption;

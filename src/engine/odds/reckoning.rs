@@ -39,7 +39,7 @@ impl From<NoOdds> for Problems {
     fn from(reason: NoOdds) -> Self {
         match reason {
             NoOdds::Failed(problems) => problems,
-            NoOdds::TooLarge(refusal) => (*refusal).into(),
+            NoOdds::TooLarge(refusal) => Diagnostic { can_be_sampled: true, ..*refusal }.into(),
         }
     }
 }
@@ -67,7 +67,7 @@ impl<'a> Reckoning<'a> {
     ) -> Result<Self> {
         let job = Arc::new(Job::new(ruleset, fight, request)?);
         let mut allowance = Allowance::new(fuel.left().min(limits::ODDS_WORK), limits::ODDS_BYTES);
-        let planning = limits::ATTEMPT_WORK - job.plan.simplifier.fuel;
+        let planning = job.plan.simplifier.fuel.used();
         // If this empties the tank, the pass will say so.
         allowance.work.burn(planning * PER_NODE).ok();
         let pass = match precision {

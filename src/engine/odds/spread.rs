@@ -42,7 +42,7 @@ impl Spread {
         }
         let nobody = FightState::default();
         let mut simplifier = Simplifier::new(ruleset, &nobody, 0, None);
-        simplifier.fuel = WORK / Weigher::PRICE;
+        simplifier.fuel = Fuel::new(WORK / Weigher::PRICE);
         let term = simplifier.fold(expr, Frame::SHARED);
         let program = &simplifier.program;
         let mut weigher = Weigher(Allowance::new(WORK, WORK));

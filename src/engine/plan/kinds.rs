@@ -79,7 +79,7 @@ impl Planner<'_> {
             }
             folded.rules.push(kept);
             let hides_the_rest = undead.is_some() && foregone == Some(true);
-            if hides_the_rest || simplifier.fuel == 0 {
+            if hides_the_rest || simplifier.fuel.is_empty() {
                 break;
             }
         }

@@ -193,7 +193,7 @@ impl<'a> Planner<'a> {
 
     fn finish(mut self, targets: &[usize]) -> Result<Plan<'a>> {
         let folded = self.fold_rules(targets);
-        if self.simplifier.fuel == 0 && self.problems.0.is_empty() {
+        if self.simplifier.fuel.is_empty() && self.problems.0.is_empty() {
             self.fail(self.action.targets, FaultKind::TooMuchWork, None);
         }
         diagnostic::sort(&mut self.problems.0);

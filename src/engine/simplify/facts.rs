@@ -125,7 +125,7 @@ impl Simplifier<'_> {
             if is_settled(fact, so_far) {
                 return Term::Value(so_far);
             }
-            if self.fuel == 0 {
+            if self.fuel.is_empty() {
                 return self.leaf(id, NodeKind::TooMuchWork);
             }
         }

@@ -42,8 +42,7 @@ pub struct Simplifier<'a> {
     pub tallies: Vec<SlotId>,
     pub premises: Premises,
     /// How many more parts of formulas may be worked out.
-    // SHIM: a `Fuel`, once the checker no longer reads and writes it as a number.
-    pub fuel: u64,
+    pub fuel: Fuel,
     /// For each formula that took some work, the last frame that it was folded in and its term.
     folded: FxHashMap<ExprId, (usize, Term)>,
     frames: usize,
@@ -87,7 +86,7 @@ impl<'a> Simplifier<'a> {
             tactics: None,
             tallies: Vec::new(),
             premises: Premises { defaults: vec![None; ruleset.stats.len()], settled: Vec::new() },
-            fuel: limits::ATTEMPT_WORK,
+            fuel: Fuel::new(limits::ATTEMPT_WORK),
             folded: FxHashMap::default(),
             frames: 0,
             groups: facts::Groups::default(),
@@ -105,8 +104,7 @@ impl<'a> Simplifier<'a> {
 
     /// Burns fuel, and says whether any is left.
     pub fn burn(&mut self, steps: u64) -> bool {
-        self.fuel = self.fuel.saturating_sub(steps);
-        self.fuel > 0
+        self.fuel.burn(steps).is_ok() && !self.fuel.is_empty()
     }
 
     /// The value of a formula that needs no dice.
@@ -119,10 +117,7 @@ impl<'a> Simplifier<'a> {
 
     /// Runs the evaluator with no rolls made.
     pub fn blind<T>(&mut self, run: impl FnOnce(&mut Evaluator) -> Evaluated<T>) -> Evaluated<T> {
-        let mut fuel = Fuel::new(self.fuel);
-        let result = run(&mut Evaluator::new(&self.program, &mut [], &mut fuel));
-        self.fuel = fuel.left();
-        result
+        run(&mut Evaluator::new(&self.program, &mut [], &mut self.fuel))
     }
 
     /// The report for a stop in a formula that must be known before the dice.
@@ -147,12 +142,12 @@ impl<'a> Simplifier<'a> {
         if let Some(&(_, term)) = self.folded.get(&id).filter(|(last, _)| *last == frame.id) {
             return term;
         }
-        let before = self.fuel;
+        let before = self.fuel.left();
         if !self.burn(1) {
             return self.leaf(id, NodeKind::TooMuchWork);
         }
         let term = self.fold_afresh(id, frame);
-        if before - self.fuel >= WORTH_KEEPING {
+        if before - self.fuel.left() >= WORTH_KEEPING {
             self.folded.insert(id, (frame.id, term));
         }
         term

@@ -111,10 +111,10 @@ impl<'a> Tracer<'_, 'a> {
 
     /// Folds a formula on the working's own fuel.
     fn fold(&mut self, id: ExprId) -> Term {
-        let fuel = std::mem::replace(&mut self.simplifier.fuel, WORK);
+        let fuel = std::mem::replace(&mut self.simplifier.fuel, Fuel::new(WORK));
         let term = self.simplifier.fold(id, self.frame);
-        let left = std::mem::replace(&mut self.simplifier.fuel, fuel);
-        self.working.fuel.burn(WORK - left).ok();
+        let own = std::mem::replace(&mut self.simplifier.fuel, fuel);
+        self.working.fuel.burn(own.used()).ok();
         self.state.resize(self.simplifier.program.slots.len(), None);
         term
     }

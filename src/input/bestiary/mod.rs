@@ -20,8 +20,8 @@ use crate::base::limits;
 use crate::base::shipped::ShippedKind;
 use crate::base::source::{Source, Span};
 use crate::base::text::{normalise, quoted};
+use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::compile::{Loader, Ruleset};
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
@@ -62,11 +62,6 @@ impl Monster {
 }
 
 impl Bestiary {
-    /// Reads `sources`. A monster in a later one replaces its namesake in an earlier one.
-    pub fn new<'a>(sources: impl IntoIterator<Item = &'a Arc<Source>>) -> Result<Self> {
-        Self::gathered(&Vec::from_iter(sources), read)
-    }
-
     /// The rule set's monsters, and then the user's `own`. `links` has those that a file named.
     pub fn under(
         ruleset: &Ruleset,
@@ -81,6 +76,7 @@ impl Bestiary {
         })
     }
 
+    /// Reads `sources`. A monster in a later one replaces its namesake in an earlier one.
     fn gathered(
         sources: &[&Arc<Source>],
         read: impl Fn(&Arc<Source>) -> Result<Vec<Monster>>,
@@ -103,7 +99,8 @@ impl Bestiary {
         static SHIPPED: LazyLock<Bestiary> = LazyLock::new(|| {
             let kind = ShippedKind::Bestiaries;
             let sources = kind.names().into_iter().filter_map(|name| kind.get(name));
-            Bestiary::new(&sources.collect::<Vec<_>>()).unwrap_or_default()
+            Bestiary::gathered(&Vec::from_iter(&sources.collect::<Vec<_>>()), read)
+                .unwrap_or_default()
         });
         &SHIPPED
     }
@@ -213,23 +210,6 @@ impl Bestiary {
     }
 }
 
-/// Loads the bestiary that the file `from` names. That file may be a stranger's, so neither `path`
-/// nor where a link leads may be a file of another sort.
-pub fn open(path: &str, from: &Source, loader: &dyn Loader) -> Result<Arc<Source>, String> {
-    let check = |path: &Path| {
-        // SHIM: a Markdown table is a bestiary too. This goes once `extensions` lists `md`.
-        if ShippedKind::Bestiaries.accepts(path) || extension(path) == "md" {
-            return Ok(());
-        }
-        let endings = ShippedKind::Bestiaries.extensions().iter().map(|end| format!(".{end}"));
-        Err(format!("a bestiary's name ends in {}", quoted(endings, "or")))
-    };
-    check(Path::new(path))?;
-    let source = loader.load(path, from)?;
-    source.path().map_or(Ok(()), check)?;
-    Ok(source)
-}
-
 fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -249,7 +229,10 @@ fn read_unseen(ruleset: &Ruleset, path: &Span, source: &Arc<Source>) -> Result<V
     let fields = || monsters.iter().flat_map(|monster| &monster.entry.fields);
     let is_stat =
         |field: &Field| vocabulary::stat(ruleset, Owner::Undead, &field.key.key()).is_some();
-    if fields().next().is_none() || fields().any(is_stat) {
+    // Any prose reads as a column of names, so names alone will do only in a file made for data.
+    let real = source.path().unwrap_or(Path::new(source.name()));
+    let is_data = ["csv", "tsv", "json", "toml"].contains(&extension(real).as_str());
+    if fields().any(is_stat) || (is_data && fields().next().is_none()) {
         return Ok(monsters);
     }
     Err(refusal("no column in it is a stat".into()).help("give it one such as `hd`").into())

@@ -6,7 +6,7 @@ use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
 use crate::base::text::{normalise, quoted};
-use crate::input::phrase::{is_any, is_comma};
+use crate::input::reading::{is_any, is_comma, other_forms};
 use crate::state::{CreatureId, FightState};
 
 /// The most words in a name.
@@ -82,7 +82,10 @@ impl<'a> Names<'a> {
             "all" | "undead" => {
                 Some((0..self.state.undead.len()).map(CreatureId::undead).collect())
             }
-            _ => singulars(&name).map(|one| self.called(&one)).find(|group| !group.is_empty()),
+            _ => other_forms(&name)
+                .iter()
+                .map(|one| self.called(one))
+                .find(|group| !group.is_empty()),
         })
     }
 
@@ -95,9 +98,4 @@ impl<'a> Names<'a> {
         };
         self.labels.iter().filter(|(_, label)| is_called(label)).map(|(who, _)| *who).collect()
     }
-}
-
-fn singulars(plural: &str) -> impl Iterator<Item = String> {
-    let endings = [("s", ""), ("ies", "y"), ("es", "")].into_iter();
-    endings.filter_map(|(ending, one)| Some(format!("{}{one}", plural.strip_suffix(ending)?)))
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use asking::Underway;
 use serde::Deserialize;
-pub use view::{Described, FightView, Reply, Vocabulary};
+pub use view::{FightView, Reply, Vocabulary};
 
 use super::encounter::Setting;
 use super::{OddsResult, Rules, Sides, Workspace};
@@ -284,12 +284,8 @@ impl Fight {
         };
         self.move_on(self.play.after(&attempt), command);
         let ruleset = Arc::clone(&self.setting.ruleset);
-        let text =
-            report::attempt::body(&ruleset, &attempt) + &report::style::assumed(&attempt.assumed);
-        Ok(Step::Done(Reply {
-            document: Document::painted(text),
-            attempt: Some((ruleset, attempt)),
-        }))
+        let document = Document::untitled(report::attempt::blocks(&ruleset, &attempt));
+        Ok(Step::Done(Reply { document, attempt: Some((ruleset, attempt)) }))
     }
 
     /// Makes `next` the fight as it stands, in a way that can be undone.

@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::text::harmless;
 use crate::base::value::Word;
 use crate::compile::Ruleset;
+use crate::compile::ruleset::Described;
 use crate::engine::attempt::Attempt;
 use crate::input::command::control::CONTROLS;
 use crate::report::document::Document;
@@ -25,18 +26,18 @@ pub struct Reply {
 
 /// All that a screen needs to show a fight and to offer its commands.
 #[derive(Clone, Debug, Serialize)]
-pub struct FightView {
+pub struct FightView<'a> {
     /// The title of its rules.
     pub title: String,
     /// Who stands how.
     #[serde(flatten)]
     pub status: Status,
     /// Each is taken with `do NAME as CASTER`.
-    pub actions: Vec<Described>,
+    pub actions: Vec<Described<'a>>,
     /// The rule set's own events. Each is raised with `do NAME`, or `do NAME WHO`.
     pub events: Vec<Word>,
     /// The outcomes that `mark` and `clear` take.
-    pub outcomes: Vec<Described>,
+    pub outcomes: Vec<Described<'a>>,
     /// Whether `damage` needs an amount.
     pub has_hit_points: bool,
     /// Whether it asks for each roll.
@@ -47,15 +48,6 @@ pub struct FightView {
     pub question: Option<Question>,
     /// The seed of its dice.
     pub seed: u64,
-}
-
-/// An action or an outcome, in its rule file's words.
-#[derive(Clone, Debug, Serialize)]
-pub struct Described {
-    /// Its name.
-    pub name: Word,
-    /// What it does. It may be empty.
-    pub description: String,
 }
 
 /// The words that a fight's commands can have, for completing them.
@@ -103,17 +95,16 @@ impl Serialize for Reply {
 
 impl Fight {
     /// Where it stands, and what can be done.
-    pub fn view(&self) -> FightView {
+    pub fn view(&self) -> FightView<'_> {
         let ruleset = &self.setting.ruleset;
-        let described = |name, text: &str| Described { name, description: text.to_owned() };
-        let actions = ruleset.actions.iter();
-        let lasting = ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
+        let outcomes = ruleset.outcomes().zip(&ruleset.outcomes);
+        let lasting = outcomes.filter(|(_, outcome)| outcome.lasts.is_some());
         FightView {
             title: ruleset.title().to_owned(),
             status: Status::of(ruleset, &self.play.encounter),
-            actions: actions.map(|each| described(each.name, &each.description)).collect(),
+            actions: ruleset.actions().collect(),
             events: self.verbs.events.clone(),
-            outcomes: lasting.map(|each| described(each.name, &each.description)).collect(),
+            outcomes: lasting.map(|(described, _)| described).collect(),
             has_hit_points: ruleset.health().is_some(),
             real_dice: self.real_dice,
             undoes: self.history.back().map(|(_, command)| command.text().to_owned()),

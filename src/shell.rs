@@ -1,6 +1,6 @@
-//! A [`Reproduction`] as a command to paste into a shell.
+//! Commands to paste into a shell, which the library knows nothing of.
 
-use crate::base::diagnostic::{Preset, Reproduction, Shows};
+use rebuke::{Preset, Reproduction, Shows};
 
 /// The lines that end the help of a warning, such as `to see it fail:` and a command.
 pub fn advice(reproduction: &Reproduction) -> String {

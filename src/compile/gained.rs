@@ -1,0 +1,63 @@
+//! Lets a shipped rule set gain a name that a user's variant already has.
+//!
+//! The variant keeps the name, and with it its meaning. The shipped files are read again with
+//! `shipped_` in front of theirs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use crate::base::source::Source;
+use crate::syntax::ast::{File, Statement, StatementKind};
+use crate::syntax::{parse, tokens};
+
+/// By shipped file, the names that it did not have at first. A stat's is like `undead.hd`.
+static GAINED: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../rulesets/shared/gained.toml")).expect("it is valid")
+});
+
+pub fn make_way(files: &mut [File]) {
+    let shipped = files.iter().filter_map(|file| file.source.shipped_name());
+    let gained: BTreeSet<&String> = shipped.filter_map(|name| GAINED.get(name)).flatten().collect();
+    let own = files.iter().filter(|file| file.source.shipped_name().is_none());
+    let declared = own.flat_map(|file| &file.statements).flat_map(declared_names);
+    let taken: Vec<String> = declared.filter(|name| gained.contains(name)).collect();
+    if taken.is_empty() {
+        return;
+    }
+    let words: Vec<&str> = taken.iter().filter_map(|name| name.rsplit('.').next()).collect();
+    for file in files.iter_mut().filter(|file| file.source.shipped_name().is_some()) {
+        let text = renamed(file.source.text(), &words);
+        if text != file.source.text() {
+            *file = parse(&Source::new(file.source.name(), &text)).0;
+        }
+    }
+}
+
+/// The names, and the other spellings of stats, that a statement brings in.
+fn declared_names(statement: &Statement) -> Vec<String> {
+    let name = match &statement.kind {
+        StatementKind::Stat(stat) => {
+            let own = (!statement.changes).then_some(&stat.field.member);
+            let names = own.into_iter().chain(&stat.also);
+            return names.map(|name| format!("{}.{}", stat.field.owner.word, name.word)).collect();
+        }
+        _ if statement.changes => return Vec::new(),
+        StatementKind::Definition(definition) => &definition.name,
+        StatementKind::Outcome(outcome) => &outcome.name,
+        StatementKind::Table(table) => &table.name,
+        StatementKind::Action(action) => &action.name,
+        _ => return Vec::new(),
+    };
+    vec![name.word.to_string()]
+}
+
+fn renamed(text: &str, words: &[&str]) -> String {
+    let mut renamed = String::new();
+    let mut done = 0;
+    for token in tokens::tokens(text).filter(|token| token.is_one_of(words)) {
+        renamed += &text[done..token.start];
+        renamed += "shipped_";
+        done = token.start;
+    }
+    renamed + &text[done..]
+}
