@@ -9,7 +9,8 @@ use crate::base::text::as_typed;
 
 /// The pieces between the commas that are outside any brackets or quotes.
 fn pieces(list: &Span) -> Vec<Span> {
-    let (mut depth, mut quoted) = (0, false);
+    let mut depth = 0;
+    let mut quoted = false;
     let at_comma = |c: char| {
         quoted ^= c == '"';
         depth += i32::from(matches!(c, '(' | '[')) - i32::from(matches!(c, ')' | ']'));
@@ -35,7 +36,8 @@ fn range(text: &str, span: &Span) -> Option<Result<Vec<Number>>> {
     let (ends, step) = text.split_once("step").unwrap_or((text, "1"));
     let dash = || ends.rmatch_indices('-').map(|(at, _)| (&ends[..at], &ends[at + 1..])).next();
     let (first, last) = ends.split_once("..").or_else(|| ends.split_once("to")).or_else(dash)?;
-    let (first, last) = (Number::parse(first)?, Number::parse(last)?);
+    let first = Number::parse(first)?;
+    let last = Number::parse(last)?;
     let Some(step) = Number::parse(step).filter(|step| *step > Number::whole(0) && first <= last)
     else {
         let help = "put the lower end first, and make any `step` more than 0: `1..9 step 2`";
@@ -117,9 +119,12 @@ fn around_range(text: &str) -> (&str, &str, &str) {
 
 /// Puts a number in a formula, writing `original - 2` for `original + -2`.
 fn joined(before: &str, number: Number, after: &str) -> String {
-    let (number, is_alone) = (number.to_string(), before.is_empty() && after.is_empty());
+    let number = number.to_string();
+    let is_alone = before.is_empty() && after.is_empty();
+    if number.contains('/') && !is_alone {
+        return format!("{before}({number}){after}");
+    }
     match (before.trim_end().strip_suffix('+'), number.strip_prefix('-')) {
-        _ if number.contains('/') && !is_alone => format!("{before}({number}){after}"),
         (Some(operand), Some(size)) => format!("{operand}- {size}{after}"),
         _ => format!("{before}{number}{after}"),
     }

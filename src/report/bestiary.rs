@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Table, TableColumn};
 use crate::base::text::plural;
@@ -52,11 +52,14 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
 
 pub fn json(ruleset: &Ruleset, listing: &Listing) -> Json {
     let monster = |row: &Row| {
-        let stat = |&id: &usize| {
-            Some((ruleset.stats[id].name.to_string(), super::json::value(row.stats[id]?)))
-        };
-        let stats: Map<String, Json> = listing.columns.iter().filter_map(stat).collect();
-        json!({"name": row.name, "also": row.also, "file": row.source.name(), "usable": !row.spoilt, "stats": stats})
+        let stat = |&id: &usize| Some((ruleset.stats[id].name.as_str(), json!(row.stats[id]?)));
+        json!({
+            "name": row.name,
+            "also": row.also,
+            "file": row.source.name(),
+            "usable": !row.spoilt,
+            "stats": listing.columns.iter().filter_map(stat).collect::<Json>(),
+        })
     };
     json!({"monsters": listing.rows.iter().map(monster).collect::<Json>()})
 }

@@ -9,7 +9,7 @@ use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
-use crate::compile::stats::Owner::{Caster, Undead};
+use crate::compile::stats::Owner;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
@@ -19,27 +19,16 @@ const FORMAT: u32 = 1;
 
 /// A whole document: its format, the fields of the object `body`, and any diagnostics.
 pub fn document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
-    #[derive(Serialize)]
-    struct Document<T> {
-        format: u32,
-        #[serde(flatten)]
-        body: T,
-        diagnostics: Vec<Json>,
-    }
-    let document = Document {
-        format: FORMAT,
-        body,
-        diagnostics: diagnostics.iter().map(diagnostic).collect(),
-    };
+    let diagnostics: Json = diagnostics.iter().map(diagnostic).collect();
+    let rest = Joined { first: body, rest: json!({"diagnostics": diagnostics}) };
+    let document = Joined { first: json!({"format": FORMAT}), rest };
     serde_json::to_string_pretty(&document).expect("every key is a string") + "\n"
 }
 
 /// The fields of `object`, then where `span` is.
 fn placed(mut object: Json, span: Option<&Span>) -> Json {
-    let [start, end] = [
-        span.map(|span| span.source.position(span.start)),
-        span.map(|span| span.source.position(span.end)),
-    ];
+    let start = span.map(|span| span.source.position(span.start));
+    let end = span.map(|span| span.source.position(span.end));
     object["file"] = json!(span.map(|span| span.source.name()));
     for (line, column, position) in [("line", "column", start), ("end_line", "end_column", end)] {
         object[line] = json!(position.map(|position| position.0));
@@ -50,22 +39,14 @@ fn placed(mut object: Json, span: Option<&Span>) -> Json {
 
 fn diagnostic(problem: &Diagnostic) -> Json {
     let severity = if problem.is_error() { "error" } else { "warning" };
-    let mut object = placed(
-        json!({"code": problem.code, "severity": severity, "message": problem.message, "help": problem.help}),
-        problem.span(),
-    );
-    object["labels"] = problem
-        .labels
-        .iter()
-        .map(|label| placed(json!({"text": label.text}), Some(&label.span)))
-        .collect();
-    object["fix"] = problem
-        .fix
-        .as_ref()
-        .map(|fix| {
-            placed(json!({"replacement": fix.replacement, "certain": fix.certain}), Some(&fix.span))
-        })
-        .into();
+    let Diagnostic { code, message, help, labels, fix, .. } = problem;
+    let fields = json!({"code": code, "severity": severity, "message": message, "help": help});
+    let mut object = placed(fields, problem.span());
+    let labels = labels.iter().map(|label| placed(json!({"text": label.text}), Some(&label.span)));
+    object["labels"] = labels.collect();
+    object["fix"] = fix.as_ref().map_or(Json::Null, |fix| {
+        placed(json!({"replacement": fix.replacement, "certain": fix.certain}), Some(&fix.span))
+    });
     object
 }
 
@@ -96,14 +77,6 @@ impl Serialize for Figure {
     }
 }
 
-pub fn value(value: Value) -> Json {
-    json!(value)
-}
-
-fn object<K: ToString>(fields: impl IntoIterator<Item = (K, Json)>) -> Json {
-    Json::Object(fields.into_iter().map(|(key, value)| (key.to_string(), value)).collect())
-}
-
 /// Pairs as an object. A horde is written straight from its results, with no tree in between.
 struct Pairs<'a, K, V>(&'a [(K, V)]);
 
@@ -113,13 +86,13 @@ impl<K: Serialize, V: Serialize> Serialize for Pairs<'_, K, V> {
     }
 }
 
-/// A few small fields, then the large ones.
+/// The fields of two objects as one.
 #[derive(Serialize)]
 struct Joined<A, B> {
     #[serde(flatten)]
-    small: A,
+    first: A,
     #[serde(flatten)]
-    large: B,
+    rest: B,
 }
 
 pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + use<'a> {
@@ -155,7 +128,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
             answers: resolution
                 .answers
                 .iter()
-                .map(|(name, value)| Answer { name, value: *value })
+                .map(|own| Answer { name: &own.0, value: own.1 })
                 .collect(),
             damage: Value::Number(resolution.damage),
             working: &resolution.working,
@@ -169,30 +142,40 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         "budgets": Pairs(&attempt.budgets),
         "afterwards": attempt.afterwards,
     });
-    Joined { small, large: Creatures { undead: undead.collect(), order: &attempt.order } }
+    Joined { first: small, rest: Creatures { undead: undead.collect(), order: &attempt.order } }
 }
 
 /// Where a fight stands.
 pub fn fight(ruleset: &Ruleset, encounter: &Encounter) -> Json {
     let side = |owner| -> Json {
-        let creatures = encounter.side(owner).iter().enumerate().map(|(index, creature)| {
-            let conditions = creature.conditions.iter().map(|condition| {
-                let outcome = &ruleset.outcomes[condition.outcome];
-                let rounds_left = encounter.rounds_left(ruleset, owner, index, condition).ok().flatten();
-                let memories = outcome.memories.iter().zip(&condition.memories).filter_map(|(memory, known)| Some((memory.name.as_str(), value((*known)?))));
-                (outcome.name, object([("rounds_left", json!(rounds_left)), ("by", json!(condition.by.as_deref()))].into_iter().chain(memories)))
-            });
-            let own = ruleset.stats.iter().enumerate().filter(|(_, stat)| stat.owner == owner);
-            let stats = own.filter_map(|(id, stat)| Some((stat.name, value(encounter.stat(ruleset, id, index).ok()?))));
-            json!({"name": *creature.name, "label": creature.label(), "stats": object(stats), "conditions": object(conditions)})
-        });
-        creatures.collect()
+        (0..encounter.side(owner).len()).map(|at| standing(ruleset, encounter, owner, at)).collect()
     };
-    object([
-        ("round", (encounter.progress.rounds_past + 1).into()),
-        ("casters", side(Caster)),
-        ("undead", side(Undead)),
-    ])
+    let round = encounter.progress.rounds_past + 1;
+    json!({"round": round, "casters": side(Owner::Caster), "undead": side(Owner::Undead)})
+}
+
+/// One creature's stats and conditions.
+fn standing(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize) -> Json {
+    let creature = &encounter.side(owner)[index];
+    let label = creature.label();
+    let mut fields = json!({"name": *creature.name, "label": label, "stats": {}, "conditions": {}});
+    for (id, stat) in ruleset.stats.iter().enumerate().filter(|(_, stat)| stat.owner == owner) {
+        if let Ok(value) = encounter.stat(ruleset, id, index) {
+            fields["stats"][stat.name.as_str()] = json!(value);
+        }
+    }
+    for condition in &creature.conditions {
+        let outcome = &ruleset.outcomes[condition.outcome];
+        let rounds = encounter.rounds_left(ruleset, owner, index, condition).ok().flatten();
+        let own = &mut fields["conditions"][outcome.name.as_str()];
+        *own = json!({"rounds_left": rounds, "by": condition.by.as_deref()});
+        for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
+            if value.is_some() {
+                own[memory.name.as_str()] = json!(value);
+            }
+        }
+    }
+    fields
 }
 
 pub fn odds<'a>(
@@ -220,7 +203,7 @@ pub fn odds<'a>(
     let trials = if let Method::Sampled { trials, .. } = odds.method { Some(trials) } else { None };
     let margins = |creature: &CreatureOdds, trials| {
         let own = creature.outcomes.iter();
-        object(own.map(|(outcome, chance)| (outcome, margin(chance.to_f64(), trials).into())))
+        own.map(|(outcome, chance)| (outcome.as_str(), margin(chance.to_f64(), trials))).collect()
     };
     let undead = odds.undead.iter().map(|creature| Creature {
         name: &creature.name,
@@ -255,12 +238,9 @@ pub fn odds<'a>(
         small["margins"] =
             json!({"confidence": 0.95, "affected": affected, "mean_affected": of_mean});
     }
+    let counts = Pairs(&odds.counts);
     Joined {
-        small,
-        large: Chances {
-            undead: undead.collect(),
-            affected: &odds.affected,
-            counts: Pairs(&odds.counts),
-        },
+        first: small,
+        rest: Chances { undead: undead.collect(), affected: &odds.affected, counts },
     }
 }

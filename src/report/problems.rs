@@ -34,11 +34,17 @@ pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String 
     // Warnings get only the room that errors leave.
     let mut room =
         REPORTS.saturating_sub(diagnostics.iter().filter(|found| found.is_error()).count());
-    let shown = diagnostics
-        .iter()
-        .filter(|found| found.is_error() || room.checked_sub(1).map(|left| room = left).is_some());
-    for diagnostic in shown.take(REPORTS) {
-        if handler.render_report(&mut text, &Report::new(diagnostic)).is_err() {
+    let mut shown = Vec::new();
+    for diagnostic in diagnostics {
+        if diagnostic.is_error() {
+            shown.push(diagnostic);
+        } else if room > 0 {
+            room -= 1;
+            shown.push(diagnostic);
+        }
+    }
+    for diagnostic in shown.into_iter().take(REPORTS) {
+        if handler.render_report(&mut text, &Annotated::new(diagnostic)).is_err() {
             text += &harmless(&diagnostic.message);
         }
         text.push('\n');
@@ -58,7 +64,7 @@ impl Display for Problems {
 /// A diagnostic with the lines around its marks. Miette knows one source for a report, so the
 /// excerpts are laid end to end with gaps, and a span across a gap cannot be read.
 #[derive(Debug)]
-struct Report<'a> {
+struct Annotated<'a> {
     diagnostic: &'a Diagnostic,
     excerpts: Vec<Excerpt>,
     labels: Vec<LabeledSpan>,
@@ -73,8 +79,14 @@ struct Excerpt {
     text: String,
 }
 
-/// A mark that is short enough to draw, and the lines around it.
-fn around(span: &Span) -> (Span, Span) {
+/// A label's place, cut short enough to draw, and the text around it.
+struct MarkedPlace {
+    mark: Span,
+    window: Span,
+}
+
+fn around(label: &Label) -> MarkedPlace {
+    let span = &label.span;
     let text = span.source.text();
     let line_end = |from: usize| text[from..].find('\n').map_or(text.len(), |length| from + length);
     let long = span.text().len() > LONG_LINE || span.text().matches('\n').count() > 3;
@@ -83,26 +95,19 @@ fn around(span: &Span) -> (Span, Span) {
     } else {
         span.clone()
     };
-    let (start, end) = (span.source.line_of(mark.start).1, line_end(mark.end));
-    if end - start > 2 * LONG_LINE {
-        let window = start.max(mark.start.saturating_sub(40))..end.min(mark.end + 40);
-        return (mark, Span::new(&span.source, window));
+    let mut window = span.source.line_of(mark.start).1..line_end(mark.end);
+    if window.len() > 2 * LONG_LINE {
+        window = window.start.max(mark.start.saturating_sub(40))..window.end.min(mark.end + 40);
     }
-    (mark, Span::new(&span.source, start..end))
+    MarkedPlace { mark, window: Span::new(&span.source, window) }
 }
 
-impl<'a> Report<'a> {
+impl<'a> Annotated<'a> {
     fn new(diagnostic: &'a Diagnostic) -> Self {
-        let marks: Vec<(&Label, (Span, Span))> = diagnostic
-            .labels
-            .iter()
-            .take(LABELS)
-            .map(|label| (label, around(&label.span)))
-            .collect();
-        let mut windows: Vec<Span> = marks.iter().map(|mark| mark.1.1.clone()).collect();
-        windows.sort_by_key(|window| {
-            (marks.iter().position(|mark| window.is_in(&mark.0.span.source)), window.start)
-        });
+        let places: Vec<MarkedPlace> = diagnostic.labels.iter().take(LABELS).map(around).collect();
+        let mut windows: Vec<Span> = places.iter().map(|place| place.window.clone()).collect();
+        let file = |window: &Span| places.iter().position(|place| window.is_in(&place.mark.source));
+        windows.sort_by_key(|window| (file(window), window.start));
         windows.dedup_by(|next, kept| {
             let touches = next.is_in(&kept.source) && next.start <= kept.end + 1;
             kept.end = if touches { kept.end.max(next.end) } else { kept.end };
@@ -119,12 +124,10 @@ impl<'a> Report<'a> {
             Excerpt { name: harmless(span.source.name()), span, offset: start, text }
         };
         let excerpts: Vec<Excerpt> = windows.into_iter().map(excerpt).collect();
-        let labels = marks.iter().enumerate().filter_map(|(at, (label, (mark, _)))| {
+        let labels = places.iter().enumerate().filter_map(|(at, MarkedPlace { mark, .. })| {
             let excerpt = excerpts.iter().find(|excerpt| excerpt.span.contains(mark))?;
-            let (text, place) = (
-                Some(shortened(&label.text)),
-                (excerpt.offset + mark.start - excerpt.span.start, mark.end - mark.start),
-            );
+            let text = Some(shortened(&diagnostic.labels[at].text));
+            let place = (excerpt.offset + mark.start - excerpt.span.start, mark.end - mark.start);
             Some(if at == 0 {
                 LabeledSpan::new_primary_with_span(text, place)
             } else {
@@ -140,7 +143,7 @@ fn shortened(text: &str) -> String {
     harmless(&text[..end]) + if end < text.len() { "..." } else { "" }
 }
 
-impl SourceCode for Report<'_> {
+impl SourceCode for Annotated<'_> {
     fn read_span<'a>(
         &'a self,
         span: &SourceSpan,
@@ -156,29 +159,23 @@ impl SourceCode for Report<'_> {
         let from = if lines_before == 0 { span.offset() - excerpt.offset } else { 0 };
         let (line, column) =
             excerpt.span.source.position((excerpt.span.start + from).min(excerpt.span.end));
-        let (text, place) =
-            (&excerpt.text.as_bytes()[from..], (excerpt.offset + from, excerpt.text.len() - from));
+        let text = &excerpt.text.as_bytes()[from..];
+        let place = (excerpt.offset + from, text.len()).into();
+        let name = excerpt.name.clone();
         let lines = excerpt.text.lines().count();
-        Ok(Box::new(MietteSpanContents::new_named(
-            excerpt.name.clone(),
-            text,
-            place.into(),
-            line - 1,
-            column - 1,
-            lines,
-        )))
+        Ok(Box::new(MietteSpanContents::new_named(name, text, place, line - 1, column - 1, lines)))
     }
 }
 
-impl Display for Report<'_> {
+impl Display for Annotated<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&shortened(&self.diagnostic.message))
     }
 }
 
-impl std::error::Error for Report<'_> {}
+impl std::error::Error for Annotated<'_> {}
 
-impl miette::Diagnostic for Report<'_> {
+impl miette::Diagnostic for Annotated<'_> {
     fn code(&self) -> Option<Box<dyn Display + '_>> {
         let severity = if self.diagnostic.is_error() { "error" } else { "warning" };
         Some(Box::new(format!("{severity}: {}", self.diagnostic.code)))

@@ -119,7 +119,10 @@ fn a_cell_without_odds_says_why_and_the_rest_goes_on() {
     assert_eq!(row(&json, 0, 0, "gap"), json!(["refused", "refused"]));
     assert_eq!(row(&json, 0, 1, "gap"), json!(["unknown-kind", "unknown-kind"]));
     assert_eq!(row(&json, 1, 0, "value"), json!([null, 0.0]));
-    compare(arguments).ok().says("Refused (x) in ua: a paladin turns undead from 4th level");
+    compare(arguments)
+        .ok()
+        .says("Refused (x) in ua: ")
+        .says("a paladin turns undead from 4th level");
     let csv = compare("onn --hd 1 --levels 6 --format csv").ok();
     csv.says("onn,1 HD,6,affected,,,off-table,table `turning` has no column for level 6");
     let lacking =

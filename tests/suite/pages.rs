@@ -1,8 +1,8 @@
 //! Pages, pictures, Markdown and CSV: what they hold, and that users' names stay text in them.
 
 use rebuke::{
-    Block, CompareRequest, Detail, Document, Format, GridSubject, Odds, OddsRequest, Report,
-    RunRequest, Terminal, Workspace,
+    Block, CompareRequest, Detail, Document, Format, GridSubject, Job, Odds, OddsRequest,
+    OneThread, Report, RunRequest, Slice, Terminal, Workspace,
 };
 use serde_json::{Value as Json, json};
 
@@ -267,4 +267,44 @@ fn an_attempt_keeps_its_result_apart_from_its_working_in_every_format() {
             "{text}"
         );
     }
+}
+
+/// How many slices a job takes on one thread.
+fn slices<T>(mut job: Job<T>) -> usize {
+    let mut count = 1;
+    while let Slice::More(rest) = job.advance(&OneThread).unwrap() {
+        assert!((0.0..=1.0).contains(&rest.progress()));
+        job = rest;
+        count += 1;
+    }
+    count
+}
+
+#[test]
+fn heavy_odds_come_in_slices_alone_and_in_a_grid() {
+    let mut workspace = Workspace::new();
+    workspace.put(
+        "duel.turn",
+        "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead\n\
+         budget power = 150 once\naction turn {\n\
+         rule wins: when ours > theirs and power >= 1 then hit, spend 1 from power\n\
+         otherwise unaffected\n}",
+    );
+    let sides = json!({"casters": ["level 1"], "undead": ["200 x 1 HD"]});
+    let odds = json!({"rules": {"name": "duel.turn"}, "sides": sides});
+    assert!(slices(workspace.odds(&serde_json::from_value(odds).unwrap()).unwrap()) > 1);
+    let grid =
+        json!({"rules": ["duel.turn"], "opponents": {"levels": "1"}, "groups": ["200 x 1 HD"]});
+    assert!(slices(workspace.compare(&serde_json::from_value(grid).unwrap()).unwrap()) > 2);
+}
+
+#[test]
+fn one_name_or_a_shared_file_can_be_shown_and_games_have_other_names() {
+    let workspace = Workspace::new();
+    let one = workspace.show(&"ua".into(), Some("rout_margin")).unwrap();
+    assert!(one.text.contains("rout_margin = 5") && !one.text.contains("action"), "{}", one.text);
+    assert!(one.write(Format::Markdown).starts_with("```\n"));
+    assert!(workspace.show(&"abilities".into(), None).unwrap().text.contains("charisma"));
+    let games = workspace.games().unwrap().rulesets;
+    assert!(games.iter().any(|game| game.other_names.contains(&"5e".to_owned())));
 }

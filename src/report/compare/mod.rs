@@ -70,7 +70,8 @@ fn nearest(comparison: &Comparison, target: Option<f64>) -> Option<String> {
             "Nothing can be matched with {wanted}: no case has odds in them all."
         ));
     };
-    let (title, mean) = (&matchup.contenders[best].title, with_unit(matchup.measure, mean));
+    let title = &matchup.contenders[best].title;
+    let mean = with_unit(matchup.measure, mean);
     let on_average = if comparison.grid(0).len() > 1 { " on average" } else { "" };
     Some(format!("Nearest to {wanted}: {title}, with {mean}{on_average}."))
 }

@@ -18,7 +18,7 @@ pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
         first
     };
     for ((kind, reason), whose) in by_contender(comparison, reasons) {
-        notes.push(format!("{} ({}){whose}{reason}.", capitalised(kind.words()), kind.mark()));
+        notes.push(format!("{} ({}){whose}: {reason}.", capitalised(kind.words()), kind.mark()));
     }
     if comparison.matchup.measure != Measure::Damage {
         let hurts = |each| comparison.grid(each).iter().flatten().any(|own| own.damage > 0.0);
@@ -52,11 +52,9 @@ fn by_contender<T: Hash + Eq, I: IntoIterator<Item = T>>(
 
 /// One gap's own reason, to end a sentence.
 fn reason(gap: &Gap) -> String {
-    let reason = gap.problem.message.replace('`', "");
     match gap.kind() {
-        GapKind::Kind => ": add a bestiary, or give Hit Dice".to_owned(),
-        GapKind::Refused => format!(": {}", reason.split_once(": ").map_or(&*reason, |it| it.1)),
-        _ => format!(": {reason}"),
+        GapKind::Kind => "add a bestiary, or give Hit Dice".to_owned(),
+        _ => gap.problem.message.replace('`', ""),
     }
 }
 

@@ -3,6 +3,8 @@
 //! Amounts run from light to dark, after Cynthia Brewer's yellow-green-blue scheme. Changes are blue
 //! or orange, and always carry their sign. Series take Okabe and Ito's colours, with grey for black.
 
+#![allow(clippy::unreadable_literal, reason = "a colour reads as six digits")]
+
 use super::Fill;
 
 /// What a shape or some text is drawn in.
@@ -14,16 +16,16 @@ pub enum Colour {
     Text { opacity: f64 },
 }
 
-pub const WHITE: Colour = Colour::Fixed(0xff_ffff);
-pub const INK: Colour = Colour::Fixed(0x1b_2430);
-pub const FLAG: Colour = Colour::Fixed(0xff_a630);
+pub const WHITE: Colour = Colour::Fixed(0xffffff);
+pub const INK: Colour = Colour::Fixed(0x1b2430);
+pub const FLAG: Colour = Colour::Fixed(0xffa630);
 pub const RULE: Colour = Colour::Text { opacity: 0.2 };
 
-const AMOUNTS: [u32; 6] = [0xfd_fdd0, 0xc7_e9b4, 0x7f_cdbb, 0x41_b6c4, 0x1f_78b4, 0x22_4199];
-const RISES: [u32; 3] = [0xdb_eaf7, 0x92_c5de, 0x21_66ac];
-const FALLS: [u32; 3] = [0xfe_e6c4, 0xfd_b863, 0xb3_5806];
+const AMOUNTS: [u32; 6] = [0xfdfdd0, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1f78b4, 0x224199];
+const RISES: [u32; 3] = [0xdbeaf7, 0x92c5de, 0x2166ac];
+const FALLS: [u32; 3] = [0xfee6c4, 0xfdb863, 0xb35806];
 const SERIES: [u32; 8] =
-    [0x00_72b2, 0xe6_9f00, 0x74_7b85, 0x56_b4e9, 0xcc_79a7, 0x00_9e73, 0xd5_5e00, 0xf0_e442];
+    [0x0072b2, 0xe69f00, 0x747b85, 0x56b4e9, 0xcc79a7, 0x009e73, 0xd55e00, 0xf0e442];
 const DASHES: [&str; 8] = ["none", "6 3", "2 2", "none", "8 2 2 2", "4 2", "1 3", "10 3"];
 
 /// How many series can be told apart.

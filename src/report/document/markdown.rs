@@ -69,7 +69,8 @@ fn fenced(lines: &[TextLine]) -> String {
 
 /// Text with nothing in it that is markup within a line, in any of those dialects.
 fn escaped(text: &str) -> String {
-    let (mut out, mut previous) = (String::new(), ' ');
+    let mut out = String::new();
+    let mut previous = ' ';
     for c in harmless(text.trim()).chars() {
         // `%%` and `==` are Obsidian's, `::` is the Homebrewery's, and `://` or `www.` makes a link.
         let pairs = matches!((previous, c), ('%', '%') | ('=', '=') | (':', ':' | '/'))

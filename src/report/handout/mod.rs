@@ -25,7 +25,8 @@ use crate::syntax::ast::{Clause, Duration, File, StatementKind};
 /// The sheet for a comparison's last contender. One before it is the rule set that it changes.
 pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     let (own, parent) = comparison.matchup.contenders.split_last().expect("there is a rule set");
-    let (ruleset, parent) = (&own.ruleset, parent.first().map(|parent| &parent.ruleset));
+    let ruleset = &own.ruleset;
+    let parent = parent.first().map(|parent| &parent.ruleset);
     let merged = Merged::new(&ruleset.files, &mut Problems::default());
     let is_new = |file: &&File| {
         parent.is_some_and(|parent| {
@@ -155,16 +156,16 @@ fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
         Some(Duration::Final) => "For good".to_owned(),
         Some(Duration::Indefinitely) => "No set time".to_owned(),
         Some(Duration::UntilNextTurn) => "Until your next turn".to_owned(),
-        Some(Duration::Rounds(rounds)) => constant(ruleset, rounds).map_or_else(
-            || {
-                let written = clauses().find_map(|clause| match clause {
-                    Clause::Lasts(Duration::Rounds(formula)) => Some(narrator.spelt_out(formula)),
-                    _ => None,
-                });
-                format!("Rounds equal to {}", written.unwrap_or_default())
-            },
-            |rounds| plural(rounds, "round"),
-        ),
+        Some(Duration::Rounds(rounds)) => {
+            let written = clauses().find_map(|clause| match clause {
+                Clause::Lasts(Duration::Rounds(formula)) => Some(narrator.spelt_out(formula)),
+                _ => None,
+            });
+            match constant(ruleset, rounds) {
+                Some(rounds) => plural(rounds, "round"),
+                None => format!("Rounds equal to {}", written.unwrap_or_default()),
+            }
+        }
     };
     let broken = outcome.broken_by.iter().map(|(event, test)| {
         let test = clauses().filter(|_| test.is_some()).find_map(|clause| match clause {
@@ -188,7 +189,7 @@ pub fn json(matchup: &Matchup, sheet: &Document, cards: &[Card]) -> Json {
     let card = |card: &Card| {
         let undead = matchup.foes.iter().zip(&card.values).map(|(row, values)| {
             let values = values.iter().map(|value| match value {
-                Ok(value) => super::json::value(*value),
+                Ok(value) => json!(value),
                 Err(gap) => json!({"gap": gap.problem.code}),
             });
             json!({"name": row.label, "values": values.collect::<Json>()})
@@ -196,5 +197,6 @@ pub fn json(matchup: &Matchup, sheet: &Document, cards: &[Card]) -> Json {
         json!({"label": card.label, "undead": undead.collect::<Json>()})
     };
     let cards: Json = cards.iter().map(card).collect();
-    json!({"ruleset": sheet.title, "levels": matchup.levels, "cards": cards, "markdown": markdown::text(sheet)})
+    let markdown = markdown::text(sheet);
+    json!({"ruleset": sheet.title, "levels": matchup.levels, "cards": cards, "markdown": markdown})
 }

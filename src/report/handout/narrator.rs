@@ -201,8 +201,10 @@ impl<'a> Narrator<'a> {
     /// What a rule does: `the creature is turned, and "cost" is spent from "power"`.
     pub fn verdict(self, verdict: &Verdict) -> String {
         let outcome = format!("the creature is {}", self.formula(&verdict.outcome));
-        let effects = (!verdict.effects.is_empty()).then(|| self.effects(&verdict.effects));
-        [outcome].into_iter().chain(effects).collect::<Vec<_>>().join(", and ")
+        if verdict.effects.is_empty() {
+            return outcome;
+        }
+        format!("{outcome}, and {}", self.effects(&verdict.effects))
     }
 
     pub fn effects(self, effects: &[Effect]) -> String {
