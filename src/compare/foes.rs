@@ -89,7 +89,7 @@ impl<'a> FoeReader<'a> {
             levels: 1,
             contenders,
             widest: widest.expect("there is a rule set"),
-            base: Roster { bestiaries, custom, ..Roster::default() },
+            base: Roster { custom, bestiaries, ..Roster::default() },
             shared_stats: Vec::new(),
         }
     }
@@ -238,7 +238,9 @@ impl<'a> FoeReader<'a> {
         for foe in &mut written {
             for (entry, phrase) in foe.entries.iter_mut().zip(&mut foe.phrases) {
                 let extra = self.unstated(Owner::Undead, &entry.fields, stats);
-                *phrase = format!("{phrase} {}", in_words(&extra)).trim_end().to_owned();
+                if !extra.is_empty() {
+                    *phrase += &format!(" {}", in_words(&extra));
+                }
                 entry.fields.extend(extra);
             }
             let phrase = caster.as_ref().map(|_| foe.phrases.join(" and "));

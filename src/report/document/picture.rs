@@ -101,7 +101,7 @@ impl Chart {
         let size = [self.width + 2.0 * margin, self.height + 2.0 * margin];
         let mut paper = Self::new(&self.title, size);
         paper.rectangle([0.0, 0.0], size, colour::WHITE);
-        paper.body += &format!(r#"<g {}>"#, colour::INK.attribute("color"));
+        paper.body += &format!("<g {}>", colour::INK.attribute("color"));
         paper.place([margin, margin], self);
         paper.body += "</g>";
         paper

@@ -56,7 +56,9 @@ pub fn text(document: &Document) -> String {
             }
             Block::Lines(lines) => {
                 sheet.height += 10.0;
-                lines.iter().for_each(|line| sheet.paragraph(&line.text(), LABEL));
+                for line in lines {
+                    sheet.paragraph(&line.text(), LABEL);
+                }
             }
             Block::Notes(notes) | Block::Notices(notes) => {
                 sheet.height += 10.0;
