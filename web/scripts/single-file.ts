@@ -1,5 +1,9 @@
 // Makes the page one file, which can run only its own script and can reach no network.
+//
+// To fit in 2 MB, the WebAssembly is packed with xz and the script with gzip, which a browser can
+// undo by itself. `loader.js` unpacks the script, and `src/worker/page.ts` the WebAssembly.
 
+import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
@@ -8,15 +12,17 @@ import type { Plugin, Rollup } from "vite";
 
 import { npmNotices } from "./notices.js";
 
+const LOADER = new URL("loader.js", import.meta.url);
 const WASM = new URL("../engine/wasm/rebuke_bg.wasm", import.meta.url);
 const CRATE_NOTICES = new URL("../engine/wasm/notices.txt", import.meta.url);
-const MOST_BYTES = 2_000_000;
 
-function policy(script: string): string {
-  const hash = createHash("sha256").update(script).digest("base64");
+function policy(scripts: string[]): string {
+  const hashes = scripts.map(
+    (text) => `'sha256-${createHash("sha256").update(text).digest("base64")}'`,
+  );
   return [
     "default-src 'none'",
-    `script-src 'sha256-${hash}' 'wasm-unsafe-eval'`,
+    `script-src ${hashes.join(" ")} 'wasm-unsafe-eval'`,
     "worker-src blob:",
     // CodeMirror writes its own style sheets.
     "style-src 'unsafe-inline'",
@@ -27,15 +33,15 @@ function policy(script: string): string {
   ].join("; ");
 }
 
-/** Text that the browser does not run, and that `src/worker/page.ts` reads. */
-function block(id: string, text: string): string {
-  if (/<\/script|<!--/i.test(text)) throw new Error(`${id} would end its own element`);
-  return `<script type="text/plain" id="rebuke-${id}">${text}</script>\n`;
+/** An element that the browser does not run, with `bytes` in it as Base64. */
+function block(id: string, bytes: Buffer = Buffer.alloc(0)): string {
+  return `<script type="text/plain" id="rebuke-${id}">${bytes.toString("base64")}</script>\n`;
 }
 
-function blocks(notices: string): string {
-  const wasm = gzipSync(readFileSync(WASM), { level: 9 }).toString("base64");
-  return block("carried", "") + block("wasm", wasm) + block("notices", notices);
+function dataBlocks(): string {
+  const options = ["--check=crc32", "--threads=1", "--lzma2=preset=9,pb=0,dict=4MiB"];
+  const packed = execFileSync("xz", options, { input: readFileSync(WASM), maxBuffer: 1e8 });
+  return block("carried") + block("wasm", packed);
 }
 
 /** `html` with `text` before the last `mark`. */
@@ -45,15 +51,15 @@ function before(html: string, mark: string, text: string): string {
   return html.slice(0, at) + text + html.slice(at);
 }
 
-function inlined(html: string, bundle: Rollup.OutputBundle): string {
+/** Takes the script and the styles out of the bundle. */
+function takeParts(bundle: Rollup.OutputBundle): { script: string; style: string } {
   let script = "";
   let style = "";
-  let notices = readFileSync(CRATE_NOTICES, "utf8");
   for (const [name, file] of Object.entries(bundle)) {
     if (name.endsWith(".html")) continue;
     if (file.type === "chunk") {
-      script += file.code.replace(/<(?=\/script|!--)/gi, "\\x3C");
-      notices += npmNotices(file.moduleIds);
+      const notices = npmNotices(file.moduleIds) + readFileSync(CRATE_NOTICES, "utf8");
+      script = `const REBUKE_NOTICES = ${JSON.stringify(notices)};\n${file.code}`;
     } else if (name.endsWith(".css")) {
       style += String(file.source);
     } else {
@@ -61,26 +67,37 @@ function inlined(html: string, bundle: Rollup.OutputBundle): string {
     }
     Reflect.deleteProperty(bundle, name);
   }
+  return { script, style };
+}
 
-  const meta = `<meta http-equiv="Content-Security-Policy" content="${policy(script)}">`;
+function inlined(html: string, bundle: Rollup.OutputBundle): string {
+  const { script, style } = takeParts(bundle);
+  // A browser hashes a script with `\n` at the end of each line, whatever the file had.
+  const loader = readFileSync(LOADER, "utf8").replaceAll("\r", "");
+  const meta = `<meta http-equiv="Content-Security-Policy" content="${policy([loader, script])}">`;
   html = html.replace(/<script type="module"[^>]*><\/script>|<link rel="stylesheet"[^>]*>/g, "");
   html = html.replace(/<meta charset[^>]*>/i, (charset) => `${charset}\n${meta}`);
   if (!html.includes(meta)) throw new Error("the page has no <meta charset>");
-  html = before(html, "</head>", `<style>${style}</style>\n`);
-  return before(html, "</body>", `${blocks(notices)}<script type="module">${script}</script>\n`);
+  html = before(
+    html,
+    "</head>",
+    `<style>${style}</style>\n<script type="module">${loader}</script>\n`,
+  );
+  // The script is last, so that the loader can tell when the file is cut short.
+  return before(html, "</body>", dataBlocks() + block("packed", gzipSync(script, { level: 9 })));
 }
 
 export function singleFile(): Plugin {
   return {
     name: "single-file",
     enforce: "post",
-    transformIndexHtml: (html, { server }) => (server ? before(html, "</body>", blocks("")) : html),
+    config: (_, { command }) => (command === "serve" ? { define: { REBUKE_NOTICES: '""' } } : null),
+    transformIndexHtml: (html, { server }) =>
+      server ? before(html, "</body>", dataBlocks()) : html,
     generateBundle(_, bundle) {
       const page = Object.values(bundle).find((file) => file.fileName.endsWith(".html"));
       if (page?.type !== "asset") throw new Error("the build has no page");
       page.source = inlined(String(page.source), bundle);
-      const bytes = Buffer.byteLength(page.source);
-      if (bytes >= MOST_BYTES) this.warn(`the page is ${String(bytes)} bytes, which is over 2 MB`);
     },
   };
 }

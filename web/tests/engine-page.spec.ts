@@ -8,6 +8,7 @@ import { pathToFileURL } from "node:url";
 import { expect, type Page, test } from "@playwright/test";
 
 import { PAGE } from "../scripts/chromium.js";
+import { open } from "./engine.js";
 
 async function expectEngine(page: Page): Promise<void> {
   const answer = await page.evaluate(() => new rebuke.Client().ask("problems", { file: "ua" }));
@@ -19,24 +20,34 @@ test("it is under 2 MB", () => {
 });
 
 test("it carries the notices of the code in it", async ({ page }) => {
-  await page.goto("");
+  await open(page, "");
   const notices = await page.evaluate(() => rebuke.bundledNotices());
   for (const name of ["preact", "@codemirror/view", "serde_json", "encoding_rs"]) {
-    expect(notices).toMatch(new RegExp(`^== .*${name} \\d`, "m"));
+    expect(notices.match(/^== .*/gm)?.join()).toContain(`${name} `);
   }
 });
 
 test("a copy holds any data, runs, and can be copied again", async ({ page }) => {
-  await page.goto("");
+  await open(page, "");
   for (const [at, data] of [
     "</script><script>ran = 1</script><!-- 🦁 $& \u2028",
     "second",
   ].entries()) {
     const path = test.info().outputPath(`${at}.html`);
     writeFileSync(path, await page.evaluate((data) => rebuke.copyOfPage(data, "</title>"), data));
-    await page.goto(pathToFileURL(path).href);
+    await open(page, pathToFileURL(path).href);
     expect(await page.evaluate(() => rebuke.carriedData())).toBe(data);
     await expectEngine(page);
+  }
+});
+
+test("a file that is cut short says so", async ({ page }) => {
+  const whole = readFileSync(new URL(PAGE));
+  for (const kept of [whole.length >> 1, whole.length - 1000]) {
+    const path = test.info().outputPath(`${kept}.html`);
+    writeFileSync(path, whole.subarray(0, kept));
+    await page.goto(pathToFileURL(path).href);
+    await expect(page.getByText("may be cut short")).toBeVisible();
   }
 });
 
@@ -51,7 +62,7 @@ test.describe("from a static host", () => {
     });
     await new Promise<void>((listening) => server.listen(0, "127.0.0.1", listening));
     try {
-      await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/rebuke/`);
+      await open(page, `http://127.0.0.1:${(server.address() as AddressInfo).port}/rebuke/`);
       await expectEngine(page);
       const allowed = await page.evaluate(async () => {
         const script = document.createElement("script");

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-import { type JSHandle, test as base } from "@playwright/test";
+import { expect, type JSHandle, type Page, test as base } from "@playwright/test";
 
 import type { CallName, RequestOf, ResultOf } from "../engine/index.js";
 import type { Answer, Client, FightClient } from "../src/worker/client.js";
@@ -19,6 +19,12 @@ export const GAMES = readdirSync(`${REPOSITORY}/rulesets`)
 export function command(words: string[], input = ""): string {
   const target = process.env.CARGO_TARGET_DIR ?? `${REPOSITORY}/target`;
   return execFileSync(`${target}/debug/rebuke`, words, { input, encoding: "utf8", stdio: "pipe" });
+}
+
+/** Opens a page, and waits for its script to be unpacked. */
+export async function open(page: Page, address: string): Promise<void> {
+  await page.goto(address);
+  await expect.poll(() => page.evaluate(() => "rebuke" in globalThis)).toBe(true);
 }
 
 /** A client in the built page, as seen from a test. */
@@ -56,7 +62,7 @@ export class Remote {
 
 export const test = base.extend<{ engine: Remote }>({
   engine: async ({ page }, use) => {
-    await page.goto("");
+    await open(page, "");
     await use(new Remote(await page.evaluateHandle(() => new rebuke.Client())));
   },
 });

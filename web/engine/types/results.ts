@@ -64,6 +64,8 @@ export interface Game {
   /** What requests and `extends` call it. */
   name: string;
   title: string;
+  /** What people may type to find it. These are for searching, and never for showing. */
+  other_names: string[];
   about: string[];
   credits: string[];
   /** The default is first. */

@@ -1,32 +1,37 @@
 // What the built page holds besides its code, and how it copies itself.
 
+import { XzReadableStream } from "xz-decompress";
+
+/** The build puts this in. */
+declare const REBUKE_NOTICES: string;
+
 /** The page as it was loaded. Modules run before anything is drawn. */
 const pristine = document.documentElement.cloneNode(true) as HTMLElement;
+pristine.querySelector("#rebuke-unpacked")?.remove();
 
 function block(id: string): string {
   return pristine.querySelector(`script#${id}`)?.textContent ?? "";
 }
 
-/** The text of a block that the build has packed with gzip and Base64. */
-function unpacked(id: string, type: string): Response {
-  const binary = atob(block(id));
+function unpackedWasm(): Response {
+  const binary = atob(block("rebuke-wasm"));
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
-  return new Response(stream, { headers: { "Content-Type": type } });
+  const stream = new XzReadableStream(new Blob([bytes]).stream());
+  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
 }
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** The engine, which is compiled once for all workers. */
 export async function compiledEngine(): Promise<WebAssembly.Module> {
-  compiled ??= WebAssembly.compileStreaming(unpacked("rebuke-wasm", "application/wasm"));
+  compiled ??= WebAssembly.compileStreaming(unpackedWasm());
   return compiled;
 }
 
 /** The licence notices of the npm packages and Rust crates in the page, as plain text. */
 export function bundledNotices(): string {
-  return block("rebuke-notices");
+  return REBUKE_NOTICES;
 }
 
 /** The whole page as HTML, with `data` inside it for {@link carriedData} to find. */
