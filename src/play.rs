@@ -7,7 +7,7 @@ use crate::compile::Ruleset;
 use crate::engine::answers::{self, Request};
 use crate::engine::attempt::Attempt;
 use crate::input::command::Act;
-use crate::input::{Encounter, phrase};
+use crate::input::{Encounter, reading};
 use crate::state::{Aftermath, Event};
 use crate::syntax::ast::DefinitionKind;
 
@@ -45,7 +45,7 @@ impl Play {
             DefinitionKind::Roll => &mut self.pending.rolls,
             _ => &mut self.pending.choices,
         };
-        let name = |line: &Span| phrase::words(line).first().map(|name| normalise(name.text()));
+        let name = |line: &Span| reading::words(line).first().map(|name| normalise(name.text()));
         given.retain(|earlier| name(earlier) != name(&values));
         given.push(values);
         Ok(())

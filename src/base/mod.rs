@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod dice;
 pub mod fuel;
 pub mod game_names;
+mod id;
 pub mod licences;
 pub mod limits;
 pub mod number;
@@ -13,3 +14,5 @@ pub mod shipped;
 pub mod source;
 pub mod text;
 pub mod value;
+
+pub(crate) use id::id;

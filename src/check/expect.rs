@@ -17,8 +17,8 @@ use crate::engine::attempt::Attempt;
 use crate::engine::odds::Figure;
 use crate::engine::simplify::Simplifier;
 use crate::input::command::{Act, who};
-use crate::input::phrase::{self, is_comma, unquoted};
-use crate::input::reading;
+use crate::input::reading::{self, is_comma, unquoted};
+
 use crate::play::Play;
 use crate::syntax::ast::Example;
 
@@ -74,7 +74,7 @@ fn unreadable(line: &Span, help: &str) -> Problems {
 
 impl Rehearsal<'_> {
     pub fn expect(&self, line: &Span) -> Result<()> {
-        let words = phrase::words(line);
+        let words = reading::words(line);
         let [_, subject, rest @ ..] = &words[..] else {
             return Err(unreadable(
                 line,
@@ -86,7 +86,7 @@ impl Rehearsal<'_> {
             "odds" => self.odds(line, rest),
             "refused" => self.refused(line, rest),
             "conditions" => {
-                let carried = self.play.encounter.undead.iter().map(|creature| {
+                let carried = self.play.encounter.state.undead.iter().map(|creature| {
                     let names: Vec<&str> = creature
                         .conditions
                         .iter()
@@ -226,10 +226,14 @@ impl Rehearsal<'_> {
                 "this differs by creature and depends on dice; expect the outcomes instead",
             ));
         }
-        let mut simplifier =
-            Simplifier::new(ruleset, encounter, last.map_or(0, |attempt| attempt.caster), action);
+        let mut simplifier = Simplifier::new(
+            ruleset,
+            &encounter.state,
+            last.map_or(0, |attempt| attempt.caster),
+            action,
+        );
         if reads.has(Reads::UNDEAD) {
-            return (0..encounter.undead.len())
+            return (0..encounter.state.undead.len())
                 .map(|index| simplifier.value(expr, Some(index)))
                 .collect();
         }
@@ -284,7 +288,7 @@ impl Rehearsal<'_> {
             }
             return self.compare(line, &expected, &chances, is_chance);
         }
-        let (who, rest) = who::creatures(encounter, words)?;
+        let (who, rest) = who::creatures(&encounter.state, words)?;
         for pair in rest.split(is_comma) {
             let [outcome, chance] = pair else { return Err(unreadable(line, FORMS)) };
             let name = Word::new(outcome.text());

@@ -5,6 +5,7 @@ use crate::base::diagnostic::Result;
 use crate::base::fuel::Fuel;
 use crate::base::limits;
 use crate::base::value::Value;
+use crate::compile::expr::ExprId;
 use crate::compile::expr::ExprKind;
 use crate::compile::stats::Owner;
 use crate::engine::simplify::Simplifier;
@@ -29,14 +30,14 @@ pub fn cards(matchup: &Matchup) -> Result<Vec<Card>> {
             return Err(Gap::of_work());
         }
         let encounter = foe.met(contender, ruleset, None, level)?;
-        let mut simplifier = Simplifier::new(ruleset, &encounter, 0, Some(action));
-        let value = simplifier.value(formula, (!encounter.undead.is_empty()).then_some(0));
+        let mut simplifier = Simplifier::new(ruleset, &encounter.state, 0, Some(action));
+        let value = simplifier.value(formula, (!encounter.state.undead.is_empty()).then_some(0));
         fuel.burn(simplifier.fuel.used()).ok();
         Ok(value?)
     };
-    let is_casters = |part: usize| match ruleset.exprs[part].kind {
+    let is_casters = |part: ExprId| match ruleset.exprs[part].kind {
         ExprKind::Stat(id) => {
-            ruleset.stats[id].owner == Owner::Caster && ruleset.stats[id].name != "level"
+            ruleset.stats[id].owner == Owner::Caster && Some(id) != ruleset.known.level
         }
         _ => false,
     };

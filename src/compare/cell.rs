@@ -7,7 +7,6 @@ use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::source::Span;
 use crate::base::value::Word;
 use crate::compile::Ruleset;
-use crate::compile::ruleset::UNAFFECTED;
 use crate::engine::assumption::Assumption;
 use crate::engine::odds::{Figure, Odds};
 use crate::syntax::ast::Duration;
@@ -37,7 +36,7 @@ impl Measure {
 
     /// An outcome that one of `rulesets` declares, or else a built-in measure.
     pub fn named(name: &Span, rulesets: &[&Ruleset]) -> Result<Self> {
-        let outcomes = rulesets.iter().flat_map(|ruleset| &ruleset.outcomes[UNAFFECTED + 1..]);
+        let outcomes = rulesets.iter().flat_map(|ruleset| ruleset.declared_outcomes());
         let all = outcomes.map(|outcome| Self::Outcome(outcome.name)).chain(Self::BUILT_IN);
         let word = Word::new(name.text());
         let wanted = if word == "hit_dice" { "hd" } else { word.as_str() };

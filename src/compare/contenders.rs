@@ -78,18 +78,9 @@ fn titled(ruleset: &Ruleset, settings: &[String]) -> String {
     }
 }
 
-impl Source {
-    // SHIM: belongs beside `Source` or the shipped files.
-    /// What a request would call it: its name, or for a shipped file the likes of `ua`.
-    pub(crate) fn short_name(&self) -> &str {
-        let shipped = self.name().strip_prefix(crate::base::shipped::SHIPPED);
-        shipped.map_or(self.name(), |name| name.trim_end_matches(".turn"))
-    }
-}
-
 /// A file's name without its folder or extension.
 pub fn stem(source: &Source) -> String {
-    let name = source.short_name();
+    let name = source.request_name();
     Path::new(name).file_stem().map_or(name.into(), |stem| stem.to_string_lossy()).into_owned()
 }
 

@@ -28,7 +28,7 @@ pub struct Foe {
 
 impl Foe {
     pub fn is_group(&self) -> bool {
-        self.encounters.iter().flatten().any(|encounter| encounter.undead.len() > 1)
+        self.encounters.iter().flatten().any(|encounter| encounter.state.undead.len() > 1)
     }
 
     /// A contender's encounter, with the `caster` who acts at `level`.
@@ -40,11 +40,11 @@ impl Foe {
         level: i64,
     ) -> Result<Encounter, Gap> {
         let mut encounter = self.encounters[contender].clone()?;
-        let caster = encounter.caster(caster)?;
-        if let Some(id) = ruleset.stat(Owner::Caster, "level") {
-            let place = encounter.span(Owner::Caster, caster).clone().into();
+        let caster = encounter.state.caster(caster)?;
+        if let Some(id) = ruleset.known.level {
+            let place = encounter.state.span(Owner::Caster, caster).clone().into();
             let level = reading::allowed(&ruleset.stats[id], Value::whole(level), &place)?;
-            encounter.casters[caster].set(id, Some(level));
+            encounter.state.casters[caster].set(id, Some(level));
         }
         Ok(encounter)
     }
@@ -300,7 +300,7 @@ fn encounters(
         }
     };
 
-    let mut undead = std::mem::take(&mut whole.undead).into_iter().peekable();
+    let mut undead = std::mem::take(&mut whole.state.undead).into_iter().peekable();
     let mut entries = 0;
     let mut encounters = Vec::new();
     for (foe, gap) in foes.iter().zip(gaps) {
@@ -311,7 +311,7 @@ fn encounters(
         entries += foe.entries.len();
         let mut own = whole.clone();
         while let Some(creature) = undead.next_if(|creature| creature.origin.entry < entries) {
-            own.undead.push(creature);
+            own.state.undead.push(creature);
         }
         encounters.push(Ok(own));
     }

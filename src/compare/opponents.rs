@@ -164,7 +164,8 @@ fn has_stats(foe: &Foe, contender: usize, ruleset: &Ruleset, level: i64, fuel: &
         return foe.encounters[contender].is_ok();
     }
     let work = foe.met(contender, ruleset, None, level).and_then(|encounter| {
-        let plan = Plan::new(ruleset, &encounter, 0, ruleset.action(None)?, Some(Vec::new()))?;
+        let plan =
+            Plan::new(ruleset, &encounter.state, 0, ruleset.action(None)?, Some(Vec::new()))?;
         Ok(plan.simplifier.fuel.used())
     });
     let gap = work.as_ref().err().map(super::Gap::kind);

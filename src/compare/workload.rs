@@ -149,7 +149,7 @@ impl CellTask {
         };
         self.odds.insert(odds).with_dependent_mut(|meeting, reckoning| {
             let odds = reckoning.advance(SLICE_WORK.min(share));
-            self.used = PER_CELL + PER_CREATURE * meeting.encounter.undead.len() as u64;
+            self.used = PER_CELL + PER_CREATURE * meeting.encounter.state.undead.len() as u64;
             self.used += reckoning.used();
             let figures = |odds| Figures::new(&meeting.ruleset, odds, matchup.measure);
             odds.map_err(Problems::from)?.map(figures).transpose()
@@ -164,11 +164,17 @@ impl CellTask {
         let ruleset = Arc::clone(&matchup.contenders[contender].ruleset);
         let request = &matchup.requests[contender];
         let encounter = foe.met(contender, &ruleset, request.caster.as_ref(), level)?;
-        self.used = PER_CELL + PER_CREATURE * encounter.undead.len() as u64;
+        self.used = PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64;
 
         let fuel = Fuel::new(limits::ODDS_WORK);
         let odds = CellOdds::try_new(Meeting { ruleset, encounter }, |meeting| {
-            Reckoning::new(&meeting.ruleset, &meeting.encounter, request, Precision::Floats, &fuel)
+            Reckoning::new(
+                &meeting.ruleset,
+                &meeting.encounter.state,
+                request,
+                Precision::Floats,
+                &fuel,
+            )
         });
         odds.map_err(Gap::from).inspect_err(|gap| {
             if gap.kind() == GapKind::Work {

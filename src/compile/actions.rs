@@ -20,6 +20,8 @@ use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
 use crate::base::value::{Value, Word};
+use crate::compile::ruleset::DefinitionId;
+use crate::compile::stats::StatId;
 use crate::syntax::ast::{
     self, DefinitionKind, Formula, FormulaKind, ItemKind, Name, Operator, StepKind, Verdict,
 };
@@ -86,7 +88,7 @@ impl<'a> Compiler<'a> {
             order,
             rules: Vec::new(),
             afterwards: Vec::new(),
-            lasting: (0..self.out.outcomes.len()).map(|id| self.lasting(id)).collect(),
+            lasting: OutcomeId::below(self.out.outcomes.len()).map(|id| self.lasting(id)).collect(),
             cards: cards
                 .filter_map(|&(name, label)| Some((label.into(), self.card(name)?)))
                 .collect(),
@@ -222,7 +224,7 @@ impl<'a> Compiler<'a> {
                 (EffectKind::Set, value, vec![account])
             }
             (ast::EffectKind::Deal(amount), Owner::Undead) => {
-                let stat = self.out.stats.iter().position(|stat| stat.falls_to.is_some());
+                let stat = StatId::find(&self.out.stats, |stat| stat.falls_to.is_some());
                 let accounts = Vec::from_iter(stat.map(|it| self.read_stat(it, &effect.span)));
                 (EffectKind::Deal, self.placed(vec![amount], &Type::NUMBER, place), accounts)
             }
@@ -242,7 +244,7 @@ impl<'a> Compiler<'a> {
         if self.ty(expr).is_unknown() {
             return expr;
         }
-        let is_budget = |id: usize| self.out.definitions[id].kind == DefinitionKind::Budget;
+        let is_budget = |id: DefinitionId| self.out.definitions[id].kind == DefinitionKind::Budget;
         let holder = match self.out.exprs[expr].kind {
             ExprKind::Stat(stat) => self.out.stats[stat].owner,
             ExprKind::Named(id) if is_budget(id) => Owner::Undead,

@@ -177,7 +177,7 @@ impl<'a> Compiler<'a> {
         bindings: &mut Bindings<'a>,
     ) -> ExprId {
         let word = name.word;
-        let Some(id) = self.merged.tables.get_index_of(&word) else {
+        let Some(id) = self.merged.tables.get_index_of(&word).map(TableId) else {
             let problem = undeclared(Code::UnknownName, "table", name)
                 .help(format!("declare it with `table {word} (...) {{ ... }}`"))
                 .suggest(&name.span, self.effort.spare(self.merged.tables.keys()));

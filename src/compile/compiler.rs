@@ -189,13 +189,13 @@ impl Compiler<'_> {
         }
         let reads = self.reads(args);
         let expr = Expr { span: span.clone(), kind, args: args.into(), ty, reads, stats, height };
-        self.out.exprs.push(expr);
-        self.out.exprs.len() - 1
+        ExprId::push(&mut self.out.exprs, expr)
     }
 
     /// Adds a formula that has the value of the first of `args`.
     pub fn wrap(&mut self, span: &Span, kind: ExprKind, args: &[ExprId]) -> ExprId {
-        self.push(span, kind, args, self.ty(args[0]).clone())
+        let body = args[0];
+        self.push(span, kind, args, self.ty(body).clone())
     }
 
     /// All that `exprs` read.

@@ -12,6 +12,7 @@ use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::value::{Value, Word};
+use crate::compile::ruleset::DefinitionId;
 use crate::syntax::ast::{Body, DefinitionKind, Name};
 
 /// Something with a formula, which other formulas can name.
@@ -131,8 +132,8 @@ impl<'a> Compiler<'a> {
         let compiled = self.once(Target::Definition(name.word), name, |this| {
             let body = this.definition(history);
             let span = history.last().span.clone();
-            this.out.definitions.push(Definition { name: name.word, kind: history.kind(), span });
-            (ExprKind::Named(this.out.definitions.len() - 1), body)
+            let definition = Definition { name: name.word, kind: history.kind(), span };
+            (ExprKind::Named(DefinitionId::push(&mut this.out.definitions, definition)), body)
         });
         match compiled {
             Some((kind, body)) => self.wrap(&name.span, kind, &[body]),

@@ -7,12 +7,15 @@ use super::stats::{Owner, StatId};
 use super::table::TableId;
 use super::types::{Reads, Type};
 use crate::base::dice::Keep;
+use crate::base::id;
 use crate::base::source::Span;
 use crate::base::value::{Value, Word};
 use crate::syntax::ast::{Members, Operator};
 
-/// An index into `Ruleset::exprs`. A part always comes before the whole.
-pub type ExprId = usize;
+id! {
+    /// An index into `Ruleset::exprs`. A part always comes before the whole.
+    ExprId
+}
 
 /// One part of a formula.
 #[derive(Debug)]
@@ -29,9 +32,46 @@ pub struct Expr {
     pub height: usize,
 }
 
+impl Expr {
+    /// Its first parts, to be given names: `let [left, right] = expr.operands();`.
+    pub fn operands<const N: usize>(&self) -> [ExprId; N] {
+        std::array::from_fn(|at| self.args[at])
+    }
+
+    /// Whether it is a name, a change or a call, and so has the value of its [body](Self::body).
+    pub fn stands_for_its_body(&self) -> bool {
+        matches!(self.kind, ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_))
+    }
+
+    /// What a name, a change or a call stands for, or what a budget starts at.
+    pub fn body(&self) -> ExprId {
+        self.args[0]
+    }
+
+    /// What a call was given.
+    pub fn arguments(&self) -> &[ExprId] {
+        &self.args[1..]
+    }
+
+    /// A fact's `where` condition.
+    pub fn filter(&self) -> ExprId {
+        self.args[0]
+    }
+
+    /// What a fact takes from each member of its group.
+    pub fn gathered(&self) -> ExprId {
+        self.args[1]
+    }
+
+    /// The formulas that a fact captured from outside its group.
+    pub fn captured(&self) -> &[ExprId] {
+        &self.args[2..]
+    }
+}
+
 /// Stats can share a bit, which only makes a formula seem to read more than it does.
 pub fn stat_bit(stat: StatId) -> u64 {
-    1 << (stat % 64)
+    1 << (stat.0 % 64)
 }
 
 /// What a formula does. The comment on each kind lists its parts.

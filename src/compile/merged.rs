@@ -3,9 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::errors::Effort;
 use super::merge::Merge;
-use crate::base::diagnostic::Problems;
 use crate::base::source::Span;
 use crate::base::value::Word;
 use crate::syntax::ast::{self, Body, DefinitionKind, File, Formula, Name, StatementKind};
@@ -36,11 +34,6 @@ pub struct Merged<'a> {
 }
 
 impl<'a> Merged<'a> {
-    // SHIM: `Ruleset::merged` gives this without merging again.
-    pub fn new(files: &'a [File], problems: &mut Problems) -> Self {
-        Self::of(files, &Merge::new(files, &Effort::new(), problems))
-    }
-
     pub fn of(files: &'a [File], merge: &Merge) -> Self {
         let mut merged = Self { files, ..Self::default() };
         for (&word, history) in merge.namespaces.iter().flatten() {

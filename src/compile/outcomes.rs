@@ -99,7 +99,7 @@ impl<'a> Compiler<'a> {
 
     /// Fills in each outcome as it stands outside any action.
     pub fn outcomes(&mut self) {
-        for id in 0..self.out.outcomes.len() {
+        for id in OutcomeId::below(self.out.outcomes.len()) {
             let clauses = self.clauses(id);
             let Lasting { rounds, memories } = self.lasting(id);
             self.out.outcomes[id].lasts = clauses.lasts.and_then(|(duration, _)| match duration {

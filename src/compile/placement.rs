@@ -141,7 +141,7 @@ impl Compiler<'_> {
             let parts = match here.kind {
                 ExprKind::Stat(_) => &[],
                 // Only what a fact captures is about the creature outside it.
-                ExprKind::Fact(..) if culprit == Reads::UNDEAD => &here.args[2..],
+                ExprKind::Fact(..) if culprit == Reads::UNDEAD => here.captured(),
                 _ => &here.args[..],
             };
             let mut parts = parts.iter().map(|&part| &self.out.exprs[part]);

@@ -12,16 +12,28 @@ use super::table::Table;
 use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::id;
 use crate::base::source::{Source, Span};
 use crate::base::value::{Value, Word};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 
-pub type DefinitionId = usize;
-pub type VariableId = usize;
-pub type OutcomeId = usize;
+id! {
+    /// An index into `Ruleset::definitions`.
+    DefinitionId
+}
+
+id! {
+    /// An index into `Ruleset::variables`.
+    VariableId
+}
+
+id! {
+    /// An index into `Ruleset::outcomes`.
+    OutcomeId
+}
 
 /// The one outcome that every rule set has.
-pub const UNAFFECTED: OutcomeId = 0;
+pub const UNAFFECTED: OutcomeId = OutcomeId(0);
 
 /// A game's rules with every name and type checked, ready to run.
 #[derive(Debug)]
@@ -52,7 +64,7 @@ pub struct Ruleset {
     pub(crate) references: Vec<(Span, Span)>,
 }
 
-/// The stats that the core knows by name. A rule set that compiles has all but `distance`.
+/// The stats that the core knows by name. A rule set that compiles has all but the distances.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct KnownStats {
     /// The caster's. The others are an undead's.
@@ -62,6 +74,15 @@ pub struct KnownStats {
     pub hd_stars: Option<StatId>,
     pub kind: Option<StatId>,
     pub distance: Option<StatId>,
+    /// Few rule sets give the caster one.
+    pub casters_distance: Option<StatId>,
+}
+
+impl KnownStats {
+    /// Whether a change to `stat` is a move.
+    pub fn is_distance(&self, stat: StatId) -> bool {
+        [self.distance, self.casters_distance].contains(&Some(stat))
+    }
 }
 
 /// An action or an outcome, as a list would show it.
@@ -273,14 +294,19 @@ impl Ruleset {
         })
     }
 
+    /// Its outcomes but `unaffected`.
+    pub(crate) fn declared_outcomes(&self) -> &[Outcome] {
+        &self.outcomes[UNAFFECTED.0 + 1..]
+    }
+
     pub(crate) fn outcome(&self, name: Word) -> Option<OutcomeId> {
-        self.outcomes.iter().position(|outcome| outcome.name == name)
+        OutcomeId::find(&self.outcomes, |outcome| outcome.name == name)
     }
 
     /// The stat with this name or other spelling, given in comparable form.
     pub(crate) fn stat(&self, owner: Owner, name: &str) -> Option<StatId> {
         let find = |test: &dyn Fn(&Stat) -> bool| {
-            self.stats.iter().position(|stat| stat.owner == owner && test(stat))
+            StatId::find(&self.stats, |stat| stat.owner == owner && test(stat))
         };
         find(&|stat| stat.name == name)
             .or_else(|| find(&|stat| stat.also.iter().any(|also| *also == name)))

@@ -27,7 +27,8 @@ pub fn warnings(ruleset: &Ruleset, monsters: &[Word]) -> Vec<Diagnostic> {
 
 fn all(ruleset: &Ruleset, monsters: &[Word]) -> impl Iterator<Item = Diagnostic> {
     let search = SlipSearch { ruleset, effort: Effort::new() };
-    let mut found: Vec<_> = (0..ruleset.tables.len()).filter_map(|id| search.pair(id)).collect();
+    let mut found: Vec<_> =
+        TableId::below(ruleset.tables.len()).filter_map(|id| search.pair(id)).collect();
     for expr in &ruleset.exprs {
         match (expr.kind, &expr.args[..]) {
             (ExprKind::Apply(Op::Lookup(id)), keys) => {
@@ -76,9 +77,9 @@ impl SlipSearch<'_> {
         let mut found = Vec::new();
         while let Some(id) = self.effort.spare(waiting.pop()).next() {
             let expr = &self.ruleset.exprs[id];
-            let sources = match expr.kind {
-                ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) => &expr.args[..1],
-                ExprKind::Apply(Op::If) => &expr.args[1..],
+            let sources = match (expr.kind, &expr.args[..]) {
+                _ if expr.stands_for_its_body() => &[expr.body()],
+                (ExprKind::Apply(Op::If), [_, branches @ ..]) => branches,
                 _ => {
                     found.push(expr);
                     continue;
@@ -161,7 +162,8 @@ impl SlipSearch<'_> {
         let mut roll: Option<&Span> = None;
         for expr in self.effort.spare(&self.ruleset.exprs) {
             let ExprKind::Apply(Op::Binary(operator)) = expr.kind else { continue };
-            for (side, other) in [(expr.args[0], expr.args[1]), (expr.args[1], expr.args[0])] {
+            let [left, right] = expr.operands();
+            for (side, other) in [(left, right), (right, left)] {
                 if matches!(operator, Operator::Multiply | Operator::Divide) {
                     is_scaled |= is_cell(side);
                 } else if operator.compares() && is_cell(side) && self.is_whole_roll(other) {

@@ -13,13 +13,17 @@ use super::ruleset::{KnownStats, OutcomeId};
 use super::types::{Reads, Type};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::id;
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::text::{near, quoted};
 use crate::base::value::{Value, Word};
 use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator};
 
-pub type StatId = usize;
+id! {
+    /// An index into `Ruleset::stats`.
+    StatId
+}
 
 /// Whose stat it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -139,7 +143,7 @@ impl Stat {
             units: units.map(|unit| unit.text().to_lowercase()).collect(),
             resets: resets.into_iter().flatten().map(|name| name.word).collect(),
             falls_to: None,
-            read: 0,
+            read: ExprId::default(),
         }
     }
 
@@ -227,7 +231,7 @@ impl Compiler<'_> {
     /// Fills in what [`Stat::new`] left out, and finds the stats that the core knows by name.
     pub fn stats(&mut self) {
         let mut spellings: FxHashMap<_, StatId> = FxHashMap::default();
-        for (id, versions) in self.merged.stats.values().enumerate() {
+        for (id, versions) in StatId::each(self.merged.stats.values()) {
             let owner = self.out.stats[id].owner;
             let name =
                 Name { word: self.out.stats[id].name, span: self.out.stats[id].span.clone() };
@@ -254,6 +258,7 @@ impl Compiler<'_> {
             hd_stars: undead("hd_stars"),
             kind: undead("kind"),
             distance: undead("distance"),
+            casters_distance: self.out.stat(Owner::Caster, "distance"),
         };
     }
 
@@ -272,7 +277,7 @@ impl Compiler<'_> {
 
     /// A use of a stat.
     pub fn read_stat(&mut self, id: StatId, span: &Span) -> ExprId {
-        let (&word, versions) = self.merged.stats.get_index(id).expect("each stat has an entry");
+        let (&word, versions) = self.merged.stats.get_index(id.0).expect("each stat has an entry");
         self.refer(span, &latest(versions).field.span());
         let stat = &self.out.stats[id];
         let owner = stat.owner;

@@ -8,12 +8,16 @@ use super::printed::PrintedBlock;
 use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
+use crate::base::id;
 use crate::base::number::Number;
 use crate::base::source::Span;
 use crate::base::value::{Value, Word};
 use crate::syntax::ast;
 
-pub type TableId = usize;
+id! {
+    /// An index into `Ruleset::tables`.
+    TableId
+}
 
 /// A table after every change.
 #[derive(Debug)]

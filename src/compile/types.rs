@@ -171,7 +171,7 @@ impl Reads {
 
     pub const fn and(self, other: Self) -> Self {
         let only = match (self.has(Self::UNDEAD), other.has(Self::UNDEAD), self.only, other.only) {
-            (true, true, Some(a), Some(b)) if a == b => Some(a),
+            (true, true, Some(a), Some(b)) if a.0 == b.0 => Some(a),
             (true, false, only, _) | (false, true, _, only) => only,
             _ => None,
         };

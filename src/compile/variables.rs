@@ -20,7 +20,7 @@ impl<'a> Compiler<'a> {
         let last = history.last();
         let kind = history.kind();
         let Some((scope, stat)) = self.scope(history) else { return self.mistake(&last.span) };
-        let id = self.out.variables.len();
+        let id = VariableId(self.out.variables.len());
         let place = Placement::Variable(id, stat);
         self.out.variables.push(Variable {
             name: last.name.word,

@@ -25,8 +25,9 @@ impl Classes {
         members: impl IntoIterator<Item = usize>,
     ) -> Self {
         let reads = formulas.into_iter().fold(0, |all, formula| all | ruleset.exprs[formula].stats);
-        let stats: SmallVec<[StatId; 8]> =
-            (0..ruleset.stats.len()).filter(|&stat| reads & stat_bit(stat) != 0).collect();
+        let stats: SmallVec<[StatId; 8]> = StatId::below(ruleset.stats.len())
+            .filter(|&stat| reads & stat_bit(stat) != 0)
+            .collect();
         let mut known = FxHashMap::default();
         let mut firsts = Vec::new();
         let class = |index: usize| {

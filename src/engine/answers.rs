@@ -14,7 +14,7 @@ use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
 use crate::engine::attempt::{Question, Wanted};
-use crate::input::{phrase, reading};
+use crate::input::reading;
 use crate::syntax::ast::DefinitionKind;
 
 /// Which action to take, as whom, and with which dice and choices. The default is the first
@@ -88,9 +88,9 @@ pub fn read(
     line: &Span,
     kind: DefinitionKind,
 ) -> Result<Given> {
-    let (noun, words) = (kind.noun(), phrase::words(line));
+    let (noun, words) = (kind.noun(), reading::words(line));
     let Some((name, rest)) =
-        words.split_first().filter(|(_, rest)| rest.iter().any(|word| !phrase::is_comma(word)))
+        words.split_first().filter(|(_, rest)| rest.iter().any(|word| !reading::is_comma(word)))
     else {
         let model = if kind == DefinitionKind::Roll { "check=12,6,16" } else { "press=hold" };
         let problem = Diagnostic::error(
@@ -100,7 +100,8 @@ pub fn read(
         return Err(problem.at(line, "here").help(format!("for example `{model}`")).into());
     };
     // The action's own version comes first. One that it never uses is left over, not unknown.
-    let ids = ruleset.variables_of(action).into_iter().chain(0..ruleset.variables.len());
+    let ids =
+        ruleset.variables_of(action).into_iter().chain(VariableId::below(ruleset.variables.len()));
     let ids = ids.filter(|&id| ruleset.variables[id].kind == kind);
     let word = Word::new(name.text());
     let Some(variable) = ids.clone().find(|&id| ruleset.variables[id].name == word) else {
@@ -118,9 +119,9 @@ pub fn read(
     };
     let options = &ruleset.variables[variable].options;
     let pieces: Vec<Span> = if options.is_empty() {
-        rest.iter().filter(|word| !phrase::is_comma(word)).cloned().collect()
+        rest.iter().filter(|word| !reading::is_comma(word)).cloned().collect()
     } else {
-        rest.split(phrase::is_comma)
+        rest.split(reading::is_comma)
             .filter_map(|words| Some(words.first()?.to(words.last()?)))
             .collect()
     };

@@ -12,6 +12,7 @@ use crate::base::value::Value;
 use crate::compile::expr::{ExprId, Fact, Op};
 use crate::compile::ruleset::VariableId;
 use crate::compile::stats::Domain;
+use crate::compile::table::TableId;
 use crate::compile::types::Type;
 use crate::syntax::ast::Operator;
 
@@ -32,6 +33,11 @@ pub fn fault<T>(expr: ExprId, kind: FaultKind) -> Evaluated<T> {
 
 /// The value of a formula that took this many steps is kept, in case others share that formula.
 pub const WORTH_KEEPING: u64 = 16;
+
+// The places of operands, which are the same in a node and in the formula that it is left of.
+const ONLY: usize = 0;
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
 
 /// Evaluates terms against one state. It writes nothing there but a budget's start.
 pub struct Evaluator<'a> {
@@ -87,7 +93,7 @@ impl<'a> Evaluator<'a> {
         if self.fuel.burn(self.price).is_err() {
             return fault(node.expr, FaultKind::TooMuchWork);
         }
-        if let Some(&Some(known)) = node.kind.slot().and_then(|slot| self.state.get(slot)) {
+        if let Some(&Some(known)) = node.kind.slot().and_then(|slot| self.state.get(slot.0)) {
             return Ok(known);
         }
         match node.kind {
@@ -97,8 +103,8 @@ impl<'a> Evaluator<'a> {
                 dice => Err(Stop::Roll(id, dice)),
             },
             NodeKind::Budget(slot) => {
-                let start = Value::Number(self.operand(node, 0)?);
-                if let Some(place) = self.state.get_mut(slot) {
+                let start = Value::Number(self.operand(node, ONLY)?);
+                if let Some(place) = self.state.get_mut(slot.0) {
                     *place = Some(start);
                 }
                 Ok(start)
@@ -109,18 +115,19 @@ impl<'a> Evaluator<'a> {
             }
             NodeKind::Tally(_, fact) => Ok(of_nobody(fact)),
             NodeKind::Outcome => {
-                Ok(self.state.get(OUTCOME).copied().flatten().unwrap_or(Value::None))
+                Ok(self.state.get(OUTCOME.0).copied().flatten().unwrap_or(Value::None))
             }
             NodeKind::Group(fact) => {
-                node.args.chunks(3).try_fold(of_nobody(fact), |so_far, member| {
-                    let times = self.number(member[2], node.expr)?;
-                    let member = Member { filter: member[0], value: member[1] };
+                let (members, _) = node.args.as_chunks();
+                members.iter().try_fold(of_nobody(fact), |so_far, &[filter, value, times]| {
+                    let times = self.number(times, node.expr)?;
+                    let member = Member { filter, value };
                     self.gather(fact, node.expr, so_far, member, times)
                 })
             }
             NodeKind::Missing(creature) => fault(node.expr, FaultKind::Missing(creature)),
             NodeKind::BadDefault(stat) => {
-                let value = self.eval(node.args[0])?;
+                let value = self.eval(node.args[ONLY])?;
                 fault(node.expr, FaultKind::of_stat(&self.program.ruleset.stats[stat], value))
             }
             NodeKind::TooMuchWork => fault(node.expr, FaultKind::TooMuchWork),
@@ -148,48 +155,47 @@ impl<'a> Evaluator<'a> {
         let args = &node.args;
         let result = match op {
             Op::Binary(operator) => return self.binary(operator, node),
-            Op::Not => return Ok(Value::Truth(!self.condition(node, 0)?)),
+            Op::Not => return Ok(Value::Truth(!self.condition(node, ONLY)?)),
             Op::If => {
-                let taken = if self.condition(node, 0)? { 1 } else { 2 };
+                let [condition, then, otherwise] = [0, 1, 2];
+                let taken = if self.condition(node, condition)? { then } else { otherwise };
                 return self.eval(args[taken]);
             }
             Op::Lookup(table) => return self.lookup(table, node),
             Op::OfDice(at) => {
-                let cell = self.eval(args[0])?;
+                let cell = self.eval(args[ONLY])?;
                 return match cell.as_dice() {
                     Some(numbers) => Ok(Value::Number(numbers[usize::from(at)])),
-                    None => fault(self.part(node, 0), FaultKind::NotANumber(cell)),
+                    None => fault(self.part(node, ONLY), FaultKind::NotANumber(cell)),
                 };
             }
             Op::Part => {
-                let parts = self.eval(args[0])?.parts();
-                let index = self
-                    .operand(node, 1)?
-                    .as_whole()
-                    .and_then(|place| usize::try_from(place).ok()?.checked_sub(1));
-                return Ok(index
-                    .and_then(|index| parts.get(index))
-                    .copied()
-                    .unwrap_or(Value::None));
+                let parts = self.eval(args[LEFT])?.parts();
+                let place = self.operand(node, RIGHT)?.as_whole();
+                let part =
+                    place.and_then(|place| parts.get(usize::try_from(place).ok()?.checked_sub(1)?));
+                return Ok(part.copied().unwrap_or(Value::None));
             }
-            Op::Negate => Number::ZERO.minus(self.operand(node, 0)?),
-            Op::Floor => Some(Number::whole(self.operand(node, 0)?.floor())),
-            Op::Ceil => Some(Number::whole(self.operand(node, 0)?.ceil())),
-            Op::Round => Some(Number::whole(self.operand(node, 0)?.round())),
+            Op::Negate => Number::ZERO.minus(self.operand(node, ONLY)?),
+            Op::Floor => Some(Number::whole(self.operand(node, ONLY)?.floor())),
+            Op::Ceil => Some(Number::whole(self.operand(node, ONLY)?.ceil())),
+            Op::Round => Some(Number::whole(self.operand(node, ONLY)?.round())),
             Op::Abs => {
-                let number = self.operand(node, 0)?;
+                let number = self.operand(node, ONLY)?;
                 Number::ZERO.minus(number).map(|negated| negated.max(number))
             }
             Op::Min | Op::Max => {
                 let pick = if op == Op::Min { Number::min } else { Number::max };
-                let first = self.operand(node, 0)?;
-                Some(
-                    (1..args.len())
-                        .try_fold(first, |best, at| Ok(pick(best, self.operand(node, at)?)))?,
-                )
+                let mut best = self.operand(node, LEFT)?;
+                for at in RIGHT..args.len() {
+                    best = pick(best, self.operand(node, at)?);
+                }
+                Some(best)
             }
             Op::Clamp => {
-                Some(self.operand(node, 0)?.max(self.operand(node, 1)?).min(self.operand(node, 2)?))
+                let [value, least, most] = [0, 1, 2];
+                let raised = self.operand(node, value)?.max(self.operand(node, least)?);
+                Some(raised.min(self.operand(node, most)?))
             }
         };
         exact(result, node.expr)
@@ -198,18 +204,18 @@ impl<'a> Evaluator<'a> {
     #[inline]
     fn binary(&mut self, operator: Operator, node: &Node) -> Evaluated<Value> {
         let truth = match operator {
-            Operator::And => self.condition(node, 0)? && self.condition(node, 1)?,
-            Operator::Or => self.condition(node, 0)? || self.condition(node, 1)?,
+            Operator::And => self.condition(node, LEFT)? && self.condition(node, RIGHT)?,
+            Operator::Or => self.condition(node, LEFT)? || self.condition(node, RIGHT)?,
             Operator::Is => self.same(node)?,
             Operator::IsNot => !self.same(node)?,
             _ => {
-                let (left, right) = (self.operand(node, 0)?, self.operand(node, 1)?);
+                let (left, right) = (self.operand(node, LEFT)?, self.operand(node, RIGHT)?);
                 match operator {
                     Operator::Add => return exact(left.plus(right), node.expr),
                     Operator::Subtract => return exact(left.minus(right), node.expr),
                     Operator::Multiply => return exact(left.times(right), node.expr),
                     Operator::Divide if right == Number::ZERO => {
-                        return fault(self.part(node, 1), FaultKind::DivisionByZero);
+                        return fault(self.part(node, RIGHT), FaultKind::DivisionByZero);
                     }
                     Operator::Divide => return exact(left.over(right), node.expr),
                     Operator::Less => left < right,
@@ -224,18 +230,18 @@ impl<'a> Evaluator<'a> {
 
     /// Codes are exact, but free text such as a `kind` matches a word however that is spelt.
     fn same(&mut self, node: &Node) -> Evaluated<bool> {
-        let sides = (self.eval(node.args[0])?, self.eval(node.args[1])?);
+        let sides = (self.eval(node.args[LEFT])?, self.eval(node.args[RIGHT])?);
         let is_text =
             |side| self.program.ruleset.exprs[self.part(node, side)].ty.can_be(&Type::TEXT);
         Ok(match sides {
-            (Value::Word(a), Value::Word(b)) if a != b && (is_text(0) || is_text(1)) => {
+            (Value::Word(a), Value::Word(b)) if a != b && (is_text(LEFT) || is_text(RIGHT)) => {
                 normalise(a.as_str()) == normalise(b.as_str())
             }
             (a, b) => a == b,
         })
     }
 
-    fn lookup(&mut self, id: usize, node: &Node) -> Evaluated<Value> {
+    fn lookup(&mut self, id: TableId, node: &Node) -> Evaluated<Value> {
         let table = &self.program.ruleset.tables[id];
         let mut place = [0, 0];
         for (index, axis) in table.axes.iter().enumerate() {
@@ -255,8 +261,10 @@ impl<'a> Evaluator<'a> {
     }
 
     fn dice(&mut self, node: &Node, keep: Keep) -> Evaluated<Dice> {
-        let (count, sides) = (self.operand(node, 0)?, self.operand(node, 1)?);
-        let kept = if node.args.len() > 2 { self.operand(node, 2)? } else { count };
+        let [count_at, sides_at, kept_at] = [0, 1, 2];
+        let count = self.operand(node, count_at)?;
+        let sides = self.operand(node, sides_at)?;
+        let kept = if kept_at < node.args.len() { self.operand(node, kept_at)? } else { count };
         if let Err(bad) = dice::check(Some(count), Some(sides), Some(kept)) {
             return fault(node.expr, FaultKind::BadDice(bad));
         }
@@ -267,7 +275,8 @@ impl<'a> Evaluator<'a> {
 
     /// A choice's default, and all that may be chosen.
     pub fn offer(&mut self, node: &Node, variable: VariableId) -> Evaluated<(Value, Domain)> {
-        let default = self.eval(node.args[0])?;
+        let [default] = node.operands();
+        let default = self.eval(default)?;
         let choice = &self.program.ruleset.variables[variable];
         let options = match node.args[..] {
             [_, least, most] => Domain::Numbers {
@@ -295,14 +304,14 @@ impl<'a> Evaluator<'a> {
         member: Member,
         times: Number,
     ) -> Evaluated<Value> {
-        let parts = &self.program.ruleset.exprs[expr].args;
-        if is_settled(fact, so_far) || !self.truth(member.filter, parts[0])? {
+        let formula = &self.program.ruleset.exprs[expr];
+        if is_settled(fact, so_far) || !self.truth(member.filter, formula.filter())? {
             return Ok(so_far);
         }
         if matches!(fact, Fact::Any | Fact::All) {
-            return Ok(Value::Truth(self.truth(member.value, parts[1])?));
+            return Ok(Value::Truth(self.truth(member.value, formula.gathered())?));
         }
-        let value = self.number(member.value, parts[1])?;
+        let value = self.number(member.value, formula.gathered())?;
         let result = match (fact, so_far.as_number()) {
             (Fact::Highest, Some(so_far)) => Some(so_far.max(value)),
             (Fact::Lowest, Some(so_far)) => Some(so_far.min(value)),

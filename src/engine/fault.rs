@@ -12,6 +12,7 @@ use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::ruleset::Outcome;
 use crate::compile::stats::{Domain, Stat};
 use crate::compile::table::Table;
+use crate::compile::table::TableId;
 use crate::compile::types::Reads;
 use crate::state::{Creature, FightState, Origin};
 
@@ -32,7 +33,7 @@ pub enum FaultKind {
     DivisionByZero,
     Overflow,
     OffTable {
-        table: usize,
+        table: TableId,
         axis: usize,
         key: Value,
     },

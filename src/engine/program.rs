@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use crate::base::dice::Keep;
+use crate::base::id;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, Fact, Op};
@@ -12,11 +13,18 @@ use crate::compile::ruleset::{Scope, Variable, VariableId};
 use crate::compile::stats::StatId;
 use crate::syntax::ast::Operator;
 
-pub type NodeId = usize;
-pub type SlotId = usize;
+id! {
+    /// An index into `Program::nodes`.
+    NodeId
+}
+
+id! {
+    /// An index into `Program::slots`, and into a [`State`].
+    SlotId
+}
 
 /// The slot that holds the outcome just decided, for facts about `earlier` to count.
-pub const OUTCOME: SlotId = 0;
+pub const OUTCOME: SlotId = SlotId(0);
 
 /// A value, or the work that remains to find it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -103,13 +111,14 @@ impl<'a> Program<'a> {
     }
 
     pub fn add(&mut self, node: Node) -> Term {
-        Term::Node(self.nodes.insert_full(node).0)
+        Term::Node(NodeId(self.nodes.insert_full(node).0))
     }
 
     pub fn slot(&mut self, slot: Slot) -> SlotId {
         let own =
             slot.variable.is_some_and(|id| self.ruleset.variables[id].scope == Scope::EachUndead);
         let (id, new) = self.slots.insert_full(slot);
+        let id = SlotId(id);
         if new && own {
             self.own.push(id);
         }
@@ -147,14 +156,26 @@ impl<'a> Program<'a> {
             Term::Value(_) => return None,
             Term::Node(node) => &self.nodes[node],
         };
-        let decisive = match node.kind {
-            NodeKind::Apply(Op::Not) => return self.foregone(node.args[0]).map(|truth| !truth),
-            NodeKind::Apply(Op::Binary(Operator::And)) => false,
-            NodeKind::Apply(Op::Binary(Operator::Or)) => true,
+        let (decisive, right) = match (node.kind, &node.args[..]) {
+            (NodeKind::Apply(Op::Not), &[only]) => return self.foregone(only).map(|truth| !truth),
+            (NodeKind::Apply(Op::Binary(Operator::And)), &[_, right]) => (false, right),
+            (NodeKind::Apply(Op::Binary(Operator::Or)), &[_, right]) => (true, right),
             _ => return None,
         };
         // Folding has put the result on the right whenever the left decides it.
-        (node.args[1] == Term::Value(Value::Truth(decisive))).then_some(decisive)
+        (right == Term::Value(Value::Truth(decisive))).then_some(decisive)
+    }
+}
+
+impl NodeId {
+    /// Stands for a node that is in no program, and that no driver will be asked about.
+    pub const UNKEPT: Self = Self(0);
+}
+
+impl Node {
+    /// Its first parts, to be given names: `let [left, right] = node.operands();`.
+    pub fn operands<const N: usize>(&self) -> [Term; N] {
+        std::array::from_fn(|at| self.args[at])
     }
 }
 

@@ -55,18 +55,3 @@ impl Encounter {
         &self.warnings
     }
 }
-
-// SHIM: goes once every caller says `encounter.state`.
-impl std::ops::Deref for Encounter {
-    type Target = FightState;
-
-    fn deref(&self) -> &FightState {
-        &self.state
-    }
-}
-
-impl std::ops::DerefMut for Encounter {
-    fn deref_mut(&mut self) -> &mut FightState {
-        &mut self.state
-    }
-}

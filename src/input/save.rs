@@ -13,7 +13,9 @@ use crate::base::source::Span;
 use crate::base::text::normalise;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
+use crate::compile::ruleset::OutcomeId;
 use crate::compile::stats::Owner;
+use crate::compile::stats::StatId;
 use crate::state::{Condition, Creature};
 
 /// How a saved file names others. What is not given stays as the file had it.
@@ -114,7 +116,8 @@ fn save_stats(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
     if kind.is_some_and(|kind| changed.contains(&kind)) {
         // Its bestiary no longer gives its name or its stats.
         put(section, &["name"], Some((*creature.name).into()));
-        changed.extend((0..creature.stats.len()).filter(|&id| creature.stats[id].is_some()));
+        changed
+            .extend(StatId::below(creature.stats.len()).filter(|&id| creature.stats[id].is_some()));
     } else if changed.contains(&hd) {
         // A plain number for `hd` would drop the plus and the stars that were printed with it.
         changed.extend(
@@ -135,7 +138,7 @@ fn save_stats(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
 
 fn save_conditions(ruleset: &Ruleset, creature: &Creature, section: &mut Table) {
     let conditions = conditions_of(section);
-    for (id, outcome) in ruleset.outcomes.iter().enumerate() {
+    for (id, outcome) in OutcomeId::each(&ruleset.outcomes) {
         if outcome.lasts.is_some() {
             let name = [outcome.name.as_str()];
             let old = conditions.get(&spelling(conditions, &name));

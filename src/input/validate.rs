@@ -211,7 +211,7 @@ impl<'a> Validator<'a> {
                     let is_own =
                         |id| !resets(id) && given.iter().any(|own| own.0 == Purpose::Stat(id));
                     name = name.or(kinds.inherit(value, is_own, &mut stats, &mut self.problems));
-                    let resetting = (0..stats.len()).filter(|&id| resets(id));
+                    let resetting = StatId::below(stats.len()).filter(|&id| resets(id));
                     fresh = resetting.filter_map(|id| Some((id, stats[id]?))).collect();
                 }
                 Purpose::Stat(id) => {

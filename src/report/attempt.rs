@@ -27,18 +27,6 @@ pub fn document(ruleset: &Ruleset, attempt: &Attempt) -> Document {
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
-// SHIM: for the fight's reply, which should use `blocks`.
-pub fn body(ruleset: &Ruleset, attempt: &Attempt) -> String {
-    let attempt = Attempt { assumed: Vec::new(), ..attempt.clone() };
-    let text = Terminal { colour: true, ..Terminal::PLAIN }
-        .text(&Document::untitled(blocks(ruleset, &attempt)));
-    if ruleset.actions.iter().any(|own| own.name == attempt.action && !own.rules.is_empty()) {
-        format!("\n{text}")
-    } else {
-        text
-    }
-}
-
 /// Each creature's working, then lines that say what it all came to.
 pub fn blocks(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
     let action = ruleset.actions.iter().find(|action| action.name == attempt.action);

@@ -9,6 +9,7 @@ use crate::base::text::plural;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Domain;
+use crate::compile::stats::StatId;
 use crate::input::bestiary::listing::{Listing, Row};
 
 /// A table for each file.
@@ -27,7 +28,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
     let (flags, columns): (Vec<_>, Vec<_>) = columns.into_iter().partition(|&id| {
         rows.iter().filter_map(|row| row.stats[id]).all(|value| value == Value::YES)
     });
-    let name = |&id: &usize| ruleset.stats[id].name.to_string();
+    let name = |&id: &StatId| ruleset.stats[id].name.to_string();
     let caption = format!("{} in {}", plural(rows.len(), "monster"), rows[0].source.name());
     let headings = ["name".to_owned()].into_iter().chain(columns.iter().map(name));
     let mut table = Table::of_figures(caption, headings);
@@ -44,7 +45,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
         if row.spoilt {
             notes.push("has an error".to_owned());
         }
-        let cell = |&id: &usize| row.stats[id].map_or("-".into(), |value| value.to_string());
+        let cell = |&id: &StatId| row.stats[id].map_or("-".into(), |value| value.to_string());
         table.push(&row.name, columns.iter().map(cell).chain([notes.join(", ")]));
     }
     table
@@ -52,7 +53,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
 
 pub fn json(ruleset: &Ruleset, listing: &Listing) -> Json {
     let monster = |row: &Row| {
-        let stat = |&id: &usize| Some((ruleset.stats[id].name.as_str(), json!(row.stats[id]?)));
+        let stat = |&id: &StatId| Some((ruleset.stats[id].name.as_str(), json!(row.stats[id]?)));
         json!({
             "name": row.name,
             "also": row.also,

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::document::{Block, Document, Line, Table, Tone};
+use super::document::{Block, Document, Table, TextLine, Tone};
 use crate::base::text::{harmless, list};
 use crate::base::value::Value;
 use crate::compile::Ruleset;
@@ -78,7 +78,7 @@ impl Question {
 
 /// A few plain lines.
 pub fn said(lines: impl IntoIterator<Item = String>) -> Document {
-    let lines = lines.into_iter().map(|line| Line::new(Tone::Plain, line));
+    let lines = lines.into_iter().map(|line| TextLine::new(Tone::Plain, line));
     Document::untitled(vec![Block::Lines(lines.collect())])
 }
 

@@ -10,6 +10,7 @@ use crate::base::source::Span;
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
+use crate::compile::stats::StatId;
 use crate::engine::attempt::Attempt;
 use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
@@ -119,24 +120,26 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         value: Value,
     }
     let undead =
-        attempt.undead.iter().zip(&attempt.after.undead).map(|(resolution, creature)| Creature {
-            name: &creature.name,
-            label: &resolution.label,
-            outcome: resolution.outcome,
-            already: resolution.already,
-            rule: resolution.rule,
-            answers: resolution
-                .answers
-                .iter()
-                .map(|own| Answer { name: &own.0, value: own.1 })
-                .collect(),
-            damage: Value::Number(resolution.damage),
-            working: &resolution.working,
+        attempt.undead.iter().zip(&attempt.after.state.undead).map(|(resolution, creature)| {
+            Creature {
+                name: &creature.name,
+                label: &resolution.label,
+                outcome: resolution.outcome,
+                already: resolution.already,
+                rule: resolution.rule,
+                answers: resolution
+                    .answers
+                    .iter()
+                    .map(|own| Answer { name: &own.0, value: own.1 })
+                    .collect(),
+                damage: Value::Number(resolution.damage),
+                working: &resolution.working,
+            }
         });
     let small = json!({
         "ruleset": ruleset.title(),
         "action": attempt.action,
-        "caster": attempt.after.casters[attempt.caster].label(),
+        "caster": attempt.after.state.casters[attempt.caster].label(),
         "seed": attempt.seed,
         "assumed": attempt.assumed,
         "budgets": Pairs(&attempt.budgets),
@@ -148,25 +151,27 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
 /// Where a fight stands.
 pub fn fight(ruleset: &Ruleset, encounter: &Encounter) -> Json {
     let side = |owner| -> Json {
-        (0..encounter.side(owner).len()).map(|at| standing(ruleset, encounter, owner, at)).collect()
+        (0..encounter.state.side(owner).len())
+            .map(|at| standing(ruleset, encounter, owner, at))
+            .collect()
     };
-    let round = encounter.progress.rounds_past + 1;
+    let round = encounter.state.progress.rounds_past + 1;
     json!({"round": round, "casters": side(Owner::Caster), "undead": side(Owner::Undead)})
 }
 
 /// One creature's stats and conditions.
 fn standing(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize) -> Json {
-    let creature = &encounter.side(owner)[index];
+    let creature = &encounter.state.side(owner)[index];
     let label = creature.label();
     let mut fields = json!({"name": *creature.name, "label": label, "stats": {}, "conditions": {}});
-    for (id, stat) in ruleset.stats.iter().enumerate().filter(|(_, stat)| stat.owner == owner) {
-        if let Ok(value) = encounter.stat(ruleset, id, index) {
+    for (id, stat) in StatId::each(&ruleset.stats).filter(|(_, stat)| stat.owner == owner) {
+        if let Ok(value) = encounter.state.stat(ruleset, id, index) {
             fields["stats"][stat.name.as_str()] = json!(value);
         }
     }
     for condition in &creature.conditions {
         let outcome = &ruleset.outcomes[condition.outcome];
-        let rounds = encounter.rounds_left(ruleset, owner, index, condition).ok().flatten();
+        let rounds = encounter.state.rounds_left(ruleset, owner, index, condition).ok().flatten();
         let own = &mut fields["conditions"][outcome.name.as_str()];
         *own = json!({"rounds_left": rounds, "by": condition.by.as_deref()});
         for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
@@ -217,7 +222,7 @@ pub fn odds<'a>(
     let mut small = json!({
         "ruleset": ruleset.title(),
         "action": odds.action,
-        "caster": encounter.casters[odds.caster].label(),
+        "caster": encounter.state.casters[odds.caster].label(),
         "method": if trials.is_some() { "sampled" } else { "exact" },
         "assumed": odds.assumed,
         "means": {

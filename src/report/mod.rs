@@ -15,7 +15,6 @@ pub mod reference;
 pub mod sheet;
 pub mod show;
 pub mod status;
-pub mod style;
 
 use serde::{Deserialize, Serialize};
 
@@ -108,7 +107,7 @@ pub enum Detail {
     /// Sentences, tables and grids.
     Text,
     /// Also what each square shows on hover, and the bar charts of odds.
-    // SHIM: the alias goes once the workbench says `picture`.
+    /// A request can also call this `poster`.
     #[serde(alias = "poster")]
     Picture,
     /// Also a comparison's charts of levels and of outcomes.

@@ -2,21 +2,20 @@
 
 use crate::base::text::list;
 use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
 use crate::input::Encounter;
 
 /// A caster's name and level.
 pub fn caster(ruleset: &Ruleset, encounter: &Encounter, caster: usize) -> String {
-    let caster = &encounter.casters[caster];
-    let level = ruleset.stat(Owner::Caster, "level").and_then(|stat| caster.stats[stat]);
+    let caster = &encounter.state.casters[caster];
+    let level = ruleset.known.level.and_then(|stat| caster.stats[stat]);
     caster.label() + &level.map(|level| format!(" (level {level})")).unwrap_or_default()
 }
 
 /// Some creatures of one name: `Ghoul 2`, `Ghoul 1-3 and 7`, or `40 x Ghoul`.
 pub fn group(encounter: &Encounter, members: &[usize]) -> String {
-    let first = &encounter.undead[members[0]];
+    let first = &encounter.state.undead[members[0]];
     let mut numbers: Vec<i64> =
-        members.iter().map(|&index| encounter.undead[index].number as i64).collect();
+        members.iter().map(|&index| encounter.state.undead[index].number as i64).collect();
     numbers.sort_unstable();
     let ranges = ranges(&numbers);
     if members.len() == 1 {

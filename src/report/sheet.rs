@@ -39,7 +39,7 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
         let row = [figure, creature, outcome, count, &value.to_string(), method, &within];
         rows.push(row.map(String::from).to_vec());
     };
-    for (creature, chances) in encounter.undead.iter().zip(&odds.undead) {
+    for (creature, chances) in encounter.state.undead.iter().zip(&odds.undead) {
         let label = creature.label();
         for (outcome, chance) in &chances.outcomes {
             add(["chance", &label, outcome.as_str(), ""], chance);

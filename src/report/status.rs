@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::document::{Block, Document, Table};
-use super::style;
+use super::names;
 use crate::base::text::plural;
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
+use crate::compile::stats::StatId;
 use crate::engine::attempt::HORDE;
 use crate::input::Encounter;
 use crate::state::{Condition, CreatureId, FightState};
@@ -78,7 +79,7 @@ impl Status {
         let mut groups = all.chunk_by(|a, b| all.len() > HORDE && are_alike(a, b));
         let undead = groups.by_ref().take(ROWS).map(|group| {
             let labels = group.iter().map(|&index| state.undead[index].label()).collect();
-            let name = style::group(encounter, group);
+            let name = names::group(encounter, group);
             standing(ruleset, state, CreatureId::undead(group[0]), name, labels)
         });
         Self {
@@ -138,9 +139,9 @@ fn standing(
 
 fn changing_stats(ruleset: &Ruleset, state: &FightState, who: CreatureId) -> Vec<StatValue> {
     let mut shown = Vec::new();
-    for (id, stat) in ruleset.stats.iter().enumerate().filter(|(_, stat)| stat.owner == who.owner) {
+    for (id, stat) in StatId::each(&ruleset.stats).filter(|(_, stat)| stat.owner == who.owner) {
         let is_spent = stat.falls_to.is_some() || !stat.resets.is_empty();
-        let changes = is_spent || stat.name == "distance" || state[who].changed.contains(&id);
+        let changes = is_spent || ruleset.known.is_distance(id) || state[who].changed.contains(&id);
         if changes
             && let Ok(value) = state.stat(ruleset, id, who.index)
             && value != Value::None

@@ -93,14 +93,14 @@ impl Workspace<'_> {
             let fuel = Fuel::new(limits::ODDS_WORK);
             return Ok(Job::new(Exact::try_new(setting, |setting| {
                 let Setting { ruleset, encounter, .. } = setting;
-                Reckoning::new(ruleset, encounter, &request.attempt, precision, &fuel)
+                Reckoning::new(ruleset, &encounter.state, &request.attempt, precision, &fuel)
                     .map_err(|problems| setting.explain(problems))
             })?));
         };
         let sampling = Sampling::try_new(setting, |setting| {
             Sampler::new(
                 &setting.ruleset,
-                &setting.encounter,
+                &setting.encounter.state,
                 &request.attempt,
                 trials,
                 request.seed,
@@ -207,16 +207,15 @@ impl Work for Sample {
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<OddsResult>> {
         self.sampling.with_dependent(|setting, sampler| {
-            let batches = sampler.batches();
-            let end = batches.count().min(self.done + SLICE * threads.count() as u64);
+            let end = sampler.count().min(self.done + SLICE * threads.count() as u64);
             let spare = Mutex::new(std::mem::take(&mut self.counts));
             let start = || {
                 let counts = spare.lock().ok().and_then(|mut spare| spare.pop());
-                (counts.unwrap_or_else(|| batches.counts()), None::<(u64, Problems)>)
+                (counts.unwrap_or_else(|| sampler.counts()), None::<(u64, Problems)>)
             };
             let shares = share(threads, self.done..end, start, |(counts, failure), batch| {
                 if failure.is_none() {
-                    *failure = batches.run(batch, counts).err().map(|problems| (batch, problems));
+                    *failure = sampler.run(batch, counts).err().map(|problems| (batch, problems));
                 }
             });
             let (counts, failures): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
@@ -227,16 +226,16 @@ impl Work for Sample {
             self.counts = spare.into_inner().unwrap_or_default();
             self.counts.extend(counts);
             self.done = end;
-            if end < batches.count() {
+            if end < sampler.count() {
                 return Ok(None);
             }
-            let total = self.counts.iter().fold(batches.counts(), Counts::merged);
+            let total = self.counts.iter().fold(sampler.counts(), Counts::merged);
             Ok(Some(OddsResult::new(setting.clone(), sampler.odds(total))))
         })
     }
 
     fn progress(&self) -> f64 {
-        let all = self.sampling.with_dependent(|_, sampler| sampler.batches().count());
+        let all = self.sampling.with_dependent(|_, sampler| sampler.count());
         self.done as f64 / all as f64
     }
 }

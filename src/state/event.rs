@@ -133,7 +133,7 @@ impl<'a> Upheaval<'a> {
         let mut changed = !broken.is_empty();
         creature.conditions.retain(|condition| !broken.contains(&condition.outcome));
         self.aftermath.ended.extend(broken.into_iter().map(|outcome| Borne { who, outcome }));
-        for (id, stat) in self.ruleset.stats.iter().enumerate() {
+        for (id, stat) in StatId::each(&self.ruleset.stats) {
             if stat.owner == who.owner && stat.resets.contains(&event) {
                 creature.reset(id);
                 changed = true;
@@ -186,7 +186,7 @@ impl<'a> Upheaval<'a> {
         let before = self.fight.stat(self.ruleset, stat, who.index).ok();
         self.fight[who].set(stat, Some(value));
         self.fall(who);
-        if self.ruleset.stats[stat].name != "distance" {
+        if !self.ruleset.known.is_distance(stat) {
             return Ok(());
         }
         self.befall(who, Word::exact("move"))?;

@@ -42,7 +42,7 @@ pub fn rounds_at_first(lasts: Duration<ExprId>, rounds: Option<i64>) -> Option<i
 
 impl Ruleset {
     pub(crate) fn health(&self) -> Option<Health> {
-        let mut stats = self.stats.iter().enumerate();
+        let mut stats = StatId::each(&self.stats);
         stats.find_map(|(id, stat)| Some(Health { stat: id, outcome: stat.falls_to? }))
     }
 

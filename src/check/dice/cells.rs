@@ -83,8 +83,8 @@ fn own_parts(prover: &mut Prover, roots: impl IntoIterator<Item = ExprId>) -> In
         let expr = &prover.ruleset.exprs[found[next]];
         if let ExprKind::Apply(_) = expr.kind {
             found.extend(&expr.args);
-        } else if let ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) = expr.kind {
-            found.insert(expr.args[0]);
+        } else if expr.stands_for_its_body() {
+            found.insert(expr.body());
         }
         next += 1;
     }

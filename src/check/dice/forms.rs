@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
 use crate::base::fuel::Fuel;
+use crate::base::id;
 use crate::base::number::Number;
 use crate::base::value::{Value, Word};
 use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
@@ -20,10 +21,15 @@ use crate::compile::stats::{Domain, Owner, StatId};
 use crate::compile::table::TableId;
 use crate::compile::types::{Reads, Type};
 use crate::engine::evaluator::Evaluator;
+use crate::engine::program::NodeId;
 use crate::engine::program::{Node, NodeKind, Term};
 use crate::syntax::ast::Operator;
 
-pub type FormId = usize;
+id! {
+    /// An index into `Forms`.
+    FormId
+}
+
 pub type FormIds = SmallVec<[FormId; 3]>;
 
 /// A sum with more parts than this is not flattened into another.
@@ -36,6 +42,13 @@ const MINUS_ONE: Number = Number::whole(-1);
 pub struct NormalForm {
     pub shape: Shape,
     pub args: FormIds,
+}
+
+impl NormalForm {
+    /// Its first argument, which for most shapes is the only one.
+    pub fn subject(&self) -> FormId {
+        self.args[0]
+    }
 }
 
 /// What a form does with its arguments.
@@ -96,10 +109,10 @@ impl Prover<'_> {
         let leaf = match expr.kind {
             ExprKind::Constant(value) => Shape::Known(value),
             ExprKind::Named(_) => {
-                let body = self.form(expr.args[0]);
-                return self.switched(expr.args[0], body);
+                let body = self.form(expr.body());
+                return self.switched(expr.body(), body);
             }
-            ExprKind::Changed | ExprKind::Call(_) => return self.form(expr.args[0]),
+            ExprKind::Changed | ExprKind::Call(_) => return self.form(expr.body()),
             ExprKind::Stat(stat) => return self.over_parts(Shape::Stat(stat), id),
             ExprKind::Dice(..) => return self.over_parts(Shape::Dice(id), id),
             ExprKind::Budget(_) => return self.over_parts(Shape::Budget(id), id),
@@ -128,11 +141,11 @@ impl Prover<'_> {
             }
             ExprKind::Fact(Fact::Any | Fact::All, _) => unknown(ValueSet::TRUTH),
             ExprKind::Fact(Fact::Highest | Fact::Lowest, _) => {
-                unknown(self.values_of(expr.args[1]).and(ValueSet::NUMBERS).or(ValueSet::NONE))
+                unknown(self.values_of(expr.gathered()).and(ValueSet::NUMBERS).or(ValueSet::NONE))
             }
-            ExprKind::Fact(Fact::Total, _) => {
-                unknown(self.values_of(expr.args[1]).numbers.map_or(ValueSet::NUMBERS, any_total))
-            }
+            ExprKind::Fact(Fact::Total, _) => unknown(
+                self.values_of(expr.gathered()).numbers.map_or(ValueSet::NUMBERS, any_total),
+            ),
             ExprKind::Captured(_) | ExprKind::Outcome | ExprKind::Mistake => {
                 unknown(ValueSet::ANYTHING)
             }
@@ -169,15 +182,16 @@ impl Prover<'_> {
             args.iter().map(|&arg| self.value(arg).map(Term::Value)).collect::<Option<_>>()?;
         let mut fuel = Fuel::new(1);
         let mut evaluator = Evaluator::new(&self.program, &mut [], &mut fuel);
-        let value = evaluator.node(0, &Node { expr, kind: NodeKind::Apply(op), args }).ok()?;
+        let value =
+            evaluator.node(NodeId::UNKEPT, &Node { expr, kind: NodeKind::Apply(op), args }).ok()?;
         Some(self.add(Shape::Known(value), &[]))
     }
 
     /// The form of an operation, if it has one and no number in it grows too large.
     fn apply(&mut self, id: ExprId, op: Op, args: &[FormId]) -> Option<FormId> {
-        let first = args[0];
+        let (&first, rest) = args.split_first()?;
         Some(match op {
-            Op::Binary(operator) => self.binary(id, first, operator, args[1])?,
+            Op::Binary(operator) => self.binary(id, first, operator, *rest.first()?)?,
             Op::Not => self.add(Shape::Not, args),
             Op::If => self.add(Shape::If, args),
             Op::Lookup(table) => self.add(Shape::Lookup(table), args),
@@ -201,8 +215,9 @@ impl Prover<'_> {
             Op::Min => self.add(Shape::Min, args),
             Op::Max => self.add(Shape::Max, args),
             Op::Clamp => {
-                let raised = self.add(Shape::Max, &args[..2]);
-                self.add(Shape::Min, &[raised, args[2]])
+                let &[least, most] = rest else { return None };
+                let raised = self.add(Shape::Max, &[first, least]);
+                self.add(Shape::Min, &[raised, most])
             }
             Op::OfDice(_) => self.add(Shape::Unknown(Unknown::Result(op), ValueSet::NUMBERS), args),
             Op::Part => return None,
@@ -282,7 +297,7 @@ impl Prover<'_> {
 
     fn within(&mut self, subject: FormId, set: ValueSet, numeric: bool) -> Option<FormId> {
         if let Shape::Scaled { times, plus } = self.forms[subject].shape {
-            return self.within(self.forms[subject].args[0], set.undone(times, plus)?, true);
+            return self.within(self.forms[subject].subject(), set.undone(times, plus)?, true);
         }
         Some(self.add(Shape::Within { set, numeric }, &[subject]))
     }
@@ -300,7 +315,7 @@ impl Prover<'_> {
                 }
                 Shape::Scaled { times, plus } => {
                     constant = constant.plus(plus.times(factor)?)?;
-                    waiting.push((args[0], times.times(factor)?));
+                    waiting.push((self.forms[form].subject(), times.times(factor)?));
                 }
                 Shape::Sum(inner) if args.len() <= WIDEST_SUM => {
                     for (&arg, own) in args.iter().zip(inner) {

@@ -67,7 +67,7 @@ fn unrounded(ruleset: &Ruleset, comparison: ExprId) -> Option<(ExprId, ExprId)> 
         ExprKind::Apply(Op::Binary(Operator::AtMost | Operator::More)) => false,
         _ => return None,
     };
-    let addends = addends(ruleset, [expr.args[0], expr.args[1]])?;
+    let addends = addends(ruleset, expr.operands())?;
     let kind = |addend: &Addend| ruleset.exprs[addend.expr].kind;
     let rolled =
         |addend: &Addend| matches!(kind(addend), ExprKind::Dice(..)) && addend.left == roll_is_left;
@@ -117,7 +117,7 @@ fn example<'a>(
 ) -> Option<(String, Number)> {
     let targeted = space.prover.targeted(action);
     let usual = space.most_usual(action, targeted);
-    let dividend = space.ruleset.exprs[half].args[0];
+    let [dividend] = space.ruleset.exprs[half].operands();
     for index in space.read_by(&[dividend])? {
         let Attribute::Stat(_, stat) = space.attributes.keys()[index] else { continue };
         // Level 1 would make a less telling example than one a little higher.

@@ -40,19 +40,27 @@ impl Prover<'_> {
     pub fn hazards(&mut self, id: ExprId) -> Vec<Hazard> {
         use Op::{Abs, Binary, Ceil, Clamp, Floor, Max, Min, Negate, OfDice, Round};
         use Operator::{Add, And, AtLeast, AtMost, Less, More, Multiply, Or, Subtract};
-        let args = &self.ruleset.exprs[id].args[..];
-        match self.ruleset.exprs[id].kind {
+        let expr = &self.ruleset.exprs[id];
+        let args = &expr.args[..];
+        match expr.kind {
             ExprKind::Apply(op) => match op {
                 Binary(Operator::Is | Operator::IsNot) => Vec::new(),
                 Op::Not | Binary(And | Or) => self.each(args, ValueSet::TRUTH),
-                Op::If => self.each(&args[..1], ValueSet::TRUTH),
-                Op::Part => self.each(&args[1..], ValueSet::NUMBERS),
+                Op::If => {
+                    let [condition] = expr.operands();
+                    vec![self.unless(condition, ValueSet::TRUTH)]
+                }
+                Op::Part => {
+                    let [_, place] = expr.operands();
+                    vec![self.unless(place, ValueSet::NUMBERS)]
+                }
                 Op::Lookup(table) => {
                     (0..args.len()).map(|axis| self.off_table(args[axis], table, axis)).collect()
                 }
                 Binary(Operator::Divide) => {
-                    let claim = (self.form(args[1]), self.words.one(Value::whole(0)));
-                    let zero = Hazard { blamed: args[1], claim };
+                    let [_, divisor] = expr.operands();
+                    let claim = (self.form(divisor), self.words.one(Value::whole(0)));
+                    let zero = Hazard { blamed: divisor, claim };
                     [self.each(args, ValueSet::NUMBERS), vec![zero]].concat()
                 }
                 Binary(Add | Subtract | Multiply | Less | AtMost | More | AtLeast)
@@ -66,9 +74,11 @@ impl Prover<'_> {
                 | Clamp
                 | OfDice(_) => self.each(args, ValueSet::NUMBERS),
             },
-            ExprKind::Fact(Fact::Any | Fact::All, _) => self.each(&args[..2], ValueSet::TRUTH),
+            ExprKind::Fact(Fact::Any | Fact::All, _) => {
+                self.each(&[expr.filter(), expr.gathered()], ValueSet::TRUTH)
+            }
             ExprKind::Fact(Fact::Total | Fact::Highest | Fact::Lowest, _) => {
-                self.each(&args[1..2], ValueSet::NUMBERS)
+                self.each(&[expr.gathered()], ValueSet::NUMBERS)
             }
             ExprKind::Budget(_) => self.each(args, ValueSet::NUMBERS),
             ExprKind::Dice(..) => {

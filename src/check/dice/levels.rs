@@ -10,7 +10,6 @@ use crate::base::text::{list, percent};
 use crate::base::value::Value;
 use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::compile::stats::Owner;
 use crate::compile::table::Cell;
 use crate::compile::types::Reads;
 use crate::engine::odds::lone::chances;
@@ -44,8 +43,9 @@ impl Bout<'_> {
 pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
     let ruleset = space.ruleset;
     let action = ruleset.actions.first()?;
-    let [level, hd] = [(Owner::Caster, "level"), (Owner::Undead, "hd")].map(|(owner, name)| {
-        space.attributes.get_index_of(&Attribute::Stat(owner, ruleset.stat(owner, name)?))
+    let [level, hd] = [ruleset.known.level, ruleset.known.hd].map(|stat| {
+        let stat = stat?;
+        space.attributes.get_index_of(&Attribute::Stat(ruleset.stats[stat].owner, stat))
     });
     let decisive = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
     let formulas: Vec<ExprId> = decisive.chain([action.targets]).collect();
@@ -64,7 +64,8 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
         }
     }
     let steps = || ladders.iter().flat_map(|ladder| ladder.array_windows());
-    let all: Vec<OutcomeId> = (0..ruleset.outcomes.len()).filter(|&id| id != UNAFFECTED).collect();
+    let all: Vec<OutcomeId> =
+        OutcomeId::below(ruleset.outcomes.len()).filter(|&id| id != UNAFFECTED).collect();
     // An outcome that only ever grows rarer while others grow likelier is a mishap, not a success.
     let mut rising = all.clone();
     rising.retain(|&id| steps().any(|[lower, higher]| higher.beats(lower, &[id])));

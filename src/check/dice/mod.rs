@@ -59,8 +59,8 @@ fn span_key(span: &Span) -> SpanKey {
 
 /// The formula that a name or a call stands for.
 fn peeled(ruleset: &Ruleset, mut id: ExprId) -> ExprId {
-    while let ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) = ruleset.exprs[id].kind {
-        id = ruleset.exprs[id].args[0];
+    while ruleset.exprs[id].stands_for_its_body() {
+        id = ruleset.exprs[id].body();
     }
     id
 }

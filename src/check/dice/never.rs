@@ -45,7 +45,7 @@ pub fn check(prover: &mut Prover) -> Vec<Finding> {
         finding.problem.code == Code::HiddenRule || !survey.alive.contains(line)
     });
     let mut findings: Vec<Finding> = survey.dead.into_values().collect();
-    for (id, outcome) in ruleset.outcomes.iter().enumerate() {
+    for (id, outcome) in OutcomeId::each(&ruleset.outcomes) {
         // Once the fuel is out, a rule that gives the outcome may have gone unsurveyed.
         if let Some(formulas) = survey.named.remove(&id)
             && !survey.given.contains(&id)
@@ -85,7 +85,7 @@ impl<'a> Survey<'_, 'a> {
                 && !self.prover.never(&applies[..applies.len() - 1])
             {
                 // The condition is an error whenever it is reached, which is another finding.
-                self.given.extend(0..self.prover.ruleset.outcomes.len());
+                self.given.extend(OutcomeId::below(self.prover.ruleset.outcomes.len()));
                 return;
             } else if index + 1 < action.rules.len() && is_own(rule) {
                 let finding = self.explain(action, &targeted, index);
@@ -137,7 +137,7 @@ impl<'a> Survey<'_, 'a> {
         }
         let form = self.prover.form(line.outcome);
         let widest = self.prover.widest(form);
-        for (id, outcome) in ruleset.outcomes.iter().enumerate() {
+        for (id, outcome) in OutcomeId::each(&ruleset.outcomes) {
             let word = self.prover.words.one(Value::Word(outcome.name));
             claims.push((form, word));
             let is_open = !self.given.contains(&id) && widest.meets(word);

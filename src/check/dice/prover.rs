@@ -85,6 +85,7 @@ impl<'a> Prover<'a> {
     /// Stores a form, which must be done between proofs.
     pub fn add(&mut self, shape: Shape, args: &[FormId]) -> FormId {
         let (id, new) = self.forms.insert_full(NormalForm { shape, args: args.into() });
+        let id = FormId(id);
         if new {
             self.spend(1);
             let widest = self.bound(id);
@@ -176,20 +177,20 @@ impl<'a> Prover<'a> {
             return;
         }
         let args = self.forms[form].args.clone();
+        let Some(&subject) = args.first() else { return };
         match (&self.forms[form].shape, set) {
             (&Shape::Scaled { times, plus }, _) => {
-                self.assume(args[0], set.undone(times, plus).unwrap_or(ValueSet::NUMBERS));
+                self.assume(subject, set.undone(times, plus).unwrap_or(ValueSet::NUMBERS));
             }
-            (&Shape::Within { set, .. }, ValueSet::YES) => self.assume(args[0], set),
+            (&Shape::Within { set, .. }, ValueSet::YES) => self.assume(subject, set),
             (&Shape::Within { set, numeric }, ValueSet::NO) => {
                 let all = if numeric { ValueSet::NUMBERS } else { ValueSet::ANYTHING };
-                self.assume(args[0], self.known[args[0]].assumed.and(all).without(set));
+                self.assume(subject, self.known[subject].assumed.and(all).without(set));
             }
-            (Shape::Not, ValueSet::YES) => self.assume(args[0], ValueSet::NO),
-            (Shape::Not, ValueSet::NO) => self.assume(args[0], ValueSet::YES),
+            (Shape::Not, ValueSet::YES) => self.assume(subject, ValueSet::NO),
+            (Shape::Not, ValueSet::NO) => self.assume(subject, ValueSet::YES),
             (Shape::And, ValueSet::YES) | (Shape::Or, ValueSet::NO) => {
-                self.assume(args[0], set);
-                self.assume(args[1], set);
+                args.into_iter().for_each(|side| self.assume(side, set));
             }
             _ => {}
         }
@@ -221,13 +222,13 @@ impl<'a> Prover<'a> {
             }
             let args = self.forms[form].args.clone();
             let Some(&first) = args.first() else { continue };
-            match (self.values(first), &self.forms[form].shape) {
-                (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_)) => {}
-                (ValueSet::YES, Shape::If | Shape::And) | (ValueSet::NO, Shape::Or) => {
-                    waiting.extend([first, args[1]]);
+            match (self.values(first), &self.forms[form].shape, &args[..]) {
+                (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_), _) => {}
+                (ValueSet::YES, Shape::If | Shape::And, &[_, next, ..])
+                | (ValueSet::NO, Shape::If | Shape::Or, &[_, .., next]) => {
+                    waiting.extend([first, next])
                 }
-                (ValueSet::NO, Shape::If) => waiting.extend([first, args[2]]),
-                (_, Shape::If | Shape::And | Shape::Or) => waiting.push_back(first),
+                (_, Shape::If | Shape::And | Shape::Or, _) => waiting.push_back(first),
                 _ => waiting.extend(args),
             }
         }

@@ -74,7 +74,7 @@ impl<'a> EncounterSpace<'a> {
                 let form = prover.form(self.ruleset.stats[stat].read);
                 let set = match value {
                     Some(value) => prover.as_stat(stat, value),
-                    None => prover.widest(prover.forms[form].args[0]),
+                    None => prover.widest(prover.forms[form].subject()),
                 };
                 vec![(form, set)]
             }
@@ -163,7 +163,7 @@ impl<'a> EncounterSpace<'a> {
         let mut details = Vec::new();
         for (attribute, value) in self.said(owner, chosen) {
             match attribute {
-                Attribute::Stat(Owner::Undead, stat) if stats[stat].name == "kind" => {
+                Attribute::Stat(Owner::Undead, stat) if Some(stat) == self.ruleset.known.kind => {
                     kind = format!("{value} ");
                 }
                 Attribute::Stat(_, stat) => details.push(format!("{} {value}", stats[stat].name)),

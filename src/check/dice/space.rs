@@ -17,7 +17,7 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, OutcomeId, Scope};
-use crate::compile::stats::{Domain, Owner, Stat, StatId};
+use crate::compile::stats::{Domain, Owner, StatId};
 use crate::compile::types::Type;
 use crate::input::bestiary::Bestiary;
 
@@ -73,9 +73,9 @@ impl<'a> EncounterSpace<'a> {
     pub fn new(ruleset: &'a Ruleset, live: &[ExprId]) -> Self {
         let mut prover = Prover::new(ruleset, Fuel::new(0));
         let mut attributes = IndexMap::default();
-        for (id, (stat, uses)) in ruleset.stats.iter().zip(uses(ruleset)).enumerate() {
-            if uses.read || is_rank(stat) {
-                let values = values(ruleset, stat, &uses);
+        for (id, (stat, uses)) in StatId::each(ruleset.stats.iter().zip(uses(ruleset))) {
+            if uses.read || is_rank(ruleset, id) {
+                let values = values(ruleset, id, &uses);
                 let tried = prover.words.all(values.iter().flatten().copied());
                 prover.stats[id] = prover.stats[id].without(ValueSet::NUMBERS).or(tried);
                 attributes.insert(Attribute::Stat(stat.owner, id), values);
@@ -83,8 +83,8 @@ impl<'a> EncounterSpace<'a> {
         }
         let mut needs_its_fact = vec![false; ruleset.exprs.len()];
         for &id in live {
-            let Expr { kind, args, .. } = &ruleset.exprs[id];
-            let outer = if let ExprKind::Fact(..) = kind { &args[2..] } else { args };
+            let expr @ Expr { kind, args, .. } = &ruleset.exprs[id];
+            let outer = if let ExprKind::Fact(..) = kind { expr.captured() } else { args };
             needs_its_fact[id] = matches!(kind, ExprKind::Captured(_))
                 || outer.iter().any(|&arg| needs_its_fact[arg]);
             if let ExprKind::Carries { owner, outcome, .. } = *kind {
@@ -125,8 +125,8 @@ impl<'a> EncounterSpace<'a> {
 }
 
 /// Whether a stat is the caster's level or the undead's Hit Dice.
-fn is_rank(stat: &Stat) -> bool {
-    stat.name == if stat.owner == Owner::Caster { "level" } else { "hd" }
+fn is_rank(ruleset: &Ruleset, stat: StatId) -> bool {
+    [ruleset.known.level, ruleset.known.hd].contains(&Some(stat))
 }
 
 /// By stat, what the actions do with it.
@@ -165,7 +165,10 @@ fn uses(ruleset: &Ruleset) -> Vec<StatUses> {
 }
 
 /// The values to try for a stat.
-fn values(ruleset: &Ruleset, stat: &Stat, uses: &StatUses) -> Vec<Option<Value>> {
+fn values(ruleset: &Ruleset, id: StatId, uses: &StatUses) -> Vec<Option<Value>> {
+    let stat = &ruleset.stats[id];
+    let is_rank = is_rank(ruleset, id);
+    let is_kind = Some(id) == ruleset.known.kind;
     let default = ruleset.exprs[stat.read].args.first();
     let default = default.map(|&default| ruleset.exprs[peeled(ruleset, default)].kind);
     let word = |text: &str| Value::Word(Word::new(text));
@@ -174,20 +177,20 @@ fn values(ruleset: &Ruleset, stat: &Stat, uses: &StatUses) -> Vec<Option<Value>>
             let least = least.map_or(i64::MIN, Number::ceil);
             let usual = match default {
                 Some(ExprKind::Constant(Value::Number(number))) => number.floor(),
-                None if least >= 0 && !is_rank(stat) => AVERAGE,
-                _ => i64::from(is_rank(stat)),
+                None if least >= 0 && !is_rank => AVERAGE,
+                _ => i64::from(is_rank),
             };
-            numbers([least, most.map_or(i64::MAX, Number::floor)], usual, uses, is_rank(stat))
+            numbers([least, most.map_or(i64::MAX, Number::floor)], usual, uses, is_rank)
         }
         Domain::OneOf(options) => options.clone(),
-        Domain::Text if stat.name == "kind" && uses.sorts => {
+        Domain::Text if is_kind && uses.sorts => {
             let bestiary = Bestiary::under(ruleset, &[], &[]).unwrap_or_default();
             let mut names: Vec<&str> = bestiary.monsters().map(|it| it.name.as_str()).collect();
             // A shorter name is a plainer monster.
             names.sort_by_key(|name| name.len());
             names.into_iter().map(word).collect()
         }
-        Domain::Text if stat.name == "kind" => uses.compared_with.clone(),
+        Domain::Text if is_kind => uses.compared_with.clone(),
         Domain::Text | Domain::Unknown => {
             [&uses.compared_with[..], &[word("a"), word("b")]].concat()
         }

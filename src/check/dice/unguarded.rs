@@ -157,16 +157,16 @@ impl<'a> Walk<'_, 'a> {
         }
         let expr = &self.space.ruleset.exprs[id];
         if let ExprKind::Call(_) = expr.kind {
-            self.visit(expr.args[0]);
+            self.visit(expr.body());
         } else if let ExprKind::Fact(_, members) = expr.kind {
-            expr.args[2..].iter().for_each(|&captured| self.visit(captured));
+            expr.captured().iter().for_each(|&captured| self.visit(captured));
             // Inside the brackets, `undead` is another creature, of which less is known.
             let inside = match members {
                 Members::Undead => Vec::new(),
                 Members::Targets | Members::Earlier => self.space.prover.targeted(self.action),
             };
             let outside = std::mem::replace(&mut self.guards, inside);
-            self.operands(id, &expr.args[..2]);
+            self.operands(id, &[expr.filter(), expr.gathered()]);
             self.guards = outside;
         } else {
             self.operands(id, &expr.args);
@@ -185,8 +185,11 @@ impl<'a> Walk<'_, 'a> {
         let hazards = self.hazards[id].clone().unwrap_or_default();
         let mark = self.guards.len();
         for (index, &operand) in operands.iter().enumerate() {
-            if is_lazy && index > 0 {
-                self.guard(operands[0], index == 1 && !is_or);
+            if let [condition, ..] = *operands
+                && is_lazy
+                && index > 0
+            {
+                self.guard(condition, index == 1 && !is_or);
             }
             self.visit(operand);
             for &hazard in hazards.iter().filter(|hazard| hazard.blamed == operand) {
@@ -222,7 +225,7 @@ impl<'a> Walk<'_, 'a> {
         let ruleset = self.space.ruleset;
         let fact = &ruleset.exprs[peeled(ruleset, hazard.blamed)];
         matches!(fact.kind, ExprKind::Fact(_, Members::Undead | Members::Targets))
-            && ruleset.exprs[fact.args[0]].kind == ExprKind::Constant(Value::YES)
+            && ruleset.exprs[fact.filter()].kind == ExprKind::Constant(Value::YES)
             && hazard.claim.1 == ValueSet::NONE
             && self.guards.contains(&self.space.prover.claim(self.action.targets, true))
     }

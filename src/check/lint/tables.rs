@@ -91,7 +91,8 @@ pub fn unhandled_codes(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Diagnostic> {
             ExprKind::Constant(Value::Word(word)) => named.extend([word]),
             ExprKind::Apply(Op::If | Op::Part | Op::Lookup(_) | Op::Binary(Is | IsNot)) => {}
             ExprKind::Apply(Op::OfDice(_)) => {
-                let codes = ruleset.exprs[expr.args[0]].ty.words();
+                let [cell] = expr.operands();
+                let codes = ruleset.exprs[cell].ty.words();
                 named.extend(codes.filter(|&code| Value::Word(code).as_dice().is_some()));
                 as_numbers.extend(operands);
             }

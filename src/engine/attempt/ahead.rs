@@ -67,7 +67,7 @@ impl Lookout {
             let is_answered = state[slot].is_some() || tabletop.told.contains_key(&slot);
             program.ruleset.variables[id].kind == DefinitionKind::Roll && !is_given && !is_answered
         };
-        let mut earlier: Vec<(SlotId, VariableId)> = (program.slots.iter().enumerate())
+        let mut earlier: Vec<(SlotId, VariableId)> = SlotId::each(&program.slots)
             .filter_map(|(slot, holds)| Some((slot, holds.variable?)))
             .filter(|&(slot, id)| self.declared[id] < self.declared[next] && is_open(slot, id))
             .collect();

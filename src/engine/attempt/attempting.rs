@@ -52,18 +52,18 @@ impl<'a> Attempting<'a> {
         real_dice: bool,
     ) -> Result<Self> {
         let action = ruleset.action(request.action.as_ref())?;
-        let caster = encounter.caster(request.caster.as_ref())?;
+        let caster = encounter.state.caster(request.caster.as_ref())?;
         let tabletop = Tabletop {
             fuel: Fuel::new(limits::ATTEMPT_WORK),
             given: answers::given(ruleset, action, request)?,
             real_dice,
             told: FxHashMap::default(),
-            rng: answers::generator(seed, encounter.progress.actions),
+            rng: answers::generator(seed, encounter.state.progress.actions),
             random: false,
             assumed: IndexSet::new(),
             used: Vec::new(),
         };
-        let plan = Plan::new(ruleset, encounter, caster, action, None)?;
+        let plan = Plan::new(ruleset, &encounter.state, caster, action, None)?;
         let record = Record::new(&plan, encounter, seed);
         let lookout = real_dice.then(|| Lookout::new(ruleset));
         Ok(Self {

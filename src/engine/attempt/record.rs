@@ -59,7 +59,7 @@ impl<'a> Record<'a> {
     pub fn new(plan: &Plan<'a>, encounter: &'a Encounter, seed: u64) -> Self {
         Self {
             ruleset: plan.ruleset(),
-            before: encounter,
+            before: &encounter.state,
             after: encounter.clone(),
             seed,
             assumed: plan.assumed(),
@@ -86,7 +86,7 @@ impl<'a> Record<'a> {
         let (index, kind) = plan.order[self.decided()];
         let who = CreatureId::undead(index);
         let aftermath =
-            self.after.carry_out(self.ruleset, decision, plan.simplifier.caster, who)?;
+            self.after.state.carry_out(self.ruleset, decision, plan.simplifier.caster, who)?;
         let fared = Fared::Decided { kind, rule: decision.rule, outcome: decision.outcome };
         let mut resolution = Resolution {
             outcome: outcomes[decision.outcome].name,
@@ -168,10 +168,15 @@ impl<'a> Record<'a> {
         for decision in lines {
             let tracer = self.working.of(&mut plan.simplifier, state, None);
             afterwards.extend(tracer.afterwards(&plan.action.afterwards[decision.rule], decision));
-            self.after.carry_out(self.ruleset, decision, caster, CreatureId::caster(caster))?;
+            self.after.state.carry_out(
+                self.ruleset,
+                decision,
+                caster,
+                CreatureId::caster(caster),
+            )?;
         }
-        let ended = self.after.end_turn(self.ruleset, caster).ended;
-        afterwards.extend(self.after.no_longer(self.ruleset, &ended));
+        let ended = self.after.state.end_turn(self.ruleset, caster).ended;
+        afterwards.extend(self.after.state.no_longer(self.ruleset, &ended));
 
         let program = plan.program();
         for (slot, value) in &tabletop.assumed {
@@ -214,7 +219,7 @@ fn budgets(program: &Program, state: &Slots) -> Vec<(String, Value)> {
         program.variable(slot).filter(|variable| variable.kind == DefinitionKind::Budget)?;
         Some((program.slot_name(slot), state[slot]?))
     };
-    (0..state.len()).filter_map(left).collect()
+    SlotId::below(state.len()).filter_map(left).collect()
 }
 
 impl FightState {

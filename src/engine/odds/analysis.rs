@@ -107,7 +107,7 @@ impl Analysis {
             match node.kind {
                 NodeKind::Tally(slot, fact) => {
                     let counts = fact == Fact::Total
-                        && exprs[exprs[node.expr].args[1]].kind
+                        && exprs[exprs[node.expr].gathered()].kind
                             == ExprKind::Constant(Value::whole(1));
                     self.slots[slot].blank = Some(of_nobody(fact));
                     self.slots[slot].cap = ceilings[slot]
@@ -115,7 +115,8 @@ impl Analysis {
                         .map(|ceiling| ceiling.floor().saturating_add(1));
                 }
                 NodeKind::Budget(slot) if is_shared(program, slot) => {
-                    let least = || node.args[0].value()?.as_number()?.minus(spending[slot]?);
+                    let [start] = node.operands();
+                    let least = || start.value()?.as_number()?.minus(spending[slot]?);
                     self.slots[slot].endless =
                         least().zip(ceilings[slot]).is_some_and(|(least, ceiling)| least > ceiling);
                 }
@@ -147,7 +148,7 @@ impl Analysis {
         for (slot, facts) in self.slots.iter().enumerate().rev() {
             let live = facts.read_until > decided || needed[slot];
             match (state[slot], facts.cap) {
-                (None, _) if live => facts.inputs.iter().for_each(|&input| needed[input] = true),
+                (None, _) if live => facts.inputs.iter().for_each(|&input| needed[input.0] = true),
                 (value, _) if !live || facts.endless || value == facts.blank => state[slot] = None,
                 (Some(Value::Number(count)), Some(cap)) if count.floor() > cap => {
                     state[slot] = Some(Value::whole(cap));

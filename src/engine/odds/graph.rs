@@ -67,7 +67,7 @@ impl Graph {
         let mut explorer = Explorer::<f64>::new(job, allowance);
         let mut nodes = Vec::new();
         let mut edges = Vec::new();
-        let mut layer = indexmap::IndexSet::<usize, rustc_hash::FxBuildHasher>::from_iter([START]);
+        let mut layer = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::from_iter([START]);
         for place in 0..job.plan.order.len() {
             let first_of_next = nodes.len() + layer.len();
             for state in std::mem::take(&mut layer) {

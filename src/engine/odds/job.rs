@@ -13,7 +13,6 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::ExprKind;
 use crate::compile::ruleset::{OutcomeId, Scope, UNAFFECTED, VariableId};
-use crate::compile::stats::Owner;
 use crate::engine::answers::{self, Given, Request};
 use crate::engine::assumption::{Assumed, Assumption};
 use crate::engine::fault::Fault;
@@ -74,9 +73,10 @@ impl<'a> Job<'a> {
         for &expr in &job.plan.simplifier.premises.settled {
             let choice = &ruleset.exprs[expr];
             let ExprKind::Choice(variable) = choice.kind else { continue };
+            let [default] = choice.operands();
             let picked = match tactics.iter().find(|(given, _)| *given == variable) {
                 Some(&(_, always)) => Assumed::Value(always),
-                None => Assumed::of_formula(&ruleset.exprs[choice.args[0]].span),
+                None => Assumed::of_formula(&ruleset.exprs[default].span),
             };
             job.assumed
                 .push(Assumption::of_variable(ruleset.variables[variable].name.as_str(), picked));
@@ -98,7 +98,7 @@ impl<'a> Job<'a> {
         let program = self.plan.program();
         let variable = &program.ruleset.variables[roll.variable];
         let name = variable.name;
-        let slots: Vec<SlotId> = (0..program.slots.len())
+        let slots: Vec<SlotId> = SlotId::below(program.slots.len())
             .filter(|&slot| program.slots[slot].variable == Some(roll.variable))
             .collect();
         if variable.scope != Scope::Once {
@@ -213,7 +213,7 @@ impl<'a> Job<'a> {
 
     /// Adds the mean Hit Dice affected to `sum`, unless a creature that can be affected has none.
     fn hit_dice(&self, targets: &[Chances], mut sum: Figure) -> Option<Figure> {
-        let hd = self.plan.ruleset().stat(Owner::Undead, "hd")?;
+        let hd = self.plan.ruleset().known.hd?;
         for (&(index, _), target) in self.plan.order.iter().zip(targets) {
             for (_, chance) in target.outcomes.iter().filter(|(id, _)| *id != UNAFFECTED) {
                 let dice = self.plan.simplifier.fight.undead[index].stats[hd]?.as_number()?;

@@ -93,7 +93,7 @@ impl Ruleset {
     /// As for [`Ruleset::run`], if any roll leads there, and if the work is past the limit.
     pub fn odds(&self, encounter: &Encounter, request: &Request) -> Result<Odds> {
         let mut fuel = Fuel::new(limits::ODDS_WORK);
-        Ok(self.odds_within(encounter, request, Precision::Floats, &mut fuel)?)
+        Ok(self.odds_within(&encounter.state, request, Precision::Floats, &mut fuel)?)
     }
 
     /// Exact odds, as fractions.
@@ -102,7 +102,7 @@ impl Ruleset {
     /// As for [`Ruleset::odds`].
     pub fn fractions(&self, encounter: &Encounter, request: &Request) -> Result<Odds> {
         let mut fuel = Fuel::new(limits::ODDS_WORK);
-        Ok(self.odds_within(encounter, request, Precision::Fractions, &mut fuel)?)
+        Ok(self.odds_within(&encounter.state, request, Precision::Fractions, &mut fuel)?)
     }
 }
 

@@ -11,16 +11,20 @@ use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
 use super::job::{Job, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
+use crate::base::id;
 use crate::base::number::Number;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
 use crate::engine::program::Slots;
 use crate::engine::search::Search;
 use crate::engine::step::Decision;
 
-pub type StateId = usize;
+id! {
+    /// A state that an attempt can be in between two creatures.
+    StateId
+}
 
 /// The state before anything is rolled.
-pub const START: StateId = 0;
+pub const START: StateId = StateId(0);
 
 /// One way that a creature can end.
 pub struct Move<W> {
@@ -158,10 +162,10 @@ impl<'a, W: Weight> Explorer<'a, W> {
 
     fn state_id(&mut self, state: &Slots) -> Result<StateId, Halt> {
         if let Some(known) = self.states.get_index_of(state) {
-            return Ok(known);
+            return Ok(StateId(known));
         }
         self.allowance().take(2 * PER_MOVE, size_of_val(&state[..]) as u64 + 96)?;
-        Ok(self.states.insert_full(state.clone()).0)
+        Ok(StateId(self.states.insert_full(state.clone()).0))
     }
 
     /// The chance of each sequel, from a state that the last target has left.

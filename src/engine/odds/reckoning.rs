@@ -177,9 +177,10 @@ mod tests {
         let request = Request::default();
         let mut fuel = Fuel::new(u64::MAX);
         let whole =
-            rules.odds_within(&encounter, &request, Precision::Fractions, &mut fuel).unwrap();
+            rules.odds_within(&encounter.state, &request, Precision::Fractions, &mut fuel).unwrap();
         let mut sliced =
-            Reckoning::new(&rules, &encounter, &request, Precision::Fractions, &fuel).unwrap();
+            Reckoning::new(&rules, &encounter.state, &request, Precision::Fractions, &fuel)
+                .unwrap();
         let odds = loop {
             let (used, progress) = (sliced.used(), sliced.progress());
             let odds = sliced.advance(10_000).unwrap();
@@ -197,7 +198,7 @@ mod tests {
     fn jobs_that_share_fuel_are_refused_once_it_is_gone() {
         let (rules, encounter) = job();
         let odds = |fuel: &mut Fuel| {
-            rules.odds_within(&encounter, &Request::default(), Precision::Floats, fuel)
+            rules.odds_within(&encounter.state, &Request::default(), Precision::Floats, fuel)
         };
         let mut plenty = Fuel::new(u64::MAX);
         odds(&mut plenty).unwrap();

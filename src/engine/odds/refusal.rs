@@ -50,7 +50,7 @@ fn most_varied<'a, W: Weight>(explorer: &Explorer<'a, W>) -> Vec<(String, &'a Sp
     let latest = || explorer.states.iter().rev().take(20_000);
     let spread = |slot: SlotId| latest().map(|state| state[slot]).collect::<FxHashSet<_>>().len();
     let mut slots: Vec<_> =
-        (0..program.slots.len().min(50)).map(|slot| (spread(slot), slot)).collect();
+        SlotId::below(program.slots.len().min(50)).map(|slot| (spread(slot), slot)).collect();
     slots.sort_by_key(|&(spread, _)| std::cmp::Reverse(spread));
     slots
         .iter()

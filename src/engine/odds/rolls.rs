@@ -127,7 +127,7 @@ impl<'a, W: Weight> Roller<'a, W> {
         owner: Option<usize>,
     ) -> Result<Vec<bool>, Halt> {
         let mut differs = vec![!self.analysis.is_groupable(need.node); dice.each_total().len()];
-        let mut state = vec![None; need.slot + 1];
+        let mut state = vec![None; need.slot.0 + 1];
         for observer in self.analysis.observers_of(need.slot, owner) {
             if differs[1..].iter().all(|&differs| differs) {
                 break;

@@ -71,7 +71,7 @@ impl Ruleset {
         trials: u64,
         seed: u64,
     ) -> Result<Odds> {
-        let sampler = Sampler::new(self, encounter, request, trials, seed)?;
+        let sampler = Sampler::new(self, &encounter.state, request, trials, seed)?;
         let mut counts = sampler.counts();
         for batch in 0..sampler.count() {
             sampler.run(batch, &mut counts)?;
@@ -103,11 +103,6 @@ impl<'a> Sampler<'a> {
         Ok(Self { job, graph, trials, seed })
     }
 
-    // SHIM: the sampler itself is what threads share.
-    pub fn batches(&self) -> &Self {
-        self
-    }
-
     /// The odds, from the counts of every batch.
     pub fn odds(&self, mut counts: Counts) -> Odds {
         if let Some(graph) = &self.graph {
@@ -116,14 +111,15 @@ impl<'a> Sampler<'a> {
         let share = |count: &u64| Figure::Float(*count as f64 / self.trials as f64);
         let mean = |sum: &u128| Figure::Float(*sum as f64 / 2_f64.powi(POINT) / self.trials as f64);
         let target = |(outcomes, damage): (&Vec<u64>, &u128)| {
-            let seen = outcomes.iter().enumerate().filter(|(_, count)| **count > 0);
+            let seen = OutcomeId::each(outcomes).filter(|(_, count)| **count > 0);
             Chances {
                 outcomes: seen.map(|(outcome, count)| (outcome, share(count))).collect(),
                 damage: (*damage > 0).then(|| mean(damage)),
             }
         };
         let shares = |outcome: OutcomeId| counts.histograms[outcome].iter().map(share).collect();
-        let seen = (1..counts.histograms.len())
+        let seen = OutcomeId::below(counts.histograms.len())
+            .filter(|&outcome| outcome != UNAFFECTED)
             .filter(|&outcome| counts.histograms[outcome][1..].iter().any(|&count| count > 0));
         let findings = Findings {
             targets: counts.outcomes.iter().zip(&counts.damage).map(target).collect(),

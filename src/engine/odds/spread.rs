@@ -105,9 +105,11 @@ impl Driver for Weigher {
 
 /// The number of dice, their sides and how many are kept, each if it is always the same.
 pub fn numbers_of_dice(ruleset: &Ruleset, expr: ExprId) -> [Option<u32>; 3] {
-    let args = &ruleset.exprs[expr].args;
-    let [count, sides, kept] = [0, 1, 2].map(|at| {
-        let spread = Spread::of_formula(ruleset, *args.get(at).unwrap_or(&args[0]))?;
+    let dice = &ruleset.exprs[expr];
+    let [count, sides] = dice.operands();
+    let kept = if let [_, _, kept] = dice.args[..] { kept } else { count };
+    let [count, sides, kept] = [count, sides, kept].map(|number| {
+        let spread = Spread::of_formula(ruleset, number)?;
         (spread.least == spread.most).then_some(spread.least)
     });
     let sound = dice::check(count, sides, kept).is_ok();

@@ -115,7 +115,7 @@ impl Planner<'_> {
         let downfall = self.simplifier.ruleset().health().map(|health| health.outcome);
         let frame = self.simplifier.frame(undead, &[]);
         let mut all = Vec::new();
-        for (outcome, lasting) in self.action.lasting.iter().enumerate() {
+        for (outcome, lasting) in OutcomeId::each(&self.action.lasting) {
             let may_come_up = undead.is_some() && (!names_all || downfall == Some(outcome));
             let is_named = named.contains(&outcome);
             if lasting.formulas().next().is_none() || !(is_named || may_come_up) {

@@ -18,6 +18,7 @@ use crate::compile::Ruleset;
 use crate::compile::expr::{Expr, ExprId, ExprKind};
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Stat;
+use crate::compile::stats::StatId;
 use crate::compile::types::Reads;
 use crate::engine::assumption::{Assumed, Assumption};
 use crate::input::ENOUGH_PROBLEMS;
@@ -107,7 +108,7 @@ impl<'a> Plan<'a> {
         let spent = ruleset.stats.iter().filter(|stat| is_spent(stat));
         let full_amounts: Vec<ExprKind> =
             spent.filter_map(|stat| Some(default_of(ruleset, stat)?.kind)).collect();
-        let describe = |(id, stat): (usize, &Stat)| {
+        let describe = |(id, stat): (StatId, &Stat)| {
             let value = self.simplifier.premises.defaults[id]?;
             if value == Value::None || is_spent(stat) || full_amounts.contains(&ExprKind::Stat(id))
             {
@@ -121,7 +122,7 @@ impl<'a> Plan<'a> {
             };
             Some(Assumption { owner: Some(stat.owner), name: stat.name.to_string(), value })
         };
-        ruleset.stats.iter().enumerate().filter_map(describe).collect()
+        StatId::each(&ruleset.stats).filter_map(describe).collect()
     }
 }
 

@@ -98,8 +98,10 @@ impl Foresight {
             (Op::Binary(Operator::Multiply), [a, b]) => {
                 Some(Size { top: a.top * b.top, bottom: a.bottom * b.bottom })
             }
-            (Op::Binary(Operator::Divide), [a, b]) if node.args[1].value()? != Value::whole(0) => {
-                Some(Size { top: a.top * b.bottom, bottom: a.bottom * b.top })
+            (Op::Binary(Operator::Divide), [a, b]) => {
+                let [_, divisor] = node.operands();
+                let size = Size { top: a.top * b.bottom, bottom: a.bottom * b.top };
+                (divisor.value()? != Value::whole(0)).then_some(size)
             }
             (Op::Floor | Op::Ceil | Op::Round | Op::Abs | Op::Negate, [only]) => Some(*only),
             (Op::Min | Op::Max | Op::Clamp, all) => all.iter().copied().reduce(Size::or),

@@ -11,6 +11,7 @@ use crate::base::value::Value;
 use crate::compile::expr::{ExprId, Fact};
 use crate::engine::alike::Classes;
 use crate::engine::evaluator::{is_settled, of_nobody};
+use crate::engine::program::SlotId;
 use crate::engine::program::{Member, Node, NodeKind, Slot, Term, Terms};
 use crate::syntax::ast::Members;
 
@@ -62,7 +63,7 @@ impl Simplifier<'_> {
             return failed;
         }
         let key = captured.iter().filter_map(|term| term.value()).collect();
-        let next_slot = self.program.slots.len();
+        let next_slot = SlotId(self.program.slots.len());
         let slot = self.program.slot(Slot { expr: Some(id), variable: None, key });
         if slot == next_slot {
             self.tallies.push(slot);

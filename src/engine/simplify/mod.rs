@@ -23,6 +23,7 @@ use crate::compile::expr::{ExprId, ExprKind, Op};
 use crate::compile::ruleset::{Action, OutcomeId, Scope, VariableId};
 use crate::compile::stats::{Owner, StatId};
 use crate::compile::types::Reads;
+use crate::engine::program::NodeId;
 use crate::state::{Creature, FightState};
 use crate::syntax::ast::Operator;
 
@@ -158,10 +159,10 @@ impl<'a> Simplifier<'a> {
         match expr.kind {
             ExprKind::Constant(value) => Term::Value(value),
             ExprKind::Named(_) if !expr.reads.has(Reads::UNDEAD) => {
-                self.fold(expr.args[0], Frame::SHARED)
+                self.fold(expr.body(), Frame::SHARED)
             }
             ExprKind::Named(_) | ExprKind::Changed | ExprKind::Call(_) => {
-                self.fold(expr.args[0], frame)
+                self.fold(expr.body(), frame)
             }
             ExprKind::Stat(stat) => self.stat(id, stat, frame),
             ExprKind::Carries { owner, outcome, by_caster } => {
@@ -191,7 +192,7 @@ impl<'a> Simplifier<'a> {
     /// The node's value if all its parts are known and the evaluator can finish it.
     fn finish(&mut self, node: Node) -> Term {
         if node.args.iter().all(|arg| arg.value().is_some())
-            && let Ok(value) = self.blind(|evaluator| evaluator.node(0, &node))
+            && let Ok(value) = self.blind(|evaluator| evaluator.node(NodeId::UNKEPT, &node))
         {
             return Term::Value(value);
         }
@@ -231,12 +232,13 @@ impl<'a> Simplifier<'a> {
 
     /// A branch that cannot be reached is not folded, so its stats are not needed.
     fn apply(&mut self, id: ExprId, op: Op, frame: Frame) -> Term {
-        let parts = &self.ruleset().exprs[id].args;
-        let first = self.fold(parts[0], frame);
+        let expr = &self.ruleset().exprs[id];
+        let [first] = expr.operands().map(|part| self.fold(part, frame));
         let mut args: Terms = smallvec![first];
         match (op, self.program.foregone(first)) {
             (Op::If, Some(holds)) => {
-                let taken = self.fold(if holds { parts[1] } else { parts[2] }, frame);
+                let [_, then, otherwise] = expr.operands();
+                let taken = self.fold(if holds { then } else { otherwise }, frame);
                 if first.value().is_some() {
                     return taken;
                 }
@@ -244,7 +246,7 @@ impl<'a> Simplifier<'a> {
             }
             (Op::Binary(Operator::And), Some(false)) => args.push(Term::Value(Value::NO)),
             (Op::Binary(Operator::Or), Some(true)) => args.push(Term::Value(Value::YES)),
-            _ => args.extend(parts[1..].iter().map(|&part| self.fold(part, frame))),
+            _ => args.extend(expr.args.iter().skip(1).map(|&part| self.fold(part, frame))),
         }
         self.finish(Node { expr: id, kind: NodeKind::Apply(op), args })
     }
@@ -254,8 +256,10 @@ impl<'a> Simplifier<'a> {
         let expr = &self.ruleset().exprs[id];
         let mut args: Terms = expr.args.iter().map(|&arg| self.fold(arg, frame)).collect();
         if let (ExprKind::Choice(_), Some(tactics)) = (expr.kind, &self.tactics) {
-            if let Some(&(_, always)) = tactics.iter().find(|(choice, _)| *choice == variable) {
-                args[0] = Term::Value(always);
+            if let Some(&(_, always)) = tactics.iter().find(|(choice, _)| *choice == variable)
+                && let [default, ..] = &mut args[..]
+            {
+                *default = Term::Value(always);
             }
             if !self.premises.settled.contains(&id) {
                 self.premises.settled.push(id);

@@ -10,14 +10,14 @@ impl Tracer<'_, '_> {
     /// The first part of a condition that fails.
     pub fn failing_part(&mut self, id: ExprId) -> ExprId {
         let id = self.source(id);
-        let Expr { kind, args, .. } = self.expr(id);
-        match kind {
-            ExprKind::Apply(Op::Binary(Operator::And)) if self.holds(args[0]) => {
-                self.failing_part(args[1])
+        let expr = self.expr(id);
+        match expr.kind {
+            ExprKind::Apply(Op::Binary(Operator::And)) => {
+                let [left, right] = expr.operands();
+                let failing = if self.holds(left) { right } else { left };
+                self.failing_part(failing)
             }
-            ExprKind::Apply(Op::Binary(Operator::And)) | ExprKind::Named(_) | ExprKind::Call(_) => {
-                self.failing_part(args[0])
-            }
+            ExprKind::Named(_) | ExprKind::Call(_) => self.failing_part(expr.body()),
             _ => id,
         }
     }
@@ -29,12 +29,12 @@ impl Tracer<'_, '_> {
         }
         let id = self.source(id);
         let ruleset = self.simplifier.ruleset();
-        let Expr { kind, args, .. } = self.expr(id);
+        let expr @ Expr { kind, args, .. } = self.expr(id);
         let holds = self.holds(id);
         let not = if holds { "" } else { "not " };
         match *kind {
             ExprKind::Named(name) if ruleset.definitions[name].kind == DefinitionKind::Let => {
-                let body = self.source(args[0]);
+                let body = self.source(expr.body());
                 match self.expr(body).kind {
                     ExprKind::Constant(_) | ExprKind::Fact(..) => {
                         format!("{not}{}", self.label(id))
@@ -42,7 +42,10 @@ impl Tracer<'_, '_> {
                     _ => self.reason(body),
                 }
             }
-            ExprKind::Call(_) | ExprKind::Apply(Op::Not) => self.reason(args[0]),
+            ExprKind::Call(_) | ExprKind::Apply(Op::Not) => {
+                let [inner] = expr.operands();
+                self.reason(inner)
+            }
             ExprKind::Apply(Op::Binary(Operator::And)) => self.sides(args, false, holds),
             ExprKind::Apply(Op::Binary(Operator::Or)) => self.sides(args, true, holds),
             ExprKind::Apply(Op::Binary(operator)) => self.comparison(operator, args, holds),

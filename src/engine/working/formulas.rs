@@ -66,8 +66,10 @@ impl Tracer<'_, '_> {
             ExprKind::Apply(Op::Binary(operator)) => return self.arithmetic(operator, args),
             ExprKind::Apply(op) => return self.function(op, args, value),
             ExprKind::Fact(..) => return Piece::noted(value, &self.label(id), Binding::Call),
-            ExprKind::Named(definition) => self.explain(definition, args[0], value),
-            ExprKind::Call(_) => args[1..].iter().for_each(|&arg| drop(self.piece(arg))),
+            ExprKind::Named(definition) => self.explain(definition, self.expr(id).body(), value),
+            ExprKind::Call(_) => {
+                self.expr(id).arguments().iter().for_each(|&arg| drop(self.piece(arg)))
+            }
             _ => {}
         }
         Piece::noted(value, &self.label(id), Binding::Single)
@@ -166,7 +168,7 @@ impl Tracer<'_, '_> {
             return;
         }
         let name = self.simplifier.ruleset().definitions[definition].name;
-        let Expr { kind, args, .. } = self.expr(body);
+        let expr @ Expr { kind, .. } = self.expr(body);
         let is_budget = matches!(kind, ExprKind::Budget(_));
         let line = match kind {
             ExprKind::Dice(..) => match self.dice(body) {
@@ -175,7 +177,7 @@ impl Tracer<'_, '_> {
             },
             ExprKind::Choice(_) => format!("{name}: chose {value}"),
             _ => {
-                let formula = if is_budget { args[0] } else { body };
+                let formula = if is_budget { expr.body() } else { body };
                 let Piece { text, binding, shows_result } = self.piece(formula);
                 let Some(result) = self.peek(formula) else { return };
                 if binding == Binding::Single && !is_budget {

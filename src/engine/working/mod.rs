@@ -79,25 +79,28 @@ impl<'a> Tracer<'_, 'a> {
     /// What to call a formula in a few words.
     fn label(&self, id: ExprId) -> String {
         let ruleset = self.simplifier.ruleset();
-        let Expr { kind, span, args, .. } = self.expr(id);
+        let expr @ Expr { kind, span, .. } = self.expr(id);
         match *kind {
             ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
             ExprKind::Stat(stat) => ruleset.stats[stat].name.to_string(),
-            ExprKind::Call(name) if args.len() == 2 => format!("{} {name}", self.label(args[1])),
+            ExprKind::Call(name) if let [only] = *expr.arguments() => {
+                format!("{} {name}", self.label(only))
+            }
             _ => span.text().split_whitespace().take(20).collect::<Vec<_>>().join(" "),
         }
     }
 
     /// Looks through changes and `if`s to the formula that gives the value.
     fn source(&mut self, id: ExprId) -> ExprId {
-        let Expr { kind, args, .. } = self.expr(id);
-        match kind {
-            ExprKind::Changed => self.source(args[0]),
+        let expr = self.expr(id);
+        match expr.kind {
+            ExprKind::Changed => self.source(expr.body()),
             ExprKind::Apply(Op::If) => {
-                if self.expr(args[0]).reads.has(Reads::DICE) {
-                    self.reason(args[0]);
+                let [condition, then, otherwise] = expr.operands();
+                if self.expr(condition).reads.has(Reads::DICE) {
+                    self.reason(condition);
                 }
-                let taken = if self.holds(args[0]) { args[1] } else { args[2] };
+                let taken = if self.holds(condition) { then } else { otherwise };
                 self.source(taken)
             }
             _ => id,

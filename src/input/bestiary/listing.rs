@@ -62,7 +62,7 @@ impl Listing {
         });
         let mut columns = profiler.needed;
         columns.retain(|&id| {
-            ruleset.stats[id].name != "kind" && rows.iter().any(|row| row.stats[id].is_some())
+            Some(id) != ruleset.known.kind && rows.iter().any(|row| row.stats[id].is_some())
         });
         diagnostic::sort(&mut diagnostics);
         Ok(Self { columns, rows, diagnostics })

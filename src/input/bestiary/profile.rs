@@ -47,7 +47,7 @@ impl<'a> Profiler<'a> {
             let gives = if id == printed[0] { &printed[..] } else { &[id] };
             ruleset.stats[id].owner == Owner::Undead && gives.iter().any(|&id| is_read(ruleset, id))
         };
-        let needed = (0..ruleset.stats.len()).filter(is_needed).collect();
+        let needed = StatId::below(ruleset.stats.len()).filter(is_needed).collect();
         Self { ruleset, needed, columns: FxHashMap::default() }
     }
 

@@ -4,7 +4,7 @@ use super::{Act, Usage, Verbs, joined, misused, usage};
 use crate::base::diagnostic::Result;
 use crate::base::source::Span;
 use crate::base::text::normalise;
-use crate::input::phrase::is_any;
+use crate::input::reading::is_any;
 
 pub const CONTROLS: [Usage; 7] = [
     usage("status", "status", "show who carries what, and for how long"),

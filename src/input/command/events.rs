@@ -11,7 +11,7 @@ use crate::base::value::Word;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::OutcomeId;
 use crate::compile::stats::{Owner, StatId};
-use crate::input::phrase::{is_any, unquoted};
+use crate::input::reading::{is_any, unquoted};
 use crate::input::validate;
 use crate::state::{CreatureId, Event, FightState};
 
@@ -104,8 +104,9 @@ impl EventReader<'_> {
 
     /// The stats that a fight can change, which are all but what a creature is.
     fn changeable(&self, owner: Owner) -> impl Iterator<Item = StatId> {
-        let stats = self.ruleset.stats.iter().enumerate();
-        stats.filter(move |(_, stat)| stat.owner == owner && stat.name != "kind").map(|(id, _)| id)
+        let kind = self.ruleset.known.kind;
+        let stats = StatId::each(&self.ruleset.stats);
+        stats.filter(move |&(id, stat)| stat.owner == owner && Some(id) != kind).map(|(id, _)| id)
     }
 
     fn assignment(

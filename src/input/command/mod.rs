@@ -7,7 +7,7 @@ pub mod control;
 mod events;
 pub mod who;
 
-use super::phrase::{self, is_any, unquoted};
+use super::reading::{self, is_any, unquoted};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::source::Span;
@@ -96,7 +96,7 @@ impl Verbs {
 
     /// The words of `line`. A verb with an underscore can be typed as two words, and is one here.
     pub fn words(&self, line: &Span) -> Vec<Span> {
-        let mut words = phrase::words(line);
+        let mut words = reading::words(line);
         if let [first, second, ..] = &words[..]
             && self.has(&first.to(second))
         {

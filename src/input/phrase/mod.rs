@@ -6,8 +6,7 @@
 mod details;
 mod mentions;
 
-// SHIM: goes once every caller takes these from `reading`.
-pub use super::reading::{is_any, is_comma, unquoted, words};
+use super::reading::{is_any, is_comma, words};
 use super::reading::{is_quoted, numeral};
 use super::roster::{Entry, Field, Token};
 use crate::base::code::Code;

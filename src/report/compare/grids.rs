@@ -49,7 +49,7 @@ impl Axis {
             Self::Contender => {
                 let request = &matchup.requests[at];
                 Case {
-                    rules: Some(matchup.contenders[at].ruleset.source.short_name().to_owned()),
+                    rules: Some(matchup.contenders[at].ruleset.source.request_name().to_owned()),
                     settings: matchup.contenders[at].settings.clone(),
                     action: matchup.action().map(str::to_owned),
                     choices: request.choices.iter().map(|line| line.text().to_owned()).collect(),

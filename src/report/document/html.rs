@@ -46,7 +46,6 @@ fn group(tag: &str, lines: impl IntoIterator<Item = String>) -> String {
 fn block(block: &Block) -> String {
     let paragraphs = |texts: &[String]| texts.iter().map(|text| element("p", text)).collect();
     match block {
-        Block::Painted(_) => String::new(),
         Block::Heading(text) => element("h2", text),
         Block::Lead(text) => element("p class=\"lead\"", text),
         Block::Paragraph(text) => element("p", text),

@@ -32,7 +32,7 @@ pub fn text(document: &Document) -> String {
             Block::Grids { grids, .. } => {
                 parts.extend(grids.iter().flat_map(|grid| pipes(&grid.table())));
             }
-            Block::Charts { .. } | Block::Painted(_) => {}
+            Block::Charts { .. } => {}
         }
     }
     parts.retain(|part| !part.is_empty());

@@ -36,9 +36,6 @@ pub struct Document {
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Block {
-    /// SHIM: text that has its colour codes already.
-    #[serde(serialize_with = "as_text")]
-    Painted(String),
     /// The name of the blocks that follow.
     #[serde(serialize_with = "as_text")]
     Heading(String),
@@ -186,9 +183,6 @@ pub enum Tone {
     Marked,
 }
 
-// SHIM: for `report::fight`.
-pub(crate) type Line = TextLine;
-
 impl TextLine {
     pub(crate) fn new(tone: Tone, text: impl Into<String>) -> Self {
         Self { indent: 0, runs: Vec::new() }.and(tone, text)
@@ -212,11 +206,6 @@ impl TextLine {
 impl Document {
     pub(crate) fn untitled(blocks: Vec<Block>) -> Self {
         Self { blocks, ..Self::default() }
-    }
-
-    // SHIM: goes with `Block::Painted`.
-    pub(crate) fn painted(text: String) -> Self {
-        Self::untitled(vec![Block::Painted(text)])
     }
 
     /// The title with one block, to be [written](Self::write) on its own. Of a block of grids or

@@ -23,13 +23,6 @@ const NARROWEST: usize = 24;
 /// The width of the longest bar.
 const BAR: f64 = 20.0;
 
-// SHIM: goes with `Block::Painted`.
-pub fn stripped(text: &str) -> String {
-    let mut parts = text.split('\x1b');
-    let first = parts.next().into_iter();
-    first.chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).collect()
-}
-
 impl Terminal {
     /// One line of a front end's own, with nothing in it that a terminal would obey.
     pub fn line(self, tone: Tone, text: &str) -> String {
@@ -56,7 +49,7 @@ impl Terminal {
             }
             for part in self.parts(block).iter().filter(|part| !part.is_empty()) {
                 // Points belong to the sentence before them.
-                let follows_on = matches!(block, Block::List(_) | Block::Painted(_));
+                let follows_on = matches!(block, Block::List(_));
                 if !out.is_empty() && !follows_on {
                     out.push('\n');
                 }
@@ -69,8 +62,6 @@ impl Terminal {
     /// The pieces of a block that have a blank line before them.
     fn parts(self, block: &Block) -> Vec<String> {
         let part = match block {
-            Block::Painted(text) if self.colour => text.clone(),
-            Block::Painted(text) => stripped(text),
             Block::Heading(text) => self.wrapped(STRONG.underline(), "", text),
             Block::Lead(text) => self.wrapped(STRONG, "", text),
             Block::Paragraph(text) => self.wrapped(PLAIN, "", text),

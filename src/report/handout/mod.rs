@@ -10,7 +10,6 @@ use serde_json::{Value as Json, json};
 
 use super::compare::verdict::verdict;
 use super::document::{Block, Document, Point, Table, markdown};
-use crate::base::diagnostic::Problems;
 use crate::base::licences::{self, Licence};
 use crate::base::text::{capitalised, list, plural};
 use crate::base::value::Value;
@@ -19,7 +18,7 @@ use crate::compare::{Comparison, Contender, Matchup};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::merged::Merged;
-use crate::compile::ruleset::{Outcome, UNAFFECTED};
+use crate::compile::ruleset::Outcome;
 use crate::syntax::ast::{Clause, Duration, File, StatementKind};
 
 /// The sheet for a comparison's last contender. One before it is the rule set that it changes.
@@ -27,7 +26,7 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
     let (own, parent) = comparison.matchup.contenders.split_last().expect("there is a rule set");
     let ruleset = &own.ruleset;
     let parent = parent.first().map(|parent| &parent.ruleset);
-    let merged = Merged::new(&ruleset.files, &mut Problems::default());
+    let merged = ruleset.merged();
     let is_new = |file: &&File| {
         parent.is_some_and(|parent| {
             parent.files.iter().all(|old| old.source.text() != file.source.text())
@@ -132,7 +131,7 @@ fn outcomes(ruleset: &Ruleset, merged: &Merged) -> Block {
         let effect = effect.join(" ");
         [capitalised(&plain(outcome.name)), effect, lasts(ruleset, merged, outcome)]
     };
-    let rows = ruleset.outcomes[UNAFFECTED + 1..].iter().map(row);
+    let rows = ruleset.declared_outcomes().iter().map(row);
     Block::Table(Table::of_prose(["Outcome", "Effect", "Lasts"], rows))
 }
 
@@ -140,7 +139,7 @@ fn outcomes(ruleset: &Ruleset, merged: &Merged) -> Block {
 fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Value> {
     match ruleset.exprs[expr].kind {
         ExprKind::Constant(value) => Some(value),
-        ExprKind::Named(_) | ExprKind::Changed => constant(ruleset, ruleset.exprs[expr].args[0]),
+        ExprKind::Named(_) | ExprKind::Changed => constant(ruleset, ruleset.exprs[expr].body()),
         _ => None,
     }
 }

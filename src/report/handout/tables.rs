@@ -15,7 +15,7 @@ pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
     let lookups = ruleset.parts(formulas).into_iter().filter_map(|part| {
         if let ExprKind::Apply(Op::Lookup(id)) = ruleset.exprs[part].kind { Some(id) } else { None }
     });
-    let used: std::collections::BTreeSet<usize> = lookups.collect();
+    let used: std::collections::BTreeSet<_> = lookups.collect();
     used.into_iter().map(|id| Block::Table(table(&ruleset.tables[id], new))).collect()
 }
 

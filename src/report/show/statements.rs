@@ -56,9 +56,9 @@ impl Listing<'_> {
         let name = history.last().name.word;
         let exprs = &self.ruleset.exprs;
         // Other rules may test for a word that only the declaration gives.
-        let body = self.ruleset.names.get(&name).map(|&named| &exprs[exprs[named].args[0]]);
+        let body = self.ruleset.names.get(&name).map(|&named| &exprs[exprs[named].body()]);
         let changed = body.filter(|body| body.kind == ExprKind::Changed);
-        let lost_words = changed.is_some_and(|body| !exprs[body.args[0]].ty.covers(&body.ty));
+        let lost_words = changed.is_some_and(|body| !exprs[body.body()].ty.covers(&body.ty));
         // An action's own change may count on the declared type or scope.
         let mut lines =
             self.ruleset.merge.actions.values().flat_map(|action| action.with("change"));
