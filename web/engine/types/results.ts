@@ -136,6 +136,8 @@ export interface Odds {
     damage: Figure | null;
   };
   afterwards: Record<string, Figure>;
+  /** The chance that the caster is left with each outcome. */
+  caster_outcomes: Record<string, Figure>;
   undead: {
     name: string;
     outcomes: Record<string, Figure>;
