@@ -11,15 +11,17 @@ use super::{Context, files};
 
 /// Print a rule set as it stands after `extends`, marking what each variant changed
 #[derive(Args)]
-#[command(after_help = "Examples:\n  rebuke show ua\n  rebuke show ours.turn")]
+#[command(after_help = "Examples:\n  rebuke show ua\n  rebuke show ours.turn\n  rebuke show ua dc")]
 pub struct Show {
     #[command(flatten)]
     rules: RulesArgs,
+    /// Print only the definition, stat, outcome, table or action with this name
+    name: Option<String>,
 }
 
 impl Show {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        context.output.result(&context.workspace.show(&self.rules.into(), None)?)
+        context.output.result(&context.workspace.show(&self.rules.into(), self.name.as_deref())?)
     }
 }
 

@@ -258,5 +258,5 @@ fn a_mistake_in_an_encounters_bestiary_is_placed_by_its_line() {
     let folder = Folder::new();
     folder.write("ours.csv", "name,hd\nElf,3\n\"Imp,2\nOrc,1");
     folder.write("e.toml", "bestiary = 'ours.csv'\n[caster]\nlevel = 3");
-    folder.rebuke("run ua e.toml").fails_with("bad-bestiary").says("line 3, column 1");
+    folder.rebuke("run ua e.toml").fails_with("bad-bestiary").complains("line 3, column 1");
 }

@@ -26,13 +26,13 @@ fn a_rolled_cell_has_the_odds_of_its_dice() {
     }
     assert_eq!(odds(&rules, 4)["affected"], json!(["0", "0", "0", "1", "0", "0", "0"]));
     with(&rules, "run --roll affected=4", 3).ok().says("affected = 4 (d4) + 1 = 5");
-    with(&rules, "run", 6).fails_with("not-a-number").says("`never`");
+    with(&rules, "run", 6).fails_with("not-a-number").complains("`never`");
 }
 
 #[test]
 fn a_cell_is_rolled_only_by_asking_in_a_roll() {
     let bare = "extends ose\ntable reach (level down) {\n1+ | 2d4\n}\nchange affected = reach[caster.level]";
-    with(bare, "run", 2).fails_with("wrong-type").says("`rolled(...)`");
+    with(bare, "run", 2).fails_with("wrong-type").complains("`rolled(...)`");
     with(&format!("{REACH}change cost = rolled(reach[2])"), "run", 2).fails_with("dice-in-formula");
     with("extends ose\nchange affected = rolled(fate)", "run", 2).fails_with("wrong-type");
 }
@@ -65,7 +65,7 @@ change power = many[result[caster.level]]";
 fn a_pair_that_a_roll_must_reach_is_not_taken_for_a_fraction() {
     let changed = |cell| format!("extends ose\nchange table turning {{\nLevel | 1\n1 | {cell}\n}}");
     for pair in ["7/11", "10/19", "6/12", "12/6"] {
-        with(&changed(pair), "odds", 1).fails_with("odd-cell").says("`of pairs`");
+        with(&changed(pair), "odds", 1).fails_with("odd-cell").complains("`of pairs`");
     }
     for fraction in ["1/2", "1/8", "3/2", "2/3", "7 1/2"] {
         with(&changed(fraction), "odds", 1).ok();

@@ -145,7 +145,7 @@ fn an_allow_that_does_nothing_is_reported() {
         ("allow table-gap \"x\"", "silences nothing"),
     ] {
         folder.write("ours.turn", format!("{lines}\n{ACTION}"));
-        folder.rebuke("check ours.turn").says("warning: bad-allow").says(words);
+        folder.rebuke("check ours.turn").complains("warning: bad-allow").complains(words);
     }
 }
 
@@ -285,7 +285,11 @@ fn lines_that_a_variant_replaced_raise_no_warning() {
 fn a_misspelt_monster_is_pointed_out() {
     let folder = Folder::new();
     let rules = "extends ose\nchange action turn { targets where undead.kind is not \"wihgt\" }";
-    folder.write("ours.turn", rules).rebuke("check ours.turn").ok().says("did you mean `wight`?");
+    folder
+        .write("ours.turn", rules)
+        .rebuke("check ours.turn")
+        .ok()
+        .complains("did you mean `wight`?");
 }
 
 #[test]

@@ -106,5 +106,5 @@ fn explain_shows_one_code_or_lists_them_all() {
     let folder = Folder::new();
     folder.rebuke("explain Missing-Scope").ok().says("Wrong: roll check = d20 Right: roll check");
     folder.rebuke("explain").ok().says("cycle Something depends on itself");
-    folder.rebuke("explain cylce").fails_with("unknown-name").says("did you mean `cycle`?");
+    folder.rebuke("explain cylce").fails_with("unknown-name").complains("did you mean `cycle`?");
 }

@@ -134,7 +134,7 @@ fn a_cell_without_odds_says_why_and_the_rest_goes_on() {
 fn a_mistake_in_the_rules_and_a_misspelt_creature_are_warnings() {
     let ran =
         compare("ua --alone --set 'dc=1/(level-2)' --undead 'wight, gohul' --levels 2-3 --json");
-    let json = ran.ok().says("warning: division-by-zero").says("did you mean `Ghoul`?").json();
+    let json = ran.ok().complains("warning: division-by-zero").says("did you mean `Ghoul`?").json();
     assert_eq!(row(&json, 0, 0, "value"), json!([null, 1.0]));
 }
 

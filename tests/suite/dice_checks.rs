@@ -54,7 +54,7 @@ fn can_fail(text: &str, code: &str, marked: &str) -> String {
         .write("rules.turn", text)
         .rebuke(witness(&found[0]))
         .fails_with(code)
-        .says(message);
+        .complains(message);
     witness(&found[0]).to_owned()
 }
 

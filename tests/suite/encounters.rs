@@ -212,7 +212,10 @@ fn an_unclear_phrase_is_explained() {
         ("Jana, level 3", "ghoul", "a name goes in quotes"),
         ("level 3, cha +2", "ghoul", "looks like a modifier"),
     ] {
-        folder.rebuke(&format!("run ua --caster '{caster}' --vs '{undead}'")).exits(1).says(says);
+        folder
+            .rebuke(&format!("run ua --caster '{caster}' --vs '{undead}'"))
+            .exits(1)
+            .complains(says);
     }
 }
 
@@ -222,12 +225,12 @@ fn input_past_a_limit_is_refused() {
     run(&format!("{caster}count = 10001")).fails_with("too-large");
     run(&format!("{caster}count = 9223372036854775807")).fails_with("too-large");
     run(&format!("{caster}count = 99999999999999999999999")).fails_with("bad-value");
-    run(&format!("{caster}x = {}", "[".repeat(100_000))).says("nested too deeply");
-    run(&format!("{caster}{}x = 1", "x.".repeat(10_000))).says("nested too deeply");
+    run(&format!("{caster}x = {}", "[".repeat(100_000))).complains("nested too deeply");
+    run(&format!("{caster}{}x = 1", "x.".repeat(10_000))).complains("nested too deeply");
     run(&format!("{caster}name = {}", "x".repeat(501))).fails_with("too-large");
     run(&"[[undead]]\n".repeat(250_001)).fails_with("too-large");
     run(&format!("{caster}{}", "“x.".repeat(100_000))).fails_with("bad-toml");
-    run(&"#".repeat((16 << 20) + 1)).fails_with("unreadable").says("larger than 16 MiB");
+    run(&"#".repeat((16 << 20) + 1)).fails_with("unreadable").complains("larger than 16 MiB");
     let keys: String = (0..5_000).map(|number| format!("key{number} = 1\n")).collect();
     for text in [format!("{caster}{keys}"), format!("{keys}{caster}")] {
         let ran = Folder::new().write("crypt.toml", text).rebuke("run ua crypt.toml --json");

@@ -109,7 +109,7 @@ fn an_encounter_can_state_conditions() {
         .write("e.toml", fight("conditions.turned = {}"))
         .rebuke("run ua e.toml --action dispel")
         .fails_with("missing-stat")
-        .says("turner_charisma");
+        .complains("turner_charisma");
     assert_eq!(
         folder
             .write("e.toml", fight("conditions.frozen = {}"))

@@ -18,7 +18,11 @@ fn a_number_against_a_name_is_left_for_the_author() {
     for formula in ["2caster.level", "½undead.hd", "1/2undead.hd"] {
         let text = format!("extends ua\nchange cost = {formula}\n");
         let folder = Folder::new();
-        folder.write("a.turn", &text).rebuke("check --fix a.turn").exits(1).says("to multiply");
+        folder
+            .write("a.turn", &text)
+            .rebuke("check --fix a.turn")
+            .exits(1)
+            .complains("to multiply");
         assert_eq!(folder.read("a.turn"), text);
     }
 }

@@ -158,7 +158,10 @@ fn check_reports_and_changes_nothing() {
 fn a_file_with_syntax_errors_is_left_alone_and_the_others_are_tidied() {
     let folder = Folder::new();
     folder.write("bad.turn", "let  a = (1\n").write("good.turn", "let  a = 1\n");
-    folder.rebuke("fmt bad.turn lost.turn good.turn").fails_with("unreadable").says("bad.turn:1");
+    folder
+        .rebuke("fmt bad.turn lost.turn good.turn")
+        .fails_with("unreadable")
+        .complains("bad.turn:1");
     assert_eq!(folder.read("bad.turn"), "let  a = (1\n");
     assert_eq!(folder.read("good.turn"), "let a = 1\n");
 }

@@ -154,7 +154,7 @@ fn nesting_up_to_the_limit_is_fine() {
     folder
         .rebuke("check 2.turn")
         .fails_with("cycle")
-        .says("2.turn -> 1.turn -> 0.turn -> 2.turn")
+        .complains("2.turn -> 1.turn -> 0.turn -> 2.turn")
         .says("1 error");
 }
 
@@ -180,5 +180,5 @@ fn warnings_never_crowd_out_an_error() {
         .write("big.turn", text)
         .rebuke("check big.turn")
         .fails_with("unknown-outcome")
-        .says("and 11 more problems");
+        .complains("and 11 more problems");
 }

@@ -123,8 +123,8 @@ fn a_parents_examples_do_not_bind_a_variant() {
 fn a_failed_example_shows_both_sides_and_the_working() {
     check("extends ua\nexample \"hope\" {\ncaster level 3, cha 12\nundead ghoul\nroll check 6\ndo turn\nexpect frozen\n}")
         .fails_with("example-failed")
-        .says("expected: frozen happened: unaffected")
-        .says("margin = 10 (result) - 15 (dc) = -5");
+        .complains("expected: frozen happened: unaffected")
+        .complains("margin = 10 (result) - 15 (dc) = -5");
     for wrong in [
         "expect dc 14",
         "expect odds affected 1/3, 2/3",
@@ -143,7 +143,7 @@ fn a_failed_example_shows_both_sides_and_the_working() {
 fn a_cycle_of_files_is_named_as_one() {
     let folder = Folder::new();
     folder.write("a.turn", "extends \"b.turn\"").write("b.turn", "extends \"a.turn\"");
-    folder.rebuke("check a.turn").fails_with("cycle").says("a.turn -> b.turn -> a.turn");
+    folder.rebuke("check a.turn").fails_with("cycle").complains("a.turn -> b.turn -> a.turn");
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn nesting_stops_at_64_levels() {
 fn a_rule_file_stops_at_one_mebibyte() {
     let padded = |bytes: usize| format!("extends ua\n{}", "#".repeat(bytes - 11));
     check(&padded(1 << 20)).ok();
-    check(&padded((1 << 20) + 1)).exits(1).says("larger than 1 MiB");
+    check(&padded((1 << 20) + 1)).exits(1).complains("larger than 1 MiB");
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn new_starts_files_that_work_and_overwrites_nothing() {
         .write("mine.turn", "# precious")
         .rebuke("new mine.turn")
         .fails_with("unwritable")
-        .says("already there");
+        .complains("already there");
     assert_eq!(folder.read("mine.turn"), "# precious");
 }
 
@@ -259,10 +259,10 @@ fn a_kind_matches_however_a_table_spells_it() {
 fn what_could_be_read_two_ways_is_refused() {
     check("extends ua\nchange modifier(level) = original")
         .fails_with("misplaced")
-        .says("must keep the names");
+        .complains("must keep the names");
     check("extends ua\nlet drive_off = 1")
         .fails_with("duplicate")
-        .says("both a definition and a word");
+        .complains("both a definition and a word");
     check("extends ua\nstat undead.life = whole number from 1, takes damage until destroyed")
         .fails_with("misplaced");
 }
@@ -275,7 +275,7 @@ fn a_default_keeps_to_its_stats_range() {
     folder
         .rebuke("run ours.turn --caster 'level 3, cha 12' --vs 'hd 4, cha 10'")
         .fails_with("out-of-range")
-        .says("`turn_resistance` cannot be -1");
+        .complains("`turn_resistance` cannot be -1");
 }
 
 #[test]
@@ -400,10 +400,14 @@ fn first_tries_are_put_right() {
             "extends ose\nchange action turn {{\nrule r before resisted: when {rest}\n}}"
         ))
     };
-    rule("needed is D* and undead.hd > 1 then turned").fails_with("syntax").says("write `\"D*\"`");
-    rule("needed is - then turned").fails_with("syntax").says("write `none`");
-    rule("undead.distance <= 30 ft then turned").fails_with("syntax").says("write just `30`");
-    rule("undead.hd > 1 then turned and destroyed").fails_with("misplaced").says("one outcome");
+    rule("needed is D* and undead.hd > 1 then turned")
+        .fails_with("syntax")
+        .complains("write `\"D*\"`");
+    rule("needed is - then turned").fails_with("syntax").complains("write `none`");
+    rule("undead.distance <= 30 ft then turned").fails_with("syntax").complains("write just `30`");
+    rule("undead.hd > 1 then turned and destroyed")
+        .fails_with("misplaced")
+        .complains("one outcome");
     let half = "stat undead.hp = whole number from 0, takes damage until gone\noutcome gone\nroll burn = d8 once\naction try { otherwise unaffected, deal burn / 2 }";
-    check(half).ok().says("warning: out-of-range").says("round it with `floor(...)`");
+    check(half).ok().complains("warning: out-of-range").complains("round it with `floor(...)`");
 }

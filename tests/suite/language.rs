@@ -127,7 +127,8 @@ action turn {
 #[test]
 fn an_option_that_is_a_slip_for_a_heading_is_reported() {
     let slip = check(&PICK.replace("OPTION", "wihgt")).fails_with("unknown-word");
-    slip.says("`wihgt` matches no heading of table `needs`").says("did you mean `wight`?");
+    slip.complains("`wihgt` matches no heading of table `needs`")
+        .complains("did you mean `wight`?");
     check(&PICK.replace("OPTION", "wight")).ok();
     // A rule that singles an option out shows that it is meant.
     check(&PICK.replace("OPTION", "fight").replace("when ", "when pick is not fight and ")).ok();

@@ -48,7 +48,9 @@ fn a_shared_roll_can_be_given() {
     assert_eq!(json["affected"][8], "1");
     odds(&format!("{JANA} --roll check=13")).ok().says("check = 13");
     odds(&format!("{JANA} --roll check=19")).fails_with("impossible-roll");
-    odds(&format!("{GHOULS} --roll check=13")).fails_with("bad-flag").says("rolled more than once");
+    odds(&format!("{GHOULS} --roll check=13"))
+        .fails_with("bad-flag")
+        .complains("rolled more than once");
 }
 
 #[test]
@@ -155,9 +157,9 @@ fn sampling_with_the_plain_evaluator_is_right() {
     }
     odds(job)
         .fails_with("too-much-work")
-        .says("200d1000kl100 has too many results")
-        .says("--vs \"2 ghouls\"")
-        .says("--trials 100000");
+        .complains("200d1000kl100 has too many results")
+        .complains("--vs \"2 ghouls\"")
+        .complains("--trials 100000");
 }
 
 #[test]

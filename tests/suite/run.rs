@@ -75,7 +75,7 @@ fn given_values_are_checked() {
         ("--set check=201d6", "bad-dice", "0 to 200"),
         ("--set check=d1001", "bad-dice", "1 to 1000"),
     ] {
-        run(&format!("{GHOULS} {flags}")).fails_with(code).says(words);
+        run(&format!("{GHOULS} {flags}")).fails_with(code).complains(words);
     }
 }
 
@@ -111,10 +111,10 @@ fn an_attempt_can_be_refused() {
 #[test]
 fn onn_never_guesses_past_its_table() {
     let jana = "--caster 'level 6, wis 10, cha 10' --vs skeleton";
-    run(&format!("onn {jana}")).fails_with("off-table").says("no column for level 6");
+    run(&format!("onn {jana}")).fails_with("off-table").complains("no column for level 6");
     run("onn --caster 'level 5, wis 10, cha 10' --vs 'hd 7'")
         .fails_with("off-table")
-        .says("no row for hd 7");
+        .complains("no row for hd 7");
     assert_eq!(
         run(&format!("onn-extended {jana} --roll check=8 --json")).outcomes(),
         ["destroyed"]
@@ -130,7 +130,7 @@ fn every_missing_stat_is_found_before_any_dice() {
     ran.says("Caster has no `charisma`").says("Near has no `charisma`").says("Far has no `hd`");
     run("onn --caster 'level 3, cha 10' --vs skeleton")
         .fails_with("missing-stat")
-        .says("or give `wisdom_adjustment`");
+        .complains("or give `wisdom_adjustment`");
 }
 
 #[test]
@@ -215,10 +215,10 @@ fn wrong_usage_exits_with_2() {
     ] {
         Folder::new().rebuke(arguments).exits(2);
     }
-    run("ua nowhere.toml").fails_with("unreadable").says("no such file");
+    run("ua nowhere.toml").fails_with("unreadable").complains("no such file");
     run("uaa examples/encounters/ghouls.toml")
         .fails_with("unknown-ruleset")
-        .says("did you mean `ua`?");
+        .complains("did you mean `ua`?");
 }
 
 #[test]
@@ -235,7 +235,7 @@ fn an_encounter_stops_at_100_casters() {
         Folder::new().write("e.toml", text).rebuke("run ose e.toml")
     };
     run(100).ok();
-    run(101).fails_with("too-large").says("100 casters");
+    run(101).fails_with("too-large").complains("100 casters");
 }
 
 #[test]

@@ -113,17 +113,20 @@ impl Ran {
     /// Asserts that it failed with a problem of this code.
     #[track_caller]
     pub fn fails_with(self, code: &str) -> Self {
-        self.exits(1).says(&format!("error: {code}"))
+        self.exits(1).complains(&format!("error: {code}"))
     }
 
-    /// Asserts that either stream has `text`, however its lines were wrapped.
+    /// Asserts that standard output has `text`.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        let flat = |text: &str| {
-            text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
-        };
-        let all = format!("{}\n{}", self.stderr, self.stdout);
-        assert!(flat(&all).contains(&flat(text)), "expected `{text}` in:\n{all}");
+        assert_has(&self.stdout, text);
+        self
+    }
+
+    /// Asserts that standard error has `text`.
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert_has(&self.stderr, text);
         self
     }
 
@@ -140,4 +143,13 @@ impl Ran {
         let undead = json["undead"].as_array().unwrap_or_else(|| panic!("{}", self.stderr));
         undead.iter().map(|creature| creature["outcome"].as_str().unwrap().to_owned()).collect()
     }
+}
+
+/// Asserts that `printed` has `text`, however its lines were wrapped.
+#[track_caller]
+fn assert_has(printed: &str, text: &str) {
+    let flat = |text: &str| {
+        text.split_whitespace().filter(|word| *word != "│").collect::<Vec<_>>().join(" ")
+    };
+    assert!(flat(printed).contains(&flat(text)), "expected `{text}` in:\n{printed}");
 }
