@@ -7,6 +7,9 @@ use crate::base::code::Code;
 use crate::base::source::{Source, Span};
 use crate::base::text::{near, quoted};
 
+/// After this many problems, the search for more stops.
+pub const ENOUGH_PROBLEMS: usize = 200;
+
 /// Whether a problem stops the work.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Severity {
@@ -108,6 +111,22 @@ impl Diagnostic {
 
     pub(crate) fn warning(code: Code, message: impl Into<String>) -> Self {
         Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    /// That there is no such `noun` as `name`.
+    pub(crate) fn no_such(code: Code, noun: &str, name: impl fmt::Display) -> Self {
+        Self::error(code, format!("there is no {noun} `{name}`"))
+    }
+
+    /// That `whole` can have only so many `things`, and that what is at `span` is more.
+    pub(crate) fn past_limit(
+        whole: &str,
+        most: impl fmt::Display,
+        things: &str,
+        span: &Span,
+    ) -> Self {
+        let message = format!("{whole} can have at most {most} {things}");
+        Self::error(Code::TooLarge, message).at(span, "this goes past the limit")
     }
 
     /// Marks a place. The first one marked is where the problem is reported.

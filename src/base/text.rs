@@ -112,6 +112,15 @@ pub fn plural(count: impl Display, noun: &str) -> String {
     format!("{count} {noun}{}", if count == "1" { "" } else { "s" })
 }
 
+/// `10,000`.
+pub fn with_commas(count: impl Display) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    digits
+}
+
 /// Pads each cell to the width of its column, on the left where `right` says so.
 pub fn align(rows: &[Vec<String>], right: impl Fn(usize) -> bool) -> Vec<Vec<String>> {
     use unicode_width::UnicodeWidthStr;

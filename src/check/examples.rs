@@ -11,7 +11,7 @@ use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
 use crate::engine::answers::Request;
 use crate::input::bestiary::Bestiary;
-use crate::input::command::{Command, Verbs};
+use crate::input::command::{FightCommand, Verbs};
 use crate::input::roster::Roster;
 use crate::input::{Encounter, phrase};
 use crate::play::Play;
@@ -144,11 +144,13 @@ fn opening<'e>(
 }
 
 impl Rehearsal<'_> {
-    fn carry_out(&mut self, command: Command) -> Result<()> {
+    fn carry_out(&mut self, command: FightCommand) -> Result<()> {
         let act = match command {
-            Command::Give(kind, values) => return self.play.give(self.ruleset, kind, values),
-            Command::Events(events) => return self.play.apply(self.ruleset, &events).map(drop),
-            Command::Act(act) => act,
+            FightCommand::Give(kind, values) => return self.play.give(self.ruleset, kind, values),
+            FightCommand::Events(events) => {
+                return self.play.apply(self.ruleset, &events).map(drop);
+            }
+            FightCommand::Act(act) => act,
         };
         let attempt = self.attempt(act)?;
         // Dice that an example gives and never uses show that it is not doing what it seems to.

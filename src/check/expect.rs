@@ -293,11 +293,8 @@ impl Rehearsal<'_> {
             let [outcome, chance] = pair else { return Err(unreadable(line, FORMS)) };
             let name = Word::new(outcome.text());
             if ruleset.outcome(name).is_none() {
-                let problem = Diagnostic::error(
-                    Code::UnknownOutcome,
-                    format!("there is no outcome `{name}`"),
-                )
-                .at(outcome, "not declared");
+                let problem = Diagnostic::no_such(Code::UnknownOutcome, "outcome", name)
+                    .at(outcome, "not declared");
                 return Err(problem
                     .suggest(outcome, ruleset.outcomes.iter().map(|outcome| outcome.name))
                     .into());

@@ -12,7 +12,7 @@ use crate::engine::odds::{Figure, Odds};
 use crate::syntax::ast::Duration;
 
 /// One contender against one foe at one level.
-pub type Cell = Result<Figures, Gap>;
+pub type CellResult = Result<Figures, Gap>;
 
 /// The number in each cell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -99,7 +99,7 @@ fn at_least_one(counts: &[Figure]) -> f64 {
 }
 
 impl Figures {
-    pub fn new(ruleset: &Ruleset, odds: Odds, measure: Measure) -> Cell {
+    pub fn new(ruleset: &Ruleset, odds: Odds, measure: Measure) -> CellResult {
         let outcomes = odds.counts.iter().map(|(name, counts)| OutcomeFigures {
             name: *name,
             is_final: (ruleset.outcome(*name))

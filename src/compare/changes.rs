@@ -1,6 +1,6 @@
 //! What differs between two contenders, cell by cell.
 
-use super::{Cell, Comparison, Figures};
+use super::{CellResult, Comparison, Figures};
 
 /// Exact odds in floating point are nearer the truth than this, as a share of their size.
 const NOISE: f64 = 1e-11;
@@ -20,7 +20,7 @@ pub enum Shift {
 
 /// A cell that differs.
 #[derive(Clone, Copy)]
-pub struct Change {
+pub struct CellChange {
     pub row: usize,
     pub level: i64,
     pub shift: Shift,
@@ -28,7 +28,7 @@ pub struct Change {
     pub after: Option<f64>,
 }
 
-impl Change {
+impl CellChange {
     /// How much it rose, if both have a value.
     pub fn rise(&self) -> Option<f64> {
         Some(self.after? - self.before?)
@@ -41,14 +41,14 @@ pub fn rise(before: f64, after: f64) -> f64 {
 }
 
 /// Where `figure` differs between the first contender and the second, row by row.
-pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<Change> {
+pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<CellChange> {
     let levels = &comparison.matchup.levels;
-    let cannot = |cell: &Cell| match cell {
+    let cannot = |cell: &CellResult| match cell {
         Ok(figures) => figure(figures) == 0.0,
         Err(gap) => gap.rules_out(),
     };
     let pairs = comparison.grid(0).iter().zip(comparison.grid(1)).enumerate();
-    let change = |(at, (old, new)): (usize, (&Cell, &Cell))| {
+    let change = |(at, (old, new)): (usize, (&CellResult, &CellResult))| {
         let [before, after] = [old, new].map(|cell| cell.as_ref().ok().map(&figure));
         let shift = match (before, after) {
             (_, Some(after)) if after > 0.0 && cannot(old) => Shift::Possible,
@@ -60,7 +60,7 @@ pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec
             _ => return None,
         };
         let row = at / levels.len();
-        Some(Change { row, level: levels[at % levels.len()], shift, before, after })
+        Some(CellChange { row, level: levels[at % levels.len()], shift, before, after })
     };
     pairs.filter_map(change).collect()
 }

@@ -10,7 +10,7 @@ use crate::base::text::{capitalised, normalise};
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
-use crate::input::roster::{Entry, Field, Roster, Token};
+use crate::input::roster::{Datum, Entry, Roster, RosterField};
 use crate::input::{Encounter, phrase, reading, vocabulary};
 
 /// A creature or a group that the caster faces.
@@ -69,10 +69,10 @@ pub struct FoeReader<'a> {
     /// The caster, the bestiaries and every rule set's stat names, with no undead.
     base: Roster,
     /// Stats for every undead that does not state its own.
-    shared_stats: Vec<Field>,
+    shared_stats: Vec<RosterField>,
 }
 
-fn in_words(fields: &[Field]) -> String {
+fn in_words(fields: &[RosterField]) -> String {
     let stats = fields.iter().map(|field| format!("{} {}", field.key.text(), field.value.text()));
     stats.collect::<Vec<_>>().join(", ")
 }
@@ -138,9 +138,9 @@ impl<'a> FoeReader<'a> {
     /// Adds a creature with the `usual` stats for each of some Hit Dice, and gives its stats in words.
     pub fn add_by_hit_dice(&mut self, list: &str, usual: &str) -> Result<String> {
         let list = Span::typed("--hd", list);
-        let field = |key, value: &str| Field {
-            key: Token::new(list.clone(), key),
-            value: Token::new(list.clone(), value),
+        let field = |key, value: &str| RosterField {
+            key: Datum::new(list.clone(), key),
+            value: Datum::new(list.clone(), value),
         };
         let mut written = Vec::new();
         for dice in sweep::numbers(&list)? {
@@ -199,18 +199,23 @@ impl<'a> FoeReader<'a> {
     }
 
     /// The stats in a phrase about one creature.
-    fn stats(&self, owner: Owner, name: &str, text: &str) -> Result<Vec<Field>> {
+    fn stats(&self, owner: Owner, name: &str, text: &str) -> Result<Vec<RosterField>> {
         Ok(self.entries(owner, name, text)?.into_iter().flat_map(|entry| entry.fields).collect())
     }
 
     /// A key in the one spelling that all of its spellings share.
-    fn key(&self, owner: Owner, field: &Field) -> String {
+    fn key(&self, owner: Owner, field: &RosterField) -> String {
         let key = normalise(field.key.text());
         vocabulary::stat(self.widest, owner, &key).map_or(key, |stat| stat.name.to_string())
     }
 
     /// Those of `extra` that `stated` has no value for.
-    fn unstated(&self, owner: Owner, stated: &[Field], extra: &[Field]) -> Vec<Field> {
+    fn unstated(
+        &self,
+        owner: Owner,
+        stated: &[RosterField],
+        extra: &[RosterField],
+    ) -> Vec<RosterField> {
         let mut keys: Vec<String> = stated.iter().map(|field| self.key(owner, field)).collect();
         let mut unstated = Vec::new();
         for field in extra {
@@ -231,7 +236,7 @@ impl<'a> FoeReader<'a> {
     }
 
     /// Adds foes, giving their undead those of `stats` that they do not state.
-    fn add(&mut self, mut written: Vec<WrittenFoe>, stats: &[Field]) -> Result<()> {
+    fn add(&mut self, mut written: Vec<WrittenFoe>, stats: &[RosterField]) -> Result<()> {
         within_limit(self.contenders.len(), self.foes.len() + written.len(), self.levels)?;
         let caster = self.lone_caster(&self.base.casters);
         let mut foes = Vec::new();

@@ -14,11 +14,11 @@ mod workload;
 
 use std::sync::Arc;
 
-pub use cell::{Cell, Figures, Gap, GapKind, Measure};
+pub use cell::{CellResult, Figures, Gap, GapKind, Measure};
 use foes::Foe;
 use indexmap::IndexSet;
 pub use opponents::Opponents;
-use opponents::{Meetings, Premises};
+use opponents::{Meetings, SidesAssumed};
 pub use workload::{CellTask, SLICE_WORK, Workload};
 
 use crate::base::code::Code;
@@ -56,7 +56,7 @@ pub struct Matchup {
     pub levels: Vec<i64>,
     pub foes: Vec<Foe>,
     pub measure: Measure,
-    pub premises: Premises,
+    pub premises: SidesAssumed,
     /// By contender, the part of the request that it has words for.
     pub requests: Vec<Request>,
 }
@@ -65,7 +65,7 @@ pub struct Matchup {
 pub struct Comparison {
     pub matchup: Matchup,
     /// By contender, then foe, then level.
-    cells: Vec<Cell>,
+    cells: Vec<CellResult>,
 }
 
 impl Matchup {
@@ -101,7 +101,7 @@ impl Matchup {
     }
 
     /// Takes every cell, in order. It fails if they show that the request was wrong.
-    pub fn answered(mut self, mut cells: Vec<Cell>) -> Result<Comparison> {
+    pub fn answered(mut self, mut cells: Vec<CellResult>) -> Result<Comparison> {
         let is_wrong =
             |gap: &&Gap| matches!(gap.problem.code, Code::BadFlag | Code::UnknownCreature);
         if let Some(gap) = gaps(&cells).find(is_wrong) {
@@ -119,7 +119,7 @@ impl Matchup {
     }
 }
 
-pub fn gaps(cells: &[Cell]) -> impl Iterator<Item = &Gap> {
+pub fn gaps(cells: &[CellResult]) -> impl Iterator<Item = &Gap> {
     cells.iter().filter_map(|cell| cell.as_ref().err())
 }
 
@@ -161,13 +161,13 @@ fn requests(rulesets: &[&Ruleset], request: &Request) -> Result<Vec<Request>> {
 
 impl Comparison {
     /// One contender's cells, foe by foe.
-    pub fn grid(&self, contender: usize) -> &[Cell] {
+    pub fn grid(&self, contender: usize) -> &[CellResult] {
         let size = self.matchup.foes.len() * self.matchup.levels.len();
         &self.cells[contender * size..][..size]
     }
 
     /// One foe's cells, level by level.
-    pub fn line(&self, contender: usize, foe: usize) -> &[Cell] {
+    pub fn line(&self, contender: usize, foe: usize) -> &[CellResult] {
         let size = self.matchup.levels.len();
         &self.grid(contender)[foe * size..][..size]
     }
@@ -221,7 +221,7 @@ impl Comparison {
         let grids = || (0..self.matchup.contenders.len()).map(|contender| self.grid(contender));
         let shared: Vec<usize> =
             (0..self.grid(0).len()).filter(|&at| grids().all(|grid| grid[at].is_ok())).collect();
-        let mean = |grid: &[Cell]| {
+        let mean = |grid: &[CellResult]| {
             let values = shared.iter().flat_map(|&at| &grid[at]).map(|figures| figures.value);
             values.sum::<f64>() / shared.len() as f64
         };

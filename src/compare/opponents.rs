@@ -36,12 +36,12 @@ pub struct Opponents {
 pub struct Meetings {
     pub levels: Vec<i64>,
     pub foes: Vec<Foe>,
-    pub premises: Premises,
+    pub premises: SidesAssumed,
 }
 
 /// What was taken for granted about the two sides.
 #[derive(Default)]
-pub struct Premises {
+pub struct SidesAssumed {
     /// The caster's stats, unless every foe brings its own caster.
     pub caster: Option<String>,
     /// Whether some foes come from bestiaries.
@@ -52,7 +52,7 @@ pub struct Premises {
     pub bestiaries: Vec<String>,
 }
 
-impl Premises {
+impl SidesAssumed {
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if let Some(stats) = &self.caster {
@@ -114,8 +114,11 @@ impl Opponents {
         }
 
         let has_kinds = !reader.foes.is_empty();
-        let mut premises =
-            Premises { has_kinds, bestiaries: self.bestiaries.clone(), ..Premises::default() };
+        let mut premises = SidesAssumed {
+            has_kinds,
+            bestiaries: self.bestiaries.clone(),
+            ..SidesAssumed::default()
+        };
         if has_kinds || self.caster.is_some() || hd.is_some() {
             premises.caster = Some(reader.caster_in_words());
         }

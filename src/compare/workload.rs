@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use self_cell::self_cell;
 
-use super::{Cell, Figures, Gap, GapKind, Matchup};
+use super::{CellResult, Figures, Gap, GapKind, Matchup};
 use crate::base::diagnostic::Problems;
 use crate::base::fuel::Fuel;
 use crate::base::limits;
@@ -49,7 +49,7 @@ pub struct CellTask {
 struct CellBill {
     used: u64,
     /// There is none if it needed more than its share.
-    cell: Option<Cell>,
+    cell: Option<CellResult>,
 }
 
 /// The cells of a grid, and the work that is left to do on them.
@@ -61,7 +61,7 @@ pub struct Workload {
     unpaid: VecDeque<usize>,
     waiting: Mutex<VecDeque<usize>>,
     ended: Mutex<BTreeMap<usize, CellBill>>,
-    cells: Vec<Option<Cell>>,
+    cells: Vec<Option<CellResult>>,
 }
 
 fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -116,7 +116,7 @@ impl Workload {
     }
 
     /// Pays for a slice. It gives every cell once there is no more to do, or no fuel to do it.
-    pub fn settle(&mut self) -> Option<Vec<Cell>> {
+    pub fn settle(&mut self) -> Option<Vec<CellResult>> {
         while let Some(&index) = self.unpaid.front().filter(|_| !self.fuel.is_empty()) {
             let bill = locked(&self.ended).remove(&index)?;
             self.fuel.burn(bill.used).ok();

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::definitions::{Compiled, Request, Target};
-use super::errors::{Effort, built_in, duplicate, past_limit};
+use super::definitions::{Compiled, Demand, Target};
+use super::errors::{Effort, built_in, duplicate};
 use super::excuses::Excuses;
 use super::expr::{Expr, ExprId, ExprKind};
 use super::layers::Layers;
@@ -13,15 +13,17 @@ use super::merge::Merge;
 use super::merged::{Merged, Version, latest};
 use super::names::is_built_in;
 use super::ruleset::{KnownStats, Ruleset};
-use super::stats::{self, Stat};
-use super::table::Table;
+use super::stats;
+use super::stats::Stat;
+use super::table::LookupTable;
 use super::types::{Reads, Type};
 use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems};
-use crate::base::limits;
+use crate::base::diagnostic::{Diagnostic, Problems};
 use crate::base::source::{Source, Span};
 use crate::base::value::{Value, Word};
-use crate::syntax::ast::{self, DefinitionKind};
+use crate::base::{diagnostic, limits};
+use crate::syntax::ast;
+use crate::syntax::ast::DefinitionKind;
 
 /// Builds a [`Ruleset`] from merged statements.
 pub struct Compiler<'a> {
@@ -38,7 +40,7 @@ pub struct Compiler<'a> {
     /// The formulas compiled so far.
     pub done: FxHashMap<(View, Target), Compiled>,
     /// The names being compiled, outermost first.
-    pub open: Vec<Request>,
+    pub open: Vec<Demand>,
     /// For each fact that we are inside, the formulas that it has captured from outside.
     pub groups: Vec<Vec<ExprId>>,
     /// How many formulas we are inside.
@@ -80,7 +82,7 @@ pub fn run(
         stats: merged.stats.values().map(|each| Stat::new(each, &mut problems)).collect(),
         known: KnownStats::default(),
         outcomes: Vec::new(),
-        tables: merged.tables.values().map(|each| Table::new(each, &mut problems)).collect(),
+        tables: merged.tables.values().map(|each| LookupTable::new(each, &mut problems)).collect(),
         actions: Vec::new(),
         exprs: Vec::new(),
         definitions: Vec::new(),
@@ -140,10 +142,13 @@ impl Compiler<'_> {
                 self.excuses.incomplete = true;
             }
             if codes.len() > limit && fitted {
-                let message =
-                    format!("a rule set's tables can have at most {limit} different codes");
-                let help = "divide the cells into several tables of numbers";
-                self.problems.push(past_limit(&table.span, message, help));
+                let problem = Diagnostic::past_limit(
+                    "a rule set's tables",
+                    limit,
+                    "different codes",
+                    &table.span,
+                );
+                self.problems.push(problem.help("divide the cells into several tables of numbers"));
             }
             let keys = table.axes.iter().flat_map(|axis| &axis.keys);
             self.words.extend(keys.flat_map(|key| &key.names));

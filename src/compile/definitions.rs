@@ -24,7 +24,7 @@ pub enum Target {
 }
 
 /// A [`Target`] that is being compiled, and the name that asked for it.
-pub struct Request {
+pub struct Demand {
     view: View,
     target: Target,
     pub asked: Name,
@@ -69,19 +69,19 @@ impl<'a> Compiler<'a> {
         asked: &Name,
         compile: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        let same = |open: &Request| open.view == self.view && open.target == target;
+        let same = |open: &Demand| open.view == self.view && open.target == target;
         if let Some(start) = self.open.iter().position(same) {
             self.report(self.cycle(asked, &self.open[start + 1..]));
             return None;
         }
-        self.open.push(Request { view: self.view, target, asked: asked.clone() });
+        self.open.push(Demand { view: self.view, target, asked: asked.clone() });
         let result = compile(self);
         self.open.pop();
         Some(result)
     }
 
     /// The error for `first`, which comes back to itself by way of `between`.
-    fn cycle(&self, first: &Name, between: &[Request]) -> Diagnostic {
+    fn cycle(&self, first: &Name, between: &[Demand]) -> Diagnostic {
         let links: Vec<&Name> = between.iter().map(|open| &open.asked).chain([first]).collect();
         let chain: Vec<_> = [first].iter().chain(&links).map(|link| link.word.as_str()).collect();
         let message = format!("`{}` depends on itself: {}", first.word, chain.join(" -> "));

@@ -30,17 +30,12 @@ pub fn misplaced(span: &Span, message: impl Into<String>, help: &str) -> Diagnos
 }
 
 pub fn undeclared(code: Code, noun: &str, name: &Name) -> Diagnostic {
-    let message = format!("there is no {noun} `{}`", name.word);
-    Diagnostic::error(code, message).at(&name.span, "not declared")
+    Diagnostic::no_such(code, noun, name.word).at(&name.span, "not declared")
 }
 
 pub fn built_in(name: &Name) -> Diagnostic {
     let message = format!("`{}` already has a meaning in every rule set", name.word);
     Diagnostic::error(Code::Duplicate, message).at(&name.span, "built in")
-}
-
-pub fn past_limit(span: &Span, message: String, help: &str) -> Diagnostic {
-    Diagnostic::error(Code::TooLarge, message).at(span, "this goes past the limit").help(help)
 }
 
 /// Files or actions that build on each other. Each of `names` leads to the next.

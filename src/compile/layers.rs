@@ -89,7 +89,8 @@ impl FileWalk<'_> {
     fn visit(&mut self, source: &Arc<Source>) -> Option<Arc<Source>> {
         if source.text().len() > limits::RULE_FILE_BYTES {
             let name = source.name();
-            let message = format!("`{name}` is larger than 1 MiB, the limit for a rule file");
+            let most = limits::RULE_FILE_BYTES >> 20;
+            let message = format!("`{name}` is larger than {most} MiB, the limit for a rule file");
             let problem = Diagnostic::error(Code::TooLarge, message);
             return self.give_up(problem.help("is it really a rule file?").into());
         }

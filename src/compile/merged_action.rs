@@ -218,7 +218,7 @@ impl MergedAction {
     }
 
     /// Moves the line at `index` before or after the one that `step` names, if it names one.
-    fn reposition(&mut self, index: usize, step: &ast::Step, layer: usize) -> Result<()> {
+    fn reposition(&mut self, index: usize, step: &ast::ActionStep, layer: usize) -> Result<()> {
         let Some(place) = &step.place else { return Ok(()) };
         let line = self.lines.remove(index);
         let anchor = self.find(line.keyword, &place.anchor, layer, "stand beside");

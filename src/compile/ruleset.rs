@@ -8,7 +8,7 @@ use super::expr::{Expr, ExprId, ExprKind};
 use super::merge::Merge;
 use super::merged::Merged;
 use super::stats::{Owner, Stat, StatId};
-use super::table::Table;
+use super::table::LookupTable;
 use super::types::Type;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -53,7 +53,7 @@ pub struct Ruleset {
     pub(crate) stats: Vec<Stat>,
     pub(crate) known: KnownStats,
     pub(crate) outcomes: Vec<Outcome>,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<LookupTable>,
     pub(crate) actions: Vec<Action>,
     pub(crate) exprs: Vec<Expr>,
     pub(crate) definitions: Vec<Definition>,
@@ -287,7 +287,7 @@ impl Ruleset {
         };
         let word = Word::new(name.text());
         self.actions.iter().find(|action| action.name == word).ok_or_else(|| {
-            Diagnostic::error(Code::UnknownAction, format!("there is no action `{}`", name.text()))
+            Diagnostic::no_such(Code::UnknownAction, "action", name.text())
                 .at(name, "not in this rule set")
                 .suggest(&name.trimmed(), self.actions.iter().map(|action| action.name))
                 .into()

@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::errors::past_limit;
 use super::merged::heading;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits::{ACTION_LINES, ACTIONS, OUTCOMES, PARTS, STATS};
 use crate::base::value::Word;
 use crate::syntax::ast::{Clause, File, StatementKind};
@@ -21,9 +20,8 @@ pub fn check(files: &[File]) -> Result<()> {
                 return Ok(());
             }
             let owner = name.map_or("a rule set".to_owned(), |name| format!("`{name}`"));
-            let message = format!("{owner} can have at most {limit} {things}");
-            Err(past_limit(&heading(&statement.span), message, "join or remove some of them")
-                .into())
+            let problem = Diagnostic::past_limit(&owner, limit, things, &heading(&statement.span));
+            Err(problem.help("join or remove some of them").into())
         };
         let changes = usize::from(statement.changes);
         let new = 1 - changes;

@@ -21,7 +21,7 @@ id! {
 
 /// A table after every change.
 #[derive(Debug)]
-pub struct Table {
+pub struct LookupTable {
     pub name: Word,
     pub span: Span,
     /// One or two. With two, the rows come first. A table with a mistake has none.
@@ -54,7 +54,7 @@ pub struct Cell {
     pub alone: bool,
 }
 
-impl Table {
+impl LookupTable {
     pub fn new(versions: &[Version<ast::Table>], problems: &mut Problems) -> Self {
         let name = &latest(versions).name;
         let mut table = Self {

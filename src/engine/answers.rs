@@ -13,7 +13,7 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{Action, VariableId};
 use crate::compile::stats::Domain;
-use crate::engine::attempt::{Question, Wanted};
+use crate::engine::attempt::{OpenQuestion, Wanted};
 use crate::input::reading;
 use crate::syntax::ast::DefinitionKind;
 
@@ -107,9 +107,8 @@ pub fn read(
     let Some(variable) = ids.clone().find(|&id| ruleset.variables[id].name == word) else {
         let names: std::collections::BTreeSet<Word> =
             ids.map(|id| ruleset.variables[id].name).collect();
-        let problem =
-            Diagnostic::error(Code::UnknownName, format!("there is no {noun} `{}`", name.text()))
-                .at(name, "not in this rule set");
+        let problem = Diagnostic::no_such(Code::UnknownName, noun, name.text())
+            .at(name, "not in this rule set");
         return Err(if names.is_empty() {
             problem.help(format!("these rules have no {noun}s"))
         } else {
@@ -194,7 +193,7 @@ impl Given {
     }
 
     /// The report that the values ran out before `question`.
-    pub fn too_few(&self, question: &Question) -> Diagnostic {
+    pub fn too_few(&self, question: &OpenQuestion) -> Diagnostic {
         let whose = question.about.as_ref().map(|about| format!(" for {about}"));
         let message =
             format!("`{}` needs another value{}", question.name, whose.unwrap_or_default());

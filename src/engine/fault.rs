@@ -11,7 +11,7 @@ use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::ruleset::Outcome;
 use crate::compile::stats::{Domain, Stat};
-use crate::compile::table::Table;
+use crate::compile::table::LookupTable;
 use crate::compile::table::TableId;
 use crate::compile::types::Reads;
 use crate::state::{Creature, FightState, Origin};
@@ -156,7 +156,7 @@ impl Fault {
     }
 }
 
-fn off_table(table: &Table, axis: usize, key: Value, span: &Span) -> Diagnostic {
+fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span) -> Diagnostic {
     let line = if table.axes.len() == 1 { "entry" } else { ["row", "column"][axis] };
     let (name, axis) = (table.name, &table.axes[axis]);
     let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");

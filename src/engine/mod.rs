@@ -15,5 +15,7 @@ pub mod plan;
 pub mod program;
 pub mod search;
 pub mod simplify;
+mod standing;
 pub mod step;
+mod upheaval;
 mod working;

@@ -58,16 +58,16 @@ pub struct Decision {
     pub rule: usize,
     pub outcome: OutcomeId,
     pub damage: Number,
-    pub changes: Changes,
+    pub changes: Adjustments,
     /// The mark that the outcome leaves, if it lasts. It does not yet say who caused it.
     pub condition: Option<Condition>,
 }
 
-pub type Changes = SmallVec<[Change; 2]>;
+pub type Adjustments = SmallVec<[Adjustment; 2]>;
 
 /// A new value for a budget, a running fact or a stat.
 #[derive(Clone, Copy, Debug)]
-pub struct Change {
+pub struct Adjustment {
     pub account: Account,
     pub before: Value,
     pub after: Value,
@@ -119,7 +119,7 @@ impl Evaluator<'_> {
             if !self.truth(folded.when, rules[folded.index].when)? {
                 continue;
             }
-            let mut decision = self.carry_out(folded, &rules[folded.index], Changes::new())?;
+            let mut decision = self.carry_out(folded, &rules[folded.index], Adjustments::new())?;
             if !kind.tallies.is_empty() {
                 self.state[OUTCOME] =
                     Some(Value::Word(self.program.ruleset.outcomes[decision.outcome].name));
@@ -128,7 +128,11 @@ impl Evaluator<'_> {
                 let before = self.state[slot].unwrap_or(of_nobody(fact));
                 let after = self.gather(fact, expr, before, member, Number::ONE)?;
                 if after != before {
-                    decision.changes.push(Change { account: Account::Slot(slot), before, after });
+                    decision.changes.push(Adjustment {
+                        account: Account::Slot(slot),
+                        before,
+                        after,
+                    });
                 }
             }
             decision.condition = self.mark(kind, decision.outcome)?;
@@ -142,7 +146,7 @@ impl Evaluator<'_> {
         let mut decisions: Vec<Decision> = Vec::new();
         for folded in &kind.rules {
             if self.truth(folded.when, lines[folded.index].when)? {
-                let earlier: Changes =
+                let earlier: Adjustments =
                     decisions.iter().flat_map(|decision| decision.changes.clone()).collect();
                 let mut decision = self.carry_out(folded, &lines[folded.index], earlier.clone())?;
                 decision.changes.drain(..earlier.len());
@@ -179,7 +183,7 @@ impl Evaluator<'_> {
         &mut self,
         folded: &FoldedRule,
         rule: &Rule,
-        changes: Changes,
+        changes: Adjustments,
     ) -> Evaluated<Decision> {
         let named = self.eval(folded.outcome)?;
         let outcome =
@@ -211,7 +215,7 @@ impl Evaluator<'_> {
         if effect.kind == EffectKind::Set {
             let account = self.account(effect.accounts[0], accounts[0]);
             let before = self.balance(account, accounts[0], decision)?;
-            return self.change(effect, Change { account, before, after: amount }, decision);
+            return self.change(effect, Adjustment { account, before, after: amount }, decision);
         }
         let amount = number(amount, effect.amount)?;
         if amount < Number::ZERO {
@@ -229,7 +233,7 @@ impl Evaluator<'_> {
             if before != Value::None {
                 let left = state::after_damage(number(before, expr)?, amount);
                 let after = exact(left, effect.amount)?;
-                self.change(effect, Change { account, before, after }, decision)?;
+                self.change(effect, Adjustment { account, before, after }, decision)?;
             }
         }
         Ok(())
@@ -254,7 +258,7 @@ impl Evaluator<'_> {
             let paid = owed.min(held.max(Number::ZERO));
             let after = exact(held.minus(paid), effect.amount)?;
             owed = checked(owed.minus(paid), effect)?;
-            self.change(effect, Change { account, before, after }, decision)?;
+            self.change(effect, Adjustment { account, before, after }, decision)?;
         }
         if effect.kind == EffectKind::Spend && owed > Number::ZERO {
             let left = amount.minus(owed).unwrap_or(Number::ZERO);
@@ -282,7 +286,12 @@ impl Evaluator<'_> {
         changed.map_or_else(|| self.eval(term), |change| Ok(change.after))
     }
 
-    fn change(&self, effect: &Effect, change: Change, decision: &mut Decision) -> Evaluated<()> {
+    fn change(
+        &self,
+        effect: &Effect,
+        change: Adjustment,
+        decision: &mut Decision,
+    ) -> Evaluated<()> {
         if let Account::Stat(stat) = change.account {
             let stat = &self.program.ruleset.stats[stat];
             if !stat.allows(change.after) {

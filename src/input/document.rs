@@ -7,11 +7,12 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::ENOUGH_PROBLEMS;
-use super::mend::{self, Mended};
-use super::roster::Token;
+use super::mend;
+use super::mend::Mended;
+use super::roster::Datum;
 use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::base::diagnostic;
+use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
 use crate::base::source::{Source, Span};
 
 pub type TomlItem<'a> = Spanned<DeValue<'a>>;
@@ -79,22 +80,22 @@ impl TomlReader<'_> {
         self.complain(|| Diagnostic::error(Code::BadValue, message).at(&span, "here").help(help));
     }
 
-    pub fn key(&self, key: &Spanned<Cow<str>>) -> Token {
-        Token::new(self.span(key.span()), key.get_ref())
+    pub fn key(&self, key: &Spanned<Cow<str>>) -> Datum {
+        Datum::new(self.span(key.span()), key.get_ref())
     }
 
     /// Any value as text. A decimal keeps its digits, so that `0.2` stays exact.
-    pub fn anything(&self, item: &TomlItem) -> Token {
+    pub fn anything(&self, item: &TomlItem) -> Datum {
         let span = self.span(item.span());
         match item.get_ref() {
-            DeValue::String(text) => Token::new(span, text),
-            DeValue::Integer(number) if number.radix() == 10 => Token::new(span, number.as_str()),
+            DeValue::String(text) => Datum::new(span, text),
+            DeValue::Integer(number) if number.radix() == 10 => Datum::new(span, number.as_str()),
             _ => span.into(),
         }
     }
 
     /// A single value as text.
-    pub fn token(&mut self, item: &TomlItem) -> Option<Token> {
+    pub fn token(&mut self, item: &TomlItem) -> Option<Datum> {
         if item.get_ref().is_array() || item.get_ref().is_table() {
             let help = "give one number, or one text in quotes";
             self.wrong_shape(item, "this must be a single value", help);
@@ -103,7 +104,7 @@ impl TomlReader<'_> {
         Some(self.anything(item))
     }
 
-    pub fn list(&mut self, item: &TomlItem) -> Vec<Token> {
+    pub fn list(&mut self, item: &TomlItem) -> Vec<Datum> {
         each(item).iter().filter_map(|item| self.token(item)).collect()
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::bestiary::Bestiary;
 use super::bestiary::profile::{Profile, Profiler};
 use super::reading;
-use super::roster::Token;
+use super::roster::Datum;
 use super::validate::printed_hit_dice;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems};
@@ -36,7 +36,7 @@ impl<'a> Kinds<'a> {
     /// those that the entry has not `given` itself.
     pub fn inherit(
         &mut self,
-        kind: &Token,
+        kind: &Datum,
         given: impl Fn(StatId) -> bool,
         stats: &mut [Option<Value>],
         problems: &mut Problems,
@@ -76,7 +76,7 @@ impl<'a> Kinds<'a> {
     /// like a slip.
     fn stranger(
         &self,
-        kind: &Token,
+        kind: &Datum,
         is_described: bool,
         problems: &mut Problems,
     ) -> Option<String> {

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use toml::de::DeValue;
 
 use super::reading::{LONGEST_NUMBER, is_quote, quotation};
-use super::too_large;
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::fuel::Fuel;
@@ -285,7 +284,9 @@ impl<'a> Mender<'a> {
             return Ok(());
         }
         let help = "give like creatures a `count`, or keep monsters in a CSV file";
-        Err(too_large("a TOML file", "about 300,000 values", &self.here(), help).into())
+        let problem =
+            Diagnostic::past_limit("a TOML file", "about 300,000", "values", &self.here());
+        Err(problem.help(help).into())
     }
 
     /// The next character, or the end of the line.

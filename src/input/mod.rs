@@ -16,21 +16,11 @@ pub mod vocabulary;
 
 use std::sync::Arc;
 
-use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Source, Span};
+use crate::base::source::Source;
 use crate::compile::{Loader, Ruleset};
 use crate::state::FightState;
 use roster::Roster;
-
-/// After this many problems, the rest of a file is not read.
-pub const ENOUGH_PROBLEMS: usize = 200;
-
-/// The problem that `whole` can have only the `most` that is named.
-fn too_large(whole: &str, most: &str, span: &Span, help: &str) -> Diagnostic {
-    let problem = Diagnostic::error(Code::TooLarge, format!("{whole} can have at most {most}"));
-    problem.at(span, "this goes past the limit").help(help)
-}
 
 /// Casters and undead, with their stats checked against one rule set.
 #[derive(Clone, Debug)]

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::too_large;
-use crate::base::diagnostic::Result;
+use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
 use crate::base::text::{normalise, one_line};
@@ -34,7 +33,7 @@ pub struct Roster {
 #[derive(Clone, Debug)]
 pub struct SavedRules {
     /// A shipped rule set, or a path from the encounter's folder.
-    pub name: Token,
+    pub name: Datum,
     /// Each `NAME=FORMULA` that was laid over them.
     pub settings: Vec<String>,
 }
@@ -44,27 +43,27 @@ pub struct SavedRules {
 pub struct Entry {
     pub span: Span,
     /// Its stats, and its `name`, `count` and `kind`.
-    pub fields: Vec<Field>,
+    pub fields: Vec<RosterField>,
     /// Each lasting outcome's name, with its `rounds_left`, `by` and memories.
-    pub conditions: Vec<(Token, Vec<Field>)>,
+    pub conditions: Vec<(Datum, Vec<RosterField>)>,
 }
 
 /// A key and its value.
 #[derive(Clone, Debug)]
-pub struct Field {
-    pub key: Token,
-    pub value: Token,
+pub struct RosterField {
+    pub key: Datum,
+    pub value: Datum,
 }
 
 /// A piece of text and where it came from.
 #[derive(Clone, Debug)]
-pub struct Token {
+pub struct Datum {
     pub span: Span,
     /// What it says, where that differs from the characters in `span`.
     meaning: Option<Box<str>>,
 }
 
-impl Token {
+impl Datum {
     /// `text`, written at `span`, perhaps in quotes or with escapes.
     pub fn new(span: Span, text: &str) -> Self {
         let written = span.text();
@@ -84,7 +83,8 @@ impl Token {
         if self.text().len() <= limits::NAME_BYTES {
             return Ok(one_line(self.text()));
         }
-        Err(too_large("a name", "500 letters", &self.span, "shorten it").into())
+        let problem = Diagnostic::past_limit("a name", limits::NAME_BYTES, "letters", &self.span);
+        Err(problem.help("shorten it").into())
     }
 
     pub fn is_filled(&self) -> bool {
@@ -96,7 +96,7 @@ impl Token {
     }
 }
 
-impl From<Span> for Token {
+impl From<Span> for Datum {
     fn from(span: Span) -> Self {
         Self { span, meaning: None }
     }

@@ -5,7 +5,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value as T
 use toml_parser::lexer::TokenKind;
 
 use super::mend::Mended;
-use super::roster::{Entry, Field, Token};
+use super::roster::{Datum, Entry, RosterField};
 use super::validate::printed_hit_dice;
 use super::{Encounter, reading, vocabulary};
 use crate::base::diagnostic::Result;
@@ -174,7 +174,7 @@ fn details(ruleset: &Ruleset, condition: &Condition, old: Option<&Item>) -> Inli
 }
 
 /// `value` as TOML. A word that `read` would take for something else goes in backticks.
-fn written(value: Value, read: impl Fn(&Token) -> Result<Value>) -> TomlValue {
+fn written(value: Value, read: impl Fn(&Datum) -> Result<Value>) -> TomlValue {
     let text = value.to_string();
     match value {
         Value::Truth(truth) => truth.into(),
@@ -193,7 +193,7 @@ fn literal(text: &str) -> TomlValue {
 
 /// A section for an entry that did not come from the file.
 fn new_section(entry: &Entry) -> Table {
-    let inline = |fields: &[Field]| -> InlineTable {
+    let inline = |fields: &[RosterField]| -> InlineTable {
         fields.iter().map(|field| (field.key.key(), literal(field.value.text()))).collect()
     };
     let mut section = inline(&entry.fields).into_table();

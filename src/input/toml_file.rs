@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::document::{self, TomlItem, TomlReader, each};
-use super::roster::{Entry, Field, Roster, SavedRules, Token};
-use super::{reading, too_large};
+use super::document::{TomlItem, TomlReader, each};
+use super::roster::{Datum, Entry, Roster, RosterField, SavedRules};
+use super::{document, reading};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
@@ -21,7 +21,7 @@ impl Roster {
                 match normalise(key.get_ref()).as_str() {
                     "caster" | "casters" => reader.entries(item, &mut roster.casters),
                     "undead" => reader.entries(item, &mut roster.undead),
-                    "custom" => roster.custom.extend(reader.list(item).iter().map(Token::key)),
+                    "custom" => roster.custom.extend(reader.list(item).iter().map(Datum::key)),
                     "fight" => reader.fight(item, &mut roster),
                     "bestiary" | "bestiaries" => reader.bestiaries(item, loader, &mut roster),
                     _ => others.push(reader.key(key)),
@@ -37,7 +37,7 @@ impl Roster {
     }
 }
 
-fn unknown(place: &str, key: &Token, known: &[&str], help: &str) -> Diagnostic {
+fn unknown(place: &str, key: &Datum, known: &[&str], help: &str) -> Diagnostic {
     let problem = Diagnostic::error(Code::UnknownKey, format!("{place} has no `{}`", key.text()));
     problem.at(&key.span, "not known here").help(help).suggest(&key.span, known)
 }
@@ -47,7 +47,8 @@ impl TomlReader<'_> {
         let paths = self.list(item);
         if let Some(path) = paths.get(limits::BESTIARIES.saturating_sub(roster.links.len())) {
             return self.complain(|| {
-                too_large("an encounter", "32 bestiaries", &path.span, "join some of them")
+                Diagnostic::past_limit("an encounter", limits::BESTIARIES, "bestiaries", &path.span)
+                    .help("join some of them")
             });
         }
         for path in paths {
@@ -78,7 +79,7 @@ impl TomlReader<'_> {
                 self.conditions(item, &mut entry);
             } else if !key.get_ref().eq_ignore_ascii_case("name") || self.token(item).is_some() {
                 // The validator accepts a list under a `custom` key, and nowhere else.
-                entry.fields.push(Field { key: self.key(key), value: self.anything(item) });
+                entry.fields.push(RosterField { key: self.key(key), value: self.anything(item) });
             }
         }
         entry.fields.sort_by_key(|field| field.key.span.start);
@@ -93,7 +94,8 @@ impl TomlReader<'_> {
         let help = "write `conditions.turned = {}`, or `conditions.turned = { rounds_left = 7 }`";
         for (name, item) in conditions {
             let details = self.table(item, help).into_iter().flatten();
-            let field = |(key, item)| Some(Field { key: self.key(key), value: self.token(item)? });
+            let field =
+                |(key, item)| Some(RosterField { key: self.key(key), value: self.token(item)? });
             let fields = details.filter_map(field).collect();
             entry.conditions.push((self.key(name), fields));
         }
@@ -125,7 +127,7 @@ impl TomlReader<'_> {
     }
 
     /// A whole number. A seed can be larger than any that rules work with.
-    fn whole(&mut self, key: &Token, item: &TomlItem) -> u64 {
+    fn whole(&mut self, key: &Datum, item: &TomlItem) -> u64 {
         let token = self.anything(item);
         let count = || reading::count(key.text(), &token).map(i64::unsigned_abs);
         self.keep(token.text().parse().or_else(|_| count())).unwrap_or(0)

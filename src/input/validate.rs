@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::bestiary::Bestiary;
 use super::kinds::Kinds;
-use super::roster::{Entry, Field, Roster, Token};
-use super::vocabulary::{self, SHARED};
-use super::{ENOUGH_PROBLEMS, Encounter, reading, too_large};
+use super::roster::{Datum, Entry, Roster, RosterField};
+use super::vocabulary::SHARED;
+use super::{Encounter, reading, vocabulary};
 use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
-use crate::base::limits;
+use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
 use crate::base::source::Span;
-use crate::base::text::{near, quoted};
+use crate::base::text::{near, quoted, with_commas};
 use crate::base::value::{Value, Word};
+use crate::base::{diagnostic, limits};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::Outcome;
 use crate::compile::stats::{Owner, Stat, StatId};
@@ -97,7 +97,7 @@ impl Encounter {
 pub fn assign(
     ruleset: &Ruleset,
     id: StatId,
-    token: &Token,
+    token: &Datum,
     mut set: impl FnMut(StatId, Value),
 ) -> Result<()> {
     let stat = &ruleset.stats[id];
@@ -120,16 +120,17 @@ pub fn printed_hit_dice(ruleset: &Ruleset) -> [StatId; 3] {
 
 impl<'a> Validator<'a> {
     fn side(&mut self, owner: Owner) -> Vec<Creature> {
-        let (limit, most) = match owner {
-            Owner::Caster => (limits::CASTERS, "100 casters"),
-            Owner::Undead => (limits::CREATURES, "10,000 creatures"),
+        let (limit, things) = match owner {
+            Owner::Caster => (limits::CASTERS, "casters"),
+            Owner::Undead => (limits::CREATURES, "creatures"),
         };
         let mut creatures = Vec::new();
         for (index, entry) in self.roster.side(owner).iter().enumerate() {
             let (creature, count) = self.creature(owner, entry, index);
             if count > limit - creatures.len() {
-                let help = "lower `count`, or split the encounter";
-                self.problems.push(too_large("an encounter", most, &entry.span, help));
+                let problem =
+                    Diagnostic::past_limit("an encounter", with_commas(limit), things, &entry.span);
+                self.problems.push(problem.help("lower `count`, or split the encounter"));
                 break;
             }
             creatures.extend(std::iter::repeat_n(creature, count));
@@ -145,7 +146,7 @@ impl<'a> Validator<'a> {
         self.problems.0.len() >= ENOUGH_PROBLEMS
     }
 
-    fn meaning(&mut self, owner: Owner, field: &'a Field) -> KeyMeaning {
+    fn meaning(&mut self, owner: Owner, field: &'a RosterField) -> KeyMeaning {
         *self.meanings.entry((owner, field.key.text())).or_insert_with(|| {
             let key = field.key.key();
             let purpose = match (key.as_str(), owner) {
@@ -165,8 +166,8 @@ impl<'a> Validator<'a> {
     }
 
     /// The fields of `entry` that these rules have a place for, in the order of reading.
-    fn given(&mut self, owner: Owner, entry: &'a Entry) -> Vec<(Purpose, &'a Field)> {
-        let mut given: Vec<(Purpose, &Field)> = Vec::new();
+    fn given(&mut self, owner: Owner, entry: &'a Entry) -> Vec<(Purpose, &'a RosterField)> {
+        let mut given: Vec<(Purpose, &RosterField)> = Vec::new();
         for field in &entry.fields {
             if self.has_enough_problems() {
                 break;
@@ -196,7 +197,7 @@ impl<'a> Validator<'a> {
         let mut name: Option<Arc<str>> = None;
         let mut count = 1;
         let mut fresh = Vec::new();
-        for (purpose, Field { value, .. }) in &given {
+        for (purpose, RosterField { value, .. }) in &given {
             match *purpose {
                 Purpose::Name if value.is_filled() => {
                     name = self.problems.keep(value.name()).map(Into::into);
@@ -239,7 +240,7 @@ impl<'a> Validator<'a> {
         (creature, count.try_into().unwrap_or(usize::MAX))
     }
 
-    fn condition(&mut self, name: &'a Token, fields: &[Field]) -> Option<Condition> {
+    fn condition(&mut self, name: &'a Datum, fields: &[RosterField]) -> Option<Condition> {
         let outcomes = &self.ruleset.outcomes;
         let word = Word::new(name.text());
         let Some(id) = self.ruleset.outcome(word).filter(|&id| outcomes[id].lasts.is_some()) else {
@@ -249,7 +250,7 @@ impl<'a> Validator<'a> {
         let outcome = &outcomes[id];
         let memories = vec![None; outcome.memories.len()];
         let mut condition = Condition { outcome: id, rounds_left: None, by: None, memories };
-        for Field { key, value } in fields {
+        for RosterField { key, value } in fields {
             let word = Word::new(key.text());
             if let Some(at) = outcome.memories.iter().position(|memory| memory.name == word) {
                 condition.memories[at] =
@@ -281,8 +282,8 @@ impl<'a> Validator<'a> {
             return;
         }
         let lasting = self.ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
-        let message = format!("there is no lasting outcome `{name}`");
-        let problem = Diagnostic::error(Code::UnknownOutcome, message).at(span, "not known");
+        let problem = Diagnostic::no_such(Code::UnknownOutcome, "lasting outcome", name)
+            .at(span, "not known");
         self.problems.push(problem.suggest(span, lasting.map(|outcome| outcome.name)));
     }
 
@@ -322,7 +323,7 @@ impl<'a> Validator<'a> {
     }
 }
 
-fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Token) -> Diagnostic {
+fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Datum) -> Diagnostic {
     let name = key.key();
     let message = format!("the {owner} has no stat `{}`", key.text());
     let problem =
@@ -344,7 +345,7 @@ fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Token) -> Diagnostic {
     }
 }
 
-fn given_twice(second: &Token, first: &Token) -> Diagnostic {
+fn given_twice(second: &Datum, first: &Datum) -> Diagnostic {
     Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", first.text()))
         .at(&second.span, "given again here")
         .at(&first.span, "first given here")

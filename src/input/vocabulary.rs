@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::reading;
-use super::roster::Token;
+use super::roster::Datum;
 use crate::base::source::Source;
 use crate::base::value::{Value, Word};
 use crate::compile::stats::{Domain, Owner, Stat, StatId};
@@ -48,7 +48,7 @@ pub fn is_read(ruleset: &Ruleset, id: StatId) -> bool {
 }
 
 /// Whether someone who gives this value of a shared stat would expect it to change the result.
-pub fn is_unusual(stat: &Stat, token: &Token) -> bool {
+pub fn is_unusual(stat: &Stat, token: &Datum) -> bool {
     let usual = options(stat).first().copied().unwrap_or(Value::whole(0));
     !stat.optional && reading::value(stat, token).ok() != Some(usual)
 }

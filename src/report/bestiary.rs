@@ -10,7 +10,7 @@ use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::Domain;
 use crate::compile::stats::StatId;
-use crate::input::bestiary::listing::{Listing, Row};
+use crate::input::bestiary::listing::{ListedMonster, Listing};
 
 /// A table for each file.
 pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {
@@ -21,7 +21,7 @@ pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {
     Document { title: ruleset.title().to_owned(), subtitle: subtitle.to_owned(), blocks }
 }
 
-fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
+fn table(ruleset: &Ruleset, listing: &Listing, rows: &[ListedMonster]) -> Table {
     let mut columns = listing.columns.clone();
     columns.retain(|&id| rows.iter().any(|row| row.stats[id].is_some()));
     // A yes that few monsters have reads better in a list than in a column of its own.
@@ -52,7 +52,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[Row]) -> Table {
 }
 
 pub fn json(ruleset: &Ruleset, listing: &Listing) -> Json {
-    let monster = |row: &Row| {
+    let monster = |row: &ListedMonster| {
         let stat = |&id: &StatId| Some((ruleset.stats[id].name.as_str(), json!(row.stats[id]?)));
         json!({
             "name": row.name,

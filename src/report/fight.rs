@@ -53,7 +53,7 @@ pub enum Wants {
 }
 
 impl Question {
-    pub(crate) fn new(question: &attempt::Question) -> Self {
+    pub(crate) fn new(question: &attempt::OpenQuestion) -> Self {
         let name = question.name.clone();
         let about = question.about.as_ref().map(ToString::to_string);
         let (asked, wants) = match &question.wanted {

@@ -98,12 +98,12 @@ struct Joined<A, B> {
 
 pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + use<'a> {
     #[derive(Serialize)]
-    struct Creatures<'a> {
-        undead: Vec<Creature<'a>>,
+    struct AttemptJson<'a> {
+        undead: Vec<CreatureJson<'a>>,
         order: &'a [usize],
     }
     #[derive(Serialize)]
-    struct Creature<'a> {
+    struct CreatureJson<'a> {
         name: &'a str,
         label: &'a str,
         outcome: Word,
@@ -121,7 +121,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
     }
     let undead =
         attempt.undead.iter().zip(&attempt.after.state.undead).map(|(resolution, creature)| {
-            Creature {
+            CreatureJson {
                 name: &creature.name,
                 label: &resolution.label,
                 outcome: resolution.outcome,
@@ -145,7 +145,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         "budgets": Pairs(&attempt.budgets),
         "afterwards": attempt.afterwards,
     });
-    Joined { first: small, rest: Creatures { undead: undead.collect(), order: &attempt.order } }
+    Joined { first: small, rest: AttemptJson { undead: undead.collect(), order: &attempt.order } }
 }
 
 /// Where a fight stands.
@@ -189,13 +189,13 @@ pub fn odds<'a>(
     odds: &'a Odds,
 ) -> impl Serialize + use<'a> {
     #[derive(Serialize)]
-    struct Chances<'a> {
-        undead: Vec<Creature<'a>>,
+    struct OddsJson<'a> {
+        undead: Vec<CreatureOddsJson<'a>>,
         affected: &'a [Figure],
         counts: Pairs<'a, Word, Vec<Figure>>,
     }
     #[derive(Serialize)]
-    struct Creature<'a> {
+    struct CreatureOddsJson<'a> {
         name: &'a str,
         outcomes: Pairs<'a, Word, Figure>,
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -210,7 +210,7 @@ pub fn odds<'a>(
         let own = creature.outcomes.iter();
         own.map(|(outcome, chance)| (outcome.as_str(), margin(chance.to_f64(), trials))).collect()
     };
-    let undead = odds.undead.iter().map(|creature| Creature {
+    let undead = odds.undead.iter().map(|creature| CreatureOddsJson {
         name: &creature.name,
         outcomes: Pairs(&creature.outcomes),
         already: creature.already,
@@ -246,6 +246,6 @@ pub fn odds<'a>(
     let counts = Pairs(&odds.counts);
     Joined {
         first: small,
-        rest: Chances { undead: undead.collect(), affected: &odds.affected, counts },
+        rest: OddsJson { undead: undead.collect(), affected: &odds.affected, counts },
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 
 use super::compare::figures::exactly;
-use super::document::charts::{self, Bar};
+use super::document::charts::{self, ChartBar};
 use super::document::{Block, Document, Fill, KeyEntry, Table, TableCell, TextLine, Tone};
 use super::{Detail, names};
 use crate::base::number::Number;
@@ -208,9 +208,14 @@ fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
         for (outcome, chance) in creature.outcomes.iter().filter(|_| creature.already.is_none()) {
             detail += &format!("\n{outcome}: {}", in_full(chance));
         }
-        Bar { label: row.label.clone(), figure: percent(lengths.iter().sum()), lengths, detail }
+        ChartBar {
+            label: row.label.clone(),
+            figure: percent(lengths.iter().sum()),
+            lengths,
+            detail,
+        }
     };
-    let bars: Vec<Bar> = rows.iter().map(bar).collect();
+    let bars: Vec<ChartBar> = rows.iter().map(bar).collect();
     let mut key = KeyEntry::of_shares(outcomes(odds));
     key.push(KeyEntry::of_fill(Fill::Gap, "unaffected"));
     Block::Charts { charts: vec![charts::bars("The chance of being affected", &bars, true)], key }
@@ -276,13 +281,13 @@ fn counts(odds: &Odds, bins: &[Bin]) -> Table {
 }
 
 fn distribution(bins: &[Bin]) -> Block {
-    let bar = |bin: &Bin| Bar {
+    let bar = |bin: &Bin| ChartBar {
         label: bin.label.clone(),
         lengths: vec![bin.length],
         figure: percent(bin.chance.to_f64()),
         detail: format!("{} affected: {}", bin.label, in_full(&bin.chance)),
     };
-    let bars: Vec<Bar> = bins.iter().map(bar).collect();
+    let bars: Vec<ChartBar> = bins.iter().map(bar).collect();
     let chart = charts::bars("The chance that exactly so many are affected", &bars, false);
     Block::Charts { charts: vec![chart], key: Vec::new() }
 }

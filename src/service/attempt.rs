@@ -107,7 +107,7 @@ impl Workspace<'_> {
             )
             .map_err(|problems| setting.explain(problems))
         })?;
-        Ok(Job::new(Sample { sampling, done: 0, counts: Vec::new() }))
+        Ok(Job::new(SampleWork { sampling, done: 0, counts: Vec::new() }))
     }
 }
 
@@ -194,7 +194,7 @@ self_cell!(
     }
 );
 
-struct Sample {
+struct SampleWork {
     sampling: Sampling,
     /// How many batches have been run.
     done: u64,
@@ -202,7 +202,7 @@ struct Sample {
     counts: Vec<Counts>,
 }
 
-impl Work for Sample {
+impl Work for SampleWork {
     type Output = OddsResult;
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<OddsResult>> {

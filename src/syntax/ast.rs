@@ -228,14 +228,14 @@ pub enum ItemKind {
     /// Each key, and whether it is `descending`.
     Order(Vec<(Formula, bool)>),
     Otherwise(Verdict),
-    Step(Step),
+    Step(ActionStep),
     Remove(Removal),
     Definition(Definition),
 }
 
 /// A named line of an action, which a variant can change or remove.
 #[derive(Debug)]
-pub struct Step {
+pub struct ActionStep {
     /// `rule`, `require` or `afterwards`.
     pub keyword: Word,
     pub name: Name,

@@ -2,9 +2,9 @@
 
 use super::Rule;
 use super::ast::{
-    Action, Body, Clause, Definition, DefinitionKind, Duration, Effect, EffectKind, Example,
-    Formula, Item, ItemKind, Numbers, Outcome, Place, Reference, Removal, Scope, Stat, Statement,
-    StatementKind, Step, StepKind, Table, Verdict,
+    Action, ActionStep, Body, Clause, Definition, DefinitionKind, Duration, Effect, EffectKind,
+    Example, Formula, Item, ItemKind, Numbers, Outcome, Place, Reference, Removal, Scope, Stat,
+    Statement, StatementKind, StepKind, Table, Verdict,
 };
 use super::formula::{formula, place};
 use super::parts::{Part, Parts};
@@ -226,7 +226,7 @@ pub fn item(whole: &Part) -> Result<Item> {
     Ok(Item { span: whole.span(), changes, kind })
 }
 
-fn step(part: &Part) -> Result<Step> {
+fn step(part: &Part) -> Result<ActionStep> {
     let mut parts = part.parts();
     let keyword = parts.first().name().word;
     let name = parts.first().name();
@@ -245,7 +245,7 @@ fn step(part: &Part) -> Result<Step> {
         },
         _ => StepKind::Afterwards { when: maybe_formula(&mut parts)?, effects: effects(parts)? },
     };
-    Ok(Step { keyword, name, place, kind })
+    Ok(ActionStep { keyword, name, place, kind })
 }
 
 fn verdict(part: &Part) -> Result<Verdict> {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::Finding;
+use super::DiceWarning;
 use super::forms::Shape;
 use super::prover::{Claim, Prover};
 use super::value_set::ValueSet;
@@ -26,9 +26,9 @@ struct Contest<'a> {
 }
 
 /// `live` is every formula of the rules as they stand.
-pub fn check(prover: &mut Prover, live: &[ExprId]) -> Vec<Finding> {
+pub fn check(prover: &mut Prover, live: &[ExprId]) -> Vec<DiceWarning> {
     let contests = contests(prover);
-    let mut judged: IndexMap<(TableId, [usize; 2]), Option<Finding>> = IndexMap::new();
+    let mut judged: IndexMap<(TableId, [usize; 2]), Option<DiceWarning>> = IndexMap::new();
     for contest in &contests {
         let lookup = prover.form(contest.lookup);
         let [rows, columns] = prover.lines_of(lookup, contest.table);
@@ -103,7 +103,7 @@ impl Contest<'_> {
     }
 
     /// The warning for a cell, if a target can need it and it leaves the dice no say.
-    fn settled_by(&self, prover: &mut Prover, at: [usize; 2]) -> Option<Finding> {
+    fn settled_by(&self, prover: &mut Prover, at: [usize; 2]) -> Option<DiceWarning> {
         let cell = &prover.ruleset.tables[self.table].cells[at[0]][at[1]];
         let number = cell.value.as_number()?;
         let found = self.finds(prover, at);
@@ -131,7 +131,7 @@ impl Contest<'_> {
             .at(&cell.span, "a creature that needs this is never affected")
             .at(&prover.ruleset.exprs[self.comparison].span, format!("{dice}this {verdict} holds"))
             .help("change the number, or write `-` if such a creature is meant to be safe");
-        Some(Finding::new(problem, vec![self.comparison]))
+        Some(DiceWarning::new(problem, vec![self.comparison]))
     }
 
     /// Whether no rule can affect a target for which the look-up comes to this cell.
@@ -151,7 +151,7 @@ impl Contest<'_> {
 }
 
 /// The headings that no look-up by a roll can come to, in tables that are read in no other way.
-fn headings(prover: &mut Prover, live: &[ExprId]) -> Vec<Finding> {
+fn headings(prover: &mut Prover, live: &[ExprId]) -> Vec<DiceWarning> {
     let ruleset = prover.ruleset;
     let mut keys: BTreeMap<(TableId, usize), Vec<ExprId>> = BTreeMap::new();
     for expr in live.iter().map(|&id| &ruleset.exprs[id]) {
@@ -172,7 +172,7 @@ fn headings(prover: &mut Prover, live: &[ExprId]) -> Vec<Finding> {
                     .at(&heading.span, "this is never looked up")
                     .at(&ruleset.exprs[keys[0]].span, "whatever the dice and the stats")
                     .help("check the headings against what the dice can show");
-                findings.push(Finding::new(problem, keys.clone()));
+                findings.push(DiceWarning::new(problem, keys.clone()));
             }
         }
     }

@@ -10,7 +10,7 @@ use super::playout::{self, AnswersGiven};
 use super::sample::Sample;
 use super::space::EncounterSpace;
 use super::unguarded::{self, Unguarded};
-use super::{Finding, conditions, span_key};
+use super::{DiceWarning, conditions, span_key};
 use crate::base::diagnostic::{Diagnostic, Preset, Problems, Reproduction, Severity, Shows};
 use crate::base::source::Span;
 use crate::compile::Ruleset;
@@ -26,7 +26,7 @@ const MIXES: usize = 40;
 const CROWD: usize = 8;
 
 /// The search for a failure at one place.
-struct Search<'s, 'a> {
+struct FailureSearch<'s, 'a> {
     space: &'s mut EncounterSpace<'a>,
     hazard: &'s Unguarded<'a>,
     site: &'a Span,
@@ -38,12 +38,12 @@ struct Failing<'a> {
     answers: AnswersGiven,
 }
 
-pub fn check<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Finding> {
+pub fn check<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<DiceWarning> {
     let hazards = unguarded::find(space, live);
     let mut findings = Vec::new();
     let mut shown = FxHashSet::default();
     // Each hazard gets a quick look before any gets a long one, in case the fuel runs out.
-    let looks: [fn(&mut Search<'_, 'a>) -> Option<Failing<'a>>; 3] = [
+    let looks: [fn(&mut FailureSearch<'_, 'a>) -> Option<Failing<'a>>; 3] = [
         |search| search.fails(search.hazard.start.clone()),
         |search| search.one_at_a_time(),
         |search| search.mixes(),
@@ -54,10 +54,10 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Finding
             if shown.contains(&span_key(site)) || space.fuel.is_empty() {
                 continue;
             }
-            let mut search = Search { space, hazard, site };
+            let mut search = FailureSearch { space, hazard, site };
             if let Some(problem) = look(&mut search).and_then(|failing| search.report(failing)) {
                 shown.insert(span_key(site));
-                let finding = Finding::new(problem, hazard.formulas.clone());
+                let finding = DiceWarning::new(problem, hazard.formulas.clone());
                 findings.push(finding.in_action(hazard.start.action));
             }
         }
@@ -65,7 +65,7 @@ pub fn check<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Finding
     findings
 }
 
-impl<'a> Search<'_, 'a> {
+impl<'a> FailureSearch<'_, 'a> {
     fn fails(&mut self, sample: Sample<'a>) -> Option<Failing<'a>> {
         let answers =
             self.space.try_out(&sample, |it| playout::failure(it, sample.action, self.site))??;

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::space::{Attribute, EncounterSpace};
-use super::{Finding, peeled, span_key};
+use super::{DiceWarning, peeled, span_key};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::number::Number;
@@ -27,7 +27,7 @@ struct Addend {
     sum: Option<ExprId>,
 }
 
-pub fn check(space: &mut EncounterSpace) -> Vec<Finding> {
+pub fn check(space: &mut EncounterSpace) -> Vec<DiceWarning> {
     let ruleset = space.ruleset;
     let mut findings = Vec::new();
     let mut shown = FxHashSet::default();
@@ -52,7 +52,7 @@ pub fn check(space: &mut EncounterSpace) -> Vec<Finding> {
                 .help(format!("most games round down, with `{rounded}`; to round up, use `ceil`"))
                 .guess(span, rounded);
             shown.insert(span_key(span));
-            findings.push(Finding::new(problem, vec![part]));
+            findings.push(DiceWarning::new(problem, vec![part]));
         }
     }
     findings

@@ -1,6 +1,6 @@
 //! A higher level that does worse than a lower one, in the first action, against a lone creature.
 
-use super::Finding;
+use super::DiceWarning;
 use super::sample::Sample;
 use super::space::{Attribute, EncounterSpace};
 use crate::base::code::Code;
@@ -40,7 +40,7 @@ impl Bout<'_> {
 }
 
 /// There is no answer if the level plays no part, or the fuel runs out.
-pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
+pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
     let ruleset = space.ruleset;
     let action = ruleset.actions.first()?;
     let [level, hd] = [ruleset.known.level, ruleset.known.hd].map(|stat| {
@@ -72,7 +72,7 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
     let mut fatal = rising.clone();
     fatal.retain(|&id| ruleset.outcomes[id].lasts == Some(Duration::Final));
 
-    let mut findings: Vec<Finding> = Vec::new();
+    let mut findings: Vec<DiceWarning> = Vec::new();
     for [lower, higher] in steps() {
         let affects_fewer =
             lower.beats(higher, &all) && (rising.is_empty() || lower.beats(higher, &rising));
@@ -103,7 +103,7 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<Finding>> {
         }
         problem.reproduction = Some(space.reproduction(Shows::Odds, &higher.sample).into());
         if findings.iter().all(|earlier| earlier.problem.span() != problem.span()) {
-            findings.push(Finding::new(problem, formulas.clone()));
+            findings.push(DiceWarning::new(problem, formulas.clone()));
         }
         // A table can have a few slips, but a formula that is wrong is wrong everywhere.
         if differing.is_none() || findings.len() == 3 {

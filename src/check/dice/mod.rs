@@ -43,7 +43,7 @@ const WORK_PER_PART: usize = 40;
 const ENOUGH: usize = 200;
 
 /// A warning, and what it rests on.
-struct Finding {
+struct DiceWarning {
     problem: Diagnostic,
     formulas: Vec<ExprId>,
     /// The action whose other lines play a part, and its conditions.
@@ -96,7 +96,7 @@ pub fn check(ruleset: &Ruleset, live: &[ExprId], known: &[Diagnostic]) -> Vec<Di
 }
 
 /// Runs each check with fuel of its own, so that a hard one cannot starve the next.
-fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Finding> {
+fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<DiceWarning> {
     let cells: usize = ruleset.tables.iter().flat_map(|table| &table.cells).map(Vec::len).sum();
     let work = (WORK + WORK_PER_PART * (ruleset.exprs.len() + cells)) as u64;
     let mut prover = Prover::new(ruleset, Fuel::new(work));
@@ -116,7 +116,7 @@ fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Finding> {
     findings
 }
 
-impl Finding {
+impl DiceWarning {
     fn new(problem: Diagnostic, formulas: Vec<ExprId>) -> Self {
         Self { problem, formulas, action: None }
     }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prover::{Claim, Prover};
-use super::{Finding, SpanKey, requirements, span_key};
+use super::{DiceWarning, SpanKey, requirements, span_key};
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::source::Span;
@@ -19,7 +19,7 @@ use crate::syntax::ast::StatementKind;
 struct Survey<'p, 'a> {
     prover: &'p mut Prover<'a>,
     /// By line, why it is out of reach in the action where it is written.
-    dead: IndexMap<SpanKey, Finding>,
+    dead: IndexMap<SpanKey, DiceWarning>,
     /// The lines that some action may reach.
     alive: FxHashSet<SpanKey>,
     /// The outcomes that some rule may give.
@@ -28,7 +28,7 @@ struct Survey<'p, 'a> {
     named: FxHashMap<OutcomeId, Vec<ExprId>>,
 }
 
-pub fn check(prover: &mut Prover) -> Vec<Finding> {
+pub fn check(prover: &mut Prover) -> Vec<DiceWarning> {
     let ruleset = prover.ruleset;
     let mut survey = Survey {
         prover,
@@ -44,7 +44,7 @@ pub fn check(prover: &mut Prover) -> Vec<Finding> {
     survey.dead.retain(|line, finding| {
         finding.problem.code == Code::HiddenRule || !survey.alive.contains(line)
     });
-    let mut findings: Vec<Finding> = survey.dead.into_values().collect();
+    let mut findings: Vec<DiceWarning> = survey.dead.into_values().collect();
     for (id, outcome) in OutcomeId::each(&ruleset.outcomes) {
         // Once the fuel is out, a rule that gives the outcome may have gone unsurveyed.
         if let Some(formulas) = survey.named.remove(&id)
@@ -56,7 +56,7 @@ pub fn check(prover: &mut Prover) -> Vec<Finding> {
                 "loosen the condition that picks it, or look for a rule above that comes first";
             let problem = Diagnostic::warning(Code::UnreachableOutcome, message)
                 .at(&ruleset.exprs[formulas[0]].span, "no stats and no dice lead here");
-            findings.push(Finding::new(problem.help(help), formulas));
+            findings.push(DiceWarning::new(problem.help(help), formulas));
         }
     }
     findings
@@ -117,7 +117,7 @@ impl<'a> Survey<'_, 'a> {
     }
 
     /// Records that a line is out of reach, unless that is plainly meant.
-    fn note(&mut self, line: &Rule, finding: Finding) {
+    fn note(&mut self, line: &Rule, finding: DiceWarning) {
         // With `change cost = 0`, a variant means to do away with its parent's `cost > power`.
         let reads = self.prover.ruleset.exprs[line.when].reads;
         let done_away_with = finding.problem.code == Code::ImpossibleRule
@@ -158,7 +158,7 @@ impl<'a> Survey<'_, 'a> {
     }
 
     /// The simplest reason why the rule at `index` never applies to a creature that is `targeted`.
-    fn explain(&mut self, action: &Action, targeted: &[Claim], index: usize) -> Finding {
+    fn explain(&mut self, action: &Action, targeted: &[Claim], index: usize) -> DiceWarning {
         let rule = &action.rules[index];
         let exprs = &self.prover.ruleset.exprs;
         let span = |at: usize| &exprs[action.rules[at].when].span;
@@ -171,7 +171,7 @@ impl<'a> Survey<'_, 'a> {
             let problem = never_applies(rule, "rule")
                 .at(span(index), "this never holds for a creature that is tried");
             let formulas = [rule.when, action.targets].into_iter().chain(requirements(action));
-            return Finding::new(problem.help(help), formulas.collect()).in_action(action);
+            return DiceWarning::new(problem.help(help), formulas.collect()).in_action(action);
         }
         // Each rule above is left out in turn, and stays out if the proof stands without it.
         let mut above: Vec<usize> = (0..index).collect();
@@ -203,15 +203,15 @@ impl<'a> Survey<'_, 'a> {
             problem = problem.at(span(at), label);
         }
         let formulas = [index].into_iter().chain(above).map(|at| action.rules[at].when);
-        Finding::new(problem.help(help), formulas.collect()).in_action(action)
+        DiceWarning::new(problem.help(help), formulas.collect()).in_action(action)
     }
 
-    fn impossible(&self, line: &Rule, noun: &str) -> Finding {
+    fn impossible(&self, line: &Rule, noun: &str) -> DiceWarning {
         let condition = &self.prover.ruleset.exprs[line.when].span;
         let problem = never_applies(line, noun)
             .at(condition, "no stats and no dice can make this hold")
             .help("check its numbers against what the dice can show, or remove it");
-        Finding::new(problem, vec![line.when])
+        DiceWarning::new(problem, vec![line.when])
     }
 }
 
@@ -220,7 +220,7 @@ fn never_applies(line: &Rule, noun: &str) -> Diagnostic {
 }
 
 /// An action that is always refused, or else never has a target.
-fn barred(action: &Action, refused: bool) -> Finding {
+fn barred(action: &Action, refused: bool) -> DiceWarning {
     let mut formulas: Vec<ExprId> = requirements(action).collect();
     let (what, label) = if refused {
         ("is always refused", "no caster can meet all of its `require` lines")
@@ -230,5 +230,5 @@ fn barred(action: &Action, refused: bool) -> Finding {
     };
     let message = format!("action `{}` {what}", action.name);
     let problem = Diagnostic::warning(Code::ImpossibleRule, message).at(&action.span, label);
-    Finding::new(problem.help("loosen the conditions, or remove the action"), formulas)
+    DiceWarning::new(problem.help("loosen the conditions, or remove the action"), formulas)
 }

@@ -26,7 +26,7 @@ pub struct Unguarded<'a> {
 }
 
 /// A walk through the actions, which knows what must hold to come to each formula.
-struct Walk<'w, 'a> {
+struct GuardedWalk<'w, 'a> {
     space: &'w mut EncounterSpace<'a>,
     /// By formula, the hazards of its own operation, or `None` if no part of it has any either.
     hazards: Vec<Option<Vec<Hazard>>>,
@@ -49,14 +49,15 @@ pub fn find<'a>(space: &mut EncounterSpace<'a>, live: &[ExprId]) -> Vec<Unguarde
         }
     }
     let listed = FxHashSet::default();
-    let mut walk = Walk { space, hazards, action, guards: Vec::new(), listed, found: Vec::new() };
+    let mut walk =
+        GuardedWalk { space, hazards, action, guards: Vec::new(), listed, found: Vec::new() };
     for action in &ruleset.actions {
         walk.action(action);
     }
     walk.found
 }
 
-impl<'a> Walk<'_, 'a> {
+impl<'a> GuardedWalk<'_, 'a> {
     fn action(&mut self, action: &'a Action) {
         self.action = action;
         self.guards.clear();

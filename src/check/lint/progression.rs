@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use crate::base::code::Code;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::number::Number;
-use crate::compile::table::{Cell, Table};
+use crate::compile::table::{Cell, LookupTable};
 
 /// Two neighbouring numbers, in the order printed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -78,7 +78,7 @@ impl TablePattern {
 }
 
 /// Each cell that is a number, with that number and its neighbours.
-fn numbers(table: &Table) -> Vec<(&Cell, Number, Vec<Neighbour>)> {
+fn numbers(table: &LookupTable) -> Vec<(&Cell, Number, Vec<Neighbour>)> {
     let number = |[row, column]: [usize; 2]| table.cells.get(row)?.get(column)?.value.as_number();
     let mut found = Vec::new();
     for (row, cells) in table.cells.iter().enumerate() {
@@ -95,7 +95,7 @@ fn numbers(table: &Table) -> Vec<(&Cell, Number, Vec<Neighbour>)> {
     found
 }
 
-pub fn odd_cells(table: &Table) -> Vec<Diagnostic> {
+pub fn odd_cells(table: &LookupTable) -> Vec<Diagnostic> {
     // A list of names has no order, and so no pattern.
     if table.axes.iter().flat_map(|axis| &axis.keys).all(|key| key.ranges.is_empty()) {
         return Vec::new();

@@ -13,12 +13,12 @@ use crate::base::text::{near, plural};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::table::{Axis, Cell, Table};
+use crate::compile::table::{Axis, Cell, LookupTable};
 use crate::compile::types::Type;
 use crate::syntax::ast::Operator;
 
 /// Whole numbers that fall between two headings. Each is blamed on `main` if it can be.
-pub fn gaps(table: &Table, main: &Arc<Source>) -> Vec<Diagnostic> {
+pub fn gaps(table: &LookupTable, main: &Arc<Source>) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for axis in &table.axes {
         let runs = runs(axis);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::ahead::Lookout;
 use super::record::Record;
 use super::tabletop::{Pause, Tabletop};
-use super::{Attempt, Question, Subject};
+use super::{Attempt, OpenQuestion, Subject};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::fuel::Fuel;
@@ -38,7 +38,7 @@ pub struct Attempting<'a> {
 /// How far an attempt has come.
 #[derive(Clone, Debug)]
 pub enum Stage {
-    Asks(Question),
+    Asks(OpenQuestion),
     Done(Box<Attempt>),
 }
 
@@ -130,7 +130,7 @@ impl<'a> Attempting<'a> {
     }
 
     /// The question to ask on coming to a need, unless the request should have answered that.
-    fn ask(&mut self, mut need: Need) -> Result<Question> {
+    fn ask(&mut self, mut need: Need) -> Result<OpenQuestion> {
         if self.tabletop.given_for(&need).is_none()
             && let (Wanted::Roll(_), Some(lookout)) = (&need.wanted, &mut self.lookout)
         {
@@ -147,11 +147,11 @@ impl<'a> Attempting<'a> {
         Ok(question)
     }
 
-    fn question(&mut self, need: &Need) -> Question {
+    fn question(&mut self, need: &Need) -> OpenQuestion {
         let program = &self.plan.simplifier.program;
         let variable = &program.ruleset.variables[need.variable];
         let owner = self.in_hand().filter(|_| variable.scope != Scope::Once);
-        Question {
+        OpenQuestion {
             name: program.slot_name(need.slot),
             about: owner.map(|undead| self.subject(undead, &need.wanted)),
             purpose: variable.span.comment(),

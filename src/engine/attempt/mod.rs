@@ -7,7 +7,7 @@ mod record;
 mod tabletop;
 
 pub use attempting::{Attempting, Stage};
-pub use question::{Question, Subject};
+pub use question::{OpenQuestion, Subject};
 use rustc_hash::FxHashMap;
 
 use super::answers::Request;

@@ -7,7 +7,7 @@ use crate::engine::search::Wanted;
 
 /// A roll or a choice that an attempt is waiting for.
 #[derive(Clone, Debug)]
-pub struct Question {
+pub struct OpenQuestion {
     /// `check`, or `power for ghoul` if there is one for each kind.
     pub name: String,
     /// The creature whose own it is. There is none if the creatures share it.

@@ -24,7 +24,7 @@ pub struct Analysis {
     /// By kind, with `afterwards` last: the widest formulas that read one roll and nothing else.
     observers: Vec<Vec<(SlotId, NodeId)>>,
     /// By node, the one roll that it reads, if that roll's dice are fixed.
-    sole: Vec<Reads>,
+    sole: Vec<RollsRead>,
 }
 
 #[derive(Clone, Default)]
@@ -42,7 +42,7 @@ struct Facts {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Reads {
+enum RollsRead {
     Nothing,
     Only(SlotId),
     More,
@@ -62,7 +62,7 @@ impl Analysis {
         for (place, &(_, kind)) in plan.order.iter().enumerate() {
             last[kind] = place + 1;
         }
-        let mut walk = Walk { program, seen: vec![0; program.nodes.len()], visit: 0 };
+        let mut walk = NodeWalk { program, seen: vec![0; program.nodes.len()], visit: 0 };
         for (kind, until) in plan.kinds.iter().zip(last).chain([(&plan.afterwards, usize::MAX)]) {
             for slot in walk.slots(kind.terms()) {
                 analysis.slots[slot].read_until = analysis.slots[slot].read_until.max(until);
@@ -80,14 +80,16 @@ impl Analysis {
     fn find_sole_rolls(&mut self, program: &Program) {
         for node in &program.nodes {
             let parts = node.args.iter().filter_map(|arg| Some(self.sole[arg.node()?]));
-            let parts = parts.fold(Reads::Nothing, |a, b| match (a, b) {
-                (Reads::Nothing, only) | (only, Reads::Nothing) => only,
+            let parts = parts.fold(RollsRead::Nothing, |a, b| match (a, b) {
+                (RollsRead::Nothing, only) | (only, RollsRead::Nothing) => only,
                 _ if a == b => a,
-                _ => Reads::More,
+                _ => RollsRead::More,
             });
             self.sole.push(match (node.kind, node.kind.slot()) {
-                (NodeKind::Dice(slot, _), _) if parts == Reads::Nothing => Reads::Only(slot),
-                (_, Some(_)) => Reads::More,
+                (NodeKind::Dice(slot, _), _) if parts == RollsRead::Nothing => {
+                    RollsRead::Only(slot)
+                }
+                (_, Some(_)) => RollsRead::More,
                 _ => parts,
             });
         }
@@ -95,7 +97,7 @@ impl Analysis {
 
     /// Whether the faces of this roll can be grouped by what its observers make of them.
     pub fn is_groupable(&self, dice: NodeId) -> bool {
-        self.sole[dice] != Reads::More
+        self.sole[dice] != RollsRead::More
     }
 
     fn find_limits(&mut self, plan: &Plan) {
@@ -222,13 +224,13 @@ pub fn is_shared(program: &Program, slot: SlotId) -> bool {
 }
 
 /// Visits each node under some terms once.
-struct Walk<'a> {
+struct NodeWalk<'a> {
     program: &'a Program<'a>,
     seen: Vec<usize>,
     visit: usize,
 }
 
-impl Walk<'_> {
+impl NodeWalk<'_> {
     /// Calls `enter` on each node, and goes into its parts if that gives true.
     fn under(&mut self, roots: impl Iterator<Item = Term>, mut enter: impl FnMut(NodeId) -> bool) {
         self.visit += 1;
@@ -254,13 +256,13 @@ impl Walk<'_> {
         slots
     }
 
-    fn observers(&mut self, kind: &FoldedRules, sole: &[Reads]) -> Vec<(SlotId, NodeId)> {
+    fn observers(&mut self, kind: &FoldedRules, sole: &[RollsRead]) -> Vec<(SlotId, NodeId)> {
         let mut observers = Vec::new();
         self.under(kind.terms(), |node| {
-            if let Reads::Only(slot) = sole[node] {
+            if let RollsRead::Only(slot) = sole[node] {
                 observers.push((slot, node));
             }
-            sole[node] == Reads::More
+            sole[node] == RollsRead::More
         });
         observers
     }

@@ -13,7 +13,7 @@ use rustc_hash::FxBuildHasher;
 use super::Figure;
 use super::allowance::{Allowance, Halt};
 use super::histogram::Histogram;
-use super::job::{Chances, Findings, Job, Sequel};
+use super::job::{Findings, OddsJob, Sequel, TargetChances};
 use super::moves::{Explorer, START, StateId};
 use super::weight::Weight;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
@@ -29,14 +29,14 @@ type Bundles<W> = IndexMap<StateId, Bundle<W>, FxBuildHasher>;
 
 /// The pass, as far as it has come.
 pub struct Pass<'a, W: Weight> {
-    job: Arc<Job<'a>>,
+    job: Arc<OddsJob<'a>>,
     pub explorer: Explorer<'a, W>,
     bundles: Bundles<W>,
     denominator: W,
     /// The outcomes met so far, but `unaffected`. While there is one, it needs no histogram.
     counted: Vec<OutcomeId>,
     /// The chances of each target that is done with.
-    targets: Vec<Chances>,
+    targets: Vec<TargetChances>,
     /// For the target in hand, the moves of each bundle that has been looked at.
     moves: Vec<usize>,
     /// The stage of the last target, if nothing could happen to that one.
@@ -47,7 +47,7 @@ pub struct Pass<'a, W: Weight> {
 }
 
 impl<'a, W: Weight> Pass<'a, W> {
-    pub fn new(job: &Arc<Job<'a>>, allowance: Allowance) -> Self {
+    pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
         let start = Bundle { weight: W::ONE, histograms: vec![Histogram::of_nobody(W::ONE)] };
         Self {
             job: Arc::clone(job),
@@ -77,7 +77,7 @@ impl<'a, W: Weight> Pass<'a, W> {
             if self.idle_stage == Some(stage) || self.look_ahead(place)? {
                 self.idle_stage = Some(stage);
                 let outcomes = vec![(UNAFFECTED, always.clone())];
-                self.targets.push(Chances { outcomes, damage: None });
+                self.targets.push(TargetChances { outcomes, damage: None });
             } else {
                 self.idle_stage = None;
                 let chances = self.step()?;
@@ -169,7 +169,7 @@ impl<'a, W: Weight> Pass<'a, W> {
     }
 
     /// Moves every bundle past one target, and gives that target's chances.
-    fn step(&mut self) -> Result<Chances, Halt> {
+    fn step(&mut self) -> Result<TargetChances, Halt> {
         let found = &self.explorer.found;
         let allowance = &mut self.explorer.roller.allowance;
         let moves = self.moves.iter().map(|&at| &found[at]);
@@ -225,7 +225,7 @@ impl<'a, W: Weight> Pass<'a, W> {
             if is_certain { W::ONE.figure(&W::ONE) } else { weight.figure(&self.denominator) }
         };
         let outcomes = outcomes.into_iter().map(|(outcome, weight)| (outcome, chance(weight)));
-        Ok(Chances { outcomes: outcomes.collect(), damage })
+        Ok(TargetChances { outcomes: outcomes.collect(), damage })
     }
 }
 

@@ -11,7 +11,7 @@ use rand::Rng;
 
 use super::Figure;
 use super::allowance::{Allowance, Halt};
-use super::job::{Job, Sequel};
+use super::job::{OddsJob, Sequel};
 use super::moves::{Explorer, START};
 use super::sample::Counts;
 use crate::base::limits;
@@ -62,7 +62,7 @@ struct Hop {
 }
 
 impl Graph {
-    pub(super) fn new(job: &Arc<Job>) -> Result<Self, Halt> {
+    pub(super) fn new(job: &Arc<OddsJob>) -> Result<Self, Halt> {
         let allowance = Allowance::new(limits::ODDS_WORK / 4, limits::ODDS_BYTES / 2);
         let mut explorer = Explorer::<f64>::new(job, allowance);
         let mut nodes = Vec::new();

@@ -23,7 +23,7 @@ use crate::state::{Creature, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 
 /// A plan with its choices settled and its given rolls fixed.
-pub struct Job<'a> {
+pub struct OddsJob<'a> {
     pub plan: Plan<'a>,
     /// By slot, the total that was given for it.
     fixed: BTreeMap<SlotId, (Value, Span)>,
@@ -42,7 +42,7 @@ pub enum Sequel {
 
 /// One target's outcomes with their chances, and its mean damage.
 #[derive(Clone)]
-pub struct Chances {
+pub struct TargetChances {
     pub outcomes: Vec<(OutcomeId, Figure)>,
     pub damage: Option<Figure>,
 }
@@ -50,7 +50,7 @@ pub struct Chances {
 /// What a driver finds, for the targets alone.
 pub struct Findings {
     /// In the order tried.
-    pub targets: Vec<Chances>,
+    pub targets: Vec<TargetChances>,
     pub affected: Vec<Figure>,
     pub counts: BTreeMap<OutcomeId, Vec<Figure>>,
     pub sequels: BTreeMap<Sequel, Figure>,
@@ -59,7 +59,7 @@ pub struct Findings {
     pub always: Figure,
 }
 
-impl<'a> Job<'a> {
+impl<'a> OddsJob<'a> {
     pub fn new(ruleset: &'a Ruleset, fight: &'a FightState, request: &Request) -> Result<Self> {
         let action = ruleset.action(request.action.as_ref())?;
         let caster = fight.caster(request.caster.as_ref())?;
@@ -212,7 +212,7 @@ impl<'a> Job<'a> {
     }
 
     /// Adds the mean Hit Dice affected to `sum`, unless a creature that can be affected has none.
-    fn hit_dice(&self, targets: &[Chances], mut sum: Figure) -> Option<Figure> {
+    fn hit_dice(&self, targets: &[TargetChances], mut sum: Figure) -> Option<Figure> {
         let hd = self.plan.ruleset().known.hd?;
         for (&(index, _), target) in self.plan.order.iter().zip(targets) {
             for (_, chance) in target.outcomes.iter().filter(|(id, _)| *id != UNAFFECTED) {

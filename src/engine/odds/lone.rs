@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::allowance::{Allowance, PER_NODE};
-use super::job::Job;
+use super::job::OddsJob;
 use super::moves::{Explorer, START};
 use crate::base::code::Code;
 use crate::compile::ruleset::{Action, UNAFFECTED};
@@ -29,7 +29,7 @@ pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Optio
         return (Some(chances), fuel - left);
     }
     let allowance = Allowance::new(left * PER_NODE, 1 << 22);
-    let mut explorer = Explorer::<f64>::new(&Arc::new(Job::of(plan)), allowance);
+    let mut explorer = Explorer::<f64>::new(&Arc::new(OddsJob::of(plan)), allowance);
     let found = explorer.moves(0, START).ok().map(|index| {
         for each in &explorer.found[index].list {
             chances[each.outcome] += each.weight;

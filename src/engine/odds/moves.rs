@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Figure;
 use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
-use super::job::{Job, Sequel};
+use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
 use crate::base::id;
@@ -65,7 +65,7 @@ struct Exploration<'a, W: Weight> {
 }
 
 impl<'a, W: Weight> Explorer<'a, W> {
-    pub fn new(job: &Arc<Job<'a>>, allowance: Allowance) -> Self {
+    pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
         let roller = Roller::new(Arc::clone(job), allowance);
         Self {
             stages: roller.analysis.stages(&job.plan),

@@ -6,7 +6,7 @@ use dashu_int::UBig;
 
 use super::allowance::{Allowance, Halt, PER_NODE};
 use super::exact::Pass;
-use super::job::Job;
+use super::job::OddsJob;
 use super::refusal::refusal;
 use super::weight::Weight;
 use super::{Method, Odds};
@@ -65,7 +65,7 @@ impl<'a> Reckoning<'a> {
         precision: Precision,
         fuel: &Fuel,
     ) -> Result<Self> {
-        let job = Arc::new(Job::new(ruleset, fight, request)?);
+        let job = Arc::new(OddsJob::new(ruleset, fight, request)?);
         let mut allowance = Allowance::new(fuel.left().min(limits::ODDS_WORK), limits::ODDS_BYTES);
         let planning = job.plan.simplifier.fuel.used();
         // If this empties the tank, the pass will say so.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::allowance::{Allowance, Halt, PER_NODE};
 use super::analysis::{Analysis, is_shared};
 use super::distribution::Distribution;
-use super::job::Job;
+use super::job::OddsJob;
 use super::weight::{Chance, Weight};
 use crate::base::dice::Dice;
 use crate::base::fuel::Fuel;
@@ -21,7 +21,7 @@ use crate::engine::search::{Driver, Need, Wanted};
 
 /// Rolls every way at once, for the target at one place.
 pub struct Roller<'a, W> {
-    pub job: Arc<Job<'a>>,
+    pub job: Arc<OddsJob<'a>>,
     pub analysis: Analysis,
     pub allowance: Allowance,
     /// The place in hand. The one after the last target is that of the `afterwards` lines.
@@ -74,7 +74,7 @@ impl<W: Weight> Driver for Roller<'_, W> {
 }
 
 impl<'a, W: Weight> Roller<'a, W> {
-    pub fn new(job: Arc<Job<'a>>, allowance: Allowance) -> Self {
+    pub fn new(job: Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
         Self {
             analysis: Analysis::new(&job.plan),
             job,

@@ -9,13 +9,14 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::allowance::Halt;
 use super::graph::Graph;
-use super::job::{Chances, Findings, Job, Sequel};
+use super::job::{Findings, OddsJob, Sequel, TargetChances};
 use super::{Figure, Method, Odds};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::fuel::Fuel;
 use crate::base::limits;
 use crate::base::number::Number;
+use crate::base::text::with_commas;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
@@ -32,7 +33,7 @@ const POINT: i32 = 30;
 
 /// A sample that is ready to be taken. Threads can share it.
 pub struct Sampler<'a> {
-    job: Arc<Job<'a>>,
+    job: Arc<OddsJob<'a>>,
     /// With none, the graph would be too large, and each trial runs the evaluator.
     graph: Option<Graph>,
     trials: u64,
@@ -41,7 +42,7 @@ pub struct Sampler<'a> {
 
 /// The driver of one trial, which rolls from the seed each die that is asked for.
 struct Trial<'t> {
-    job: &'t Job<'t>,
+    job: &'t OddsJob<'t>,
     rng: &'t mut Xoshiro256PlusPlus,
     fuel: Fuel,
     place: usize,
@@ -90,11 +91,11 @@ impl<'a> Sampler<'a> {
     ) -> Result<Self> {
         if !(1..=limits::TRIALS).contains(&trials) {
             let problem = Diagnostic::error(Code::BadFlag, format!("cannot run {trials} trials"));
-            return Err(problem
-                .help("ask for 1 to 10,000,000,000; a million gives chances to within 0.1%")
-                .into());
+            let most = with_commas(limits::TRIALS);
+            let help = format!("ask for 1 to {most}; a million gives chances to within 0.1%");
+            return Err(problem.help(help).into());
         }
-        let job = Arc::new(Job::new(ruleset, fight, request)?);
+        let job = Arc::new(OddsJob::new(ruleset, fight, request)?);
         let graph = match Graph::new(&job) {
             Ok(graph) => Some(graph),
             Err(Halt::TooLarge(_) | Halt::Paused) => None,
@@ -112,7 +113,7 @@ impl<'a> Sampler<'a> {
         let mean = |sum: &u128| Figure::Float(*sum as f64 / 2_f64.powi(POINT) / self.trials as f64);
         let target = |(outcomes, damage): (&Vec<u64>, &u128)| {
             let seen = OutcomeId::each(outcomes).filter(|(_, count)| **count > 0);
-            Chances {
+            TargetChances {
                 outcomes: seen.map(|(outcome, count)| (outcome, share(count))).collect(),
                 damage: (*damage > 0).then(|| mean(damage)),
             }

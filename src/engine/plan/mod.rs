@@ -6,22 +6,21 @@ mod sure;
 use rustc_hash::FxHashSet;
 
 use super::alike::Classes;
+use super::assumption::{Assumed, Assumption};
 use super::evaluator::{Evaluated, Evaluator, Stop};
 use super::fault::{Fault, FaultKind};
 use super::program::{NodeId, NodeKind, Program, Term};
 use super::simplify::{Frame, Simplifier};
 use super::step::{Decision, FoldedRules};
 use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
+use crate::base::diagnostic;
+use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::expr::{Expr, ExprId, ExprKind};
 use crate::compile::ruleset::{Action, VariableId};
-use crate::compile::stats::Stat;
-use crate::compile::stats::StatId;
+use crate::compile::stats::{Stat, StatId};
 use crate::compile::types::Reads;
-use crate::engine::assumption::{Assumed, Assumption};
-use crate::input::ENOUGH_PROBLEMS;
 use crate::state::FightState;
 
 /// An attempt with nothing left to do but roll and choose.

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::evaluator::{Evaluated, Evaluator};
 use super::program::{SlotId, Slots, Term};
 use super::simplify::{Frame, Simplifier};
-use super::step::{Account, Change, Decision};
+use super::step::{Account, Adjustment, Decision};
 use crate::base::fuel::Fuel;
 use crate::base::number::Number;
 use crate::base::text::plural;
@@ -227,7 +227,7 @@ impl<'a> Tracer<'_, 'a> {
                 Account::Slot(slot) => program.slot_name(slot),
                 Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
             };
-            let Change { before, after, .. } = *change;
+            let Adjustment { before, after, .. } = *change;
             let spent = before.as_number().and_then(|before| before.minus(after.as_number()?));
             self.lines.push(match spent.filter(|&spent| spent > Number::ZERO) {
                 Some(spent) => format!("{name}: {before} - {spent} leaves {after}"),

@@ -13,19 +13,19 @@ use super::{Monster, gather, nameless};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::{Source, Span};
-use crate::input::roster::{Field, Token};
+use crate::input::roster::{Datum, RosterField};
 
 /// A value, still as text in its file, so that its place is known.
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct RawJson<'a> {
     file: &'a Span,
     text: &'a str,
 }
 
 /// Gathers an object's keys and values without reading either.
-struct Members;
+struct MemberGatherer;
 
-impl<'a> Visitor<'a> for Members {
+impl<'a> Visitor<'a> for MemberGatherer {
     type Value = Vec<(&'a RawValue, &'a RawValue)>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -37,7 +37,7 @@ impl<'a> Visitor<'a> for Members {
     }
 }
 
-impl<'a> Node<'a> {
+impl<'a> RawJson<'a> {
     fn child(self, value: &'a RawValue) -> Self {
         Self { text: value.get(), ..self }
     }
@@ -54,51 +54,51 @@ impl<'a> Node<'a> {
 
     /// An object's keys and values. Anything else has none.
     fn members(self) -> Object<'a> {
-        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(Members);
+        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(MemberGatherer);
         let members = members.unwrap_or_default().into_iter();
         Object(members.map(|(key, value)| (self.child(key), self.child(value))).collect())
     }
 
     /// A text, a number, or true or false.
-    fn token(self) -> Option<Token> {
+    fn token(self) -> Option<Datum> {
         match self.text.bytes().next()? {
-            b'"' => Some(Token::new(self.span(), &serde_json::from_str::<String>(self.text).ok()?)),
+            b'"' => Some(Datum::new(self.span(), &serde_json::from_str::<String>(self.text).ok()?)),
             b'[' | b'{' | b'n' => None,
             _ => Some(self.span().into()),
         }
     }
 }
 
-struct Object<'a>(Vec<(Node<'a>, Node<'a>)>);
+struct Object<'a>(Vec<(RawJson<'a>, RawJson<'a>)>);
 
 impl<'a> Object<'a> {
-    fn get(&self, key: &str) -> Option<Node<'a>> {
-        let is_it = |found: &Node| found.text.trim_matches('"').eq_ignore_ascii_case(key);
+    fn get(&self, key: &str) -> Option<RawJson<'a>> {
+        let is_it = |found: &RawJson| found.text.trim_matches('"').eq_ignore_ascii_case(key);
         self.0.iter().find(|member| is_it(&member.0)).map(|member| member.1)
     }
 
-    fn token(&self, key: &str) -> Option<Token> {
+    fn token(&self, key: &str) -> Option<Datum> {
         self.get(key)?.token()
     }
 
-    fn items(&self, key: &str) -> impl Iterator<Item = Node<'a>> {
-        self.get(key).into_iter().flat_map(Node::items)
+    fn items(&self, key: &str) -> impl Iterator<Item = RawJson<'a>> {
+        self.get(key).into_iter().flat_map(RawJson::items)
     }
 }
 
 pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     let file = Span::whole(source);
     let top: &RawValue = serde_json::from_str(file.text()).map_err(|e| unreadable(&file, &e))?;
-    let top = Node { file: &file, text: top.get() };
+    let top = RawJson { file: &file, text: top.get() };
     // A list, one monster, or an object around a list.
     let object = top.members();
     let list = object.0.iter().map(|member| member.1).find(|value| value.text.starts_with('['));
-    let listed: Vec<Node> = match list {
+    let listed: Vec<RawJson> = match list {
         _ if top.text.starts_with('[') => top.items().collect(),
         Some(list) if object.get("name").is_none() => list.items().collect(),
         _ => vec![top],
     };
-    let is_other = |kind: Node| {
+    let is_other = |kind: RawJson| {
         kind.text.starts_with(['"', '{']) && !kind.text.to_lowercase().contains("undead")
     };
     let objects = listed.into_iter().map(|node| (node, node.members()));
@@ -109,18 +109,18 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 }
 
 fn monster(object: &Object) -> Option<Monster> {
-    let name = object.token("name").filter(Token::is_filled)?;
+    let name = object.token("name").filter(Datum::is_filled)?;
     let plain = object
         .0
         .iter()
-        .filter_map(|&(key, value)| Some(Field { value: value.token()?, key: key.token()? }));
+        .filter_map(|&(key, value)| Some(RosterField { value: value.token()?, key: key.token()? }));
     let fields = plain
         .filter(|field| field.value.span != name.span)
         .chain(object.items("proficiencies").filter_map(proficiency))
         .chain(object.items("special_abilities").filter_map(special_ability));
     let mut monster = Monster::new(&name, fields.collect());
     let index = object.token("index").filter(|index| index.key() != name.key());
-    let others = object.items("also").filter_map(Node::token).chain(index);
+    let others = object.items("also").filter_map(RawJson::token).chain(index);
     monster.also.extend(others.map(|name| name.text().to_owned()));
     // Of a shapechanger's forms, `X, X Form` is the creature itself.
     if let Some((creature, form)) = name.text().split_once(", ")
@@ -131,26 +131,27 @@ fn monster(object: &Object) -> Option<Monster> {
     Some(monster)
 }
 
-fn proficiency(node: Node) -> Option<Field> {
+fn proficiency(node: RawJson) -> Option<RosterField> {
     let object = node.members();
     let key =
         object.token("name").or_else(|| object.get("proficiency")?.members().token("name"))?;
-    Some(Field { key, value: object.token("value")? })
+    Some(RosterField { key, value: object.token("value")? })
 }
 
-fn special_ability(node: Node) -> Option<Field> {
+fn special_ability(node: RawJson) -> Option<RosterField> {
     let object = node.members();
     let name = object.token("name")?;
     let daily = |usage: &Object| usage.token("type").is_some_and(|kind| kind.text() == "per day");
-    let uses = object.get("usage").map(Node::members).filter(daily).and_then(|u| u.token("times"));
+    let uses =
+        object.get("usage").map(RawJson::members).filter(daily).and_then(|u| u.token("times"));
     // Books print the uses in the name, as in `(3/Day)`.
     let printed = name.text().rsplit_once(" (").and_then(|(title, rest)| {
         Some((title, rest.to_lowercase().strip_suffix("/day)")?.to_owned()))
     });
     let (title, times) = printed.unwrap_or_else(|| (name.text(), "yes".to_owned()));
-    Some(Field {
-        key: Token::new(name.span.clone(), &format!("trait {title}")),
-        value: uses.unwrap_or_else(|| Token::new(name.span.clone(), &times)),
+    Some(RosterField {
+        key: Datum::new(name.span.clone(), &format!("trait {title}")),
+        value: uses.unwrap_or_else(|| Datum::new(name.span.clone(), &times)),
     })
 }
 

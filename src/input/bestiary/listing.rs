@@ -6,23 +6,23 @@ use rustc_hash::FxHashSet;
 
 use super::Bestiary;
 use super::profile::Profiler;
-use crate::base::diagnostic::{self, Diagnostic, Result};
+use crate::base::diagnostic;
+use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Result};
 use crate::base::source::Source;
 use crate::base::value::Value;
 use crate::compile::Ruleset;
 use crate::compile::stats::StatId;
-use crate::input::ENOUGH_PROBLEMS;
 
 /// Every monster, with its stats and its mistakes.
 pub struct Listing {
     /// The stats that the rules read and that some monster has.
     pub columns: Vec<StatId>,
     /// By file, and then by name.
-    pub rows: Vec<Row>,
+    pub rows: Vec<ListedMonster>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
-pub struct Row {
+pub struct ListedMonster {
     pub name: String,
     pub also: Vec<String>,
     pub source: Arc<Source>,
@@ -55,7 +55,7 @@ impl Listing {
             diagnostics.extend(faults.into_iter().filter(is_new).take(room));
             let (name, also) = (monster.name.clone(), monster.also.clone());
             let source = Arc::clone(&monster.entry.span.source);
-            rows.push(Row { name, also, source, stats: profile.stats, spoilt });
+            rows.push(ListedMonster { name, also, source, stats: profile.stats, spoilt });
         }
         rows.sort_by_cached_key(|row| {
             (sources().position(|source| Arc::ptr_eq(source, &row.source)), row.name.to_lowercase())

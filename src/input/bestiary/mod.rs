@@ -12,13 +12,14 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use super::roster::{Entry, Field, Token};
+use super::roster::{Datum, Entry, RosterField};
 use super::{reading, vocabulary};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits;
 use crate::base::shipped::ShippedKind;
 use crate::base::source::{Source, Span};
+use crate::base::text::with_commas;
 use crate::base::text::{normalise, quoted};
 use crate::compile::Ruleset;
 use crate::compile::stats::Owner;
@@ -45,7 +46,7 @@ pub struct Monster {
 }
 
 impl Monster {
-    fn new(name: &Token, mut fields: Vec<Field>) -> Self {
+    fn new(name: &Datum, mut fields: Vec<RosterField>) -> Self {
         let mut also = Vec::new();
         for field in fields.extract_if(.., |field| field.key.text().eq_ignore_ascii_case("also")) {
             let names = field.value.text().split('|').map(str::trim);
@@ -167,7 +168,7 @@ impl Bestiary {
     }
 
     /// The monster that `kind` names, in the singular or the plural.
-    pub fn find(&self, kind: &Token) -> Result<&Monster> {
+    pub fn find(&self, kind: &Datum) -> Result<&Monster> {
         let Some(name) = self.name(kind.text()) else { return Err(self.unknown(kind).into()) };
         let monster = &self.monsters[self.names[&name]];
         if let Some(&rival) = self.rivals.get(&name) {
@@ -187,7 +188,7 @@ impl Bestiary {
         !names::slips(&normalise(kind), &self.names.keys()).is_empty()
     }
 
-    fn unknown(&self, kind: &Token) -> Diagnostic {
+    fn unknown(&self, kind: &Datum) -> Diagnostic {
         let problem =
             Diagnostic::error(Code::UnknownKind, format!("no monster is called `{}`", kind.text()))
                 .at(&kind.span, "not in the bestiary");
@@ -228,7 +229,7 @@ fn read_unseen(ruleset: &Ruleset, path: &Span, source: &Arc<Source>) -> Result<V
     })?;
     let fields = || monsters.iter().flat_map(|monster| &monster.entry.fields);
     let is_stat =
-        |field: &Field| vocabulary::stat(ruleset, Owner::Undead, &field.key.key()).is_some();
+        |field: &RosterField| vocabulary::stat(ruleset, Owner::Undead, &field.key.key()).is_some();
     // Any prose reads as a column of names, so names alone will do only in a file made for data.
     let real = source.path().unwrap_or(Path::new(source.name()));
     let is_data = ["csv", "tsv", "json", "toml"].contains(&extension(real).as_str());
@@ -252,7 +253,8 @@ fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     let mut others = monsters.iter().flat_map(|monster| monster.also.iter().map(move |_| monster));
     match monsters.get(limits::MONSTERS).or_else(|| others.nth(limits::MONSTERS)) {
         Some(monster) => {
-            Err(too_large(&monster.entry.span, "100,000 monsters, and as many other names").into())
+            let things = "monsters, and as many other names";
+            Err(too_large(&monster.entry.span, limits::MONSTERS, things).into())
         }
         None if monsters.is_empty() => {
             let problem = Diagnostic::error(Code::BadBestiary, "this bestiary has no undead in it")
@@ -270,15 +272,16 @@ fn gather(read: impl Iterator<Item = Result<Monster>>) -> Result<Vec<Monster>> {
     let mut within_limit = |monster: Monster| {
         cells += monster.entry.fields.len();
         if cells > limits::CELLS {
-            return Err(too_large(&monster.entry.span, "2,000,000 filled cells").into());
+            return Err(too_large(&monster.entry.span, limits::CELLS, "filled cells").into());
         }
         Ok(monster)
     };
     read.take(limits::MONSTERS + 1).map(|monster| within_limit(monster?)).collect()
 }
 
-fn too_large(span: &Span, most: &str) -> Diagnostic {
-    super::too_large("a bestiary", most, span, "leave out what you do not need")
+fn too_large(span: &Span, most: usize, things: &str) -> Diagnostic {
+    Diagnostic::past_limit("a bestiary", with_commas(most), things, span)
+        .help("leave out what you do not need")
 }
 
 fn nameless(span: &Span) -> Diagnostic {

@@ -11,7 +11,7 @@ use crate::base::text::{as_typed, near, normalise};
 use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::{Domain, Owner, Stat, StatId};
-use crate::input::roster::{Field, Token};
+use crate::input::roster::{Datum, RosterField};
 use crate::input::validate::{assign, printed_hit_dice};
 use crate::input::vocabulary::{self, is_read, spellings};
 
@@ -116,7 +116,7 @@ impl<'a> Profiler<'a> {
 }
 
 /// Whether a cell says that the monster has no such stat.
-fn is_blank(cell: &Token) -> bool {
+fn is_blank(cell: &Datum) -> bool {
     let text = as_typed(cell.text());
     ["", "-", "--", "n/a"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
 }
@@ -143,7 +143,7 @@ fn resembles(heading: &str, name: &str) -> bool {
     added || paired || heading.replace('_', "") == name.replace('_', "")
 }
 
-fn slip(heading: &Token, stat: &Stat) -> Diagnostic {
+fn slip(heading: &Datum, stat: &Stat) -> Diagnostic {
     let meant =
         spellings(stat).find(|key| resembles(&heading.key(), key)).unwrap_or(stat.name.as_str());
     Diagnostic::warning(Code::UnreadColumn, format!("the column `{}` is not read", heading.text()))
@@ -152,7 +152,7 @@ fn slip(heading: &Token, stat: &Stat) -> Diagnostic {
         .guess(&heading.span, meant)
 }
 
-fn disagreement(monster: &Monster, first: &Field, second: &Field) -> Diagnostic {
+fn disagreement(monster: &Monster, first: &RosterField, second: &RosterField) -> Diagnostic {
     let message = format!("`{}` has two values for `{}`", monster.name, first.key.text());
     Diagnostic::error(Code::Duplicate, message)
         .at(&second.value.span, format!("under `{}`", second.key.text()))

@@ -7,7 +7,7 @@ use crate::base::diagnostic::Result;
 use crate::base::source::Source;
 use crate::input::document::{self, TomlItem, TomlReader, each};
 use crate::input::mend::LISTS;
-use crate::input::roster::{Field, Token};
+use crate::input::roster::{Datum, RosterField};
 
 pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     document::read(source, |reader, top| {
@@ -32,7 +32,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 /// Reads a monster or, under a heading such as `[monsters]`, one for each key.
 fn section(
     reader: &mut TomlReader,
-    heading: Option<&Token>,
+    heading: Option<&Datum>,
     item: &TomlItem,
     found: &mut Vec<Monster>,
 ) {
@@ -47,11 +47,11 @@ fn section(
     let (mut name, mut also, mut fields) = (None, Vec::new(), Vec::new());
     for (key, item) in table {
         if key.get_ref().eq_ignore_ascii_case("name") {
-            name = reader.token(item).filter(Token::is_filled);
+            name = reader.token(item).filter(Datum::is_filled);
         } else if key.get_ref().eq_ignore_ascii_case("also") && item.get_ref().is_array() {
             also = reader.list(item);
         } else {
-            fields.push(Field { key: reader.key(key), value: reader.anything(item) });
+            fields.push(RosterField { key: reader.key(key), value: reader.anything(item) });
         }
     }
     let Some(known_as) = name.as_ref().or(heading) else {

@@ -9,7 +9,7 @@ use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits;
 use crate::base::source::{Source, Span};
-use crate::input::roster::{Field, Token};
+use crate::input::roster::{Datum, RosterField};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 /// What the column of names can be headed, the surest first. A title can have the last two in it.
@@ -33,7 +33,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The next cell, and whether it ends its row.
-    fn cell(&mut self) -> Result<Option<(Token, bool)>> {
+    fn cell(&mut self) -> Result<Option<(Datum, bool)>> {
         let (text, start, mut length) = (self.source.text(), self.offset, 0);
         let last = loop {
             let (result, read, written) = self
@@ -65,14 +65,14 @@ impl<'a> Rows<'a> {
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))
             .filter(|_| meaning == text);
-        Ok(Some((Token::new(written.clone(), inner.unwrap_or(meaning)), last)))
+        Ok(Some((Datum::new(written.clone(), inner.unwrap_or(meaning)), last)))
     }
 
-    fn row(&mut self) -> Result<Option<Vec<Token>>> {
+    fn row(&mut self) -> Result<Option<Vec<Datum>>> {
         let mut row = Vec::new();
         while let Some((cell, last)) = self.cell()? {
             if row.len() == limits::COLUMNS {
-                return Err(too_large(&cell.span, "16,384 columns").into());
+                return Err(too_large(&cell.span, limits::COLUMNS, "columns").into());
             }
             row.push(cell);
             if last {
@@ -84,7 +84,7 @@ impl<'a> Rows<'a> {
 }
 
 struct Header {
-    cells: Vec<Token>,
+    cells: Vec<Datum>,
     /// The column of names.
     names: usize,
     separator: u8,
@@ -102,7 +102,7 @@ fn header(source: &Arc<Source>) -> Result<Header> {
         for above in 0..TITLE_ROWS {
             let row = rows.row().map_err(|problems| unreadable = Some(problems));
             let Ok(Some(cells)) = row else { break };
-            let short = |cell: &Token| {
+            let short = |cell: &Datum| {
                 if cell.text().len() < 30 { cell.key() } else { String::new() }
             };
             let headings: Vec<String> = cells.iter().map(short).collect();
@@ -142,7 +142,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 }
 
 /// The monster in a row. A rule, a subheading, a note or the header again has none.
-fn monster(header: &Header, row: Vec<Token>) -> Option<Monster> {
+fn monster(header: &Header, row: Vec<Datum>) -> Option<Monster> {
     let name = row.get(header.names)?.clone();
     let named = name.text().contains(char::is_alphanumeric)
         && name.text() != header.cells[header.names].text();
@@ -161,6 +161,6 @@ fn monster(header: &Header, row: Vec<Token>) -> Option<Monster> {
     let cells = header.cells.iter().zip(row).enumerate();
     let fields = cells
         .filter(|(at, (key, value))| *at != header.names && key.is_filled() && value.is_filled())
-        .map(|(_, (key, value))| Field { key: key.clone(), value });
+        .map(|(_, (key, value))| RosterField { key: key.clone(), value });
     Some(Monster { flaw: spare.map(Box::new), ..Monster::new(&name, fields.collect()) })
 }

@@ -159,8 +159,7 @@ impl EventReader<'_> {
         let found = self.ruleset.outcome(Word::new(name.text()));
         found.filter(|&id| outcomes[id].lasts.is_some()).ok_or_else(|| {
             let lasting = outcomes.iter().filter(|outcome| outcome.lasts.is_some());
-            let message = format!("there is no lasting outcome `{}`", name.text());
-            Diagnostic::error(Code::UnknownOutcome, message)
+            Diagnostic::no_such(Code::UnknownOutcome, "lasting outcome", name.text())
                 .at(name, "not in these rules")
                 .suggest(name, lasting.map(|outcome| outcome.name))
                 .into()

@@ -52,7 +52,7 @@ pub const COMMANDS: [Usage; 11] = [
 const BUILT_IN_EVENTS: [&str; 6] = ["attack", "damage", "move", "move closer", "round", "day"];
 
 /// One line of a fight.
-pub enum Command {
+pub enum FightCommand {
     Act(Act),
     /// The name of a roll or a choice, and its values for the next action.
     Give(DefinitionKind, Span),
@@ -116,17 +116,19 @@ impl Verbs {
     }
 
     /// Reads a line that begins with one of these.
-    pub fn read(&self, ruleset: &Ruleset, state: &FightState, line: &Span) -> Result<Command> {
+    pub fn read(&self, ruleset: &Ruleset, state: &FightState, line: &Span) -> Result<FightCommand> {
         let words = self.words(line);
         let Some((first, rest)) = words.split_first() else {
-            return Ok(Command::Act(Act::default()));
+            return Ok(FightCommand::Act(Act::default()));
         };
         let verb = normalise(first.text());
         let reader = EventReader { ruleset, state, line, verb: &verb };
         let events = match verb.as_str() {
             "do" => return self.own(&reader, rest),
-            "roll" => return Ok(Command::Give(DefinitionKind::Roll, reader.all_of(rest)?)),
-            "choose" => return Ok(Command::Give(DefinitionKind::Choice, reader.all_of(rest)?)),
+            "roll" => return Ok(FightCommand::Give(DefinitionKind::Roll, reader.all_of(rest)?)),
+            "choose" => {
+                return Ok(FightCommand::Give(DefinitionKind::Choice, reader.all_of(rest)?));
+            }
             "attack" if rest.is_empty() => Err(reader.misused()),
             "attack" => reader.event(rest),
             "damage" => reader.damage(rest),
@@ -138,19 +140,19 @@ impl Verbs {
             "new" => reader.day(rest),
             _ => return self.own(&reader, &words),
         };
-        events.map(Command::Events)
+        events.map(FightCommand::Events)
     }
 
     /// Reads one of the rule set's own actions or events. An action wins over an event of its name.
-    fn own(&self, reader: &EventReader, words: &[Span]) -> Result<Command> {
+    fn own(&self, reader: &EventReader, words: &[Span]) -> Result<FightCommand> {
         if let Some((first, rest)) = words.split_first() {
             let name = Word::new(first.text());
             if self.events.contains(&name) && !self.actions.contains(&name) {
                 let reader = EventReader { verb: name.as_str(), ..*reader };
-                return reader.event(rest).map(Command::Events);
+                return reader.event(rest).map(FightCommand::Events);
             }
         }
-        Ok(Command::Act(Act::read(words)))
+        Ok(FightCommand::Act(Act::read(words)))
     }
 }
 

@@ -13,7 +13,7 @@ use crate::base::value::Value;
 use crate::compile::stats::{Owner, Stat};
 use crate::input::bestiary::Bestiary;
 use crate::input::reading::{self, is_any, is_quoted, is_unit, numeral, unquoted};
-use crate::input::roster::{Entry, Field, Token};
+use crate::input::roster::{Datum, Entry, RosterField};
 use crate::input::vocabulary::{self, options};
 
 const OTHER_UNITS: [&str; 7] = ["m", "metres", "meters", "yd", "yards", "squares", "hexes"];
@@ -30,7 +30,7 @@ impl PhraseReader<'_> {
             self.named_stat(name, words, entry)
         } else if let Some(Mention { stat, length }) = self.denied(words) {
             let said = &words[..length];
-            give(entry, stat.name.as_str(), said, Token::new(joined(said), "no"));
+            give(entry, stat.name.as_str(), said, Datum::new(joined(said), "no"));
             Ok(length)
         } else if let Some((found, value)) = self.value_first(words).zip(numeral(first)) {
             give(entry, found.stat.name.as_str(), &words[1..found.length], value);
@@ -48,7 +48,7 @@ impl PhraseReader<'_> {
             condition(entry, value_after(words, 1)?, None);
             Ok(2)
         } else if let Some([outcome, key]) = dotted(first) {
-            let memory = Field { key: key.into(), value: value_after(words, 1)? };
+            let memory = RosterField { key: key.into(), value: value_after(words, 1)? };
             condition(entry, outcome.into(), Some(memory));
             Ok(2)
         } else if self.is_lasting(first) {
@@ -68,7 +68,7 @@ impl PhraseReader<'_> {
         let Mention { stat, mut length } = name;
         let (key, after) = words.split_at(length);
         if is_flag(stat) && !begins_with_option(after, stat) {
-            give(entry, stat.name.as_str(), key, Token::new(joined(key), "yes"));
+            give(entry, stat.name.as_str(), key, Datum::new(joined(key), "yes"));
             return Ok(length);
         }
         // As in `at distance 10` and `charisma of 12`.
@@ -153,7 +153,7 @@ impl PhraseReader<'_> {
 }
 
 /// Gives `entry` the condition `name` unless it has it, and adds any `memory` to it.
-fn condition(entry: &mut Entry, name: Token, memory: Option<Field>) {
+fn condition(entry: &mut Entry, name: Datum, memory: Option<RosterField>) {
     let mut recent = entry.conditions.iter_mut().rev().take(limits::OUTCOMES);
     match recent.find(|(known, _)| known.text().eq_ignore_ascii_case(name.text())) {
         Some((_, memories)) => memories.extend(memory),
@@ -162,7 +162,7 @@ fn condition(entry: &mut Entry, name: Token, memory: Option<Field>) {
 }
 
 /// The value that follows a key of `length` words.
-fn value_after(words: &[Span], length: usize) -> Result<Token> {
+fn value_after(words: &[Span], length: usize) -> Result<Datum> {
     if !ends(&words[length..]) {
         return Ok(unquoted(&words[length]).into());
     }

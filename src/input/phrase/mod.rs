@@ -8,7 +8,7 @@ mod mentions;
 
 use super::reading::{is_any, is_comma, words};
 use super::reading::{is_quoted, numeral};
-use super::roster::{Entry, Field, Token};
+use super::roster::{Datum, Entry, RosterField};
 use crate::base::code::Code;
 use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::source::Span;
@@ -85,8 +85,8 @@ fn joined(words: &[Span]) -> Span {
 }
 
 /// Gives `entry` a value for `key`, however that was spelt at `place`.
-fn give(entry: &mut Entry, key: &str, place: &[Span], value: Token) {
-    entry.fields.push(Field { key: Token::new(joined(place), key), value });
+fn give(entry: &mut Entry, key: &str, place: &[Span], value: Datum) {
+    entry.fields.push(RosterField { key: Datum::new(joined(place), key), value });
 }
 
 impl PhraseReader<'_> {

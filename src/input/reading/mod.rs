@@ -4,7 +4,7 @@ mod words;
 
 use toml::de::DeValue;
 
-use super::roster::Token;
+use super::roster::Datum;
 use crate::base::code::Code;
 use crate::base::date;
 use crate::base::diagnostic::{Diagnostic, Result};
@@ -20,7 +20,7 @@ pub use words::*;
 pub const LONGEST_NUMBER: usize = 100;
 
 /// The value of `stat` that `token` gives.
-pub fn value(stat: &Stat, token: &Token) -> Result<Value> {
+pub fn value(stat: &Stat, token: &Datum) -> Result<Value> {
     let text = token.text();
     if stat.optional && matches!(&*as_typed(text).to_lowercase(), "" | "-" | "none") {
         return Ok(Value::None);
@@ -51,7 +51,7 @@ pub fn value(stat: &Stat, token: &Token) -> Result<Value> {
 }
 
 /// `value`, if `stat` can have it.
-pub fn allowed(stat: &Stat, value: Value, token: &Token) -> Result<Value> {
+pub fn allowed(stat: &Stat, value: Value, token: &Datum) -> Result<Value> {
     if stat.allows(value) {
         return Ok(value);
     }
@@ -64,7 +64,7 @@ pub fn allowed(stat: &Stat, value: Value, token: &Token) -> Result<Value> {
 }
 
 /// What an outcome remembers, which can be of several sorts at once.
-pub fn memory(memory: &Memory, token: &Token) -> Result<Value> {
+pub fn memory(memory: &Memory, token: &Datum) -> Result<Value> {
     let (text, ty) = (token.text(), &memory.ty);
     let fits = |value: &Value| match *value {
         Value::Word(word) => ty.has_word(word),
@@ -84,7 +84,7 @@ pub fn memory(memory: &Memory, token: &Token) -> Result<Value> {
 }
 
 /// The whole number of 0 or more that is given for `key`.
-pub fn count(key: &str, token: &Token) -> Result<i64> {
+pub fn count(key: &str, token: &Datum) -> Result<i64> {
     if let Some(count @ 0..) = number(token.text()).and_then(Number::as_whole) {
         return Ok(count);
     }
@@ -182,7 +182,7 @@ fn before_remark(text: &str) -> &str {
 }
 
 /// The Hit Dice, the plus and the stars in `2`, `½`, `4+1`, `1-1`, `2*` or `2d8+6`.
-pub fn hit_dice(stat: &Stat, token: &Token) -> Result<[Value; 3]> {
+pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let found = |dice, plus, stars| {
         Ok([allowed(stat, Value::Number(dice), token)?, Value::whole(plus), Value::whole(stars)])
     };
@@ -215,13 +215,13 @@ pub fn hit_dice(stat: &Stat, token: &Token) -> Result<[Value; 3]> {
     Err(not_a_number(stat, token, "not Hit Dice", help).into())
 }
 
-fn bad_value(key: Word, token: &Token, label: &str) -> Diagnostic {
+fn bad_value(key: Word, token: &Datum, label: &str) -> Diagnostic {
     let message = format!("`{key}` cannot be `{}`", token.text());
     Diagnostic::error(Code::BadValue, message).at(&token.span, label)
 }
 
 /// The problem with a number, naming the cause if a spreadsheet is likely to be it.
-fn not_a_number(stat: &Stat, token: &Token, label: &str, help: &str) -> Diagnostic {
+fn not_a_number(stat: &Stat, token: &Datum, label: &str, help: &str) -> Diagnostic {
     let problem = |label| bad_value(stat.name, token, label);
     let text = as_typed(token.text()).to_lowercase();
     if let Some(numbers) = date::day_and_month(&text) {

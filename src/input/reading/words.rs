@@ -1,7 +1,7 @@
 //! The words of a phrase or a command: quotes, numbers spelt out, and plurals.
 
 use crate::base::source::Span;
-use crate::input::roster::Token;
+use crate::input::roster::Datum;
 
 const DOUBLE_QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
@@ -67,7 +67,7 @@ pub fn is_any(word: &Span, these: &[&str]) -> bool {
 }
 
 /// The number in a word that is meant as one: `3`, `-1`, `4+1`, `3rd` or `three`.
-pub fn numeral(word: &Span) -> Option<Token> {
+pub fn numeral(word: &Span) -> Option<Datum> {
     let text = word.text();
     if text.trim_start_matches(['+', '-', '−', '–', '.']).starts_with(char::is_numeric) {
         let digits = text.trim_end_matches(char::is_alphabetic);
@@ -77,7 +77,7 @@ pub fn numeral(word: &Span) -> Option<Token> {
     let text = if is_any(word, &["dozen"]) { "twelve" } else { text };
     let place = |list: &str| list.split(' ').position(|known| known.eq_ignore_ascii_case(text));
     let number = place(COUNTS).or_else(|| place(ORDINALS))? + 1;
-    Some(Token::new(word.clone(), &number.to_string()))
+    Some(Datum::new(word.clone(), &number.to_string()))
 }
 
 /// The singulars that `name` could have, and then its plurals. Names are in comparable form, and

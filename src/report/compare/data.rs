@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::figures::significant;
 use super::{is_pair, nearest_to, verdict};
 use crate::compare::changes::{changes, rise};
-use crate::compare::{Cell, Comparison, Figures, Gap};
+use crate::compare::{CellResult, Comparison, Figures, Gap};
 use crate::report::sheet;
 
 /// One cell a row, which suits a pivot table. Each outcome's chance has a column.
@@ -45,7 +45,7 @@ pub fn csv(comparison: &Comparison) -> String {
     sheet::csv(rows)
 }
 
-fn cell(level: i64, cell: &Cell) -> Json {
+fn cell(level: i64, cell: &CellResult) -> Json {
     let figures = match cell {
         Ok(figures) => figures,
         Err(Gap { problem }) => {

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::text::{decimal, list, percent};
-use crate::compare::{Cell, Comparison, GapKind, Matchup, Measure};
+use crate::compare::{CellResult, Comparison, GapKind, Matchup, Measure};
 
 /// The line under the title.
 pub fn what_is_measured(matchup: &Matchup) -> String {
@@ -90,7 +90,7 @@ pub fn place(matchup: &Matchup, foe: usize, level: usize) -> String {
 }
 
 /// A cell's value [`exactly`], or its gap.
-pub fn in_full(measure: Measure, cell: &Cell) -> String {
+pub fn in_full(measure: Measure, cell: &CellResult) -> String {
     match cell {
         Ok(figures) => exactly(measure, figures.value),
         Err(gap) => gap.kind().words().to_owned(),
@@ -98,7 +98,7 @@ pub fn in_full(measure: Measure, cell: &Cell) -> String {
 }
 
 /// All that a cell holds, on several lines.
-pub fn detail(measure: Measure, cell: &Cell) -> String {
+pub fn detail(measure: Measure, cell: &CellResult) -> String {
     let figures = match cell {
         Ok(figures) => figures,
         Err(gap) => return format!("{}: {}", gap.kind().words(), gap.problem.message),

@@ -3,7 +3,7 @@
 use super::figures::{self, brief, in_full, with_unit};
 use crate::base::text::percent;
 use crate::compare::changes::{changes, rise};
-use crate::compare::{Cell, Comparison, Figures, Gap, Matchup, Measure};
+use crate::compare::{CellResult, Comparison, Figures, Gap, Matchup, Measure};
 use crate::report::Detail;
 use crate::report::document::{
     Block, Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch,
@@ -11,13 +11,13 @@ use crate::report::document::{
 
 /// One of the three ways in which cells differ.
 #[derive(Clone, Copy, PartialEq)]
-enum Axis {
+enum Dimension {
     Contender,
     Foe,
     Level,
 }
 
-impl Axis {
+impl Dimension {
     fn size(self, matchup: &Matchup) -> usize {
         match self {
             Self::Contender => matchup.contenders.len(),
@@ -81,8 +81,8 @@ impl Axis {
 
 /// What there is a grid for each of, what goes down it, and what goes across. That is a grid for
 /// each contender, unless the contenders read better side by side within a grid.
-fn arrangement(matchup: &Matchup) -> [Axis; 3] {
-    use Axis::{Contender, Foe, Level};
+fn arrangement(matchup: &Matchup) -> [Dimension; 3] {
+    use Dimension::{Contender, Foe, Level};
     let is_sweep = matchup.varied.is_some();
     match [Contender, Foe, Level].map(|axis| axis.size(matchup)) {
         [1, ..] => [Contender, Foe, Level],
@@ -134,7 +134,7 @@ fn of_cells(
         Grid {
             title: if is_alone { String::new() } else { each.title(matchup, grid) },
             subject: subject.clone(),
-            across: if across == Axis::Level { "Level" } else { "" }.to_owned(),
+            across: if across == Dimension::Level { "Level" } else { "" }.to_owned(),
             columns: columns().map(|column| across.column(matchup, column)).collect(),
             rows: (0..down.size(matchup)).map(row).collect(),
             case: each.case(matchup, grid),
@@ -190,14 +190,15 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
     let is_kept = |level: &i64| detail != Detail::Text || is_changed(level);
     let first = matchup.levels.iter().position(is_kept).unwrap_or(0);
     let last = matchup.levels.iter().rposition(is_kept).unwrap_or(0);
-    let row = |foe| Axis::Foe.row(matchup, foe, (first..=last).map(|at| square(foe, at)).collect());
+    let row =
+        |foe| Dimension::Foe.row(matchup, foe, (first..=last).map(|at| square(foe, at)).collect());
     let grid = Grid {
         title: format!("The change{}", if measure.is_chance() { ", in points" } else { "" }),
-        subject: GridSubject::Difference { before: Axis::Contender.case(matchup, 0).into() },
+        subject: GridSubject::Difference { before: Dimension::Contender.case(matchup, 0).into() },
         across: "Level".to_owned(),
-        columns: (first..=last).map(|at| Axis::Level.column(matchup, at)).collect(),
+        columns: (first..=last).map(|at| Dimension::Level.column(matchup, at)).collect(),
         rows: changes.chunk_by(|a, b| a.row == b.row).map(|own| row(own[0].row)).collect(),
-        case: Axis::Contender.case(matchup, 1),
+        case: Dimension::Contender.case(matchup, 1),
     };
     let key = [(-0.6, "− harder"), (0.0, "the same"), (0.6, "+ easier")]
         .map(|(value, meaning)| KeyEntry::of_fill(Fill::Change { value }, meaning));
@@ -205,7 +206,7 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
     vec![heading, Block::Grids { grids: vec![grid], key: key.into() }]
 }
 
-fn changed(measure: Measure, before: &Cell, after: &Cell, largest: f64) -> Square {
+fn changed(measure: Measure, before: &CellResult, after: &CellResult, largest: f64) -> Square {
     let rise = match (before, after) {
         (Ok(before), Ok(after)) => rise(before.value, after.value),
         (Err(_), Ok(_)) => return square("new", "only after", Fill::Gap),

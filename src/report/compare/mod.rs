@@ -13,7 +13,7 @@ use crate::base::text::plural;
 use crate::compare::{Comparison, Figures, Gap};
 
 use super::Detail;
-use verdict::Verdict;
+use verdict::Conclusion;
 
 /// With a `target`, it leads with the contender whose mean is nearest to that.
 pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) -> Document {
@@ -30,7 +30,7 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
     };
     let mut blocks: Vec<Block> = nearest(comparison, target).map(Block::Lead).into_iter().collect();
     if is_pair(comparison) {
-        let Verdict { lead, mut points, advice } = verdict::verdict(comparison);
+        let Conclusion { lead, mut points, advice } = verdict::verdict(comparison);
         points.extend(advice);
         blocks.extend([Block::Lead(lead), Block::List(points)]);
         blocks.extend(grids::difference(comparison, detail));

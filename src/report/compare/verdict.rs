@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::figures::{size, with_unit};
 use crate::base::text::{capitalised, list, plural};
-use crate::compare::changes::{Change, Shift, changes};
+use crate::compare::changes::{CellChange, Shift, changes};
 use crate::compare::{Comparison, Figures, Matchup, Measure};
 use crate::report::document::Point;
 use crate::report::names::ranges;
@@ -13,7 +13,7 @@ use crate::report::names::ranges;
 const PLACES: usize = 10;
 
 /// What a change of rules comes to.
-pub struct Verdict {
+pub struct Conclusion {
     /// The answer in one sentence.
     pub lead: String,
     /// The same in detail. There are none if nothing changed.
@@ -22,7 +22,7 @@ pub struct Verdict {
     pub advice: Option<Point>,
 }
 
-pub fn verdict(comparison: &Comparison) -> Verdict {
+pub fn verdict(comparison: &Comparison) -> Conclusion {
     let matchup = &comparison.matchup;
     let all = changes(comparison, |figures| figures.value);
     let mut counts = Vec::new();
@@ -35,7 +35,7 @@ pub fn verdict(comparison: &Comparison) -> Verdict {
         (Shift::Covered, "newly covered"),
         (Shift::Uncovered, "no longer covered"),
     ] {
-        let some: Vec<Change> = all.iter().filter(|own| own.shift == shift).copied().collect();
+        let some: Vec<CellChange> = all.iter().filter(|own| own.shift == shift).copied().collect();
         if some.is_empty() {
             continue;
         }
@@ -67,11 +67,11 @@ pub fn verdict(comparison: &Comparison) -> Verdict {
         )));
         "Nothing in this grid changed.".to_owned()
     };
-    Verdict { lead, points, advice }
+    Conclusion { lead, points, advice }
 }
 
 /// How large some changes are: `5 to 10 points`.
-fn spread(measure: Measure, changes: &[Change]) -> String {
+fn spread(measure: Measure, changes: &[CellChange]) -> String {
     let sizes = || changes.iter().filter_map(|change| Some(change.rise()?.abs()));
     let least = size(measure, sizes().fold(f64::MAX, f64::min));
     let most = size(measure, sizes().fold(0.0, f64::max));
@@ -87,11 +87,12 @@ fn spread(measure: Measure, changes: &[Change]) -> String {
 }
 
 /// The first of the largest changes, with its figures.
-fn most(matchup: &Matchup, changes: &[Change]) -> String {
-    let size = |change: &Change| change.rise().map_or(0.0, f64::abs);
+fn most(matchup: &Matchup, changes: &[CellChange]) -> String {
+    let size = |change: &CellChange| change.rise().map_or(0.0, f64::abs);
     let largest = changes.iter().map(size).fold(0.0, f64::max);
     let example = changes.iter().find(|change| size(change) > largest * (1.0 - 1e-9));
-    let Some(&Change { row, level, before: Some(before), after: Some(after), .. }) = example else {
+    let Some(&CellChange { row, level, before: Some(before), after: Some(after), .. }) = example
+    else {
         return String::new();
     };
     let [before, after] = [before, after].map(|value| with_unit(matchup.measure, value));
@@ -99,7 +100,7 @@ fn most(matchup: &Matchup, changes: &[Change]) -> String {
 }
 
 /// Where some changes are: `Skeleton and Zombie at level 1; Ghoul at levels 1-3 and 7`.
-fn places(matchup: &Matchup, changes: &[Change]) -> String {
+fn places(matchup: &Matchup, changes: &[CellChange]) -> String {
     let mut groups: IndexMap<Vec<i64>, Vec<&str>> = IndexMap::new();
     for row in changes.chunk_by(|a, b| a.row == b.row) {
         let levels = row.iter().map(|change| change.level).collect();
@@ -121,11 +122,12 @@ fn places(matchup: &Matchup, changes: &[Change]) -> String {
 }
 
 /// A point for each outcome, and for damage, that changes in a way that the measure does not show.
-fn side_effects(comparison: &Comparison, shown: &[Change]) -> Vec<Point> {
+fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
     let mut points = Vec::new();
     let mut add = |label: &str, measure: Measure, figure: &dyn Fn(&Figures) -> f64| {
         let changes = changes(comparison, figure);
-        let as_read = |own: &Change| (own.row, own.level, own.rise().map(|it| size(measure, it)));
+        let as_read =
+            |own: &CellChange| (own.row, own.level, own.rise().map(|it| size(measure, it)));
         if changes.iter().map(as_read).eq(shown.iter().map(as_read)) {
             return;
         }

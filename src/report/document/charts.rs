@@ -60,7 +60,7 @@ pub fn lines(title: &str, scale: &[String; 3], readings: &[Reading]) -> Chart {
 }
 
 /// One bar of a bar chart.
-pub struct Bar {
+pub struct ChartBar {
     pub label: String,
     /// For each series, its length from 0 to 1.
     pub lengths: Vec<f64>,
@@ -71,11 +71,11 @@ pub struct Bar {
 }
 
 /// Bars that run across. If they are `of_chances`, each part says its chance, and the rest is drawn.
-pub fn bars(title: &str, bars: &[Bar], of_chances: bool) -> Chart {
+pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
     let mut chart = Chart::new(title, [350.0, 0.0]);
     chart.paragraph(title, TITLE);
     chart.height += 6.0;
-    let label = |bar: &Bar| shortened(&bar.label, 22);
+    let label = |bar: &ChartBar| shortened(&bar.label, 22);
     let left = bars.iter().map(|bar| LABEL.width(&label(bar))).fold(0.0, f64::max) + 10.0;
     let right = bars.iter().map(|bar| LABEL.width(&bar.figure)).fold(0.0, f64::max) + 10.0;
     let room = chart.width - left - right;

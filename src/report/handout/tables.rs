@@ -20,7 +20,7 @@ pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
 }
 
 /// The cells that one of the `new` files changed stand out.
-fn table(table: &crate::compile::table::Table, new: &[&File]) -> Table {
+fn table(table: &crate::compile::table::LookupTable, new: &[&File]) -> Table {
     let mut printed = table.printed();
     if printed.len() == table.cells.len() {
         printed.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);

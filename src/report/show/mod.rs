@@ -43,7 +43,7 @@ pub enum ShownKind {
 
 /// The whole rule set.
 pub fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
-    let mut listing = Listing::new(ruleset);
+    let mut listing = Printout::new(ruleset);
     listing.push(&format!("ruleset \"{}\"", one_line(ruleset.title()).replace('"', "'")));
     for (layer, file) in ruleset.files.iter().enumerate() {
         if listing.is_listed(layer) {
@@ -58,7 +58,7 @@ pub fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
 pub fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
     let wanted = name.text().trim().to_lowercase();
     let names = || ruleset.merge.namespaces[..Namespace::Card as usize].iter().flatten();
-    let mut listing = Listing::new(ruleset);
+    let mut listing = Printout::new(ruleset);
     for (&word, versions) in names() {
         // A stat may be named without its owner.
         if word == &*wanted || word.as_str().split('.').nth(1) == Some(&wanted) {
@@ -98,7 +98,7 @@ fn beside(statement: &Statement) -> &str {
 }
 
 /// The lines shown so far.
-struct Listing<'a> {
+struct Printout<'a> {
     ruleset: &'a Ruleset,
     files: &'a [File],
     merged: Merged<'a>,
@@ -108,7 +108,7 @@ struct Listing<'a> {
     lines: Vec<ShownLine>,
 }
 
-impl<'a> Listing<'a> {
+impl<'a> Printout<'a> {
     fn new(ruleset: &'a Ruleset) -> Self {
         let files = &ruleset.files;
         let is_action = |statement: &Statement| matches!(statement.kind, StatementKind::Action(_));

@@ -1,7 +1,7 @@
 //! Shows one name's declaration with its changes put in place.
 
 use super::formulas::{originals, spliced};
-use super::{Listing, is_shared};
+use super::{Printout, is_shared};
 use crate::base::text::{list, pipe_rows};
 use crate::base::value::Word;
 use crate::compile::expr::ExprKind;
@@ -14,7 +14,7 @@ use crate::syntax::ast::{self, Body, ItemKind, StatementKind};
 const KEYWORDS: [&str; 7] =
     ["require", "targets", "order", "change", "rule", "otherwise", "afterwards"];
 
-impl Listing<'_> {
+impl Printout<'_> {
     /// Shows `versions`, which are all the statements about `name` that a `use` does not bring in.
     pub(super) fn named(&mut self, name: Word, versions: &[StatementAt]) {
         let first = versions[0].get(self.files);

@@ -12,7 +12,7 @@ use crate::base::value::{Value, Word};
 use crate::compile::Ruleset;
 use crate::compile::stats::Domain;
 use crate::engine::answers::{Request, not_allowed, possible};
-use crate::engine::attempt::{Attempting, Question, Stage, Wanted};
+use crate::engine::attempt::{Attempting, OpenQuestion, Stage, Wanted};
 use crate::input::{Encounter, reading};
 use crate::play::Play;
 
@@ -47,7 +47,7 @@ impl Underway {
 }
 
 /// The value that `typed` gives, if the question allows it.
-pub fn read(question: &Question, typed: &Span) -> Result<Value> {
+pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
     let value = value(question, typed.text());
     let refused = |allowed: &Domain| not_allowed(Word::exact(&question.name), typed, allowed);
     match &question.wanted {
@@ -63,13 +63,13 @@ pub fn read(question: &Question, typed: &Span) -> Result<Value> {
 }
 
 /// Whether `text` is meant as an answer, even a wrong or misspelt one.
-pub fn is_answer(question: &Question, text: &str) -> bool {
+pub fn is_answer(question: &OpenQuestion, text: &str) -> bool {
     let words = words(question).iter().map(Value::to_string);
     value(question, text).is_some() || !near(text, words).is_empty()
 }
 
 /// One of the words on offer, the start of only one of them, or a number.
-fn value(question: &Question, text: &str) -> Option<Value> {
+fn value(question: &OpenQuestion, text: &str) -> Option<Value> {
     let words = words(question);
     let start = text.to_lowercase();
     let begun: Vec<&Value> =
@@ -78,7 +78,7 @@ fn value(question: &Question, text: &str) -> Option<Value> {
     reading::option(text, words).or(only_begun).or(Number::parse(text).map(Value::Number))
 }
 
-fn words(question: &Question) -> &[Value] {
+fn words(question: &OpenQuestion) -> &[Value] {
     match &question.wanted {
         Wanted::Choice { options: Domain::OneOf(words), .. } => words,
         _ => &[],

@@ -19,7 +19,7 @@ use crate::compile::Ruleset;
 use crate::engine::answers::Request;
 use crate::engine::attempt::{self, Stage};
 use crate::input::command::control::{self, CONTROLS, Control};
-use crate::input::command::{Command, Verbs, uncommented};
+use crate::input::command::{FightCommand, Verbs, uncommented};
 use crate::play::Play;
 use crate::report::document::Document;
 use crate::report::fight::{Question, said};
@@ -75,7 +75,7 @@ pub struct Fight {
 struct Waiting {
     command: Span,
     underway: Underway,
-    question: attempt::Question,
+    question: attempt::OpenQuestion,
 }
 
 impl Workspace<'_> {
@@ -255,15 +255,15 @@ impl Fight {
         let ruleset = &self.setting.ruleset;
         let mut next = self.play.clone();
         let document = match self.verbs.read(ruleset, &next.encounter.state, &line)? {
-            Command::Act(act) => {
+            FightCommand::Act(act) => {
                 let underway = Underway::start(ruleset, &next, &next.request(act), self.real_dice)?;
                 return self.go_on(underway, line);
             }
-            Command::Give(kind, values) => {
+            FightCommand::Give(kind, values) => {
                 next.give(ruleset, kind, values)?;
                 said([])
             }
-            Command::Events(events) => {
+            FightCommand::Events(events) => {
                 let aftermaths = next.apply(ruleset, &events)?;
                 report::fight::events(ruleset, &next.encounter.state, &events, &aftermaths)
             }
