@@ -19,6 +19,8 @@
 //! The library reads no files and starts no threads. To let a rule file build on others, give it
 //! a [`Loader`].
 
+#![warn(unnameable_types)]
+
 mod base;
 // Stages. `docs/architecture.md` gives their order, and each uses only those before it.
 mod check;
@@ -33,26 +35,29 @@ mod service;
 mod state;
 mod syntax;
 
-pub use base::code::Code;
-pub use base::code::{Explanation, Snippet};
-pub use base::diagnostic::{
-    Diagnostic, Fix, Label, Preset, Problems, Reproduction, Result, Severity, Shows,
+pub use base::code::Snippet;
+pub use base::diagnostic::Preset;
+pub use base::{
+    Code, Diagnostic, Explanation, Fix, Label, Licence, Number, Problems, Reproduction, Result,
+    Severity, Shows, Source, Span, Value, Word,
 };
-pub use base::licences::Licence;
-pub use base::number::Number;
-pub use base::source::{Source, Span};
-pub use base::value::{Value, Word};
 pub use check::{Checked, check};
 pub use compile::ruleset::Described;
 pub use compile::{Loader, NoFiles, Ruleset};
-pub use engine::answers::Request;
-pub use engine::assumption::Assumption;
-pub use engine::attempt::{Attempt, Resolution};
-pub use engine::odds::{CreatureOdds, Figure, Method, Odds};
+pub use engine::attempt::Resolution;
+pub use engine::{Assumption, Attempt, CreatureOdds, Figure, Method, Odds, Request};
 pub use input::Encounter;
-pub use report::document::*;
+pub use report::document::{
+    Block, Case, Chart, Document, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Point,
+    Reasoning, Square, Swatch, Table, TableCell, TableColumn, TextLine, TextRun, Tone,
+};
 pub use report::fight::{Question, Wants};
 pub use report::reference::Game;
 pub use report::status::{Carried, Standing, StatValue, Status};
 pub use report::{Detail, Format, Report, Terminal, json_document};
-pub use service::*;
+pub use service::{
+    BestiaryResult, CheckRequest, CheckResult, CompareRequest, CompareResult, Edit, Explained,
+    Fight, FightRequest, FightView, Files, Formatted, Games, HandoutRequest, HandoutResult, Job,
+    Licences, OddsRequest, OddsResult, OneThread, Opponents, Reply, Rules, RunRequest, RunResult,
+    Shown, Sides, Slice, Step, Threads, Vocabulary, Workspace,
+};

@@ -1,13 +1,9 @@
 //! A fight under way, and what each command does to it. The prompt and `example` blocks share it.
 
-use crate::base::diagnostic::Result;
-use crate::base::source::Span;
-use crate::base::text::normalise;
+use crate::base::{Result, Span, normalise};
 use crate::compile::Ruleset;
-use crate::engine::answers::{self, Request};
-use crate::engine::attempt::Attempt;
-use crate::input::command::Act;
-use crate::input::{Encounter, reading};
+use crate::engine::{Attempt, Request, answers};
+use crate::input::{Act, Encounter, reading};
 use crate::state::{Aftermath, Event};
 use crate::syntax::ast::DefinitionKind;
 
@@ -35,7 +31,8 @@ impl Play {
         Self { encounter: attempt.after.clone(), seed: self.seed, pending: Request::default() }
     }
 
-    /// Keeps a roll's or a choice's name and `values` for the next action, if some action takes them.
+    /// Keeps a roll's or a choice's name and `values` for the next action, if some action takes
+    /// them.
     pub fn give(&mut self, ruleset: &Ruleset, kind: DefinitionKind, values: Span) -> Result<()> {
         let read = |action| answers::read(ruleset, action, &values, kind).map(drop);
         if !ruleset.actions.iter().any(|action| read(action).is_ok()) {

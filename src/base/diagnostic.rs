@@ -3,9 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::base::code::Code;
-use crate::base::source::{Source, Span};
-use crate::base::text::{near, quoted};
+use super::text::near;
+use super::{Code, Source, Span, quoted};
 
 /// After this many problems, the search for more stops.
 pub const ENOUGH_PROBLEMS: usize = 200;

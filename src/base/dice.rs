@@ -6,12 +6,7 @@ use std::ops::RangeInclusive;
 use rand::Rng;
 use smallvec::SmallVec;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::value::Value;
+use super::{Code, Diagnostic, Number, Span, Value, limits};
 
 /// Which end of a roll counts.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -43,8 +38,9 @@ impl Dice {
 
     /// Each of those totals, from the least.
     pub(crate) fn each_total(self) -> impl ExactSizeIterator<Item = Value> {
-        let most = self.kept * self.sides;
-        (self.kept..most + 1).map(|total| Value::whole(total.into()))
+        // An inclusive range of `u32` would not know its length.
+        let past_most = self.kept * self.sides + 1;
+        (self.kept..past_most).map(|total| Value::whole(total.into()))
     }
 
     /// The total of the kept dice among `faces`.
@@ -97,7 +93,8 @@ impl BadDice {
             Self::Kept(kept) => (format!("cannot keep {kept} dice"), 0, limits::DICE),
         };
         Diagnostic::error(Code::BadDice, message).at(roll, "in this roll").help(format!(
-            "it must be a whole number from {least} to {most}; `floor(...)` and `max({least}, ...)` can keep it so"
+            "it must be a whole number from {least} to {most}; \
+             `floor(...)` and `max({least}, ...)` can keep it so"
         ))
     }
 }

@@ -1,6 +1,6 @@
 //! The names by which people look for a shipped game.
 
-use crate::base::licences::REGISTER;
+use super::licences::REGISTER;
 
 /// What people may type to find the shipped rule set with this short name, in lower case.
 ///

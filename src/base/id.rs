@@ -5,6 +5,7 @@ macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(unnameable_types, reason = "only its impls of `Index` reach outside the crate")]
         pub struct $name(pub usize);
 
         #[allow(dead_code, reason = "few ids need all of these")]

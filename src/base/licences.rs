@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use indexmap::IndexSet;
 use serde::Deserialize;
 
-use crate::base::shipped::SHIPPED;
+use super::SHIPPED;
 
 /// A licence, with the notices that it asks for.
 #[derive(Clone, Debug, serde::Serialize)]

@@ -15,4 +15,20 @@ pub mod source;
 pub mod text;
 pub mod value;
 
+pub use code::{Code, Explanation};
+pub use diagnostic::{
+    Diagnostic, ENOUGH_PROBLEMS, Fix, Label, Problems, Reproduction, Result, Severity, Shows,
+};
+pub use dice::{BadDice, Dice, Keep};
+pub use fuel::Fuel;
+pub use licences::Licence;
+pub use number::Number;
+pub use shipped::{SHIPPED, ShippedKind};
+pub use source::{Source, Span, has_extension};
+pub use text::{
+    align, as_typed, capitalised, decimal, harmless, is_dash, list, normalise, one_line, percent,
+    pipe_rows, plural, quoted, with_commas,
+};
+pub use value::{Value, Word};
+
 pub(crate) use id::id;

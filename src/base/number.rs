@@ -5,7 +5,7 @@ use std::fmt;
 
 use dashu_base::Gcd;
 
-use crate::base::text::as_typed;
+use super::as_typed;
 
 /// A fraction in lowest terms. Arithmetic gives `None` on overflow, and never rounds.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

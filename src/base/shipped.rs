@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use include_dir::{Dir, File, include_dir};
 
-use crate::base::source::{Source, has_extension};
+use super::{Source, has_extension};
 
 static RULESETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/rulesets");
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::base::shipped::SHIPPED;
+use super::SHIPPED;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';
 
@@ -20,7 +20,8 @@ pub struct Source {
     /// Whether it was saved with a byte order mark.
     marked: bool,
     line_starts: OnceLock<Vec<usize>>,
-    /// How many characters come before each block, so that a column in a huge line is quick to find.
+    /// How many characters come before each block, so that a column in a huge line is quick to
+    /// find.
     block_starts: OnceLock<Vec<usize>>,
 }
 

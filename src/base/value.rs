@@ -5,8 +5,7 @@ use std::fmt;
 
 use internment::Intern;
 
-use crate::base::number::Number;
-use crate::base::text::{as_typed, normalise};
+use super::{Number, as_typed, normalise};
 
 /// A name, a word such as `paladin`, or a table's code such as `T`. Cheap to copy and compare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

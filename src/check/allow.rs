@@ -3,9 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Source;
+use crate::base::{Code, Diagnostic, Source};
 use crate::compile::Ruleset;
 use crate::syntax::ast::Allow;
 

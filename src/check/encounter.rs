@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Severity};
-use crate::base::source::Source;
+use crate::base::{Code, Diagnostic, Severity, Source, diagnostic};
 use crate::compile::{Loader, Ruleset};
-use crate::engine::plan::Plan;
+use crate::engine::Plan;
 use crate::input::Encounter;
 
 /// How many casters are tried. Each costs as much as an attempt.

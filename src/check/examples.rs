@@ -3,17 +3,11 @@
 use std::sync::Arc;
 
 use super::expect::Rehearsal;
-use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems, Result, Severity};
-use crate::base::source::Span;
-use crate::base::text::{near, normalise};
-use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
-use crate::engine::answers::Request;
-use crate::input::bestiary::Bestiary;
-use crate::input::command::{FightCommand, Verbs};
-use crate::input::roster::Roster;
-use crate::input::{Encounter, phrase};
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Problems, Result, Severity, Span, diagnostic, normalise};
+use crate::compile::{Owner, Ruleset};
+use crate::engine::Request;
+use crate::input::{Bestiary, Encounter, FightCommand, Roster, Verbs, phrase};
 use crate::play::Play;
 use crate::syntax::ast::Example;
 

@@ -2,23 +2,14 @@
 
 use dashu_ratio::RBig;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::normalise;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::stats::Owner;
-use crate::compile::types::Reads;
-use crate::engine::attempt::Attempt;
-use crate::engine::odds::Figure;
-use crate::engine::simplify::Simplifier;
-use crate::input::command::{Act, who};
+use crate::base::{
+    Code, Diagnostic, Number, Problems, Result, Span, Value, Word, limits, normalise,
+};
+use crate::compile::{ExprId, Owner, Reads, Ruleset};
+use crate::engine::{Attempt, Figure, Simplifier};
+use crate::input::Act;
+use crate::input::command::who;
 use crate::input::reading::{self, is_comma, unquoted};
-
 use crate::play::Play;
 use crate::syntax::ast::Example;
 
@@ -158,7 +149,7 @@ impl Rehearsal<'_> {
         for creature in self
             .last
             .iter()
-            .flat_map(|attempt| attempt.in_order())
+            .flat_map(Attempt::in_order)
             .filter(|creature| !creature.working.is_empty())
         {
             help.push(format!("{}: {}", creature.label, creature.outcome));
@@ -252,7 +243,8 @@ impl Rehearsal<'_> {
 
     /// `[ACTION] affected P0, P1`, `[ACTION] OUTCOME 2: P` or `[ACTION] WHO OUTCOME P, OUTCOME P`.
     fn odds(&self, line: &Span, words: &[Span]) -> Result<()> {
-        const FORMS: &str = "write `expect odds affected 1/4, 3/4`, `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
+        const FORMS: &str = "write `expect odds affected 1/4, 3/4`, \
+            `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
         let ruleset = self.ruleset;
         let encounter = &self.play.encounter;
         let is_action = |word: &Span| {

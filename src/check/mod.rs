@@ -9,11 +9,9 @@ mod lint;
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{self, Diagnostic};
-use crate::base::source::Source;
-use crate::compile::expr::ExprId;
-use crate::compile::{Compilation, Loader, Ruleset, compile};
-use crate::input::bestiary::Bestiary;
+use crate::base::{Diagnostic, Source, diagnostic};
+use crate::compile::{Compilation, ExprId, Loader, Ruleset, compile};
+use crate::input::Bestiary;
 
 /// Everything that checking a rule file found.
 pub struct Checked {

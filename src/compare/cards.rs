@@ -1,14 +1,9 @@
 //! The values that a rule file's `card` statements name, for each foe at each level.
 
 use super::{Gap, Matchup};
-use crate::base::diagnostic::Result;
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::value::Value;
-use crate::compile::expr::ExprId;
-use crate::compile::expr::ExprKind;
-use crate::compile::stats::Owner;
-use crate::engine::simplify::Simplifier;
+use crate::base::{Fuel, Result, Value, limits};
+use crate::compile::{ExprId, ExprKind, Owner};
+use crate::engine::Simplifier;
 
 /// The values of one `card` statement.
 pub struct Card {
@@ -19,7 +14,8 @@ pub struct Card {
     pub reads_caster: bool,
 }
 
-/// The last contender's cards, which share the work of one attempt. A group shows its first creature.
+/// The last contender's cards, which share the work of one attempt.
+/// A group shows its first creature.
 pub fn cards(matchup: &Matchup) -> Result<Vec<Card>> {
     let contender = matchup.contenders.len() - 1;
     let ruleset = &matchup.contenders[contender].ruleset;

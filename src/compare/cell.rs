@@ -2,13 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::source::Span;
-use crate::base::value::Word;
+use crate::base::{Code, Diagnostic, Problems, Result, Span, Word};
 use crate::compile::Ruleset;
-use crate::engine::assumption::Assumption;
-use crate::engine::odds::{Figure, Odds};
+use crate::engine::{Assumption, Figure, Odds};
 use crate::syntax::ast::Duration;
 
 /// One contender against one foe at one level.

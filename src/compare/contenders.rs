@@ -4,9 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Contender, Varied, sweep};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Source, Span};
+use crate::base::{Code, Diagnostic, Result, Source, Span};
 use crate::compile::{Loader, Ruleset};
 
 /// Compiles rule files for a comparison.

@@ -3,15 +3,11 @@
 use std::sync::Arc;
 
 use super::{Contender, Gap, contenders, sweep, within_limit};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{capitalised, normalise};
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
-use crate::input::roster::{Datum, Entry, Roster, RosterField};
-use crate::input::{Encounter, phrase, reading, vocabulary};
+use crate::base::{
+    Code, Diagnostic, Problems, Result, Source, Span, Value, capitalised, normalise,
+};
+use crate::compile::{Owner, Ruleset};
+use crate::input::{Datum, Encounter, Entry, Roster, RosterField, phrase, reading, vocabulary};
 
 /// A creature or a group that the caster faces.
 #[derive(Default)]
@@ -135,7 +131,8 @@ impl<'a> FoeReader<'a> {
         self.add(vec![written], &self.shared_stats.clone())
     }
 
-    /// Adds a creature with the `usual` stats for each of some Hit Dice, and gives its stats in words.
+    /// Adds a creature with the `usual` stats for each of some Hit Dice, and gives its stats in
+    /// words.
     pub fn add_by_hit_dice(&mut self, list: &str, usual: &str) -> Result<String> {
         let list = Span::typed("--hd", list);
         let field = |key, value: &str| RosterField {
@@ -184,7 +181,8 @@ impl<'a> FoeReader<'a> {
         })
     }
 
-    /// The creatures in a phrase, as the first rule set that can read it does. Errors call it `name`.
+    /// The creatures in a phrase, as the first rule set that can read it does.
+    /// Errors call it `name`.
     fn entries(&self, owner: Owner, name: &str, text: &str) -> Result<Vec<Entry>> {
         let text = Span::typed(name, text);
         let read = |ruleset| phrase::entries(ruleset, owner, &text);

@@ -1,7 +1,7 @@
 //! Rule sets side by side: the odds of each, at each caster level, against each of some undead.
 //!
-//! [`Opponents`] say who is tried, and each [`Contender`] reads them with its own stats. That makes a
-//! [`Matchup`]. A [`Workload`] finds the exact odds of its cells, which make it a [`Comparison`].
+//! [`Opponents`] say who is tried, and each [`Contender`] reads them with its own stats. That makes
+//! a [`Matchup`]. A [`Workload`] finds the exact odds of its cells, which make it a [`Comparison`].
 
 pub mod cards;
 mod cell;
@@ -14,22 +14,16 @@ mod workload;
 
 use std::sync::Arc;
 
+use crate::base::{Code, Diagnostic, Result, Severity, Span, Word, diagnostic, limits};
+use crate::compile::Ruleset;
+use crate::engine::{Assumption, Request, answers};
+use crate::syntax::ast::{DefinitionKind, Duration};
 pub use cell::{CellResult, Figures, Gap, GapKind, Measure};
 use foes::Foe;
 use indexmap::IndexSet;
 pub use opponents::Opponents;
 use opponents::{Meetings, SidesAssumed};
 pub use workload::{CellTask, SLICE_WORK, Workload};
-
-use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Result, Severity};
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::value::Word;
-use crate::compile::Ruleset;
-use crate::engine::answers::{self, Request};
-use crate::engine::assumption::Assumption;
-use crate::syntax::ast::{DefinitionKind, Duration};
 
 /// A rule set in a comparison.
 pub struct Contender {
@@ -234,7 +228,8 @@ impl Comparison {
         all.collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    /// Mistakes in the rules that some cell came to, undead that nobody knows, and doubts about data.
+    /// Mistakes in the rules that some cell came to, undead that nobody knows, and doubts about
+    /// data.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let contenders = 0..self.matchup.contenders.len();
         let mut shown: Vec<&Gap> = Vec::new();

@@ -6,13 +6,10 @@ use serde::Deserialize;
 
 use super::foes::{Foe, FoeReader};
 use super::{Contender, GapKind, sweep};
-use crate::base::diagnostic::Result;
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::source::{Source, Span};
+use crate::base::{Fuel, Result, Source, Span, limits};
 use crate::compile::Ruleset;
-use crate::engine::plan::Plan;
-use crate::input::roster::Roster;
+use crate::engine::Plan;
+use crate::input::Roster;
 
 /// Who meets whom in a comparison or on a handout. Each text is as a person would type it.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -1,11 +1,6 @@
 //! Lists and ranges as they are typed: `1-10`, `3, 5, 7`, `original + -2..2`.
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::as_typed;
+use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, as_typed, limits};
 
 /// The pieces between the commas that are outside any brackets or quotes.
 fn pieces(list: &Span) -> Vec<Span> {

@@ -11,11 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use self_cell::self_cell;
 
 use super::{CellResult, Figures, Gap, GapKind, Matchup};
-use crate::base::diagnostic::Problems;
-use crate::base::fuel::Fuel;
-use crate::base::limits;
+use crate::base::{Fuel, Problems, limits};
 use crate::compile::Ruleset;
-use crate::engine::odds::{Precision, Reckoning};
+use crate::engine::{Precision, Reckoning};
 use crate::input::Encounter;
 
 /// The steps of exact odds that one thread takes in a slice.

@@ -5,23 +5,17 @@ use rustc_hash::FxHashMap;
 use super::compiler::{Compiler, View};
 use super::definitions::Target;
 use super::errors::{absent, misplaced};
-use super::expr::{ExprId, ExprKind};
 use super::formula::Bindings;
 use super::merge::Merge;
 use super::merged::latest;
-use super::merged_action::{ActionLine, MergedAction};
+use super::merged_action::MergedAction;
 use super::placement::Placement;
-use super::ruleset::{
-    Action, Effect, EffectKind, Lasting, OutcomeId, Requirement, Rule, UNAFFECTED,
+use super::ruleset::Requirement;
+use super::{
+    Action, ActionLine, DefinitionId, Effect, EffectKind, ExprId, ExprKind, Lasting, OutcomeId,
+    Owner, Rule, StatId, Type, UNAFFECTED,
 };
-use super::stats::Owner;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::value::{Value, Word};
-use crate::compile::ruleset::DefinitionId;
-use crate::compile::stats::StatId;
+use crate::base::{Code, Diagnostic, Span, Value, Word};
 use crate::syntax::ast::{
     self, DefinitionKind, Formula, FormulaKind, ItemKind, Name, Operator, StepKind, Verdict,
 };
@@ -205,7 +199,8 @@ impl<'a> Compiler<'a> {
         expr
     }
 
-    /// An effect of a rule, which concerns the undead, or of `afterwards`, which concerns the caster.
+    /// An effect of a rule, which concerns the undead, or of `afterwards`, which concerns the
+    /// caster.
     fn effect(&mut self, effect: &'a ast::Effect, owner: Owner) -> Option<Effect> {
         let place = if owner == Owner::Undead { Placement::Rule } else { Placement::Afterwards };
         let (kind, amount, accounts) = match (&effect.kind, owner) {

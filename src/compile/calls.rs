@@ -3,16 +3,9 @@
 use super::compiler::Compiler;
 use super::definitions::Target;
 use super::errors::undeclared;
-use super::expr::{ExprId, ExprKind, Fact, Op};
 use super::formula::Bindings;
-use super::merged::History;
-use super::table::TableId;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{plural, quoted};
-use crate::base::value::{Value, Word};
+use super::{ExprId, ExprKind, Fact, History, Op, TableId, Type};
+use crate::base::{Code, Diagnostic, Span, Value, Word, plural, quoted};
 use crate::syntax::ast::{Formula, Group, Name};
 
 /// Each built-in function, a model call, and how many values it takes (0 for two or more).

@@ -7,23 +7,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::definitions::{Compiled, Demand, Target};
 use super::errors::{Effort, built_in, duplicate};
 use super::excuses::Excuses;
-use super::expr::{Expr, ExprId, ExprKind};
 use super::layers::Layers;
 use super::merge::Merge;
-use super::merged::{Merged, Version, latest};
+use super::merged::latest;
 use super::names::is_built_in;
-use super::ruleset::{KnownStats, Ruleset};
-use super::stats;
-use super::stats::Stat;
-use super::table::LookupTable;
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::source::{Source, Span};
-use crate::base::value::{Value, Word};
-use crate::base::{diagnostic, limits};
-use crate::syntax::ast;
-use crate::syntax::ast::DefinitionKind;
+use super::ruleset::KnownStats;
+use super::{
+    Expr, ExprId, ExprKind, LookupTable, Merged, Reads, Ruleset, Stat, Type, Version, stats,
+};
+use crate::base::{Code, Diagnostic, Problems, Source, Span, Value, Word, diagnostic, limits};
+use crate::syntax::ast::{self, DefinitionKind};
 
 /// Builds a [`Ruleset`] from merged statements.
 pub struct Compiler<'a> {

@@ -3,16 +3,10 @@
 use super::calls::TO_ROLL_A_CELL;
 use super::compiler::{Compiler, View};
 use super::errors::misplaced;
-use super::expr::{ExprId, ExprKind};
 use super::formula::Bindings;
-use super::merged::History;
-use super::ruleset::{Definition, OutcomeId};
-use super::stats::StatId;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::value::{Value, Word};
-use crate::compile::ruleset::DefinitionId;
+use super::ruleset::Definition;
+use super::{DefinitionId, ExprId, ExprKind, History, OutcomeId, StatId, Type};
+use crate::base::{Code, Diagnostic, Value, Word};
 use crate::syntax::ast::{Body, DefinitionKind, Name};
 
 /// Something with a formula, which other formulas can name.

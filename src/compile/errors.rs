@@ -3,11 +3,7 @@
 use std::cell::RefCell;
 
 use super::merged::heading;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::fuel::Fuel;
-use crate::base::source::Span;
-use crate::base::value::Word;
+use crate::base::{Code, Diagnostic, Fuel, Span, Word};
 use crate::syntax::ast::Name;
 
 /// How many more names may be compared with mistaken ones, in search of what was meant.

@@ -3,10 +3,8 @@
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::{normalise, words};
-use crate::base::value::Word;
+use crate::base::text::words;
+use crate::base::{Code, Diagnostic, Word, normalise};
 use crate::syntax::ast::File;
 
 /// What the compiler could not read.

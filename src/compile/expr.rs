@@ -2,14 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::ruleset::{DefinitionId, OutcomeId, VariableId};
-use super::stats::{Owner, StatId};
-use super::table::TableId;
-use super::types::{Reads, Type};
-use crate::base::dice::Keep;
-use crate::base::id;
-use crate::base::source::Span;
-use crate::base::value::{Value, Word};
+use super::{DefinitionId, OutcomeId, Owner, Reads, StatId, TableId, Type, VariableId};
+use crate::base::{Keep, Span, Value, Word, id};
 use crate::syntax::ast::{Members, Operator};
 
 id! {

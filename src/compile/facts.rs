@@ -1,14 +1,10 @@
 //! Facts about groups, and the values that they bring in from outside their brackets.
 
 use super::compiler::Compiler;
-use super::expr::{ExprId, ExprKind, Fact};
 use super::formula::Bindings;
 use super::placement::Placement;
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::value::Value;
+use super::{ExprId, ExprKind, Fact, Reads, Type};
+use crate::base::{Code, Diagnostic, Span, Value};
 use crate::syntax::ast::{Field, Formula, Group, Members};
 
 impl<'a> Compiler<'a> {

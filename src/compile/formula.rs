@@ -4,15 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::calls::TO_ROLL_A_CELL;
 use super::compiler::Compiler;
-use super::expr::{ExprId, ExprKind, Op};
 use super::placement::Placement;
-use super::ruleset::VariableId;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::value::{Value, Word};
+use super::{ExprId, ExprKind, Op, Type, VariableId};
+use crate::base::{Code, Diagnostic, Span, Value, Word, limits};
 use crate::syntax::ast::{Formula, FormulaKind, Operator};
 
 /// What the names in one formula mean, beyond the rule set's own.

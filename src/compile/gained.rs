@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use crate::base::source::Source;
+use crate::base::Source;
 use crate::syntax::ast::{File, Statement, StatementKind};
 use crate::syntax::{parse, tokens};
 

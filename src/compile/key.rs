@@ -3,13 +3,7 @@
 use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::as_typed;
-use crate::base::value::{Value, Word};
+use crate::base::{Code, Diagnostic, Number, Result, Span, Value, Word, as_typed, limits};
 
 pub type Range = (Bound<Number>, Bound<Number>);
 

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use super::errors::circle;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::shipped::{SHIPPED, ShippedKind};
-use crate::base::source::{Source, Span, has_extension};
-use crate::base::text::{near, quoted};
+use crate::base::text::near;
+use crate::base::{
+    Code, Diagnostic, Problems, Result, SHIPPED, ShippedKind, Source, Span, has_extension, limits,
+    quoted,
+};
 use crate::syntax::ast::{File, Reference, StatementKind};
 use crate::syntax::parse;
 

@@ -5,9 +5,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::errors::{Effort, absent, changed_twice, duplicate};
 use super::merged_action::{self, MergedAction};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::value::Word;
+use crate::base::{Code, Diagnostic, Problems, Result, Word};
 use crate::syntax::ast::{File, Name, Removal, Statement, StatementKind};
 
 /// The sorts of thing that a file declares. Each has names of its own.

@@ -4,8 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::merge::Merge;
-use crate::base::source::Span;
-use crate::base::value::Word;
+use crate::base::{Span, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind, File, Formula, Name, StatementKind};
 
 /// One statement about a name.

@@ -2,12 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::StatementAt;
 use super::errors::{absent, changed_twice, circle, duplicate, said_twice, undeclared};
-use super::merge::{Histories, StatementAt};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::value::Word;
+use super::merge::Histories;
+use crate::base::{Code, Diagnostic, Problems, Result, Word, limits};
 use crate::syntax::ast::{self, File, Formula, Item, ItemKind, Name, StatementKind, StepKind};
 
 /// An action before its formulas are compiled.

@@ -10,9 +10,9 @@ pub mod expr;
 mod facts;
 mod formula;
 mod gained;
-pub mod key;
+mod key;
 mod layers;
-pub mod merge;
+mod merge;
 pub mod merged;
 pub mod merged_action;
 mod names;
@@ -22,21 +22,29 @@ mod printed;
 pub mod ruleset;
 mod sizes;
 pub mod slips;
-pub mod stats;
+mod stats;
 pub mod table;
-pub mod types;
+mod types;
 mod variables;
 
 use std::sync::Arc;
 
+pub use expr::{Expr, ExprId, ExprKind, Fact, Op};
+pub use key::Key;
 pub use layers::{Loader, NoFiles, open_rule_file};
+pub use merge::{Namespace, StatementAt};
+pub use merged::{History, Merged, Version};
+pub use merged_action::ActionLine;
 pub use placement::CHANGING;
-pub use ruleset::Ruleset;
+pub use ruleset::{
+    Action, DefinitionId, Effect, EffectKind, Lasting, Memory, Outcome, OutcomeId, Rule, Ruleset,
+    Scope, UNAFFECTED, Variable, VariableId,
+};
+pub use stats::{Domain, Owner, Stat, StatId};
+pub use table::{Cell, LookupTable, TableId};
+pub use types::{Reads, Type};
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Problems, Result};
-use crate::base::shipped::ShippedKind;
-use crate::base::source::{Source, Span};
+use crate::base::{Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, diagnostic};
 
 /// A rule set and its errors. With any error, the rule set is fit only for finding names in it.
 pub struct Compilation {

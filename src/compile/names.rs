@@ -1,16 +1,11 @@
 //! Finds what the names and words in a formula mean.
 
 use super::compiler::Compiler;
-use super::expr::{ExprId, ExprKind};
 use super::formula::Bindings;
 use super::merged::latest;
-use super::stats::Owner;
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{near, quoted};
-use crate::base::value::{Value, Word};
+use super::{ExprId, ExprKind, Owner, Reads, Type};
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Span, Value, Word, quoted};
 use crate::syntax::ast::{Field, Formula, FormulaKind, Name};
 
 /// Whether `name` means the same in every rule set.

@@ -5,18 +5,14 @@ use indexmap::IndexMap;
 use super::compiler::Compiler;
 use super::definitions::Target;
 use super::errors::{built_in, said_twice, undeclared};
-use super::expr::{ExprId, ExprKind};
 use super::formula::Bindings;
-use super::merged::{Version, latest};
+use super::merged::latest;
 use super::names::is_built_in;
 use super::placement::Placement;
-use super::ruleset::{Lasting, Memory, Outcome, OutcomeId, UNAFFECTED};
-use super::stats::Owner;
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::value::Word;
+use super::{
+    ExprId, ExprKind, Lasting, Memory, Outcome, OutcomeId, Owner, Reads, Type, UNAFFECTED, Version,
+};
+use crate::base::{Code, Diagnostic, Span, Word};
 use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Name};
 
 /// An outcome's clauses after every change. A change replaces the clauses of the sorts it gives.

@@ -4,13 +4,8 @@
 //! a shared roll, budget or choice has the same value whichever creature first needs it.
 
 use super::compiler::Compiler;
-use super::expr::{ExprId, ExprKind};
-use super::ruleset::{Scope, Variable, VariableId};
-use super::stats::{Owner, StatId};
-use super::types::Reads;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
+use super::{ExprId, ExprKind, Owner, Reads, Scope, StatId, Variable, VariableId};
+use crate::base::{Code, Diagnostic, Span};
 use crate::syntax::ast::Members;
 
 /// Where a formula stands.

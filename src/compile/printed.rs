@@ -1,12 +1,8 @@
 //! Finds the titles, headings and cells in a table's block as it was printed.
 
 use super::key::has_two_numbers;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
 use crate::base::limits::TABLE_KEYS;
-use crate::base::source::Span;
-use crate::base::text::plural;
-use crate::base::value::Value;
+use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, plural};
 use crate::syntax::ast::{Row, Table};
 
 /// One block of printed rows, turned so that a one-way table runs down.
@@ -60,7 +56,8 @@ fn is_titles(line: &[Span]) -> bool {
     let is_number = |text: &str| {
         text.starts_with(char::is_numeric) || Value::of_cell(text).as_number().is_some()
     };
-    !line.iter().map(Span::text).any(is_number) && !line[0].text().starts_with(['<', '>', '≤', '≥'])
+    let is_comparison = || line[0].text().starts_with(['<', '>', '≤', '≥']);
+    !line.iter().map(Span::text).any(is_number) && !is_comparison()
 }
 
 /// Every row must have as many cells.

@@ -4,17 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::expr::{Expr, ExprId, ExprKind};
 use super::merge::Merge;
-use super::merged::Merged;
-use super::stats::{Owner, Stat, StatId};
-use super::table::LookupTable;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::id;
-use crate::base::source::{Source, Span};
-use crate::base::value::{Value, Word};
+use super::{Expr, ExprId, ExprKind, LookupTable, Merged, Owner, Stat, StatId, Type};
+use crate::base::{Code, Diagnostic, Result, Source, Span, Value, Word, id};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 
 id! {

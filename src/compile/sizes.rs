@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::merged::heading;
-use crate::base::diagnostic::{Diagnostic, Result};
 use crate::base::limits::{ACTION_LINES, ACTIONS, OUTCOMES, PARTS, STATS};
-use crate::base::value::Word;
+use crate::base::{Diagnostic, Result, Word};
 use crate::syntax::ast::{Clause, File, StatementKind};
 
 /// Refuses the first statement that goes past a limit.

@@ -5,15 +5,9 @@
 use rustc_hash::FxHashSet;
 
 use super::errors::Effort;
-use super::expr::{Expr, ExprId, ExprKind, Op};
-use super::ruleset::Ruleset;
-use super::table::{Cell, TableId};
-use super::types::Reads;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Severity};
-use crate::base::source::Span;
-use crate::base::text::{as_typed, near, words};
-use crate::base::value::{Value, Word};
+use super::{Cell, Expr, ExprId, ExprKind, Op, Reads, Ruleset, TableId};
+use crate::base::text::{near, words};
+use crate::base::{Code, Diagnostic, Severity, Span, Value, Word, as_typed};
 use crate::syntax::ast::Operator;
 
 pub fn errors(ruleset: &Ruleset) -> Vec<Diagnostic> {

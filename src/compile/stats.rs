@@ -6,18 +6,13 @@ use rustc_hash::FxHashMap;
 
 use super::compiler::Compiler;
 use super::definitions::Target;
-use super::expr::{ExprId, ExprKind, stat_bit};
-use super::merged::{Version, latest};
+use super::expr::stat_bit;
+use super::merged::latest;
 use super::placement::Placement;
-use super::ruleset::{KnownStats, OutcomeId};
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::id;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::{near, quoted};
-use crate::base::value::{Value, Word};
+use super::ruleset::KnownStats;
+use super::{ExprId, ExprKind, OutcomeId, Reads, Type, Version};
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id, quoted};
 use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator};
 
 id! {

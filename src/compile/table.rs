@@ -2,16 +2,10 @@
 
 use std::ops::Bound;
 
-use super::key::Key;
-use super::merged::{Version, latest};
+use super::merged::latest;
 use super::printed::PrintedBlock;
-use super::types::Type;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::id;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::value::{Value, Word};
+use super::{Key, Type, Version};
+use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id};
 use crate::syntax::ast;
 
 id! {

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
-use super::stats::StatId;
-use crate::base::text::quoted;
-use crate::base::value::{Value, Word};
+use super::StatId;
+use crate::base::{Value, Word, quoted};
 
 /// The values that a formula can have. A table's cell can be of several sorts at once.
 #[derive(Clone, Debug, Default)]

@@ -1,18 +1,13 @@
 //! Compiles rolls, budgets and choices, and the dice in a roll.
 
 use super::compiler::Compiler;
-use super::expr::{ExprId, ExprKind, Op};
 use super::formula::Bindings;
-use super::merged::{History, heading};
+use super::merged::heading;
 use super::placement::Placement;
-use super::ruleset::{Scope, Variable, VariableId};
-use super::stats::{self, Owner, StatId};
-use super::types::{Reads, Type};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::dice::{self, Keep};
-use crate::base::source::Span;
-use crate::base::value::Value;
+use super::{
+    ExprId, ExprKind, History, Op, Owner, Reads, Scope, StatId, Type, Variable, VariableId, stats,
+};
+use crate::base::{Code, Diagnostic, Keep, Span, Value, dice};
 use crate::syntax::ast::{self, Body, DefinitionKind, Formula, Operator};
 
 impl<'a> Compiler<'a> {

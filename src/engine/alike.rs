@@ -3,9 +3,8 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, stat_bit};
-use crate::compile::stats::StatId;
+use crate::compile::expr::stat_bit;
+use crate::compile::{ExprId, Ruleset, StatId};
 use crate::state::Creature;
 
 /// Some undead, sorted into classes.

@@ -3,17 +3,12 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::dice::Dice;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::{list, plural};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::ruleset::{Action, VariableId};
-use crate::compile::stats::Domain;
-use crate::engine::attempt::{OpenQuestion, Wanted};
+use super::OpenQuestion;
+use super::attempt::Wanted;
+use crate::base::{
+    Code, Diagnostic, Dice, Number, Problems, Result, Span, Value, Word, list, plural,
+};
+use crate::compile::{Action, Domain, Ruleset, VariableId};
 use crate::input::reading;
 use crate::syntax::ast::DefinitionKind;
 

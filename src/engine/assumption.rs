@@ -4,10 +4,8 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::base::source::Span;
-use crate::base::text::one_line;
-use crate::base::value::Value;
-use crate::compile::stats::Owner;
+use crate::base::{Span, Value, one_line};
+use crate::compile::Owner;
 
 /// A default or a choice that was taken for granted. It displays as `caster.energy = positive`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,18 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::fault::{Fault, FaultKind};
-use super::program::{Member, Node, NodeId, NodeKind, OUTCOME, Program, State, Term};
-use crate::base::dice::{self, Dice, Keep};
-use crate::base::fuel::Fuel;
-use crate::base::number::Number;
-use crate::base::text::normalise;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, Fact, Op};
-use crate::compile::ruleset::VariableId;
-use crate::compile::stats::Domain;
-use crate::compile::table::TableId;
-use crate::compile::types::Type;
+use super::program::{Member, OUTCOME, State};
+use super::{Fault, FaultKind, Node, NodeId, NodeKind, Program, Term};
+use crate::base::{Dice, Fuel, Keep, Number, Value, dice, normalise};
+use crate::compile::{Domain, ExprId, Fact, Op, TableId, Type, VariableId};
 use crate::syntax::ast::Operator;
 
 /// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.

@@ -1,19 +1,9 @@
 //! What can go wrong while rules run, and how to say so.
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::dice::BadDice;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::{list, one_line, quoted};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::ruleset::Outcome;
-use crate::compile::stats::{Domain, Stat};
-use crate::compile::table::LookupTable;
-use crate::compile::table::TableId;
-use crate::compile::types::Reads;
+use crate::base::{BadDice, Code, Diagnostic, Number, Span, Value, Word, list, one_line, quoted};
+use crate::compile::{
+    Domain, ExprId, ExprKind, LookupTable, Outcome, Reads, Ruleset, Stat, TableId,
+};
 use crate::state::{Creature, FightState, Origin};
 
 /// Something that went wrong in a formula.

@@ -4,13 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::base::dice::Keep;
-use crate::base::id;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, Fact, Op};
-use crate::compile::ruleset::{Scope, Variable, VariableId};
-use crate::compile::stats::StatId;
+use crate::base::{Keep, Value, id};
+use crate::compile::{ExprId, Fact, Op, Ruleset, Scope, StatId, Variable, VariableId};
 use crate::syntax::ast::Operator;
 
 id! {

@@ -3,15 +3,9 @@
 //! A driver gives one answer to play or to sample, and many to find odds. For each answer, the
 //! evaluator is run again with that slot filled.
 
-use super::evaluator::{Evaluated, Evaluator, Stop};
-use super::fault::{Fault, FaultKind};
-use super::program::{NodeId, Program, SlotId, Slots};
-use crate::base::dice::Dice;
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::value::Value;
-use crate::compile::ruleset::VariableId;
-use crate::compile::stats::Domain;
+use super::{Evaluated, Evaluator, Fault, FaultKind, NodeId, Program, SlotId, Slots, Stop};
+use crate::base::{Dice, Fuel, Value, limits};
+use crate::compile::{Domain, VariableId};
 
 /// What would answer a question.
 #[derive(Clone, Debug)]

@@ -1,12 +1,9 @@
 //! The formulas that say how a creature stands between attempts: defaults, time and breaking.
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::stats::{Owner, StatId};
-use crate::engine::simplify::{Simplifier, recall};
+use super::Simplifier;
+use super::simplify::recall;
+use crate::base::{Code, Diagnostic, Result, Value, Word};
+use crate::compile::{ExprId, Owner, Ruleset, StatId};
 use crate::state::{Condition, CreatureId, FightState};
 use crate::syntax::ast::Duration;
 

@@ -2,14 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::evaluator::{Evaluated, Evaluator, exact, fault, number, of_nobody};
-use super::fault::FaultKind;
-use super::program::{Member, OUTCOME, Program, SlotId, State, Term};
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind, Fact};
-use crate::compile::ruleset::{Effect, EffectKind, OutcomeId, Rule};
-use crate::compile::stats::StatId;
+use super::evaluator::{exact, fault, number, of_nobody};
+use super::program::{Member, OUTCOME, State};
+use super::{Evaluated, Evaluator, FaultKind, Program, SlotId, Term};
+use crate::base::{Number, Value};
+use crate::compile::{Effect, EffectKind, ExprId, ExprKind, Fact, OutcomeId, Rule, StatId};
 use crate::state::{self, Condition};
 
 /// A creature's rules after folding. Creatures with equal ones are alike to every driver.
@@ -271,7 +268,8 @@ impl Evaluator<'_> {
     fn account(&self, expr: ExprId, term: Term) -> Account {
         match self.program.ruleset.exprs[expr].kind {
             ExprKind::Stat(stat) => Account::Stat(stat),
-            // A budget folds to the node that reads its slot, unless the attempt is already at fault.
+            // A budget folds to the node that reads its slot, unless the attempt is already at
+            // fault.
             _ => Account::Slot(
                 term.node()
                     .and_then(|node| self.program.nodes[node].kind.slot())

@@ -1,12 +1,9 @@
 //! The one place where a fight changes: by an event, by a round or a day, or by a rule's decision.
 
-use crate::base::diagnostic::Result;
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::{Owner, StatId};
-use crate::engine::step::{Account, Decision};
+use super::Decision;
+use super::step::Account;
+use crate::base::{Number, Result, Value, Word};
+use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
 use crate::state::{self, Aftermath, Borne, Condition, CreatureId, Event, FightState};
 use crate::syntax::ast::Duration;
 
@@ -201,8 +198,7 @@ impl<'a> Upheaval<'a> {
         }
         self.end(|_, condition| {
             let waits = ruleset.outcomes[condition.outcome].lasts == Some(Duration::UntilNextTurn);
-            let least = if waits { 0 } else { 1 };
-            condition.rounds_left.is_some_and(|left| left < least)
+            condition.rounds_left.is_some_and(|left| if waits { left < 0 } else { left <= 0 })
         });
         self.fight.progress.rounds_past += 1;
         self.befall_everyone("round")

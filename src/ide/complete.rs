@@ -6,16 +6,15 @@ use serde::Serialize;
 use super::glossary::{self, GlossaryEntry};
 use super::highlight::CONSTANTS;
 use super::{Category, cursor};
-use crate::base::shipped::ShippedKind;
-use crate::base::source::Span;
+use crate::base::{ShippedKind, Span};
 use crate::check::Checked;
-use crate::compile::Ruleset;
 use crate::compile::calls::{FACTS, FUNCTIONS};
 use crate::compile::merged::heading;
-use crate::compile::ruleset::UNAFFECTED;
+use crate::compile::{Ruleset, UNAFFECTED};
 use crate::input::command::COMMANDS;
-use crate::syntax::lines::{BlockKind, IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
-use crate::syntax::tokens::{TokenKind, first_word, is_letter, tokens};
+use crate::syntax::lines::{IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
+use crate::syntax::tokens::{first_word, is_letter, tokens};
+use crate::syntax::{BlockKind, TokenKind};
 
 /// All that fits at a place. The editor narrows it by what has been typed.
 #[derive(Clone, Debug, Serialize)]

@@ -1,10 +1,9 @@
 //! Every name in a rule set with the statements about it, and which one the cursor is on.
 
 use super::Category;
-use crate::base::source::Span;
-use crate::base::value::Word;
-use crate::compile::Ruleset;
-use crate::compile::merged::{Entries, Merged};
+use crate::base::{Span, Word};
+use crate::compile::merged::Entries;
+use crate::compile::{Merged, Ruleset};
 use crate::syntax::ast::{Clause, ItemKind, Statement, StatementKind};
 use crate::syntax::tokens::{first_word, is_letter};
 

@@ -4,12 +4,10 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::base::limits;
-use crate::base::source::{Source, Span};
+use crate::base::{Source, Span, limits};
 use crate::syntax::lines::JOINING;
-use crate::syntax::stream::{self, FileToken, TokenRole};
-use crate::syntax::tokens::{self, TokenKind, is_one_of};
-use crate::syntax::{Rule, parse};
+use crate::syntax::tokens::{self, is_one_of};
+use crate::syntax::{FileToken, Rule, TokenKind, TokenRole, parse, stream};
 
 /// Names that every rule set has, which read as keywords.
 pub const CONSTANTS: [&str; 4] = ["original", "yes", "no", "none"];

@@ -4,14 +4,10 @@ use serde::Serialize;
 
 use super::glossary::{self, NameUse};
 use super::{Category, cursor, file_name};
-use crate::base::dice::Dice;
-use crate::base::source::Span;
-use crate::base::text::one_line;
-use crate::base::value::Word;
+use crate::base::{Dice, Span, Word, one_line};
 use crate::check::Checked;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
 use crate::compile::merged::heading;
+use crate::compile::{ExprId, ExprKind, Ruleset};
 use crate::engine::odds::spread::{Spread, numbers_of_dice};
 
 /// The most lines shown of one statement.
@@ -90,7 +86,8 @@ pub fn hover(checked: &Checked, offset: usize) -> Option<Hover> {
     })
 }
 
-/// For the whole roll if it is known without an encounter, and otherwise for each set of dice in it.
+/// For the whole roll if it is known without an encounter, and otherwise for each set of dice in
+/// it.
 fn range_and_mean(ruleset: &Ruleset, name: Word, roll: ExprId) -> String {
     if let Some(spread) = Spread::of_formula(ruleset, roll) {
         return format!("Gives {}.", in_words(spread));

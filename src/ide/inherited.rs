@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::Category;
 use super::glossary::{self, NameUse};
-use crate::base::source::{Source, Span};
+use crate::base::{Source, Span};
 use crate::check::Checked;
-use crate::compile::Ruleset;
-use crate::compile::merged::{Version, heading};
+use crate::compile::merged::heading;
+use crate::compile::{Ruleset, Version};
 use crate::syntax::ast::{
     Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, StatementKind, StepKind,
 };

@@ -30,8 +30,7 @@ pub use inherited::{Inherited, definitions};
 pub use outline::{Symbol, outline};
 pub use problems::{ShownProblem, problems};
 
-use crate::base::source::{Source, Span};
-use crate::base::text::harmless;
+use crate::base::{Source, Span, harmless};
 use crate::check::Checked;
 use crate::syntax::ast::DefinitionKind;
 pub use crate::syntax::{format, pasted_table};

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Category;
-use crate::base::source::Span;
+use crate::base::Span;
 use crate::check::Checked;
 use crate::syntax::ast::{Definition, Item, ItemKind, Statement, StatementKind};
 

@@ -3,10 +3,7 @@
 use std::iter::successors;
 
 use super::file_name;
-use crate::base::diagnostic::{Diagnostic, Fix, Label};
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::text::harmless;
+use crate::base::{Diagnostic, Fix, Label, Span, harmless, limits};
 use crate::check::Checked;
 use crate::compile::Ruleset;
 

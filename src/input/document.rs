@@ -7,13 +7,9 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::mend;
-use super::mend::Mended;
-use super::roster::Datum;
-use crate::base::code::Code;
-use crate::base::diagnostic;
-use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
-use crate::base::source::{Source, Span};
+use super::Datum;
+use super::mend::{self, Mended};
+use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Source, Span, diagnostic};
 
 pub type TomlItem<'a> = Spanned<DeValue<'a>>;
 

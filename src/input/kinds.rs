@@ -4,16 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bestiary::Bestiary;
 use super::bestiary::profile::{Profile, Profiler};
-use super::reading;
-use super::roster::Datum;
 use super::validate::printed_hit_dice;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::StatId;
+use super::{Bestiary, Datum, reading};
+use crate::base::{Code, Diagnostic, Problems, Value, Word};
+use crate::compile::{Ruleset, StatId};
 
 /// After this many problems, no more warnings are given and no more near names are looked for.
 const PATIENCE: usize = 10;

@@ -9,11 +9,7 @@ use std::sync::Arc;
 use toml::de::DeValue;
 
 use super::reading::{LONGEST_NUMBER, is_quote, quotation};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::source::{Source, Span};
+use crate::base::{Code, Diagnostic, Fuel, Result, Source, Span, limits};
 
 /// The headings that can be repeated, with one pair of brackets or with two.
 pub const LISTS: [&str; 7] =

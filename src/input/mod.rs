@@ -8,19 +8,22 @@ mod kinds;
 mod mend;
 pub mod phrase;
 pub mod reading;
-pub mod roster;
+mod roster;
 pub mod save;
 mod toml_file;
-pub mod validate;
+mod validate;
 pub mod vocabulary;
+
+pub use bestiary::Bestiary;
+pub use bestiary::listing::Listing;
+pub use command::{Act, FightCommand, Verbs};
+pub use roster::{Datum, Entry, Roster, RosterField, SavedRules};
 
 use std::sync::Arc;
 
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Source;
+use crate::base::{Diagnostic, Result, Source};
 use crate::compile::{Loader, Ruleset};
 use crate::state::FightState;
-use roster::Roster;
 
 /// Casters and undead, with their stats checked against one rule set.
 #[derive(Clone, Debug)]

@@ -4,11 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::{Source, Span};
-use crate::base::text::{normalise, one_line};
-use crate::compile::stats::Owner;
+use crate::base::{Diagnostic, Result, Source, Span, limits, normalise, one_line};
+use crate::compile::Owner;
 use crate::state::Progress;
 
 /// All that a file or some phrases say.

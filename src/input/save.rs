@@ -5,17 +5,10 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value as T
 use toml_parser::lexer::TokenKind;
 
 use super::mend::Mended;
-use super::roster::{Datum, Entry, RosterField};
 use super::validate::printed_hit_dice;
-use super::{Encounter, reading, vocabulary};
-use crate::base::diagnostic::Result;
-use crate::base::source::Span;
-use crate::base::text::normalise;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::Owner;
-use crate::compile::stats::StatId;
+use super::{Datum, Encounter, Entry, RosterField, reading, vocabulary};
+use crate::base::{Result, Span, Value, normalise};
+use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
 use crate::state::{Condition, Creature};
 
 /// How a saved file names others. What is not given stays as the file had it.

@@ -2,14 +2,9 @@
 
 use std::sync::Arc;
 
-use super::document::{TomlItem, TomlReader, each};
-use super::roster::{Datum, Entry, Roster, RosterField, SavedRules};
-use super::{document, reading};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::Source;
-use crate::base::text::normalise;
+use super::document::{self, TomlItem, TomlReader, each};
+use super::{Datum, Entry, Roster, RosterField, SavedRules, reading};
+use crate::base::{Code, Diagnostic, Result, Source, limits, normalise};
 use crate::compile::Loader;
 
 impl Roster {

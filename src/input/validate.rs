@@ -5,20 +5,15 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::bestiary::Bestiary;
 use super::kinds::Kinds;
-use super::roster::{Datum, Entry, Roster, RosterField};
-use super::vocabulary::SHARED;
-use super::{Encounter, reading, vocabulary};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
-use crate::base::source::Span;
-use crate::base::text::{near, quoted, with_commas};
-use crate::base::value::{Value, Word};
-use crate::base::{diagnostic, limits};
-use crate::compile::Ruleset;
-use crate::compile::ruleset::Outcome;
-use crate::compile::stats::{Owner, Stat, StatId};
+use super::vocabulary::{self, SHARED};
+use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
+use crate::base::text::near;
+use crate::base::{
+    Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Span, Value, Word, diagnostic, limits,
+    quoted, with_commas,
+};
+use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin};
 use crate::syntax::ast::Duration;
 
@@ -340,7 +335,8 @@ fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Datum) -> Diagnostic {
     match near(&name, known).first() {
         Some(best) => problem.help(format!("did you mean `{best}`?")).guess(&key.span, *best),
         None => problem.help(format!(
-            "to keep it as a note of your own, put `custom = [\"{name}\"]` at the top of the encounter"
+            "to keep it as a note of your own, \
+             put `custom = [\"{name}\"]` at the top of the encounter"
         )),
     }
 }

@@ -2,12 +2,9 @@
 
 use std::sync::LazyLock;
 
-use super::reading;
-use super::roster::Datum;
-use crate::base::source::Source;
-use crate::base::value::{Value, Word};
-use crate::compile::stats::{Domain, Owner, Stat, StatId};
-use crate::compile::{NoFiles, Ruleset};
+use super::{Datum, reading};
+use crate::base::{Source, Value, Word};
+use crate::compile::{Domain, NoFiles, Owner, Ruleset, Stat, StatId};
 
 /// Compiled only when an encounter has a key that its own rule set does not read.
 pub static SHARED: LazyLock<Ruleset> = LazyLock::new(|| {

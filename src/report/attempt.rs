@@ -4,11 +4,10 @@ use indexmap::IndexMap;
 
 use super::document::{Block, Document, Reasoning, TextLine, Tone};
 use super::{Format, Terminal, names};
-use crate::base::text::{list, plural};
-use crate::base::value::Word;
+use crate::base::{Word, list, plural};
 use crate::compile::Ruleset;
-use crate::engine::assumption::Assumption;
-use crate::engine::attempt::{Attempt, HORDE};
+use crate::engine::attempt::HORDE;
+use crate::engine::{Assumption, Attempt};
 
 impl Attempt {
     /// The working as `rebuke run` prints it, without colour.

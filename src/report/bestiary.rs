@@ -5,12 +5,10 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Table, TableColumn};
-use crate::base::text::plural;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::stats::Domain;
-use crate::compile::stats::StatId;
-use crate::input::bestiary::listing::{ListedMonster, Listing};
+use crate::base::{Value, plural};
+use crate::compile::{Domain, Ruleset, StatId};
+use crate::input::Listing;
+use crate::input::bestiary::listing::ListedMonster;
 
 /// A table for each file.
 pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {

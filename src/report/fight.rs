@@ -4,13 +4,12 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::document::{Block, Document, Table, TextLine, Tone};
-use crate::base::text::{harmless, list};
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::stats::Domain;
+use crate::base::{Value, harmless, list};
+use crate::compile::{Domain, Ruleset};
 use crate::engine::attempt::{self, Wanted};
+use crate::input::Verbs;
+use crate::input::command::COMMANDS;
 use crate::input::command::control::{CONTROLS, ESCAPE};
-use crate::input::command::{COMMANDS, Verbs};
 use crate::state::{Aftermath, CreatureId, Event, FightState};
 
 /// A roll or a choice that a fight is waiting for.
@@ -153,7 +152,8 @@ pub fn help(ruleset: &Ruleset, verbs: &Verbs) -> Document {
         let form = if is_taken { format!("{ESCAPE}{}", control.form) } else { control.form.into() };
         rows.push([form, control.meaning.to_owned()]);
     }
-    let who = "WHO is a name such as `Ghoul 2`, a plural such as `ghouls`, `all`, or several with commas.";
+    let who = "WHO is a name such as `Ghoul 2`, a plural such as `ghouls`, \
+        `all`, or several with commas.";
     Document::untitled(vec![
         Block::Table(Table::of_prose(["Command", "What it does"], rows)),
         Block::Paragraph(who.to_owned()),

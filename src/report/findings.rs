@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::document::{Block, Document, TextLine, Tone};
-use crate::base::text::{list, plural};
+use crate::base::{list, plural};
 
 /// What was found in one rule set, or in one encounter under one rule set.
 #[derive(Debug, Default, Serialize)]

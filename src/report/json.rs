@@ -4,15 +4,9 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
 use super::odds::{margin, margin_of_mean};
-use crate::base::diagnostic::Diagnostic;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
-use crate::compile::stats::StatId;
-use crate::engine::attempt::Attempt;
-use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
+use crate::base::{Diagnostic, Number, Span, Value, Word};
+use crate::compile::{Owner, Ruleset, StatId};
+use crate::engine::{Attempt, CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The version of every document's layout.

@@ -18,7 +18,7 @@ pub mod status;
 
 use serde::{Deserialize, Serialize};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::Diagnostic;
 use document::{Document, html, markdown, svg};
 
 /// A result that can be written in any [`Format`]. It serializes as the fields of its JSON.

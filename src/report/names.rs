@@ -1,6 +1,6 @@
 //! What reports call casters and groups of creatures.
 
-use crate::base::text::list;
+use crate::base::list;
 use crate::compile::Ruleset;
 use crate::input::Encounter;
 

@@ -8,12 +8,10 @@ use super::compare::figures::exactly;
 use super::document::charts::{self, ChartBar};
 use super::document::{Block, Document, Fill, KeyEntry, Table, TableCell, TextLine, Tone};
 use super::{Detail, names};
-use crate::base::number::Number;
-use crate::base::text::{decimal, percent, plural};
-use crate::base::value::Word;
+use crate::base::{Number, Word, decimal, percent, plural};
 use crate::compare::Measure;
 use crate::compile::Ruleset;
-use crate::engine::odds::{CreatureOdds, Figure, Method, Odds};
+use crate::engine::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The most rows in each table.

@@ -7,9 +7,8 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
-use crate::base::diagnostic::{Diagnostic, Label, Problems};
-use crate::base::source::Span;
-use crate::base::text::{harmless, is_command, plural};
+use crate::base::text::is_command;
+use crate::base::{Diagnostic, Label, Problems, Span, harmless, plural};
 
 /// The most reports in one run, and places marked in one report.
 const REPORTS: usize = 50;

@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::document::{Block, Document, Table, TextLine, Tone};
-use crate::base::code::{Explanation, Snippet};
+use crate::base::code::Snippet;
 use crate::base::game_names::other_names;
-use crate::base::licences::Licence;
+use crate::base::{Explanation, Licence};
 use crate::compile::Ruleset;
 
 /// A shipped rule set.

@@ -1,8 +1,8 @@
 //! Results as CSV, for a spreadsheet.
 
 use super::odds::margin;
-use crate::base::text::harmless;
-use crate::engine::odds::{Figure, Method, Odds};
+use crate::base::harmless;
+use crate::engine::{Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// Text as a cell that no spreadsheet will take for a formula.

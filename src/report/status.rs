@@ -4,10 +4,8 @@ use serde::Serialize;
 
 use super::document::{Block, Document, Table};
 use super::names;
-use crate::base::text::plural;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::StatId;
+use crate::base::{Value, Word, plural};
+use crate::compile::{Ruleset, StatId};
 use crate::engine::attempt::HORDE;
 use crate::input::Encounter;
 use crate::state::{Condition, CreatureId, FightState};

@@ -8,14 +8,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::encounter::Setting;
 use super::job::{Work, share};
 use super::{Job, Rules, Sides, Threads, Workspace};
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
+use crate::base::{Diagnostic, Fuel, Problems, Result, limits};
 use crate::compare::SLICE_WORK;
-use crate::engine::answers::Request;
-use crate::engine::attempt::Attempt;
-use crate::engine::odds::sample::{Counts, Sampler};
-use crate::engine::odds::{Odds, Precision, Reckoning};
+use crate::engine::odds::sample::Sampler;
+use crate::engine::{Attempt, Counts, Odds, Precision, Reckoning, Request};
 use crate::report::document::{Case, Document};
 use crate::report::{self, Detail, Report};
 

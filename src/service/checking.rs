@@ -6,9 +6,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Rules, Workspace};
-use crate::base::code::Code;
-use crate::base::diagnostic::{self, Diagnostic, Result, Severity};
-use crate::base::source::{Source, Span};
+use crate::base::{Code, Diagnostic, Result, Severity, Source, Span, diagnostic};
 use crate::check::{self, Checked};
 use crate::report::document::Document;
 use crate::report::findings::{self, Finding};

@@ -6,14 +6,9 @@ use serde::Deserialize;
 
 use super::workspace::typed;
 use super::{Rules, Workspace};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::quoted;
-use crate::compile::stats::Owner;
-use crate::compile::{Ruleset, open_rule_file, shipped_source};
-use crate::input::roster::{Entry, Roster, SavedRules};
-use crate::input::{Encounter, phrase};
+use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, quoted};
+use crate::compile::{Owner, Ruleset, open_rule_file, shipped_source};
+use crate::input::{Encounter, Entry, Roster, SavedRules, phrase};
 
 /// Who is in an encounter.
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::base::diagnostic::Result;
+use crate::base::Result;
 
 /// The threads that a caller lends to a [`Job`]. No result depends on how many they are.
 pub trait Threads {

@@ -4,17 +4,15 @@ use serde::{Serialize, Serializer};
 
 use super::workspace::typed;
 use super::{Rules, Workspace};
-use crate::base::code::{Code, Explanation};
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::licences::{self, Licence};
-use crate::base::shipped::ShippedKind;
-use crate::base::text::harmless;
+use crate::base::{
+    Code, Diagnostic, Explanation, Licence, Result, ShippedKind, harmless, licences,
+};
 use crate::compile::Ruleset;
-use crate::input::bestiary::listing::Listing;
+use crate::input::Listing;
 use crate::report::document::{Block, Document, TextLine, Tone};
 use crate::report::reference::{self, Game};
-use crate::report::show::{ShownKind, ShownLine};
-use crate::report::{Detail, Report, bestiary, show};
+use crate::report::show::{self, ShownKind, ShownLine};
+use crate::report::{Detail, Report, bestiary};
 
 /// The shipped rule sets.
 #[derive(Debug, Serialize)]

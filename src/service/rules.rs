@@ -6,8 +6,7 @@ use serde::Deserialize;
 
 use super::Workspace;
 use super::workspace::typed;
-use crate::base::diagnostic::Result;
-use crate::base::source::{Source, has_extension};
+use crate::base::{Result, Source, has_extension};
 use crate::compile::{Ruleset, shipped_source};
 
 /// A rule set, with any last changes to it.

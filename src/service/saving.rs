@@ -5,10 +5,7 @@ use std::path::Path;
 use super::Workspace;
 use super::encounter::Setting;
 use super::workspace::{path_from, typed};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::Source;
+use crate::base::{Code, Diagnostic, Result, Source, limits};
 use crate::input::Encounter;
 use crate::input::save::Links;
 

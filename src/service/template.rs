@@ -2,12 +2,8 @@
 
 use super::Workspace;
 use super::workspace::path_from;
-use crate::base::diagnostic::Result;
-use crate::base::text::harmless;
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprKind;
-use crate::compile::ruleset::Action;
-use crate::compile::types::Type;
+use crate::base::{Result, harmless};
+use crate::compile::{Action, ExprKind, Ruleset, Type};
 use crate::syntax::ast::DefinitionKind;
 
 impl Workspace<'_> {

@@ -5,10 +5,7 @@ use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::{Source, Span, has_extension};
+use crate::base::{Code, Diagnostic, Result, Source, Span, has_extension, limits};
 use crate::compile::Loader;
 
 /// Where a [`Workspace`] finds the files that it does not hold in memory.

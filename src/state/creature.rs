@@ -3,11 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use crate::base::source::Span;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::StatId;
+use crate::base::{Span, Value};
+use crate::compile::{OutcomeId, Ruleset, StatId};
 use crate::syntax::ast::Duration;
 
 /// A caster or an undead.

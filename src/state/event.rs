@@ -1,10 +1,8 @@
 //! What can happen in a fight besides an action, and what comes of it.
 
 use super::CreatureId;
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::StatId;
+use crate::base::{Number, Value, Word};
+use crate::compile::{OutcomeId, StatId};
 
 /// Something that happens in a fight, other than an action.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -10,11 +10,8 @@ pub use creature::{Condition, Creature, Origin};
 pub use event::{Aftermath, Borne, Event};
 pub use rules::{after_damage, has_run_out, rounds_at_first};
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Span;
-use crate::base::text::{normalise, quoted};
-use crate::compile::stats::Owner;
+use crate::base::{Code, Diagnostic, Result, Span, normalise, quoted};
+use crate::compile::Owner;
 
 /// All that the rules can read or change. Equal fights have the same future.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

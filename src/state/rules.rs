@@ -2,12 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::StatId;
+use crate::base::{Number, Value, Word};
+use crate::compile::{ExprId, OutcomeId, Ruleset, StatId};
 use crate::syntax::ast::Duration;
 
 /// The undead's stat that takes damage, and the outcome of running out of it.

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use super::lines::Segment;
-use crate::base::source::{Source, Span};
-use crate::base::value::{Value, Word};
+use crate::base::{Source, Span, Value, Word};
 
 /// A parsed rule file. Statements with syntax errors are left out, and listed in `broken`.
 #[derive(Debug)]

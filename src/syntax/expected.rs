@@ -4,14 +4,12 @@ use std::sync::LazyLock;
 
 use pest::error::{Error, ErrorVariant, InputLocation};
 
-use super::Rule;
 use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL};
 use super::parts::too_deep;
-use super::tokens::{TokenKind, code, first_word, is_one_of};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{list, near, quoted, words};
+use super::tokens::{code, first_word, is_one_of};
+use super::{Rule, TokenKind};
+use crate::base::text::{near, words};
+use crate::base::{Code, Diagnostic, Span, list, quoted};
 
 /// A correct line for each keyword that begins one.
 const MODELS: &str = r#"ruleset "Our table's rules"

@@ -4,14 +4,12 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use super::ast::{Allow, File, Row, Statement, StatementKind};
-use super::lines::{BlockKind, IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
+use super::lines::{IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
 use super::parts::{Part, parse_line};
-use super::tokens::{self, TokenKind, code, first_word};
-use super::{Rule, expected, formula, repair, statement};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::source::{Source, Span};
-use crate::base::text::{is_dash, near};
+use super::tokens::{self, code, first_word};
+use super::{BlockKind, Rule, TokenKind, expected, formula, repair, statement};
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, is_dash};
 
 /// How many of a file's mistakes are searched for a repair. No more than this are shown at once.
 const STUDIED: usize = 50;

@@ -6,12 +6,7 @@ use super::Rule;
 use super::ast::{Formula, FormulaKind, Group, Keep, Members, Operator};
 use super::parts::{Part, Parts, too_deep};
 use super::repair::spaced;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::value::Value;
+use crate::base::{Code, Diagnostic, Number, Result, Span, Value, limits};
 
 /// How tightly each kind of operator binds.
 const OR: u8 = 1;
@@ -47,7 +42,8 @@ impl Depth {
         inner.climb(&mut part.parts().peekable(), OR)
     }
 
-    /// Reads operands for as long as the operators between them bind at least as tightly as `least`.
+    /// Reads operands for as long as the operators between them bind at least as tightly as
+    /// `least`.
     fn climb(self, parts: &mut Peekable<Parts>, least: u8) -> Result<Formula> {
         let first = parts.next().expect("the grammar puts an operand after each operator");
         let mut left = match first.rule() {

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::Rule;
-use super::tokens::{self, Token, TokenKind, first_word, is_letter, is_one_of};
-use crate::base::source::{Source, Span};
-use crate::base::text::is_dash;
+use super::tokens::{self, Token, first_word, is_letter, is_one_of};
+use super::{Rule, TokenKind};
+use crate::base::{Source, Span, is_dash};
 
 /// Words that can begin a statement at the top level.
 pub const TOP_LEVEL: [&str; 19] = [

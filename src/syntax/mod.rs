@@ -14,6 +14,9 @@ pub mod tokens;
 
 pub use file::parse;
 pub use format::{format, pasted_table};
+pub use lines::BlockKind;
+pub use stream::{FileToken, TokenRole};
+pub use tokens::TokenKind;
 
 #[derive(pest_derive::Parser)]
 #[grammar = "../grammar/turn.pest"]

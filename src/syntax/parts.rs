@@ -6,11 +6,7 @@ use pest::iterators::{Pair, Pairs};
 use super::ast::{Field, Name};
 use super::tokens::code;
 use super::{Grammar, Rule, expected};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::value::Word;
+use crate::base::{Code, Diagnostic, Result, Span, Word, limits};
 
 /// One matched rule of the grammar.
 #[derive(Clone)]

@@ -8,8 +8,7 @@ use super::ast::{
 };
 use super::formula::{formula, place};
 use super::parts::{Part, Parts};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
+use crate::base::{Code, Diagnostic, Result};
 
 /// Looks past a leading `change`, and says whether there was one.
 fn changed<'a>(part: &Part<'a>) -> (Part<'a>, bool) {

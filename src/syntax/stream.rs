@@ -2,12 +2,12 @@
 //!
 //! Few keywords are reserved, so a statement that parses is cut as the grammar cut it.
 
-use super::Rule;
 use super::ast::{File, Row, StatementKind};
-use super::lines::{BlockKind, Segment};
+use super::lines::Segment;
 use super::parts::{Part, parse_line};
-use super::tokens::{TokenKind, code, tokens};
-use crate::base::source::Span;
+use super::tokens::{code, tokens};
+use super::{BlockKind, Rule, TokenKind};
+use crate::base::Span;
 
 /// A token in its place in a file.
 pub struct FileToken {

@@ -54,7 +54,8 @@ pub fn code(text: &str) -> impl Iterator<Item = Token<'_>> {
     tokens(text).filter(|token| token.kind != TokenKind::Comment)
 }
 
-/// As [`tokens`], or if `rows` as a table's rows, where `;` and quotes are plain and `D#` is a cell.
+/// As [`tokens`], or if `rows` as a table's rows, where `;` and quotes are plain and `D#` is a
+/// cell.
 pub fn cut(text: &str, rows: bool) -> impl Iterator<Item = Token<'_>> {
     let mut rest = text;
     std::iter::from_fn(move || {

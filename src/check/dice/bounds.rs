@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::forms::{FormId, Shape};
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
-use crate::base::number::Number;
-use crate::compile::table::TableId;
+use crate::base::Number;
+use crate::compile::TableId;
 
 impl Prover<'_> {
     fn arg(&mut self, form: FormId, index: usize) -> ValueSet {

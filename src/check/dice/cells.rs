@@ -8,13 +8,8 @@ use super::DiceWarning;
 use super::forms::Shape;
 use super::prover::{Claim, Prover};
 use super::value_set::ValueSet;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, UNAFFECTED};
-use crate::compile::table::TableId;
-use crate::compile::types::Reads;
+use crate::base::{Code, Diagnostic, Value};
+use crate::compile::{Action, ExprId, ExprKind, Op, Reads, TableId, UNAFFECTED};
 use crate::syntax::ast::Operator;
 
 /// A comparison in a rule, between dice and a cell that is known before they are rolled.

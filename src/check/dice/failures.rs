@@ -11,14 +11,12 @@ use super::sample::Sample;
 use super::space::EncounterSpace;
 use super::unguarded::{self, Unguarded};
 use super::{DiceWarning, conditions, span_key};
-use crate::base::diagnostic::{Diagnostic, Preset, Problems, Reproduction, Severity, Shows};
-use crate::base::source::Span;
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::stats::Owner;
-use crate::engine::answers::{Request, generator};
-use crate::input::roster::Roster;
-use crate::input::{Encounter, phrase};
+use crate::base::diagnostic::Preset;
+use crate::base::{Diagnostic, Problems, Reproduction, Severity, Shows, Span};
+use crate::compile::{ExprId, Owner, Ruleset};
+use crate::engine::Request;
+use crate::engine::answers::generator;
+use crate::input::{Encounter, Roster, phrase};
 use crate::syntax::ast::DefinitionKind;
 
 /// The mixed encounters that are tried for one hazard, and the most undead in one.

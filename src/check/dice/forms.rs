@@ -11,18 +11,11 @@ use smallvec::SmallVec;
 
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
-use crate::base::fuel::Fuel;
-use crate::base::id;
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::{Domain, Owner, StatId};
-use crate::compile::table::TableId;
-use crate::compile::types::{Reads, Type};
-use crate::engine::evaluator::Evaluator;
-use crate::engine::program::NodeId;
-use crate::engine::program::{Node, NodeKind, Term};
+use crate::base::{Fuel, Number, Value, Word, id};
+use crate::compile::{
+    Domain, ExprId, ExprKind, Fact, Op, OutcomeId, Owner, Reads, StatId, TableId, Type,
+};
+use crate::engine::{Evaluator, Node, NodeId, NodeKind, Term};
 use crate::syntax::ast::Operator;
 
 id! {

@@ -6,13 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::space::{Attribute, EncounterSpace};
 use super::{DiceWarning, peeled, span_key};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::number::Number;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::Action;
-use crate::compile::types::Reads;
+use crate::base::{Code, Diagnostic, Number};
+use crate::compile::{Action, ExprId, ExprKind, Op, Reads, Ruleset};
 use crate::syntax::ast::Operator;
 
 /// The most things that are added up on both sides of a comparison.

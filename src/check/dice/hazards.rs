@@ -2,13 +2,8 @@
 
 use super::prover::{Claim, Prover};
 use super::value_set::ValueSet;
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind, Fact, Op};
-use crate::compile::ruleset::{Effect, EffectKind};
-use crate::compile::stats::Domain;
-use crate::compile::table::TableId;
-use crate::compile::types::Type;
+use crate::base::{Number, Value};
+use crate::compile::{Domain, Effect, EffectKind, ExprId, ExprKind, Fact, Op, TableId, Type};
 use crate::syntax::ast::Operator;
 
 /// One way for an attempt to fail.

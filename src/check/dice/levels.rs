@@ -3,15 +3,8 @@
 use super::DiceWarning;
 use super::sample::Sample;
 use super::space::{Attribute, EncounterSpace};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Shows};
-use crate::base::number::Number;
-use crate::base::text::{list, percent};
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::compile::table::Cell;
-use crate::compile::types::Reads;
+use crate::base::{Code, Diagnostic, Number, Shows, Value, list, percent};
+use crate::compile::{Cell, ExprId, ExprKind, Op, OutcomeId, Reads, UNAFFECTED};
 use crate::engine::odds::lone::chances;
 use crate::syntax::ast::Duration;
 

@@ -25,13 +25,8 @@ use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::allow::is_allowed;
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Label};
-use crate::base::fuel::Fuel;
-use crate::base::source::{Source, Span};
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::Action;
+use crate::base::{Code, Diagnostic, Fuel, Label, Source, Span};
+use crate::compile::{Action, ExprId, ExprKind, Op, Ruleset};
 use prover::Prover;
 use space::EncounterSpace;
 

@@ -5,14 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::prover::{Claim, Prover};
 use super::{DiceWarning, SpanKey, requirements, span_key};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::quoted;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::ruleset::{Action, OutcomeId, Rule, UNAFFECTED};
-use crate::compile::types::Reads;
+use crate::base::{Code, Diagnostic, Span, Value, quoted};
+use crate::compile::{Action, ExprId, ExprKind, OutcomeId, Reads, Rule, UNAFFECTED};
 use crate::syntax::ast::StatementKind;
 
 /// What the actions so far can and cannot come to.
@@ -105,8 +99,9 @@ impl<'a> Survey<'_, 'a> {
     /// The blocks that declare or change an action.
     fn blocks(&self, action: &Action) -> Vec<&'a Span> {
         let statements = self.prover.ruleset.files.iter().flat_map(|file| &file.statements);
-        let blocks = statements.filter(|statement| {
-            matches!(&statement.kind, StatementKind::Action(block) if block.name.word == action.name)
+        let blocks = statements.filter(|statement| match &statement.kind {
+            StatementKind::Action(block) => block.name.word == action.name,
+            _ => false,
         });
         blocks.map(|statement| &statement.span).collect()
     }
@@ -167,7 +162,8 @@ impl<'a> Survey<'_, 'a> {
             return self.impossible(rule, "rule");
         }
         if self.prover.never(&[targeted, &[holds]].concat()) {
-            let help = "the action's `targets` or `require` lines already rule it out; loosen them, or remove it";
+            let help = "the action's `targets` or `require` lines already rule it out; \
+                loosen them, or remove it";
             let problem = never_applies(rule, "rule")
                 .at(span(index), "this never holds for a creature that is tried");
             let formulas = [rule.when, action.targets].into_iter().chain(requirements(action));

@@ -2,21 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Problems;
-use crate::base::dice::{BadDice, Dice};
-use crate::base::fuel::Fuel;
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::{Action, VariableId};
-use crate::compile::stats::Domain;
-use crate::engine::evaluator::{Evaluator, Stop};
-use crate::engine::fault::{Fault, FaultKind};
-use crate::engine::plan::Plan;
-use crate::engine::search::{Driver, Need, Search, Wanted};
-use crate::engine::simplify::Simplifier;
+use crate::base::{BadDice, Code, Dice, Fuel, Number, Problems, Span, Value};
+use crate::compile::{Action, Domain, Ruleset, VariableId};
+use crate::engine::{
+    Driver, Evaluator, Fault, FaultKind, Need, Plan, Search, Simplifier, Stop, Wanted,
+};
 
 /// The totals that are tried of the first roll, and of any other.
 const FIRST_TOTALS: i64 = 20;
@@ -75,7 +65,7 @@ impl Playout {
                     match decided {
                         Ok(Some(decision)) => {
                             decision.commit(program, &mut search.state);
-                            states.entry(search.state.to_vec()).or_insert(way);
+                            states.entry(search.state.clone()).or_insert(way);
                         }
                         Err(fault) if is_mistake_at(&fault, program.ruleset, site) => {
                             return Some(way);

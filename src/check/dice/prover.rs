@@ -14,11 +14,9 @@ use rustc_hash::FxBuildHasher;
 
 use super::forms::{FormId, NormalForm, Shape};
 use super::value_set::{ValueSet, WordBits};
-use crate::base::fuel::Fuel;
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::ruleset::Action;
-use crate::engine::program::Program;
+use crate::base::Fuel;
+use crate::compile::{Action, ExprId, Ruleset};
+use crate::engine::Program;
 
 /// The sets worked out for one proof, and the conditions that it may take both ways at a time.
 const PROOF_FUEL: u64 = 20_000;
@@ -226,7 +224,7 @@ impl<'a> Prover<'a> {
                 (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_), _) => {}
                 (ValueSet::YES, Shape::If | Shape::And, &[_, next, ..])
                 | (ValueSet::NO, Shape::If | Shape::Or, &[_, .., next]) => {
-                    waiting.extend([first, next])
+                    waiting.extend([first, next]);
                 }
                 (_, Shape::If | Shape::And | Shape::Or, _) => waiting.push_back(first),
                 _ => waiting.extend(args),

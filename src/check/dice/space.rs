@@ -11,15 +11,11 @@ use rustc_hash::FxBuildHasher;
 use super::peeled;
 use super::prover::Prover;
 use super::value_set::ValueSet;
-use crate::base::fuel::Fuel;
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, OutcomeId, Scope};
-use crate::compile::stats::{Domain, Owner, StatId};
-use crate::compile::types::Type;
-use crate::input::bestiary::Bestiary;
+use crate::base::{Fuel, Number, Value, Word};
+use crate::compile::{
+    Action, Domain, Expr, ExprId, ExprKind, Op, OutcomeId, Owner, Ruleset, Scope, StatId, Type,
+};
+use crate::input::Bestiary;
 
 /// A stat with no more whole values than this is tried at them all.
 const NARROW: i64 = 40;

@@ -11,10 +11,8 @@ use super::sample::Sample;
 use super::space::EncounterSpace;
 use super::value_set::ValueSet;
 use super::{SpanKey, peeled, span_key};
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, Effect, EffectKind, Rule};
+use crate::base::{Number, Value};
+use crate::compile::{Action, Effect, EffectKind, ExprId, ExprKind, Op, Rule};
 use crate::syntax::ast::{Members, Operator};
 
 /// A place where an action may fail.

@@ -5,10 +5,8 @@ use std::ops::Bound;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
-use crate::compile::key::Key;
-use crate::compile::stats::{Domain, Stat};
+use crate::base::{Number, Value, Word};
+use crate::compile::{Domain, Key, Stat};
 
 /// A number, and -1 to mean just under it or 1 for just over.
 type End = (Number, i8);

@@ -2,10 +2,8 @@
 
 use indexmap::IndexMap;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
 use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Span};
 use crate::compile::Ruleset;
 use crate::syntax::ast::{Clause, Name, Statement, StatementKind};
 
@@ -51,7 +49,8 @@ fn events(statement: &Statement) -> Vec<&Name> {
     }
 }
 
-/// `atack`, `attacked` and `moving` are slips. `wound` for `round`, and `bell2` for `bell1`, are not.
+/// `atack`, `attacked` and `moving` are slips.
+/// `wound` for `round`, and `bell2` for `bell1`, are not.
 fn is_slip(event: &str, known: &str) -> bool {
     let ending = event.strip_prefix(known.trim_end_matches('e'));
     let inflected =

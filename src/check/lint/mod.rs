@@ -5,12 +5,9 @@ mod progression;
 mod tables;
 mod unused;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::value::Word;
-use crate::compile::expr::ExprId;
-use crate::compile::{Ruleset, slips};
-use crate::input::bestiary::Bestiary;
+use crate::base::{Code, Diagnostic, Word};
+use crate::compile::{ExprId, Ruleset, slips};
+use crate::input::Bestiary;
 use crate::syntax::ast::{ItemKind, Statement, StatementKind, StepKind};
 
 /// The warnings about the main file. Beside `errors`, only those that no error could explain.

@@ -7,10 +7,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::number::Number;
-use crate::compile::table::{Cell, LookupTable};
+use crate::base::{Code, Diagnostic, Number};
+use crate::compile::{Cell, LookupTable};
 
 /// Two neighbouring numbers, in the order printed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

@@ -6,15 +6,10 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::{Source, Span};
-use crate::base::text::{near, plural};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::table::{Axis, Cell, LookupTable};
-use crate::compile::types::Type;
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Source, Span, Value, Word, plural};
+use crate::compile::table::Axis;
+use crate::compile::{Cell, ExprId, ExprKind, LookupTable, Op, Ruleset, Type};
 use crate::syntax::ast::Operator;
 
 /// Whole numbers that fall between two headings. Each is blamed on `main` if it can be.

@@ -2,14 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{near, normalise, words};
-use crate::base::value::Word;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::ruleset::Rule;
+use crate::base::text::{near, words};
+use crate::base::{Code, Diagnostic, Span, Word, normalise};
+use crate::compile::{ExprId, ExprKind, Rule, Ruleset};
 use crate::syntax::ast::{Definition, DefinitionKind, ItemKind, Statement, StatementKind};
 
 /// Something that the main file declares or changes.

@@ -6,15 +6,12 @@
 use rustc_hash::FxHashSet;
 
 use super::tabletop::Tabletop;
-use crate::base::fuel::Fuel;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::{Scope, VariableId};
-use crate::engine::evaluator::{Evaluator, Stop};
-use crate::engine::fault::FaultKind;
-use crate::engine::plan::Plan;
-use crate::engine::program::{NodeId, SlotId, Slots, Term};
-use crate::engine::search::{EveryTotal, Need, Search};
-use crate::engine::step::Decision;
+use crate::base::Fuel;
+use crate::compile::{Ruleset, Scope, VariableId};
+use crate::engine::search::EveryTotal;
+use crate::engine::{
+    Decision, Evaluator, FaultKind, Need, NodeId, Plan, Search, SlotId, Slots, Stop, Term,
+};
 use crate::syntax::ast::{DefinitionKind, StatementKind};
 
 /// The parts of formulas that may be tried before one question. Past that, it is asked as it comes.
@@ -29,6 +26,7 @@ pub struct Lookout {
 }
 
 /// Where one way through the dice ends, for one creature or for the `afterwards` lines.
+#[expect(clippy::large_enum_variant, reason = "most are decisions, and none is kept for long")]
 enum Sighting {
     Roll(NodeId),
     Decided(Decision),

@@ -10,17 +10,9 @@ use super::ahead::Lookout;
 use super::record::Record;
 use super::tabletop::{Pause, Tabletop};
 use super::{Attempt, OpenQuestion, Subject};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::Scope;
-use crate::engine::answers::{self, Request};
-use crate::engine::plan::Plan;
-use crate::engine::program::Slots;
-use crate::engine::search::{Driver, Need, Wanted};
+use crate::base::{Code, Diagnostic, Fuel, Result, Value, limits};
+use crate::compile::{Ruleset, Scope};
+use crate::engine::{Driver, Need, Plan, Request, Slots, Wanted, answers};
 use crate::input::Encounter;
 
 /// An attempt that stops with a question, and goes on once it has the answer.

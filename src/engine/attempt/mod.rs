@@ -10,12 +10,9 @@ pub use attempting::{Attempting, Stage};
 pub use question::{OpenQuestion, Subject};
 use rustc_hash::FxHashMap;
 
-use super::answers::Request;
-use super::assumption::Assumption;
 pub use super::search::Wanted;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::number::Number;
-use crate::base::value::{Value, Word};
+use super::{Assumption, Request};
+use crate::base::{Diagnostic, Number, Result, Value, Word};
 use crate::compile::Ruleset;
 use crate::input::Encounter;
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::base::value::Value;
-use crate::engine::search::Wanted;
+use crate::base::{Number, Value};
+use crate::engine::Wanted;
 
 /// A roll or a choice that an attempt is waiting for.
 #[derive(Clone, Debug)]
@@ -31,7 +31,7 @@ impl Wanted {
     pub fn allows(&self, answer: Value) -> bool {
         match self {
             Self::Roll(dice) => {
-                let total = answer.as_number().and_then(|number| number.as_whole());
+                let total = answer.as_number().and_then(Number::as_whole);
                 total.is_some_and(|total| dice.totals().contains(&total))
             }
             Self::Choice { options, .. } => options.contains(answer),

@@ -5,20 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::tabletop::Tabletop;
 use super::{Attempt, HORDE, Resolution};
-use crate::base::diagnostic::Result;
-use crate::base::number::Number;
-use crate::base::text::list;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprId;
-use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::compile::types::Reads;
-use crate::engine::answers;
-use crate::engine::assumption::Assumption;
-use crate::engine::plan::Plan;
-use crate::engine::program::{Program, SlotId, Slots};
-use crate::engine::step::Decision;
+use crate::base::{Number, Result, Value, Word, list};
+use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED};
 use crate::engine::working::Working;
+use crate::engine::{Assumption, Decision, Plan, Program, SlotId, Slots, answers};
 use crate::input::Encounter;
 use crate::state::{Borne, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
@@ -111,10 +101,12 @@ impl<'a> Record<'a> {
     fn pass_over(&mut self, plan: &mut Plan, state: &mut Slots, index: usize) {
         let targets = plan.action.targets;
         let fate = self.before.undead[index].fate(self.ruleset);
-        let fared = fate.map(Fared::Gone).unwrap_or_else(|| {
+        let fared = if let Some(fate) = fate {
+            Fared::Gone(fate)
+        } else {
             let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
             Fared::PassedOver(tracer.failing_part(targets))
-        });
+        };
         let already = fate.map(|fate| self.ruleset.outcomes[fate].name);
         let mut resolution = Resolution { already, ..self.unaffected(index, fared) };
         if self.is_shown(index, &resolution) {

@@ -4,15 +4,11 @@ use indexmap::IndexSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use crate::base::diagnostic::Problems;
-use crate::base::fuel::Fuel;
-use crate::base::value::Value;
-use crate::compile::stats::Domain;
+use crate::base::{Fuel, Problems, Value};
+use crate::compile::Domain;
 use crate::engine::answers::Given;
 use crate::engine::assumption::Assumed;
-use crate::engine::fault::Fault;
-use crate::engine::program::SlotId;
-use crate::engine::search::{Driver, Need, Wanted};
+use crate::engine::{Driver, Fault, Need, SlotId, Wanted};
 
 /// Where the rolls and choices of one attempt come from.
 pub struct Tabletop {

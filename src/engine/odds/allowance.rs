@@ -1,8 +1,7 @@
 //! The limit on exact work. It counts steps and bytes, not time, so every machine gives one answer.
 
-use crate::base::diagnostic::Problems;
-use crate::base::dice::Dice;
-use crate::base::fuel::{Fuel, OutOfFuel};
+use crate::base::fuel::OutOfFuel;
+use crate::base::{Dice, Fuel, Problems};
 
 /// The work in evaluating one node, and in keeping one move or state, as multiplications.
 pub const PER_NODE: u64 = 25;

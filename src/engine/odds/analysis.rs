@@ -9,14 +9,12 @@ use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprKind, Fact, Op};
-use crate::compile::ruleset::{EffectKind, Scope};
+use crate::base::{Number, Value};
+use crate::compile::{EffectKind, ExprKind, Fact, Op, Scope};
 use crate::engine::evaluator::of_nobody;
-use crate::engine::plan::Plan;
-use crate::engine::program::{NodeId, NodeKind, Program, SlotId, State, Term};
+use crate::engine::program::State;
 use crate::engine::step::FoldedRules;
+use crate::engine::{NodeId, NodeKind, Plan, Program, SlotId, Term};
 
 /// What the rest of an attempt can tell apart.
 pub struct Analysis {

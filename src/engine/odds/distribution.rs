@@ -2,7 +2,7 @@
 
 use super::allowance::{Allowance, Halt};
 use super::weight::Weight;
-use crate::base::dice::{Dice, Keep};
+use crate::base::{Dice, Keep};
 
 pub struct Distribution<W> {
     /// The weight of each total, from the least.

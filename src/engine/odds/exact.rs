@@ -16,7 +16,7 @@ use super::histogram::Histogram;
 use super::job::{Findings, OddsJob, Sequel, TargetChances};
 use super::moves::{Explorer, START, StateId};
 use super::weight::Weight;
-use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
+use crate::compile::{OutcomeId, UNAFFECTED};
 
 /// The ways of reaching one state.
 struct Bundle<W> {
@@ -230,7 +230,8 @@ impl<'a, W: Weight> Pass<'a, W> {
 }
 
 impl<W: Weight> Bundle<W> {
-    /// Takes in the ways that come `from` another by a move of this `weight`, and gives their weight.
+    /// Takes in the ways that come `from` another by a move of this `weight`, and gives their
+    /// weight.
     #[inline]
     fn add(&mut self, from: &Self, weight: &W, outcome: OutcomeId, counted: &[OutcomeId]) -> W {
         for (at, (to, from)) in self.histograms.iter_mut().zip(&from.histograms).enumerate() {

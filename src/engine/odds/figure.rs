@@ -6,7 +6,7 @@ use std::fmt;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use crate::base::number::Number;
+use crate::base::Number;
 
 /// A chance or a mean. `Display` gives `0.0875` for a float and `7/80` for a fraction.
 #[derive(Clone, Debug, PartialEq)]

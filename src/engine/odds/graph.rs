@@ -15,14 +15,15 @@ use super::job::{OddsJob, Sequel};
 use super::moves::{Explorer, START};
 use super::sample::Counts;
 use crate::base::limits;
-use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
+use crate::compile::{OutcomeId, UNAFFECTED};
 
 /// The bytes that an edge takes in all its forms.
 const EDGE_BYTES: u64 = 160;
 
 /// Every way that an attempt can go.
 pub struct Graph {
-    /// For each node, its first edge. Nodes are in the order of their targets, and the last is the end.
+    /// For each node, its first edge.
+    /// Nodes are in the order of their targets, and the last is the end.
     nodes: Vec<usize>,
     edges: Vec<Edge>,
     /// Each fork's alias table, whose columns line up with its edges.

@@ -4,21 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{CreatureOdds, Figure, Method, Odds};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::dice::Dice;
-use crate::base::source::Span;
-use crate::base::text::plural;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::expr::ExprKind;
-use crate::compile::ruleset::{OutcomeId, Scope, UNAFFECTED, VariableId};
-use crate::engine::answers::{self, Given, Request};
-use crate::engine::assumption::{Assumed, Assumption};
-use crate::engine::fault::Fault;
-use crate::engine::plan::Plan;
-use crate::engine::program::SlotId;
-use crate::engine::step::Decision;
+use crate::base::{Code, Diagnostic, Dice, Problems, Result, Span, Value, Word, plural};
+use crate::compile::{ExprKind, OutcomeId, Ruleset, Scope, UNAFFECTED, VariableId};
+use crate::engine::answers::{self, Given};
+use crate::engine::assumption::Assumed;
+use crate::engine::{Assumption, Decision, Fault, Plan, Request, SlotId};
 use crate::state::{Creature, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::allowance::{Allowance, PER_NODE};
 use super::job::OddsJob;
 use super::moves::{Explorer, START};
-use crate::base::code::Code;
-use crate::compile::ruleset::{Action, UNAFFECTED};
-use crate::engine::plan::Plan;
-use crate::engine::simplify::Simplifier;
+use crate::base::Code;
+use crate::compile::{Action, UNAFFECTED};
+use crate::engine::{Plan, Simplifier};
 
 /// By outcome, its chance for the one undead of `simplifier`'s encounter, with the usual choices.
-/// There are none if the attempt fails or needs more than the simplifier's fuel. Also gives the fuel used.
+/// There are none if the attempt fails or needs more than the simplifier's fuel.
+/// Also gives the fuel used.
 pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
     let fuel = simplifier.fuel.left();
     let mut chances = vec![0.0; simplifier.ruleset().outcomes.len()];

@@ -22,13 +22,8 @@ use std::sync::Arc;
 pub use figure::Figure;
 pub use reckoning::{Precision, Reckoning};
 
-use super::answers::Request;
-use super::assumption::Assumption;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::number::Number;
-use crate::base::value::Word;
+use super::{Assumption, Request};
+use crate::base::{Diagnostic, Fuel, Number, Result, Word, limits};
 use crate::compile::Ruleset;
 use crate::input::Encounter;
 
@@ -49,7 +44,8 @@ pub struct Odds {
     pub damage: Option<Figure>,
     /// The chance of each `afterwards` line that has a condition.
     pub afterwards: Vec<(Word, Figure)>,
-    /// The chance that the caster ends with each lasting outcome that it can, in the order declared.
+    /// The chance that the caster ends with each lasting outcome that it can, in the order
+    /// declared.
     pub caster_outcomes: Vec<(Word, Figure)>,
     /// The defaults, choices and given rolls that they rest on.
     pub assumed: Vec<Assumption>,

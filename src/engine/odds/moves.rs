@@ -11,12 +11,9 @@ use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
 use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
-use crate::base::id;
-use crate::base::number::Number;
-use crate::compile::ruleset::{OutcomeId, UNAFFECTED};
-use crate::engine::program::Slots;
-use crate::engine::search::Search;
-use crate::engine::step::Decision;
+use crate::base::{Number, id};
+use crate::compile::{OutcomeId, UNAFFECTED};
+use crate::engine::{Decision, Search, Slots};
 
 id! {
     /// A state that an attempt can be in between two creatures.

@@ -10,12 +10,9 @@ use super::job::OddsJob;
 use super::refusal::refusal;
 use super::weight::Weight;
 use super::{Method, Odds};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
+use crate::base::{Code, Diagnostic, Fuel, Problems, Result, limits};
 use crate::compile::Ruleset;
-use crate::engine::answers::Request;
+use crate::engine::Request;
 use crate::state::FightState;
 
 /// The form of exact odds.
@@ -28,6 +25,7 @@ pub enum Precision {
 
 /// Why there are no exact odds.
 #[derive(Clone, Debug)]
+#[allow(unnameable_types, reason = "only its conversion to `Problems` reaches outside the crate")]
 pub enum NoOdds {
     /// Some attempt would fail, and so would a sample.
     Failed(Problems),

@@ -4,12 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::moves::Explorer;
 use super::weight::Weight;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::dice::Dice;
-use crate::base::source::Span;
-use crate::base::text::{plural, quoted};
-use crate::engine::program::{Program, SlotId};
+use crate::base::{Code, Diagnostic, Dice, Span, plural, quoted};
+use crate::engine::{Program, SlotId};
 
 /// With more states than this, they are to blame.
 const MANY_STATES: usize = 1_000;

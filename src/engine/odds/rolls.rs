@@ -10,14 +10,9 @@ use super::analysis::{Analysis, is_shared};
 use super::distribution::Distribution;
 use super::job::OddsJob;
 use super::weight::{Chance, Weight};
-use crate::base::dice::Dice;
-use crate::base::fuel::Fuel;
-use crate::base::value::Value;
-use crate::compile::expr::ExprId;
-use crate::engine::evaluator::Evaluator;
-use crate::engine::fault::{Fault, FaultKind};
-use crate::engine::program::{NodeId, Term};
-use crate::engine::search::{Driver, Need, Wanted};
+use crate::base::{Dice, Fuel, Value};
+use crate::compile::ExprId;
+use crate::engine::{Driver, Evaluator, Fault, FaultKind, Need, NodeId, Term, Wanted};
 
 /// Rolls every way at once, for the target at one place.
 pub struct Roller<'a, W> {

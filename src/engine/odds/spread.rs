@@ -2,15 +2,9 @@
 
 use super::allowance::{Allowance, PER_NODE};
 use super::distribution::Distribution;
-use crate::base::dice::{self, Dice};
-use crate::base::fuel::Fuel;
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::engine::fault::Fault;
-use crate::engine::search::{Driver, Need, Search, Wanted};
-use crate::engine::simplify::{Frame, Simplifier};
+use crate::base::{Dice, Fuel, Number, Value, dice};
+use crate::compile::{ExprId, ExprKind, Op, Ruleset};
+use crate::engine::{Driver, Fault, Frame, Need, Search, Simplifier, Wanted};
 use crate::state::FightState;
 
 /// Steps of about one multiplication: few enough to seem instant.

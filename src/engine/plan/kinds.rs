@@ -7,12 +7,11 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::Planner;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprKind, Op};
-use crate::compile::ruleset::{Lasting, OutcomeId, Rule};
-use crate::engine::program::{NodeKind, Term};
-use crate::engine::simplify::{Frame, PER_KEPT_NODE};
+use crate::base::Value;
+use crate::compile::{ExprKind, Lasting, Op, OutcomeId, Rule};
+use crate::engine::simplify::PER_KEPT_NODE;
 use crate::engine::step::{FoldedLasting, FoldedRule, FoldedRules, Tally};
+use crate::engine::{Frame, NodeKind, Term};
 
 /// The rules of every target, and the `afterwards` lines.
 pub struct Folded {

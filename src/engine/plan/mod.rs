@@ -6,21 +6,14 @@ mod sure;
 use rustc_hash::FxHashSet;
 
 use super::alike::Classes;
-use super::assumption::{Assumed, Assumption};
-use super::evaluator::{Evaluated, Evaluator, Stop};
-use super::fault::{Fault, FaultKind};
-use super::program::{NodeId, NodeKind, Program, Term};
-use super::simplify::{Frame, Simplifier};
-use super::step::{Decision, FoldedRules};
-use crate::base::code::Code;
-use crate::base::diagnostic;
-use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Problems, Result};
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::expr::{Expr, ExprId, ExprKind};
-use crate::compile::ruleset::{Action, VariableId};
-use crate::compile::stats::{Stat, StatId};
-use crate::compile::types::Reads;
+use super::assumption::Assumed;
+use super::step::FoldedRules;
+use super::{
+    Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, NodeId, NodeKind, Program,
+    Simplifier, Stop, Term,
+};
+use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value, diagnostic};
+use crate::compile::{Action, Expr, ExprId, ExprKind, Reads, Ruleset, Stat, StatId, VariableId};
 use crate::state::FightState;
 
 /// An attempt with nothing left to do but roll and choose.

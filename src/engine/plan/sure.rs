@@ -5,14 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::base::fuel::Fuel;
-use crate::base::value::Value;
-use crate::compile::expr::Op;
-use crate::compile::types::Reads;
-use crate::engine::evaluator::{Evaluator, Stop};
-use crate::engine::program::{NodeId, NodeKind, Program, Term};
-use crate::engine::search::{EveryTotal, Search};
+use crate::base::{Fuel, Number, Value};
+use crate::compile::{Op, Reads};
+use crate::engine::search::EveryTotal;
 use crate::engine::step::FoldedLasting;
+use crate::engine::{Evaluator, NodeId, NodeKind, Program, Search, Stop, Term};
 use crate::syntax::ast::Operator;
 
 /// The parts of formulas that one plan may try out.
@@ -36,7 +33,7 @@ struct Size {
 
 impl Size {
     fn of(value: Value) -> Self {
-        let Some((top, bottom)) = value.as_number().map(|number| number.parts()) else {
+        let Some((top, bottom)) = value.as_number().map(Number::parts) else {
             return Self { top: f64::INFINITY, bottom: 1.0 };
         };
         Self { top: (top as f64).abs().max(1.0), bottom: bottom as f64 }

@@ -6,13 +6,12 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Frame, PER_KEPT_NODE, Simplifier};
-use crate::base::number::Number;
-use crate::base::value::Value;
-use crate::compile::expr::{ExprId, Fact};
+use crate::base::{Number, Value};
+use crate::compile::{ExprId, Fact};
 use crate::engine::alike::Classes;
 use crate::engine::evaluator::{is_settled, of_nobody};
-use crate::engine::program::SlotId;
-use crate::engine::program::{Member, Node, NodeKind, Slot, Term, Terms};
+use crate::engine::program::{Member, Slot, Terms};
+use crate::engine::{Node, NodeKind, SlotId, Term};
 use crate::syntax::ast::Members;
 
 /// What is already known of groups.

@@ -1,13 +1,9 @@
 //! Reads what a creature's lasting outcomes remember, and how long they have left.
 
 use super::{Frame, Simplifier};
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::Owner;
-use crate::compile::types::Reads;
-use crate::engine::program::{NodeKind, Term};
+use crate::base::Value;
+use crate::compile::{ExprId, ExprKind, OutcomeId, Owner, Reads, Ruleset};
+use crate::engine::{NodeKind, Term};
 use crate::state::{Condition, FightState};
 use crate::syntax::ast::Duration;
 

@@ -10,20 +10,13 @@ pub use memories::recall;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use super::evaluator::{Evaluated, Evaluator, Stop, WORTH_KEEPING};
-use super::fault::Fault;
-use super::program::{Node, NodeKind, Program, Slot, SlotId, Term, Terms};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::fuel::Fuel;
-use crate::base::limits;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, OutcomeId, Scope, VariableId};
-use crate::compile::stats::{Owner, StatId};
-use crate::compile::types::Reads;
-use crate::engine::program::NodeId;
+use super::evaluator::WORTH_KEEPING;
+use super::program::{Slot, Terms};
+use super::{Evaluated, Evaluator, Fault, Node, NodeId, NodeKind, Program, SlotId, Stop, Term};
+use crate::base::{Code, Diagnostic, Fuel, Problems, Result, Value, limits};
+use crate::compile::{
+    Action, ExprId, ExprKind, Op, OutcomeId, Owner, Reads, Ruleset, Scope, StatId, VariableId,
+};
 use crate::state::{Creature, FightState};
 use crate::syntax::ast::Operator;
 

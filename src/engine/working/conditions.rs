@@ -1,9 +1,8 @@
 //! Says why a condition holds or fails, with its values put in.
 
 use super::Tracer;
-use crate::base::value::Value;
-use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
-use crate::compile::stats::Owner;
+use crate::base::Value;
+use crate::compile::{Expr, ExprId, ExprKind, Op, Owner};
 use crate::syntax::ast::{DefinitionKind, Operator};
 
 impl Tracer<'_, '_> {

@@ -1,13 +1,9 @@
 //! Writes a formula with its values put in.
 
 use super::Tracer;
-use crate::base::dice::Dice;
-use crate::base::value::Value;
-use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
-use crate::compile::ruleset::DefinitionId;
-use crate::compile::table::TableId;
-use crate::compile::types::{Reads, Type};
-use crate::engine::evaluator::Stop;
+use crate::base::{Dice, Value};
+use crate::compile::{DefinitionId, Expr, ExprId, ExprKind, Op, Reads, TableId, Type};
+use crate::engine::Stop;
 use crate::syntax::ast::Operator;
 
 /// Part of a line of working.
@@ -68,7 +64,9 @@ impl Tracer<'_, '_> {
             ExprKind::Fact(..) => return Piece::noted(value, &self.label(id), Binding::Call),
             ExprKind::Named(definition) => self.explain(definition, self.expr(id).body(), value),
             ExprKind::Call(_) => {
-                self.expr(id).arguments().iter().for_each(|&arg| drop(self.piece(arg)))
+                for &argument in self.expr(id).arguments() {
+                    self.piece(argument);
+                }
             }
             _ => {}
         }

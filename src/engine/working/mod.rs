@@ -1,4 +1,5 @@
-//! Writes out the steps behind a decision, as a game master would: `1 = 12 (check) + 3 (level) - 14 (dc)`.
+//! Writes out the steps behind a decision, as a game master would:
+//! `1 = 12 (check) + 3 (level) - 14 (dc)`.
 //!
 //! It only looks. A value that would need a roll that was not made is left out.
 
@@ -7,17 +8,12 @@ mod formulas;
 
 use rustc_hash::FxHashSet;
 
-use super::evaluator::{Evaluated, Evaluator};
-use super::program::{SlotId, Slots, Term};
-use super::simplify::{Frame, Simplifier};
-use super::step::{Account, Adjustment, Decision};
-use crate::base::fuel::Fuel;
-use crate::base::number::Number;
-use crate::base::text::plural;
-use crate::base::value::Value;
-use crate::compile::expr::{Expr, ExprId, ExprKind, Op};
-use crate::compile::ruleset::{Action, DefinitionId, Lasting, Rule, UNAFFECTED};
-use crate::compile::types::Reads;
+use super::step::{Account, Adjustment};
+use super::{Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
+use crate::base::{Fuel, Number, Value, plural};
+use crate::compile::{
+    Action, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,
+};
 
 /// Parts of formulas that all of an attempt's working may visit.
 const WORK: u64 = 5_000_000;

@@ -10,10 +10,8 @@ use serde::de::{Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Monster, gather, nameless};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::{Source, Span};
-use crate::input::roster::{Datum, RosterField};
+use crate::base::{Code, Diagnostic, Result, Source, Span};
+use crate::input::{Datum, RosterField};
 
 /// A value, still as text in its file, so that its place is known.
 #[derive(Clone, Copy)]

@@ -6,12 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::Bestiary;
 use super::profile::Profiler;
-use crate::base::diagnostic;
-use crate::base::diagnostic::{Diagnostic, ENOUGH_PROBLEMS, Result};
-use crate::base::source::Source;
-use crate::base::value::Value;
-use crate::compile::Ruleset;
-use crate::compile::stats::StatId;
+use crate::base::{Diagnostic, ENOUGH_PROBLEMS, Result, Source, Value, diagnostic};
+use crate::compile::{Ruleset, StatId};
 
 /// Every monster, with its stats and its mistakes.
 pub struct Listing {

@@ -12,17 +12,12 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::FxHashMap;
 
-use super::roster::{Datum, Entry, RosterField};
-use super::{reading, vocabulary};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::shipped::ShippedKind;
-use crate::base::source::{Source, Span};
-use crate::base::text::with_commas;
-use crate::base::text::{normalise, quoted};
-use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
+use super::{Datum, Entry, RosterField, reading, vocabulary};
+use crate::base::{
+    Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, limits, normalise, quoted,
+    with_commas,
+};
+use crate::compile::{Owner, Ruleset};
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]

@@ -5,15 +5,12 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Monster;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::{as_typed, near, normalise};
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::{Domain, Owner, Stat, StatId};
-use crate::input::roster::{Datum, RosterField};
+use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Value, Word, as_typed, normalise};
+use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
 use crate::input::validate::{assign, printed_hit_dice};
 use crate::input::vocabulary::{self, is_read, spellings};
+use crate::input::{Datum, RosterField};
 
 /// A monster's stats under one rule set.
 pub struct Profile {

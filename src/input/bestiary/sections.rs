@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::{Monster, nameless};
-use crate::base::diagnostic::Result;
-use crate::base::source::Source;
+use crate::base::{Result, Source};
 use crate::input::document::{self, TomlItem, TomlReader, each};
 use crate::input::mend::LISTS;
-use crate::input::roster::{Datum, RosterField};
+use crate::input::{Datum, RosterField};
 
 pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
     document::read(source, |reader, top| {

@@ -5,11 +5,8 @@ use std::sync::Arc;
 use csv_core::ReadFieldResult;
 
 use super::{Monster, gather, too_large};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::{Source, Span};
-use crate::input::roster::{Datum, RosterField};
+use crate::base::{Code, Diagnostic, Result, Source, Span, limits};
+use crate::input::{Datum, RosterField};
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
 /// What the column of names can be headed, the surest first. A title can have the last two in it.

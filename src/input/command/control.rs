@@ -1,9 +1,7 @@
 //! The commands that are about a fight and are no part of it, which an example does not have.
 
 use super::{Act, Usage, Verbs, joined, misused, usage};
-use crate::base::diagnostic::Result;
-use crate::base::source::Span;
-use crate::base::text::normalise;
+use crate::base::{Result, Span, normalise};
 use crate::input::reading::is_any;
 
 pub const CONTROLS: [Usage; 7] = [

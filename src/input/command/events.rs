@@ -1,16 +1,8 @@
 //! Reads what follows the first word of a command other than an action.
 
-use super::who;
-use super::{COMMANDS, joined, misused};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::normalise;
-use crate::base::value::Word;
-use crate::compile::Ruleset;
-use crate::compile::ruleset::OutcomeId;
-use crate::compile::stats::{Owner, StatId};
+use super::{COMMANDS, joined, misused, who};
+use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, normalise};
+use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
 use crate::input::reading::{is_any, unquoted};
 use crate::input::validate;
 use crate::state::{CreatureId, Event, FightState};

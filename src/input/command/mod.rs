@@ -1,4 +1,5 @@
-//! The commands that carry a fight on, as they are typed at the prompt, in a script or in an example.
+//! The commands that carry a fight on, as they are typed at the prompt, in a script or in an
+//! example.
 //!
 //! A rule set's actions and events are commands too. One that has the name of a [`COMMANDS`] word
 //! needs `do` in front. One that has the name of a [`control`] word takes that word over.
@@ -8,11 +9,7 @@ mod events;
 pub mod who;
 
 use super::reading::{self, is_any, unquoted};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::source::Span;
-use crate::base::text::normalise;
-use crate::base::value::Word;
+use crate::base::{Code, Diagnostic, Problems, Result, Span, Word, normalise};
 use crate::compile::Ruleset;
 use crate::state::{Event, FightState};
 use crate::syntax::ast::DefinitionKind;

@@ -2,10 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Span;
-use crate::base::text::{normalise, quoted};
+use crate::base::{Code, Diagnostic, Result, Span, normalise, quoted};
 use crate::input::reading::{is_any, is_comma, other_forms};
 use crate::state::{CreatureId, FightState};
 

@@ -4,17 +4,11 @@
 
 use super::mentions::{Mention, begins_with_option, dotted, is_flag, is_numeric};
 use super::{FILLERS, PhraseReader, TIMES, begins_with, begins_with_number, ends, give, joined};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::limits;
-use crate::base::source::Span;
-use crate::base::text::quoted;
-use crate::base::value::Value;
-use crate::compile::stats::{Owner, Stat};
-use crate::input::bestiary::Bestiary;
+use crate::base::{Code, Diagnostic, Result, Span, Value, limits, quoted};
+use crate::compile::{Owner, Stat};
 use crate::input::reading::{self, is_any, is_quoted, is_unit, numeral, unquoted};
-use crate::input::roster::{Datum, Entry, RosterField};
 use crate::input::vocabulary::{self, options};
+use crate::input::{Bestiary, Datum, Entry, RosterField};
 
 const OTHER_UNITS: [&str; 7] = ["m", "metres", "meters", "yd", "yards", "squares", "hexes"];
 const STAT_HELP: &str = "give each stat's name and then its value, as in `level 3` or `hd 2`";

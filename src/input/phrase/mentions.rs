@@ -3,12 +3,8 @@
 use super::{
     ARTICLES, FILLERS, PhraseReader, TIMES, begins_with, begins_with_number, ends, joined,
 };
-use crate::base::number::Number;
-use crate::base::source::Span;
-use crate::base::text::normalise;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::{Domain, Stat};
+use crate::base::{Number, Span, Value, Word, normalise};
+use crate::compile::{Domain, Ruleset, Stat};
 use crate::input::reading::{self, is_any, is_quoted, is_unit, numeral};
 use crate::input::vocabulary::{self, options};
 

@@ -6,14 +6,10 @@
 mod details;
 mod mentions;
 
-use super::reading::{is_any, is_comma, words};
-use super::reading::{is_quoted, numeral};
-use super::roster::{Datum, Entry, RosterField};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Span;
-use crate::compile::Ruleset;
-use crate::compile::stats::Owner;
+use super::reading::{is_any, is_comma, is_quoted, numeral, words};
+use super::{Datum, Entry, RosterField};
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::compile::{Owner, Ruleset};
 
 const TIMES: [&str; 2] = ["x", "×"];
 const ARTICLES: [&str; 3] = ["a", "an", "the"];

@@ -4,16 +4,11 @@ mod words;
 
 use toml::de::DeValue;
 
-use super::roster::Datum;
-use crate::base::code::Code;
-use crate::base::date;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::number::Number;
-use crate::base::text::{as_typed, normalise, quoted};
-use crate::base::value::{Value, Word};
-use crate::compile::ruleset::Memory;
-use crate::compile::stats::{Domain, Stat};
-use crate::compile::types::Type;
+use super::Datum;
+use crate::base::{
+    Code, Diagnostic, Number, Result, Value, Word, as_typed, date, normalise, quoted,
+};
+use crate::compile::{Domain, Memory, Stat, Type};
 pub use words::*;
 
 /// No number is written with more bytes than this.

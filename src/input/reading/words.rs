@@ -1,7 +1,7 @@
 //! The words of a phrase or a command: quotes, numbers spelt out, and plurals.
 
-use crate::base::source::Span;
-use crate::input::roster::Datum;
+use crate::base::Span;
+use crate::input::Datum;
 
 const DOUBLE_QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];

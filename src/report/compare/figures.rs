@@ -2,7 +2,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::text::{decimal, list, percent};
+use crate::base::{decimal, list, percent};
 use crate::compare::{CellResult, Comparison, GapKind, Matchup, Measure};
 
 /// The line under the title.

@@ -1,7 +1,7 @@
 //! A comparison's cells as grids: of the measure, of its change, and of the outcomes' shares.
 
 use super::figures::{self, brief, in_full, with_unit};
-use crate::base::text::percent;
+use crate::base::percent;
 use crate::compare::changes::{changes, rise};
 use crate::compare::{CellResult, Comparison, Figures, Gap, Matchup, Measure};
 use crate::report::Detail;

@@ -7,12 +7,11 @@ mod lines;
 mod notes;
 pub mod verdict;
 
-use self::figures::{what_is_measured, with_unit};
-use super::document::{Block, Document, Table, TableCell};
-use crate::base::text::plural;
-use crate::compare::{Comparison, Figures, Gap};
-
 use super::Detail;
+use super::document::{Block, Document, Table, TableCell};
+use crate::base::plural;
+use crate::compare::{Comparison, Figures, Gap};
+use figures::{what_is_measured, with_unit};
 use verdict::Conclusion;
 
 /// With a `target`, it leads with the contender whose mean is nearest to that.

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use indexmap::{IndexMap, IndexSet};
 
-use crate::base::text::{capitalised, list};
+use crate::base::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure, gaps};
 use crate::report::Detail;
 

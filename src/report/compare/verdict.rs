@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::figures::{size, with_unit};
-use crate::base::text::{capitalised, list, plural};
+use crate::base::{capitalised, list, plural};
 use crate::compare::changes::{CellChange, Shift, changes};
 use crate::compare::{Comparison, Figures, Matchup, Measure};
 use crate::report::document::Point;

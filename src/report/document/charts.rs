@@ -70,7 +70,8 @@ pub struct ChartBar {
     pub detail: String,
 }
 
-/// Bars that run across. If they are `of_chances`, each part says its chance, and the rest is drawn.
+/// Bars that run across.
+/// If they are `of_chances`, each part says its chance, and the rest is drawn.
 pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
     let mut chart = Chart::new(title, [350.0, 0.0]);
     chart.paragraph(title, TITLE);

@@ -1,7 +1,8 @@
 //! Colours that stay apart for colour-blind readers, and in grey.
 //!
-//! Amounts run from light to dark, after Cynthia Brewer's yellow-green-blue scheme. Changes are blue
-//! or orange, and always carry their sign. Series take Okabe and Ito's colours, with grey for black.
+//! Amounts run from light to dark, after Cynthia Brewer's yellow-green-blue scheme. Changes are
+//! blue or orange, and always carry their sign. Series take Okabe and Ito's colours, with grey for
+//! black.
 
 #![allow(clippy::unreadable_literal, reason = "a colour reads as six digits")]
 

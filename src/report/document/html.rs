@@ -133,7 +133,8 @@ fn gallery(width: f64, figures: impl Iterator<Item = String>) -> String {
     group(&format!("div class=\"charts\" style=\"--least: {width}px\""), figures)
 }
 
-/// Each grid for a desk, and again for a phone. They have one width, so that their text has one size.
+/// Each grid for a desk, and again for a phone.
+/// They have one width, so that their text has one size.
 fn heat_maps(grids: &[Grid]) -> String {
     let least = if grids.len() == 1 { 1.5 * WIDE } else { WIDE };
     let width = grids.iter().map(heat::least_width).fold(least, f64::max).min(WIDEST).ceil();

@@ -1,7 +1,7 @@
 //! A document as Markdown with pipe tables, as GitHub, Obsidian and the Homebrewery read it.
 
 use super::{Block, Document, Point, Table, TextLine, Tone};
-use crate::base::text::{align, harmless};
+use crate::base::{align, harmless};
 
 pub fn text(document: &Document) -> String {
     let mut parts = Vec::new();
@@ -72,7 +72,8 @@ fn escaped(text: &str) -> String {
     let mut out = String::new();
     let mut previous = ' ';
     for c in harmless(text.trim()).chars() {
-        // `%%` and `==` are Obsidian's, `::` is the Homebrewery's, and `://` or `www.` makes a link.
+        // `%%` and `==` are Obsidian's, `::` is the Homebrewery's, and `://` or `www.` makes a
+        // link.
         let pairs = matches!((previous, c), ('%', '%') | ('=', '=') | (':', ':' | '/'))
             || (c == '.' && out.ends_with("www"));
         match c {

@@ -19,7 +19,7 @@ use serde::{Serialize, Serializer};
 use unicode_width::{UnicodeWidthChar, UnicodeWidthStr};
 
 use super::sheet;
-use crate::base::text::harmless;
+use crate::base::harmless;
 
 /// A result as people read it.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::colour::{self, Colour};
 use super::{Fill, KeyEntry, Swatch, escaped};
-use crate::base::text::harmless;
+use crate::base::harmless;
 
 /// A picture. Its words take the colour of the text around it, so it suits a light or a dark page.
 ///
@@ -154,11 +154,11 @@ impl Chart {
             return;
         }
         let points: String = points.iter().map(|[x, y]| format!("{x},{y} ")).collect();
-        self.body += &format!(
-            r#"<polyline points="{points}" fill="none" {} stroke-width="2" stroke-dasharray="{}" stroke-linejoin="round"/>"#,
-            colour.attribute("stroke"),
-            colour::dashes(series)
-        );
+        let stroke = colour.attribute("stroke");
+        let dashes = colour::dashes(series);
+        self.body += &format!(r#"<polyline points="{points}" fill="none" {stroke} "#);
+        self.body +=
+            &format!(r#"stroke-width="2" stroke-dasharray="{dashes}" stroke-linejoin="round"/>"#);
     }
 
     /// Draws another picture in this one, which grows down to hold it.

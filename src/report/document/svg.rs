@@ -1,4 +1,5 @@
-//! A document's grids and charts as one SVG picture, with its title, its answer and its small print.
+//! A document's grids and charts as one SVG picture, with its title, its answer and its small
+//! print.
 
 use super::picture::{Chart, FAINT, Font, LABEL, TITLE};
 use super::{Block, Document, heat};

@@ -4,7 +4,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, shortened};
-use crate::base::text::harmless;
+use crate::base::harmless;
 use crate::report::Terminal;
 
 const PLAIN: Style = Style::new();

@@ -3,8 +3,7 @@
 
 use indexmap::IndexSet;
 
-use crate::base::text::list;
-use crate::base::value::Value;
+use crate::base::{Value, list};
 use crate::compare::cards::Card;
 use crate::compare::{Gap, Matchup};
 use crate::report::document::{Block, Table};

@@ -1,10 +1,8 @@
 //! What a house rule changes, statement by statement, in sentences.
 
 use super::narrator::{Narrator, plain};
-use crate::base::source::Span;
-use crate::base::text::{capitalised, list};
-use crate::compile::merged::{History, Merged};
-use crate::compile::ruleset::Ruleset;
+use crate::base::{Span, capitalised, list};
+use crate::compile::{History, Merged, Ruleset};
 use crate::report::document::Block;
 use crate::report::show::formulas::originals;
 use crate::syntax::ast::{
@@ -131,9 +129,10 @@ fn is_short(formula: &Formula) -> bool {
 
 fn is_test(formula: &Formula) -> bool {
     match *formula.kind {
-        FormulaKind::Binary(Operator::And | Operator::Or, ..) => true,
+        FormulaKind::Binary(Operator::And | Operator::Or, ..)
+        | FormulaKind::Not(_)
+        | FormulaKind::Carries { .. } => true,
         FormulaKind::Binary(operator, ..) => operator.compares(),
-        FormulaKind::Not(_) | FormulaKind::Carries { .. } => true,
         _ => false,
     }
 }

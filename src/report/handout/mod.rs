@@ -5,21 +5,15 @@ mod changes;
 mod narrator;
 mod tables;
 
-use narrator::{Narrator, plain};
-use serde_json::{Value as Json, json};
-
 use super::compare::verdict::verdict;
 use super::document::{Block, Document, Point, Table, markdown};
-use crate::base::licences::{self, Licence};
-use crate::base::text::{capitalised, list, plural};
-use crate::base::value::Value;
+use crate::base::{Licence, Value, capitalised, licences, list, plural};
 use crate::compare::cards::Card;
 use crate::compare::{Comparison, Contender, Matchup};
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprId, ExprKind};
-use crate::compile::merged::Merged;
-use crate::compile::ruleset::Outcome;
+use crate::compile::{ExprId, ExprKind, Merged, Outcome, Ruleset};
 use crate::syntax::ast::{Clause, Duration, File, StatementKind};
+use narrator::{Narrator, plain};
+use serde_json::{Value as Json, json};
 
 /// The sheet for a comparison's last contender. One before it is the rule set that it changes.
 pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {

@@ -1,8 +1,8 @@
-//! Formulas and rules in a player's words: `caster.level >= dc` is "your level is at least Turn DC".
+//! Formulas and rules in a player's words:
+//! `caster.level >= dc` is "your level is at least Turn DC".
 
-use crate::base::text::list;
-use crate::base::value::Word;
-use crate::compile::merged::Merged;
+use crate::base::{Word, list};
+use crate::compile::Merged;
 use crate::syntax::ast::{
     Body, Effect, EffectKind, Field, Formula, FormulaKind, Group, Keep, Members, Name, Operator,
     Verdict,

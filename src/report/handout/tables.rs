@@ -1,11 +1,8 @@
 //! The rule set's tables, as they were printed.
 
 use super::narrator::plain;
-use crate::base::source::Span;
-use crate::base::text::capitalised;
-use crate::compile::Ruleset;
-use crate::compile::expr::{ExprKind, Op};
-use crate::compile::ruleset::Action;
+use crate::base::{Span, capitalised};
+use crate::compile::{Action, ExprKind, Op, Ruleset};
 use crate::report::document::{Block, Table, TableCell};
 use crate::syntax::ast::File;
 

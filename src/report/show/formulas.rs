@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::source::Span;
+use crate::base::Span;
 use crate::base::text::words;
-use crate::compile::Ruleset;
-use crate::compile::merged::History;
+use crate::compile::{History, Ruleset};
 use crate::syntax::ast::{Body, DefinitionKind, Formula, FormulaKind, Name};
 
 /// The most versions that are put inside one another, well within the limit on brackets.

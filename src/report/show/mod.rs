@@ -8,18 +8,10 @@ mod statements;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use formulas::FormulaWriter;
-
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::shipped::{SHIPPED, ShippedKind};
-use crate::base::source::{Source, Span};
-use crate::base::text::one_line;
-use crate::base::value::Word;
-use crate::compile::merge::{Namespace, StatementAt};
-use crate::compile::merged::Merged;
-use crate::compile::{CHANGING, Ruleset};
+use crate::base::{Code, Diagnostic, Result, SHIPPED, ShippedKind, Source, Span, Word, one_line};
+use crate::compile::{CHANGING, Merged, Namespace, Ruleset, StatementAt};
 use crate::syntax::ast::{File, Reference, Removal, Statement, StatementKind};
+use formulas::FormulaWriter;
 
 /// One line of a shown rule set.
 #[derive(Clone, Debug, PartialEq, Eq)]

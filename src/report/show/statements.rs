@@ -2,12 +2,9 @@
 
 use super::formulas::{originals, spliced};
 use super::{Printout, is_shared};
-use crate::base::text::{list, pipe_rows};
-use crate::base::value::Word;
-use crate::compile::expr::ExprKind;
-use crate::compile::merge::{Namespace, StatementAt};
-use crate::compile::merged::History;
-use crate::compile::merged_action::{ActionLine, condition};
+use crate::base::{Span, Word, list, pipe_rows};
+use crate::compile::merged_action::condition;
+use crate::compile::{ActionLine, ExprKind, History, Namespace, StatementAt};
 use crate::syntax::ast::{self, Body, ItemKind, StatementKind};
 
 /// The order in which an action's lines are shown.
@@ -77,7 +74,8 @@ impl Printout<'_> {
         let name = declared.name.word;
         let Some(table) = self.ruleset.tables.iter().find(|it| it.name == name) else { return };
         let first = versions[0].get(self.files);
-        // Rules may name a code that is gone, and a new heading such as `D1` changes how `T1` reads.
+        // Rules may name a code that is gone, and a new heading such as `D1` changes how `T1`
+        // reads.
         let mut keys = table.axes.iter().flat_map(|axis| &axis.keys);
         let is_code = |text: &str| !text.contains(' ') && text.ends_with(char::is_numeric);
         let new_code = keys.any(|key| {
@@ -90,7 +88,7 @@ impl Printout<'_> {
         let mut changed = Vec::new();
         for (row, cells) in table.cells.iter().enumerate() {
             for column in (0..cells.len()).filter(|&at| !first.span.contains(&cells[at].span)) {
-                let keys: Vec<&str> = table.headings([row, column]).map(|key| key.text()).collect();
+                let keys: Vec<&str> = table.headings([row, column]).map(Span::text).collect();
                 changed.push(format!("[{}]", keys.join(", ")));
             }
         }

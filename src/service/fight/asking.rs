@@ -4,15 +4,12 @@ use std::sync::Arc;
 
 use self_cell::self_cell;
 
-use crate::base::diagnostic::Result;
-use crate::base::number::Number;
-use crate::base::source::Span;
 use crate::base::text::near;
-use crate::base::value::{Value, Word};
-use crate::compile::Ruleset;
-use crate::compile::stats::Domain;
-use crate::engine::answers::{Request, not_allowed, possible};
-use crate::engine::attempt::{Attempting, OpenQuestion, Stage, Wanted};
+use crate::base::{Number, Result, Span, Value, Word};
+use crate::compile::{Domain, Ruleset};
+use crate::engine::answers::{not_allowed, possible};
+use crate::engine::attempt::{Attempting, Wanted};
+use crate::engine::{OpenQuestion, Request, Stage};
 use crate::input::{Encounter, reading};
 use crate::play::Play;
 

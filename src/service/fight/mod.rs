@@ -6,24 +6,21 @@ mod view;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use asking::Underway;
-use serde::Deserialize;
-pub use view::{FightView, Reply, Vocabulary};
-
 use super::encounter::Setting;
 use super::{OddsResult, Rules, Sides, Workspace};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Result};
-use crate::base::source::Span;
+use crate::base::{Code, Diagnostic, Result, Span};
 use crate::compile::Ruleset;
-use crate::engine::answers::Request;
-use crate::engine::attempt::{self, Stage};
+use crate::engine::{Request, Stage, attempt};
 use crate::input::command::control::{self, CONTROLS, Control};
-use crate::input::command::{FightCommand, Verbs, uncommented};
+use crate::input::command::uncommented;
+use crate::input::{FightCommand, Verbs};
 use crate::play::Play;
 use crate::report::document::Document;
 use crate::report::fight::{Question, said};
 use crate::report::{self, Detail, Report};
+use asking::Underway;
+use serde::Deserialize;
+pub use view::{FightView, Reply, Vocabulary};
 
 /// How many changes can be undone, and how many creatures those may hold in all.
 const UNDO_STEPS: usize = 1_000;
@@ -130,7 +127,8 @@ impl Fight {
         }
     }
 
-    /// Answers the waiting question. A blank leaves a roll to the seed, and a choice to its default.
+    /// Answers the waiting question.
+    /// A blank leaves a roll to the seed, and a choice to its default.
     ///
     /// # Errors
     /// If the answer is not allowed, and then the [question](Self::question) stands. Or if a rule

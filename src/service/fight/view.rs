@@ -6,12 +6,10 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::Fight;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::harmless;
-use crate::base::value::Word;
+use crate::base::{Diagnostic, Word, harmless};
 use crate::compile::Ruleset;
 use crate::compile::ruleset::Described;
-use crate::engine::attempt::Attempt;
+use crate::engine::Attempt;
 use crate::input::command::control::CONTROLS;
 use crate::report::document::Document;
 use crate::report::fight::Question;

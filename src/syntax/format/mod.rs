@@ -6,13 +6,8 @@ mod page;
 
 use std::sync::Arc;
 
-use super::parse;
-use super::stream::{self, FileToken, TokenRole};
-use super::tokens::{self, TokenKind};
-use crate::base::code::Code;
-use crate::base::diagnostic::{Diagnostic, Problems, Result};
-use crate::base::limits;
-use crate::base::source::{Source, Span};
+use super::{FileToken, TokenKind, TokenRole, parse, stream, tokens};
+use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, limits};
 
 /// The tidied text of a rule file, with `\n` at the end of each line.
 ///

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::base::text::{align, pipe_rows};
-use crate::syntax::Rule;
-use crate::syntax::stream::{FileToken, TokenRole};
+use crate::base::{align, pipe_rows};
+use crate::syntax::{FileToken, Rule, TokenRole};
 
 pub const INDENT: &str = "  ";
 

@@ -5,10 +5,9 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::base::diagnostic::{Diagnostic, Fix};
-use crate::base::source::Source;
-use crate::base::text::is_dash;
-use crate::syntax::tokens::{Token, TokenKind, code, first_word};
+use crate::base::{Diagnostic, Fix, Source, is_dash};
+use crate::syntax::TokenKind;
+use crate::syntax::tokens::{Token, code, first_word};
 
 /// Turns each certain fix that could change the meaning of `source` into a guess.
 pub fn doubt(source: &Source, problems: &mut [Diagnostic]) {

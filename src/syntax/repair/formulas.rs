@@ -1,9 +1,7 @@
 //! Formulas as people really type them: in the ways of spreadsheets and of other languages.
 
 use super::syntax;
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::text::is_dash;
+use crate::base::{Code, Diagnostic, is_dash};
 use crate::syntax::Rule;
 use crate::syntax::expected::Failure;
 use crate::syntax::tokens::{code, is_one_of};
@@ -25,7 +23,8 @@ fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
     Some(match found.text() {
         "%" if number.starts_with(char::is_numeric) && before.end == found.start => {
             let help = format!(
-                "write `{number}/100` for that share, or `{number}` to compare it with a roll of `d%`"
+                "write `{number}/100` for that share, \
+                 or `{number}` to compare it with a roll of `d%`"
             );
             problem("a number cannot be a percentage").help(help).guess(found, "/100")
         }

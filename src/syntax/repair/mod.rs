@@ -11,12 +11,10 @@ use pest::Parser;
 
 use super::expected::{self, Failure};
 use super::parts::check_nesting;
-use super::tokens::{TokenKind, code, first_word, is_one_of};
-use super::{Grammar, Rule};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
+use super::tokens::{code, first_word, is_one_of};
+use super::{Grammar, Rule, TokenKind};
 use crate::base::text::near;
+use crate::base::{Code, Diagnostic, Span};
 
 /// Longer statements get the plain report, because each edit costs a parse.
 const LONGEST: usize = 1_000;
@@ -139,7 +137,8 @@ impl Failure<'_> {
             }
             let problem = syntax(format!("expected `{meant}`, but found `{}`", span.text()))
                 .at(&span, format!("write `{meant}`"));
-            // `a -= b + c` is not `original - b + c`, and `to` or `in` can be a slip of another kind.
+            // `a -= b + c` is not `original - b + c`, and `to` or `in` can be a slip of another
+            // kind.
             let sure = !["-=", "to", "in", ",", "["].contains(&typed);
             Some(offer(self.with_model(problem), &span, &text, sure))
         })

@@ -1,13 +1,11 @@
 //! Statements as people really type them: in the ways of books and of other languages.
 
 use super::{offer, parses, syntax};
-use crate::base::code::Code;
-use crate::base::diagnostic::Diagnostic;
-use crate::base::source::Span;
-use crate::base::text::{normalise, words};
-use crate::syntax::Rule;
+use crate::base::text::words;
+use crate::base::{Code, Diagnostic, Span, normalise};
 use crate::syntax::expected::{Failure, keywords};
-use crate::syntax::tokens::{QUOTES, TokenKind, code, first_word, is_letter, is_one_of};
+use crate::syntax::tokens::{QUOTES, code, first_word, is_letter, is_one_of};
+use crate::syntax::{Rule, TokenKind};
 
 /// The keywords of an action's named lines.
 const STEPS: [&str; 3] = ["rule", "require", "afterwards"];
@@ -76,7 +74,8 @@ fn bare_definition(failure: &Failure) -> Option<Diagnostic> {
     let shown = name.text();
     let help = match keyword {
         "let" | "roll" => format!(
-            "write `{keyword} {shown} = ...` for a new name, or `change {shown} = ...` to replace one"
+            "write `{keyword} {shown} = ...` for a new name, \
+             or `change {shown} = ...` to replace one"
         ),
         _ => format!("write `{keyword} {shown} = ...`"),
     };
