@@ -35,17 +35,13 @@ mod service;
 mod state;
 mod syntax;
 
-pub use base::code::Snippet;
-pub use base::diagnostic::Preset;
 pub use base::{
-    Code, Diagnostic, Explanation, Fix, Label, Licence, Number, Problems, Reproduction, Result,
-    Severity, Shows, Source, Span, Value, Word,
+    Code, Diagnostic, Explanation, Fix, Label, Licence, Number, Preset, Problems, Reproduction,
+    Result, Severity, Shows, Snippet, Source, Span, Value, Word,
 };
 pub use check::{Checked, check};
-pub use compile::ruleset::Described;
-pub use compile::{Loader, NoFiles, Ruleset};
-pub use engine::attempt::Resolution;
-pub use engine::{Assumption, Attempt, CreatureOdds, Figure, Method, Odds, Request};
+pub use compile::{Described, Loader, NoFiles, Ruleset};
+pub use engine::{Assumption, Attempt, CreatureOdds, Figure, Method, Odds, Request, Resolution};
 pub use input::Encounter;
 pub use report::document::{
     Block, Case, Chart, Document, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Point,

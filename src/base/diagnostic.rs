@@ -3,8 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::text::near;
-use super::{Code, Source, Span, quoted};
+use super::{Code, Source, Span, near, quoted};
 
 /// After this many problems, the search for more stops.
 pub const ENOUGH_PROBLEMS: usize = 200;

@@ -1,6 +1,6 @@
 //! What every stage uses: texts and places in them, problems, numbers, values, dice and limits.
 
-pub mod code;
+mod code;
 pub mod date;
 pub mod diagnostic;
 pub mod dice;
@@ -9,15 +9,16 @@ pub mod game_names;
 mod id;
 pub mod licences;
 pub mod limits;
-pub mod number;
+mod number;
 pub mod shipped;
 pub mod source;
 pub mod text;
-pub mod value;
+mod value;
 
-pub use code::{Code, Explanation};
+pub use code::{Code, Explanation, Snippet};
 pub use diagnostic::{
-    Diagnostic, ENOUGH_PROBLEMS, Fix, Label, Problems, Reproduction, Result, Severity, Shows,
+    Diagnostic, ENOUGH_PROBLEMS, Fix, Label, Preset, Problems, Reproduction, Result, Severity,
+    Shows,
 };
 pub use dice::{BadDice, Dice, Keep};
 pub use fuel::Fuel;
@@ -26,8 +27,8 @@ pub use number::Number;
 pub use shipped::{SHIPPED, ShippedKind};
 pub use source::{Source, Span, has_extension};
 pub use text::{
-    align, as_typed, capitalised, decimal, harmless, is_dash, list, normalise, one_line, percent,
-    pipe_rows, plural, quoted, with_commas,
+    align, as_typed, capitalised, decimal, harmless, is_command, is_dash, list, near, normalise,
+    one_line, percent, pipe_rows, plural, quoted, with_commas,
 };
 pub use value::{Value, Word};
 

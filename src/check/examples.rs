@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::expect::Rehearsal;
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Problems, Result, Severity, Span, diagnostic, normalise};
+use crate::base::{
+    Code, Diagnostic, Problems, Result, Severity, Span, diagnostic, near, normalise,
+};
 use crate::compile::{Owner, Ruleset};
 use crate::engine::Request;
 use crate::input::{Bestiary, Encounter, FightCommand, Roster, Verbs, phrase};

@@ -6,14 +6,10 @@ use super::compiler::{Compiler, View};
 use super::definitions::Target;
 use super::errors::{absent, misplaced};
 use super::formula::Bindings;
-use super::merge::Merge;
-use super::merged::latest;
-use super::merged_action::MergedAction;
 use super::placement::Placement;
-use super::ruleset::Requirement;
 use super::{
-    Action, ActionLine, DefinitionId, Effect, EffectKind, ExprId, ExprKind, Lasting, OutcomeId,
-    Owner, Rule, StatId, Type, UNAFFECTED,
+    Action, ActionLine, DefinitionId, Effect, EffectKind, ExprId, ExprKind, Lasting, Merge,
+    MergedAction, OutcomeId, Owner, Requirement, Rule, StatId, Type, UNAFFECTED, latest,
 };
 use crate::base::{Code, Diagnostic, Span, Value, Word};
 use crate::syntax::ast::{

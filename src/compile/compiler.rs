@@ -8,12 +8,11 @@ use super::definitions::{Compiled, Demand, Target};
 use super::errors::{Effort, built_in, duplicate};
 use super::excuses::Excuses;
 use super::layers::Layers;
-use super::merge::Merge;
-use super::merged::latest;
 use super::names::is_built_in;
 use super::ruleset::KnownStats;
 use super::{
-    Expr, ExprId, ExprKind, LookupTable, Merged, Reads, Ruleset, Stat, Type, Version, stats,
+    Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Reads, Ruleset, Stat, Type, Version,
+    latest, stats,
 };
 use crate::base::{Code, Diagnostic, Problems, Source, Span, Value, Word, diagnostic, limits};
 use crate::syntax::ast::{self, DefinitionKind};

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::merged::heading;
+use super::heading;
 use crate::base::{Code, Diagnostic, Fuel, Span, Word};
 use crate::syntax::ast::Name;
 

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use super::errors::circle;
-use crate::base::text::near;
 use crate::base::{
     Code, Diagnostic, Problems, Result, SHIPPED, ShippedKind, Source, Span, has_extension, limits,
-    quoted,
+    near, quoted,
 };
 use crate::syntax::ast::{File, Reference, StatementKind};
 use crate::syntax::parse;

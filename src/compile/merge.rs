@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::errors::{Effort, absent, changed_twice, duplicate};
-use super::merged_action::{self, MergedAction};
+use super::{MergedAction, merged_action};
 use crate::base::{Code, Diagnostic, Problems, Result, Word};
 use crate::syntax::ast::{File, Name, Removal, Statement, StatementKind};
 

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::merge::Merge;
+use super::Merge;
 use crate::base::{Span, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind, File, Formula, Name, StatementKind};
 

@@ -19,7 +19,7 @@ mod names;
 mod outcomes;
 mod placement;
 mod printed;
-pub mod ruleset;
+mod ruleset;
 mod sizes;
 pub mod slips;
 mod stats;
@@ -32,13 +32,13 @@ use std::sync::Arc;
 pub use expr::{Expr, ExprId, ExprKind, Fact, Op};
 pub use key::Key;
 pub use layers::{Loader, NoFiles, open_rule_file};
-pub use merge::{Namespace, StatementAt};
-pub use merged::{History, Merged, Version};
-pub use merged_action::ActionLine;
+pub use merge::{Merge, Namespace, StatementAt};
+pub use merged::{History, Merged, Version, heading, latest};
+pub use merged_action::{ActionLine, MergedAction};
 pub use placement::CHANGING;
 pub use ruleset::{
-    Action, DefinitionId, Effect, EffectKind, Lasting, Memory, Outcome, OutcomeId, Rule, Ruleset,
-    Scope, UNAFFECTED, Variable, VariableId,
+    Action, DefinitionId, Described, Effect, EffectKind, Lasting, Memory, Outcome, OutcomeId,
+    Requirement, Rule, Ruleset, Scope, UNAFFECTED, Variable, VariableId,
 };
 pub use stats::{Domain, Owner, Stat, StatId};
 pub use table::{Cell, LookupTable, TableId};

@@ -2,10 +2,8 @@
 
 use super::compiler::Compiler;
 use super::formula::Bindings;
-use super::merged::latest;
-use super::{ExprId, ExprKind, Owner, Reads, Type};
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Span, Value, Word, quoted};
+use super::{ExprId, ExprKind, Owner, Reads, Type, latest};
+use crate::base::{Code, Diagnostic, Span, Value, Word, near, quoted};
 use crate::syntax::ast::{Field, Formula, FormulaKind, Name};
 
 /// Whether `name` means the same in every rule set.

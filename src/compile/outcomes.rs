@@ -6,11 +6,11 @@ use super::compiler::Compiler;
 use super::definitions::Target;
 use super::errors::{built_in, said_twice, undeclared};
 use super::formula::Bindings;
-use super::merged::latest;
 use super::names::is_built_in;
 use super::placement::Placement;
 use super::{
     ExprId, ExprKind, Lasting, Memory, Outcome, OutcomeId, Owner, Reads, Type, UNAFFECTED, Version,
+    latest,
 };
 use crate::base::{Code, Diagnostic, Span, Word};
 use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Name};

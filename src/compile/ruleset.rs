@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::merge::Merge;
-use super::{Expr, ExprId, ExprKind, LookupTable, Merged, Owner, Stat, StatId, Type};
+use super::{Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Stat, StatId, Type};
 use crate::base::{Code, Diagnostic, Result, Source, Span, Value, Word, id};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 

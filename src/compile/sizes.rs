@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::merged::heading;
+use super::heading;
 use crate::base::limits::{ACTION_LINES, ACTIONS, OUTCOMES, PARTS, STATS};
 use crate::base::{Diagnostic, Result, Word};
 use crate::syntax::ast::{Clause, File, StatementKind};

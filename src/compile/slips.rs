@@ -6,8 +6,8 @@ use rustc_hash::FxHashSet;
 
 use super::errors::Effort;
 use super::{Cell, Expr, ExprId, ExprKind, Op, Reads, Ruleset, TableId};
-use crate::base::text::{near, words};
-use crate::base::{Code, Diagnostic, Severity, Span, Value, Word, as_typed};
+use crate::base::text::words;
+use crate::base::{Code, Diagnostic, Severity, Span, Value, Word, as_typed, near};
 use crate::syntax::ast::Operator;
 
 pub fn errors(ruleset: &Ruleset) -> Vec<Diagnostic> {

@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 use super::compiler::Compiler;
 use super::definitions::Target;
 use super::expr::stat_bit;
-use super::merged::latest;
 use super::placement::Placement;
 use super::ruleset::KnownStats;
-use super::{ExprId, ExprKind, OutcomeId, Reads, Type, Version};
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id, quoted};
+use super::{ExprId, ExprKind, OutcomeId, Reads, Type, Version, latest};
+use crate::base::{
+    Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id, near, quoted,
+};
 use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator};
 
 id! {

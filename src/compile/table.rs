@@ -2,9 +2,8 @@
 
 use std::ops::Bound;
 
-use super::merged::latest;
 use super::printed::PrintedBlock;
-use super::{Key, Type, Version};
+use super::{Key, Type, Version, latest};
 use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id};
 use crate::syntax::ast;
 

@@ -2,10 +2,10 @@
 
 use super::compiler::Compiler;
 use super::formula::Bindings;
-use super::merged::heading;
 use super::placement::Placement;
 use super::{
-    ExprId, ExprKind, History, Op, Owner, Reads, Scope, StatId, Type, Variable, VariableId, stats,
+    ExprId, ExprKind, History, Op, Owner, Reads, Scope, StatId, Type, Variable, VariableId,
+    heading, stats,
 };
 use crate::base::{Code, Diagnostic, Keep, Span, Value, dice};
 use crate::syntax::ast::{self, Body, DefinitionKind, Formula, Operator};

@@ -6,7 +6,7 @@
 
 mod alike;
 pub mod answers;
-pub mod assumption;
+mod assumption;
 pub mod attempt;
 mod evaluator;
 mod fault;
@@ -21,8 +21,8 @@ mod upheaval;
 mod working;
 
 pub use answers::Request;
-pub use assumption::Assumption;
-pub use attempt::{Attempt, OpenQuestion, Stage};
+pub use assumption::{Assumed, Assumption};
+pub use attempt::{Attempt, OpenQuestion, Resolution, Stage};
 pub use evaluator::{Evaluated, Evaluator, Stop};
 pub use fault::{Fault, FaultKind};
 pub use odds::sample::Counts;
@@ -31,4 +31,4 @@ pub use plan::Plan;
 pub use program::{Node, NodeId, NodeKind, Program, SlotId, Slots, Term};
 pub use search::{Driver, Need, Search, Wanted};
 pub use simplify::{Frame, Simplifier};
-pub use step::Decision;
+pub use step::{Account, Decision};

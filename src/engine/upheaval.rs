@@ -1,7 +1,6 @@
 //! The one place where a fight changes: by an event, by a round or a day, or by a rule's decision.
 
-use super::Decision;
-use super::step::Account;
+use super::{Account, Decision};
 use crate::base::{Number, Result, Value, Word};
 use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
 use crate::state::{self, Aftermath, Borne, Condition, CreatureId, Event, FightState};

@@ -6,8 +6,7 @@ use super::glossary::{self, NameUse};
 use super::{Category, cursor, file_name};
 use crate::base::{Dice, Span, Word, one_line};
 use crate::check::Checked;
-use crate::compile::merged::heading;
-use crate::compile::{ExprId, ExprKind, Ruleset};
+use crate::compile::{ExprId, ExprKind, Ruleset, heading};
 use crate::engine::odds::spread::{Spread, numbers_of_dice};
 
 /// The most lines shown of one statement.

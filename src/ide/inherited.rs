@@ -10,8 +10,7 @@ use super::Category;
 use super::glossary::{self, NameUse};
 use crate::base::{Source, Span};
 use crate::check::Checked;
-use crate::compile::merged::heading;
-use crate::compile::{Ruleset, Version};
+use crate::compile::{Ruleset, Version, heading};
 use crate::syntax::ast::{
     Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, StatementKind, StepKind,
 };

@@ -8,10 +8,9 @@ use rustc_hash::FxHashMap;
 use super::kinds::Kinds;
 use super::vocabulary::{self, SHARED};
 use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
-use crate::base::text::near;
 use crate::base::{
     Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Span, Value, Word, diagnostic, limits,
-    quoted, with_commas,
+    near, quoted, with_commas,
 };
 use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin};

@@ -7,8 +7,7 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
-use crate::base::text::is_command;
-use crate::base::{Diagnostic, Label, Problems, Span, harmless, plural};
+use crate::base::{Diagnostic, Label, Problems, Span, harmless, is_command, plural};
 
 /// The most reports in one run, and places marked in one report.
 const REPORTS: usize = 50;

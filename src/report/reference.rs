@@ -3,9 +3,8 @@
 use serde::Serialize;
 
 use super::document::{Block, Document, Table, TextLine, Tone};
-use crate::base::code::Snippet;
 use crate::base::game_names::other_names;
-use crate::base::{Explanation, Licence};
+use crate::base::{Explanation, Licence, Snippet};
 use crate::compile::Ruleset;
 
 /// A shipped rule set.

@@ -8,8 +8,8 @@ use super::lines::{IN_ACTION, IN_OUTCOME, TOP_LEVEL};
 use super::parts::too_deep;
 use super::tokens::{code, first_word, is_one_of};
 use super::{Rule, TokenKind};
-use crate::base::text::{near, words};
-use crate::base::{Code, Diagnostic, Span, list, quoted};
+use crate::base::text::words;
+use crate::base::{Code, Diagnostic, Span, list, near, quoted};
 
 /// A correct line for each keyword that begins one.
 const MODELS: &str = r#"ruleset "Our table's rules"

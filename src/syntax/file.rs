@@ -8,8 +8,7 @@ use super::lines::{IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL, segment};
 use super::parts::{Part, parse_line};
 use super::tokens::{self, code, first_word};
 use super::{BlockKind, Rule, TokenKind, expected, formula, repair, statement};
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, is_dash};
+use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, is_dash, near};
 
 /// How many of a file's mistakes are searched for a repair. No more than this are shown at once.
 const STUDIED: usize = 50;

@@ -19,7 +19,7 @@ use crate::engine::{Evaluator, Node, NodeId, NodeKind, Term};
 use crate::syntax::ast::Operator;
 
 id! {
-    /// An index into `Forms`.
+    /// An index into `Prover::forms`.
     FormId
 }
 

@@ -2,8 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span, near};
 use crate::compile::Ruleset;
 use crate::syntax::ast::{Clause, Name, Statement, StatementKind};
 

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Source, Span, Value, Word, plural};
+use crate::base::{Code, Diagnostic, Source, Span, Value, Word, near, plural};
 use crate::compile::table::Axis;
 use crate::compile::{Cell, ExprId, ExprKind, LookupTable, Op, Ruleset, Type};
 use crate::syntax::ast::Operator;

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::text::{near, words};
-use crate::base::{Code, Diagnostic, Span, Word, normalise};
+use crate::base::text::words;
+use crate::base::{Code, Diagnostic, Span, Word, near, normalise};
 use crate::compile::{ExprId, ExprKind, Rule, Ruleset};
 use crate::syntax::ast::{Definition, DefinitionKind, ItemKind, Statement, StatementKind};
 

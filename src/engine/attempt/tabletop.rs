@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Fuel, Problems, Value};
 use crate::compile::Domain;
 use crate::engine::answers::Given;
-use crate::engine::assumption::Assumed;
-use crate::engine::{Driver, Fault, Need, SlotId, Wanted};
+use crate::engine::{Assumed, Driver, Fault, Need, SlotId, Wanted};
 
 /// Where the rolls and choices of one attempt come from.
 pub struct Tabletop {

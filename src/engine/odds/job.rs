@@ -7,8 +7,7 @@ use super::{CreatureOdds, Figure, Method, Odds};
 use crate::base::{Code, Diagnostic, Dice, Problems, Result, Span, Value, Word, plural};
 use crate::compile::{ExprKind, OutcomeId, Ruleset, Scope, UNAFFECTED, VariableId};
 use crate::engine::answers::{self, Given};
-use crate::engine::assumption::Assumed;
-use crate::engine::{Assumption, Decision, Fault, Plan, Request, SlotId};
+use crate::engine::{Assumed, Assumption, Decision, Fault, Plan, Request, SlotId};
 use crate::state::{Creature, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 

@@ -6,11 +6,10 @@ mod sure;
 use rustc_hash::FxHashSet;
 
 use super::alike::Classes;
-use super::assumption::Assumed;
 use super::step::FoldedRules;
 use super::{
-    Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, NodeId, NodeKind, Program,
-    Simplifier, Stop, Term,
+    Assumed, Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, NodeId, NodeKind,
+    Program, Simplifier, Stop, Term,
 };
 use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value, diagnostic};
 use crate::compile::{Action, Expr, ExprId, ExprKind, Reads, Ruleset, Stat, StatId, VariableId};

@@ -8,8 +8,8 @@ mod formulas;
 
 use rustc_hash::FxHashSet;
 
-use super::step::{Account, Adjustment};
-use super::{Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
+use super::step::Adjustment;
+use super::{Account, Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
 use crate::base::{Fuel, Number, Value, plural};
 use crate::compile::{
     Action, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,

@@ -1,6 +1,6 @@
 //! How what someone typed relates to the names of monsters. All are in comparable form.
 
-use crate::base::text::near;
+use crate::base::near;
 
 /// The `names` that `typed` could be a misspelling of, nearest first.
 pub fn slips<'a>(

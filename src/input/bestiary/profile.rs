@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Monster;
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Value, Word, as_typed, normalise};
+use crate::base::{Code, Diagnostic, Value, Word, as_typed, near, normalise};
 use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
 use crate::input::validate::{assign, printed_hit_dice};
 use crate::input::vocabulary::{self, is_read, spellings};

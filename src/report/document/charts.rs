@@ -4,6 +4,7 @@ pub use super::colour::MOST_SERIES;
 use super::colour::{Colour, RULE};
 use super::picture::{Chart, FAINT, Font, LABEL, TITLE};
 use super::{Fill, shortened};
+use crate::base::percent;
 
 /// The edges of the area that lines are drawn in.
 const LEFT: f64 = 36.0;
@@ -92,7 +93,7 @@ pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
             let colour = Colour::of_series(series);
             let width = length * room;
             chart.rectangle([end, top], [width, BAR], colour);
-            let chance = crate::base::text::percent(*length);
+            let chance = percent(*length);
             if of_chances && LABEL.width(&chance) + 6.0 < width {
                 let font = Font { colour: colour.ink(), ..LABEL };
                 chart.text([end + width / 2.0, top + 14.0], &chance, font.centred());

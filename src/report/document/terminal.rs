@@ -4,7 +4,7 @@ use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, shortened};
-use crate::base::harmless;
+use crate::base::{Diagnostic, harmless};
 use crate::report::Terminal;
 
 const PLAIN: Style = Style::new();
@@ -30,7 +30,7 @@ impl Terminal {
     }
 
     /// Problems, each with the text that it is about.
-    pub fn problems(self, diagnostics: &[crate::Diagnostic]) -> String {
+    pub fn problems(self, diagnostics: &[Diagnostic]) -> String {
         crate::report::problems::render(diagnostics, self.colour, self.width)
     }
 

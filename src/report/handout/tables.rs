@@ -2,7 +2,7 @@
 
 use super::narrator::plain;
 use crate::base::{Span, capitalised};
-use crate::compile::{Action, ExprKind, Op, Ruleset};
+use crate::compile::{Action, ExprKind, LookupTable, Op, Ruleset};
 use crate::report::document::{Block, Table, TableCell};
 use crate::syntax::ast::File;
 
@@ -17,7 +17,7 @@ pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
 }
 
 /// The cells that one of the `new` files changed stand out.
-fn table(table: &crate::compile::table::LookupTable, new: &[&File]) -> Table {
+fn table(table: &LookupTable, new: &[&File]) -> Table {
     let mut printed = table.printed();
     if printed.len() == table.cells.len() {
         printed.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use self_cell::self_cell;
 
-use crate::base::text::near;
-use crate::base::{Number, Result, Span, Value, Word};
+use crate::base::{Number, Result, Span, Value, Word, near};
 use crate::compile::{Domain, Ruleset};
 use crate::engine::answers::{not_allowed, possible};
 use crate::engine::attempt::{Attempting, Wanted};

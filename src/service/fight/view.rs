@@ -7,8 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::Fight;
 use crate::base::{Diagnostic, Word, harmless};
-use crate::compile::Ruleset;
-use crate::compile::ruleset::Described;
+use crate::compile::{Described, Ruleset};
 use crate::engine::Attempt;
 use crate::input::command::control::CONTROLS;
 use crate::report::document::Document;

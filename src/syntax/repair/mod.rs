@@ -13,8 +13,7 @@ use super::expected::{self, Failure};
 use super::parts::check_nesting;
 use super::tokens::{code, first_word, is_one_of};
 use super::{Grammar, Rule, TokenKind};
-use crate::base::text::near;
-use crate::base::{Code, Diagnostic, Span};
+use crate::base::{Code, Diagnostic, Span, near};
 
 /// Longer statements get the plain report, because each edit costs a parse.
 const LONGEST: usize = 1_000;
