@@ -5,12 +5,13 @@ import { useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 
 import { About } from "../about/About.js";
 import { Button } from "../controls/Button.js";
+import { DropZone } from "../files/DropZone.js";
 import { FilesScreen } from "../files/FilesScreen.js";
 import { Handout } from "../handout/Handout.js";
 import { Learn } from "../learn/Learn.js";
 import { Play } from "../play/Play.js";
 import { Reader } from "../reader/Reader.js";
-import { visit } from "../state/desk.js";
+import { sitting, visit } from "../state/desk.js";
 import { type Screen, screen } from "../state/navigation.js";
 import { Write } from "../write/Write.js";
 import { StorageBanners, VisitBanner } from "./Banners.js";
@@ -29,7 +30,7 @@ const SCREENS: Record<Screen, ComponentType> = {
 
 /** One screen. If it breaks, the way to the others and to the user's files is still there. */
 function Guarded({ name }: { name: Screen }) {
-  const [error, retry] = useErrorBoundary(reportError) as [unknown, () => void];
+  const [error, retry] = useErrorBoundary((error) => reportError(error)) as [unknown, () => void];
   const Shown = SCREENS[name];
   if (!error) return <Shown />;
   return (
@@ -59,9 +60,10 @@ export function App() {
       <StorageBanners />
       {isWorkbench && <VisitBanner />}
       <main ref={main} data-screen={name}>
-        <Guarded key={name} name={name} />
+        <Guarded key={`${name} ${sitting.value}`} name={name} />
       </main>
       <Notices />
+      {isWorkbench && <DropZone />}
     </div>
   );
 }

@@ -1,4 +1,8 @@
+import { useState } from "preact/hooks";
+
+import { Button } from "../controls/Button.js";
 import { Icon, type IconName } from "../controls/Icon.js";
+import { ShareDialog } from "../share/ShareDialog.js";
 import { goTo, type Screen } from "../state/navigation.js";
 
 const PLACES: { screen: Screen; label: string; icon: IconName }[] = [
@@ -10,36 +14,43 @@ const PLACES: { screen: Screen; label: string; icon: IconName }[] = [
 ];
 
 export function Header({ current }: { current: Screen }) {
+  const [isSharing, setSharing] = useState(false);
   return (
-    <header class="header no-print">
-      <p class="brand">
-        <Icon name="die" />
-        Rebuke
-        <span class="tagline">house rules for turning undead</span>
-      </p>
-      <nav class="places" aria-label="Screens">
-        {PLACES.map(({ screen, label, icon }) => (
+    <>
+      <header class="header no-print">
+        <p class="brand">
+          <Icon name="die" />
+          Rebuke
+          <span class="tagline">house rules for turning undead</span>
+        </p>
+        <nav class="places" aria-label="Screens">
+          {PLACES.map(({ screen, label, icon }) => (
+            <button
+              key={screen}
+              type="button"
+              aria-current={screen === current ? "page" : undefined}
+              onClick={() => goTo(screen)}
+            >
+              <Icon name={icon} />
+              {label}
+            </button>
+          ))}
+        </nav>
+        <div class="header-end">
           <button
-            key={screen}
             type="button"
-            aria-current={screen === current ? "page" : undefined}
-            onClick={() => goTo(screen)}
+            class="header-link"
+            aria-current={current === "about" ? "page" : undefined}
+            onClick={() => goTo("about")}
           >
-            <Icon name={icon} />
-            {label}
+            About
           </button>
-        ))}
-      </nav>
-      <div class="header-end">
-        <button
-          type="button"
-          class="header-link"
-          aria-current={current === "about" ? "page" : undefined}
-          onClick={() => goTo("about")}
-        >
-          About
-        </button>
-      </div>
-    </header>
+          <Button icon="share" onClick={() => setSharing(true)}>
+            Share
+          </Button>
+        </div>
+      </header>
+      {isSharing && <ShareDialog onClose={() => setSharing(false)} />}
+    </>
   );
 }

@@ -18,10 +18,11 @@ const PATHS = {
   plus: "M12 5v14M5 12h14",
   minus: "M5 12h14",
   down: "M6 9l6 6 6-6",
-  more: "M5 11.5v1M12 11.5v1M19 11.5v1",
+  more: "M5 11a1 1 0 100 2 1 1 0 000-2zM12 11a1 1 0 100 2 1 1 0 000-2zM19 11a1 1 0 100 2 1 1 0 000-2z",
   sliders: "M4 7h16M4 17h16M9 4v6M15 14v6",
   tidy: "M4 6h16M8 12h12M8 18h8",
   undo: "M8 5L4 9l4 4M4 9h10a5.5 5.5 0 010 11h-4",
+  redo: "M16 5l4 4-4 4M20 9H10a5.5 5.5 0 000 11h4",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
 };
 

@@ -25,9 +25,11 @@ function Touchable({ chart }: { chart: Chart }) {
 }
 
 export function ChartsView({ charts, legend, block, onSave }: ChartsProps) {
+  const key = <Legend entries={legend} isDrawn />;
   const width = Math.max(...charts.map((chart) => chart.width));
   return (
     <div class="figures-block">
+      {charts.length > 1 && key}
       <div class="charts" style={{ "--width": `${width}px` }}>
         {charts.map((chart, item) => (
           <figure>
@@ -36,7 +38,7 @@ export function ChartsView({ charts, legend, block, onSave }: ChartsProps) {
           </figure>
         ))}
       </div>
-      <Legend entries={legend} isDrawn />
+      {charts.length === 1 && key}
     </div>
   );
 }

@@ -76,7 +76,8 @@ export function BlockView({ block, index, level, isFolded, ...actions }: BlockPr
       );
     case "table":
       return (
-        <figure>
+        <figure class="table-figure">
+          {" "}
           <FigureHead title={block.caption} part={{ block: index }} kind="table" {...actions} />
           <TableView table={block} />
         </figure>

@@ -59,13 +59,14 @@ export function GridsView({ grids, legend, block, onSave, onChoose }: GridsProps
   const width = useWidth(element);
   return (
     <div ref={element} class="figures-block">
+      {grids.length > 1 && <Legend entries={legend} />}
       {grids.map((grid, item) => (
         <figure>
           <FigureHead title={grid.title} part={{ block, item }} kind="grid" onSave={onSave} />
           {width !== undefined && <Parts grid={grid} width={width} onChoose={onChoose} />}
         </figure>
       ))}
-      <Legend entries={legend} />
+      {grids.length === 1 && <Legend entries={legend} />}
     </div>
   );
 }

@@ -63,7 +63,7 @@ export function FigureHead({ title, part, kind, onSave }: HeadProps) {
 }
 
 /** The palest shade, so that a small figure still shows against none. */
-const FAINTEST = 0.14;
+const FAINTEST = 0.2;
 const SERIES = 8;
 
 function mixed(colour: string, share: number): string | undefined {

@@ -4,9 +4,13 @@ export function textOf({ indent, runs }: TextLine): string {
   return "  ".repeat(indent) + runs.map((run) => run.text).join("");
 }
 
+export function isAside({ runs }: TextLine): boolean {
+  return runs.every((run) => run.tone === "faint");
+}
+
 export function Line({ line }: { line: TextLine }) {
   return (
-    <span class="line" style={{ "--indent": line.indent }}>
+    <span class={isAside(line) ? "line small" : "line"} style={{ "--indent": line.indent }}>
       {line.runs.map(({ tone, text }) => (
         <span class={`tone-${tone}`}>{text}</span>
       ))}

@@ -2,7 +2,7 @@
 
 import { batch } from "@preact/signals";
 
-import { visit } from "../state/desk.js";
+import { endVisit, startVisit, visit } from "../state/desk.js";
 import { arriveAt, rememberedScreen } from "../state/navigation.js";
 import { notify } from "../state/notices.js";
 import { carriedData } from "../worker/page.js";
@@ -26,14 +26,14 @@ async function open(source: "link" | "page", packed: string): Promise<void> {
     return;
   }
   batch(() => {
-    visit.value = { ...bundle, source };
+    startVisit({ ...bundle, source });
     arriveAt(rememberedScreen() ?? (source === "page" ? "reader" : "write"));
   });
 }
 
 async function followFragment(): Promise<void> {
   if (location.hash !== "") await open("link", location.hash.slice(1));
-  else if (visit.peek()?.source === "link") visit.value = undefined;
+  else if (visit.peek()?.source === "link") endVisit();
 }
 
 /** Opens the rule in the address or in the page itself, and any that the address is changed to. */

@@ -42,13 +42,21 @@ export const files = computed(() => visit.value?.files ?? ownFiles.value);
 
 effect(() => engine.setFiles(files.value));
 
+const wantedView = computed(() => visit.value?.view ?? ownView.value);
+
+/** What a file on the desk is. A TOML file is an encounter, unless it is in use as a bestiary. */
+export function roleOf(name: string): FileKind {
+  const kind = isGame(name) ? "rules" : (kindOf(name) ?? "bestiary");
+  return kind === "encounter" && wantedView.value.bestiaries.includes(name) ? "bestiary" : kind;
+}
+
 export function filesOfKind(kind: FileKind): string[] {
-  return [...files.value.keys()].filter((name) => kindOf(name) === kind).sort();
+  return [...files.value.keys()].filter((name) => roleOf(name) === kind).sort();
 }
 
 /** The view, which names no file that is not there. */
 export const view = computed((): View => {
-  const wanted = visit.value?.view ?? ownView.value;
+  const wanted = wantedView.value;
   const isThere = (name: string) => files.value.has(name);
   const isRules = (name: string) => (isThere(name) ? kindOf(name) === "rules" : isGame(name));
   return {
@@ -68,6 +76,12 @@ function isGame(name: string): boolean {
 /** The name of the rules in use, as a request takes it. */
 export const rules = computed(() => view.value.rules);
 
+/** The file in the editor, or the shipped game that is there to be read. */
+export const editing = computed(() => view.value.open || view.value.rules);
+
+/** Goes up when other work is put on the desk, so that screens forget their last results. */
+export const sitting = signal(0);
+
 export function setView(change: Partial<View>): void {
   const changed = { ...view.peek(), ...change };
   const visiting = visit.peek();
@@ -75,8 +89,34 @@ export function setView(change: Partial<View>): void {
   else ownView.value = changed;
 }
 
+/** Puts a file, or a shipped game, in the editor and to use. */
+export function showFile(name: string): void {
+  const bestiaries = [...new Set([...view.peek().bestiaries, name])];
+  const changes: Record<FileKind, Partial<View>> = {
+    rules: { rules: name, open: "", against: "", action: "", measure: "" },
+    encounter: { open: name, encounter: name },
+    bestiary: { open: name, bestiaries },
+  };
+  batch(() => {
+    setView(name === rules.peek() ? { open: "" } : changes[roleOf(name)]);
+    sitting.value++;
+  });
+}
+
+export function startVisit(visiting: Visit): void {
+  batch(() => {
+    visit.value = visiting;
+    sitting.value++;
+  });
+}
+
 /** Goes back to the user's own work. */
 export function endVisit(): void {
+  if (visit.peek()) sitting.value++;
+  leave();
+}
+
+function leave(): void {
   visit.value = undefined;
   if (location.hash !== "") history.replaceState(history.state, "", location.href.split("#")[0]);
 }
@@ -88,11 +128,8 @@ export function keepVisit(): (name: string) => string {
   return batch(() => {
     const placeOf = addOwn(visiting.files);
     ownView.value = renamedIn(view.peek(), placeOf);
-    endVisit();
-    const { open, rules } = ownView.value;
-    if (visiting.files.size > 0) {
-      notify({ text: `Kept in your files as \`${open || rules}\`.` });
-    }
+    leave();
+    if (visiting.files.size > 0) notify({ text: `Kept in your files as \`${editing.peek()}\`.` });
     return placeOf;
   });
 }
@@ -106,7 +143,7 @@ export function writeFile(name: string, text: string): void {
 export function openExample(example: Files, shown: Partial<View> = {}): void {
   batch(() => {
     endVisit();
-    visit.value = { source: "example", files: example, view: { ...PLAIN_VIEW, ...shown } };
+    startVisit({ source: "example", files: example, view: { ...PLAIN_VIEW, ...shown } });
     goTo("write");
   });
 }

@@ -14,8 +14,6 @@ const KINDS = new Map<string, FileKind>([
   [".txt", "bestiary"],
 ]);
 
-export const EXTENSIONS = [...KINDS.keys()];
-
 /** With its dot, or empty. */
 export function extensionOf(name: string): string {
   return /\.[^./]+$/.exec(name)?.[0] ?? "";

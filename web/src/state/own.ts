@@ -25,8 +25,8 @@ function changed(files: Files, name: string, text: string | undefined): Files {
   return copy;
 }
 
-function isUnsaved(name: string): boolean {
-  return unsaved.peek().has(FILE + name);
+export function isUnsaved(name: string): boolean {
+  return unsaved.value.has(FILE + name);
 }
 
 /** Takes a file as storage has it. */
@@ -85,6 +85,12 @@ export function removeOwn(name: string): void {
   read(name);
   // There may be room now.
   for (const [other, text] of ownFiles.peek()) if (isUnsaved(other)) write(other, text);
+}
+
+/** Renames a file. If storage has no room for both at once, the old one makes way. */
+export function moveOwn(name: string, wanted: string): void {
+  putOwn(wanted, ownFiles.peek().get(name) ?? "");
+  removeOwn(name);
 }
 
 /**

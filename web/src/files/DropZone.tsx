@@ -1,0 +1,34 @@
+import { useEffect, useState } from "preact/hooks";
+
+import { openFiles } from "./actions.js";
+
+/** Takes files that are dropped anywhere on the page, the editor included. */
+export function DropZone() {
+  const [isOver, setOver] = useState(false);
+  useEffect(() => {
+    const listening = new AbortController();
+    const listen = (type: "dragover" | "dragleave" | "drop", hear: (event: DragEvent) => void) => {
+      const listener = (event: DragEvent) => {
+        if (!event.dataTransfer?.types.includes("Files")) return;
+        event.preventDefault();
+        event.stopPropagation();
+        hear(event);
+      };
+      addEventListener(type, listener, { capture: true, signal: listening.signal });
+    };
+    listen("dragover", () => setOver(true));
+    listen("dragleave", (event) => setOver(event.relatedTarget !== null));
+    listen("drop", (event) => {
+      setOver(false);
+      void openFiles([...(event.dataTransfer?.files ?? [])]);
+    });
+    return () => listening.abort();
+  }, []);
+
+  if (!isOver) return null;
+  return (
+    <div class="drop-zone">
+      <p>Drop rules, encounters or bestiaries to open them</p>
+    </div>
+  );
+}

@@ -1,0 +1,138 @@
+// What can be done with files. None of it replaces a file that is there.
+
+import { batch } from "@preact/signals";
+
+import type { Game } from "../../engine/index.js";
+import { endVisit, files, roleOf, setView, showFile, view } from "../state/desk.js";
+import { engine } from "../state/engine.js";
+import { extensionOf, freeName, isSafeName, kindOf, slug, stemOf } from "../state/names.js";
+import { goTo } from "../state/navigation.js";
+import { notify } from "../state/notices.js";
+import { addOwn, isTaken, moveOwn, ownFiles, removeOwn } from "../state/own.js";
+import { renamedIn } from "../state/view.js";
+import bestiary from "./bestiary.csv?raw";
+import encounter from "./encounter.toml?raw";
+
+const MOST_AT_ONCE = 100;
+
+/** Shows one of the user's own files, or a shipped game, in the editor. */
+export function edit(name: string): void {
+  batch(() => {
+    showFile(name);
+    goTo("write");
+  });
+}
+
+function create(name: string, text: string): void {
+  batch(() => {
+    endVisit();
+    edit(addOwn(new Map([[name, text]]))(name));
+  });
+}
+
+export function createRule({ name }: Game): void {
+  const advice =
+    "# Say here only what differs.\n# Take a line over from the rules\n# it builds on, with Change.";
+  create(`our-${name}.turn`, `ruleset "Our house rule"\n\nextends ${name}\n\n${advice}\n`);
+}
+
+export function createEncounter(): void {
+  create("encounter.toml", encounter);
+}
+
+export function createBestiary(): void {
+  create("monsters.csv", bestiary);
+}
+
+export function remove(name: string): void {
+  const text = ownFiles.peek().get(name) ?? "";
+  const before = view.peek();
+  removeOwn(name);
+  const restore = () => {
+    const placeOf = addOwn(new Map([[name, text]]));
+    if (files.peek() === ownFiles.peek()) setView(renamedIn(before, placeOf));
+  };
+  notify({ text: `Deleted \`${name}\`.`, action: { label: "Undo", run: restore } });
+}
+
+/** The name that the file gets if the user types `typed`, which need not have the extension. */
+function newName(name: string, typed: string): string {
+  const extension = extensionOf(name);
+  const wanted = typed.trim();
+  return wanted.toLowerCase().endsWith(extension.toLowerCase()) ? wanted : wanted + extension;
+}
+
+/** Gives the reason, if it cannot be done. */
+export function rename(name: string, typed: string): string | undefined {
+  const wanted = newName(name, typed);
+  if (wanted === name) return undefined;
+  if (!isSafeName(wanted)) return "Use a short name of letters, digits, spaces and dashes.";
+  const isRespelt = wanted.toLowerCase() === name.toLowerCase();
+  if (isTaken(wanted) && !isRespelt) return "Another file has that name.";
+  batch(() => {
+    const renamed = renamedIn(view.peek(), (other) => (other === name ? wanted : other));
+    moveOwn(name, wanted);
+    setView(renamed);
+  });
+  return undefined;
+}
+
+/** A file's text, or nothing once the user has been told why. No more is read than may be used. */
+async function read(file: File): Promise<string | undefined> {
+  const refuse = (text: string) => notify({ text, isTrouble: true });
+  const limit = await engine.ask("size_limit", { file: file.name });
+  const end = limit.status === "done" ? limit.value + 1 : 0;
+  const buffer = await file
+    .slice(0, end)
+    .arrayBuffer()
+    .catch(() => undefined);
+  const answer =
+    buffer && (await engine.ask("decode", { file: file.name, bytes: new Uint8Array(buffer) }));
+
+  if (answer?.status === "failed") {
+    const message = answer.diagnostics[0]?.message ?? "";
+    refuse(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+  } else if (answer?.status !== "done" || limit.status !== "done") {
+    refuse(`\`${file.name}\` could not be read.`);
+  } else if (kindOf(file.name) === undefined) {
+    refuse(
+      `\`${file.name}\` is not a rule (.turn), an encounter (.toml) or a bestiary (such as .csv).`,
+    );
+  } else {
+    return answer.value;
+  }
+  return undefined;
+}
+
+/** Takes in files that were picked or dropped, and shows the first rule among them. */
+export async function openFiles(picked: File[]): Promise<void> {
+  if (picked.length > MOST_AT_ONCE) {
+    notify({ text: `Open at most ${MOST_AT_ONCE} files at a time.`, isTrouble: true });
+    return;
+  }
+  const opened = new Map<string, string>();
+  for (const file of picked) {
+    const text = await read(file);
+    const name = isSafeName(file.name)
+      ? file.name
+      : slug(stemOf(file.name)) + extensionOf(file.name);
+    if (text !== undefined)
+      opened.set(
+        freeName(name, (other) => opened.has(other)),
+        text,
+      );
+  }
+  const names = [...opened.keys()];
+  const first = names.find((name) => kindOf(name) === "rules") ?? names[0];
+  if (first === undefined) return;
+
+  batch(() => {
+    endVisit();
+    const isHeld = names.every((name) => ownFiles.peek().get(name) === opened.get(name));
+    const placeOf = isHeld ? (name: string) => name : addOwn(opened);
+    const placed = names.map(placeOf);
+    placed.filter((name) => roleOf(name) === "bestiary").forEach(showFile);
+    edit(placeOf(first));
+    notify({ text: `Opened ${placed.map((name) => `\`${name}\``).join(", ")}.` });
+  });
+}

@@ -1,0 +1,65 @@
+import type { ComponentChildren } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+
+import type { Diagnostic, Report } from "../../engine/index.js";
+import { Icon } from "../controls/Icon.js";
+import { Problems } from "../controls/Problems.js";
+import { mark } from "../state/marks.js";
+import type { Asked } from "../state/useAnswer.js";
+import { shownProblems } from "../write/ProblemList.js";
+
+interface OutcomeProps {
+  asked: Asked<Report<unknown>>;
+
+  /** What can be done about a failure. */
+  remedy?: ComponentChildren;
+  /** The last good result. */
+  children: ComponentChildren;
+}
+
+function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
+/** The problems that the editor is not showing. They change only when both have their answers. */
+function useUnsaid({ value, failure, isPending }: Asked<Report<unknown>>): Diagnostic[] {
+  const unsaid = useRef<Diagnostic[]>([]);
+  const said = shownProblems.value;
+  if (said && !isPending) {
+    const isNew = ({ message }: Diagnostic) => !said.some((other) => other.message === message);
+    unsaid.current = (failure ?? value?.diagnostics ?? []).filter(isNew);
+  }
+  return unsaid.current;
+}
+
+/** A result, and how it stands: on its way, fresh, or stale and why. */
+export function Outcome({ asked, remedy, children }: OutcomeProps) {
+  const { value, failure, isPending } = asked;
+  useLayoutEffect(() => {
+    // The grids measure their room first, and are drawn in the same task.
+    if (value) queueMicrotask(() => mark("charts"));
+  }, [value]);
+
+  const problems = useUnsaid(asked);
+  return (
+    <div class="outcome" aria-busy={isPending} data-stale={failure && value ? "" : undefined}>
+      <div role="status" class="no-print">
+        {failure && (
+          <p class="stale">
+            <Icon name="warning" />
+            {value
+              ? "Out of date: these are the last good results."
+              : "Results will show once the problem is mended."}
+          </p>
+        )}
+      </div>
+      <Problems diagnostics={problems.filter(isError)} />
+      {failure && remedy}
+      {!value && !failure && <p class="soft waiting">Working it out…</p>}
+      <div class="outcome-body">{children}</div>
+      <div class="no-print">
+        <Problems diagnostics={problems.filter((problem) => !isError(problem))} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,97 @@
+import "./weigh.css";
+
+import { useMemo, useState } from "preact/hooks";
+
+import type { Document } from "../../engine/index.js";
+import { Button } from "../controls/Button.js";
+import { Segments } from "../controls/fields.js";
+import { DocumentView } from "../document/DocumentView.js";
+import { editing, roleOf, rules, setView, view } from "../state/desk.js";
+import { useAnswer } from "../state/useAnswer.js";
+import { Comparing } from "./Comparing.js";
+import { EncounterControls, MoreControls } from "./controls.js";
+import { EncounterOdds } from "./EncounterOdds.js";
+import { Outcome } from "./Outcome.js";
+
+/** The user's monsters are listed after the game's, but here they are what matters. */
+function ownFirst(document: Document): Document {
+  const tables = document.blocks.filter((block) => block.type === "table");
+  const rest = document.blocks.filter((block) => block.type !== "table");
+  return { ...document, blocks: [...tables.reverse(), ...rest] };
+}
+
+function Monsters({ file }: { file: string }) {
+  const asked = useAnswer("bestiary", { rules: { name: rules.value }, bestiaries: [file] });
+  const { value } = asked;
+  const shown = useMemo(
+    () => value && <DocumentView document={ownFirst(value.document)} isUntitled isFolded />,
+    [value],
+  );
+  return <Outcome asked={asked}>{shown}</Outcome>;
+}
+
+function ForRules() {
+  const [isAdjusting, setAdjusting] = useState(false);
+  const { showsOdds } = view.value;
+  return (
+    <>
+      <div class="pane-bar no-print">
+        <Segments
+          label="What to weigh"
+          value={showsOdds ? "odds" : "levels"}
+          onChange={(tab) => setView({ showsOdds: tab === "odds" })}
+          options={[
+            { value: "levels", label: "By level" },
+            { value: "odds", label: "One encounter" },
+          ]}
+        />
+        <Button
+          look="quiet"
+          icon="sliders"
+          aria-expanded={isAdjusting}
+          onClick={() => setAdjusting(!isAdjusting)}
+        >
+          Options
+        </Button>
+      </div>
+      <div class="results">
+        {showsOdds ? (
+          <>
+            <div class="controls no-print">
+              <EncounterControls />
+              {isAdjusting && <MoreControls />}
+            </div>
+            <EncounterOdds />
+          </>
+        ) : (
+          <Comparing isAdjusting={isAdjusting} />
+        )}
+      </div>
+    </>
+  );
+}
+
+/** What the file in the editor comes to. */
+export function Weighing() {
+  const file = editing.value;
+  const kind = roleOf(file);
+  return (
+    <section class="weighing" aria-label="Results">
+      {kind === "rules" ? (
+        <ForRules />
+      ) : (
+        <>
+          <div class="pane-bar">
+            <p class="under">
+              {kind === "encounter" ? "Its odds under" : "Its monsters, as read by"}{" "}
+              <b>{rules.value}</b>
+            </p>
+          </div>
+          <div class="results">
+            {kind === "encounter" ? <EncounterOdds file={file} /> : <Monsters file={file} />}
+          </div>
+        </>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,90 @@
+// Asks the engine about the text at each change, and shows what it says in and under the editor.
+
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorView } from "@codemirror/view";
+import { useLayoutEffect } from "preact/hooks";
+
+import type { Diagnostic, Problem } from "../../engine/index.js";
+import { rules } from "../state/desk.js";
+import { mark } from "../state/marks.js";
+import type { FileKind } from "../state/names.js";
+import { type Asked, useAnswer } from "../state/useAnswer.js";
+import { setTokens } from "./editor/colours.js";
+import { setNumbers, spotsOf } from "./editor/numbers.js";
+import { ProblemList, shownProblems } from "./ProblemList.js";
+
+interface CheckingProps {
+  file: string;
+  editor: EditorView;
+}
+
+/** The answer, if it is about the text as it is now. */
+function fresh<Value>({ value, failure, isPending }: Asked<Value>): Value | undefined {
+  return isPending || failure ? undefined : value;
+}
+
+/** A diagnostic as a problem. One that is about no place in the file goes at its start. */
+function problemIn(file: string, diagnostic: Diagnostic): Problem {
+  const label = diagnostic.labels.find(({ span }) => span.file === file);
+  const span = label?.span ?? { file, from: 0, to: 0, line: 1 };
+  return { diagnostic, span, text: diagnostic.message, related: [], fix_title: null };
+}
+
+function Shown(props: CheckingProps & { problems: Problem[]; isPending: boolean }) {
+  const { editor, problems, isPending } = props;
+  useLayoutEffect(() => {
+    shownProblems.value = isPending ? undefined : problems.map((problem) => problem.diagnostic);
+    if (isPending) return;
+    const end = editor.state.doc.length;
+    const underlines = problems.map(({ span, text, diagnostic }) => ({
+      from: Math.min(span.from, end),
+      to: Math.min(span.to, end),
+      severity: diagnostic.severity,
+      message: text,
+    }));
+    editor.dispatch(setDiagnostics(editor.state, underlines));
+    mark("problems");
+  }, [isPending, JSON.stringify(problems)]);
+  useLayoutEffect(
+    () => () => {
+      shownProblems.value = [];
+    },
+    [],
+  );
+  // The list may have taken the room where the cursor was.
+  useLayoutEffect(() => {
+    if (!editor.hasFocus) return;
+    editor.dispatch({ effects: EditorView.scrollIntoView(editor.state.selection.main.head) });
+  }, [problems.length]);
+  return <ProblemList problems={problems} editor={editor} isPending={isPending} />;
+}
+
+export function RuleProblems({ file, text, editor }: CheckingProps & { text: string }) {
+  const tokens = fresh(useAnswer("highlight", { text }));
+  const { value, failure, isPending } = useAnswer("problems", { file });
+  const outline = fresh(useAnswer("outline", { file }));
+
+  useLayoutEffect(() => {
+    if (tokens) editor.dispatch({ effects: setTokens.of(tokens) });
+  }, [tokens]);
+  useLayoutEffect(() => {
+    if (tokens && outline) editor.dispatch({ effects: setNumbers.of(spotsOf(tokens, outline)) });
+  }, [tokens, outline]);
+
+  const problems = failure?.map((diagnostic) => problemIn(file, diagnostic)) ?? value?.problems;
+  return <Shown file={file} editor={editor} problems={problems ?? []} isPending={isPending} />;
+}
+
+/** The problems of an encounter or a bestiary, under the rules in use. */
+export function DataProblems({ file, kind, editor }: CheckingProps & { kind: FileKind }) {
+  const { value, failure, isPending } = useAnswer(
+    kind === "encounter" ? "check" : "bestiary",
+    kind === "encounter"
+      ? { rules: [rules.value], encounters: [file] }
+      : { rules: { name: rules.value }, bestiaries: [file] },
+  );
+  const isHere = ({ labels }: Diagnostic) => labels.some(({ span }) => span.file === file);
+  const diagnostics = (failure ?? value?.diagnostics ?? []).filter(isHere);
+  const problems = diagnostics.map((diagnostic) => problemIn(file, diagnostic));
+  return <Shown file={file} editor={editor} problems={problems} isPending={isPending} />;
+}

@@ -1,0 +1,107 @@
+import { downloaded, expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
+import { button, EASIER, editor, results, square, stored, typeAtEnd } from "./workbench.js";
+
+test.beforeEach(async ({ page }) => {
+  await openWith(page, { "ours.turn": EASIER });
+  await expect(square(page, "Ghoul", 2)).toHaveText("+10");
+});
+
+test("the chart follows a keystroke, a button and a nudge by key", async ({ page }) => {
+  await typeAtEnd(page, "");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.type("1");
+  await expect(square(page, "Ghoul", 2)).toHaveText("+5");
+
+  await button(page, "Raise dc").click({ clickCount: 3 });
+  await expect(square(page, "Ghoul", 2)).toHaveText("+20");
+
+  await editor(page).focus();
+  await page.keyboard.press("End");
+  for (let step = 0; step < 5; step++) await page.keyboard.press("Alt+ArrowDown");
+  await expect(square(page, "Ghoul", 2)).toHaveText("-5");
+  expect((await stored(page))["ours.turn"]).toContain("original - -1");
+});
+
+test("caster, undead, measure and rival are controls", async ({ page }) => {
+  await button(page, "Options").click();
+  await results(page).getByLabel("Levels", { exact: true }).fill("1-4");
+  await results(page).getByLabel("Undead", { exact: true }).fill("wihgt");
+  await expect(results(page).locator(".problem")).toContainText("wihgt");
+  await results(page).getByLabel("Undead", { exact: true }).fill("wight");
+  await expect(page.getByRole("grid").getByRole("rowheader")).toHaveText(["Wight"]);
+  await results(page).getByLabel("Caster", { exact: true }).fill("paladin");
+  await expect(square(page, "Wight", 3)).not.toHaveText("+10");
+  await results(page).getByLabel("Caster", { exact: true }).fill("");
+  await results(page).getByLabel("Measure", { exact: true }).selectOption("Chance: turned");
+  await expect(page.locator(".verdict")).toContainText("turned");
+  await results(page).getByLabel("Compare with", { exact: true }).selectOption("Old-school B/X");
+  await expect(page.locator(".verdict")).toContainText("Easier, compared with Old-school B/X");
+  await expectAccessible(page);
+});
+
+test("a square opens its odds and a worked attempt, by keyboard too", async ({ page }) => {
+  await square(page, "Skeleton", 1).focus();
+  for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"])
+    await page.keyboard.press(key);
+  const dialog = page.getByRole("dialog", { name: "Ghoul, level 2" });
+  const odds = dialog.getByRole("row", { name: "Ghoul" });
+  await expect(odds).toHaveText(/40%.*25%.*35%/);
+  await expect(dialog.getByRole("region", { name: "A worked attempt" })).toContainText("d20");
+  await expectAccessible(page);
+  await button(page, "Before").click();
+  await expect(odds).toHaveText(/50%.*25%.*25%/);
+  await button(page, "Close").click();
+  await expect(square(page, "Ghoul", 2)).toBeFocused();
+});
+
+test("every fold is accessible, and a chart gives its values to a touch", async ({ page }) => {
+  await button(page, "Options").click();
+  await results(page).getByLabel("Undead", { exact: true }).fill("ghoul, wight");
+  await expect(page.getByRole("grid").first().getByRole("rowheader")).toHaveCount(2);
+  for (const fold of await page.locator(".sections summary").all()) await fold.click();
+  await page.locator(".charts rect[fill-opacity]").nth(1).click();
+  await expect(page.locator(".readout")).toContainText("60%");
+  await expectAccessible(page);
+});
+
+test("one encounter has exact odds, or sampled ones if it is too large", async ({ page }) => {
+  await button(page, "One encounter").click();
+  await results(page).getByLabel("Caster", { exact: true }).fill("level 2, cha 14");
+  await results(page).getByLabel("Undead", { exact: true }).fill("ghoul");
+  await expect(results(page).getByRole("row", { name: "Ghoul" })).toHaveText(/40%.*25%.*35%/);
+  await expectAccessible(page);
+
+  await typeAtEnd(page, "");
+  await page.keyboard.insertText("change check = 200d1000kh100");
+  await button(page, "Estimate by rolling many attempts").click();
+  await expect(results(page)).toContainText(/10,?000/);
+});
+
+test("a figure is saved as PNG, SVG, CSV and Markdown", async ({ page }) => {
+  const save = async (format: RegExp) => {
+    await button(page, /^Save The change/).click();
+    return downloaded(page, () => button(page, format).click());
+  };
+  const png = await save(/PNG/);
+  expect(png.name).toBe("ours-the-change-in-points.png");
+  expect(png.bytes.subarray(1, 4).toString()).toBe("PNG");
+  expect(png.bytes.readUInt32BE(16)).toBeGreaterThan(1000);
+  expect((await save(/SVG/)).text).toMatch(/^<svg[^]*Ghoul/);
+  expect((await save(/CSV/)).text).toMatch(/^Ghoul,.*10/m);
+  expect((await save(/Markdown/)).text).toMatch(/^\| Ghoul .*\+10/m);
+});
+
+test("the handout prints alone, with its licence", async ({ page }) => {
+  await goTo(page, "Handout");
+  await expect(page.getByRole("heading", { level: 1, name: "Easier" })).toBeVisible();
+  await expectAccessible(page);
+  await button(page, "Save").click();
+  const markdown = await downloaded(page, () => button(page, /Markdown/).click());
+  expect(markdown.text).toMatch(/^# Easier/);
+
+  await page.emulateMedia({ media: "print", colorScheme: "dark" });
+  await expect(page.getByRole("button")).toHaveCount(0);
+  await expect(page.getByText(/COPYRIGHT NOTICE/i).last()).toBeVisible();
+  await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
+});
