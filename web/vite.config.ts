@@ -1,11 +1,12 @@
 import { defineConfig } from "vite";
 
 import { markdownTokens } from "./scripts/markdown.js";
-import { singleFile } from "./scripts/single-file.js";
+import { noteModules, singleFile } from "./scripts/single-file.js";
 
 export default defineConfig({
   base: "./",
   plugins: [markdownTokens(), singleFile()],
+  worker: { plugins: () => [noteModules()] },
   // The tutorial comes from `docs/`.
   server: { fs: { allow: [".."] } },
   build: {

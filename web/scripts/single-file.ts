@@ -1,7 +1,7 @@
 // Makes the page one file, which can run only its own script and can reach no network.
 //
 // To fit in 2 MB, the WebAssembly is packed with xz and the script with gzip, which a browser can
-// undo by itself. `loader.js` unpacks the script, and `src/worker/page.ts` the WebAssembly.
+// undo by itself. `loader.js` unpacks the script, and `src/worker/unpacker.ts` the WebAssembly.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
@@ -15,6 +15,9 @@ import { npmNotices } from "./notices.js";
 const LOADER = new URL("loader.js", import.meta.url);
 const WASM = new URL("../engine/wasm/rebuke_bg.wasm", import.meta.url);
 const CRATE_NOTICES = new URL("../engine/wasm/notices.txt", import.meta.url);
+
+/** The modules of the workers, which are bundled before the page is. */
+const inWorkers: string[] = [];
 
 function policy(scripts: string[]): string {
   const hashes = scripts.map(
@@ -58,7 +61,8 @@ function takeParts(bundle: Rollup.OutputBundle): { script: string; style: string
   for (const [name, file] of Object.entries(bundle)) {
     if (name.endsWith(".html")) continue;
     if (file.type === "chunk") {
-      const notices = npmNotices(file.moduleIds) + readFileSync(CRATE_NOTICES, "utf8");
+      const notices =
+        npmNotices([...file.moduleIds, ...inWorkers]) + readFileSync(CRATE_NOTICES, "utf8");
       script = `const REBUKE_NOTICES = ${JSON.stringify(notices)};\n${file.code}`;
     } else if (name.endsWith(".css")) {
       style += String(file.source);
@@ -98,6 +102,16 @@ export function singleFile(): Plugin {
       const page = Object.values(bundle).find((file) => file.fileName.endsWith(".html"));
       if (page?.type !== "asset") throw new Error("the build has no page");
       page.source = inlined(String(page.source), bundle);
+    },
+  };
+}
+
+/** Goes with each worker's build, so that the page has the notices of its packages too. */
+export function noteModules(): Plugin {
+  return {
+    name: "note-modules",
+    moduleParsed({ id }) {
+      inWorkers.push(id);
     },
   };
 }

@@ -22,7 +22,7 @@ test("it is under 2 MB", () => {
 test("it carries the notices of the code in it", async ({ page }) => {
   await open(page, "");
   const notices = await page.evaluate(() => rebuke.bundledNotices());
-  for (const name of ["preact", "@codemirror/view", "serde_json", "encoding_rs"]) {
+  for (const name of ["preact", "@codemirror/view", "xz-decompress", "serde_json"]) {
     expect(notices.match(/^== .*/gm)?.join()).toContain(`${name} `);
   }
 });

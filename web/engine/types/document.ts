@@ -8,8 +8,6 @@ export interface Document {
 }
 
 export type Block =
-  /** Terminal text with its colour codes. */
-  | { type: "painted"; text: string }
   /** A `lead` is the answer, in a sentence that stands out. */
   | { type: "heading" | "lead" | "paragraph"; text: string }
   | { type: "list"; items: { opening: string; text: string }[] }

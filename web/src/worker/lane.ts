@@ -62,15 +62,11 @@ export class Lane {
     return new Promise((settle) => {
       const id = ++this.#lastId;
       this.#queue.push({ ...options, id, call, files, isBegun: false, isDropped: false, settle });
-      compiledEngine().then(
-        (wasm) => {
-          this.#wasm = wasm;
-          this.#next();
-        },
-        () => {
-          for (const task of this.#queue.splice(0)) task.settle(CANNOT_START);
-        },
-      );
+      void compiledEngine.then((wasm) => {
+        this.#wasm = wasm;
+        if (wasm) this.#next();
+        else for (const task of this.#queue.splice(0)) task.settle(CANNOT_START);
+      });
     });
   }
 

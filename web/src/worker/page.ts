@@ -1,6 +1,6 @@
 // What the built page holds besides its code, and how it copies itself.
 
-import { XzReadableStream } from "xz-decompress";
+import Unpacker from "./unpacker.js?worker&inline";
 
 /** The build puts this in. */
 declare const REBUKE_NOTICES: string;
@@ -13,21 +13,16 @@ function block(id: string): string {
   return pristine.querySelector(`script#${id}`)?.textContent ?? "";
 }
 
-function unpackedWasm(): Response {
-  const binary = atob(block("rebuke-wasm"));
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  const stream = new XzReadableStream(new Blob([bytes]).stream());
-  return new Response(stream, { headers: { "Content-Type": "application/wasm" } });
-}
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-/** The engine, which is compiled once for all workers. */
-export async function compiledEngine(): Promise<WebAssembly.Module> {
-  compiled ??= WebAssembly.compileStreaming(unpackedWasm());
-  return compiled;
-}
+/** The engine, which is compiled once for all workers. It is nothing if that cannot be done. */
+export const compiledEngine = new Promise<WebAssembly.Module>((resolve, reject) => {
+  const worker = new Unpacker();
+  worker.onerror = reject;
+  worker.onmessage = (event: MessageEvent<WebAssembly.Module>) => {
+    resolve(event.data);
+    worker.terminate();
+  };
+  worker.postMessage(block("rebuke-wasm"));
+}).catch(() => undefined);
 
 /** The licence notices of the npm packages and Rust crates in the page, as plain text. */
 export function bundledNotices(): string {
