@@ -1,0 +1,42 @@
+// The lines that the buttons type, and the rules' names as buttons show them.
+
+/** A name as one word of a command. The engine takes `"` and `_` in a name for spaces. */
+function quoted(name: string): string {
+  return `"${name.replaceAll('"', " ").replace(/\s#/g, "_#")}"`;
+}
+
+function listed(names: string[]): string {
+  return names.map(quoted).join(", ");
+}
+
+function asCaster(caster: string | undefined): string {
+  return caster === undefined ? "" : ` as ${quoted(caster)}`;
+}
+
+/** `do` and `/` keep the rules' own words apart from those that every fight has. */
+export const commands = {
+  act: (action: string, caster?: string) => `do ${action}${asCaster(caster)}`,
+  odds: (action: string, caster?: string) => `/odds ${action}${asCaster(caster)}`,
+  raise: (event: string, who: string[] = []) => `do ${event} ${listed(who)}`.trim(),
+  attack: (who: string[]) => `attack ${listed(who)}`,
+  damage: (who: string[], amount = "") => `damage ${listed(who)} ${amount}`.trim(),
+  move: (who: string[], distance: string) => `move ${listed(who)} to ${distance}`,
+  set: (who: string[], stat: string, value: string) => `set ${listed(who)} ${stat} ${value}`,
+  mark: (who: string[], outcome: string, by?: string) =>
+    `mark ${listed(who)} ${outcome}${by === undefined ? "" : ` by ${quoted(by)}`}`,
+  clear: (who: string[], outcome: string) => `clear ${listed(who)} ${outcome}`,
+  dice: (areReal: boolean) => `/dice ${areReal ? "ask" : "auto"}`,
+  nextRound: "next",
+  newDay: "new day",
+  undo: "/undo",
+};
+
+/** `drive_off` as `drive off`. */
+export function spaced(name: string): string {
+  return name.replaceAll("_", " ");
+}
+
+/** `drive_off` as `Drive off`. */
+export function titled(name: string): string {
+  return spaced(name).replace(/^./u, (first) => first.toUpperCase());
+}
