@@ -6,6 +6,7 @@
 //! - `turn excerpt=PATH`: lines that must all be in that file of the project.
 //! - `turn wrong`: a mistake, shown on purpose.
 //! - any language with `file=NAME`: a file for the commands below it.
+//! - `toml rules=ua`: an encounter, which the workbench offers to play under those rules.
 //! - `console`: `$ rebuke ...` commands with their output, in which `...` stands for any lines.
 
 use crate::support::{Folder, files_in, project};

@@ -3,6 +3,15 @@ import { readFile } from "node:fs/promises";
 import { lexer } from "marked";
 import type { Plugin } from "vite";
 
+/** The fields that the page has no use for. `raw` is each token's source over again. */
+const UNUSED = new Set(["raw", "escaped", "align", "task", "loose", "title"]);
+
+function withoutRepeats(this: object, key: string, value: unknown): unknown {
+  const isInTokens = key === "text" && "tokens" in this;
+  const isCellFlag = key === "header" && typeof value === "boolean";
+  return UNUSED.has(key) || isInTokens || isCellFlag ? undefined : value;
+}
+
 /** Lets the page import `NAME.md?tokens`, and so show the manual with no parser and no HTML. */
 export function markdownTokens(): Plugin {
   return {
@@ -13,9 +22,7 @@ export function markdownTokens(): Plugin {
       const path = id.slice(0, -"?tokens".length);
       this.addWatchFile(path);
       const tokens = lexer(await readFile(path, "utf8"));
-      // Each token repeats its source, which the page has no use for.
-      const json = JSON.stringify(tokens, (key, value: unknown) => (key === "raw" ? "" : value));
-      return `export default ${json};`;
+      return `export default ${JSON.stringify(tokens, withoutRepeats)};`;
     },
   };
 }
