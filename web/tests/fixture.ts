@@ -28,17 +28,17 @@ export function linkTo(files: Record<string, string>, view: Partial<View> = {}):
   return `#v1.${deflateSync(json).toString("base64url")}`;
 }
 
-/** Opens the page with these as the user's own files. A reload does not put them back. */
+/** Opens the page with these as the user's own files. */
 export async function openWith(
   page: Page,
   files: Record<string, string>,
   view: Partial<View> = {},
 ): Promise<void> {
   const records = Object.entries(files).map(([name, text]) => [`file/${name}`, text] as const);
-  await page.addInitScript(
+  // All files share one storage. Chromium can lose what is written to it before a page has loaded.
+  await page.goto("../package.json");
+  await page.evaluate(
     (records) => {
-      if (localStorage.getItem("seeded")) return;
-      localStorage.setItem("seeded", "yes");
       for (const [key, value] of records) {
         localStorage.setItem(`rebuke/${key}`, JSON.stringify({ version: 1, value }));
       }

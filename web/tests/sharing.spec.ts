@@ -24,7 +24,10 @@ test("a link of version 1 opens", async ({ page }) => {
   await expectAccessible(page);
 });
 
-test("a link holds the files that are needed, the controls, and no more", async ({ page }) => {
+test("a link holds the files that are needed, the controls, and no more", async ({
+  page,
+  browser,
+}) => {
   const needed = {
     "top.turn": 'extends "base.turn"\nchange dc = original - 1 # ½ 屍鬼\n',
     "base.turn": `${EASIER}bestiary "ours.csv"\n`,
@@ -36,14 +39,12 @@ test("a link holds the files that are needed, the controls, and no more", async 
   const link = await page.getByLabel("Link", { exact: true }).inputValue();
   await expectAccessible(page);
 
-  await page.evaluate(() => {
-    for (const key of Object.keys(localStorage)) if (key !== "seeded") localStorage.removeItem(key);
-  });
-  await page.goto("about:blank");
-  await page.goto(link);
-  await expect(square(page, "Husk", 2)).toHaveText("+5");
-  await button(page, "Keep a copy").click();
-  expect(await stored(page)).toEqual({ ...needed, "mighty-dead.turn": expect.any(String) });
+  const friend = await browser.newPage({ offline: true });
+  await friend.goto(link);
+  await expect(square(friend, "Husk", 2)).toHaveText("+5");
+  await button(friend, "Keep a copy").click();
+  expect(await stored(friend)).toEqual({ ...needed, "mighty-dead.turn": expect.any(String) });
+  await friend.close();
 });
 
 test("a link that is opened in a working tab replaces nothing", async ({ page }) => {
@@ -131,8 +132,16 @@ test("a saved page has the rule inside, and replaces nothing", async ({ page }, 
   await expect(editor(page)).not.toContainText("# later");
   expect(await stored(page)).toEqual({ "ours.turn": `${EASIER}# later` });
 
-  await writeFile(path, saved.text.replace('"rebuke-carried">"v1.', '"rebuke-carried">"v1.x'));
+  await typeAtEnd(page, "# theirs");
   await page.reload();
+  await expect(editor(page)).toContainText("# theirs");
+
+  const damaged = info.outputPath("damaged.html");
+  await writeFile(damaged, saved.text.replace('"rebuke-carried">"v1.', '"rebuke-carried">"v1.x'));
+  await page.goto(pathToFileURL(damaged).href);
   await expect(page.locator(".notice")).toContainText("This page is damaged");
-  await expect(editor(page)).toContainText("# later");
+  expect(await stored(page)).toEqual({
+    "ours.turn": `${EASIER}# later`,
+    "ours-2.turn": `${EASIER}# theirs`,
+  });
 });

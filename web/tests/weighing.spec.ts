@@ -30,9 +30,8 @@ test("caster, undead, measure and rival are controls", async ({ page }) => {
   await expect(results(page).locator(".problem")).toContainText("wihgt");
   await results(page).getByLabel("Undead", { exact: true }).fill("wight");
   await expect(page.getByRole("grid").getByRole("rowheader")).toHaveText(["Wight"]);
-  await results(page).getByLabel("Caster", { exact: true }).fill("paladin");
-  await expect(square(page, "Wight", 3)).not.toHaveText("+10");
-  await results(page).getByLabel("Caster", { exact: true }).fill("");
+  await results(page).getByLabel("Caster", { exact: true }).fill("cha 18");
+  await expect(square(page, "Wight", 3)).toHaveAttribute("title", /after: 70%/);
   await results(page).getByLabel("Measure", { exact: true }).selectOption("Chance: turned");
   await expect(page.locator(".verdict")).toContainText("turned");
   await results(page).getByLabel("Compare with", { exact: true }).selectOption("Old-school B/X");

@@ -38,7 +38,7 @@ export async function typeAtEnd(page: Page, text: string): Promise<void> {
 
 /** The user's own files, as storage has them. */
 export async function stored(page: Page): Promise<Record<string, string>> {
-  const records = await page.evaluate(() => Object.entries<string>({ ...localStorage }));
+  const records = await page.evaluate(() => Object.entries<string>(localStorage));
   const files = records.filter(([key]) => key.startsWith("rebuke/file/"));
   const valueOf = (record: string) => (JSON.parse(record) as { value: string }).value;
   return Object.fromEntries(

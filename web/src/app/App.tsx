@@ -50,17 +50,22 @@ export function App() {
   const isWorkbench = name !== "reader";
 
   const main = useRef<HTMLElement>(null);
+  const key = `${name} ${sitting.value}`;
+  const firstKey = useRef(key);
   useLayoutEffect(() => {
     main.current?.scrollTo(0, 0);
-  }, [name]);
+    // What had the focus may have gone with the last screen.
+    const isLost = document.activeElement === document.body;
+    if (isLost && key !== firstKey.current) main.current?.focus({ preventScroll: true });
+  }, [key]);
 
   return (
     <div class="app">
       {isWorkbench && <Header current={name} />}
       <StorageBanners />
       {isWorkbench && <VisitBanner />}
-      <main ref={main} data-screen={name}>
-        <Guarded key={`${name} ${sitting.value}`} name={name} />
+      <main ref={main} data-screen={name} tabIndex={-1}>
+        <Guarded key={key} name={name} />
       </main>
       <Notices />
       {isWorkbench && <DropZone />}

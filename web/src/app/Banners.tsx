@@ -1,3 +1,5 @@
+import { batch } from "@preact/signals";
+
 import { Button } from "../controls/Button.js";
 import { download } from "../controls/download.js";
 import { Icon } from "../controls/Icon.js";
@@ -17,6 +19,13 @@ const TROUBLES = {
   full: "This browser has no room to keep your latest changes.",
 };
 
+function backToLesson(): void {
+  batch(() => {
+    endVisit();
+    goTo("learn");
+  });
+}
+
 export function VisitBanner() {
   if (!visit.value) return null;
   return (
@@ -26,8 +35,14 @@ export function VisitBanner() {
       </p>
       <div class="row">
         <Button onClick={() => keepVisit()}>Keep a copy</Button>
+        {visit.value.source === "example" && (
+          <Button look="quiet" onClick={backToLesson}>
+            Back to the lesson
+          </Button>
+        )}
         <Button look="quiet" onClick={endVisit}>
-          Back to my rules
+          {" "}
+          Back to my rules{" "}
         </Button>
       </div>
     </aside>

@@ -2,6 +2,7 @@ import type { RefObject } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Grid, KeyEntry } from "../../engine/index.js";
+import { Button } from "../controls/Button.js";
 import { type FigureActions, FigureHead, Legend } from "./figure.js";
 import { GridTable } from "./GridTable.js";
 
@@ -9,6 +10,9 @@ import { GridTable } from "./GridTable.js";
 const CHARACTER = 7.2;
 const NARROWEST_SQUARE = 27;
 const WIDEST_LABEL = 170;
+
+/** More than this would hold up typing, and so are drawn only when asked for. */
+const MOST_SQUARES = 4000;
 
 interface GridsProps extends FigureActions {
   grids: Grid[];
@@ -57,16 +61,26 @@ function Parts({ grid, width, onChoose }: FigureActions & { grid: Grid; width: n
 export function GridsView({ grids, legend, block, onSave, onChoose }: GridsProps) {
   const element = useRef<HTMLDivElement>(null);
   const width = useWidth(element);
+  const [isWanted, setWanted] = useState(false);
+  const squares = grids.reduce((sum, { rows, columns }) => sum + rows.length * columns.length, 0);
+  const isDrawn = isWanted || squares <= MOST_SQUARES;
   return (
     <div ref={element} class="figures-block">
       {grids.length > 1 && <Legend entries={legend} />}
       {grids.map((grid, item) => (
         <figure>
           <FigureHead title={grid.title} part={{ block, item }} kind="grid" onSave={onSave} />
-          {width !== undefined && <Parts grid={grid} width={width} onChoose={onChoose} />}
+          {isDrawn && width !== undefined && (
+            <Parts grid={grid} width={width} onChoose={onChoose} />
+          )}
         </figure>
       ))}
       {grids.length === 1 && <Legend entries={legend} />}
+      {!isDrawn && (
+        <div class="row">
+          <Button onClick={() => setWanted(true)}>Draw all {squares} squares</Button>
+        </div>
+      )}
     </div>
   );
 }

@@ -48,6 +48,8 @@ export function remove(name: string): void {
   const text = ownFiles.peek().get(name) ?? "";
   const before = view.peek();
   removeOwn(name);
+  // The view lets go of it, and is stored again if there was no room before.
+  setView({});
   const restore = () => {
     const placeOf = addOwn(new Map([[name, text]]));
     if (files.peek() === ownFiles.peek()) setView(renamedIn(before, placeOf));

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 
 import { endVisit, startVisit, visit } from "../state/desk.js";
-import { arriveAt, rememberedScreen } from "../state/navigation.js";
+import { arriveAt, hasComeHome, rememberedScreen } from "../state/navigation.js";
 import { notify } from "../state/notices.js";
 import { carriedData } from "../worker/page.js";
 import { type Refusal, unpack } from "./packing.js";
@@ -40,6 +40,6 @@ async function followFragment(): Promise<void> {
 export async function receiveShared(): Promise<void> {
   addEventListener("hashchange", () => void followFragment());
   const carried = carriedData();
-  if (carried !== undefined && location.hash === "") await open("page", carried);
+  if (carried !== undefined && location.hash === "" && !hasComeHome()) await open("page", carried);
   else await followFragment();
 }

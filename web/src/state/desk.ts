@@ -5,9 +5,9 @@ import { batch, computed, effect, signal } from "@preact/signals";
 import type { Files } from "../worker/client.js";
 import { engine } from "./engine.js";
 import { type FileKind, kindOf } from "./names.js";
-import { goTo } from "./navigation.js";
+import { comeHome, goTo } from "./navigation.js";
 import { notify } from "./notices.js";
-import { addOwn, ownFiles, putOwn } from "./own.js";
+import { addOwn, isUnsaved, ownFiles, putOwn } from "./own.js";
 import starter from "./starter.turn?raw";
 import { isObject, load, save } from "./storage.js";
 import { PLAIN_VIEW, readView, renamedIn, type View } from "./view.js";
@@ -36,6 +36,11 @@ if (storedView.status !== "read" && ownFiles.peek().size === 0) {
   addOwn(new Map([[STARTER, starter]]));
 }
 effect(() => void save("view", ownView.value));
+
+addEventListener("beforeunload", (event) => {
+  const isAtRisk = [...ownFiles.peek()].some(([name, text]) => isUnsaved(name) && text !== starter);
+  if (isAtRisk) event.preventDefault();
+});
 
 /** The text of each file on the desk. */
 export const files = computed(() => visit.value?.files ?? ownFiles.value);
@@ -118,7 +123,7 @@ export function endVisit(): void {
 
 function leave(): void {
   visit.value = undefined;
-  if (location.hash !== "") history.replaceState(history.state, "", location.href.split("#")[0]);
+  comeHome();
 }
 
 /** Copies a visit's files in among the user's own. Gives what each name has become. */

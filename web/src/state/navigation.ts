@@ -8,23 +8,36 @@ const SCREENS = ["write", "handout", "play", "learn", "files", "about", "reader"
 
 export type Screen = (typeof SCREENS)[number];
 
+function remembered(): Record<string, unknown> {
+  const state: unknown = history.state;
+  return isObject(state) ? state : {};
+}
+
 /** The screen that this entry of the history was left on. */
 export function rememberedScreen(): Screen | undefined {
-  const state: unknown = history.state;
-  return SCREENS.find((name) => isObject(state) && state.screen === name);
+  return SCREENS.find((name) => remembered().screen === name);
+}
+
+/** Makes a reload show the user's own work, and not the rule in the address or in the page. */
+export function comeHome(): void {
+  history.replaceState({ ...remembered(), isHome: true }, "", location.href.split("#")[0]);
+}
+
+export function hasComeHome(): boolean {
+  return remembered().isHome === true;
 }
 
 export const screen = signal<Screen>(rememberedScreen() ?? "write");
 
 export function goTo(next: Screen): void {
   if (next === screen.peek()) return;
-  history.pushState({ screen: next }, "");
+  history.pushState({ ...remembered(), screen: next }, "");
   screen.value = next;
 }
 
 /** Shows a screen with no step for the Back button. */
 export function arriveAt(next: Screen): void {
-  history.replaceState({ screen: next }, "");
+  history.replaceState({ ...remembered(), screen: next }, "");
   screen.value = next;
 }
 

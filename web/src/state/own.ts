@@ -124,7 +124,3 @@ watchStorage((key) => {
 addEventListener("pageshow", (event) => {
   if (event.persisted) readAll();
 });
-
-addEventListener("beforeunload", (event) => {
-  if ([...ownFiles.peek().keys()].some(isUnsaved)) event.preventDefault();
-});

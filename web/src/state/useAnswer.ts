@@ -27,22 +27,31 @@ interface Heard<Value> extends Omit<Asked<Value>, "isPending"> {
   files?: unknown;
 }
 
-/** Asks the engine, and again whenever the request or a file changes, dropping the older call. */
+/**
+ * Asks the engine, and again whenever the request or a file changes, dropping the older call.
+ * What can wait until typing has stopped gives `pauseMs`.
+ */
 export function useAnswer<Name extends keyof EditorCalls | keyof WorkspaceCalls>(
   name: Name,
   request: RequestOf<Name>,
+  pauseMs?: number,
 ): Asked<ResultOf<Name>> {
   const [heard, setHeard] = useState<Heard<ResultOf<Name>>>({});
   const [channel] = useState(() => `answer ${++channels}`);
   const now = { question: name + JSON.stringify(request), files: files.value };
 
+  async function ask() {
+    const answer = await engine.ask(name, request, { channel });
+    if (answer.status === "done") setHeard({ ...now, value: answer.value });
+    if (answer.status === "failed") {
+      setHeard(({ value }) => ({ ...now, value, failure: answer.diagnostics }));
+    }
+  }
+
   useLayoutEffect(() => {
-    void engine.ask(name, request, { channel }).then((answer) => {
-      if (answer.status === "done") setHeard({ ...now, value: answer.value });
-      if (answer.status === "failed") {
-        setHeard(({ value }) => ({ ...now, value, failure: answer.diagnostics }));
-      }
-    });
+    if (pauseMs === undefined) return void ask();
+    const timer = setTimeout(() => void ask(), pauseMs);
+    return () => clearTimeout(timer);
   }, [now.question, now.files]);
   useEffect(() => () => engine.drop(channel), []);
 

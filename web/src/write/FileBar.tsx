@@ -17,6 +17,13 @@ interface FileBarProps {
   editor: EditorView;
 }
 
+/** Showing a file draws the bar anew, and someone on a keyboard is still choosing. */
+function choose(name: string): void {
+  showFile(name);
+  if (!matchMedia("(pointer: fine)").matches) return;
+  setTimeout(() => document.querySelector<HTMLElement>(".file-choice")?.focus());
+}
+
 export function FileBar({ file, text, kind, editor }: FileBarProps) {
   const [isPicking, setPicking] = useState(false);
   const isOwn = (name: string) => files.value.has(name);
@@ -37,7 +44,7 @@ export function FileBar({ file, text, kind, editor }: FileBarProps) {
         class="file-choice"
         aria-label="File"
         value={file}
-        onChange={(event) => showFile(event.currentTarget.value)}
+        onChange={(event) => choose(event.currentTarget.value)}
       >
         {names.map((name) => (
           <option key={name} value={name}>

@@ -8,6 +8,10 @@ import { Fold } from "../controls/Fold.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { append } from "./editor/edits.js";
 
+const PAUSE_MS = 250;
+/** More than any game has, and few enough to draw without holding up typing. */
+const MOST_IN_GROUP = 100;
+
 /** What a house rule most often changes comes first. */
 const GROUPS: { title: string; categories: Category[] }[] = [
   { title: "Dice", categories: ["roll"] },
@@ -77,13 +81,16 @@ function groupsOf(inherited: ResultOf<"inherited">, search: string, editor: Edit
         <h2>{title}</h2>
         <ul>
           {sources.map((source) => {
-            const own = members.filter(({ span }) => span.file === source.file);
+            const own = members
+              .slice(0, MOST_IN_GROUP)
+              .filter(({ span }) => span.file === source.file);
             if (own.length === 0) return null;
             return (
               <Definitions key={source.file} source={source} definitions={own} editor={editor} />
             );
           })}
         </ul>
+        {members.length > MOST_IN_GROUP && <p class="soft small">Search to find the rest.</p>}
       </div>
     );
   });
@@ -91,7 +98,7 @@ function groupsOf(inherited: ResultOf<"inherited">, search: string, editor: Edit
 
 function Inheritance({ file, editor }: { file: string; editor: EditorView }) {
   const [search, setSearch] = useState("");
-  const { value } = useAnswer("inherited", { file });
+  const { value } = useAnswer("inherited", { file }, PAUSE_MS);
   // It stays while `extends` is being retyped, and is drawn again only when it differs.
   const last = useRef(value);
   if (!last.current || value?.definitions.length) last.current = value;

@@ -13,6 +13,8 @@ import { setTokens } from "./editor/colours.js";
 import { setNumbers, spotsOf } from "./editor/numbers.js";
 import { ProblemList, shownProblems } from "./ProblemList.js";
 
+const MOST_UNDERLINED = 200;
+
 interface CheckingProps {
   file: string;
   editor: EditorView;
@@ -36,7 +38,7 @@ function Shown(props: CheckingProps & { problems: Problem[]; isPending: boolean 
     shownProblems.value = isPending ? undefined : problems.map((problem) => problem.diagnostic);
     if (isPending) return;
     const end = editor.state.doc.length;
-    const underlines = problems.map(({ span, text, diagnostic }) => ({
+    const underlines = problems.slice(0, MOST_UNDERLINED).map(({ span, text, diagnostic }) => ({
       from: Math.min(span.from, end),
       to: Math.min(span.to, end),
       severity: diagnostic.severity,

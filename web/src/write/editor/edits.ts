@@ -35,6 +35,8 @@ export async function tidy(editor: EditorView): Promise<void> {
 export function append(editor: EditorView, lines: string): void {
   const text = editor.state.doc.toString();
   const from = text.trimEnd().length;
+  // A double click adds them once.
+  if (text.slice(0, from).endsWith(lines.trimEnd())) return;
   const insert = `\n\n${lines.trimEnd()}\n`;
   editor.dispatch({
     changes: { from, to: text.length, insert },
