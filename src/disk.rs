@@ -32,6 +32,10 @@ impl Files for Disk {
     fn folder_of(&self, name: &str) -> Option<PathBuf> {
         fs::canonicalize(folder(Path::new(name))).ok()
     }
+
+    fn is_link(&self, name: &str) -> bool {
+        Path::new(name).is_symlink()
+    }
 }
 
 /// Where `path` leads when it is written in the file `from`.

@@ -94,6 +94,18 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error of a front end's own, with what to do about it.
+    pub fn new(code: Code, message: impl Into<String>, help: &str) -> Self {
+        Self::error(code, message).help(help)
+    }
+
+    /// The error for a file that was not written, and so is as it was.
+    pub fn unwritable(name: &str, reason: &str) -> Self {
+        Self::error(Code::Unwritable, format!("cannot write `{name}`: {reason}"))
+            .at(&Span::typed("command line", name), "this file")
+            .help("nothing was changed; give another name")
+    }
+
     pub(crate) fn error(code: Code, message: impl Into<String>) -> Self {
         Self {
             code,

@@ -39,6 +39,10 @@ impl Files for Ledger {
     fn folder_of(&self, name: &str) -> Option<PathBuf> {
         Disk.folder_of(name)
     }
+
+    fn is_link(&self, name: &str) -> bool {
+        Disk.is_link(name)
+    }
 }
 
 impl Ledger {
@@ -60,34 +64,48 @@ impl Ledger {
         }
     }
 
-    /// Refuses to let a result replace a file that this command reads, or any rule file.
+    /// Refuses to let a report replace a file that this command reads, a rule file or an encounter.
     pub fn may_write(&self, name: &str) -> Result<()> {
+        self.may_replace(name)?;
+        if leads_to(name, "toml") {
+            return Err(refusal(name, "it is an encounter or a bestiary"));
+        }
+        Ok(())
+    }
+
+    /// An encounter may replace another, and also its own file if everyone in that stays.
+    pub fn may_save(&self, name: &str, sides: &Sides, leaves_some_out: bool) -> Result<()> {
+        if Disk.folder_of(name).is_none() {
+            return Err(failure(name, &io::ErrorKind::NotFound.into()));
+        }
+        let own = sides.file.as_ref().and_then(|file| identity(Path::new(file)));
+        if own.is_none() || own != identity(Path::new(name)) {
+            return self.may_replace(name);
+        }
+        if leaves_some_out {
+            let reason = "those whom `--caster` or `--vs` replaced would be lost from it";
+            return Err(refusal(name, reason));
+        }
+        Ok(())
+    }
+
+    fn may_replace(&self, name: &str) -> Result<()> {
         let Some(target) = identity(Path::new(name)) else { return Ok(()) };
         let is_target = |path: &PathBuf| identity(path).as_ref() == Some(&target);
         let is_script = Handle::stdin().is_ok_and(|input| input == target);
         if is_script || self.0.borrow().keys().any(is_target) {
             return Err(refusal(name, "this command reads it"));
         }
-        if fs::canonicalize(name).is_ok_and(|real| has_extension(&real, "turn")) {
+        if leads_to(name, "turn") {
             return Err(refusal(name, "it is a rule file"));
         }
         Ok(())
     }
+}
 
-    /// The same for a saved encounter, which may replace its own file if everyone there stays.
-    pub fn may_save(&self, name: &str, sides: &Sides, leaves_some_out: bool) -> Result<()> {
-        let own = sides.file.as_ref().and_then(|file| identity(Path::new(file)));
-        if own.is_none() || own != identity(Path::new(name)) {
-            return self.may_write(name);
-        }
-        if leaves_some_out {
-            return Err(refusal(
-                name,
-                "those whom `--caster` or `--vs` replaced would be lost from it",
-            ));
-        }
-        Ok(())
-    }
+/// Whether there is a file at `name`, and its real name has this extension.
+fn leads_to(name: &str, extension: &str) -> bool {
+    fs::canonicalize(name).is_ok_and(|real| has_extension(&real, extension))
 }
 
 fn stamp(path: &Path) -> Stamp {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::workspace::typed;
 use super::{Rules, Workspace};
 use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, quoted};
-use crate::compile::{Owner, Ruleset, open_rule_file, shipped_source};
+use crate::compile::{Loader, Owner, Ruleset, open_rule_file, shipped_source};
 use crate::input::{Encounter, Entry, Roster, SavedRules, phrase};
 
 /// Who is in an encounter.
@@ -52,6 +52,8 @@ impl Workspace<'_> {
             ruleset
         } else {
             let saved = roster.rules.as_ref().ok_or_else(|| no_rules(sides))?;
+            // Giving a saved change again does not make it twice.
+            changes.retain(|change| !saved.settings.contains(change));
             changes.splice(..0, saved.settings.iter().cloned());
             Ruleset::new(&self.saved_rule_file(saved)?, &changes, self)?
         };
@@ -92,9 +94,13 @@ impl Workspace<'_> {
         changes: &[String],
     ) -> Option<Diagnostic> {
         let saved = roster.rules.as_ref()?;
-        let same_file = self.saved_rule_file(saved).is_ok_and(|source| {
-            source.path() == ruleset.source.path() && source.text() == ruleset.source.text()
-        });
+        let name = saved.name.text();
+        let same_file = match ruleset.source.path() {
+            Some(path) => {
+                self.load(name, &saved.name.span.source).is_ok_and(|it| it.path() == Some(path))
+            }
+            None => name.eq_ignore_ascii_case(ruleset.source.request_name()),
+        };
         if same_file && saved.settings == changes {
             return None;
         }

@@ -4,8 +4,7 @@ use std::path::Path;
 
 use super::Workspace;
 use super::encounter::Setting;
-use super::workspace::{path_from, typed};
-use crate::base::{Code, Diagnostic, Result, Source, limits};
+use crate::base::{Diagnostic, Result, Source, limits};
 use crate::input::Encounter;
 use crate::input::save::Links;
 
@@ -20,10 +19,7 @@ impl Setting {
         let Some(folder) = workspace.folder_of(name) else {
             return Err(Diagnostic::unwritable(name, "there is no such file or folder").into());
         };
-        let link = |source: &Source| match source.path() {
-            Some(path) => path_from(&folder, path),
-            None => source.request_name().to_owned(),
-        };
+        let link = |source: &Source| workspace.reference(name, source);
         let bestiaries = &encounter.roster.bestiaries;
         let links = Links {
             bestiaries: (!bestiaries.is_empty())
@@ -44,19 +40,5 @@ impl Setting {
         }
         let help = "nothing was changed; check that its bestiaries are still there";
         Err(Diagnostic::unwritable(name, "it would not reopen as it stands").help(help).into())
-    }
-}
-
-impl Diagnostic {
-    /// An error of a front end's own, with what to do about it.
-    pub fn new(code: Code, message: impl Into<String>, help: &str) -> Self {
-        Self::error(code, message).help(help)
-    }
-
-    /// The error for a file that was not written, and so is as it was.
-    pub fn unwritable(name: &str, reason: &str) -> Self {
-        Self::error(Code::Unwritable, format!("cannot write `{name}`: {reason}"))
-            .at(&typed(name), "this file")
-            .help("nothing was changed; give another name")
     }
 }

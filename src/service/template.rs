@@ -1,7 +1,6 @@
 //! Commented files to start from.
 
 use super::Workspace;
-use super::workspace::path_from;
 use crate::base::{Result, harmless};
 use crate::compile::{Action, ExprKind, Ruleset, Type};
 use crate::syntax::ast::DefinitionKind;
@@ -19,12 +18,10 @@ impl Workspace<'_> {
     pub fn new_house_rule(&self, name: &str, parent: &str) -> Result<String> {
         let ruleset = self.ruleset(&parent.into())?;
         let action = ruleset.action(None)?;
-        let reference = match ruleset.source.path() {
-            Some(path) => {
-                format!("\"{}\"", path_from(&self.folder_of(name).unwrap_or_default(), path))
-            }
-            None => ruleset.source.request_name().to_owned(),
-        };
+        let mut reference = self.reference(name, &ruleset.source);
+        if ruleset.source.path().is_some() {
+            reference = format!("\"{reference}\"");
+        }
         let place = match &action.rules[..] {
             [first, _, ..] => format!(" before {}", first.name),
             _ => String::new(),

@@ -18,6 +18,9 @@ pub trait Files: Loader {
 
     /// The real folder of the file with this name, which need not exist yet.
     fn folder_of(&self, name: &str) -> Option<PathBuf>;
+
+    /// Whether this name is a link, so that the file may also be opened from another folder.
+    fn is_link(&self, name: &str) -> bool;
 }
 
 /// Rule files, encounters and bestiaries by name, and every job that can be done with them.
@@ -87,6 +90,22 @@ impl<'a> Workspace<'a> {
         match self.outside {
             Some(outside) => outside.folder_of(name),
             None => Path::new(name).parent().map(without_detours),
+        }
+    }
+
+    /// How the file `from` names `target`, such that it leads there however `from` is opened.
+    pub(super) fn reference(&self, from: &str, target: &Source) -> String {
+        let Some(real) = target.path() else { return target.request_name().to_owned() };
+        // A link is named as itself, because the paths in its file start from the link's folder.
+        let named = self.folder_of(target.name()).zip(Path::new(target.name()).file_name());
+        let path = named.map_or_else(|| real.to_owned(), |(folder, file)| folder.join(file));
+        let is_link = self.outside.is_some_and(|outside| outside.is_link(from));
+        let folder = self.folder_of(from).filter(|_| !is_link);
+        match folder.and_then(|folder| path_from(&folder, &path)) {
+            // A bare word would be taken for a shipped file.
+            Some(word) if !word.contains(['.', '/']) => format!("./{word}"),
+            Some(relative) => relative,
+            None => path.to_string_lossy().into_owned(),
         }
     }
 
@@ -164,14 +183,11 @@ fn without_detours(path: &Path) -> PathBuf {
     plain
 }
 
-/// How a file in `folder` names `target`. Both are real paths.
-pub(super) fn path_from(folder: &Path, target: &Path) -> String {
+/// The way from `folder` to `target`, if they have a root in common.
+fn path_from(folder: &Path, target: &Path) -> Option<String> {
     let mut ancestors = folder.ancestors().enumerate();
-    let Some((ups, rest)) =
-        ancestors.find_map(|(ups, common)| Some((ups, target.strip_prefix(common).ok()?)))
-    else {
-        return target.to_string_lossy().into_owned();
-    };
+    let (ups, rest) =
+        ancestors.find_map(|(ups, common)| Some((ups, target.strip_prefix(common).ok()?)))?;
     let parts: Vec<_> = rest.iter().map(|part| part.to_string_lossy()).collect();
-    "../".repeat(ups) + &parts.join("/")
+    Some("../".repeat(ups) + &parts.join("/"))
 }

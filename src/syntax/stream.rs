@@ -94,8 +94,8 @@ impl TokenStream<'_> {
         let span = part.span();
         let role = TokenRole::Parsed(rule, around);
         match (rule, part.parts().next()) {
-            // `is not` and `keep highest` can have anything blank between their words.
-            (Rule::differs | Rule::keep_highest | Rule::keep_lowest, _) => {
+            // The likes of `is not` can have anything blank between their words.
+            (Rule::differs | Rule::keep_highest | Rule::keep_lowest | Rule::move_closer, _) => {
                 for word in code(span.text()) {
                     self.push(span.locate(word.text), role.clone());
                 }

@@ -388,3 +388,12 @@ fn a_hold_ends_after_ten_runs_of_concentration() {
         [vec!["frozen"; 10], vec!["freed", "unaffected"]].concat()
     );
 }
+
+#[test]
+fn a_creatures_own_roll_is_asked_for_only_once_it_is_needed() {
+    let rules = "extends ua\nroll burn = d6 for each undead\nroll hit = d20 for each undead\n\
+        action smite {\n  rule burns: when hit >= 19 and burn >= 2 then destroyed\n  otherwise unaffected\n}";
+    let folder = Folder::new();
+    let play = "play r.turn --caster 'level 1' --vs '2 ghouls' --real-dice";
+    folder.write("r.turn", rules).piping(play, "smite\n3\n19\n6").ok().says("1 destroyed");
+}

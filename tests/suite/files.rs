@@ -231,3 +231,52 @@ fn a_rewritten_file_keeps_its_byte_order_mark_and_line_ends() {
     folder.rebuke("fmt r.turn").ok();
     assert_eq!(folder.read("r.turn"), "\u{feff}extends ua\r\nchange range = 10 * caster.level\r\n");
 }
+
+#[test]
+fn a_save_that_cannot_succeed_is_refused_before_the_fight() {
+    let folder = with_inputs();
+    let ran = folder.piping("play ua crypt.toml --save no/f.toml", "turn").fails_with("unwritable");
+    assert_eq!(ran.stdout, "");
+    folder.rebuke("compare ua --levels 1 -o crypt.toml").fails_with("unwritable");
+    assert_untouched(&folder);
+}
+
+#[test]
+fn a_saved_change_is_made_once_however_often_it_is_given() {
+    let folder = with_inputs();
+    for start in ["ua crypt.toml", "f.toml"] {
+        folder.rebuke(&format!("play {start} --set 'dc=original - 2' --save f.toml")).ok();
+    }
+    assert!(folder.read("f.toml").contains("set = [\"dc=original - 2\"]\n"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_never_resumes_under_other_rules_than_its_own() {
+    let folder = with_inputs();
+    let link = |target: &str, name: &str| {
+        std::os::unix::fs::symlink(folder.path(target), folder.path(name)).unwrap();
+    };
+    let outcome = |file: &str| {
+        let fight = folder.piping(&format!("play {file} --json"), "roll check 2, 2\nturn").ok();
+        fight.json()["attempts"][0]["undead"][0]["outcome"].clone()
+    };
+    // Through the link, the parent is the one beside the link.
+    folder
+        .write("library/v.turn", "extends \"base.turn\"")
+        .write("library/base.turn", "extends ua");
+    folder.write("own/base.turn", "extends ua\nchange dc = 0");
+    link("library/v.turn", "own/v.turn");
+    folder.write("deep/er/note", "");
+    link("deep/er/fight.toml", "latest.toml");
+    folder.rebuke("play own/v.turn crypt.toml --save latest.toml").ok();
+    assert_eq!(outcome("latest.toml"), "turned");
+    assert_eq!(outcome("deep/er/fight.toml"), "turned");
+
+    folder
+        .write("ua", "extends ua\nchange dc = 0")
+        .rebuke("play ./ua crypt.toml --save f.toml")
+        .ok();
+    folder.rebuke("play f.toml").fails_with("unreadable");
+    assert_eq!(folder.rebuke("play ./ua f.toml").ok().stderr, "");
+}

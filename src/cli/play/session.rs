@@ -57,15 +57,15 @@ impl<'a> Session<'a> {
         self.say(Tone::Plain, "");
         self.printed(self.context.output.show(&self.fight));
         self.converse();
-        if let Some(name) = self.save_at_end.take() {
-            self.save(name)?;
+        // At a terminal, a mistake is put right on the next line.
+        let forgiven = if self.prompt.is_interactive() { self.diagnostics.len() } else { 0 };
+        if let Some(Err(problems)) = self.save_at_end.take().map(|name| self.save(name)) {
+            self.report(&problems.0);
         }
         if self.context.output.json {
             self.print_json()?;
         }
-        // At a terminal, a mistake is put right on the next line.
-        let counted = if self.prompt.is_interactive() { &[] } else { &self.diagnostics[..] };
-        Ok(output::status(counted))
+        Ok(output::status(&self.diagnostics[forgiven..]))
     }
 
     fn converse(&mut self) {

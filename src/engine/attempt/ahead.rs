@@ -1,7 +1,8 @@
-//! Asks for real dice in the order that the rules declare them, whichever is needed first.
+//! Asks for shared real dice in the order that the rules declare them, whichever is needed first.
 //!
 //! Before a roll is asked for, the rest of the attempt is tried with every total, to see whether it
-//! can come to a roll that is declared earlier. If it can, that one is asked for now and kept.
+//! can come to a roll that is made `once` and is declared earlier. If it can, that one is asked for
+//! now and kept. A creature's own roll waits until it is needed, since most creatures may not need it.
 
 use rustc_hash::FxHashSet;
 
@@ -63,7 +64,10 @@ impl Lookout {
         let is_open = |slot: SlotId, id: VariableId| {
             let is_given = tabletop.given.iter().any(|given| given.variable == id);
             let is_answered = state[slot].is_some() || tabletop.told.contains_key(&slot);
-            program.ruleset.variables[id].kind == DefinitionKind::Roll && !is_given && !is_answered
+            let variable = &program.ruleset.variables[id];
+            let is_shared_roll =
+                variable.kind == DefinitionKind::Roll && variable.scope == Scope::Once;
+            is_shared_roll && !is_given && !is_answered
         };
         let mut earlier: Vec<(SlotId, VariableId)> = SlotId::each(&program.slots)
             .filter_map(|(slot, holds)| Some((slot, holds.variable?)))
@@ -73,14 +77,9 @@ impl Lookout {
         earlier.sort_by_key(|&(_, id)| self.declared[id]);
 
         let mut driver = EveryTotal(Fuel::new(WORK));
-        for (slot, id) in earlier {
-            // A roll that is not shared by all waits until its own creature is in hand.
-            let is_shared = program.ruleset.variables[id].scope == Scope::Once;
-            let last = if is_shared { plan.order.len() } else { place };
-            let Some(node) = find(plan, &mut driver, &state, place..=last, slot) else {
-                if is_shared {
-                    self.unneeded.insert(slot);
-                }
+        for (slot, _) in earlier {
+            let Some(node) = find(plan, &mut driver, &state, place, slot) else {
+                self.unneeded.insert(slot);
                 continue;
             };
             // Its dice may depend on an answer that is still to come.
@@ -97,17 +96,17 @@ impl Lookout {
     }
 }
 
-/// The node that rolls into `sought`, if some way through the targets at `places` comes to it.
+/// The node that rolls into `sought`, if some way through the targets from `first` on comes to it.
 /// The place after the last target is that of the `afterwards` lines.
 fn find(
     plan: &Plan,
     driver: &mut EveryTotal,
     state: &Slots,
-    places: std::ops::RangeInclusive<usize>,
+    first: usize,
     sought: SlotId,
 ) -> Option<NodeId> {
     let program = plan.program();
-    let mut waiting = vec![(*places.start(), state.clone())];
+    let mut waiting = vec![(first, state.clone())];
     let mut seen = FxHashSet::default();
     while let Some((place, state)) = waiting.pop() {
         let step = |evaluator: &mut Evaluator| {
@@ -129,7 +128,7 @@ fn find(
         while let Some((sighting, ())) = search.next(driver, program, step).ok()? {
             match sighting {
                 Sighting::Roll(node) => return Some(node),
-                Sighting::Decided(decision) if place < *places.end() => {
+                Sighting::Decided(decision) if place < plan.order.len() => {
                     driver.0.burn(search.state.len() as u64).ok()?;
                     decision.commit(program, &mut search.state);
                     if seen.insert((place, search.state.clone())) {
