@@ -1,5 +1,6 @@
 //! Where a fight stands: who carries what, for how long, and the stats that get spent.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::document::{Block, Document, Table};
@@ -21,7 +22,7 @@ pub struct Status {
     pub round: u64,
     /// In the encounter's order.
     pub casters: Vec<Standing>,
-    /// In the encounter's order. In a horde, neighbours that are alike share one.
+    /// In the encounter's order. In a horde, all that are alike share one.
     pub undead: Vec<Standing>,
     /// How many undead there was no room for.
     pub more: usize,
@@ -69,12 +70,13 @@ impl Status {
             let label = state.casters[index].label();
             standing(ruleset, state, CreatureId::caster(index), label.clone(), vec![label])
         });
-        let are_alike = |&a: &usize, &b: &usize| {
-            let (a, b) = (&state.undead[a], &state.undead[b]);
-            a.name == b.name && a.stats == b.stats && a.conditions == b.conditions
-        };
-        let all: Vec<usize> = (0..state.undead.len()).collect();
-        let mut groups = all.chunk_by(|a, b| all.len() > HORDE && are_alike(a, b));
+        let mut alike: IndexMap<_, Vec<usize>> = IndexMap::new();
+        for (index, creature) in state.undead.iter().enumerate() {
+            let apart = (state.undead.len() <= HORDE).then_some(index);
+            let likeness = (apart, &creature.name, &creature.stats, &creature.conditions);
+            alike.entry(likeness).or_default().push(index);
+        }
+        let mut groups = alike.values();
         let undead = groups.by_ref().take(ROWS).map(|group| {
             let labels = group.iter().map(|&index| state.undead[index].label()).collect();
             let name = names::group(encounter, group);
@@ -84,7 +86,7 @@ impl Status {
             round: state.progress.rounds_past + 1,
             casters: casters.collect(),
             undead: undead.collect(),
-            more: groups.map(<[usize]>::len).sum(),
+            more: groups.map(Vec::len).sum(),
         }
     }
 

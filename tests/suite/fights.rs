@@ -397,3 +397,12 @@ fn a_creatures_own_roll_is_asked_for_only_once_it_is_needed() {
     let play = "play r.turn --caster 'level 1' --vs '2 ghouls' --real-dice";
     folder.write("r.turn", rules).piping(play, "smite\n3\n19\n6").ok().says("1 destroyed");
 }
+
+#[test]
+fn the_status_of_a_horde_joins_all_that_are_alike() {
+    let play = "play srd51 --caster 'level 2, wis 16' --vs '400 skeletons, wight' --seed 1";
+    let ran = Folder::new().piping(play, "turn\nstatus").ok();
+    let status: Vec<&str> = ran.stdout.rsplit("> status").next().unwrap().trim().lines().collect();
+    assert_eq!(status.len(), 5, "{status:#?}");
+    assert!(status[4].starts_with("Wight"), "{status:#?}");
+}
