@@ -18,7 +18,7 @@ Examples:
   rebuke check --watch ours.turn
   rebuke check ua crypt.toml")]
 pub struct Check {
-    /// Shipped rule sets such as `ua`, or .turn files; then any .toml encounters to check against them
+    /// Shipped rule sets such as `ua` or .turn files, and any .toml encounters to check with them
     #[arg(required = true, value_name = "RULESET")]
     names: Vec<String>,
     #[command(flatten)]

@@ -105,7 +105,7 @@ impl Compare {
     }
 }
 
-/// Write a sheet for the players: the outcomes, the tables, what is changed, and the numbers to beat
+/// Write a sheet for the players: outcomes, tables, what is changed, and the numbers to beat
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -1,5 +1,7 @@
 //! Drops the unknown names that a missing file or an unreadable line may well have declared.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
@@ -19,7 +21,7 @@ pub struct Excuses {
 }
 
 impl Excuses {
-    pub fn new(files: &[File], incomplete: bool) -> Self {
+    pub fn new(files: &[Arc<File>], incomplete: bool) -> Self {
         let mut excuses = Self { incomplete, ..Self::default() };
         for line in files.iter().flat_map(|file| &file.broken) {
             for word in words(line.text()).map(normalise) {

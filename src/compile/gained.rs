@@ -4,7 +4,7 @@
 //! `shipped_` in front of theirs.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use crate::base::Source;
 use crate::syntax::ast::{File, Statement, StatementKind};
@@ -15,7 +15,7 @@ static GAINED: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
     toml::from_str(include_str!("../../rulesets/shared/gained.toml")).expect("it is valid")
 });
 
-pub fn make_way(files: &mut [File]) {
+pub fn make_way(files: &mut [Arc<File>]) {
     let shipped = files.iter().filter_map(|file| file.source.shipped_name());
     let gained: BTreeSet<&String> = shipped.filter_map(|name| GAINED.get(name)).flatten().collect();
     let own = files.iter().filter(|file| file.source.shipped_name().is_none());
@@ -28,7 +28,7 @@ pub fn make_way(files: &mut [File]) {
     for file in files.iter_mut().filter(|file| file.source.shipped_name().is_some()) {
         let text = renamed(file.source.text(), &words);
         if text != file.source.text() {
-            *file = parse(&Source::new(file.source.name(), &text)).0;
+            *file = Arc::new(parse(&Source::new(file.source.name(), &text)).0);
         }
     }
 }

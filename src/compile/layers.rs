@@ -1,6 +1,6 @@
 //! Follows `extends` and `use`, and lists the files from the deepest parent to the last change.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::errors::circle;
 use crate::base::{
@@ -32,7 +32,7 @@ impl Loader for NoFiles {
 #[derive(Default)]
 pub struct Layers {
     /// Each file comes after those that it builds on.
-    pub files: Vec<File>,
+    pub files: Vec<Arc<File>>,
     /// Later ones win.
     pub bestiaries: Vec<Arc<Source>>,
     /// What the main file extends.
@@ -69,6 +69,22 @@ struct FileWalk<'a> {
     chain: Vec<Span>,
 }
 
+/// A shipped file, parsed only once: an editor builds on the same ones at every keystroke.
+fn shipped_tree(source: &Arc<Source>) -> Option<Arc<File>> {
+    type Tree = (&'static Arc<Source>, OnceLock<Arc<File>>);
+    static TREES: LazyLock<Vec<Tree>> = LazyLock::new(|| {
+        let files = ShippedKind::Rulesets.files().iter().chain(ShippedKind::Shared.files());
+        files.map(|(_, source)| (source, OnceLock::new())).collect()
+    });
+    let (_, tree) = TREES.iter().find(|(shipped, _)| Arc::ptr_eq(shipped, source))?;
+    let parsed = || {
+        let (file, mistakes) = parse(source);
+        debug_assert!(mistakes.is_empty(), "{mistakes:?}");
+        Arc::new(file)
+    };
+    Some(Arc::clone(tree.get_or_init(parsed)))
+}
+
 fn same_file(a: &Source, b: &Source) -> bool {
     a.path() == b.path() && (a.path().is_some() || a.name() == b.name())
 }
@@ -92,8 +108,11 @@ impl FileWalk<'_> {
             let problem = Diagnostic::error(Code::TooLarge, message);
             return self.give_up(problem.help("is it really a rule file?").into());
         }
-        let (file, mistakes) = parse(source);
-        self.problems.0.extend(mistakes);
+        let file = shipped_tree(source).unwrap_or_else(|| {
+            let (file, mistakes) = parse(source);
+            self.problems.0.extend(mistakes);
+            Arc::new(file)
+        });
         self.layers.incomplete |= file.broken.iter().any(may_name_file);
         let mut parents = Vec::new();
         let mut others = Vec::new();

@@ -1,5 +1,7 @@
 //! Lays each file over those before it, to find the statements that still stand.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -50,7 +52,7 @@ pub struct StatementAt {
 }
 
 impl StatementAt {
-    pub fn get(self, files: &[File]) -> &Statement {
+    pub fn get(self, files: &[Arc<File>]) -> &Statement {
         &files[self.layer].statements[self.index]
     }
 }
@@ -67,7 +69,7 @@ pub struct Merge {
 }
 
 impl Merge {
-    pub fn new(files: &[File], effort: &Effort, problems: &mut Problems) -> Self {
+    pub fn new(files: &[Arc<File>], effort: &Effort, problems: &mut Problems) -> Self {
         let mut merge = Self::default();
         for (layer, file) in files.iter().enumerate() {
             // Within a file, order does not matter: removals, then declarations, then changes.
@@ -90,7 +92,7 @@ impl Merge {
         &self.namespaces[namespace as usize]
     }
 
-    fn add(&mut self, at: StatementAt, files: &[File], effort: &Effort) -> Result<()> {
+    fn add(&mut self, at: StatementAt, files: &[Arc<File>], effort: &Effort) -> Result<()> {
         let statement = at.get(files);
         let Some((namespace, name)) = Namespace::of(statement) else { return Ok(()) };
         let names = &mut self.namespaces[namespace as usize];

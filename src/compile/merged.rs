@@ -1,5 +1,7 @@
 //! The syntax trees of a [`Merge`]: each name with its declaration and its changes.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -21,7 +23,7 @@ pub type Entries<'a, T> = IndexMap<Word, Vec<Version<'a, T>>, FxBuildHasher>;
 /// The statements that stand, by sort and by name.
 #[derive(Default)]
 pub struct Merged<'a> {
-    pub files: &'a [File],
+    pub files: &'a [Arc<File>],
     pub definitions: Entries<'a, ast::Definition>,
     /// Under their full names, such as `undead.hd`.
     pub stats: Entries<'a, ast::Stat>,
@@ -33,7 +35,7 @@ pub struct Merged<'a> {
 }
 
 impl<'a> Merged<'a> {
-    pub fn of(files: &'a [File], merge: &Merge) -> Self {
+    pub fn of(files: &'a [Arc<File>], merge: &Merge) -> Self {
         let mut merged = Self { files, ..Self::default() };
         for (&word, history) in merge.namespaces.iter().flatten() {
             for at in history {

@@ -1,5 +1,7 @@
 //! An action's lines after its parent's, its own and every variant's edits.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::StatementAt;
@@ -30,7 +32,7 @@ pub struct ActionLine {
     pub removed_in: Option<usize>,
 }
 
-fn block(at: StatementAt, files: &[File]) -> &ast::Action {
+fn block(at: StatementAt, files: &[Arc<File>]) -> &ast::Action {
     match &at.get(files).kind {
         StatementKind::Action(action) => action,
         _ => unreachable!("an action's history holds only actions"),
@@ -39,12 +41,12 @@ fn block(at: StatementAt, files: &[File]) -> &ast::Action {
 
 impl ActionLine {
     /// Its versions, oldest first.
-    pub fn items<'a>(&self, files: &'a [File]) -> Vec<&'a Item> {
+    pub fn items<'a>(&self, files: &'a [Arc<File>]) -> Vec<&'a Item> {
         self.versions.iter().map(|&(at, index)| &block(at, files).items[index]).collect()
     }
 
     /// The version that holds.
-    pub fn last<'a>(&self, files: &'a [File]) -> &'a Item {
+    pub fn last<'a>(&self, files: &'a [Arc<File>]) -> &'a Item {
         let (at, index) = self.versions[self.versions.len() - 1];
         &block(at, files).items[index]
     }
@@ -55,12 +57,12 @@ impl ActionLine {
     }
 
     /// The condition of each version that has one.
-    pub fn conditions<'a>(&self, files: &'a [File]) -> Vec<&'a Formula> {
+    pub fn conditions<'a>(&self, files: &'a [Arc<File>]) -> Vec<&'a Formula> {
         self.items(files).into_iter().filter_map(condition).collect()
     }
 
     /// The versions of a `change` line.
-    pub fn definitions<'a>(&self, files: &'a [File]) -> Vec<&'a ast::Definition> {
+    pub fn definitions<'a>(&self, files: &'a [Arc<File>]) -> Vec<&'a ast::Definition> {
         let definitions = self.items(files).into_iter().filter_map(|item| match &item.kind {
             ItemKind::Definition(definition) => Some(definition),
             _ => None,
@@ -87,7 +89,7 @@ pub fn condition(item: &Item) -> Option<&Formula> {
 
 /// Merges each of `actions`.
 pub fn all(
-    files: &[File],
+    files: &[Arc<File>],
     actions: &Histories,
     problems: &mut Problems,
 ) -> FxHashMap<Word, MergedAction> {
@@ -101,7 +103,7 @@ pub fn all(
 
 /// Merges each action once, after the one that it extends.
 struct ActionMerger<'a> {
-    files: &'a [File],
+    files: &'a [Arc<File>],
     actions: &'a Histories,
     problems: &'a mut Problems,
     done: FxHashMap<Word, MergedAction>,
@@ -171,7 +173,7 @@ impl MergedAction {
     }
 
     /// Applies the line at `index` in the block `at`.
-    fn apply(&mut self, at: StatementAt, index: usize, files: &[File]) -> Result<()> {
+    fn apply(&mut self, at: StatementAt, index: usize, files: &[Arc<File>]) -> Result<()> {
         let item = &block(at, files).items[index];
         let (keyword, name) = match &item.kind {
             ItemKind::Targets(_) => ("targets", None),

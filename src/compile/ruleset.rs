@@ -34,7 +34,7 @@ pub struct Ruleset {
     /// The file that the main one extends.
     pub(crate) parent: Option<Arc<Source>>,
     /// Every file that went into it, each after those that it builds on.
-    pub(crate) files: Vec<File>,
+    pub(crate) files: Vec<Arc<File>>,
     /// Which statements of `files` stand, and which lines each action has.
     pub(crate) merge: Merge,
     /// Each name of another file, and the file that it led to.

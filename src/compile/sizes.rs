@@ -1,5 +1,7 @@
 //! Counts what a rule set declares, and refuses one too large to compile in a moment.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use super::heading;
@@ -8,7 +10,7 @@ use crate::base::{Diagnostic, Result, Word};
 use crate::syntax::ast::{Clause, File, StatementKind};
 
 /// Refuses the first statement that goes past a limit.
-pub fn check(files: &[File]) -> Result<()> {
+pub fn check(files: &[Arc<File>]) -> Result<()> {
     let mut totals = FxHashMap::default();
     for statement in files.iter().flat_map(|file| &file.statements) {
         // Adds to the count of `things` in one name, or in the whole rule set.

@@ -408,7 +408,7 @@ proptest! {
 
     #[test]
     fn a_saved_fight_reopens_in_the_same_state(
-        [a, b, c] in prop::array::uniform3(prop::sample::select(Vec::from_iter(AWKWARD.split('|')))),
+        [a, b, c] in prop::array::uniform3(prop::sample::select(AWKWARD.split('|').collect::<Vec<_>>())),
         [name, title, new] in prop::array::uniform3(prop::sample::select(TEXTS)),
         stat in prop::sample::select(&["title", "motto"][..]),
         seed in any::<u64>(),

@@ -42,10 +42,10 @@ impl Terminal {
     fn sees(&mut self, text: &str) -> &mut Self {
         let mut shown = Vec::new();
         while !shown.ends_with(text.as_bytes()) {
-            match self.screen.recv_timeout(Duration::from_mins(1)) {
-                Ok(byte) => shown.push(byte),
-                Err(_) => panic!("expected `{text}` in:\n{}", String::from_utf8_lossy(&shown)),
-            }
+            let Ok(byte) = self.screen.recv_timeout(Duration::from_mins(1)) else {
+                panic!("expected `{text}` in:\n{}", String::from_utf8_lossy(&shown));
+            };
+            shown.push(byte);
         }
         self
     }

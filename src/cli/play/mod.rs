@@ -17,7 +17,7 @@ use super::{Cli, Context, files};
 /// Play a whole fight round by round, at a prompt or from a piped script
 #[derive(Args)]
 #[command(
-    mut_arg("ruleset", |arg| arg.help("A shipped rule set, a .turn file, or a saved fight to resume")),
+    mut_arg("ruleset", |arg| arg.help("A shipped rule set, a .turn file, or a saved fight")),
     mut_arg("encounter", |arg| arg.required_unless_present("ruleset")),
     after_help = "\
 Examples:

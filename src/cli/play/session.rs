@@ -48,8 +48,9 @@ impl<'a> Session<'a> {
     }
 
     pub fn play(mut self) -> Result<ExitCode> {
-        self.report(&self.fight.diagnostics().to_vec());
-        self.say(Tone::Strong, &self.fight.ruleset().title().to_owned());
+        let warnings = self.fight.diagnostics().to_vec();
+        self.report(&warnings);
+        self.printed(self.context.output.say(Tone::Strong, self.fight.ruleset().title()));
         self.say(
             Tone::Faint,
             &format!("Seed: {}. Type `help` for the commands.", self.fight.seed()),

@@ -182,7 +182,9 @@ mod tests {
         let odds = loop {
             let (used, progress) = (sliced.used(), sliced.progress());
             let odds = sliced.advance(10_000).unwrap();
-            assert!(sliced.used() - used < 50_000 && sliced.progress() >= progress);
+            // The first slice also adds up the dice, which cannot be done in parts.
+            let most = if progress == 0.0 { 100_000 } else { 50_000 };
+            assert!(sliced.used() - used < most && sliced.progress() >= progress);
             if let Some(odds) = odds {
                 break odds;
             }

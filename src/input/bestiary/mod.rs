@@ -93,10 +93,8 @@ impl Bestiary {
     /// The monsters of every shipped game, for telling a real name from a slip.
     pub fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Bestiary> = LazyLock::new(|| {
-            let kind = ShippedKind::Bestiaries;
-            let sources = kind.names().into_iter().filter_map(|name| kind.get(name));
-            Bestiary::gathered(&Vec::from_iter(&sources.collect::<Vec<_>>()), read)
-                .unwrap_or_default()
+            let sources = ShippedKind::Bestiaries.files().iter().map(|(_, source)| source);
+            Bestiary::gathered(&sources.collect::<Vec<_>>(), read).unwrap_or_default()
         });
         &SHIPPED
     }

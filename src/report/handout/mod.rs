@@ -26,7 +26,8 @@ pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
             parent.files.iter().all(|old| old.source.text() != file.source.text())
         })
     };
-    let (new, old): (Vec<&File>, Vec<&File>) = ruleset.files.iter().partition(is_new);
+    let (new, old): (Vec<&File>, Vec<&File>) =
+        ruleset.files.iter().map(|file| &**file).partition(is_new);
     let mut blocks = Vec::new();
     if parent.is_some() {
         blocks.extend(abouts(&new));

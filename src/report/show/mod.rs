@@ -92,7 +92,7 @@ fn beside(statement: &Statement) -> &str {
 /// The lines shown so far.
 struct Printout<'a> {
     ruleset: &'a Ruleset,
-    files: &'a [File],
+    files: &'a [Arc<File>],
     merged: Merged<'a>,
     writer: FormulaWriter,
     /// The index of the first file with an action. Any file after it is a variant.
