@@ -60,7 +60,7 @@ function Comparison({ document, ...actions }: FigureActions & { document: Docume
         {headed
           .filter((section) => section !== pictured)
           .map(({ heading, blocks }) => (
-            <Fold key={heading} summary={<h3>{heading}</h3>}>
+            <Fold key={heading} name={`comparison ${heading}`} summary={<h3>{heading}</h3>}>
               <div class="document">{draw(blocks)}</div>
             </Fold>
           ))}

@@ -124,6 +124,7 @@ function Inheritance({ file, editor }: { file: string; editor: EditorView }) {
 export function Parent(props: { file: string; editor: EditorView }) {
   return (
     <Fold
+      name="parent"
       class="parent"
       summary={<span class="parent-title">The rules it builds on</span>}
       startsOpen={matchMedia("(min-width: 900px) and (min-height: 640px)").matches}

@@ -62,8 +62,9 @@ function Shown(props: CheckingProps & { problems: Problem[]; isPending: boolean 
 }
 
 export function RuleProblems({ file, text, editor }: CheckingProps & { text: string }) {
-  const tokens = fresh(useAnswer("highlight", { text }));
+  // They are answered in this order.
   const { value, failure, isPending } = useAnswer("problems", { file });
+  const tokens = fresh(useAnswer("highlight", { text }));
   const outline = fresh(useAnswer("outline", { file }));
 
   useLayoutEffect(() => {
