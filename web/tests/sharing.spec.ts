@@ -99,6 +99,13 @@ test("a bad link gets a plain message, and costs no work", async ({ page }) => {
   expect(await stored(page)).toEqual(MINE);
 });
 
+test("a link to a vast grid does not stall the page", async ({ page }) => {
+  const undead = Array.from({ length: 45 }, (_, at) => `"Husk ${at}" hd 2 cha 10`).join(", ");
+  await page.goto(linkTo({}, { rules: "ua", levels: "1-100", undead }));
+  await expect(button(page, "Draw all 4500 squares")).toBeVisible();
+  await expect(page.locator(".grid")).toHaveCount(0);
+});
+
 test("markup in a link stays text", async ({ page }) => {
   const markup = "</script></title><img src=x onerror=alert(1)>";
   const files = {

@@ -6,6 +6,11 @@ import { Icon } from "./Icon.js";
 
 const MOST_SHOWN = 20;
 
+/** A message that opens with a quoted word keeps that as it is. */
+export function capitalised(message: string): string {
+  return message.charAt(0).toUpperCase() + message.slice(1);
+}
+
 /** A message, with the words that it has in backticks set as code. */
 export function Message({ text }: { text: string }) {
   const parts = text.split(/`([^`]+)`/);
@@ -30,17 +35,17 @@ export function Problems({ diagnostics, actions }: ProblemsProps) {
           <li class={`problem ${severity}`}>
             <Icon name="warning" />
             <p class="problem-message">
-              <Message text={message} />
+              <Message text={capitalised(message)} />
               <span class="unseen"> ({severity})</span>
             </p>
             {help !== null && (
               <p>
-                <Message text={help} />
+                <Message text={capitalised(help)} />
               </p>
             )}
             {actions && <div class="row">{actions(index)}</div>}
             {!actions && place && files.value.has(place.file) && (
-              <p class="problem-place soft small">
+              <p class="soft small">
                 {place.file}, line {place.line}
               </p>
             )}

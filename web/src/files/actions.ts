@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 
 import type { Game } from "../../engine/index.js";
+import { capitalised } from "../controls/Problems.js";
 import { endVisit, files, roleOf, setView, showFile, view } from "../state/desk.js";
 import { engine } from "../state/engine.js";
 import { extensionOf, freeName, isSafeName, kindOf, slug, stemOf } from "../state/names.js";
@@ -92,8 +93,7 @@ async function read(file: File): Promise<string | undefined> {
     buffer && (await engine.ask("decode", { file: file.name, bytes: new Uint8Array(buffer) }));
 
   if (answer?.status === "failed") {
-    const message = answer.diagnostics[0]?.message ?? "";
-    refuse(`${message.charAt(0).toUpperCase()}${message.slice(1)}.`);
+    refuse(`${capitalised(answer.diagnostics[0]?.message ?? "")}.`);
   } else if (answer?.status !== "done" || limit.status !== "done") {
     refuse(`\`${file.name}\` could not be read.`);
   } else if (kindOf(file.name) === undefined) {

@@ -1,5 +1,5 @@
 import type { EditorView } from "@codemirror/view";
-import { useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 
 import type { Category, Inherited, ResultOf, TextFile } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
@@ -64,10 +64,7 @@ function groupsOf(inherited: ResultOf<"inherited">, search: string, editor: Edit
   const found = inherited.definitions.filter(({ text, comment }) =>
     words.every((word) => `${text} ${comment ?? ""}`.toLowerCase().includes(word)),
   );
-  if (found.length === 0) {
-    const hasParent = inherited.definitions.length > 0;
-    return <p class="soft">{hasParent ? "Nothing has those words." : "It builds on no others."}</p>;
-  }
+  if (found.length === 0) return <p class="soft">Nothing has those words.</p>;
   // The game's own file comes before those that it shares with others.
   const order = inherited.definitions.filter(({ action }) => !action).map(({ span }) => span.file);
   const sources = inherited.files.toSorted(
@@ -98,11 +95,8 @@ function groupsOf(inherited: ResultOf<"inherited">, search: string, editor: Edit
 
 function Inheritance({ file, editor }: { file: string; editor: EditorView }) {
   const [search, setSearch] = useState("");
-  const { value } = useAnswer("inherited", { file }, PAUSE_MS);
-  // It stays while `extends` is being retyped, and is drawn again only when it differs.
-  const last = useRef(value);
-  if (!last.current || value?.definitions.length) last.current = value;
-  const inherited = last.current;
+  const inherited = useAnswer("inherited", { file }, PAUSE_MS).value;
+  // It is drawn again only when it differs.
   const content = useMemo(() => JSON.stringify(inherited), [inherited]);
   const groups = useMemo(() => inherited && groupsOf(inherited, search, editor), [content, search]);
   return (
