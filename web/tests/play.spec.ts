@@ -182,6 +182,10 @@ test("a horde stays in a few rows, and some of a row can be chosen", async ({ pa
   await expect(log(page)).toContainText("Result:");
   await expect(page.getByRole("list", { name: "Undead" }).getByRole("button")).toHaveCount(3);
 
+  await expect(creature(page, "Skeleton").filter({ hasText: "Turned" })).toContainText(
+    "10 rounds left",
+  );
+
   await creature(page, "Wight").click();
   await field(page, "How many of them").fill("20");
   await press(page, "Destroyed");

@@ -4,11 +4,11 @@ import { batch } from "@preact/signals";
 import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
-import { Code } from "../controls/Code.js";
 import { leaveFight } from "../play/current.js";
 import { openExample } from "../state/desk.js";
 import { arriveAt } from "../state/navigation.js";
 import { type Sample, sampleOf } from "./fences.js";
+import { Listing } from "./Listing.js";
 import { Preview } from "./Preview.js";
 
 function open(sample: Sample): void {
@@ -38,7 +38,6 @@ export function Example({ fence, text, caption }: ExampleProps) {
   const sample = sampleOf(fence, text, caption);
   const [isPreviewed, setPreviewed] = useState(false);
   const isRules = sample.kind === "rules" || sample.kind === "excerpt";
-  const hasColumns = /^\s*\|/m.test(text);
   const previewer = (label: string) => (
     <Button
       look="quiet"
@@ -56,11 +55,9 @@ export function Example({ fence, text, caption }: ExampleProps) {
   );
 
   return (
-    <div
-      class={`example ${sample.kind === "terminal" ? "terminal" : hasColumns ? "" : "wrapping"}`}
-    >
+    <div class={`example ${sample.kind === "terminal" ? "terminal" : ""}`}>
       {isRules ? (
-        <Code text={text} />
+        <Listing text={text} />
       ) : (
         <pre class="snippet" tabIndex={0}>
           {text}

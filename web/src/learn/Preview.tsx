@@ -37,16 +37,17 @@ export function Preview({ sample }: { sample: Runnable }) {
     <div class="example-preview">
       {!answer && <p class="soft">Working it out…</p>}
       {answer?.status === "failed" && <Problems diagnostics={answer.diagnostics} />}
-      {answer?.status === "done" && (
+      {answer?.status === "done" && !isUnchanged && (
         <DocumentView
           document={{ ...answer.value.document, blocks: briefly(answer.value.document.blocks) }}
           isUntitled
         />
       )}
       {isUnchanged && (
-        <p class="soft small">
-          This tries one creature, close by, once. To see the change at work, open it in the editor
-          and try other undead, or play a fight under it.
+        <p class="soft">
+          This changes no chance of affecting a lone creature close by, which is all that is tried
+          here. To see it at work, open it in the editor and try other undead, or play a fight under
+          it.
         </p>
       )}
     </div>

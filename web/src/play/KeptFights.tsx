@@ -15,7 +15,12 @@ import {
 } from "./records.js";
 
 function when({ playedAt }: FightRecord): string {
-  return new Date(playedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  return new Date(playedAt).toLocaleString(undefined, {
+    day: "numeric",
+    month: "short",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }
 
 function remove(record: FightRecord): void {

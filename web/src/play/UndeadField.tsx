@@ -10,7 +10,7 @@ import { rules, view } from "../state/desk.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { PLAIN_VIEW } from "../state/view.js";
 
-const FEW = 8;
+const FEW = 6;
 /** Those that are offered first, in any game that has them. */
 const FAMILIAR = ["skeleton", "zombie", "ghoul", "wight", "wraith", "mummy", "spectre", "vampire"];
 

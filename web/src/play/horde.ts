@@ -10,26 +10,33 @@ export function isScattered({ undead, more }: FightView): boolean {
   return more > 0 || undead.length > FEW;
 }
 
-/** A row for a creature that the view had no room for. `shown` names the stats that rows have. */
-function bareRow({ label, stats, conditions }: Creature, shown: Set<string>, finals: Set<string>) {
-  const outcomes = Object.keys(conditions);
-  return {
-    name: label,
-    stats: [...shown]
-      .map((name) => ({ name, value: stats[name] ?? null }))
-      .filter(({ value }) => value !== null),
-    conditions: outcomes.map((outcome) => ({ outcome, by: null, details: [] })),
-    is_gone: outcomes.some((outcome) => finals.has(outcome)),
+/** Makes the row of any creature. One that the view had no room for borrows from those it had. */
+function rowMaker(view: FightView, state: FightState): (creature: Creature) => Standing {
+  const rows = new Map(view.undead.map((row) => [row.labels[0], row]));
+  const shown = new Set(view.undead.flatMap(({ stats }) => stats.map(({ name }) => name)));
+  const carriers = new Map<string, Standing>();
+  for (const { label, conditions } of state.undead) {
+    const row = rows.get(label);
+    if (row) carriers.set(JSON.stringify(conditions), row);
+  }
+
+  return ({ label, stats, conditions }) => {
+    const carrier = carriers.get(JSON.stringify(conditions));
+    const bare = Object.keys(conditions).map((outcome) => ({ outcome, by: null, details: [] }));
+    const values = [...shown].map((name) => ({ name, value: stats[name] ?? null }));
+    return {
+      name: label,
+      labels: [label],
+      stats: rows.get(label)?.stats ?? values.filter(({ value }) => value !== null),
+      conditions: carrier?.conditions ?? bare,
+      is_gone: carrier?.is_gone ?? false,
+    };
   };
 }
 
 /** The view with all undead that are alike in one row, and those that are gone last. */
 export function gathered(view: FightView, state: FightState): FightView {
-  const rows = new Map(view.undead.map((row) => [row.labels[0], row]));
-  const shown = new Set(view.undead.flatMap(({ stats }) => stats.map(({ name }) => name)));
-  const gone = view.undead.filter((row) => row.is_gone && row.conditions.length === 1);
-  const finals = new Set(gone.flatMap((row) => row.conditions.map(({ outcome }) => outcome)));
-
+  const rowOf = rowMaker(view, state);
   const groups = new Map<string, Standing>();
   for (const creature of state.undead) {
     const { name, label, stats, conditions } = creature;
@@ -39,8 +46,7 @@ export function gathered(view: FightView, state: FightState): FightView {
       group.name = name;
       group.labels.push(label);
     } else {
-      const row = rows.get(label) ?? bareRow(creature, shown, finals);
-      groups.set(likeness, { ...row, labels: [label] });
+      groups.set(likeness, rowOf(creature));
     }
   }
   const all = [...groups.values()].sort((a, b) => Number(a.is_gone) - Number(b.is_gone));

@@ -25,7 +25,7 @@ function Rolled({ request }: { request: RunRequest }) {
   if (!value) return null;
   return (
     <div class="rolled" aria-busy={isPending}>
-      <Result key={value} document={value.document} isOpen />
+      <Result key={value} document={value.document} />
     </div>
   );
 }
