@@ -7,7 +7,7 @@ import { engine } from "../state/engine.js";
 import { freeName, kindOf } from "../state/names.js";
 import { notify } from "../state/notices.js";
 import type { Answer, FightClient, Files } from "../worker/client.js";
-import { gathered, isScattered } from "./horde.js";
+import { gathered, isHorde } from "./horde.js";
 import { type Entry, logged } from "./log.js";
 import { type FightRecord, freshId, keepRecord, type Move, storedRecord } from "./records.js";
 
@@ -195,7 +195,7 @@ export class OpenFight {
   async #show(record: FightRecord): Promise<void> {
     this.#scene = { ...this.#scene, record };
     const { view } = this.#scene;
-    const status = isScattered(view) ? await this.client.ask("status", {}) : undefined;
+    const status = isHorde(view) ? await this.client.ask("status", {}) : undefined;
     const shown = status?.status === "done" ? gathered(view, status.value.data) : view;
     this.scene.value = { ...this.#scene, view: shown };
   }

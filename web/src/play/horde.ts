@@ -2,12 +2,11 @@
 
 import type { Creature, FightState, FightView, Standing } from "../../engine/index.js";
 
-/** The most rows that are shown as the view has them, and the most that a horde gets. */
-const FEW = 12;
+/** The most rows that a horde gets. */
 const MOST = 120;
 
-export function isScattered({ undead, more }: FightView): boolean {
-  return more > 0 || undead.length > FEW;
+export function isHorde({ undead, more }: FightView): boolean {
+  return more > 0 || undead.some(({ labels }) => labels.length > 1);
 }
 
 /** Makes the row of any creature. One that the view had no room for borrows from those it had. */

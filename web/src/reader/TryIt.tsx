@@ -1,6 +1,6 @@
 // The reader's own character against some undead: their chances, and a roll.
 
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Block, RunRequest } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
@@ -21,10 +21,14 @@ import { described, isUsual, missingFrom, statNamed } from "./stats.js";
 
 function Rolled({ request }: { request: RunRequest }) {
   const { value, failure, isPending } = useAnswer("run", request);
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollIntoView({ block: "nearest" });
+  }, [value]);
   if (failure) return <Problems diagnostics={failure} />;
   if (!value) return null;
   return (
-    <div class="rolled" aria-busy={isPending}>
+    <div ref={box} class="rolled" aria-busy={isPending}>
       <Result key={value} document={value.document} />
     </div>
   );
