@@ -78,9 +78,9 @@ test("an endless job holds nothing up, and a newer one drops it", async ({ engin
   const seen = await engine.client.evaluate(
     async (client, { endless, odds }) => {
       let old: Promise<unknown> | undefined;
-      await new Promise(
-        (onProgress) => (old = client.ask("odds", endless, { channel: "odds", onProgress })),
-      );
+      await new Promise((onProgress) => {
+        old = client.ask("odds", endless, { channel: "odds", onProgress });
+      });
       const problems = await client.ask("problems", { file: "ours.turn" });
       const beside = await client.ask("odds", odds);
       const newer = await client.ask("odds", odds, { channel: "odds" });
