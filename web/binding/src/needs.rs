@@ -48,4 +48,8 @@ impl Files for Lender<'_> {
     fn folder_of(&self, _: &str) -> Option<PathBuf> {
         None
     }
+
+    fn is_link(&self, _: &str) -> bool {
+        false
+    }
 }
