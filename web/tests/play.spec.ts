@@ -189,8 +189,8 @@ test("a horde stays in a few rows, and some of a row can be chosen", async ({ pa
   await creature(page, "Wight").click();
   await field(page, "How many of them").fill("20");
   await press(page, "Destroyed");
-  await expect(creature(page, "Wight ×20")).toContainText("Destroyed");
-  await expect(creature(page, "Wight ×30")).not.toContainText("Destroyed");
+  await expect(creature(page, "Wight 1-20")).toContainText("Destroyed");
+  await expect(creature(page, "Wight 21-50")).not.toContainText("Destroyed");
 });
 
 test("a fight can be played by keyboard, and is read out", async ({ page }) => {

@@ -22,7 +22,7 @@ interface TileProps {
 }
 
 function Tile({ standing, isCaster, onChoose }: TileProps) {
-  const { name, labels, stats, conditions, is_gone } = standing;
+  const { name, stats, conditions, is_gone } = standing;
   const state = is_gone ? "gone" : conditions.length > 0 ? "affected" : "";
   return (
     <li>
@@ -32,9 +32,7 @@ function Tile({ standing, isCaster, onChoose }: TileProps) {
         aria-haspopup="dialog"
         onClick={() => onChoose(standing)}
       >
-        <span class="creature-name">
-          {name} {labels.length > 1 && <span class="creature-count">×{labels.length}</span>}
-        </span>{" "}
+        <span class="creature-name">{name}</span>{" "}
         {!is_gone && (
           <span class="creature-stats">
             {stats

@@ -7,7 +7,6 @@ import { engine } from "../state/engine.js";
 import { freeName, kindOf } from "../state/names.js";
 import { notify } from "../state/notices.js";
 import type { Answer, FightClient, Files } from "../worker/client.js";
-import { gathered, isHorde } from "./horde.js";
 import { type Entry, logged } from "./log.js";
 import { type FightRecord, freshId, keepRecord, type Move, storedRecord } from "./records.js";
 
@@ -134,7 +133,7 @@ export class OpenFight {
       }
       const before = this.#scene;
       const answer = await moves();
-      if (this.#scene !== before) await this.#keep(await this.#described());
+      if (this.#scene !== before) this.#keep(await this.#described());
       return answer;
     });
     this.pending.value--;
@@ -192,17 +191,14 @@ export class OpenFight {
     };
   }
 
-  async #show(record: FightRecord): Promise<void> {
+  #show(record: FightRecord): void {
     this.#scene = { ...this.#scene, record };
-    const { view } = this.#scene;
-    const status = isHorde(view) ? await this.client.ask("status", {}) : undefined;
-    const shown = status?.status === "done" ? gathered(view, status.value.data) : view;
-    this.scene.value = { ...this.#scene, view: shown };
+    this.scene.value = this.#scene;
   }
 
-  async #keep(record: FightRecord): Promise<void> {
+  #keep(record: FightRecord): void {
     keepRecord(record);
-    await this.#show(record);
+    this.#show(record);
   }
 
   /** Makes the moves of `record` that have not been made. Gives whether they lead where it says. */
@@ -213,7 +209,7 @@ export class OpenFight {
     }
     const described = await this.#described();
     if (record.saved && record.saved.text !== described.saved?.text) return false;
-    await this.#show({ ...described, playedAt: record.playedAt });
+    this.#show({ ...described, playedAt: record.playedAt });
     return true;
   }
 
@@ -224,7 +220,7 @@ export class OpenFight {
     if (!stored || startsWith(record.moves, stored.moves)) return false;
     const isAhead = startsWith(stored.moves, record.moves);
     if (isAhead && (await this.#follow(stored))) return true;
-    await this.#keep({ ...(await this.#described()), id: freshId() });
+    this.#keep({ ...(await this.#described()), id: freshId() });
     notify({
       text: "This fight went another way in another tab. Both ways are kept in your fights.",
       isTrouble: true,
