@@ -107,8 +107,6 @@ pub enum Detail {
     /// Sentences, tables and grids.
     Text,
     /// Also what each square shows on hover, and the bar charts of odds.
-    /// A request can also call this `poster`.
-    #[serde(alias = "poster")]
     Picture,
     /// Also a comparison's charts of levels and of outcomes.
     Page,

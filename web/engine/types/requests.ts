@@ -118,7 +118,7 @@ export type Format =
 /** How to give a report. */
 export interface Output {
   /** How much its document holds. The default, `page`, is everything. */
-  detail?: "text" | "poster" | "page";
+  detail?: "text" | "picture" | "page";
   /** Also write it out, as its `text`. */
   format?: Format;
   /** Write out only this block of its document, or only one of the block's grids or charts. */
