@@ -49,6 +49,8 @@ jobs:
         with:
           node-version: 22
       - run: rustup target add "$TARGET"
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - run: cargo build --locked --profile dist --target "$TARGET"
       - name: Pack it with its licences
         run: |

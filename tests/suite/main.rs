@@ -36,6 +36,7 @@ mod prompt;
 mod reference;
 mod released;
 mod run;
+mod saturation;
 mod service;
 mod show;
 mod support;

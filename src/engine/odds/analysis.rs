@@ -93,6 +93,10 @@ impl Analysis {
         }
     }
 
+    pub fn is_read_afterwards(&self, slot: SlotId) -> bool {
+        self.slots[slot].read_until == usize::MAX
+    }
+
     /// Whether the faces of this roll can be grouped by what its observers make of them.
     pub fn is_groupable(&self, dice: NodeId) -> bool {
         self.sole[dice] != RollsRead::More

@@ -49,9 +49,11 @@ pub struct Pass<'a, W: Weight> {
 impl<'a, W: Weight> Pass<'a, W> {
     pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
         let start = Bundle { weight: W::ONE, histograms: vec![Histogram::of_nobody(W::ONE)] };
+        let mut explorer = Explorer::new(job, allowance);
+        explorer.roller.saturate();
         Self {
             job: Arc::clone(job),
-            explorer: Explorer::new(job, allowance),
+            explorer,
             bundles: Bundles::from_iter([(START, start)]),
             denominator: W::ONE,
             counted: Vec::new(),

@@ -14,6 +14,7 @@ mod reckoning;
 mod refusal;
 mod rolls;
 pub mod sample;
+mod saturation;
 pub mod spread;
 mod weight;
 

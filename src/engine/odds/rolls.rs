@@ -9,8 +9,9 @@ use super::allowance::{Allowance, Halt, PER_NODE};
 use super::analysis::{Analysis, is_shared};
 use super::distribution::Distribution;
 use super::job::OddsJob;
+use super::saturation;
 use super::weight::{Chance, Weight};
-use crate::base::{Dice, Fuel, Value};
+use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::ExprId;
 use crate::engine::{Driver, Evaluator, Fault, FaultKind, Need, NodeId, Term, Wanted};
 
@@ -23,6 +24,8 @@ pub struct Roller<'a, W> {
     pub place: usize,
     /// The dice that were last added up.
     pub adding: Option<ExprId>,
+    /// By slot, the total above which all are one case.
+    brims: Vec<Option<Number>>,
     distributions: FxHashMap<Dice, Rc<Distribution<W>>>,
     /// By the node that rolls, its dice, and for a creature's own roll its kind.
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
@@ -76,9 +79,16 @@ impl<'a, W: Weight> Roller<'a, W> {
             allowance,
             place: 0,
             adding: None,
+            brims: Vec::new(),
             distributions: FxHashMap::default(),
             cases: FxHashMap::default(),
         }
+    }
+
+    /// Makes one case of the totals that are more than enough. A sample does without this, since
+    /// its dice would fall otherwise from the same seed.
+    pub fn saturate(&mut self) {
+        self.brims = saturation::brims(&self.job.plan, &self.analysis);
     }
 
     fn cases(&mut self, need: &Need, dice: Dice) -> Result<Rc<Cases<W>>, Halt> {
@@ -90,11 +100,15 @@ impl<'a, W: Weight> Roller<'a, W> {
         }
         let distribution = self.distribution(need.node, dice)?;
         let begins_a_case = self.differences(need, dice, owner)?;
+        let brim = self.brims.get(need.slot.0).copied().flatten();
+        let is_plenty = |total: Value| brim.is_some_and(|brim| total.as_number() > Some(brim));
         let mut totals: Vec<(Value, W)> = Vec::new();
         for (at, total) in dice.each_total().enumerate() {
             let weight = &distribution.weights[at];
             match totals.last_mut() {
-                Some((_, like_it)) if !begins_a_case[at] => like_it.add(weight),
+                Some((first, like_it)) if !begins_a_case[at] || is_plenty(*first) => {
+                    like_it.add(weight)
+                }
                 _ => totals.push((total, weight.clone())),
             }
         }
