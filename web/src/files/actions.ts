@@ -5,7 +5,6 @@ import { batch } from "@preact/signals";
 import type { Game } from "../../engine/index.js";
 import { capitalised } from "../controls/Problems.js";
 import { endVisit, files, roleOf, setView, showFile, view } from "../state/desk.js";
-import { engine } from "../state/engine.js";
 import { extensionOf, freeName, isSafeName, kindOf, slug, stemOf } from "../state/names.js";
 import { goTo } from "../state/navigation.js";
 import { notify } from "../state/notices.js";
@@ -13,6 +12,7 @@ import { addOwn, isTaken, moveOwn, ownFiles, removeOwn } from "../state/own.js";
 import { renamedIn } from "../state/view.js";
 import bestiary from "./bestiary.csv?raw";
 import encounter from "./encounter.toml?raw";
+import { textOf } from "./read.js";
 
 const MOST_AT_ONCE = 100;
 
@@ -80,28 +80,21 @@ export function rename(name: string, typed: string): string | undefined {
   return undefined;
 }
 
-/** A file's text, or nothing once the user has been told why. No more is read than may be used. */
+/** A file's text, or nothing once the user has been told why. */
 async function read(file: File): Promise<string | undefined> {
   const refuse = (text: string) => notify({ text, isTrouble: true });
-  const limit = await engine.ask("size_limit", { file: file.name });
-  const end = limit.status === "done" ? limit.value + 1 : 0;
-  const buffer = await file
-    .slice(0, end)
-    .arrayBuffer()
-    .catch(() => undefined);
-  const answer =
-    buffer && (await engine.ask("decode", { file: file.name, bytes: new Uint8Array(buffer) }));
+  const text = await textOf(file);
 
-  if (answer?.status === "failed") {
-    refuse(`${capitalised(answer.diagnostics[0]?.message ?? "")}.`);
-  } else if (answer?.status !== "done" || limit.status !== "done") {
+  if (Array.isArray(text)) {
+    refuse(`${capitalised(text[0]?.message ?? "")}.`);
+  } else if (text === undefined) {
     refuse(`\`${file.name}\` could not be read.`);
   } else if (kindOf(file.name) === undefined) {
     refuse(
       `\`${file.name}\` is not a rule (.turn), an encounter (.toml) or a bestiary (such as .csv).`,
     );
   } else {
-    return answer.value;
+    return text;
   }
   return undefined;
 }

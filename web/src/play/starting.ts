@@ -1,12 +1,11 @@
 // Starting a fight from what the start screen has gathered.
 
 import type { Diagnostic } from "../../engine/index.js";
+import { textOf } from "../files/read.js";
 import { files, rules, view } from "../state/desk.js";
-import { engine } from "../state/engine.js";
 import { notify } from "../state/notices.js";
 import type { Files } from "../worker/client.js";
 import { startFight } from "./current.js";
-import { problemsOf } from "./OpenFight.js";
 
 export function startFromWords(casters: string[], undead: string, areDiceReal: boolean) {
   const sides = { casters, undead: [undead], bestiaries: view.peek().bestiaries };
@@ -31,19 +30,11 @@ export async function startFromFile(file: string, opened: Files, areDiceReal: bo
 export async function readChosen(chosen: File[]): Promise<Files | Diagnostic[]> {
   const texts = new Map<string, string>();
   for (const each of chosen) {
-    const file = each.name;
-    const limit = await engine.ask("size_limit", { file });
-    if (limit.status !== "done") return problemsOf(limit);
-    // One byte more is enough to have it refused.
-    const start = each.slice(0, limit.value + 1);
-    const buffer = await start.arrayBuffer().catch(() => undefined);
-    if (!buffer) {
-      notify({ text: `\`${file}\` could not be read.`, isTrouble: true });
-      continue;
-    }
-    const text = await engine.ask("decode", { file, bytes: new Uint8Array(buffer) });
-    if (text.status !== "done") return problemsOf(text);
-    texts.set(file, text.value);
+    const text = await textOf(each);
+    if (Array.isArray(text)) return text;
+    if (text === undefined)
+      notify({ text: `\`${each.name}\` could not be read.`, isTrouble: true });
+    else texts.set(each.name, text);
   }
   return texts;
 }
