@@ -107,7 +107,7 @@ impl<'a, W: Weight> Roller<'a, W> {
             let weight = &distribution.weights[at];
             match totals.last_mut() {
                 Some((first, like_it)) if !begins_a_case[at] || is_plenty(*first) => {
-                    like_it.add(weight)
+                    like_it.add(weight);
                 }
                 _ => totals.push((total, weight.clone())),
             }
