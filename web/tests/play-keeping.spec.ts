@@ -155,7 +155,7 @@ test("a download resumes at the command line, and in another browser", async ({ 
   await press(page, "From a file");
   await page.locator("main [type=file]").setInputFiles(fight);
   await press(page, "Start the fight");
-  await expect(page.locator("form [role=alert]")).toContainText("cannot read ours.turn");
+  await expect(page.locator("form [role=alert]")).toContainText("Cannot read ours.turn");
   await page.locator("main [type=file]").setInputFiles(rules);
   await expect(page.getByText("Opened: fight.toml, ours.turn")).toBeVisible();
   await press(page, "Start the fight");
