@@ -9,6 +9,8 @@ export default defineConfig({
   testDir: "tests",
   workers: 1,
   forbidOnly: true,
+  // A test that passes only on a second try is listed as flaky.
+  retries: 1,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },

@@ -151,7 +151,7 @@ test("rows from a spreadsheet join the table that they are pasted in", async ({ 
 });
 
 test("a runaway rule holds up neither typing nor the next answer", async ({ page }) => {
-  const slow = `${EASIER}change check = 60d100kh30`;
+  const slow = `${EASIER}change check = 100d100kh50 + 100d99kl50`;
   await openWith(page, { "ours.turn": slow }, { asGroup: true, undead: "40 ghouls, 40 wights" });
   await ready(page);
   await expect(page.locator(".outcome")).toHaveAttribute("aria-busy", "true");

@@ -53,7 +53,6 @@ export function App() {
   const key = `${name} ${sitting.value}`;
   const firstKey = useRef(key);
   useLayoutEffect(() => {
-    main.current?.scrollTo(0, 0);
     // What had the focus may have gone with the last screen.
     const isLost = document.activeElement === document.body;
     if (isLost && key !== firstKey.current) main.current?.focus({ preventScroll: true });
@@ -64,8 +63,8 @@ export function App() {
       {isWorkbench && <Header current={name} />}
       <StorageBanners />
       {isWorkbench && <VisitBanner />}
-      <main ref={main} data-screen={name} tabIndex={-1}>
-        <Guarded key={key} name={name} />
+      <main key={key} ref={main} data-screen={name} tabIndex={-1}>
+        <Guarded name={name} />
       </main>
       <Notices />
       {isWorkbench && <DropZone />}

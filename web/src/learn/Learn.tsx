@@ -1,7 +1,7 @@
 import "./learn.css";
 
 import type { MarkedToken } from "marked";
-import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 
 import { Segments } from "../controls/fields.js";
 import { Fold } from "../controls/Fold.js";
@@ -49,8 +49,7 @@ export function Learn() {
   const isWide = matchMedia("(width >= 900px)").matches;
 
   useLayoutEffect(rememberPage, []);
-  // This waits for the shell, which puts each new screen at its top.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const main = article.current?.closest("main");
     if (!main) return;
     const headings = [...main.querySelectorAll<HTMLElement>("[data-anchor]")];
@@ -69,8 +68,11 @@ export function Learn() {
     const note = () => {
       if (place.peek() === here && article.current?.isConnected) scrolled.set(page, main.scrollTop);
     };
-    main.addEventListener("scroll", note);
-    return () => main.removeEventListener("scroll", note);
+    // A tap can lead away before the scroll that led up to it is told of.
+    const listening = new AbortController();
+    for (const event of ["scroll", "click"])
+      main.addEventListener(event, note, { capture: true, signal: listening.signal });
+    return () => listening.abort();
   }, [here]);
 
   return (
