@@ -1,11 +1,11 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 
 import { openFiles } from "./actions.js";
 
 /** Takes files that are dropped anywhere on the page, the editor included. */
 export function DropZone() {
   const [isOver, setOver] = useState(false);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const listen = (type: "dragover" | "dragleave" | "drop", hear: (event: DragEvent) => void) => {
       const listener = (event: DragEvent) => {
