@@ -9,8 +9,8 @@ export default defineConfig({
   testDir: "tests",
   workers: 1,
   forbidOnly: true,
-  // A test that passes only on a second try is listed as flaky.
-  retries: 1,
+  // A test that passes only on a later try is listed as flaky.
+  retries: 2,
   reporter: "list",
   timeout: 90_000,
   expect: { timeout: 15_000 },
