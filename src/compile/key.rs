@@ -11,9 +11,15 @@ pub type Range = (Bound<Number>, Bound<Number>);
 #[derive(Clone, Debug)]
 pub struct Key {
     pub span: Span,
+    /// The numbers that fall under it.
     pub ranges: Vec<Range>,
+    /// Those that it would cover alone. Beside `15+`, the heading `10+` gives some up.
+    stated: Vec<Range>,
     pub names: Vec<Word>,
 }
+
+/// A longer heading is a word, and so has no letter case.
+const CODE_BYTES: usize = 3;
 
 /// Words around a number, and the sign that they stand for.
 const WORDINGS: [(&str, &[&str]); 6] = [
@@ -37,7 +43,7 @@ impl Key {
         if let Some(problem) = date(text, span) {
             return Err(problem.into());
         }
-        let mut key = Self { span: span.clone(), ranges: Vec::new(), names: Vec::new() };
+        let mut key = Self { span: span.clone(), ranges: vec![], stated: vec![], names: vec![] };
         for piece in text.split([',', '(', ')']).map(str::trim).filter(|piece| !piece.is_empty()) {
             let worded =
                 wordings().any(|(words, _)| words.starts_with(' ') && piece.contains(words));
@@ -48,16 +54,16 @@ impl Key {
         let backwards =
             |range: &Range| matches!(range, (Bound::Included(a), Bound::Included(b)) if a > b);
         let written = span.text();
-        let problem = if key.ranges.len() + key.names.len() > limits::PARTS {
+        let problem = if key.stated.len() + key.names.len() > limits::PARTS {
             let message = format!("a heading can list at most {} things", limits::PARTS);
             Diagnostic::error(Code::TooLarge, message).help("use a range such as `3-9`")
-        } else if key.ranges.is_empty() && has_two_numbers(text) {
+        } else if key.stated.is_empty() && has_two_numbers(text) {
             Diagnostic::error(Code::BadKey, format!("`{written}` is two headings in one cell"))
                 .help("put `|` between two headings, `-` in a range, or a comma in a list")
-        } else if key.ranges.iter().any(backwards) {
+        } else if key.stated.iter().any(backwards) {
             Diagnostic::error(Code::BadKey, format!("the range `{written}` runs backwards"))
                 .help("put the smaller number first")
-        } else if key.ranges.is_empty() && key.names.iter().all(|name| *name == "") {
+        } else if key.stated.is_empty() && key.names.iter().all(|name| *name == "") {
             Diagnostic::error(Code::BadKey, "a heading is missing from this table")
                 .help("give each row and column a number, a range or a name")
         } else {
@@ -83,7 +89,7 @@ impl Key {
             bare = bare.replace(ordinal, "-");
         }
         match range(&format!("{sign}{bare}")) {
-            Some(range) => self.ranges.push(range),
+            Some(range) => self.stated.push(range),
             None => self.names.push(Word::new(unlabelled(piece))),
         }
     }
@@ -100,7 +106,63 @@ impl Key {
         for key in keys.iter_mut().filter(|key| letters(key).is_some()) {
             key.names.push(Word::new(key.span.text()));
             if families.len() > 1 {
-                key.ranges.clear();
+                key.stated.clear();
+            }
+        }
+    }
+
+    /// Keeps apart codes that differ only in letter case, such as `d` and `D`.
+    pub fn read_case(keys: &mut [Self], inherited: &[Self]) {
+        let codes = keys.iter().map(|key| key.span.text()).filter(|text| text.len() <= CODE_BYTES);
+        let mut spelt: BTreeSet<Word> = codes.map(Word::exact).collect();
+        let twins = spelt.clone();
+        spelt.retain(|code| twins.contains(&Word::new(code.as_str())));
+        spelt.extend(inherited.iter().flat_map(|key| &key.names));
+        for key in keys.iter_mut().filter(|key| key.stated.is_empty()) {
+            let code = Word::exact(key.span.text());
+            if code != Word::new(code.as_str()) && spelt.contains(&code) {
+                key.names = vec![code];
+            }
+        }
+    }
+
+    /// Makes a bare number mean that number or more.
+    pub fn open_upward(&mut self) {
+        if let [(low, high)] = &mut self.stated[..]
+            && low == high
+        {
+            *high = Bound::Unbounded;
+        }
+    }
+
+    /// For `10+` or `10 or less`: whether it runs upward, the number at its edge, and whether the
+    /// edge is just after that number.
+    fn threshold(&self) -> Option<(bool, (Number, bool))> {
+        match self.stated[..] {
+            [(Bound::Included(low), Bound::Unbounded)] => Some((true, (low, false))),
+            [(Bound::Excluded(low), Bound::Unbounded)] => Some((true, (low, true))),
+            [(Bound::Unbounded, Bound::Included(high))] => Some((false, (high, true))),
+            [(Bound::Unbounded, Bound::Excluded(high))] => Some((false, (high, false))),
+            _ => None,
+        }
+    }
+
+    /// Gives each heading its numbers. A threshold keeps only those that reach no further one.
+    pub fn share_out(keys: &mut [Self]) {
+        let thresholds: BTreeSet<_> = keys.iter().filter_map(Self::threshold).collect();
+        for key in keys {
+            key.ranges.clone_from(&key.stated);
+            let Some(own @ (upward, _)) = key.threshold() else { continue };
+            let next = if upward {
+                thresholds.range(own..).nth(1)
+            } else {
+                thresholds.range(..own).next_back()
+            };
+            if let Some(&(_, (edge, is_after))) = next {
+                let (low, high) = &mut key.ranges[0];
+                let end = if upward { high } else { low };
+                *end =
+                    if is_after == upward { Bound::Included(edge) } else { Bound::Excluded(edge) };
             }
         }
     }
@@ -118,13 +180,13 @@ impl Key {
 
     /// Whether a variant that gives `other` means this very row or column.
     pub fn is(&self, other: &Self) -> bool {
-        let same_ranges = !other.ranges.is_empty() && self.ranges == other.ranges;
+        let same_ranges = !other.stated.is_empty() && self.stated == other.stated;
         let same_names = !other.names.is_empty() && self.names == other.names;
         (same_ranges && (same_names || other.names.is_empty()))
-            || (same_names && other.ranges.is_empty())
+            || (same_names && other.stated.is_empty())
     }
 
-    /// Whether some value matches both.
+    /// Whether some value matches both, and they are not two steps of one ladder.
     pub fn overlaps(&self, other: &Self) -> bool {
         let reaches = |low: &Bound<Number>, high: &Bound<Number>| match (low, high) {
             (Bound::Included(low), Bound::Included(high)) => low <= high,
@@ -135,8 +197,11 @@ impl Key {
             ) => low < high,
         };
         let meet =
-            |a: &Range| other.ranges.iter().any(|b| reaches(&a.0, &b.1) && reaches(&b.0, &a.1));
-        self.ranges.iter().any(meet) || self.names.iter().any(|name| other.names.contains(name))
+            |a: &Range| other.stated.iter().any(|b| reaches(&a.0, &b.1) && reaches(&b.0, &a.1));
+        let are_steps =
+            self.threshold().zip(other.threshold()).is_some_and(|(a, b)| a.0 == b.0 && a != b);
+        (self.stated.iter().any(meet) && !are_steps)
+            || self.names.iter().any(|name| other.names.contains(name))
     }
 }
 

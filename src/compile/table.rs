@@ -31,6 +31,8 @@ pub struct LookupTable {
 #[derive(Debug)]
 pub struct Axis {
     pub name: Word,
+    /// Whether a bare number among its headings means that number or more.
+    pub at_least: bool,
     pub keys: Vec<Key>,
     /// Each range of numbers, in order: its start, the highest end so far, and its key.
     ranges: Vec<(Number, Number, usize)>,
@@ -91,7 +93,9 @@ impl LookupTable {
                 .help(format!("for example `table {} (hd down, level across)`", self.name))
                 .into());
         }
-        let axis = |name| Axis { name, keys: Vec::new(), ranges: Vec::new(), named: Vec::new() };
+        // `at_least` is set here, from the declaration, before any heading is placed.
+        let axis =
+            |name| Axis { name, at_least: false, keys: vec![], ranges: vec![], named: vec![] };
         self.axes = names.into_iter().map(axis).collect();
         Ok(())
     }
@@ -187,7 +191,11 @@ impl Axis {
         let mut keys: Vec<Key> =
             headings.filter_map(|heading| problems.keep(Key::parse(heading))).collect();
         Key::read_codes(&mut keys, &self.keys);
-        for key in keys {
+        Key::read_case(&mut keys, &self.keys);
+        for mut key in keys {
+            if self.at_least {
+                key.open_upward();
+            }
             let same = self.keys[..inherited].iter().position(|known| known.is(&key));
             if let Some(place) = same.filter(|place| !places.contains(place)) {
                 places.push(place);
@@ -203,6 +211,7 @@ impl Axis {
     }
 
     fn index(&mut self) {
+        Key::share_out(&mut self.keys);
         let end = |bound, open| match bound {
             Bound::Included(number) | Bound::Excluded(number) => number,
             Bound::Unbounded => Number::whole(open),

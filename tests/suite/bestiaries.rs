@@ -260,3 +260,16 @@ fn a_mistake_in_an_encounters_bestiary_is_placed_by_its_line() {
     folder.write("e.toml", "bestiary = 'ours.csv'\n[caster]\nlevel = 3");
     folder.rebuke("run ua e.toml").fails_with("bad-bestiary").complains("line 3, column 1");
 }
+
+#[test]
+fn a_variant_reads_the_shipped_challenge_rating_unless_it_has_its_own() {
+    for (own, ratings) in
+        [("", "1, 1/3, none"), ("stat undead.challenge_rating = number, default 9", "9, 9, 9")]
+    {
+        let rules = format!(
+            "extends ua\n{own}\nlet it = undead.challenge_rating\nexample \"e\" {{
+            caster level 1\nundead ghoul, skeleton, lich\nexpect it {ratings}\n}}"
+        );
+        Folder::new().write("ours.turn", rules).rebuke("check ours.turn").ok();
+    }
+}

@@ -27,10 +27,17 @@ pub fn gaps(table: &LookupTable, main: &Arc<Source>) -> Vec<Diagnostic> {
                 missing += &format!(" to {}", above.first - 1);
             }
             let message = format!("table `{}` has nothing for {} {missing}", table.name, axis.name);
+            let mut help = format!("widen one of these headings, or add one for {missing}");
+            if below.first == below.last {
+                help += &format!(
+                    "; for \"at least\", put `+` after each number, as in `{}+`",
+                    below.last
+                );
+            }
             let mut warning = Diagnostic::warning(Code::TableGap, message)
                 .at(above.span, format!("this begins at {}", above.first))
                 .at(below.span, format!("this ends at {}", below.last))
-                .help(format!("widen one of these headings, or add one for {missing}"));
+                .help(help);
             warning.labels.sort_by_key(|label| !label.span.is_in(main));
             found.push(warning);
         }

@@ -47,7 +47,12 @@ impl<'a> Profiler<'a> {
         Self { ruleset, needed, columns: FxHashMap::default() }
     }
 
-    fn column(&mut self, heading: &str) -> HeadingMeaning {
+    fn column(&mut self, key: &Datum) -> HeadingMeaning {
+        // A variant that keeps a gained name for itself does not take the shipped values for it.
+        let is_shipped = key.span.source.shipped_name().is_some();
+        let gained = is_shipped.then(|| format!("shipped_{}", key.text()));
+        let gained = gained.filter(|name| self.ruleset.stat(Owner::Undead, name).is_some());
+        let heading = gained.as_deref().unwrap_or(key.text());
         if let Some(&column) = self.columns.get(heading) {
             return column;
         }
@@ -77,7 +82,7 @@ impl<'a> Profiler<'a> {
         let mut slips = Vec::new();
         let mut faults = Vec::new();
         for field in monster.entry.fields.iter().filter(|field| !is_blank(&field.value)) {
-            let column = self.column(field.key.text());
+            let column = self.column(&field.key);
             given.extend(column.stat.map(|id| (id, field)));
             slips.extend(column.near.map(|id| (id, field)));
         }
