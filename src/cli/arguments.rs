@@ -1,13 +1,20 @@
 //! The arguments that several commands share.
 
+use std::path::Path;
+
 use clap::Args;
+use clap::error::ErrorKind;
 use rand::TryRng;
 use rand::rngs::SysRng;
 use rebuke::{Request, Rules, Sides};
 
+use super::advice::{command, typed_words};
+use super::files::has_extension;
+use super::guidance::{SOME_CASTER, SOME_UNDEAD, misused};
+
 #[derive(Args)]
 pub struct RulesArgs {
-    /// A shipped rule set such as `ua`, or the path of a .turn file
+    /// A shipped rule set such as `ua` or `5e`, or the path of a .turn file
     ruleset: String,
     #[command(flatten)]
     changes: Changes,
@@ -26,31 +33,83 @@ impl From<RulesArgs> for Rules {
     }
 }
 
+/// The rules, and who meets whom under them.
 #[derive(Args)]
-pub struct SidesArgs {
+pub struct SceneArgs {
+    /// A shipped rule set such as `ua` or `5e`, a .turn file, or a saved fight
+    ruleset: String,
     /// An encounter file in TOML. Or give --caster and --vs
-    #[arg(required_unless_present_all = ["caster", "vs"])]
-    encounter: Option<String>,
+    encounter: Vec<String>,
     /// The caster in a few words, in place of the file's: "level 3, cha 12"
     #[arg(long, value_name = "STATS")]
     caster: Vec<String>,
+    /// The caster's level, whatever --caster or the file says
+    #[arg(long, alias = "levels", value_name = "N", value_parser = one_level)]
+    pub level: Option<i64>,
     /// The undead in a few words, in place of the file's: "3 ghouls at 10, ghast at 20"
-    #[arg(long, value_name = "UNDEAD")]
+    #[arg(long, visible_alias = "undead", value_name = "UNDEAD")]
     vs: Vec<String>,
     /// A file of your own monsters, for `kind` and --vs
     #[arg(long, value_name = "FILE")]
     bestiary: Vec<String>,
+    #[command(flatten)]
+    changes: Changes,
 }
 
-impl From<SidesArgs> for Sides {
-    fn from(args: SidesArgs) -> Self {
-        Self {
-            file: args.encounter,
-            casters: args.caster,
-            undead: args.vs,
-            bestiaries: args.bestiary,
+fn one_level(text: &str) -> Result<i64, &'static str> {
+    text.trim().parse().or(Err("give one whole number; `rebuke compare` takes several levels"))
+}
+
+impl SceneArgs {
+    /// Takes each argument for what it is: the encounter may come first, or be a few words.
+    /// If a side is missing, it ends with the command that has both.
+    pub fn sorted(self) -> (Rules, Sides) {
+        let Self { ruleset, mut encounter, caster, level, vs, bestiary, changes } = self;
+        let mut rules = Rules { name: ruleset, settings: changes.settings };
+        let mut sides = Sides { file: None, casters: caster, undead: vs, bestiaries: bestiary };
+        if has_extension(&rules.name, "toml") {
+            let name = encounter.pop().unwrap_or_default();
+            encounter.push(std::mem::replace(&mut rules.name, name));
         }
+        match &encounter[..] {
+            [] => {}
+            words if !words.iter().any(|word| is_file(word)) => {
+                sides.undead.insert(0, words.join(" "));
+            }
+            [file] => sides.file = Some(file.clone()),
+            _ => misused(ErrorKind::TooManyValues, "name one rule set and one encounter"),
+        }
+        if sides.file.is_none() {
+            if sides.casters.is_empty() {
+                sides.casters.extend(level.map(|level| format!("level {level}")));
+            }
+            insist_on_both(&sides);
+        }
+        (rules, sides)
     }
+}
+
+/// Whether `word` is meant for a file, which may be missing or misspelt.
+fn is_file(word: &str) -> bool {
+    let is_path = word.contains(['.', '/', '\\']) && !word.starts_with(char::is_numeric);
+    Path::new(word).exists()
+        || Path::new(&format!("{word}.toml")).exists()
+        || has_extension(word, "toml")
+        || (is_path && !word.contains(' '))
+}
+
+fn insist_on_both(sides: &Sides) {
+    let caster = ["--caster", SOME_CASTER];
+    let undead = ["--vs", SOME_UNDEAD];
+    let (missing, flags) = match (sides.casters.is_empty(), sides.undead.is_empty()) {
+        (false, false) => return,
+        (true, false) => ("there is no caster", caster.to_vec()),
+        (false, true) => ("there are no undead", undead.to_vec()),
+        (true, true) => ("there is no encounter", [caster, undead].concat()),
+    };
+    let meant = command(typed_words().iter().map(String::as_str).chain(flags));
+    let message = format!("{missing}\n\nName an ENCOUNTER file, or say who is there:\n  {meant}");
+    misused(ErrorKind::MissingRequiredArgument, &message);
 }
 
 #[derive(Args)]
@@ -77,7 +136,7 @@ impl From<AttemptArgs> for Request {
 
 /// Parts the names of encounter files, which come second, from those of rule sets.
 pub fn rules_and_encounters(names: Vec<String>) -> (Vec<String>, Vec<String>) {
-    names.into_iter().partition(|name| !super::files::has_extension(name, "toml"))
+    names.into_iter().partition(|name| !has_extension(name, "toml"))
 }
 
 /// A fresh seed, small enough for JSON to carry exactly.

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::Args;
 use rebuke::{OddsRequest, Result, RunRequest};
 
-use super::arguments::{AttemptArgs, RulesArgs, SidesArgs, draw_seed};
+use super::arguments::{AttemptArgs, SceneArgs, draw_seed};
 use super::output::{Destination, FormatName};
 use super::{Context, advice, files, jobs};
 
@@ -18,9 +18,7 @@ Examples:
   rebuke run ours.turn crypt.toml --set \"dc=original - 2\" --seed 7 --save after.toml")]
 pub struct Run {
     #[command(flatten)]
-    rules: RulesArgs,
-    #[command(flatten)]
-    sides: SidesArgs,
+    scene: SceneArgs,
     #[command(flatten)]
     attempt: AttemptArgs,
     /// Repeat the dice of an earlier run
@@ -33,9 +31,12 @@ pub struct Run {
 
 impl Run {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        let level = self.scene.level;
+        let (rules, sides) = self.scene.sorted();
         let request = RunRequest {
-            rules: self.rules.into(),
-            sides: self.sides.into(),
+            rules,
+            sides,
+            level,
             attempt: self.attempt.into(),
             seed: self.seed.unwrap_or_else(draw_seed),
         };
@@ -57,9 +58,7 @@ Examples:
   rebuke odds ours.turn horde.toml --trials 1000000")]
 pub struct Odds {
     #[command(flatten)]
-    rules: RulesArgs,
-    #[command(flatten)]
-    sides: SidesArgs,
+    scene: SceneArgs,
     #[command(flatten)]
     attempt: AttemptArgs,
     /// Give exact fractions, such as 7/80
@@ -84,9 +83,12 @@ fn trials(text: &str) -> Result<u64, String> {
 
 impl Odds {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
+        let level = self.scene.level;
+        let (rules, sides) = self.scene.sorted();
         let request = OddsRequest {
-            rules: self.rules.into(),
-            sides: self.sides.into(),
+            rules,
+            sides,
+            level,
             attempt: self.attempt.into(),
             fractions: self.fractions,
             trials: self.trials,

@@ -107,7 +107,7 @@ impl Compare {
 
 /// Write a sheet for the players: outcomes, tables, what is changed, and the numbers to beat
 #[derive(Args)]
-#[command(after_help = "\
+#[command(mut_arg("undead", |arg| arg.alias("vs")), after_help = "\
 Examples:
   rebuke handout ours.turn -o turning.html
   rebuke handout ua --undead \"ghoul, ghast, wight\"

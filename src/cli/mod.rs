@@ -6,6 +6,7 @@ mod attempt;
 mod check;
 mod compare;
 mod files;
+mod guidance;
 mod jobs;
 mod output;
 mod play;
@@ -24,6 +25,7 @@ use rebuke::{Result, Workspace};
     name = "rebuke",
     version,
     arg_required_else_help = true,
+    disable_help_subcommand = true,
     after_help = "\
 Examples:
   rebuke list
@@ -70,6 +72,9 @@ enum Command {
         /// The shell to write it for
         shell: clap_complete::Shell,
     },
+    Help(guidance::Help),
+    #[command(external_subcommand)]
+    Other(Vec<String>),
 }
 
 /// What every command works with.
@@ -91,7 +96,8 @@ impl Cli {
         let files = Ledger::default();
         let context =
             Context { workspace: Workspace::over(&files), files: &files, output: &output };
-        self.command.execute(&context).unwrap_or_else(|problems| output.fail(&problems))
+        let done = self.command.execute(&context);
+        done.unwrap_or_else(|why| output.fail(&guidance::redirected(&context.workspace, why)))
     }
 }
 
@@ -110,6 +116,8 @@ impl Command {
             Self::Show(command) => command.execute(context),
             Self::Bestiary(command) => command.execute(context),
             Self::New(command) => command.execute(context),
+            Self::Help(command) => command.execute(context),
+            Self::Other(words) => guidance::no_such_command(workspace, &words),
             Self::List => output.result(&workspace.games()?),
             Self::Licences => output.result(&workspace.licences()),
             Self::Lsp { .. } => Ok(ExitCode::SUCCESS),

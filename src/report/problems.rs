@@ -119,7 +119,9 @@ impl<'a> Annotated<'a> {
             let text: String = span.text().chars().map(shown).chain(["\n".to_owned()]).collect();
             let start = offset;
             offset += text.len() + 2;
-            Excerpt { name: harmless(span.source.name()), span, offset: start, text }
+            let shipped = span.source.shipped_name().map(|file| format!("rebuke's {file}"));
+            let name = shipped.unwrap_or_else(|| harmless(span.source.name()));
+            Excerpt { name, span, offset: start, text }
         };
         let excerpts: Vec<Excerpt> = windows.into_iter().map(excerpt).collect();
         let labels = places.iter().enumerate().filter_map(|(at, MarkedPlace { mark, .. })| {

@@ -26,6 +26,8 @@ pub struct RunRequest {
     pub rules: Rules,
     /// Who is there.
     pub sides: Sides,
+    /// The acting caster's level, in place of the one in `sides`.
+    pub level: Option<i64>,
     /// Who does what, with any dice and choices that are known.
     pub attempt: Request,
     /// The other dice follow from this.
@@ -40,6 +42,8 @@ pub struct OddsRequest {
     pub rules: Rules,
     /// Who is there.
     pub sides: Sides,
+    /// The acting caster's level, in place of the one in `sides`.
+    pub level: Option<i64>,
     /// Who does what, with any shared rolls and choices that are known.
     pub attempt: Request,
     /// Whether exact odds are fractions.
@@ -70,7 +74,9 @@ impl Workspace<'_> {
     /// # Errors
     /// Any mistake in the rules or the encounter, and as for [`Ruleset::run`](crate::Ruleset::run).
     pub fn run(&self, request: &RunRequest) -> Result<RunResult> {
-        let mut setting = self.setting(&request.rules, &request.sides)?;
+        let mut setting = self
+            .setting(&request.rules, &request.sides)?
+            .at_level(request.level, &request.attempt)?;
         let attempt = setting.ruleset.run(&setting.encounter, &request.attempt, request.seed);
         let attempt = attempt.map_err(|problems| setting.explain(problems))?;
         setting.warnings.extend_from_slice(&attempt.warnings);
@@ -82,7 +88,9 @@ impl Workspace<'_> {
     /// # Errors
     /// As for [`Self::run`]. A fault that only some dice lead to comes from the job.
     pub fn odds(&self, request: &OddsRequest) -> Result<Job<OddsResult>> {
-        let setting = self.setting(&request.rules, &request.sides)?;
+        let setting = self
+            .setting(&request.rules, &request.sides)?
+            .at_level(request.level, &request.attempt)?;
         let Some(trials) = request.trials else {
             let precision =
                 if request.fractions { Precision::Fractions } else { Precision::Floats };
@@ -120,7 +128,7 @@ impl From<Case> for RunRequest {
                 bestiaries: case.bestiaries,
             },
             attempt: Request::of(case.action.as_deref(), None, &[], &case.choices),
-            seed: 0,
+            ..Self::default()
         }
     }
 }

@@ -9,6 +9,7 @@ mod comparison;
 mod encounter;
 mod fight;
 mod job;
+mod level;
 mod reference;
 mod rules;
 mod saving;

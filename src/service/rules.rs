@@ -6,14 +6,16 @@ use serde::Deserialize;
 
 use super::Workspace;
 use super::workspace::typed;
-use crate::base::{Result, Source, has_extension};
+use crate::base::game_names::games_called;
+use crate::base::{Result, Source, has_extension, quoted};
 use crate::compile::{Ruleset, shipped_source};
 
 /// A rule set, with any last changes to it.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rules {
-    /// A file, if it has a folder or ends in `.turn`. Otherwise a shipped rule set, such as `ua`.
+    /// A file, if it has a folder or ends in `.turn`. Otherwise a shipped rule set, by its short
+    /// name such as `srd51`, or by another such as `5e`.
     pub name: String,
     /// Each is `NAME=FORMULA`, and changes one definition as a house rule would.
     pub settings: Vec<String>,
@@ -39,13 +41,22 @@ impl Workspace<'_> {
     /// # Errors
     /// If there is none.
     pub fn rule_file(&self, name: &str) -> Result<Arc<Source>> {
+        let games = games_called(name);
+        // Of two editions that share a name, the first is the usual one.
+        let game = games.first().filter(|_| games.len() <= 2);
         if name.contains(std::path::is_separator) || has_extension(name, "turn") {
-            return self.file(name);
+            let file = self.file(name);
+            // `b/x` looks like a path.
+            if file.is_ok() || game.is_none() {
+                return file;
+            }
         }
-        shipped_source(&typed(name)).map_err(|mut problems| {
+        shipped_source(&typed(game.unwrap_or(&name))).map_err(|mut problems| {
             let meant = [format!("{name}.turn"), format!("./{name}")];
             if let Some(own) = meant.iter().find(|own| self.file(own).is_ok()) {
                 problems.0[0].help = Some(format!("for your own file, write `{own}`"));
+            } else if !games.is_empty() {
+                problems.0[0].help = Some(format!("say which: {}", quoted(games, "or")));
             }
             problems
         })

@@ -6,31 +6,24 @@ mod session;
 
 use std::process::ExitCode;
 
-use clap::error::ErrorKind;
-use clap::{Args, CommandFactory};
-use rebuke::{FightRequest, Result, Rules, Sides};
+use clap::Args;
+use rebuke::{FightRequest, Result};
 use session::Session;
 
-use super::arguments::{AttemptArgs, RulesArgs, SidesArgs, draw_seed};
-use super::{Cli, Context, files};
+use super::Context;
+use super::arguments::{AttemptArgs, SceneArgs, draw_seed};
 
 /// Play a whole fight round by round, at a prompt or from a piped script
 #[derive(Args)]
-#[command(
-    mut_arg("ruleset", |arg| arg.help("A shipped rule set, a .turn file, or a saved fight")),
-    mut_arg("encounter", |arg| arg.required_unless_present("ruleset")),
-    after_help = "\
+#[command(after_help = "\
 Examples:
   rebuke play ua crypt.toml --save fight.toml
   rebuke play fight.toml --save fight.toml
   rebuke play ua --caster \"level 3, cha 12\" --vs \"3 ghouls\" --real-dice
-  rebuke play ua crypt.toml --seed 7 < script.txt"
-)]
+  rebuke play ua crypt.toml --seed 7 < script.txt")]
 pub struct Play {
     #[command(flatten)]
-    rules: RulesArgs,
-    #[command(flatten)]
-    sides: SidesArgs,
+    scene: SceneArgs,
     /// Ask for each roll, and do not roll it
     #[arg(long)]
     real_dice: bool,
@@ -46,18 +39,12 @@ pub struct Play {
 
 impl Play {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        let mut rules = Rules::from(self.rules);
-        let mut sides = Sides::from(self.sides);
-        if sides.file.is_none() && files::has_extension(&rules.name, "toml") {
-            sides.file = Some(std::mem::take(&mut rules.name));
-        }
-        if sides.file.is_none() && (sides.casters.is_empty() || sides.undead.is_empty()) {
-            let message = "name an ENCOUNTER file, or give --caster and --vs";
-            Cli::command().error(ErrorKind::MissingRequiredArgument, message).exit();
-        }
+        let level = self.scene.level;
+        let (rules, sides) = self.scene.sorted();
         let request = FightRequest {
             rules,
             sides,
+            level,
             first: self.first.into(),
             real_dice: self.real_dice,
             seed: self.seed,

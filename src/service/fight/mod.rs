@@ -34,6 +34,8 @@ pub struct FightRequest {
     pub rules: Rules,
     /// Who is there.
     pub sides: Sides,
+    /// The acting caster's level, in place of the one in `sides`.
+    pub level: Option<i64>,
     /// Dice and choices for the first action, and what a bare `do` then takes.
     pub first: Request,
     /// Whether to ask for each roll.
@@ -81,7 +83,9 @@ impl Workspace<'_> {
     /// # Errors
     /// Any mistake in the rules or the encounter.
     pub fn fight(&self, request: &FightRequest) -> Result<Fight> {
-        let setting = self.setting(&request.rules, &request.sides)?;
+        let setting = self
+            .setting(&request.rules, &request.sides)?
+            .at_level(request.level, &request.first)?;
         let mut encounter = setting.encounter.clone();
         let progress = &mut encounter.state.progress;
         let seed = request.seed.or(progress.seed).unwrap_or(request.fresh_seed);

@@ -45,6 +45,8 @@ export interface CheckRequest {
 export interface RunRequest {
   rules: Rules;
   sides: Sides;
+  /** The acting caster's level, in place of the one in `sides`. */
+  level?: number;
   attempt?: Act;
   /** The dice follow from this whole number. */
   seed?: number;
@@ -102,6 +104,8 @@ export interface FightRequest {
   /** Without them, the rules are those that the saved fight in `sides.file` names. */
   rules?: Rules;
   sides: Sides;
+  /** The acting caster's level, in place of the one in `sides`. */
+  level?: number;
   /** Dice and choices for the first action. */
   first?: Act;
   /** Whether to ask for each roll. */
