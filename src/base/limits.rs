@@ -30,6 +30,8 @@ pub const CELLS: usize = 2_000_000;
 pub const DICE: u32 = 200;
 /// Sides on a die.
 pub const SIDES: u32 = 1_000;
+/// Ways in which the dice of one roll can fall, if the rules ask about each die.
+pub const HANDS: i64 = 1_000_000_000;
 /// Outcomes in a rule set.
 pub const OUTCOMES: usize = 200;
 /// Actions in a rule set.

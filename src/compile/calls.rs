@@ -5,11 +5,12 @@ use super::definitions::Target;
 use super::errors::undeclared;
 use super::formula::Bindings;
 use super::{ExprId, ExprKind, Fact, History, Op, TableId, Type};
+use crate::base::dice::HandQuestion;
 use crate::base::{Code, Diagnostic, Span, Value, Word, plural, quoted};
 use crate::syntax::ast::{Formula, Group, Name};
 
 /// Each built-in function, a model call, and how many values it takes (0 for two or more).
-pub const FUNCTIONS: [(&str, &str, Op, usize); 9] = [
+pub const FUNCTIONS: [(&str, &str, Op, usize); 13] = [
     ("floor", "floor(level / 2)", Op::Floor, 1),
     ("ceil", "ceil(level / 2)", Op::Ceil, 1),
     ("round", "round(level / 2)", Op::Round, 1),
@@ -19,6 +20,10 @@ pub const FUNCTIONS: [(&str, &str, Op, usize); 9] = [
     ("clamp", "clamp(margin, -4, 4)", Op::Clamp, 3),
     ("part", "part(cell, 1)", Op::Part, 2),
     ("rolled", "rolled(cell)", Op::OfDice(0), 1),
+    ("showing", "showing(check, 6)", Op::Ask(HandQuestion::Showing), 2),
+    ("matching", "matching(check)", Op::Ask(HandQuestion::Matching), 1),
+    ("highest_die", "highest_die(check)", Op::Ask(HandQuestion::Highest), 1),
+    ("lowest_die", "lowest_die(check)", Op::Ask(HandQuestion::Lowest), 1),
 ];
 
 /// Each fact about a group, and a model call.
@@ -46,8 +51,10 @@ fn built_in_names() -> impl Iterator<Item = &'static str> {
     FUNCTIONS.iter().map(|function| function.0).chain(FACTS.iter().map(|fact| fact.0))
 }
 
+/// Whether a rule set cannot have a function of this name. A question about dice gives way to one.
 pub fn is_built_in(name: Word) -> bool {
-    built_in_names().any(|known| name == known)
+    let gives_way = FUNCTIONS.iter().any(|it| name == it.0 && matches!(it.2, Op::Ask(_)));
+    !gives_way && built_in_names().any(|known| name == known)
 }
 
 fn wrong_arguments(span: &Span, message: String, model: &str) -> Diagnostic {
@@ -78,8 +85,9 @@ impl<'a> Compiler<'a> {
             };
             return self.fact(span, fact, arguments.first(), group, bindings);
         }
-        let built_in = FUNCTIONS.iter().find(|function| word == function.0);
         let history = self.history(word).unwrap_or(History(Vec::new()));
+        let is_own = history.parameters().is_some() && !is_built_in(word);
+        let built_in = FUNCTIONS.iter().find(|function| word == function.0 && !is_own);
         let (wanted, model) = match (built_in, history.parameters()) {
             (Some(&(_, model, _, wanted)), _) => (wanted, model.to_owned()),
             (None, Some(names)) => {
@@ -98,6 +106,7 @@ impl<'a> Compiler<'a> {
         match built_in.map(|&(_, _, op, _)| op) {
             Some(Op::Part) => self.part(span, arguments, bindings),
             Some(Op::OfDice(_)) => self.rolled(span, &arguments[0], bindings),
+            Some(Op::Ask(question)) => self.about_hand(span, question, arguments, bindings),
             Some(op) => self.apply(span, op, arguments, bindings),
             None => {
                 let args: Vec<_> = arguments.iter().map(|it| self.formula(it, bindings)).collect();

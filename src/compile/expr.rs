@@ -3,7 +3,8 @@
 use smallvec::SmallVec;
 
 use super::{DefinitionId, OutcomeId, Owner, Reads, StatId, TableId, Type, VariableId};
-use crate::base::{Keep, Span, Value, Word, id};
+use crate::base::dice::{HandQuestion, Notation};
+use crate::base::{Span, Value, Word, id};
 use crate::syntax::ast::{Members, Operator};
 
 id! {
@@ -89,8 +90,8 @@ pub enum ExprKind {
     Call(Word),
     /// The operands.
     Apply(Op),
-    /// The number of dice, their sides, and how many are kept if not all.
-    Dice(VariableId, Keep),
+    /// The notation's numbers.
+    Dice(VariableId, Notation),
     /// What it starts at.
     Budget(VariableId),
     /// Its default, then for a number its least and most.
@@ -122,6 +123,8 @@ pub enum Op {
     Part,
     /// One of the three numbers in a cell such as `2d6+1`, counting from 0.
     OfDice(u8),
+    /// A question about a roll: its name, its dice, and for `showing` the face.
+    Ask(HandQuestion),
     /// The keys follow the order of the table's axes.
     Lookup(TableId),
 }

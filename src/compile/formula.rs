@@ -58,8 +58,8 @@ impl<'a> Compiler<'a> {
                 self.function(span, name, arguments, group.as_ref(), bindings)
             }
             FormulaKind::Lookup { table, keys } => self.lookup(span, table, keys, bindings),
-            FormulaKind::Dice { count, sides, keep } => {
-                self.dice(span, count.as_ref(), sides, keep.as_ref(), bindings)
+            FormulaKind::Dice { count, notation, numbers } => {
+                self.dice(span, count.as_ref(), *notation, numbers, bindings)
             }
         };
         self.depth -= 1;

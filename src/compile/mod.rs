@@ -4,6 +4,7 @@ mod actions;
 pub mod calls;
 mod compiler;
 mod definitions;
+mod dice;
 mod errors;
 mod excuses;
 pub mod expr;

@@ -105,6 +105,8 @@ pub struct Variable {
     pub options: Vec<Value>,
     /// Whether a choice of a number must be whole.
     pub whole: bool,
+    /// Whether a formula asks about the faces of a roll's dice.
+    pub by_face: bool,
 }
 
 /// How many values a variable has in one attempt.

@@ -1,14 +1,14 @@
-//! Compiles rolls, budgets and choices, and the dice in a roll.
+//! Compiles rolls, budgets and choices.
 
 use super::compiler::Compiler;
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
-    ExprId, ExprKind, History, Op, Owner, Reads, Scope, StatId, Type, Variable, VariableId,
-    heading, stats,
+    ExprId, ExprKind, History, Owner, Reads, Scope, StatId, Type, Variable, VariableId, heading,
+    stats,
 };
-use crate::base::{Code, Diagnostic, Keep, Span, Value, dice};
-use crate::syntax::ast::{self, Body, DefinitionKind, Formula, Operator};
+use crate::base::{Code, Diagnostic, Value};
+use crate::syntax::ast::{self, Body, DefinitionKind};
 
 impl<'a> Compiler<'a> {
     pub fn variable(&mut self, history: &History<'a>) -> ExprId {
@@ -24,6 +24,7 @@ impl<'a> Compiler<'a> {
             scope,
             options: Vec::new(),
             whole: false,
+            by_face: false,
         });
         if kind == DefinitionKind::Choice {
             return self.choice(history, id, place);
@@ -77,7 +78,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Marks `expr`, a use of a variable, as reading `reads` and whatever its scope implies.
-    fn scoped(&mut self, expr: ExprId, variable: VariableId, reads: Reads) -> ExprId {
+    pub fn scoped(&mut self, expr: ExprId, variable: VariableId, reads: Reads) -> ExprId {
         let scope = match self.out.variables[variable].scope {
             Scope::Once => Reads::NOTHING,
             Scope::EachUndead => Reads::OWN.and(Reads::UNDEAD),
@@ -125,73 +126,5 @@ impl<'a> Compiler<'a> {
         }
         let choice = self.push(&name.span, ExprKind::Choice(id), &args, ty);
         self.scoped(choice, id, Reads::DICE)
-    }
-
-    /// The error for dice at `span`, which are not in a roll.
-    fn stray_dice(&self, span: &Span) -> Diagnostic {
-        let line = format!("`roll my_roll = {} once`", span.text());
-        let problem = Diagnostic::error(Code::DiceInFormula, "dice can appear only in a roll")
-            .at(span, "is this rolled once, or for each undead?")
-            .help(format!("give them a line of their own, as in {line}, and use that name here"));
-        // A plain `let` around them could as well be a roll.
-        let around = self.open.last().and_then(|open| self.history(open.asked.word));
-        let Some(around) = around.map(|history| history.last()) else { return problem };
-        let keyword = around.span.slice(0..3);
-        let plain = keyword.text() == "let" && around.parameters.is_none();
-        if !plain || !self.groups.is_empty() || !around.span.contains(span) {
-            return problem;
-        }
-        let line = format!("`roll {} = ...`", around.name.word);
-        let help = format!("write {line}, and end the line with `once` or `for each undead`");
-        problem.guess(&keyword, "roll").help(help)
-    }
-
-    pub fn dice(
-        &mut self,
-        span: &Span,
-        count: Option<&'a Formula>,
-        sides: &'a Formula,
-        keep: Option<&'a (Keep, Option<Formula>)>,
-        bindings: &mut Bindings<'a>,
-    ) -> ExprId {
-        let Some(roll) = bindings.roll.filter(|_| self.groups.is_empty()) else {
-            return self.fail(span, self.stray_dice(span));
-        };
-        let mut args = Vec::new();
-        for part in [count, Some(sides)].into_iter().chain(keep.map(|(_, kept)| kept.as_ref())) {
-            args.push(self.typed_or(part, Value::whole(1), span, bindings));
-        }
-        let written = |at: usize| match self.out.exprs[*args.get(at)?].kind {
-            ExprKind::Constant(value) => value.as_number(),
-            _ => None,
-        };
-        if let Err(problem) = dice::check(written(0), written(1), written(2)) {
-            return self.fail(span, problem.diagnostic(span));
-        }
-        let kind = ExprKind::Dice(roll, keep.map_or(Keep::Highest, |(end, _)| *end));
-        let expr = self.push(span, kind, &args, Type::NUMBER);
-        self.scoped(expr, roll, Reads::DICE)
-    }
-
-    /// Rolls the dice that a cell prints, and adds its plus.
-    pub fn rolled(
-        &mut self,
-        span: &Span,
-        cell: &'a Formula,
-        bindings: &mut Bindings<'a>,
-    ) -> ExprId {
-        let Some(roll) = bindings.roll.filter(|_| self.groups.is_empty()) else {
-            return self.fail(span, self.stray_dice(span));
-        };
-        let cell = self.formula(cell, bindings);
-        if !self.ty(cell).can_be(&Type::NUMBER) && !self.ty(cell).can_be_dice() {
-            self.mismatch(cell, "a table's cell with dice in it");
-        }
-        let mut number = |kind, args: &[ExprId]| self.push(span, kind, args, Type::NUMBER);
-        let [count, sides, plus] =
-            [0, 1, 2].map(|at| number(ExprKind::Apply(Op::OfDice(at)), &[cell]));
-        let dice = number(ExprKind::Dice(roll, Keep::Highest), &[count, sides]);
-        let dice = self.scoped(dice, roll, Reads::DICE);
-        self.push(span, ExprKind::Apply(Op::Binary(Operator::Add)), &[dice, plus], Type::NUMBER)
     }
 }

@@ -5,6 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 
 use super::OpenQuestion;
 use super::attempt::Wanted;
+use crate::base::dice::Hand;
 use crate::base::{
     Code, Diagnostic, Dice, Number, Problems, Result, Span, Value, Word, list, plural,
 };
@@ -120,6 +121,10 @@ pub fn read(
             .collect()
     };
     let value = |span: Span| {
+        if kind == DefinitionKind::Roll && Hand::read(span.text()).is_some_and(|it| it.0.len() > 1)
+        {
+            return Ok((Value::Word(Word::exact(span.text())), span));
+        }
         let (value, allowed) = if options.is_empty() {
             let whole = kind == DefinitionKind::Roll || ruleset.variables[variable].whole;
             (
@@ -147,18 +152,31 @@ pub fn not_allowed(name: Word, span: &Span, allowed: &Domain) -> Problems {
         .into()
 }
 
-pub fn impossible_roll(dice: Dice, total: Value) -> Diagnostic {
-    Diagnostic::error(Code::ImpossibleRoll, format!("{dice} cannot show {total}"))
-        .help("give the total of the kept dice, without any modifier")
+pub fn impossible_roll(dice: Dice, written: Value) -> Diagnostic {
+    let help = match dice {
+        Dice { by_face: true, count: 2.., .. } => {
+            "the rules ask about each die, so give each one's face, with `+` between them"
+        }
+        Dice { counted: Some(_), .. } => "give the number of dice that count",
+        _ => "give the total of the kept dice, without any modifier",
+    };
+    Diagnostic::error(Code::ImpossibleRoll, format!("{dice} cannot show {written}")).help(help)
 }
 
-/// A given total, if the dice can show it.
-pub fn possible((total, span): &(Value, Span), dice: Dice) -> Result<Value> {
-    if Wanted::Roll(dice).allows(*total) {
-        return Ok(*total);
-    }
-    let (least, most) = dice.totals().into_inner();
-    Err(impossible_roll(dice, *total).at(span, format!("not from {least} to {most}")).into())
+/// The result that a given total, or each given face, stands for, if the dice can show it.
+pub fn possible((written, span): &(Value, Span), dice: Dice) -> Result<Value> {
+    dice.result(*written).ok_or_else(|| {
+        let (least, most) = dice.totals().into_inner();
+        let label = match written {
+            Value::Number(_) if !dice.by_face => format!("not from {least} to {most}"),
+            _ => format!("not {} from 1 to {}", plural(dice.count, "face"), dice.sides),
+        };
+        let is_in_a_gap = dice.explodes
+            && written.as_number().is_some_and(|it| it.floor() > least && it.floor() < most);
+        let label =
+            if is_in_a_gap { "a die on its top face is rolled again".into() } else { label };
+        impossible_roll(dice, *written).at(span, label).into()
+    })
 }
 
 /// Random dice for the `index`th use of a seed.
@@ -176,7 +194,7 @@ impl Given {
             return Ok(None);
         };
         let (value, span) = next;
-        match wanted {
+        let value = match wanted {
             Wanted::Roll(dice) => possible(next, *dice)?,
             Wanted::Choice { options, .. } if options.contains(*value) => *value,
             Wanted::Choice { options, .. } => {
@@ -184,7 +202,7 @@ impl Given {
             }
         };
         self.used += 1;
-        Ok(Some(*value))
+        Ok(Some(value))
     }
 
     /// The report that the values ran out before `question`.

@@ -1,10 +1,12 @@
 //! The evaluator: the one place that says what each operation means.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::program::{Member, OUTCOME, State};
 use super::{Fault, FaultKind, Node, NodeId, NodeKind, Program, Term};
-use crate::base::{Dice, Fuel, Keep, Number, Value, dice, normalise};
+use crate::base::dice::{Hand, HandQuestion};
+use crate::base::{Dice, Fuel, Number, Value, normalise};
 use crate::compile::{Domain, ExprId, Fact, Op, TableId, Type, VariableId};
 use crate::syntax::ast::Operator;
 
@@ -86,12 +88,12 @@ impl<'a> Evaluator<'a> {
             return fault(node.expr, FaultKind::TooMuchWork);
         }
         if let Some(&Some(known)) = node.kind.slot().and_then(|slot| self.state.get(slot.0)) {
-            return Ok(known);
+            return if self.is_by_face(node) { self.total(node, known) } else { Ok(known) };
         }
         match node.kind {
             NodeKind::Apply(op) => self.apply(op, node),
-            NodeKind::Dice(_, keep) => match self.dice(node, keep)? {
-                dice if dice.kept == 0 => Ok(Value::whole(0)),
+            NodeKind::Dice(..) => match self.dice(node)? {
+                dice if dice.count == 0 || (dice.kept == 0 && !dice.by_face) => Ok(Value::whole(0)),
                 dice => Err(Stop::Roll(id, dice)),
             },
             NodeKind::Budget(slot) => {
@@ -154,6 +156,7 @@ impl<'a> Evaluator<'a> {
                 return self.eval(args[taken]);
             }
             Op::Lookup(table) => return self.lookup(table, node),
+            Op::Ask(question) => return self.ask(question, node),
             Op::OfDice(at) => {
                 let cell = self.eval(args[ONLY])?;
                 return match cell.as_dice() {
@@ -252,17 +255,42 @@ impl<'a> Evaluator<'a> {
         Ok(table.cells[place[0]][place[1]].value)
     }
 
-    fn dice(&mut self, node: &Node, keep: Keep) -> Evaluated<Dice> {
-        let [count_at, sides_at, kept_at] = [0, 1, 2];
-        let count = self.operand(node, count_at)?;
-        let sides = self.operand(node, sides_at)?;
-        let kept = if kept_at < node.args.len() { self.operand(node, kept_at)? } else { count };
-        if let Err(bad) = dice::check(Some(count), Some(sides), Some(kept)) {
-            return fault(node.expr, FaultKind::BadDice(bad));
+    /// Whether a node's slot holds the number of a hand, and not a total.
+    #[inline]
+    fn is_by_face(&self, node: &Node) -> bool {
+        let NodeKind::Dice(slot, _) = node.kind else { return false };
+        self.program.variable(slot).is_some_and(|roll| roll.by_face)
+    }
+
+    /// The dice that a node rolls.
+    pub fn dice(&mut self, node: &Node) -> Evaluated<Dice> {
+        let NodeKind::Dice(_, notation) = node.kind else { unreachable!("only dice are rolled") };
+        let numbers = (0..node.args.len()).map(|at| self.operand(node, at));
+        let numbers: SmallVec<[Number; 4]> = numbers.collect::<Evaluated<_>>()?;
+        let dice = notation.dice(&numbers, self.is_by_face(node));
+        dice.or_else(|bad| fault(node.expr, FaultKind::BadDice(bad)))
+    }
+
+    /// The total of a node's dice, from the number of their hand.
+    fn total(&mut self, node: &Node, hand: Value) -> Evaluated<Value> {
+        let dice = self.dice(node)?;
+        self.fuel.burn(u64::from(dice.count) * self.price).ok();
+        Ok(Value::whole(dice.total_of(number(hand, node.expr)?.floor())))
+    }
+
+    fn ask(&mut self, question: HandQuestion, node: &Node) -> Evaluated<Value> {
+        let [_, dice] = node.operands();
+        self.eval(dice)?;
+        let face =
+            if question == HandQuestion::Showing { Some(self.operand(node, 2)?) } else { None };
+        // A roll of no dice fills no slot.
+        let mut hand = Hand(SmallVec::new());
+        if let Some(dice) = dice.node().map(|dice| &self.program.nodes[dice])
+            && let Some(&Some(held)) = dice.kind.slot().and_then(|slot| self.state.get(slot.0))
+        {
+            hand = Hand::numbered(self.dice(dice)?, number(held, dice.expr)?.floor());
         }
-        let [count, sides, kept] =
-            [count, sides, kept.min(count)].map(|number| number.floor() as u32);
-        Ok(Dice { count, sides, kept, keep: if kept == count { Keep::Highest } else { keep } })
+        Ok(Value::whole(hand.answer(question, |shown| face == Some(Number::whole(shown.into())))))
     }
 
     /// A choice's default, and all that may be chosen.

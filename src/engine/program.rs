@@ -4,7 +4,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use crate::base::{Keep, Value, id};
+use crate::base::dice::Notation;
+use crate::base::{Value, id};
 use crate::compile::{ExprId, Fact, Op, Ruleset, Scope, StatId, Variable, VariableId};
 use crate::syntax::ast::Operator;
 
@@ -50,8 +51,8 @@ pub struct Node {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum NodeKind {
     Apply(Op),
-    /// The number of dice, their sides, and how many are kept if not all.
-    Dice(SlotId, Keep),
+    /// The notation's numbers.
+    Dice(SlotId, Notation),
     /// What it starts at.
     Budget(SlotId),
     /// Its default, then for a number its least and most. With no slot, the default is taken.

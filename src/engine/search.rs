@@ -10,7 +10,7 @@ use crate::compile::{Domain, VariableId};
 /// What would answer a question.
 #[derive(Clone, Debug)]
 pub enum Wanted {
-    /// The total of these dice.
+    /// A result of these dice.
     Roll(Dice),
     /// One of the `options`.
     Choice { default: Value, options: Domain },
@@ -135,7 +135,11 @@ impl Driver for EveryTotal {
 
     fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers, ()> {
         Ok(match need.wanted {
-            Wanted::Roll(dice) => Box::new(dice.each_total().map(|total| (total, ()))),
+            Wanted::Roll(dice) => {
+                self.0.burn(dice.results().count() as u64 / 8).map_err(drop)?;
+                let results: Vec<_> = dice.each_result().map(|it| (Value::whole(it), ())).collect();
+                Box::new(results.into_iter())
+            }
             Wanted::Choice { default, .. } => Box::new(std::iter::once((default, ()))),
         })
     }

@@ -90,10 +90,11 @@ pub fn highlight(source: &Arc<Source>) -> Vec<Highlight> {
 fn parsed(token: &FileToken, rule: Rule, around: Rule) -> HighlightClass {
     let text = token.span.text();
     match (rule, around) {
-        (Rule::die, _) | (_, Rule::die | Rule::keep) => HighlightClass::Dice,
         (Rule::name | Rule::field | Rule::axis_name | Rule::shipped, _) => {
             plain(TokenKind::Word, text, false)
         }
+        (Rule::die | Rule::explodes, _)
+        | (_, Rule::die | Rule::keep | Rule::reroll | Rule::count) => HighlightClass::Dice,
         _ => plain(tokens::tokens(text).next().map_or(TokenKind::Sign, |t| t.kind), text, true),
     }
 }

@@ -4,10 +4,10 @@ use serde::Serialize;
 
 use super::glossary::{self, NameUse};
 use super::{Category, cursor, file_name};
-use crate::base::{Dice, Span, Word, one_line};
+use crate::base::{Dice, Number, Span, Word, one_line};
 use crate::check::Checked;
 use crate::compile::{ExprId, ExprKind, Ruleset, heading};
-use crate::engine::odds::spread::{Spread, numbers_of_dice};
+use crate::engine::odds::spread::{Spread, constant};
 
 /// The most lines shown of one statement.
 const LINES: usize = 30;
@@ -93,17 +93,19 @@ fn range_and_mean(ruleset: &Ruleset, name: Word, roll: ExprId) -> String {
     }
     let mut sentences = Vec::new();
     for part in ruleset.parts([roll]) {
-        let keep = match ruleset.exprs[part].kind {
-            ExprKind::Dice(variable, keep) if ruleset.variables[variable].name == name => keep,
-            _ => continue,
-        };
-        let [count, Some(sides), kept] = numbers_of_dice(ruleset, part) else { continue };
-        let sentence = |opening: &str, count: u32, kept: u32| {
-            let dice = Dice { count, sides, kept: kept.min(count), keep };
+        let ExprKind::Dice(variable, notation) = ruleset.exprs[part].kind else { continue };
+        if ruleset.variables[variable].name != name {
+            continue;
+        }
+        let numbers = ruleset.exprs[part].args.iter().map(|&number| constant(ruleset, number));
+        let numbers: Vec<_> = numbers.collect();
+        let sentence = |opening: &str, count: Option<Number>| {
+            let numbers = [count].into_iter().chain(numbers[1..].iter().copied());
+            let dice = notation.dice(&numbers.collect::<Option<Vec<_>>>()?, false).ok()?;
+            let dice = if opening.is_empty() { dice } else { Dice { kept: 1, ..dice } };
             Some(format!("{opening}`{dice}` gives {}.", in_words(Spread::of_dice(dice)?)))
         };
-        let together = count.zip(kept).and_then(|(count, kept)| sentence("", count, kept));
-        sentences.extend(together.or_else(|| sentence("Each ", 1, 1)));
+        sentences.extend(sentence("", numbers[0]).or_else(|| sentence("Each ", Some(Number::ONE))));
     }
     let varies = |&part: &ExprId| {
         use ExprKind::{Budget, Carries, Choice, Fact, Memory, Stat};

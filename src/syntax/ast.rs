@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::lines::Segment;
+use crate::base::dice::Notation;
 use crate::base::{Source, Span, Value, Word};
 
 /// A parsed rule file. Statements with syntax errors are left out, and listed in `broken`.
@@ -318,8 +319,9 @@ pub enum FormulaKind {
     },
     Dice {
         count: Option<Formula>,
-        sides: Formula,
-        keep: Option<(Keep, Option<Formula>)>,
+        notation: Notation,
+        /// The sides, and then the notation's other numbers.
+        numbers: Vec<Formula>,
     },
 }
 
@@ -345,8 +347,6 @@ impl Operator {
         matches!(self, Less | AtMost | More | AtLeast | Is | IsNot)
     }
 }
-
-pub use crate::base::dice::Keep;
 
 /// `targets where ...`, inside a fact about a group.
 #[derive(Debug)]

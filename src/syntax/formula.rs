@@ -3,7 +3,7 @@
 use std::iter::Peekable;
 
 use super::Rule;
-use super::ast::{Formula, FormulaKind, Group, Keep, Members, Operator};
+use super::ast::{Formula, FormulaKind, Group, Members, Operator};
 use super::parts::{Part, Parts, too_deep};
 use super::repair::spaced;
 use crate::base::{Code, Diagnostic, Number, Result, Span, Value, limits};
@@ -143,13 +143,9 @@ impl Depth {
     fn dice(self, span: Span, count: Option<Formula>, dice: &Part) -> Result<Formula> {
         let mut parts = dice.parts();
         let sides = self.atom(&parts.first().parts().first())?;
-        let mut keep = None;
-        if let Some(mut parts) = parts.next().map(|keep| keep.parts()) {
-            let highest = parts.first().rule() == Rule::keep_highest;
-            let how_many = parts.next().map(|part| self.atom(&part)).transpose()?;
-            keep = Some((if highest { Keep::Highest } else { Keep::Lowest }, how_many));
-        }
-        Ok(node(span, FormulaKind::Dice { count, sides, keep }))
+        let (notation, mut numbers) = super::dice::notation(parts, |part| self.atom(part))?;
+        numbers.insert(0, sides);
+        Ok(node(span, FormulaKind::Dice { count, notation, numbers }))
     }
 }
 

@@ -1,6 +1,7 @@
 //! From the text of a rule file to a tree with spans. Knows no names and no types.
 
 pub mod ast;
+mod dice;
 mod expected;
 mod file;
 mod format;

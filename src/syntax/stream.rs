@@ -9,6 +9,18 @@ use super::tokens::{code, tokens};
 use super::{BlockKind, Rule, TokenKind};
 use crate::base::Span;
 
+/// The rules of the grammar that match several words as one.
+const SEVERAL_WORDS: [Rule; 8] = [
+    Rule::differs,
+    Rule::keep_highest,
+    Rule::keep_lowest,
+    Rule::drop_highest,
+    Rule::drop_lowest,
+    Rule::or_less,
+    Rule::or_more,
+    Rule::move_closer,
+];
+
 /// A token in its place in a file.
 pub struct FileToken {
     pub span: Span,
@@ -95,7 +107,7 @@ impl TokenStream<'_> {
         let role = TokenRole::Parsed(rule, around);
         match (rule, part.parts().next()) {
             // The likes of `is not` can have anything blank between their words.
-            (Rule::differs | Rule::keep_highest | Rule::keep_lowest | Rule::move_closer, _) => {
+            _ if SEVERAL_WORDS.contains(&rule) => {
                 for word in code(span.text()) {
                     self.push(span.locate(word.text), role.clone());
                 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rebuke::{Attempt, Code, Encounter, Request, Ruleset};
 
 use crate::generator::{Failures, Generated};
+use crate::support::Folder;
 
 /// With more attempts than this to try, a case is passed over.
 const ATTEMPTS: usize = 120;
@@ -13,7 +14,7 @@ const ATTEMPTS: usize = 120;
 type Totals<'a> = BTreeMap<&'a str, String>;
 
 enum Survey {
-    SomeFail(Code),
+    SomeFail,
     AllSucceed(Vec<Attempt>),
     TooMany,
 }
@@ -46,7 +47,7 @@ fn survey(rules: &Ruleset, encounter: &Encounter, text: &str) -> Survey {
                     waiting.push(more);
                 }
             }
-            Err(problem) => return Survey::SomeFail(problem.code),
+            Err(_) => return Survey::SomeFail,
         }
         if attempts.len() > ATTEMPTS {
             return Survey::TooMany;
@@ -66,9 +67,7 @@ fn odds_fail_exactly_when_some_run_can() {
             let sample = rules.sample(&encounter, &Request::default(), 1, seed);
             assert_eq!(sample.is_err(), odds.is_err(), "{generated}");
             match survey(&rules, &encounter, &generated.to_string()) {
-                // `run` also demands the stats that only another choice would need.
-                Survey::SomeFail(Code::MissingStat) if generated.rules.contains("\nchoice ") => {}
-                Survey::SomeFail(_) => {
+                Survey::SomeFail => {
                     assert!(odds.is_err(), "{generated}");
                     failing += 1;
                 }
@@ -87,4 +86,21 @@ fn odds_fail_exactly_when_some_run_can() {
         }
     }
     assert!(failing >= 10 && succeeding >= 40, "{failing} fail and {succeeding} succeed");
+}
+
+#[test]
+fn a_stat_that_only_another_choice_needs_is_missed_by_neither() {
+    let folder = Folder::new();
+    folder.write(
+        "rules.turn",
+        "outcome held\nstat undead.will = whole number\nchoice way = soft or hard once, default soft
+        action turn { rule firm: when way is hard and undead.will > 2 then held; otherwise unaffected }",
+    );
+    for job in ["run", "odds"] {
+        let command = format!("{job} rules.turn --caster 'level 1' --vs '1 HD'");
+        folder.rebuke(&command).ok();
+        folder.rebuke(&format!("{command} --choose way=hard")).fails_with("missing-stat");
+    }
+    let fight = folder.piping("play rules.turn --caster 'level 1' --vs '1 HD'", "turn\nhard\n");
+    fight.fails_with("missing-stat");
 }

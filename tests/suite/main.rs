@@ -34,6 +34,7 @@ mod odds;
 mod oracle;
 mod pages;
 mod pasted_tables;
+mod pools;
 mod prompt;
 mod reference;
 mod released;

@@ -38,10 +38,12 @@ pub type Ending = (Vec<&'static str>, i64);
 
 /// The chance of each way that `play` can end.
 pub fn every_ending<E: Ord>(mut play: impl FnMut(&mut Odometer) -> E) -> BTreeMap<E, RBig> {
-    let (mut odometer, mut ways) = (Odometer::default(), BTreeMap::<(E, i64), u64>::new());
+    let (mut odometer, mut ways) = (Odometer::default(), BTreeMap::<(E, i128), u64>::new());
     loop {
         let ending = play(&mut odometer);
-        *ways.entry((ending, odometer.dice.iter().map(|die| die.1).product())).or_default() += 1;
+        *ways
+            .entry((ending, odometer.dice.iter().map(|die| i128::from(die.1)).product()))
+            .or_default() += 1;
         if !odometer.advance() {
             break;
         }

@@ -6,7 +6,8 @@ use super::forms::{FormId, Shape};
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
 use crate::base::Number;
-use crate::compile::TableId;
+use crate::base::dice::{Notation, Scoring};
+use crate::compile::{ExprKind, TableId};
 
 impl Prover<'_> {
     fn arg(&mut self, form: FormId, index: usize) -> ValueSet {
@@ -39,7 +40,12 @@ impl Prover<'_> {
             Shape::Stat(stat) if self.forms[form].args.is_empty() => self.stats[stat],
             // Nothing holds a default to the stat's own range.
             Shape::Stat(stat) => self.stats[stat].or(self.arg(form, 0)),
-            Shape::Dice(_) => self.arithmetic(form, totals),
+            Shape::Dice(id) => {
+                let ExprKind::Dice(_, notation) = self.ruleset.exprs[id].kind else {
+                    return ValueSet::NUMBERS;
+                };
+                self.arithmetic(form, |numbers| totals(notation, numbers))
+            }
             Shape::Budget(_) => self.arithmetic(form, |start| {
                 let least = start[0].least().min(Number::ZERO);
                 ValueSet::between(Some(least), Some(start[0].most()), false)
@@ -133,9 +139,18 @@ fn product(left: Interval, right: Interval, divides: bool) -> ValueSet {
     ValueSet::between(never_negative.then_some(Number::ZERO), None, whole)
 }
 
-/// What dice can show, given their count, their sides and perhaps how many are kept.
-fn totals(parts: &[Interval]) -> ValueSet {
-    let kept = parts.get(2).map_or(parts[0], |&kept| kept.pick(parts[0], Ord::min));
-    let most = kept.most().max(Number::ZERO).times(parts[1].most().max(Number::ONE));
-    ValueSet::between(Some(kept.least().max(Number::ZERO)), most, true)
+/// What dice can come to, given the numbers of their notation.
+fn totals(notation: Notation, numbers: &[Interval]) -> ValueSet {
+    let [count, sides] = [numbers[0], numbers[1]];
+    let kept = match notation.scoring {
+        Scoring::Sum | Scoring::Count(_) => count,
+        Scoring::Keep(_) => numbers[2].pick(count, Ord::min),
+        Scoring::Drop(_) => count.plus(numbers[2], Number::whole(-1)),
+    };
+    let (least, each) = match notation.scoring {
+        Scoring::Count(_) => (Number::ZERO, Number::ONE),
+        _ => (kept.least().max(Number::ZERO), sides.most().max(Number::ONE)),
+    };
+    let most = kept.most().max(Number::ZERO).times(each).filter(|_| !notation.explodes);
+    ValueSet::between(Some(least), most, true)
 }

@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::prover::Prover;
 use super::value_set::{Interval, ValueSet, is_finite};
+use crate::base::dice::HandQuestion;
 use crate::base::{Fuel, Number, Value, Word, id};
 use crate::compile::{
     Domain, ExprId, ExprKind, Fact, Op, OutcomeId, Owner, Reads, StatId, TableId, Type,
@@ -213,6 +214,14 @@ impl Prover<'_> {
                 self.add(Shape::Min, &[raised, most])
             }
             Op::OfDice(_) => self.add(Shape::Unknown(Unknown::Result(op), ValueSet::NUMBERS), args),
+            Op::Ask(question) => {
+                // The dice's count, or for the highest or lowest die their sides.
+                let is_a_count = matches!(question, HandQuestion::Showing | HandQuestion::Matching);
+                let most = *self.forms[*rest.first()?].args.get(usize::from(!is_a_count))?;
+                let most = self.widest(most).only_numbers().map(Interval::most);
+                let counts = ValueSet::between(Some(Number::ZERO), most, true);
+                self.add(Shape::Unknown(Unknown::Result(op), counts), args)
+            }
             Op::Part => return None,
         })
     }

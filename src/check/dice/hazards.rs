@@ -67,6 +67,7 @@ impl Prover<'_> {
                 | Min
                 | Max
                 | Clamp
+                | Op::Ask(_)
                 | OfDice(_) => self.each(args, ValueSet::NUMBERS),
             },
             ExprKind::Fact(Fact::Any | Fact::All, _) => {
@@ -76,11 +77,11 @@ impl Prover<'_> {
                 self.each(&[expr.gathered()], ValueSet::NUMBERS)
             }
             ExprKind::Budget(_) => self.each(args, ValueSet::NUMBERS),
-            ExprKind::Dice(..) => {
+            ExprKind::Dice(_, notation) => {
                 let mut hazards = self.each(args, ValueSet::NUMBERS);
-                // The fewest dice, sides and kept dice that there can be.
-                for (&arg, least) in args.iter().zip([0, 1, 0]) {
-                    let fit = ValueSet::between(Some(Number::whole(least)), None, true);
+                for (&arg, role) in args.iter().zip(notation.roles()) {
+                    let [least, _] = role.range();
+                    let fit = ValueSet::between(Some(Number::whole(least.into())), None, true);
                     hazards.push(Hazard { blamed: id, ..self.unless(arg, fit) });
                 }
                 hazards

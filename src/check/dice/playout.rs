@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::base::{BadDice, Code, Dice, Fuel, Number, Problems, Span, Value};
+use crate::base::{Code, Dice, Fuel, Number, Problems, Span, Value};
 use crate::compile::{Action, Domain, Ruleset, VariableId};
 use crate::engine::{
     Driver, Evaluator, Fault, FaultKind, Need, Plan, Search, Simplifier, Stop, Wanted,
@@ -80,15 +80,16 @@ impl Playout {
 
     /// Both ends, and some between, to make `wanted` in all.
     fn totals(&mut self, dice: Dice, wanted: i64) -> Vec<Value> {
-        let (least, most) = dice.totals().into_inner();
+        let (least, most) = dice.results().into_inner();
         if most - least < wanted {
-            return dice.totals().map(Value::whole).collect();
+            return dice.each_result().map(Value::whole).collect();
         }
         self.offset += 7;
         let between = most - least - 1;
         let steps = wanted - 2;
         let middle =
             (0..steps).map(|step| least + 1 + (self.offset + step * between / steps) % between);
+        let middle = middle.filter(|&result| dice.can_give(result));
         [least, most].into_iter().chain(middle).map(Value::whole).collect()
     }
 }
@@ -105,12 +106,16 @@ impl Driver for Playout {
     fn failed(&self, _: Box<Fault>) {}
 
     fn answers(&mut self, need: Need, way: AnswersGiven) -> Result<Self::Answers, ()> {
+        let written = |value| match need.wanted {
+            Wanted::Roll(dice) => dice.written(value),
+            Wanted::Choice { .. } => value,
+        };
         let values = match need.wanted {
             Wanted::Roll(dice) if way.is_empty() => self.totals(dice, FIRST_TOTALS),
             Wanted::Roll(dice) => self.totals(dice, LATER_TOTALS),
-            Wanted::Choice { default, options } => picks(default, &options),
+            Wanted::Choice { default, ref options } => picks(default, options),
         };
-        let fork = |value| (value, [&way[..], &[(need.variable, value)]].concat());
+        let fork = |value| (value, [&way[..], &[(need.variable, written(value))]].concat());
         Ok(values.into_iter().map(fork).collect::<Vec<_>>().into_iter())
     }
 }
@@ -134,9 +139,7 @@ fn picks(default: Value, options: &Domain) -> Vec<Value> {
 fn is_mistake_at(fault: &Fault, ruleset: &Ruleset, site: &Span) -> bool {
     let is_mistake = match fault.kind {
         FaultKind::Missing(_) | FaultKind::TooMuchWork | FaultKind::Overflow => false,
-        FaultKind::BadDice(BadDice::Count(bad) | BadDice::Sides(bad) | BadDice::Kept(bad)) => {
-            bad.as_whole().is_none_or(|whole| whole < 1)
-        }
+        FaultKind::BadDice(bad) => !bad.is_past_a_limit(),
         _ => true,
     };
     is_mistake && ruleset.exprs[fault.expr].span == *site

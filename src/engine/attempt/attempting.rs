@@ -55,7 +55,8 @@ impl<'a> Attempting<'a> {
             assumed: IndexSet::new(),
             used: Vec::new(),
         };
-        let plan = Plan::new(ruleset, &encounter.state, caster, action, None)?;
+        let likely = tabletop.given.iter().map(|given| (given.variable, given.values[0].0));
+        let plan = Plan::to_play(ruleset, &encounter.state, caster, action, likely.collect())?;
         let record = Record::new(&plan, encounter, seed);
         let lookout = real_dice.then(|| Lookout::new(ruleset));
         Ok(Self {

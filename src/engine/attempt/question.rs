@@ -32,7 +32,7 @@ impl Wanted {
         match self {
             Self::Roll(dice) => {
                 let total = answer.as_number().and_then(Number::as_whole);
-                total.is_some_and(|total| dice.totals().contains(&total))
+                total.is_some_and(|total| dice.can_give(total))
             }
             Self::Choice { options, .. } => options.contains(answer),
         }

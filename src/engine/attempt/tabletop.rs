@@ -86,8 +86,9 @@ impl Driver for Tabletop {
 
     fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers, Pause> {
         let slot = need.slot;
+        let dice = if let Wanted::Roll(dice) = need.wanted { Some(dice) } else { None };
         let answer = self.answer(need)?;
-        self.used.push((slot, answer));
+        self.used.push((slot, dice.map_or(answer, |dice| dice.written(answer))));
         Ok(std::iter::once((answer, ())))
     }
 

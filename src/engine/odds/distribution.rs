@@ -1,18 +1,22 @@
 //! The chance of each total of a handful of dice.
 
 use super::allowance::{Allowance, Halt};
+use super::pools;
 use super::weight::Weight;
-use crate::base::{Dice, Keep};
+use crate::base::{Dice, Keep, Value};
 
 pub struct Distribution<W> {
-    /// The weight of each total, from the least.
+    /// The weight of each of [`Dice::results`].
     pub weights: Vec<W>,
     pub denominator: W,
 }
 
 impl<W: Weight> Distribution<W> {
     pub fn new(dice: Dice, allowance: &mut Allowance) -> Result<Self, Halt> {
-        let Dice { count, sides, kept, keep } = dice;
+        if dice.by_face || !dice.is_fair() {
+            return pools::distribution(dice, allowance);
+        }
+        let Dice { count, sides, kept, keep, .. } = dice;
         let whole = W::of_faces(sides, sides);
         let denominator = (0..count).fold(W::ONE, |product, _| product.times(&whole));
         let (n, s, k, words) =
@@ -66,29 +70,19 @@ fn add_die<W: Weight>(sums: &[W], faces: u32, sides: u32) -> Vec<W> {
 /// of `above` dice with the faces over the cut.
 fn keep_highest<W: Weight>(Dice { count, sides, kept, .. }: Dice) -> Vec<W> {
     let mut totals = vec![W::ZERO; (kept * (sides - 1) + 1) as usize];
-    let powers = |base: W| {
-        std::iter::successors(Some(W::ONE), |power| Some(power.times(&base)))
-            .take(count as usize + 1)
-            .collect::<Vec<_>>()
-    };
-    let choices = |n: u32| {
-        (1..=n)
-            .scan(W::ONE, move |ways, k| Some(std::mem::replace(ways, ways.scaled(n + 1 - k, k))))
-            .chain([W::ONE])
-    };
-    let on_cut = powers(W::of_faces(1, sides));
+    let on_cut = powers(&W::of_faces(1, sides), count);
     // For each number above the cut, the ways to place each number on it, times their weight.
     let placings: Vec<Vec<W>> = (0..kept)
-        .zip(choices(count))
+        .zip(choices::<W>(count))
         .map(|(above, ways)| {
-            choices(count - above)
+            choices::<W>(count - above)
                 .zip(&on_cut)
                 .map(|(more, equal)| ways.times(&more).times(equal))
                 .collect()
         })
         .collect();
     for cut in 1..=sides {
-        let below = powers(W::of_faces(cut - 1, sides));
+        let below = powers(&W::of_faces(cut - 1, sides), count);
         let mut excess = vec![W::ONE];
         for above in 0..if cut < sides { kept } else { 1 } {
             if above > 0 {
@@ -105,4 +99,24 @@ fn keep_highest<W: Weight>(Dice { count, sides, kept, .. }: Dice) -> Vec<W> {
         }
     }
     totals
+}
+
+/// `base` to each power from 0 to `highest`.
+pub fn powers<W: Weight>(base: &W, highest: u32) -> Vec<W> {
+    let all = std::iter::successors(Some(W::ONE), |power| Some(power.times(base)));
+    all.take(highest as usize + 1).collect()
+}
+
+/// The ways to choose none of `n` things, then one, and so on up to all.
+pub fn choices<W: Weight>(n: u32) -> impl Iterator<Item = W> {
+    let next = move |ways: &mut W, k| Some(std::mem::replace(ways, ways.scaled(n + 1 - k, k)));
+    (1..=n).scan(W::ONE, next).chain([W::ONE])
+}
+
+impl<W> Distribution<W> {
+    /// Each result that the `dice` can have, with its weight.
+    pub fn of(&self, dice: Dice) -> impl Iterator<Item = (Value, &W)> {
+        let possible = dice.results().zip(&self.weights).filter(move |&(it, _)| dice.can_give(it));
+        possible.map(|(result, weight)| (Value::whole(result), weight))
+    }
 }

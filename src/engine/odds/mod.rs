@@ -10,6 +10,7 @@ mod histogram;
 mod job;
 pub mod lone;
 mod moves;
+mod pools;
 mod reckoning;
 mod refusal;
 mod rolls;

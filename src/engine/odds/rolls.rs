@@ -100,11 +100,10 @@ impl<'a, W: Weight> Roller<'a, W> {
         }
         let distribution = self.distribution(need.node, dice)?;
         let begins_a_case = self.differences(need, dice, owner)?;
-        let brim = self.brims.get(need.slot.0).copied().flatten();
+        let brim = self.brims.get(need.slot.0).copied().flatten().filter(|_| !dice.by_face);
         let is_plenty = |total: Value| brim.is_some_and(|brim| total.as_number() > Some(brim));
         let mut totals: Vec<(Value, W)> = Vec::new();
-        for (at, total) in dice.each_total().enumerate() {
-            let weight = &distribution.weights[at];
+        for (at, (total, weight)) in distribution.of(dice).enumerate() {
             match totals.last_mut() {
                 Some((first, like_it)) if !begins_a_case[at] || is_plenty(*first) => {
                     like_it.add(weight);
@@ -135,15 +134,15 @@ impl<'a, W: Weight> Roller<'a, W> {
         dice: Dice,
         owner: Option<usize>,
     ) -> Result<Vec<bool>, Halt> {
-        let mut differs = vec![!self.analysis.is_groupable(need.node); dice.each_total().len()];
+        let mut differs = vec![!self.analysis.is_groupable(need.node); dice.each_result().count()];
         let mut state = vec![None; need.slot.0 + 1];
         for observer in self.analysis.observers_of(need.slot, owner) {
             if differs[1..].iter().all(|&differs| differs) {
                 break;
             }
             let mut last = None;
-            for (total, differs) in dice.each_total().zip(&mut differs) {
-                state[need.slot] = Some(total);
+            for (total, differs) in dice.each_result().zip(&mut differs) {
+                state[need.slot] = Some(Value::whole(total));
                 let work = &mut self.allowance.work;
                 let mut evaluator = Evaluator::new(self.job.plan.program(), &mut state, work);
                 evaluator.price = PER_NODE;

@@ -2,7 +2,7 @@
 
 use super::allowance::{Allowance, PER_NODE};
 use super::distribution::Distribution;
-use crate::base::{Dice, Fuel, Number, Value, dice};
+use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::{ExprId, ExprKind, Op, Ruleset};
 use crate::engine::{Driver, Fault, Frame, Need, Search, Simplifier, Wanted};
 use crate::state::FightState;
@@ -74,8 +74,9 @@ struct Weigher(Allowance);
 
 impl Weigher {
     fn totals(&mut self, dice: Dice, so_far: f64) -> Result<<Self as Driver>::Answers, ()> {
-        let weights = Distribution::<f64>::new(dice, &mut self.0).map_err(drop)?.weights;
-        Ok(Box::new(dice.each_total().zip(weights.into_iter().map(move |weight| weight * so_far))))
+        let weights = Distribution::<f64>::new(dice, &mut self.0).map_err(drop)?;
+        let results = weights.of(dice).map(|(result, weight)| (result, weight * so_far));
+        Ok(Box::new(results.collect::<Vec<_>>().into_iter()))
     }
 }
 
@@ -97,15 +98,8 @@ impl Driver for Weigher {
     fn failed(&self, _: Box<Fault>) {}
 }
 
-/// The number of dice, their sides and how many are kept, each if it is always the same.
-pub fn numbers_of_dice(ruleset: &Ruleset, expr: ExprId) -> [Option<u32>; 3] {
-    let dice = &ruleset.exprs[expr];
-    let [count, sides] = dice.operands();
-    let kept = if let [_, _, kept] = dice.args[..] { kept } else { count };
-    let [count, sides, kept] = [count, sides, kept].map(|number| {
-        let spread = Spread::of_formula(ruleset, number)?;
-        (spread.least == spread.most).then_some(spread.least)
-    });
-    let sound = dice::check(count, sides, kept).is_ok();
-    [count, sides, kept].map(|number| Some(number.filter(|_| sound)?.floor() as u32))
+/// The value of a formula of dice and numbers alone, if that is always the same.
+pub fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Number> {
+    let spread = Spread::of_formula(ruleset, expr)?;
+    (spread.least == spread.most).then_some(spread.least)
 }

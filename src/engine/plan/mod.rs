@@ -30,6 +30,8 @@ pub struct Plan<'a> {
 struct Planner<'a> {
     simplifier: Simplifier<'a>,
     action: &'a Action,
+    /// Whether a stat that the rules may come to must be there now.
+    demands: bool,
     problems: Problems,
     /// The nodes already searched for missing stats.
     searched: FxHashSet<NodeId>,
@@ -52,11 +54,38 @@ impl<'a> Plan<'a> {
         Self::of(simplifier, action)
     }
 
+    /// The plan that asks for each choice. A stat that only another choice than the `likely` ones
+    /// or the defaults would need is not missed until that choice is made, just as in the odds.
+    pub fn to_play(
+        ruleset: &'a Ruleset,
+        fight: &'a FightState,
+        caster: usize,
+        action: &'a Action,
+        likely: Vec<(VariableId, Value)>,
+    ) -> Result<Self> {
+        match Self::new(ruleset, fight, caster, action, None) {
+            Err(problems) if problems.0.iter().all(|it| it.code == Code::MissingStat) => {
+                Self::new(ruleset, fight, caster, action, Some(likely))?;
+                Self::demanding(
+                    Simplifier::new(ruleset, fight, caster, Some(action)),
+                    action,
+                    false,
+                )
+            }
+            planned => planned,
+        }
+    }
+
     /// The plan for the action that `simplifier` was made for, within its fuel.
     pub fn of(simplifier: Simplifier<'a>, action: &'a Action) -> Result<Self> {
+        Self::demanding(simplifier, action, true)
+    }
+
+    fn demanding(simplifier: Simplifier<'a>, action: &'a Action, demands: bool) -> Result<Self> {
         let mut planner = Planner {
             simplifier,
             action,
+            demands,
             problems: Problems::default(),
             searched: FxHashSet::default(),
             reported: FxHashSet::default(),
@@ -222,7 +251,7 @@ impl<'a> Planner<'a> {
 
     /// Reports each stat that `term` may need and the encounter lacks.
     fn find_missing(&mut self, term: Term) {
-        let Some(id) = term.node() else { return };
+        let Some(id) = term.node().filter(|_| self.demands) else { return };
         if !self.searched.insert(id) || self.problems.0.len() >= ENOUGH_PROBLEMS {
             return;
         }

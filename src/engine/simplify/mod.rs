@@ -272,7 +272,7 @@ impl<'a> Simplifier<'a> {
         let slot = self.program.slot(Slot { expr: Some(id), variable: Some(variable), key });
         let node = |kind| Node { expr: id, kind, args };
         match expr.kind {
-            ExprKind::Dice(_, keep) => self.finish(node(NodeKind::Dice(slot, keep))),
+            ExprKind::Dice(_, notation) => self.finish(node(NodeKind::Dice(slot, notation))),
             ExprKind::Budget(_) => self.keep(node(NodeKind::Budget(slot))),
             _ => self.keep(node(NodeKind::Choice(Some(slot), variable))),
         }

@@ -1,9 +1,9 @@
 //! Writes a formula with its values put in.
 
 use super::Tracer;
-use crate::base::{Dice, Value};
+use crate::base::Value;
 use crate::compile::{DefinitionId, Expr, ExprId, ExprKind, Op, Reads, TableId, Type};
-use crate::engine::Stop;
+use crate::engine::Evaluator;
 use crate::syntax::ast::Operator;
 
 /// Part of a line of working.
@@ -52,10 +52,14 @@ impl Tracer<'_, '_> {
         match *kind {
             ExprKind::Constant(_) => return Piece::new(value.to_string(), Binding::Single),
             ExprKind::Dice(..) => {
-                let dice = self.dice(id).map_or("no dice".to_owned(), |dice| dice.to_string());
+                let dice = self.dice(id).unwrap_or("no dice".to_owned());
                 return Piece::noted(value, &dice, Binding::Call);
             }
             ExprKind::Apply(Op::Lookup(table)) => return self.lookup(table, args),
+            ExprKind::Apply(Op::Ask(_)) => {
+                self.piece(args[0]);
+                return Piece::noted(value, &self.label(id), Binding::Call);
+            }
             ExprKind::Apply(_) if ty.can_be(&Type::TRUTH) => {
                 return Piece::noted(value, &self.reason(id), Binding::Call);
             }
@@ -85,14 +89,15 @@ impl Tracer<'_, '_> {
         piece
     }
 
-    /// The dice that were rolled, such as `3d6`, found by asking for them again.
-    fn dice(&mut self, id: ExprId) -> Option<Dice> {
+    /// The dice that were rolled, such as `3d6`, with their faces if the rules ask about those.
+    fn dice(&mut self, id: ExprId) -> Option<String> {
         let term = self.fold(id);
-        let slot = self.slot(term)?;
-        let rolled = self.state[slot].take();
-        let asked = self.eval(term);
-        self.state[slot] = rolled;
-        if let Err(Stop::Roll(_, dice)) = asked { Some(dice) } else { None }
+        let result = self.state[self.slot(term)?]?;
+        let program = &self.simplifier.program;
+        let mut evaluator = Evaluator::new(program, self.state, &mut self.working.fuel);
+        let dice = evaluator.dice(&program.nodes[term.node()?]).ok()?;
+        let faces = dice.by_face && dice.count > 1;
+        Some(if faces { format!("{dice}: {}", dice.written(result)) } else { dice.to_string() })
     }
 
     fn arithmetic(&mut self, operator: Operator, sides: &[ExprId]) -> Piece {

@@ -4,8 +4,7 @@
 use crate::base::{Word, list};
 use crate::compile::Merged;
 use crate::syntax::ast::{
-    Body, Effect, EffectKind, Field, Formula, FormulaKind, Group, Keep, Members, Name, Operator,
-    Verdict,
+    Body, Effect, EffectKind, Field, Formula, FormulaKind, Group, Members, Name, Operator, Verdict,
 };
 
 /// A name with spaces for its underscores.
@@ -151,21 +150,7 @@ impl<'a> Narrator<'a> {
                 let keys: Vec<String> = keys.iter().map(|key| self.within(&key.1, 5)).collect();
                 format!("the {} table's entry for {}", plain(table.word), keys.join(" and "))
             }
-            FormulaKind::Dice { count, sides, keep } => {
-                let part = |part: &Formula| match *part.kind {
-                    FormulaKind::Literal(value) => value.to_string(),
-                    _ => format!("({})", self.formula(part)),
-                };
-                let dice =
-                    format!("{}d{}", count.as_ref().map(part).unwrap_or_default(), part(sides));
-                let Some((keep, kept)) = keep else { return dice };
-                let end = if *keep == Keep::Lowest { "lowest" } else { "highest" };
-                let kept = kept.as_ref().map(part).filter(|kept| kept != "1");
-                format!(
-                    "the {end}{} of {dice}",
-                    kept.map(|kept| format!(" {kept}")).unwrap_or_default()
-                )
-            }
+            FormulaKind::Dice { .. } => formula.span.text().to_owned(),
         }
     }
 

@@ -21,9 +21,7 @@ pub fn originals(formula: &Formula) -> Vec<&Span> {
             arguments.iter().chain(group.iter().flat_map(|group| &group.filter)).collect()
         }
         FormulaKind::Lookup { keys, .. } => keys.iter().map(|(_, key)| key).collect(),
-        FormulaKind::Dice { count, sides, keep } => {
-            count.iter().chain([sides]).chain(keep.iter().flat_map(|(_, kept)| kept)).collect()
-        }
+        FormulaKind::Dice { count, numbers, .. } => count.iter().chain(numbers).collect(),
         FormulaKind::Literal(_)
         | FormulaKind::Text(_)
         | FormulaKind::Name(_)

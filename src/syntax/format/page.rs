@@ -142,14 +142,26 @@ fn space(before: &[FileToken], ahead: &[FileToken]) -> &'static str {
         (&TokenRole::Parsed(left, _), &TokenRole::Parsed(right, around)) => (left, right, around),
         _ => return " ",
     };
-    // `kh` and `kl` are written against their dice, and `keep highest` is not.
-    let short = |token: &FileToken| token.span.text().len() == 2;
+    // `kh1` and `ro<=2` are written against their dice, and `keep highest` is not.
+    let is_short = |token: &FileToken| match token.role {
+        TokenRole::Parsed(Rule::or_less | Rule::or_more, _) => false,
+        _ => token.span.text().len() <= 2 || !token.span.text().starts_with(char::is_alphabetic),
+    };
+    if is_in_dice(token) || right == Rule::explodes {
+        let is_named = |rule| matches!(rule, Rule::name | Rule::field);
+        let after_a_sign = !previous.span.text().ends_with(char::is_alphabetic);
+        let tight = match (is_named(left), is_named(right)) {
+            (_, true) => after_a_sign,
+            (true, _) => false,
+            _ => is_short(previous) && is_short(token),
+        };
+        return if tight { "" } else { " " };
+    }
     let tight = match (left, right) {
         (Rule::open | Rule::open_square | Rule::negative | Rule::positive | Rule::die, _)
         | (_, Rule::close | Rule::open_square | Rule::close_square | Rule::comma | Rule::colon)
         | (Rule::number | Rule::close | Rule::close_square, Rule::die) => true,
-        (_, Rule::keep_highest | Rule::keep_lowest) => short(token),
-        (Rule::keep_highest | Rule::keep_lowest, Rule::number | Rule::open) => short(previous),
+        (_, Rule::open) if is_in_dice(previous) => is_short(previous),
         // `d (6)` calls a function, and `d(6)` is a die.
         (Rule::name, Rule::open) => {
             around != Rule::table && !previous.span.text().eq_ignore_ascii_case("d")
@@ -159,6 +171,10 @@ fn space(before: &[FileToken], ahead: &[FileToken]) -> &'static str {
         _ => false,
     };
     if tight { "" } else { " " }
+}
+
+fn is_in_dice(token: &FileToken) -> bool {
+    matches!(token.role, TokenRole::Parsed(_, Rule::keep | Rule::reroll | Rule::count))
 }
 
 /// Whether two numbers were written as `1/2`, with only the stroke between them.
