@@ -37,7 +37,7 @@ fn it_says_in_words_what_a_house_rule_changes() {
     );
     (folder.rebuke("handout ours.turn").ok())
         .says("- The Turn DC is lower by “bonus”. Faith comes easier.")
-        .says("- “Check” is rolled as the highest of 2d20, instead of d20.")
+        .says("- “Check” is rolled as 2d20kh1, instead of d20.")
         .says("- “Rout margin” is 3, instead of 5.")
         .says("if “check” is 1 and the creature's Hit Dice is more than 2, the creature is unaffected")
         .says("the “overwhelmed” rule no longer applies.")
