@@ -28,7 +28,7 @@ pub use shipped::{SHIPPED, ShippedKind};
 pub use source::{Source, Span, has_extension};
 pub use text::{
     align, as_typed, capitalised, decimal, harmless, is_command, is_dash, list, near, normalise,
-    one_line, percent, pipe_rows, plural, quoted, with_commas,
+    one_line, percent, pipe_rows, plural, quoted, spaced, with_commas,
 };
 pub use value::{Value, Word};
 

@@ -106,6 +106,11 @@ pub fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
+/// A name in the rules as a person would write it: `hit_dice` is `hit dice`.
+pub fn spaced(name: impl Display) -> String {
+    name.to_string().replace('_', " ")
+}
+
 /// `1 round`, `2 rounds`.
 pub fn plural(count: impl Display, noun: &str) -> String {
     let count = count.to_string();

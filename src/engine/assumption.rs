@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 
-use crate::base::{Span, Value, one_line};
+use crate::base::{Span, Value, one_line, spaced, text};
 use crate::compile::Owner;
 
 /// A default or a choice that was taken for granted. It displays as `caster.energy = positive`.
@@ -22,8 +22,8 @@ pub enum Assumed {
     Value(Value),
     /// A formula whose value can differ from one creature to the next.
     Formula(String),
-    /// The default of a choice of a number, whatever it came to each time.
-    Default,
+    /// The default of a choice of a number, as it came out one time.
+    Default(Value),
 }
 
 impl Assumption {
@@ -32,10 +32,26 @@ impl Assumption {
         Self { owner: None, name: name.to_owned(), value }
     }
 
-    /// Whether it only says that a stat is 0 or no, as for a feat that nobody has.
-    pub(crate) fn is_absent(&self) -> bool {
+    /// Whether it is hardly worth a mention: a stat is 0 or no, as for a feat that nobody has,
+    /// or follows from the creature's other stats.
+    pub(crate) fn is_minor(&self) -> bool {
         let nothing = [Assumed::Value(Value::NO), Assumed::Value(Value::whole(0))];
-        self.owner.is_some() && nothing.contains(&self.value)
+        let is_derived = matches!(self.value, Assumed::Formula(_));
+        self.owner.is_some() && (is_derived || nothing.contains(&self.value))
+    }
+
+    /// As a person would say it: `energy positive`, `no total cover`.
+    pub(crate) fn in_words(&self) -> String {
+        let name = &self.name;
+        spaced(match &self.value {
+            Assumed::Value(Value::NO) if self.owner.is_some() => format!("no {name}"),
+            Assumed::Value(Value::YES) if self.owner.is_some() => name.clone(),
+            Assumed::Value(value) | Assumed::Default(value) => format!("{name} {value}"),
+            Assumed::Formula(word) if self.owner.is_none() && text::words(word).eq([word]) => {
+                format!("{name} {word}")
+            }
+            Assumed::Formula(_) => format!("the usual {name}"),
+        })
     }
 }
 
@@ -59,7 +75,7 @@ impl fmt::Display for Assumed {
         match self {
             Self::Value(value) => value.fmt(f),
             Self::Formula(formula) => f.pad(formula),
-            Self::Default => f.pad("its default"),
+            Self::Default(_) => f.pad("its default"),
         }
     }
 }

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::document::{Block, Document, Reasoning, TextLine, Tone};
 use super::{Format, Terminal, names};
-use crate::base::{Word, list, plural};
+use crate::base::{Number, Value, Word, list, plural, spaced};
 use crate::compile::Ruleset;
 use crate::engine::attempt::HORDE;
 use crate::engine::{Assumption, Attempt};
@@ -18,8 +18,8 @@ impl Attempt {
 
 pub fn document(ruleset: &Ruleset, attempt: &Attempt) -> Document {
     let mut blocks = blocks(ruleset, attempt);
-    if let Some(Block::Lines(result)) = blocks.last_mut().filter(|_| attempt.random) {
-        result.push(TextLine::new(Tone::Faint, format!("Seed: {}", attempt.seed)));
+    if let Some(Block::Notes(notes)) = blocks.last_mut().filter(|_| attempt.random) {
+        notes.push(format!("Seed: {}", attempt.seed));
     }
     let caster = names::caster(ruleset, &attempt.after, attempt.caster);
     let subtitle = format!("{caster}: {}", attempt.action);
@@ -35,27 +35,23 @@ pub fn blocks(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
         blocks.push(Block::Working(creatures(attempt)));
         lines = result(ruleset, attempt);
     }
-    lines.extend(attempt.afterwards.iter().map(|line| TextLine::new(Tone::Plain, line)));
-    lines.extend(assumed(&attempt.assumed));
+    lines.extend(attempt.afterwards.iter().map(|line| TextLine::new(Tone::Plain, spaced(line))));
     blocks.push(Block::Lines(lines));
+    blocks.push(Block::Notes(Vec::from_iter(assumed(&attempt.assumed))));
     blocks
 }
 
-/// A closing line with the defaults and choices that a result rests on.
-pub fn assumed(assumed: &[Assumption]) -> Option<TextLine> {
+/// A closing note with the defaults and choices that a result rests on.
+pub fn assumed(assumed: &[Assumption]) -> Option<String> {
     // A game with many feats has many stats that are simply absent, and one mention does for them.
-    let (absent, mut stated): (Vec<_>, Vec<_>) = assumed.iter().partition(|each| each.is_absent());
-    let are_many = absent.len() > 3;
-    if !are_many {
-        stated = assumed.iter().collect();
-    }
-    let mut parts: Vec<String> = stated.iter().map(ToString::to_string).collect();
+    let minor = assumed.iter().filter(|each| each.is_minor()).count();
+    let are_many = minor > 2;
+    let said = assumed.iter().filter(|each| !(are_many && each.is_minor()));
+    let mut parts: Vec<String> = said.map(Assumption::in_words).collect();
     if are_many {
-        let names: Vec<&str> = absent.iter().map(|each| &*each.name).collect();
-        parts.push(format!("0 or no for {}", names.join(", ")));
+        parts.push(format!("the usual for {minor} other stats"));
     }
-    let line = TextLine::new(Tone::Faint, format!("Assumed: {}", parts.join(", ")));
-    (!parts.is_empty()).then_some(line)
+    (!parts.is_empty()).then(|| format!("Assumed: {}.", list(parts, "and")))
 }
 
 /// How many creatures each `final` outcome had already taken out of the fight.
@@ -68,17 +64,19 @@ pub fn gone(fates: impl Iterator<Item = Option<Word>>) -> IndexMap<Word, usize> 
 }
 
 fn with_outcome(line: TextLine, outcome: Word) -> TextLine {
-    line.and(if outcome == "unaffected" { Tone::Plain } else { Tone::Good }, outcome.as_str())
+    line.and(if outcome == "unaffected" { Tone::Plain } else { Tone::Good }, spaced(outcome))
 }
 
-/// In a horde, like creatures are explained once, and those with no working are only counted.
+/// Like creatures are explained once. In a horde, those with no working are only counted.
 fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
     let is_horde = attempt.undead.len() > HORDE;
     let passed_over =
         (0..attempt.undead.len()).filter(|&index| attempt.undead[index].rule.is_none());
     let mut groups: IndexMap<_, Vec<usize>> = IndexMap::new();
+    let mut first = None;
     for index in attempt.order.iter().copied().chain(passed_over) {
-        let shown_as = if is_horde { attempt.undead[index].like } else { index };
+        first = first.filter(|&first| repeats(attempt, first, index)).or(Some(index));
+        let shown_as = first.filter(|_| !is_horde).unwrap_or(attempt.undead[index].like);
         groups.entry((shown_as, attempt.undead[index].already)).or_default().push(index);
     }
     let mut steps = Vec::new();
@@ -96,13 +94,26 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
         }
     }
     for ((outcome, rule), count) in others {
-        let why =
-            rule.map_or_else(|| " (not targets)".to_owned(), |rule| format!(" (rule {rule})"));
+        let why = rule.map_or_else(
+            || " (not targets)".to_owned(),
+            |rule| format!(" (rule: {})", spaced(rule)),
+        );
         let who = TextLine::new(Tone::Strong, plural(count, "other")).and(Tone::Plain, ": ");
         let summary = with_outcome(who, outcome).and(Tone::Plain, why);
         steps.push(Reasoning { summary, lines: Vec::new() });
     }
     steps
+}
+
+/// Whether the working of the creature at `first` would do for another.
+fn repeats(attempt: &Attempt, first: usize, other: usize) -> bool {
+    let [one, two] = [first, other].map(|index| &attempt.undead[index]);
+    let stats = |index: usize| &attempt.after.state.undead[index].stats;
+    let is_hurt = one.damage != Number::ZERO || two.damage != Number::ZERO;
+    one.like == two.like
+        && two.answers.is_empty()
+        && (one.rule.is_some() || one.working == two.working)
+        && (!is_hurt || (one.damage == two.damage && stats(first) == stats(other)))
 }
 
 /// The working of the `first` of some like creatures.
@@ -111,16 +122,25 @@ fn explained(attempt: &Attempt, first: usize, members: &[usize]) -> Reasoning {
     let mut who = TextLine::new(Tone::Strong, names::group(&attempt.after, members));
     let mut lines = Vec::new();
     if creature.rule.is_none() {
-        let why = format!(": not a target: {}", creature.working.join(", "));
+        let why = format!(": not a target because {}", creature.working.join(", "));
         return Reasoning { summary: who.and(Tone::Plain, why), lines };
     }
-    if members.len() > 1 {
-        let note = format!("{} in all; the first is {}:", members.len(), creature.label);
-        lines.push(TextLine::new(Tone::Faint, note).indented(1));
-    } else if !creature.place.is_empty() {
+    let is_beside = |&index: &usize| attempt.undead[index].place == creature.place;
+    if !creature.place.is_empty() && members.iter().all(is_beside) {
         who = who.and(Tone::Plain, format!(" ({})", creature.place.join(", ")));
     }
     lines.extend(creature.working.iter().map(|line| TextLine::new(Tone::Plain, line).indented(1)));
+    if let [_, .., last] = *members {
+        let others = members.len() - 1;
+        let mut note = match others {
+            1 => format!("likewise {}", attempt.undead[last].label),
+            _ => format!("likewise the other {others}"),
+        };
+        if !attempt.undead[last].left.is_empty() {
+            note += &format!(", which leaves {}", amounts(&attempt.undead[last].left));
+        }
+        lines.push(TextLine::new(Tone::Plain, note).indented(1));
+    }
     Reasoning { summary: with_outcome(who.and(Tone::Plain, ": "), creature.outcome), lines }
 }
 
@@ -138,7 +158,7 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
         counts = with_outcome(counts.and(Tone::Plain, format!("{joint}{count} ")), outcome.name);
         joint = ", ";
         if !outcome.description.is_empty() {
-            let meaning = format!("{}: {}", outcome.name, outcome.description);
+            let meaning = format!("{}: {}", spaced(outcome.name), outcome.description);
             lines.push(TextLine::new(Tone::Plain, meaning).indented(1));
         }
     }
@@ -151,8 +171,12 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
     }
     lines.insert(0, counts);
     if !attempt.budgets.is_empty() {
-        let left = list(attempt.budgets.iter().map(|(name, left)| format!("{name} {left}")), "and");
-        lines.push(TextLine::new(Tone::Plain, format!("Left: {left}")));
+        lines.push(TextLine::new(Tone::Plain, format!("Left: {}", amounts(&attempt.budgets))));
     }
     lines
+}
+
+/// `power 2 and bonus 0`.
+fn amounts(budgets: &[(String, Value)]) -> String {
+    list(budgets.iter().map(|(name, left)| format!("{} {left}", spaced(name))), "and")
 }

@@ -1,5 +1,6 @@
 //! Results as JSON. `docs/commands.md` describes each document.
 
+use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
@@ -130,12 +131,13 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
                 working: &resolution.working,
             }
         });
+    let assumed: IndexSet<String> = attempt.assumed.iter().map(ToString::to_string).collect();
     let small = json!({
         "ruleset": ruleset.title(),
         "action": attempt.action,
         "caster": attempt.after.state.casters[attempt.caster].label(),
         "seed": attempt.seed,
-        "assumed": attempt.assumed,
+        "assumed": assumed.into_iter().collect::<Vec<_>>(),
         "budgets": Pairs(&attempt.budgets),
         "afterwards": attempt.afterwards,
     });

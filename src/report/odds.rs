@@ -66,6 +66,7 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     blocks.push(Block::Table(counts(odds, &bins)));
     // A page begins with the answer. A terminal ends with it, where the eye is.
     blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds));
+    blocks.push(notes(odds));
 
     let method = match odds.method {
         Method::Exact => "exact odds".to_owned(),
@@ -100,14 +101,18 @@ fn summary(odds: &Odds) -> Block {
     for (line, figure) in &odds.afterwards {
         lines.push(TextLine::new(Tone::Plain, format!("Afterwards, {line}: {}", chance(figure))));
     }
-    lines.extend(super::attempt::assumed(&odds.assumed));
+    Block::Lines(lines)
+}
+
+/// What the odds rest on.
+fn notes(odds: &Odds) -> Block {
+    let mut notes = Vec::from_iter(super::attempt::assumed(&odds.assumed));
     if let Method::Sampled { trials, seed } = odds.method {
         let margin = margin(0.5, trials) * 100.0;
         let trust = format!("each chance is within ±{margin:.3} points 95 times in 100");
-        lines
-            .push(TextLine::new(Tone::Faint, format!("Sampled, not exact: {trust}. Seed: {seed}")));
+        notes.push(format!("Sampled, not exact: {trust}. Seed: {seed}"));
     }
-    Block::Lines(lines)
+    Block::Notes(notes)
 }
 
 /// Creatures that share a row.

@@ -8,7 +8,7 @@ use super::{Attempt, HORDE, Resolution};
 use crate::base::{Number, Result, Value, Word, list};
 use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED};
 use crate::engine::working::Working;
-use crate::engine::{Assumption, Decision, Plan, Program, SlotId, Slots, answers};
+use crate::engine::{Account, Assumption, Decision, Plan, Program, SlotId, Slots, answers};
 use crate::input::Encounter;
 use crate::state::{Borne, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
@@ -85,6 +85,9 @@ impl<'a> Record<'a> {
             damage: decision.damage,
             ..self.unaffected(index, fared)
         };
+        if self.before.undead.len() <= HORDE {
+            resolution.left = budgets_left(plan.program(), decision);
+        }
         if self.is_shown(index, &resolution) {
             let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
             resolution.place = tracer.place(plan.action);
@@ -130,6 +133,7 @@ impl<'a> Record<'a> {
             damage: Number::ZERO,
             working: Vec::new(),
             place: Vec::new(),
+            left: Vec::new(),
             like: *self.firsts.entry((&creature.name, fared)).or_insert(index),
         }
     }
@@ -212,6 +216,15 @@ fn budgets(program: &Program, state: &Slots) -> Vec<(String, Value)> {
         Some((program.slot_name(slot), state[slot]?))
     };
     SlotId::below(state.len()).filter_map(left).collect()
+}
+
+/// What a decision leaves of each budget that it draws on.
+fn budgets_left(program: &Program, decision: &Decision) -> Vec<(String, Value)> {
+    let left = decision.changes.iter().filter_map(|change| {
+        let Account::Slot(slot) = change.account else { return None };
+        program.variable(slot).map(|_| (program.slot_name(slot), change.after))
+    });
+    left.collect()
 }
 
 impl FightState {

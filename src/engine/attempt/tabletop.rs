@@ -67,7 +67,8 @@ impl Tabletop {
             }
             Wanted::Choice { default, options } => {
                 let is_word = matches!(options, Domain::OneOf(_));
-                let assumed = if is_word { Assumed::Value(*default) } else { Assumed::Default };
+                let assumed =
+                    if is_word { Assumed::Value(*default) } else { Assumed::Default(*default) };
                 self.assumed.insert((need.slot, assumed));
                 *default
             }

@@ -1,7 +1,7 @@
 //! Writes a formula with its values put in.
 
 use super::Tracer;
-use crate::base::Value;
+use crate::base::{Value, list, spaced};
 use crate::compile::{DefinitionId, Expr, ExprId, ExprKind, Op, Reads, TableId, Type};
 use crate::engine::Evaluator;
 use crate::syntax::ast::Operator;
@@ -12,14 +12,18 @@ pub(super) struct Piece {
     binding: Binding,
     /// Whether it is a value with one note, such as `12 (d20)`, and so needs no result after it.
     shows_result: bool,
+    /// What it is called, if it is a name or a stat.
+    name: Option<String>,
 }
 
 /// How tightly a piece holds together, the loosest first.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Binding {
+    /// A function in words, such as `the lower of 3 and 4`.
+    Phrase,
     Sum,
     Product,
-    /// A function or a look-up, written out.
+    /// A value with a note that explains it.
     Call,
     /// A single value, which needs no line to explain it.
     Single,
@@ -27,11 +31,11 @@ enum Binding {
 
 impl Piece {
     fn new(text: String, binding: Binding) -> Self {
-        Self { text, binding, shows_result: false }
+        Self { text, binding, shows_result: false, name: None }
     }
 
     fn noted(value: Value, note: &str, binding: Binding) -> Self {
-        Self { text: format!("{value} ({note})"), binding, shows_result: !note.contains(" (") }
+        Self { text: format!("{value} ({note})"), binding, shows_result: true, name: None }
     }
 
     /// Its text, in brackets unless it binds at least so tightly.
@@ -55,7 +59,9 @@ impl Tracer<'_, '_> {
                 let dice = self.dice(id).unwrap_or("no dice".to_owned());
                 return Piece::noted(value, &dice, Binding::Call);
             }
-            ExprKind::Apply(Op::Lookup(table)) => return self.lookup(table, args),
+            ExprKind::Apply(Op::Lookup(table)) => {
+                return Piece::noted(value, &self.lookup(table, args), Binding::Call);
+            }
             ExprKind::Apply(Op::Ask(_)) => {
                 self.piece(args[0]);
                 return Piece::noted(value, &self.label(id), Binding::Call);
@@ -74,19 +80,20 @@ impl Tracer<'_, '_> {
             }
             _ => {}
         }
-        Piece::noted(value, &self.label(id), Binding::Single)
+        let name = self.label(id);
+        Piece { name: Some(name.clone()), ..Piece::noted(value, &name, Binding::Single) }
     }
 
-    /// A piece inside a larger one, where a look-up must show its result.
-    pub(super) fn operand(&mut self, id: ExprId) -> Piece {
+    /// One side of a comparison: `check 4`, or a sum with its result.
+    pub(super) fn quantity(&mut self, id: ExprId) -> String {
         let piece = self.piece(id);
-        let source = self.source(id);
-        if matches!(self.expr(source).kind, ExprKind::Apply(Op::Lookup(_)))
-            && let Some(value) = self.peek(source)
-        {
-            return Piece::noted(value, &piece.text, Binding::Call);
+        match (piece.name, self.peek(id)) {
+            (Some(name), Some(value)) => format!("{name} {value}"),
+            (_, Some(value)) if piece.binding < Binding::Call => {
+                format!("{} = {value}", piece.text)
+            }
+            _ => piece.text,
         }
-        piece
     }
 
     /// The dice that were rolled, such as `3d6`, with their faces if the rules ask about those.
@@ -101,14 +108,16 @@ impl Tracer<'_, '_> {
     }
 
     fn arithmetic(&mut self, operator: Operator, sides: &[ExprId]) -> Piece {
-        let left = self.operand(sides[0]);
-        let right = self.operand(sides[1]);
-        // A modifier of 0 goes unsaid, unless the dice made it so.
+        let left = self.piece(sides[0]);
+        let right = self.piece(sides[1]);
+        // A modifier of 0 goes unsaid, unless the dice made it so. So does an empty budget.
+        let reads = self.expr(sides[1]).reads;
         let is_nothing = self.peek(sides[1]) == Some(Value::whole(0))
-            && !self.expr(sides[1]).reads.has(Reads::DICE);
+            && (!reads.has(Reads::DICE) || reads.has(Reads::BUDGET));
         let negated = right.text.strip_prefix('-').filter(|_| right.binding == Binding::Single);
-        let sum =
-            |sign, right: &str| Piece::new(format!("{} {sign} {right}", left.text), Binding::Sum);
+        let sum = |sign, right: &str| {
+            Piece::new(format!("{} {sign} {right}", left.within(Binding::Sum)), Binding::Sum)
+        };
         let product = |sign| {
             let left = left.within(Binding::Product);
             Piece::new(format!("{left} {sign} {}", right.within(Binding::Call)), Binding::Product)
@@ -116,15 +125,16 @@ impl Tracer<'_, '_> {
         match (operator, negated) {
             (Operator::Add | Operator::Subtract, _) if is_nothing => left,
             (Operator::Add, Some(amount)) => sum('-', amount),
-            (Operator::Add, None) => sum('+', &right.text),
-            (Operator::Subtract, _) => sum('-', &right.within(Binding::Product)),
-            (Operator::Multiply, _) => product('*'),
+            (Operator::Add, None) => sum('+', &right.within(Binding::Sum)),
+            (Operator::Subtract, Some(_)) => sum('-', &format!("({})", self.quantity(sides[1]))),
+            (Operator::Subtract, None) => sum('-', &right.within(Binding::Product)),
+            (Operator::Multiply, _) => product('×'),
             _ => product('/'),
         }
     }
 
-    /// `turning[level 2, hd 2*]`.
-    fn lookup(&mut self, table: TableId, keys: &[ExprId]) -> Piece {
+    /// `turning table: level 2, hd 2*`.
+    fn lookup(&mut self, table: TableId, keys: &[ExprId]) -> String {
         let table = &self.simplifier.ruleset().tables[table];
         let mut headings = Vec::new();
         for (axis, &key) in table.axes.iter().zip(keys) {
@@ -135,14 +145,14 @@ impl Tracer<'_, '_> {
             headings.push(if is_words {
                 heading.to_owned()
             } else {
-                format!("{} {heading}", axis.name)
+                format!("{} {heading}", spaced(axis.name))
             });
         }
-        Piece::new(format!("{}[{}]", table.name, headings.join(", ")), Binding::Call)
+        format!("{} table: {}", spaced(table.name), headings.join(", "))
     }
 
     fn function(&mut self, op: Op, args: &[ExprId], value: Value) -> Piece {
-        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.operand(arg)).collect();
+        let mut pieces: Vec<Piece> = args.iter().map(|&arg| self.piece(arg)).collect();
         match op {
             Op::OfDice(_) => return Piece::new(value.to_string(), Binding::Single),
             Op::Negate => {
@@ -160,9 +170,18 @@ impl Tracer<'_, '_> {
         if let Some(at) = args.iter().position(is_unchanged) {
             return pieces.remove(at);
         }
-        let name = format!("{op:?}").to_lowercase();
         let texts: Vec<String> = pieces.into_iter().map(|piece| piece.text).collect();
-        Piece::new(format!("{name}({})", texts.join(", ")), Binding::Call)
+        let text = match (op, &texts[..]) {
+            (Op::Floor, [number]) => format!("{number}, rounded down"),
+            (Op::Ceil, [number]) => format!("{number}, rounded up"),
+            (Op::Round, [number]) => format!("{number}, rounded"),
+            (Op::Abs, [number]) => format!("{number}, without its sign"),
+            (Op::Min, _) => format!("the lowest of {}", list(&texts, "and")),
+            (Op::Max, _) => format!("the highest of {}", list(&texts, "and")),
+            (Op::Clamp, [number, least, most]) => format!("{number}, kept from {least} to {most}"),
+            _ => format!("{} of {}", format!("{op:?}").to_lowercase(), list(&texts, "and")),
+        };
+        Piece::new(text, Binding::Phrase)
     }
 
     /// Adds the line that shows how a definition came to its value, unless that is plain or known.
@@ -170,20 +189,20 @@ impl Tracer<'_, '_> {
         if !self.is_news(definition, body) {
             return;
         }
-        let name = self.simplifier.ruleset().definitions[definition].name;
+        let name = spaced(self.simplifier.ruleset().definitions[definition].name);
         let expr @ Expr { kind, .. } = self.expr(body);
         let is_budget = matches!(kind, ExprKind::Budget(_));
         let line = match kind {
             ExprKind::Dice(..) => match self.dice(body) {
                 Some(dice) => format!("{name}: rolled {value} on {dice}"),
-                None => format!("{name}: no dice to roll"),
+                None => return,
             },
-            ExprKind::Choice(_) => format!("{name}: chose {value}"),
+            ExprKind::Choice(_) => format!("{name}: chose {}", spaced(value)),
             _ => {
                 let formula = if is_budget { expr.body() } else { body };
-                let Piece { text, binding, shows_result } = self.piece(formula);
+                let Piece { text, binding, shows_result, .. } = self.piece(formula);
                 let Some(result) = self.peek(formula) else { return };
-                if binding == Binding::Single && !is_budget {
+                if binding == Binding::Single && (!is_budget || result == Value::whole(0)) {
                     return;
                 } else if binding == Binding::Single || shows_result {
                     format!("{name} = {text}")
@@ -192,7 +211,11 @@ impl Tracer<'_, '_> {
                 }
             }
         };
-        self.lines.push(line);
+        // What like creatures have in common is said for the first of them.
+        let is_settled = !expr.reads.has(Reads::DICE.and(Reads::OWN).and(Reads::BUDGET));
+        if !is_settled || self.working.said.insert(line.clone()) {
+            self.lines.push(line);
+        }
     }
 
     /// Whether a definition has yet to be explained: for this creature, or if shared for any.

@@ -1,16 +1,18 @@
 //! Writes out the steps behind a decision, as a game master would:
-//! `1 = 12 (check) + 3 (level) - 14 (dc)`.
+//! `margin = 12 (check) + 3 (level) - 14 (dc) = 1`, and `frozen because margin 1 is at least 0`.
 //!
 //! It only looks. A value that would need a roll that was not made is left out.
 
 mod conditions;
 mod formulas;
 
+use conditions::Clause;
+use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
 use super::step::Adjustment;
 use super::{Account, Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
-use crate::base::{Fuel, Number, Value, plural};
+use crate::base::{Fuel, Number, Value, plural, spaced, text};
 use crate::compile::{
     Action, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,
 };
@@ -25,6 +27,8 @@ const SHOWN: u64 = 2_000;
 pub struct Working {
     /// The shared values already explained, each with the slot that tells one budget from another.
     explained: FxHashSet<(DefinitionId, Option<SlotId>)>,
+    /// The lines so far that no dice had a part in.
+    said: FxHashSet<String>,
     fuel: Fuel,
 }
 
@@ -41,7 +45,7 @@ pub struct Tracer<'t, 'a> {
 
 impl Working {
     pub fn new() -> Self {
-        Self { explained: FxHashSet::default(), fuel: Fuel::new(WORK) }
+        Self { explained: FxHashSet::default(), said: FxHashSet::default(), fuel: Fuel::new(WORK) }
     }
 
     pub fn of<'t, 'a>(
@@ -77,12 +81,20 @@ impl<'a> Tracer<'_, 'a> {
         let ruleset = self.simplifier.ruleset();
         let expr @ Expr { kind, span, .. } = self.expr(id);
         match *kind {
-            ExprKind::Named(definition) => ruleset.definitions[definition].name.to_string(),
-            ExprKind::Stat(stat) => ruleset.stats[stat].name.to_string(),
-            ExprKind::Call(name) if let [only] = *expr.arguments() => {
-                format!("{} {name}", self.label(only))
+            ExprKind::Named(definition) => spaced(ruleset.definitions[definition].name),
+            ExprKind::Stat(stat) => spaced(ruleset.stats[stat].name),
+            ExprKind::Memory(outcome, Some(memory)) => {
+                spaced(ruleset.outcomes[outcome].memories[memory].name)
             }
-            _ => span.text().split_whitespace().take(20).collect::<Vec<_>>().join(" "),
+            ExprKind::Call(name) if let [only] = *expr.arguments() => {
+                format!("{} {}", self.label(only), spaced(name))
+            }
+            _ => {
+                let is_fact = matches!(kind, ExprKind::Fact(..));
+                let is_gap = |c: char| c.is_whitespace() || (is_fact && "_()".contains(c));
+                let words = span.text().split(is_gap);
+                words.filter(|word| !word.is_empty()).take(20).collect::<Vec<_>>().join(" ")
+            }
         }
     }
 
@@ -151,20 +163,50 @@ impl<'a> Tracer<'_, 'a> {
         for (title, card) in &action.cards {
             self.card(title, *card);
         }
-        let rule = &action.rules[decision.rule];
-        let mut reasons: Vec<String> = action.rules[..decision.rule]
-            .iter()
-            .map(|rule| format!("not {}: {}", rule.name, self.reason(rule.when)))
-            .collect();
-        // Why the rules before it failed is worth saying only for `otherwise`.
-        if decision.rule + 1 < action.rules.len() {
-            reasons = vec![format!("rule {}: {}", rule.name, self.reason(rule.when))];
-        }
-        self.amounts(rule);
+        let reasons = self.why(action, decision);
+        self.amounts(&action.rules[decision.rule]);
         self.lines.extend(reasons);
-        self.changes(decision);
+        self.changes(decision, spaced);
         self.lasting(&action.lasting[decision.outcome]);
         self.lines
+    }
+
+    /// What the creature got past, what it fell short of, and the rule that decided it.
+    fn why(&mut self, action: &Action, decision: &Decision) -> Vec<String> {
+        let outcomes = &self.simplifier.ruleset().outcomes;
+        let [outcome, unaffected] =
+            [decision.outcome, UNAFFECTED].map(|id| spaced(outcomes[id].name));
+        let is_otherwise = decision.rule + 1 == action.rules.len();
+        let mut lines = Vec::new();
+        let mut missed: IndexMap<String, Vec<Clause>> = IndexMap::new();
+        for rule in &action.rules[..decision.rule] {
+            let clauses = self.clauses(rule.when);
+            let other = self.peek(rule.outcome).map_or_else(|| spaced(rule.name), spaced);
+            if other == outcome || Clause::are_asides(&clauses) {
+                continue;
+            }
+            // Where a rule of its own explains the outcome, only the checks are worth adding.
+            let reads = self.expr(rule.when).reads;
+            let is_check = reads.has(Reads::DICE) && !reads.has(Reads::BUDGET);
+            if other == unaffected && (is_check || is_otherwise) {
+                lines.push(Clause::joined(&clauses));
+            } else if is_otherwise {
+                missed.entry(other).or_default().extend(clauses);
+            }
+        }
+        for (other, clauses) in &missed {
+            lines.push(format!("not {other} because {}", Clause::joined(clauses)));
+        }
+        let rule = &action.rules[decision.rule];
+        if !is_otherwise {
+            let reason = self.reason(rule.when);
+            lines.push(format!("{outcome} because {reason} (rule: {})", spaced(rule.name)));
+        } else if lines.is_empty() {
+            lines.push(format!("{outcome} because no other rule applies"));
+        } else if outcome != unaffected {
+            lines.push(format!("so it is {outcome}"));
+        }
+        lines
     }
 
     /// A card's title goes on the line that explains its value, or else on a line of its own.
@@ -173,11 +215,13 @@ impl<'a> Tracer<'_, 'a> {
         let before = self.lines.len();
         self.piece(card);
         let name = self.label(card);
+        let is_named = text::words(title).any(|word| word.eq_ignore_ascii_case(&name));
+        let title = if is_named { title.to_owned() } else { format!("{title} ({name})") };
         match self.lines[before..].last_mut() {
             Some(line) if line.starts_with(&format!("{name} = ")) => {
-                line.replace_range(..name.len(), &format!("{title} ({name})"));
+                line.replace_range(..name.len(), &title);
             }
-            _ => self.lines.push(format!("{title} ({name}) = {value}")),
+            _ => self.lines.push(format!("{title} = {value}")),
         }
     }
 
@@ -187,7 +231,8 @@ impl<'a> Tracer<'_, 'a> {
             self.lines.push(reason);
         }
         self.amounts(line);
-        self.changes(decision);
+        // JSON has these lines, with each stat named as in the rules.
+        self.changes(decision, |name| name);
         if decision.outcome != UNAFFECTED {
             let caster = self.simplifier.fight.casters[self.simplifier.caster].label();
             let outcome = self.simplifier.ruleset().outcomes[decision.outcome].name;
@@ -212,7 +257,7 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn changes(&mut self, decision: &Decision) {
+    fn changes(&mut self, decision: &Decision, written: fn(String) -> String) {
         let program = &self.simplifier.program;
         if decision.damage != Number::ZERO {
             self.lines.push(format!("takes {} damage", decision.damage));
@@ -223,6 +268,7 @@ impl<'a> Tracer<'_, 'a> {
                 Account::Slot(slot) => program.slot_name(slot),
                 Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
             };
+            let name = written(name);
             let Adjustment { before, after, .. } = *change;
             let spent = before.as_number().and_then(|before| before.minus(after.as_number()?));
             self.lines.push(match spent.filter(|&spent| spent > Number::ZERO) {

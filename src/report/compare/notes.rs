@@ -58,22 +58,21 @@ fn reason(gap: &Gap) -> String {
     }
 }
 
-/// The defaults and choices. Only a page has room to name each one that is 0 or no.
+/// The defaults and choices. Only a page has room to name the minor ones.
 fn assumed(comparison: &Comparison, detail: Detail) -> Option<String> {
     let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
     let mut has_others = false;
     for (assumption, whose) in by_contender(comparison, |contender| comparison.assumed(contender)) {
-        if assumption.is_absent() && detail != Detail::Page {
+        if assumption.is_minor() && detail != Detail::Page {
             has_others = true;
         } else {
-            let text = format!("{} = {}", assumption.name, assumption.value).replace('_', " ");
-            groups.entry(whose).or_default().push(text);
+            groups.entry(whose).or_default().push(assumption.in_words());
         }
     }
     groups.sort_by_key(|whose, _| !whose.is_empty());
     let mut all: Vec<_> = groups.iter().map(|(whose, texts)| texts.join(", ") + whose).collect();
     if has_others {
-        all.push("other stats 0 or no".to_owned());
+        all.push("the usual for other stats".to_owned());
     }
     (!all.is_empty()).then(|| format!("Assumed: {}.", all.join("; ")))
 }
