@@ -15,6 +15,7 @@ use super::{Context, jobs};
 Examples:
   rebuke compare ours.turn
   rebuke compare ua srd35 ose -o turning.html
+  rebuke compare ours.turn --chart change --title \"Our priests\" -o change.svg
   rebuke compare ua --set \"dc=original - 2\" --vs \"3 ghouls, ghast\"
   rebuke compare ua --vary \"dc=original + -4..4\" --undead wight --levels 3 --target 75%")]
 pub struct Compare {

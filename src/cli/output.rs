@@ -6,7 +6,10 @@ use std::process::ExitCode;
 
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
-use rebuke::{Code, Diagnostic, Format, Problems, Report, Result, Terminal, Tone, json_document};
+use rebuke::{
+    Block, Code, Detail, Diagnostic, Format, Problems, Report, Result, Terminal, Tone,
+    json_document,
+};
 use serde_json::{Value as Json, json};
 
 use super::{Context, files};
@@ -112,6 +115,13 @@ pub struct Destination {
     /// Write it to a file
     #[arg(short, long, value_name = "FILE")]
     output: Option<String>,
+    /// One chart alone, as a picture that suits a phone: its number, or words from its name.
+    /// `--chart list` names them
+    #[arg(long, value_name = "WHICH", conflicts_with = "json")]
+    chart: Option<String>,
+    /// A title of your own
+    #[arg(long, value_name = "TEXT", conflicts_with = "json")]
+    title: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -135,6 +145,11 @@ impl Destination {
         context: &Context,
     ) -> Result<ExitCode> {
         let output = context.output;
+        if self.chart.as_deref() == Some("list") {
+            let names = report.document(Detail::Page).chart_names();
+            return output.notice(&names, &json!({}), report.diagnostics());
+        }
+        let usual = if self.chart.is_some() { FormatName::Svg } else { usual };
         let format = match self.format_name(output.json)?.unwrap_or(usual) {
             FormatName::Text => Format::Terminal(Terminal {
                 colour: output.results.colour && self.output.is_none(),
@@ -146,7 +161,7 @@ impl Destination {
             FormatName::Svg => Format::Svg,
             FormatName::Json => Format::Json,
         };
-        let text = report.write(format);
+        let text = self.text(report, format)?;
         if text.is_empty() {
             return Err(cannot_write("this result in that format"));
         }
@@ -159,6 +174,20 @@ impl Destination {
             None => output.print(&text)?,
         }
         Ok(ExitCode::SUCCESS)
+    }
+
+    fn text(&self, report: &impl Report, format: Format) -> Result<String> {
+        let mut document = match (&self.chart, format) {
+            (Some(chart), _) => report.document(Detail::Page).chart(chart)?,
+            (None, Format::Csv | Format::Json) => return Ok(report.write(format)),
+            (None, _) => report.document(format.detail()),
+        };
+        let is_drawing = matches!(document.blocks.first(), Some(Block::Charts { .. }));
+        if self.chart.is_some() && is_drawing && format.detail() == Detail::Text {
+            return Err(cannot_write("that chart in that format"));
+        }
+        document.title = self.title.clone().unwrap_or(document.title);
+        Ok(document.write(format))
     }
 
     /// What `--json`, `--format` or the file's extension asks for.

@@ -38,14 +38,11 @@ pub trait Report: Serialize {
 
     /// The result as text in `format`. Only JSON holds the diagnostics.
     fn write(&self, format: Format) -> String {
-        let detail = match format {
-            Format::Csv => return self.csv().unwrap_or_default(),
-            Format::Json => return json_document(self, self.diagnostics()),
-            Format::Terminal(_) | Format::Markdown => Detail::Text,
-            Format::Svg => Detail::Picture,
-            Format::Html => Detail::Page,
-        };
-        self.document(detail).write(format)
+        match format {
+            Format::Csv => self.csv().unwrap_or_default(),
+            Format::Json => json_document(self, self.diagnostics()),
+            _ => self.document(format.detail()).write(format),
+        }
     }
 }
 
@@ -84,6 +81,17 @@ pub enum Format {
     Csv,
     /// One document, with its `format` and `diagnostics`.
     Json,
+}
+
+impl Format {
+    /// How much of a document it shows.
+    pub fn detail(self) -> Detail {
+        match self {
+            Self::Svg => Detail::Picture,
+            Self::Html => Detail::Page,
+            _ => Detail::Text,
+        }
+    }
 }
 
 /// What a terminal can show.

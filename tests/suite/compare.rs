@@ -121,7 +121,7 @@ fn a_cell_without_odds_says_why_and_the_rest_goes_on() {
     assert_eq!(row(&json, 1, 0, "value"), json!([null, 0.0]));
     compare(arguments)
         .ok()
-        .says("Refused (x) in ua: ")
+        .says("Refused (x) in “3.5 SRD variant: level check”: ")
         .says("a paladin turns undead from 4th level");
     let csv = compare("onn --hd 1 --levels 6 --format csv").ok();
     csv.says("onn,1 HD,6,affected,,,off-table,table `turning` has no column for level 6");
@@ -141,8 +141,8 @@ fn a_mistake_in_the_rules_and_a_misspelt_creature_are_warnings() {
 #[test]
 fn the_lowest_level_is_not_never_where_a_gap_hides_it() {
     // From 5th level these rules need a challenge rating, which a plain creature lacks.
-    compare("srd51 srd35 ua --hd 1").ok().says("1 HD 2 / ?? 1 / 2 1 / 2");
-    compare("srd51 srd35 ua --hd 1 --with 'cr 1'").ok().says("1 HD 2 / 8 1 / 2 1 / 2");
+    compare("srd51 srd35 ua --hd 1").ok().says("Turn Undead 2 / ??").says("check 1 / 2");
+    compare("srd51 srd35 ua --hd 1 --with 'cr 1'").ok().says("Turn Undead 2 / 8");
 }
 
 #[test]

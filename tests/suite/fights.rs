@@ -104,7 +104,7 @@ fn an_encounter_can_state_conditions() {
         .piping("play ua e.toml", "")
         .ok()
         .says("turned (10 rounds left, turner_charisma 3); bolstered (2 rounds left)");
-    folder.rebuke("run ua e.toml --action dispel").ok().says("+ 3 (turned.turner_charisma) = 20");
+    folder.rebuke("run ua e.toml --action dispel").ok().says("+ 3 (turner charisma) = 20");
     folder
         .write("e.toml", fight("conditions.turned = {}"))
         .rebuke("run ua e.toml --action dispel")

@@ -273,7 +273,7 @@ fn a_failure_in_basic_fantasy_refuses_the_next_attempt() {
 #[test]
 fn a_rest_lists_no_creatures() {
     let rested = play("srd52", "level 2, wis 10, attempts_left 0", "ghoul", "short rest").ok();
-    assert!(!rested.says("attempts_left is now 1").stdout.contains("not a target"));
+    assert!(!rested.says("attempts left is now 1").stdout.contains("not a target"));
 }
 
 /// The comment is what a player reads when asked for real dice.

@@ -290,7 +290,7 @@ fn a_change_to_the_targets_reaches_every_action() {
         folder
             .rebuke(&format!("run ours.turn {priest} --action {action}"))
             .ok()
-            .says("not a target: not sees_caster");
+            .says("not a target because sees caster is no");
     }
 }
 
@@ -390,7 +390,7 @@ fn the_working_shows_a_rolled_duration() {
     folder.write("ours.turn", "extends ua\nchange roll flight_rounds = 3d4 once");
     let ran =
         folder.rebuke(&format!("run ours.turn {GHOUL} --roll check=20 --roll flight_rounds=7"));
-    ran.ok().says("flight_rounds: rolled 7 on 3d4 lasts 7 rounds");
+    ran.ok().says("flight rounds: rolled 7 on 3d4 lasts 7 rounds");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Pages, pictures, Markdown and CSV: what they hold, and that users' names stay text in them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use rebuke::{
     Block, CompareRequest, Detail, Document, Format, GridSubject, Job, Odds, OddsRequest,
     OneThread, Report, RunRequest, Slice, Terminal, Workspace,
@@ -68,7 +70,7 @@ fn odds_make_a_page() {
     let page =
         folder.rebuke("odds ua examples/encounters/ghouls.toml --fractions --format html").ok();
     assert_sound(&page.stdout);
-    page.says("<title>1 affected: 33/80</title>").says("frozen: 1/32").says("press = drive_off");
+    page.says("<title>1 affected: 33/80</title>").says("frozen: 1/32").says("press drive off");
     folder
         .rebuke("odds ua examples/encounters/ghouls.toml --trials 100 --seed 1 -o odds.html")
         .ok();
@@ -253,7 +255,8 @@ fn an_attempt_keeps_its_result_apart_from_its_working_in_every_format() {
         json!({"rules": {"name": "ua"}, "sides": sides, "attempt": {"rolls": ["check=12"]}});
     let request: RunRequest = serde_json::from_value(request).unwrap();
     let result = Workspace::new().run(&request).unwrap();
-    let [Block::Working(steps), Block::Lines(lines)] = &result.document(Detail::Text).blocks[..]
+    let [Block::Working(steps), Block::Lines(lines), Block::Notes(_)] =
+        &result.document(Detail::Text).blocks[..]
     else {
         panic!("there should be the working, and then the result");
     };
@@ -307,4 +310,62 @@ fn one_name_or_a_shared_file_can_be_shown_and_games_have_other_names() {
     assert!(workspace.show(&"abilities".into(), None).unwrap().text.contains("charisma"));
     let games = workspace.games().unwrap().rulesets;
     assert!(games.iter().any(|game| game.other_names.contains(&"5e".to_owned())));
+}
+
+/// Each colour that a picture is drawn in, but for its paper and its words.
+fn colours(svg: &str) -> BTreeSet<&str> {
+    let colours = svg.match_indices("=\"#").map(|(at, _)| &svg[at + 3..at + 9]);
+    colours.filter(|colour| !["ffffff", "1b2430"].contains(colour)).collect()
+}
+
+#[test]
+fn any_one_chart_comes_alone_with_its_own_title_and_fits_a_phone() {
+    let folder = Folder::new();
+    let pair = "compare ua --set 'dc=original - 2' --undead 'ghoul, wight'";
+    for command in [pair, "compare ua srd35 ose --undead ghoul", "odds ose '3 ghouls' --level 3"] {
+        let listed = folder.rebuke(&format!("{command} --chart list")).ok().stdout;
+        assert!(listed.lines().count() >= 2, "{listed}");
+        let mut meanings = BTreeMap::new();
+        for (line, number) in listed.lines().zip(1..) {
+            let svg = folder.rebuke(&format!("{command} --chart {number} --title 'Ours <3'"));
+            let svg =
+                svg.ok().says("viewBox=\"0 0 360 ").says(">Ours &#60;3<").says("Assumed").stdout;
+            let heading = line.split(['.', ':']).nth(1).unwrap();
+            for colour in colours(&svg) {
+                assert_eq!(
+                    *meanings.entry(colour.to_owned()).or_insert(heading),
+                    heading,
+                    "{colour}"
+                );
+            }
+        }
+    }
+    let ghoul = folder.rebuke(&format!("{pair} --chart ghoul")).ok().says("<polyline").stdout;
+    assert!(!ghoul.contains("Wight"));
+    folder.rebuke(&format!("{pair} --chart change --format md")).ok().says("| +10 |");
+    let several = folder.rebuke(&format!("{pair} --chart outcomes")).fails_with("bad-flag");
+    several.complains("several charts fit").complains("4. Level by level: Ghoul");
+    folder.rebuke(&format!("{pair} --chart 0")).fails_with("bad-flag");
+    folder.rebuke(&format!("{pair} --chart ghoul --format text")).fails_with("bad-flag");
+}
+
+#[test]
+fn rows_carry_titles() {
+    for flags in ["--undead ghoul", "--level 3", "--levels 1-3"] {
+        let ran = Folder::new().rebuke(&format!("compare ua srd35 ose {flags} --format md")).ok();
+        let text = ran.says("| Old-school B/X").stdout;
+        assert!(!text.contains("srd35"), "{text}");
+    }
+}
+
+#[test]
+fn an_outcome_that_gives_way_to_another_is_no_loss() {
+    let folder = Folder::new();
+    let stronger = "compare ua --set overwhelm_limit=level --undead ghoul --levels 4-5";
+    let text = folder.rebuke(stronger).ok().says("Turned: destroyed instead in 2 cases").stdout;
+    assert!(!text.contains("less likely"), "{text}");
+    let turned = folder.rebuke(&format!("{stronger} --measure turned")).ok();
+    turned.says("In all of these they are destroyed instead.");
+    let harder = "compare ua --set 'dc=original + 2' --set rout_margin=9 --undead ghoul --level 4";
+    folder.rebuke(harder).ok().says("Turned: less likely in 1 case");
 }

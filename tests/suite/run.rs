@@ -90,9 +90,7 @@ fn leftover_values_are_reported() {
 fn choices_are_taken_in_order_and_otherwise_assumed() {
     let ran = run(&format!("{GHOULS} --roll check=20,20 --choose press=hold,drive_off --json"));
     assert_eq!(ran.outcomes()[..2], ["frozen", "turned"]);
-    run(&format!("{GHOULS} --roll check=20,20"))
-        .ok()
-        .says("caster.energy = positive, press = drive_off");
+    run(&format!("{GHOULS} --roll check=20,20")).ok().says("energy positive, press drive off");
 }
 
 #[test]
@@ -137,8 +135,8 @@ fn every_missing_stat_is_found_before_any_dice() {
 fn the_working_says_why_a_creature_was_passed_over() {
     run("ua --caster 'level 3, cha 12' --vs 'ghoul at 61, wight is turned, zombie is destroyed'")
         .ok()
-        .says("Ghoul: not a target: 61 (distance) > 60 (range)")
-        .says("Wight: not a target: turned")
+        .says("Ghoul: not a target because distance 61 is more than range 60")
+        .says("Wight: not a target because it is turned")
         .says("Zombie: already destroyed");
 }
 
@@ -256,4 +254,26 @@ fn creatures_that_were_already_gone_are_said_to_be() {
         .piping("play ose --caster 'level 11' --vs '2 skeletons' --seed 1", "turn\nturn\nodds\n");
     let played = played.ok().says("Result: 2 already destroyed").says("(already destroyed) - ");
     assert!(!played.stdout.contains("2 unaffected"));
+}
+
+#[test]
+fn the_working_says_each_thing_once_and_in_words() {
+    let folder = Folder::new();
+    let ran = folder.rebuke("run ose '7 skeletons' --level 1 --roll check=4").ok();
+    let ran = ran.says("unaffected because check 4 is less than needed 7 (rule: resisted)");
+    assert_eq!(ran.says("likewise the other 6").stdout.matches("because").count(), 1);
+    // Those with dice of their own keep their own working.
+    let saves = folder.rebuke("run 5e '2 ghouls' --caster 'level 2, wis 14' --roll save=3,4").ok();
+    let saves = saves.says("rolled 3 on d20").says("rolled 4 on d20");
+    let assumed = saves.stdout.lines().find(|line| line.starts_with("Assumed:")).unwrap();
+    assert!(assumed.len() < 80 && !assumed.contains(['(', '_', '=']), "{assumed}");
+}
+
+#[test]
+fn the_default_of_a_number_is_stated() {
+    let rules = "extends ua\nchoice effort = whole number from 0 to 9 once, default level - 1\n\
+        change dc = original - effort";
+    let folder = Folder::new();
+    let run = "run ours.turn ghoul --caster 'level 3, cha 12'";
+    folder.write("ours.turn", rules).rebuke(run).ok().says("effort 2");
 }

@@ -29,7 +29,6 @@ impl Dimension {
     /// The heading of a row or a column.
     fn label(self, matchup: &Matchup, at: usize) -> String {
         match self {
-            Self::Contender if matchup.varied.is_none() => matchup.contenders[at].name.clone(),
             Self::Level => matchup.levels[at].to_string(),
             _ => self.title(matchup, at),
         }
@@ -86,8 +85,7 @@ fn arrangement(matchup: &Matchup) -> [Dimension; 3] {
     let is_sweep = matchup.varied.is_some();
     match [Contender, Foe, Level].map(|axis| axis.size(matchup)) {
         [1, ..] => [Contender, Foe, Level],
-        [_, _, 1] if is_sweep => [Level, Contender, Foe],
-        [_, _, 1] => [Level, Foe, Contender],
+        [_, _, 1] => [Level, Contender, Foe],
         [_, foes, _] if foes == 1 || is_sweep => [Foe, Contender, Level],
         _ => [Contender, Foe, Level],
     }
@@ -236,7 +234,8 @@ pub fn shares(comparison: &Comparison) -> Vec<Block> {
     });
     let mut key = vec![KeyEntry::of_fill(Fill::Shares { shares: Vec::new() }, "unaffected")];
     key.extend(KeyEntry::of_shares(&outcomes));
-    let how = "Each square is filled by the outcomes' shares, in this order from the top.";
+    let how = "What becomes of the undead in one attempt. Each square is filled by the outcomes' \
+        shares, in the key's order from the top.";
     vec![
         Block::Heading("Outcomes".into()),
         Block::Paragraph(how.into()),

@@ -19,7 +19,7 @@ pub fn by_level(comparison: &Comparison) -> Vec<Block> {
         let mut detail = place(matchup, foe, level);
         for &contender in &shown {
             let cell = &comparison.line(contender, foe)[level];
-            let name = &matchup.contenders[contender].name;
+            let name = &matchup.contenders[contender].title;
             heights.push(cell.as_ref().ok().map(|figures| figures.value / ceiling));
             detail += &format!("\n{name}: {}", in_full(matchup.measure, cell));
         }

@@ -46,7 +46,7 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
         blocks.extend(lines::by_level(comparison));
         blocks.extend(grids::shares(comparison));
     }
-    blocks.push(Block::Notes(notes::notes(comparison, detail)));
+    blocks.push(Block::Notes(notes::notes(comparison)));
     Document { title, subtitle: what_is_measured(matchup), blocks }
 }
 
@@ -81,7 +81,8 @@ fn means(comparison: &Comparison) -> Option<Block> {
     let caption = "Over every case in which they all have odds";
     let mut table = Table::of_figures(caption, [heading, "average"]);
     for (contender, mean) in matchup.contenders.iter().zip(comparison.means()?) {
-        table.push(&contender.name, [with_unit(matchup.measure, mean)]);
+        let label = if matchup.varied.is_some() { &contender.name } else { &contender.title };
+        table.push(label, [with_unit(matchup.measure, mean)]);
     }
     (comparison.grid(0).len() > 1).then_some(Block::Table(table))
 }
@@ -121,10 +122,10 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
     let finals = figures::final_outcomes(comparison);
     let second = finals.as_ref().map(|names| format!(" / be {names}")).unwrap_or_default();
     let caption = format!("The lowest of these levels at which each can be affected{second}");
-    let names = matchup.contenders.iter().map(|contender| &*contender.name);
-    let mut table = Table::of_figures(caption, ["Undead"].into_iter().chain(names));
-    for (at, foe) in matchup.foes.iter().enumerate() {
-        let cell = |contender| {
+    let names = matchup.foes.iter().map(|foe| &*foe.label);
+    let mut table = Table::of_figures(caption, ["Rules"].into_iter().chain(names));
+    for (contender, own) in matchup.contenders.iter().enumerate() {
+        let cell = |at| {
             let affected = comparison.lowest(contender, at, Figures::can_affect);
             if finals.is_none() || !matches!(affected, Ok(Some(_))) {
                 return level_in_words(affected);
@@ -132,7 +133,7 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
             let finished = comparison.lowest(contender, at, Figures::can_finish);
             format!("{} / {}", level_in_words(affected), level_in_words(finished))
         };
-        table.push(&foe.label, (0..matchup.contenders.len()).map(cell));
+        table.push(&own.title, (0..matchup.foes.len()).map(cell));
     }
     table
 }

@@ -6,9 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure, gaps};
-use crate::report::Detail;
 
-pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
+pub fn notes(comparison: &Comparison) -> Vec<String> {
     let mut notes = Vec::new();
     let reasons = |contender| {
         let mut first = IndexMap::new();
@@ -27,7 +26,7 @@ pub fn notes(comparison: &Comparison, detail: Detail) -> Vec<String> {
         }
     }
     notes.push(comparison.matchup.premises.sentences().join(" "));
-    notes.extend(assumed(comparison, detail));
+    notes.extend(assumed(comparison));
     notes
 }
 
@@ -44,7 +43,7 @@ fn by_contender<T: Hash + Eq, I: IntoIterator<Item = T>>(
         }
     }
     let whose = |some: IndexSet<usize>| {
-        let names = list(some.iter().map(|&index| &contenders[index].name), "and");
+        let names = list(some.iter().map(|&index| format!("“{}”", contenders[index].title)), "and");
         if some.len() == contenders.len() { String::new() } else { format!(" in {names}") }
     };
     said.into_iter().map(|(thing, some)| (thing, whose(some))).collect()
@@ -58,21 +57,17 @@ fn reason(gap: &Gap) -> String {
     }
 }
 
-/// The defaults and choices. Only a page has room to name the minor ones.
-fn assumed(comparison: &Comparison, detail: Detail) -> Option<String> {
-    let mut groups: IndexMap<String, Vec<String>> = IndexMap::new();
-    let mut has_others = false;
-    for (assumption, whose) in by_contender(comparison, |contender| comparison.assumed(contender)) {
-        if assumption.is_minor() && detail != Detail::Page {
-            has_others = true;
-        } else {
-            groups.entry(whose).or_default().push(assumption.in_words());
-        }
+/// The defaults and choices, but for the minor ones. It says whose they are only where they differ.
+fn assumed(comparison: &Comparison) -> Option<String> {
+    let all = by_contender(comparison, |contender| comparison.assumed(contender));
+    let (minor, stated): (Vec<_>, Vec<_>) = all.iter().partition(|(each, _)| each.is_minor());
+    let mut parts = IndexSet::new();
+    for (own, whose) in &stated {
+        let differs = all.iter().any(|(other, _)| other.name == own.name && other != own);
+        parts.insert(own.in_words() + if differs { whose } else { "" });
     }
-    groups.sort_by_key(|whose, _| !whose.is_empty());
-    let mut all: Vec<_> = groups.iter().map(|(whose, texts)| texts.join(", ") + whose).collect();
-    if has_others {
-        all.push("the usual for other stats".to_owned());
+    if !minor.is_empty() {
+        parts.insert("the usual for other stats".to_owned());
     }
-    (!all.is_empty()).then(|| format!("Assumed: {}.", all.join("; ")))
+    (!parts.is_empty()).then(|| format!("Assumed: {}.", list(parts, "and")))
 }

@@ -1,10 +1,10 @@
 //! What a change of rules does, in sentences.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::figures::{size, with_unit};
-use crate::base::{capitalised, list, plural};
-use crate::compare::changes::{CellChange, Shift, changes};
+use crate::base::{Word, capitalised, list, plural, spaced};
+use crate::compare::changes::{CellChange, Shift, changes, rise};
 use crate::compare::{Comparison, Figures, Matchup, Measure};
 use crate::report::document::Point;
 use crate::report::names::ranges;
@@ -45,6 +45,14 @@ pub fn verdict(comparison: &Comparison) -> Conclusion {
         if matches!(shift, Shift::Easier | Shift::Harder) {
             opening += &format!(" by {}", spread(matchup.measure, &some));
             text += &most(matchup, &some);
+        }
+        if let (Measure::Outcome(name), Shift::Harder | Shift::Impossible) =
+            (matchup.measure, shift)
+            && let Some((swapped, others)) = swaps(comparison, name, &some)
+        {
+            let which =
+                if swapped.len() == some.len() { "all".into() } else { swapped.len().to_string() };
+            text += &format!(" In {which} of these they are {others} instead.");
         }
         points.push(Point { opening: opening + ":", text });
     }
@@ -121,6 +129,32 @@ fn places(matchup: &Matchup, changes: &[CellChange]) -> String {
     named.join("; ")
 }
 
+/// Those of an outcome's `falls` that are no loss, and the outcomes that take its place there.
+fn swaps(
+    comparison: &Comparison,
+    outcome: Word,
+    falls: &[CellChange],
+) -> Option<(Vec<CellChange>, String)> {
+    let share = |figures: &Figures, name| figures.outcome(name).map_or(0.0, |own| own.share);
+    let affected = |figures: &Figures| figures.outcomes.iter().map(|own| own.share).sum();
+    let mut others = IndexSet::new();
+    let mut is_swap = |change: &&CellChange| {
+        let level = comparison.matchup.levels.iter().position(|level| *level == change.level);
+        let cells = level.map(|at| [0, 1].map(|side| &comparison.line(side, change.row)[at]));
+        let Some([Ok(before), Ok(after)]) = cells else { return false };
+        let risen = after
+            .outcomes
+            .iter()
+            .filter(|own| own.name != outcome && rise(share(before, own.name), own.share) > 0.0);
+        let risen: Vec<Word> = risen.map(|own| own.name).collect();
+        let is_swap = !risen.is_empty() && rise(affected(before), affected(after)) >= 0.0;
+        others.extend(risen.into_iter().filter(|_| is_swap));
+        is_swap
+    };
+    let swapped: Vec<CellChange> = falls.iter().filter(&mut is_swap).copied().collect();
+    (!swapped.is_empty()).then(|| (swapped, list(others.iter().map(spaced), "or")))
+}
+
 /// A point for each outcome, and for damage, that changes in a way that the measure does not show.
 fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
     let mut points = Vec::new();
@@ -132,17 +166,26 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
             return;
         }
         let likely = if measure.is_chance() { " likely" } else { "" };
+        let [rises, mut falls] = [1.0, -1.0].map(|sign| {
+            let goes = |change: &&CellChange| change.rise().is_some_and(|rise| rise * sign > 0.0);
+            changes.iter().filter(goes).copied().collect::<Vec<_>>()
+        });
+        let mut ways = vec![(format!("more{likely}"), rises)];
+        if let Measure::Outcome(name) = measure
+            && let Some((swapped, others)) = swaps(comparison, name, &falls)
+        {
+            let cells: IndexSet<_> = swapped.iter().map(|own| (own.row, own.level)).collect();
+            falls.retain(|own| !cells.contains(&(own.row, own.level)));
+            ways.push((format!("{others} instead"), swapped));
+        }
+        ways.push((format!("less{likely}"), falls));
         let mut parts = Vec::new();
-        for (way, sign) in [("more", 1.0), ("less", -1.0)] {
-            let mut some = changes.clone();
-            some.retain(|change| change.rise().is_some_and(|rise| rise * sign > 0.0));
-            if !some.is_empty() {
-                let cases = plural(some.len(), "case");
-                parts.push(format!("{way}{likely} in {cases}, by {}", spread(measure, &some)));
-            }
+        for (way, some) in ways.iter().filter(|(_, some)| !some.is_empty()) {
+            let cases = plural(some.len(), "case");
+            parts.push(format!("{way} in {cases}, by {}", spread(measure, some)));
         }
         if !parts.is_empty() {
-            let opening = capitalised(&label.replace('_', " ")) + ":";
+            let opening = capitalised(&spaced(label)) + ":";
             points.push(Point { opening, text: parts.join("; ") + "." });
         }
     };
@@ -150,7 +193,9 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
         add(name.as_str(), Measure::Outcome(name), &|own| own.chance(name));
     }
     for name in comparison.caster_outcomes() {
-        add(&format!("caster {name}"), Measure::Outcome(name), &|own| own.casters_chance(name));
+        add(&format!("caster {name}"), Measure::CasterOutcome(name), &|own| {
+            own.casters_chance(name)
+        });
     }
     add("damage", Measure::Damage, &|own| own.damage);
     points

@@ -72,7 +72,7 @@ pub struct ChartBar {
 }
 
 /// Bars that run across.
-/// If they are `of_chances`, each part says its chance, and the rest is drawn.
+/// If they are `of_chances`, each part is an outcome and says its chance, and the rest is drawn.
 pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
     let mut chart = Chart::new(title, [350.0, 0.0]);
     chart.paragraph(title, TITLE);
@@ -90,7 +90,8 @@ pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
         }
         let mut end = left;
         for (series, length) in bar.lengths.iter().enumerate() {
-            let colour = Colour::of_series(series);
+            let amount = Colour::of(&Fill::Amount { value: 0.75 });
+            let colour = if of_chances { Colour::of_outcome(series) } else { amount };
             let width = length * room;
             chart.rectangle([end, top], [width, BAR], colour);
             let chance = percent(*length);

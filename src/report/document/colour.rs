@@ -1,8 +1,9 @@
 //! Colours that stay apart for colour-blind readers, and in grey.
 //!
-//! Amounts run from light to dark, after Cynthia Brewer's yellow-green-blue scheme. Changes are
-//! blue or orange, and always carry their sign. Series take Okabe and Ito's colours, with grey for
-//! black.
+//! A colour means one thing on a page. Amounts are green, from light to dark. Changes are blue or
+//! orange, and always carry their sign. Outcomes are yellow, pink and purple. The first two lines of
+//! a chart are grey and black, and more take Okabe and Ito's blues and oranges: only a page with
+//! two rule sets shows changes.
 
 #![allow(clippy::unreadable_literal, reason = "a colour reads as six digits")]
 
@@ -19,18 +20,27 @@ pub enum Colour {
 
 pub const WHITE: Colour = Colour::Fixed(0xffffff);
 pub const INK: Colour = Colour::Fixed(0x1b2430);
-pub const FLAG: Colour = Colour::Fixed(0xffa630);
 pub const RULE: Colour = Colour::Text { opacity: 0.2 };
 
-const AMOUNTS: [u32; 6] = [0xfdfdd0, 0xc7e9b4, 0x7fcdbb, 0x41b6c4, 0x1f78b4, 0x224199];
+const AMOUNTS: [u32; 5] = [0xeef8ec, 0xbfe6c8, 0x7cc9a6, 0x2f9679, 0x0b5d4e];
 const RISES: [u32; 3] = [0xdbeaf7, 0x92c5de, 0x2166ac];
 const FALLS: [u32; 3] = [0xfee6c4, 0xfdb863, 0xb35806];
-const SERIES: [u32; 8] =
-    [0x0072b2, 0xe69f00, 0x747b85, 0x56b4e9, 0xcc79a7, 0x009e73, 0xd55e00, 0xf0e442];
-const DASHES: [&str; 8] = ["none", "6 3", "2 2", "none", "8 2 2 2", "4 2", "1 3", "10 3"];
+const OUTCOMES: [u32; 8] =
+    [0xeed45a, 0xdb74b0, 0x5e3c99, 0xb9b0de, 0x8f8a2b, 0x882255, 0xf6c6d6, 0x6b4a32];
+const LINES: [Colour; 8] = [
+    Colour::Text { opacity: 0.55 },
+    Colour::TEXT,
+    Colour::Fixed(0x0072b2),
+    Colour::Fixed(0xe69f00),
+    Colour::Fixed(0x56b4e9),
+    Colour::Fixed(0xd55e00),
+    Colour::Fixed(0x3f5bff),
+    Colour::Fixed(0xe0242f),
+];
+const DASHES: [&str; 8] = ["6 3", "none", "2 2", "none", "8 2 2 2", "4 2", "1 3", "10 3"];
 
 /// How many series can be told apart.
-pub const MOST_SERIES: usize = SERIES.len();
+pub const MOST_SERIES: usize = LINES.len();
 
 fn channels(rgb: u32) -> [f64; 3] {
     [16, 8, 0].map(|shift| f64::from((rgb >> shift) & 0xff))
@@ -59,8 +69,12 @@ impl Colour {
         }
     }
 
-    pub fn of_series(series: usize) -> Self {
-        Self::Fixed(SERIES[series % MOST_SERIES])
+    pub fn of_outcome(series: usize) -> Self {
+        Self::Fixed(OUTCOMES[series % MOST_SERIES])
+    }
+
+    pub fn of_line(series: usize) -> Self {
+        LINES[series % MOST_SERIES]
     }
 
     /// The colour for text on this one.

@@ -5,8 +5,11 @@ use super::picture::{Chart, FAINT, Font, LABEL, Pixels, TITLE};
 use super::{Fill, Grid, Square, shortened};
 
 /// The most characters in a row's label, and in a column's.
-const LABEL_COLUMNS: usize = 22;
+const LABEL_COLUMNS: usize = 44;
 const HEADING_COLUMNS: usize = 14;
+/// Labels that would take more of the width than this go above their rows, in a line so high.
+const LABELS_SHARE: f64 = 0.42;
+const LABEL_LINE: f64 = 17.0;
 /// A square's least and greatest width, and its height, with the pixel between squares.
 const NARROWEST: f64 = 22.0;
 const WIDEST: f64 = 72.0;
@@ -31,7 +34,8 @@ pub fn least_width(grid: &Grid) -> f64 {
 
 /// The grid in a picture `width` wide. Columns that do not fit go on underneath.
 pub fn map(grid: &Grid, width: f64) -> Chart {
-    let left = labels_width(grid);
+    let are_above = labels_width(grid) > LABELS_SHARE * width && least_width(grid) > width;
+    let left = if are_above { LABEL.width(&grid.across) + 10.0 } else { labels_width(grid) };
     let least = least_square_width(grid);
     let blocks = grid.blocks(((width - left) / least + 1e-6) as usize);
     let step = ((width - left) / blocks[0].len() as f64).min(least.max(WIDEST));
@@ -46,7 +50,12 @@ pub fn map(grid: &Grid, width: f64) -> Chart {
         }
         for row in &grid.rows {
             let label = shortened(&row.label, LABEL_COLUMNS);
-            chart.text([left - 7.0, top + 14.0], &label, LABEL.right());
+            if are_above {
+                top += LABEL_LINE;
+                chart.text([left, top - 4.0], &label, LABEL);
+            } else {
+                chart.text([left - 7.0, top + 14.0], &label, LABEL.right());
+            }
             let mut start = left;
             for run in row.squares[block.clone()].chunk_by(are_one) {
                 draw(&mut chart, [start, top], step, run);

@@ -5,6 +5,7 @@
 
 pub(crate) mod charts;
 mod colour;
+mod excerpt;
 mod grid;
 mod heat;
 pub(crate) mod html;
@@ -206,22 +207,6 @@ impl TextLine {
 impl Document {
     pub(crate) fn untitled(blocks: Vec<Block>) -> Self {
         Self { blocks, ..Self::default() }
-    }
-
-    /// The title with one block, to be [written](Self::write) on its own. Of a block of grids or
-    /// charts it keeps the key, and the one at `index`.
-    pub fn excerpt(&self, block: usize, index: usize) -> Option<Self> {
-        let block = match self.blocks.get(block)? {
-            Block::Grids { grids, key } => {
-                Block::Grids { grids: vec![grids.get(index)?.clone()], key: key.clone() }
-            }
-            Block::Charts { charts, key } => {
-                Block::Charts { charts: vec![charts.get(index)?.clone()], key: key.clone() }
-            }
-            other => other.clone(),
-        };
-        let blocks = vec![block];
-        Some(Self { title: self.title.clone(), subtitle: self.subtitle.clone(), blocks })
     }
 
     /// The cells of its tables and grids, one below another.

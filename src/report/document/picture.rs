@@ -13,7 +13,7 @@ use crate::base::harmless;
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// What a screen reader calls it.
-    title: String,
+    pub(super) title: String,
     pub(super) width: f64,
     pub(super) height: f64,
     /// The elements so far.
@@ -146,7 +146,7 @@ impl Chart {
 
     /// A line in the colour and dashes of a series. One point is a dot.
     pub(super) fn series(&mut self, points: &[Pixels], series: usize) {
-        let colour = Colour::of_series(series);
+        let colour = Colour::of_line(series);
         let points: Vec<Pixels> = points.iter().copied().map(rounded).collect();
         if let [[x, y]] = points[..] {
             let fill = colour.attribute("fill");
@@ -168,18 +168,25 @@ impl Chart {
         self.body += &format!("\n<g transform=\"translate({x} {y})\">{}</g>", other.body);
     }
 
+    /// The same, made larger or smaller to be `width` wide.
+    pub(super) fn scaled_to(&self, width: f64) -> Self {
+        let scale = width / self.width;
+        let body = format!("<g transform=\"scale({scale:.3})\">{}</g>", self.body);
+        Self { title: self.title.clone(), width, height: self.height * scale, body }
+    }
+
     /// A square in its colour, with any shares stacked from the bottom. A flag underlines it.
     pub(super) fn square(&mut self, at: Pixels, size: Pixels, fill: &Fill, flagged: bool) {
         let [width, height] = size;
         let mut top = at[1] + height;
         self.rectangle(at, size, Colour::of(fill));
         if flagged {
-            self.rectangle([at[0], top - 3.0], [width, 3.0], colour::FLAG);
+            self.rectangle([at[0] + 2.0, top - 4.0], [width - 4.0, 2.0], Colour::of(fill).ink());
         }
         let Fill::Shares { shares } = fill else { return };
         for (series, share) in shares.iter().enumerate().rev().filter(|(_, share)| **share > 0.0) {
             top -= share * height;
-            self.rectangle([at[0], top], [width, share * height], Colour::of_series(series));
+            self.rectangle([at[0], top], [width, share * height], Colour::of_outcome(series));
         }
     }
 

@@ -11,7 +11,7 @@ const PLAIN: Style = Style::new();
 const STRONG: Style = Style::new().bold();
 const FAINT: Style = Style::new().dimmed();
 /// The backgrounds among the 256 colours, from light to dark. The last two of each take white text.
-const AMOUNTS: [u8; 7] = [230, 193, 151, 115, 74, 25, 18];
+const AMOUNTS: [u8; 7] = [194, 157, 151, 115, 72, 29, 23];
 const RISES: [u8; 5] = [189, 153, 111, 26, 19];
 const FALLS: [u8; 5] = [230, 223, 215, 130, 88];
 /// Stands for 100 where that lets a grid fit.
@@ -166,7 +166,7 @@ impl Terminal {
     }
 
     fn grid(self, grid: &Grid) -> String {
-        let label = |text: &str| shortened(text, self.width / 3);
+        let label = |text: &str| shortened(text, self.width * 2 / 5);
         let left = grid.labels().map(|text| label(text).width()).max().unwrap_or(0) + 1;
         let start = |text: &str| label(text) + &" ".repeat(left - label(text).width());
         let headings: Vec<_> = grid.columns.iter().map(|own| shortened(&own.label, 14)).collect();

@@ -8,7 +8,7 @@ use crate::misuse;
 use crate::places::Places;
 
 /// How to give a report.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Output {
     detail: Option<Detail>,
@@ -17,23 +17,27 @@ pub struct Output {
 }
 
 /// One block of a document, or one of that block's grids or charts.
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Part {
     block: usize,
     #[serde(default)]
     item: usize,
+    /// In place of the document's.
+    title: Option<String>,
 }
 
 impl Output {
-    pub fn give(self, report: &impl Report) -> Result<Json> {
+    pub fn give(&self, report: &impl Report) -> Result<Json> {
         let document = report.document(self.detail.unwrap_or(Detail::Page));
-        let text = match (self.format, self.part) {
+        let text = match (self.format, &self.part) {
             (None, _) => None,
             (Some(format), None) => Some(report.write(format)),
-            (Some(format), Some(Part { block, item })) => {
-                let excerpt = document.excerpt(block, item);
-                Some(excerpt.ok_or_else(|| misuse("the document has no such part"))?.write(format))
+            (Some(format), Some(Part { block, item, title })) => {
+                let excerpt = document.excerpt(*block, *item);
+                let mut excerpt = excerpt.ok_or_else(|| misuse("the document has no such part"))?;
+                excerpt.title = title.clone().unwrap_or(excerpt.title);
+                Some(excerpt.write(format))
             }
         };
         Ok(json!({

@@ -126,5 +126,5 @@ export interface Output {
   /** Also write it out, as its `text`. */
   format?: Format;
   /** Write out only this block of its document, or only one of the block's grids or charts. */
-  part?: { block: number; item?: number };
+  part?: { block: number; item?: number; title?: string };
 }

@@ -1,6 +1,11 @@
 // What tables, grids and charts have in common.
 
+import { useState } from "preact/hooks";
+
 import type { Case, Fill, KeyEntry, Output } from "../../engine/index.js";
+import { Button } from "../controls/Button.js";
+import { Dialog } from "../controls/Dialog.js";
+import { TextField } from "../controls/fields.js";
 import { Menu } from "../controls/Menu.js";
 
 export type Part = NonNullable<Output["part"]>;
@@ -40,7 +45,29 @@ interface HeadProps extends FigureActions {
   kind: keyof typeof FORMATS;
 }
 
-export function FigureHead({ title, part, kind, onSave }: HeadProps) {
+function TitleDialog({ title, part, onSave, onClose }: HeadProps & { onClose: () => void }) {
+  const [own, setOwn] = useState("");
+  const save = (format: SaveFormat) => {
+    onSave?.({ ...part, title: own.trim() || undefined }, format, own.trim() || title);
+    onClose();
+  };
+  return (
+    <Dialog title="A picture with your title" onClose={onClose}>
+      <TextField label="Title" value={own} onChange={setOwn} autofocus />
+      <div class="button-group even">
+        {FORMATS.chart.map((format) => (
+          <Button key={format} icon="download" onClick={() => save(format)}>
+            {LABELS[format]}
+          </Button>
+        ))}
+      </div>
+    </Dialog>
+  );
+}
+
+export function FigureHead(props: HeadProps) {
+  const { title, part, kind, onSave } = props;
+  const [isTitling, setTitling] = useState(false);
   // A chart draws its own title.
   const shown = kind === "chart" ? "" : title;
   if (!shown && !onSave) return null;
@@ -48,6 +75,8 @@ export function FigureHead({ title, part, kind, onSave }: HeadProps) {
     label: LABELS[format],
     run: () => onSave?.(part, format, title),
   });
+  const titling =
+    kind === "table" ? [] : [{ label: "With your title…", run: () => setTitling(true) }];
   return (
     <figcaption class={`figure-head ${shown ? "" : "bare"}`}>
       <span>{shown}</span>
@@ -55,9 +84,10 @@ export function FigureHead({ title, part, kind, onSave }: HeadProps) {
         <Menu
           icon="download"
           label={`Save ${title || `this ${kind}`}`}
-          items={FORMATS[kind].map(item)}
+          items={[...FORMATS[kind].map(item), ...titling]}
         />
       )}
+      {isTitling && <TitleDialog {...props} onClose={() => setTitling(false)} />}
     </figcaption>
   );
 }
@@ -86,7 +116,7 @@ export function shade(fill: Fill): string | undefined {
       const stops = [`var(--empty) 0 ${top.toFixed(1)}%`];
       for (const [series, share] of fill.shares.entries()) {
         top += 100 * share;
-        stops.push(`var(--series-${series % SERIES}) 0 ${top.toFixed(1)}%`);
+        stops.push(`var(--outcome-${series % SERIES}) 0 ${top.toFixed(1)}%`);
       }
       return `linear-gradient(${stops.join(", ")})`;
     }
