@@ -1,9 +1,11 @@
 //! The headings of a table's rows and columns, read as they are printed.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
 use crate::base::{Code, Diagnostic, Number, Result, Span, Value, Word, as_typed, limits};
+use crate::syntax::tokens::as_shown;
 
 pub type Range = (Bound<Number>, Bound<Number>);
 
@@ -37,9 +39,7 @@ fn wordings() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 impl Key {
     pub fn parse(span: &Span) -> Result<Self> {
-        let text = as_typed(span.text()).to_lowercase();
-        let text =
-            text.strip_prefix("**").and_then(|bold| bold.strip_suffix("**")).unwrap_or(&text);
+        let text = &as_typed(&as_shown(span.text())).to_lowercase();
         if let Some(problem) = date(text, span) {
             return Err(problem.into());
         }
@@ -72,6 +72,10 @@ impl Key {
         Err(problem.at(span, "this heading").into())
     }
 
+    fn shown(&self) -> Cow<'_, str> {
+        as_shown(self.span.text())
+    }
+
     fn add(&mut self, piece: &str) {
         if !piece.contains(char::is_numeric) {
             return self.names.extend(piece.split('/').map(Word::new));
@@ -97,14 +101,14 @@ impl Key {
     /// Lets a heading such as `T1` match that code. Beside others such as `D1`, it is no number.
     pub fn read_codes(keys: &mut [Self], inherited: &[Self]) {
         let letters = |key: &Self| {
-            let text = key.span.text().to_lowercase();
+            let text = key.shown().to_lowercase();
             let letters = text.trim_end_matches(|c: char| c.is_ascii_digit());
             let coded = letters.len() < text.len() && letters.chars().all(char::is_alphabetic);
             (coded && !letters.is_empty()).then(|| letters.to_owned())
         };
         let families: BTreeSet<String> = keys.iter().chain(inherited).filter_map(letters).collect();
         for key in keys.iter_mut().filter(|key| letters(key).is_some()) {
-            key.names.push(Word::new(key.span.text()));
+            key.names.push(Word::new(&key.shown()));
             if families.len() > 1 {
                 key.stated.clear();
             }
@@ -113,13 +117,13 @@ impl Key {
 
     /// Keeps apart codes that differ only in letter case, such as `d` and `D`.
     pub fn read_case(keys: &mut [Self], inherited: &[Self]) {
-        let codes = keys.iter().map(|key| key.span.text()).filter(|text| text.len() <= CODE_BYTES);
-        let mut spelt: BTreeSet<Word> = codes.map(Word::exact).collect();
+        let codes = keys.iter().map(Self::shown).filter(|text| text.len() <= CODE_BYTES);
+        let mut spelt: BTreeSet<Word> = codes.map(|code| Word::exact(&code)).collect();
         let twins = spelt.clone();
         spelt.retain(|code| twins.contains(&Word::new(code.as_str())));
         spelt.extend(inherited.iter().flat_map(|key| &key.names));
         for key in keys.iter_mut().filter(|key| key.stated.is_empty()) {
-            let code = Word::exact(key.span.text());
+            let code = Word::exact(&key.shown());
             if code != Word::new(code.as_str()) && spelt.contains(&code) {
                 key.names = vec![code];
             }
@@ -215,7 +219,7 @@ pub fn has_two_numbers(text: &str) -> bool {
 
 /// Drops the words around a number, as in `Clr 1` and `3-4 HD`.
 fn unlabelled(text: &str) -> &str {
-    let label = |c: char| c.is_alphabetic() || c == ' ' || c == '\'';
+    let label = |c: char| c.is_alphabetic() || " '†‡".contains(c);
     text.trim_start_matches(label)
         .trim_start_matches(". ")
         .trim_end_matches(|c| label(c) || c == '.')
@@ -231,6 +235,7 @@ fn range(text: &str) -> Option<Range> {
     closed
         .or_else(|| after("").map(|only| (Included(only), Included(only))))
         .or_else(|| after("<=").map(|high| (Unbounded, Included(high))))
+        .or_else(|| Some((Unbounded, Included(Number::parse(text.strip_suffix('-')?)?))))
         .or_else(|| after("<").map(|high| (Unbounded, Excluded(high))))
         .or_else(|| after(">=").map(|low| (Included(low), Unbounded)))
         .or_else(|| after(">").map(|low| (Excluded(low), Unbounded)))

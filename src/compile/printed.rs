@@ -1,9 +1,12 @@
 //! Finds the titles, headings and cells in a table's block as it was printed.
 
+use std::collections::BTreeSet;
+
 use super::key::has_two_numbers;
 use crate::base::limits::TABLE_KEYS;
 use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, plural};
 use crate::syntax::ast::{Row, Table};
+use crate::syntax::tokens::{self, TokenKind, as_shown};
 
 /// One block of printed rows, turned so that a one-way table runs down.
 pub struct PrintedBlock {
@@ -20,13 +23,19 @@ impl PrintedBlock {
             let problem = Diagnostic::error(Code::TableShape, message).help(help);
             Err(problem.at(&block.name.span, "this table").into())
         };
+        if let Some(problem) = foreign(&block.rows) {
+            return Err(problem.into());
+        }
         // A line of one cell above the header is a title.
-        let lines: Vec<&Row> = block.rows.iter().skip_while(|row| row.cells.len() < 2).collect();
+        let mut lines: Vec<&Row> =
+            block.rows.iter().skip_while(|row| row.cells.len() < 2).collect();
+        let spanning = lines.array_windows().take_while(|[line, below]| spans(line, below)).count();
+        lines.drain(..spanning);
         if lines.len() > TABLE_KEYS || lines.iter().any(|row| row.cells.len() > TABLE_KEYS) {
             let message = format!("a table can have at most {TABLE_KEYS} rows and columns");
             return misshapen(&message, "use ranges such as `3-4` as headings");
         }
-        check_widths(&lines)?;
+        check_widths(&lines).map_err(|ragged| spaced(&lines).map_or(ragged, Problems::from))?;
         let mut rows: Vec<Vec<Span>> = lines.iter().map(|row| row.cells.clone()).collect();
         if first.down.is_none() && !rows.is_empty() {
             let column = |at: usize| lines.iter().map(|row| row.cells[at].clone()).collect();
@@ -39,25 +48,81 @@ impl PrintedBlock {
                 `(hd down, level across)`";
             return misshapen(message, help);
         }
-        let titled = rows.first().is_some_and(|row| !one_way || is_titles(row));
+        let titled = !rows.is_empty() && (!one_way || has_titles(&rows));
         let header = if titled { rows.remove(0) } else { Vec::new() };
         if rows.is_empty() {
+            if let Some(problem) = spaced(&block.rows.iter().collect::<Vec<_>>()) {
+                return Err(problem.into());
+            }
             let help = "put `|` or a tab between cells, with the headings on the first line";
             return misshapen("this table has no rows of values", help);
         }
         let titles = header.iter().take(if one_way { 2 } else { 1 });
-        let titles = titles.map(|cell| cell.text().to_owned()).collect();
+        let titles = titles.map(|cell| as_shown(cell.text()).into_owned()).collect();
         Ok(Self { titles, columns: header.into_iter().skip(1).collect(), rows })
     }
 }
 
-/// A one-way table needs no titles: a first line with a number in it is a row.
-fn is_titles(line: &[Span]) -> bool {
-    let is_number = |text: &str| {
-        text.starts_with(char::is_numeric) || Value::of_cell(text).as_number().is_some()
+/// Whether `line` is a heading over the headings `below`: words, for at most half as many columns.
+fn spans(line: &Row, below: &Row) -> bool {
+    let texts = line.cells.iter().skip(1).map(|cell| as_shown(cell.text()));
+    let texts: BTreeSet<_> = texts.filter(|text| !text.is_empty()).collect();
+    let is_data = as_shown(below.cells.first().map_or("", Span::text)).contains(char::is_numeric);
+    below.cells.len() > 2
+        && 2 * texts.len() < below.cells.len()
+        && texts.iter().all(|text| text.starts_with(char::is_alphabetic))
+        && !is_data
+}
+
+/// A one-way table needs no titles: a first line with a number in it is a row. But dice in the
+/// corner are a title, unless the other rows are headed by dice too.
+fn has_titles(rows: &[Vec<Span>]) -> bool {
+    let is_number = |cell: &Span| {
+        let text = as_shown(cell.text());
+        text.starts_with(char::is_numeric) || Value::of_cell(&text).as_number().is_some()
     };
-    let is_comparison = || line[0].text().starts_with(['<', '>', '≤', '≥']);
-    !line.iter().map(Span::text).any(is_number) && !is_comparison()
+    let has_dice = |row: &Vec<Span>| {
+        tokens::tokens(&as_shown(row[0].text()))
+            .next()
+            .is_some_and(|first| first.kind == TokenKind::Dice)
+    };
+    let [corner, title] = [&rows[0][0], &rows[0][1]];
+    let is_rolled = rows.len() > 1 && has_dice(&rows[0]) && !rows[1..].iter().any(has_dice);
+    let is_key = is_number(corner) || as_shown(corner.text()).starts_with(['<', '>', '≤', '≥']);
+    !is_number(title) && (is_rolled || !is_key)
+}
+
+/// The problem with rows that are a page's source, in HTML or in a wiki's markup.
+fn foreign(rows: &[Row]) -> Option<Diagnostic> {
+    let begins = |row: &&Row, tag: &str| row.span.text().to_lowercase().starts_with(tag);
+    let is_html = |row: &&Row| ["<table", "<tr", "<th", "<td"].iter().any(|tag| begins(row, tag));
+    // In a row of values, `||` is a blank cell. Headings are never blank, but for the corner.
+    let has_doubled =
+        |row: &&Row| row.span.text().contains(" || ") || row.span.text().contains(" !! ");
+    let header = rows.iter().find(|row| row.cells.len() > 1 || has_doubled(row));
+    let (row, format) = match rows.iter().find(is_html) {
+        Some(row) => (row, "HTML"),
+        None => (header.filter(has_doubled)?, "a wiki's markup"),
+    };
+    let problem = Diagnostic::error(Code::TableShape, format!("this table is in {format}"));
+    Some(problem.at(&row.span, "the source of a page").help(
+        "copy the table from the page as a browser shows it, which puts tabs between its cells",
+    ))
+}
+
+/// The problem with rows that look like a table only because spaces line them up.
+fn spaced(rows: &[&Row]) -> Option<Diagnostic> {
+    let has_several = |cell: &&Span| cell.text().contains("  ") || has_two_numbers(cell.text());
+    let mut cells = rows.iter().filter_map(|row| row.cells.iter().find(has_several));
+    // In one row alone, it is a `|` left out.
+    let first = cells.next().filter(|_| cells.next().is_some())?;
+    let problem =
+        Diagnostic::error(Code::TableShape, "only spaces part some of this table's cells");
+    Some(
+        problem
+            .at(first, "this is read as one cell")
+            .help("put `|` or a tab between each cell and the next"),
+    )
 }
 
 /// Every row must have as many cells.

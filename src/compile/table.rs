@@ -1,11 +1,15 @@
 //! Tables: built from printed rows, with each variant's cells laid over them.
 
-use std::ops::Bound;
+mod axis;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::printed::PrintedBlock;
 use super::{Key, Type, Version, latest};
-use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id};
+use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, Word, id};
 use crate::syntax::ast;
+use crate::syntax::tokens::as_shown;
+pub use axis::Axis;
 
 id! {
     /// An index into `Ruleset::tables`.
@@ -27,19 +31,6 @@ pub struct LookupTable {
     pub ty: Type,
 }
 
-/// The headings of a table's rows, or of its columns.
-#[derive(Debug)]
-pub struct Axis {
-    pub name: Word,
-    /// Whether a bare number among its headings means that number or more.
-    pub at_least: bool,
-    pub keys: Vec<Key>,
-    /// Each range of numbers, in order: its start, the highest end so far, and its key.
-    ranges: Vec<(Number, Number, usize)>,
-    /// The keys that have names.
-    pub named: Vec<usize>,
-}
-
 /// One value in a table.
 #[derive(Clone, Debug)]
 pub struct Cell {
@@ -47,6 +38,8 @@ pub struct Cell {
     pub value: Value,
     /// Whether a change gave it with at most one other, which shows that it is meant.
     pub alone: bool,
+    /// Whether it only names its row or column, as in a column of examples.
+    pub is_label: bool,
 }
 
 impl LookupTable {
@@ -67,12 +60,16 @@ impl LookupTable {
         if problems.keep(built).is_none() {
             return Self { axes: Vec::new(), cells: Vec::new(), ty: Type::UNKNOWN, ..table };
         }
+        if table.axes.len() == 2 {
+            table.read_labels(0);
+            table.read_labels(1);
+        }
         table
     }
 
     /// Its headings and cells as they were printed, row by row. A one-way table runs down.
     pub fn printed(&self) -> Vec<Vec<String>> {
-        let text = |span: &Span| span.text().to_owned();
+        let text = |span: &Span| as_shown(span.text()).into_owned();
         let keys = |axis: usize| self.axes.get(axis).into_iter().flat_map(|axis| &axis.keys);
         let header = self.titles.iter().cloned().chain(keys(1).map(|key| text(&key.span)));
         let mut rows = vec![header.collect::<Vec<_>>()];
@@ -94,8 +91,7 @@ impl LookupTable {
                 .into());
         }
         // `at_least` is set here, from the declaration, before any heading is placed.
-        let axis =
-            |name| Axis { name, at_least: false, keys: vec![], ranges: vec![], named: vec![] };
+        let axis = |name| Axis::new(name, false);
         self.axes = names.into_iter().map(axis).collect();
         Ok(())
     }
@@ -131,7 +127,7 @@ impl LookupTable {
                 given[row][column] = Some(span);
             }
         }
-        let is_filled = |span: &&Span| !span.text().is_empty();
+        let is_filled = |span: &&Span| !as_shown(span.text()).is_empty();
         let alone = given.iter().flatten().flatten().copied().filter(is_filled).count() <= 2;
         self.cells.resize(given.len(), Vec::new());
         for (row, spans) in given.into_iter().enumerate() {
@@ -147,6 +143,43 @@ impl LookupTable {
         }
         self.ty = self.ty.or(&self.current_type());
         Ok(())
+    }
+
+    /// Lets the headings of `axis` also be found by a line of labels that runs along them. Such a
+    /// line is headed by a name, and has only words that no other cell has, in a table of numbers.
+    fn read_labels(&mut self, axis: usize) {
+        let mut counts: FxHashMap<Value, usize> = FxHashMap::default();
+        for cell in self.cells.iter().flatten() {
+            *counts.entry(cell.value).or_default() += 1;
+        }
+        if !counts.keys().any(|value| value.as_number().is_some()) {
+            return;
+        }
+        let is_label = |value: Value| match value {
+            Value::Word(word) => {
+                counts[&value] == 1 && word.as_str().matches(char::is_alphabetic).count() > 2
+            }
+            other => other == Value::None,
+        };
+        let length = self.axes[axis].keys.len();
+        let place = |line, at| if axis == 0 { (at, line) } else { (line, at) };
+        let has_labels = |&line: &usize| {
+            let mut places = (0..length).map(|at| place(line, at));
+            self.axes[1 - axis].keys[line].ranges.is_empty()
+                && places.all(|(row, column)| is_label(self.cells[row][column].value))
+        };
+        let lines: Vec<usize> = (0..self.axes[1 - axis].keys.len()).filter(has_labels).collect();
+        let mut taken: FxHashSet<Word> = self.axes[axis].names().collect();
+        for (line, at) in lines.into_iter().flat_map(|line| (0..length).map(move |at| (line, at))) {
+            let (row, column) = place(line, at);
+            let cell = &mut self.cells[row][column];
+            cell.is_label = cell.value != Value::None;
+            if let Some(label) = Key::parse(&cell.span).ok().filter(|_| cell.is_label) {
+                let names = label.names.into_iter().filter(|&name| taken.insert(name));
+                self.axes[axis].keys[at].names.extend(names);
+            }
+        }
+        self.axes[axis].index();
     }
 
     /// The type of its cells as they now stand.
@@ -172,104 +205,9 @@ impl LookupTable {
 
 impl Cell {
     fn new(span: &Span, in_pairs: bool, alone: bool) -> Self {
-        let text = span.text();
+        let text = &*as_shown(span.text());
         let is_pair = in_pairs && text.contains('/');
         let value = if is_pair { Value::Word(Word::exact(text)) } else { Value::of_cell(text) };
-        Self { span: span.clone(), value, alone }
+        Self { span: span.clone(), value, alone, is_label: false }
     }
-}
-
-impl Axis {
-    /// The index of each of a block's headings, adding those that are new.
-    fn place<'s>(
-        &mut self,
-        headings: impl Iterator<Item = &'s Span>,
-        problems: &mut Problems,
-    ) -> Vec<usize> {
-        let inherited = self.keys.len();
-        let mut places = Vec::new();
-        let mut keys: Vec<Key> =
-            headings.filter_map(|heading| problems.keep(Key::parse(heading))).collect();
-        Key::read_codes(&mut keys, &self.keys);
-        Key::read_case(&mut keys, &self.keys);
-        for mut key in keys {
-            if self.at_least {
-                key.open_upward();
-            }
-            let same = self.keys[..inherited].iter().position(|known| known.is(&key));
-            if let Some(place) = same.filter(|place| !places.contains(place)) {
-                places.push(place);
-            } else if let Some(known) = self.keys.iter().find(|known| known.overlaps(&key)) {
-                problems.push(overlap(&key, known));
-            } else {
-                places.push(self.keys.len());
-                self.keys.push(key);
-            }
-        }
-        self.index();
-        places
-    }
-
-    fn index(&mut self) {
-        Key::share_out(&mut self.keys);
-        let end = |bound, open| match bound {
-            Bound::Included(number) | Bound::Excluded(number) => number,
-            Bound::Unbounded => Number::whole(open),
-        };
-        let keys = || self.keys.iter().enumerate();
-        let ranges = keys().flat_map(|(at, key)| {
-            key.ranges.iter().map(move |&(low, high)| (end(low, i64::MIN), end(high, i64::MAX), at))
-        });
-        self.ranges = ranges.collect();
-        self.ranges.sort_unstable();
-        for at in 1..self.ranges.len() {
-            self.ranges[at].1 = self.ranges[at].1.max(self.ranges[at - 1].1);
-        }
-        self.named = keys().filter(|(_, key)| !key.names.is_empty()).map(|(at, _)| at).collect();
-    }
-
-    /// Every key that has a number from `least` to `most`, and perhaps a neighbour.
-    pub fn around(&self, least: Number, most: Number) -> impl Iterator<Item = usize> {
-        let onward = &self.ranges[self.ranges.partition_point(|range| range.1 < least)..];
-        onward.iter().take_while(move |range| range.0 <= most).map(|range| range.2)
-    }
-
-    /// The names among its headings.
-    pub fn names(&self) -> impl Iterator<Item = Word> {
-        self.named.iter().flat_map(|&at| &self.keys[at].names).copied()
-    }
-
-    /// Where a value falls.
-    pub fn find(&self, value: Value) -> Option<usize> {
-        let find = |value: Value| match value {
-            Value::Number(number) => {
-                self.around(number, number).find(|&at| self.keys[at].matches(value))
-            }
-            _ => self.named.iter().copied().find(|&at| self.keys[at].matches(value)),
-        };
-        find(value).or_else(|| match value {
-            Value::Word(code) => find(Value::Word(Word::new(code.as_str()))),
-            _ => None,
-        })
-    }
-}
-
-fn overlap(key: &Key, known: &Key) -> Diagnostic {
-    let new = key.span.text();
-    let old = known.span.text();
-    let (code, message) = if known.is(key) {
-        (Code::Duplicate, format!("this table has the heading `{new}` twice"))
-    } else {
-        (Code::OverlappingKeys, format!("the headings `{old}` and `{new}` overlap"))
-    };
-    let help = if known.span.is_in(&key.span.source) {
-        "each value must fall under exactly one heading".to_owned()
-    } else {
-        let divide = "to divide it, `remove` the table and declare it again";
-        format!("to change those cells, give the heading as `{old}`; {divide}")
-    };
-    Diagnostic::error(code, message)
-        .at(&key.span, "this heading")
-        .at(&known.span, "covers the same value as this one")
-        .help(help)
 }

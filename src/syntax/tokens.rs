@@ -2,6 +2,10 @@
 //!
 //! Apart from the grammar, only this module knows where a quote or a comment begins and ends.
 
+mod markup;
+
+pub use markup::as_shown;
+
 /// The marks that open text in quotes.
 pub const QUOTES: [char; 3] = ['"', '“', '”'];
 

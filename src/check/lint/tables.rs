@@ -105,7 +105,7 @@ pub fn unhandled_codes(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for table in &ruleset.tables {
         let mut cells: IndexMap<Word, Vec<&Cell>> = IndexMap::new();
-        for cell in table.cells.iter().flatten() {
+        for cell in table.cells.iter().flatten().filter(|cell| !cell.is_label) {
             if let Value::Word(code) = cell.value {
                 cells.entry(code).or_default().push(cell);
             }
