@@ -32,6 +32,10 @@ pub const DICE: u32 = 200;
 pub const SIDES: u32 = 1_000;
 /// Ways in which the dice of one roll can fall, if the rules ask about each die.
 pub const HANDS: i64 = 1_000_000_000;
+/// Rounds, or days, in one unit of time.
+pub const TICKS: i64 = 1_000_000_000;
+/// Outcomes that one rule gives at once.
+pub const AT_ONCE: usize = 7;
 /// Outcomes in a rule set.
 pub const OUTCOMES: usize = 200;
 /// Actions in a rule set.

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{Code, Diagnostic, Severity, Source, diagnostic};
 use crate::compile::{Loader, Ruleset};
-use crate::engine::Plan;
+use crate::engine::{Intent, Plan};
 use crate::input::Encounter;
 
 /// How many casters are tried. Each costs as much as an attempt.
@@ -25,7 +25,8 @@ pub fn check(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Ve
     let casters = encounter.state.casters.len().min(CASTERS);
     for (index, action) in ruleset.actions.iter().enumerate() {
         for caster in 0..casters {
-            let problems = Plan::new(ruleset, &encounter.state, caster, action, None).err();
+            let problems =
+                Plan::new(ruleset, &encounter.state, &Intent::new(action, caster), None).err();
             for mut problem in problems.unwrap_or_default().0 {
                 if problem.code == Code::Refused {
                     refusals.push(problem);

@@ -9,7 +9,7 @@ use crate::base::{
 use crate::compile::{Owner, Ruleset};
 use crate::engine::Request;
 use crate::input::{Bestiary, Encounter, FightCommand, Roster, Verbs, phrase};
-use crate::play::Play;
+use crate::play::{Happening, Play, Unfolding};
 use crate::syntax::ast::Example;
 
 /// The words that begin a line only in an example.
@@ -140,20 +140,20 @@ fn opening<'e>(
 
 impl Rehearsal<'_> {
     fn carry_out(&mut self, command: FightCommand) -> Result<()> {
-        let act = match command {
+        let play = self.play.clone();
+        let unfolding = match command {
             FightCommand::Give(kind, values) => return self.play.give(self.ruleset, kind, values),
-            FightCommand::Events(events) => {
-                return self.play.apply(self.ruleset, &events).map(drop);
-            }
-            FightCommand::Act(act) => act,
+            FightCommand::Events(events) => Unfolding::of_events(play, events),
+            FightCommand::Act(act) => Unfolding::of_action(play, act),
         };
-        let attempt = self.attempt(act)?;
+        let Unfolding { play, happened, .. } = unfolding.finish(self.ruleset)?;
+        self.play = play;
+        let Some(Happening::Action(attempt)) = happened.into_iter().next() else { return Ok(()) };
         // Dice that an example gives and never uses show that it is not doing what it seems to.
         let as_error =
             |warning: &Diagnostic| Diagnostic { severity: Severity::Error, ..warning.clone() };
         Problems(attempt.warnings.iter().map(as_error).collect()).or(())?;
-        self.play = self.play.after(&attempt);
-        self.last = Some(attempt);
+        self.last = Some(*attempt);
         Ok(())
     }
 }

@@ -1,12 +1,14 @@
 //! The `expect` lines of an example.
 
+use std::collections::BTreeSet;
+
 use dashu_ratio::RBig;
 
 use crate::base::{
     Code, Diagnostic, Number, Problems, Result, Span, Value, Word, limits, normalise,
 };
 use crate::compile::{ExprId, Owner, Reads, Ruleset};
-use crate::engine::{Attempt, Figure, Simplifier};
+use crate::engine::{Attempt, Figure, Resolution, Simplifier};
 use crate::input::Act;
 use crate::input::command::who;
 use crate::input::reading::{self, is_comma, unquoted};
@@ -40,6 +42,12 @@ fn items(words: &[Span]) -> Vec<Span> {
 
 fn is_value(expected: &Span, value: &Value) -> bool {
     reading::loose(expected.text()) == *value || Value::of_cell(expected.text()) == *value
+}
+
+/// Whether two lists such as `dazed and fleeing` have the same outcomes.
+fn are_the_same(expected: &Span, found: &impl AsRef<str>) -> bool {
+    let set = |text: &str| text.split(" and ").map(normalise).collect::<BTreeSet<_>>();
+    set(expected.text()) == set(found.as_ref())
 }
 
 /// Whether a chance is exactly the fraction given, or rounds to the percentage given.
@@ -85,28 +93,18 @@ impl Rehearsal<'_> {
                         .collect();
                     if names.is_empty() { "none".to_owned() } else { names.join(" and ") }
                 });
-                let set = |text: &str| {
-                    text.split(" and ").map(normalise).collect::<std::collections::BTreeSet<_>>()
-                };
-                self.compare(line, &items(rest), &carried.collect::<Vec<_>>(), |expected, found| {
-                    set(expected.text()) == set(found)
-                })
+                self.compare(line, &items(rest), &carried.collect::<Vec<_>>(), are_the_same)
             }
             _ if ruleset.outcome(word).is_some() => {
-                let outcomes: Vec<Value> = self
-                    .last_attempt(line)?
-                    .undead
-                    .iter()
-                    .map(|creature| Value::Word(creature.outcome))
-                    .collect();
-                self.compare(line, &items(&words[1..]), &outcomes, is_value)
+                let outcomes = self.last_attempt(line)?.undead.iter().map(Resolution::in_words);
+                self.compare(line, &items(&words[1..]), &outcomes.collect::<Vec<_>>(), are_the_same)
             }
             _ => self.compare(line, &items(rest), &self.values(line, subject)?, is_value),
         }
     }
 
     /// The action as it would go from here.
-    pub fn attempt(&self, act: Act) -> Result<Attempt> {
+    fn attempt(&self, act: Act) -> Result<Attempt> {
         self.ruleset.run(&self.play.encounter, &self.play.request(act), self.play.seed)
     }
 
@@ -152,7 +150,7 @@ impl Rehearsal<'_> {
             .flat_map(Attempt::in_order)
             .filter(|creature| !creature.working.is_empty())
         {
-            help.push(format!("{}: {}", creature.label, creature.outcome));
+            help.push(format!("{}: {}", creature.label, creature.in_words()));
             help.extend(creature.working.iter().map(|line| format!("  {line}")));
         }
         let message =
@@ -197,6 +195,15 @@ impl Rehearsal<'_> {
             )
             .at(subject, "not an outcome, a definition or a stat")
             .help("expect outcomes, a name and its values, `conditions`, `odds` or `refused`");
+            let stat = |owner| {
+                Some(format!("{owner}.{}", ruleset.stats[ruleset.stat(owner, name.as_str())?].name))
+            };
+            if let Some(stat) = stat(Owner::Undead).or_else(|| stat(Owner::Caster)) {
+                let problem = Diagnostic::error(Code::UnknownName, format!("whose `{name}`?"))
+                    .at(subject, "a stat needs its owner")
+                    .help(format!("write `{stat}`"));
+                return Err(problem.guess(subject, stat).into());
+            }
             return Err(problem
                 .suggest(
                     subject,
@@ -232,7 +239,7 @@ impl Rehearsal<'_> {
     }
 
     fn refused(&self, line: &Span, words: &[Span]) -> Result<()> {
-        match self.attempt(Act::read(words)) {
+        match self.attempt(Act::read(self.ruleset, words)) {
             Ok(_) => Err(self.failure(line, "the attempt was allowed", "a refusal", "an attempt")),
             Err(problems) if problems.0.iter().all(|problem| problem.code == Code::Refused) => {
                 Ok(())
@@ -252,7 +259,7 @@ impl Rehearsal<'_> {
         };
         let (action, words) = words.split_at(usize::from(words.first().is_some_and(is_action)));
         let [subject, rest @ ..] = words else { return Err(unreadable(line, FORMS)) };
-        let odds = ruleset.fractions(encounter, &self.play.request(Act::read(action)))?;
+        let odds = ruleset.fractions(encounter, &self.play.request(Act::read(ruleset, action)))?;
         let [never, always] =
             [RBig::ZERO, RBig::ONE].map(|chance| Figure::Fraction(Box::new(chance)));
         let counted = Word::new(subject.text());

@@ -59,7 +59,8 @@ pub fn check_variant(
 fn live_formulas(ruleset: &Ruleset) -> Vec<ExprId> {
     let mut roots: Vec<ExprId> = ruleset.names.values().copied().collect();
     roots.extend(ruleset.stats.iter().map(|stat| stat.read));
-    roots.extend(ruleset.outcomes.iter().flat_map(|it| &it.broken_by).filter_map(|line| line.1));
+    roots.extend(ruleset.outcomes.iter().flat_map(|it| &it.broken_by).filter_map(|it| it.when));
+    roots.extend(ruleset.outcomes.iter().filter_map(|outcome| outcome.tie));
     for action in &ruleset.actions {
         roots.extend(action.formulas().chain(action.cards.iter().map(|card| card.1)));
     }

@@ -120,6 +120,9 @@ pub struct AttemptArgs {
     /// The caster who acts [default: the encounter's first]
     #[arg(long = "as", value_name = "CASTER")]
     actor: Option<String>,
+    /// The targets, where the rules let the caster pick them: --pick "Ghoul 2, wights"
+    #[arg(long, value_name = "WHO")]
+    pick: Option<String>,
     /// What real dice showed, in the order used: --roll check=12,6,16
     #[arg(long, value_name = "NAME=V,V,...")]
     roll: Vec<String>,
@@ -130,7 +133,9 @@ pub struct AttemptArgs {
 
 impl From<AttemptArgs> for Request {
     fn from(args: AttemptArgs) -> Self {
-        Self::of(args.action.as_deref(), args.actor.as_deref(), &args.roll, &args.choose)
+        let request =
+            Self::of(args.action.as_deref(), args.actor.as_deref(), &args.roll, &args.choose);
+        args.pick.as_deref().into_iter().fold(request, Self::pick)
     }
 }
 

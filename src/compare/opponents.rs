@@ -8,7 +8,7 @@ use super::foes::{Foe, FoeReader};
 use super::{Contender, GapKind, sweep};
 use crate::base::{Fuel, Result, Source, Span, limits};
 use crate::compile::Ruleset;
-use crate::engine::Plan;
+use crate::engine::{Intent, Plan};
 use crate::input::Roster;
 
 /// Who meets whom in a comparison or on a handout. Each text is as a person would type it.
@@ -164,8 +164,12 @@ fn has_stats(foe: &Foe, contender: usize, ruleset: &Ruleset, level: i64, fuel: &
         return foe.encounters[contender].is_ok();
     }
     let work = foe.met(contender, ruleset, None, level).and_then(|encounter| {
-        let plan =
-            Plan::new(ruleset, &encounter.state, 0, ruleset.action(None)?, Some(Vec::new()))?;
+        let plan = Plan::new(
+            ruleset,
+            &encounter.state,
+            &Intent::new(ruleset.action(None)?, 0),
+            Some(Vec::new()),
+        )?;
         Ok(plan.simplifier.fuel.used())
     });
     let gap = work.as_ref().err().map(super::Gap::kind);

@@ -1,4 +1,4 @@
-//! Compiles each action's requirements, targets, order, rules and effects.
+//! Compiles each action's requirements, targets, order and rules.
 
 use rustc_hash::FxHashMap;
 
@@ -8,13 +8,11 @@ use super::errors::{absent, misplaced};
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
-    Action, ActionLine, DefinitionId, Effect, EffectKind, ExprId, ExprKind, Lasting, Merge,
-    MergedAction, OutcomeId, Owner, Requirement, Rule, StatId, Type, UNAFFECTED, latest,
+    Action, ActionLine, ExprId, Merge, MergedAction, OutcomeId, Owner, Requirement, Rule, Trigger,
+    Type, latest,
 };
-use crate::base::{Code, Diagnostic, Span, Value, Word};
-use crate::syntax::ast::{
-    self, DefinitionKind, Formula, FormulaKind, ItemKind, Name, Operator, StepKind, Verdict,
-};
+use crate::base::{Code, Diagnostic, Span, Value, Word, limits};
+use crate::syntax::ast::{self, Formula, FormulaKind, ItemKind, Name, Operator, StepKind, Verdict};
 
 impl<'a> Compiler<'a> {
     pub fn actions(&mut self, merge: &Merge) {
@@ -26,6 +24,8 @@ impl<'a> Compiler<'a> {
             let first_definition = self.out.definitions.len();
             self.enter(name, lines);
             let mut action = self.action(&latest(versions).name, lines);
+            let written = versions.iter().rev().find_map(|version| version.item.trigger.as_ref());
+            action.trigger = written.and_then(trigger);
             for id in first_definition..self.out.definitions.len() {
                 let word = self.out.definitions[id].name;
                 if let Some(&(kind, body)) = self.done.get(&(self.view, Target::Definition(word))) {
@@ -35,6 +35,8 @@ impl<'a> Compiler<'a> {
             }
             self.out.actions.push(action);
         }
+        // The first action is the default, which should be one that a caster takes.
+        self.out.actions.sort_by_key(|action| action.trigger.is_some());
     }
 
     /// Takes the view of an action, and checks the definitions that it changes for itself.
@@ -73,8 +75,10 @@ impl<'a> Compiler<'a> {
             name: name.word,
             span: name.span.clone(),
             description: lines.description.clone().unwrap_or_default(),
+            trigger: None,
             requirements: Vec::new(),
             targets,
+            pick: only("pick").map(|line| self.pick(line)),
             order,
             rules: Vec::new(),
             afterwards: Vec::new(),
@@ -84,18 +88,27 @@ impl<'a> Compiler<'a> {
                 .collect(),
             names: FxHashMap::default(),
         };
+        let always = lines.standing().flat_map(|line| match &line.last(files).kind {
+            ItemKind::Step(ast::ActionStep { kind: StepKind::Always(effects), .. }) => &effects[..],
+            _ => &[],
+        });
+        let always: Vec<&ast::Effect> = always.collect();
         for line in lines.standing() {
-            self.step(line, &mut action);
+            self.step(line, &always, &mut action);
         }
-        let tries_undead = !action.rules.is_empty() || only("targets").is_some();
+        let tries_undead =
+            ["rule", "always", "targets", "pick"].map(only).iter().any(Option::is_some);
         if let Some(item) = only("otherwise").map(|line| line.last(files))
             && let ItemKind::Otherwise(verdict) = &item.kind
         {
-            let always = self.constant(&item.span, Value::YES);
-            action.rules.push(self.rule(Word::exact("otherwise"), &item.span, always, verdict));
+            let when = self.constant(&item.span, Value::YES);
+            let rule = Rule::new(Word::exact("otherwise"), &item.span, when);
+            action.rules.push(self.rule(rule, verdict, &always));
         } else if !lines.doubtful && (tries_undead || action.afterwards.is_empty()) {
             self.report(missing_otherwise(&action));
         }
+        action.afterwards.splice(0..0, self.settle_tolls());
+        self.pass_over(&mut action);
         action
     }
 
@@ -120,7 +133,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Adds `line` to `action`, if it is a `require`, a `rule` or an `afterwards` line.
-    fn step(&mut self, line: &ActionLine, action: &mut Action) {
+    fn step(&mut self, line: &ActionLine, always: &[&'a ast::Effect], action: &mut Action) {
         let ast::Item { kind: ItemKind::Step(step), span, .. } = line.last(self.merged.files)
         else {
             return;
@@ -134,43 +147,44 @@ impl<'a> Compiler<'a> {
             }
             StepKind::Rule { verdict, .. } => {
                 let when = self.placed(conditions, &Type::TRUTH, Placement::Rule);
-                action.rules.push(self.rule(name, span, when, verdict));
+                action.rules.push(self.rule(Rule::new(name, span, when), verdict, always));
             }
             StepKind::Afterwards { when, effects } => {
                 let when = match when {
                     Some(_) => self.placed(conditions, &Type::TRUTH, Placement::Afterwards),
                     None => self.constant(span, Value::YES),
                 };
-                let becomes = self.caster_becomes(effects, &action.lasting);
-                let outcome = self.constant(span, Value::Word(self.out.outcomes[becomes].name));
-                let effects = self.effects(effects, Owner::Caster);
-                action.afterwards.push(Rule { name, span: span.clone(), when, outcome, effects });
+                let mut line = Rule::new(name, span, when);
+                for effect in effects {
+                    self.effect(effect, Owner::Caster, &mut line);
+                }
+                action.afterwards.push(self.within_limit(line));
+            }
+            StepKind::Always(_) => {}
+        }
+    }
+
+    fn rule(&mut self, mut rule: Rule, verdict: &'a Verdict, always: &[&'a ast::Effect]) -> Rule {
+        let mut waiting = Vec::from_iter(&verdict.outcome);
+        while let Some(formula) = waiting.pop() {
+            match &*formula.kind {
+                FormulaKind::Binary(Operator::And, left, right) => waiting.extend([right, left]),
+                _ => rule.outcomes.push(self.decision(formula)),
             }
         }
-    }
-
-    /// The outcome that `effects` put on the caster.
-    fn caster_becomes(&mut self, effects: &[ast::Effect], lasting: &[Lasting]) -> OutcomeId {
-        let mut names = effects.iter().filter_map(|effect| match &effect.kind {
-            ast::EffectKind::CasterBecomes(name) => Some(name),
-            _ => None,
-        });
-        let id = names.next().and_then(|name| self.lasting_outcome(name)).unwrap_or(UNAFFECTED);
-        if let Some(second) = names.next() {
-            let message = "a line can give the caster only one outcome";
-            self.report(misplaced(&second.span, message, "add another `afterwards` line"));
+        for effect in verdict.effects.iter().chain(always.iter().copied()) {
+            self.effect(effect, Owner::Undead, &mut rule);
         }
-        lasting[id].formulas().all(|formula| self.check_place(formula, Placement::Afterwards));
-        id
+        self.within_limit(rule)
     }
 
-    fn effects(&mut self, effects: &'a [ast::Effect], owner: Owner) -> Vec<Effect> {
-        effects.iter().filter_map(|effect| self.effect(effect, owner)).collect()
-    }
-
-    fn rule(&mut self, name: Word, span: &Span, when: ExprId, verdict: &'a Verdict) -> Rule {
-        let effects = self.effects(&verdict.effects, Owner::Undead);
-        Rule { name, span: span.clone(), when, outcome: self.decision(&verdict.outcome), effects }
+    fn within_limit(&mut self, line: Rule) -> Rule {
+        if line.outcomes.len() > limits::AT_ONCE {
+            let problem =
+                Diagnostic::past_limit("one line", limits::AT_ONCE, "outcomes", &line.span);
+            self.report(problem.help("declare one outcome that stands for several"));
+        }
+        line
     }
 
     /// The formula after `then`, which must come to an outcome.
@@ -181,10 +195,10 @@ impl<'a> Compiler<'a> {
         {
             return self.mistake(&name.span);
         }
-        if let FormulaKind::Binary(Operator::And | Operator::Or, ..) = *formula.kind {
-            let help = "declare one outcome that stands for both, or choose between them with `if`";
-            let problem = misplaced(&formula.span, "a rule gives a creature one outcome", help);
-            return self.fail(&formula.span, problem);
+        if let Some(span) = joined(formula) {
+            let help = "write `then A and B` for both, `then (if ... then A else B)` for either, \
+                and a rule of its own for each mix";
+            return self.fail(span, misplaced(span, "this must be one outcome", help));
         }
         let expr = self.formula(formula, &mut Bindings::default());
         self.check_place(expr, Placement::Rule);
@@ -194,65 +208,13 @@ impl<'a> Compiler<'a> {
         }
         expr
     }
+}
 
-    /// An effect of a rule, which concerns the undead, or of `afterwards`, which concerns the
-    /// caster.
-    fn effect(&mut self, effect: &'a ast::Effect, owner: Owner) -> Option<Effect> {
-        let place = if owner == Owner::Undead { Placement::Rule } else { Placement::Afterwards };
-        let (kind, amount, accounts) = match (&effect.kind, owner) {
-            (ast::EffectKind::Spend { amount, up_to, from }, _) => {
-                let kind = if *up_to { EffectKind::SpendUpTo } else { EffectKind::Spend };
-                let accounts = from.iter().map(|it| self.account(it, owner, kind)).collect();
-                (kind, self.placed(vec![amount], &Type::NUMBER, place), accounts)
-            }
-            (ast::EffectKind::Set { stat, value }, _) => {
-                let account = self.account(stat, owner, EffectKind::Set);
-                let ty = self.ty(account).clone();
-                let value = self.beside(&ty, value, &mut Bindings::default());
-                if self.check_place(value, place) && !ty.can_equal(self.ty(value)) {
-                    self.mismatch(value, &ty.describe());
-                }
-                (EffectKind::Set, value, vec![account])
-            }
-            (ast::EffectKind::Deal(amount), Owner::Undead) => {
-                let stat = StatId::find(&self.out.stats, |stat| stat.falls_to.is_some());
-                let accounts = Vec::from_iter(stat.map(|it| self.read_stat(it, &effect.span)));
-                (EffectKind::Deal, self.placed(vec![amount], &Type::NUMBER, place), accounts)
-            }
-            (ast::EffectKind::CasterBecomes(_), Owner::Caster) => return None,
-            _ => {
-                self.report(wrong_owner(&effect.span, owner));
-                return None;
-            }
-        };
-        Some(Effect { kind, amount, accounts })
-    }
-
-    /// The budget or stat that an effect changes.
-    fn account(&mut self, formula: &'a Formula, owner: Owner, effect: EffectKind) -> ExprId {
-        let span = &formula.span;
-        let expr = self.formula(formula, &mut Bindings::default());
-        if self.ty(expr).is_unknown() {
-            return expr;
-        }
-        let is_budget = |id: DefinitionId| self.out.definitions[id].kind == DefinitionKind::Budget;
-        let holder = match self.out.exprs[expr].kind {
-            ExprKind::Stat(stat) => self.out.stats[stat].owner,
-            ExprKind::Named(id) if is_budget(id) => Owner::Undead,
-            _ => {
-                let text = span.text();
-                let message = format!("`{text}` is not a budget or a stat, so it cannot change");
-                let problem = Diagnostic::error(Code::NotABudget, message)
-                    .at(span, "cannot be spent")
-                    .help(format!("declare it with `budget {text} = ... once`"));
-                return self.fail(span, problem);
-            }
-        };
-        if holder != owner {
-            return self.fail(span, wrong_owner(span, owner));
-        }
-        if effect == EffectKind::Set { expr } else { self.expect(expr, &Type::NUMBER) }
-    }
+/// The trigger that is written, unless that is `on nothing`.
+fn trigger(written: &ast::Trigger) -> Option<Trigger> {
+    let &ast::Trigger { ref span, ref events, object, doer } = written;
+    let events: Vec<Word> = events.iter().map(|it| it.word).filter(|it| *it != "nothing").collect();
+    (!events.is_empty()).then(|| Trigger { span: span.clone(), events, object, doer })
 }
 
 fn missing_otherwise(action: &Action) -> Diagnostic {
@@ -266,12 +228,11 @@ fn missing_otherwise(action: &Action) -> Diagnostic {
     }
 }
 
-fn wrong_owner(span: &Span, owner: Owner) -> Diagnostic {
-    if owner == Owner::Caster {
-        let message = "an `afterwards` line can change only the caster";
-        return misplaced(span, message, "move this to a `rule`");
+/// The first `and` or `or` where a formula should give one outcome.
+fn joined(formula: &Formula) -> Option<&Span> {
+    match &*formula.kind {
+        FormulaKind::Binary(Operator::And | Operator::Or, ..) => Some(&formula.span),
+        FormulaKind::If(_, then, otherwise) => joined(then).or_else(|| joined(otherwise)),
+        _ => None,
     }
-    let help = "move this to a line such as `afterwards cost: ...`; to tell that line that this \
-        rule matched, spend here from a budget that it tests";
-    misplaced(span, "a rule cannot change the caster", help)
 }

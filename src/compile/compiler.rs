@@ -5,13 +5,15 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definitions::{Compiled, Demand, Target};
+use super::effects::Tolls;
 use super::errors::{Effort, built_in, duplicate};
 use super::excuses::Excuses;
 use super::layers::Layers;
 use super::names::is_built_in;
 use super::ruleset::KnownStats;
+use super::time::Units;
 use super::{
-    Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Reads, Ruleset, Stat, Type, Version,
+    Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Op, Reads, Ruleset, Stat, Type, Version,
     latest, stats,
 };
 use crate::base::{Code, Diagnostic, Problems, Source, Span, Value, Word, diagnostic, limits};
@@ -35,6 +37,8 @@ pub struct Compiler<'a> {
     pub open: Vec<Demand>,
     /// For each fact that we are inside, the formulas that it has captured from outside.
     pub groups: Vec<Vec<ExprId>>,
+    /// What the rules of the action being compiled do to the caster.
+    pub tolls: Tolls,
     /// How many formulas we are inside.
     pub depth: usize,
     /// Whether a limit on size has been reported.
@@ -73,6 +77,7 @@ pub fn run(
         bestiaries,
         stats: merged.stats.values().map(|each| Stat::new(each, &mut problems)).collect(),
         known: KnownStats::default(),
+        units: Units::new(),
         outcomes: Vec::new(),
         tables: merged.tables.values().map(|each| LookupTable::new(each, &mut problems)).collect(),
         actions: Vec::new(),
@@ -94,10 +99,12 @@ pub fn run(
         done: FxHashMap::default(),
         open: Vec::new(),
         groups: Vec::new(),
+        tolls: Tolls::new(),
         depth: 0,
         overgrown: false,
     };
     compiler.gather_words();
+    compiler.units();
     compiler.declare_outcomes();
     compiler.check_clashes();
     compiler.stats();
@@ -193,6 +200,18 @@ impl Compiler<'_> {
     pub fn wrap(&mut self, span: &Span, kind: ExprKind, args: &[ExprId]) -> ExprId {
         let body = args[0];
         self.push(span, kind, args, self.ty(body).clone())
+    }
+
+    /// Adds an operation that nobody wrote, in the place of its first operand.
+    pub fn derived(&mut self, op: Op, args: &[ExprId]) -> ExprId {
+        let is_test = matches!(op, Op::Binary(operator) if operator.compares()) || op == Op::Not;
+        let span = self.out.exprs[args[0]].span.clone();
+        self.push(
+            &span,
+            ExprKind::Apply(op),
+            args,
+            if is_test { Type::TRUTH } else { Type::NUMBER },
+        )
     }
 
     /// All that `exprs` read.

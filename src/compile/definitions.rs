@@ -192,6 +192,8 @@ fn misshapen(history: &History) -> Option<Diagnostic> {
     } else if let (Some(default), false) = (&last.default, is_choice) {
         let message = format!("a {noun} has no default");
         misplaced(&default.span, message, "only a `choice` or a `stat` has one")
+    } else if let (Some((option, _)), false) = (last.offers.first(), is_choice) {
+        misplaced(&option.span, format!("a {noun} has no options"), "only a `choice` has them")
     } else if !is_let && history.parameters().is_some() {
         let message = format!("a {noun} takes no values in brackets");
         misplaced(&last.name.span, message, "only `let` makes a function")

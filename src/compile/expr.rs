@@ -94,7 +94,7 @@ pub enum ExprKind {
     Dice(VariableId, Notation),
     /// What it starts at.
     Budget(VariableId),
-    /// Its default, then for a number its least and most.
+    /// Its default, then for a number its least and most, or when each word is on offer.
     Choice(VariableId),
     /// The `where` condition, the value, then each formula captured from outside the group.
     Fact(Fact, Members),

@@ -44,6 +44,7 @@ fn declared_names(statement: &Statement) -> Vec<String> {
         _ if statement.changes => return Vec::new(),
         StatementKind::Definition(definition) => &definition.name,
         StatementKind::Outcome(outcome) => &outcome.name,
+        StatementKind::Unit(unit) => &unit.name,
         StatementKind::Table(table) => &table.name,
         StatementKind::Action(action) => &action.name,
         _ => return Vec::new(),

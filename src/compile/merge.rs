@@ -16,6 +16,7 @@ pub enum Namespace {
     Definition,
     Stat,
     Outcome,
+    Unit,
     Table,
     Action,
     Card,
@@ -23,7 +24,7 @@ pub enum Namespace {
 
 impl Namespace {
     pub fn noun(self) -> &'static str {
-        ["definition", "stat", "outcome", "table", "action", "card"][self as usize]
+        ["definition", "stat", "outcome", "unit", "table", "action", "card"][self as usize]
     }
 
     /// What `statement` declares or changes. A stat goes by its full name, such as `undead.hd`.
@@ -31,6 +32,7 @@ impl Namespace {
         Some(match &statement.kind {
             StatementKind::Definition(item) => (Self::Definition, item.name.clone()),
             StatementKind::Outcome(item) => (Self::Outcome, item.name.clone()),
+            StatementKind::Unit(item) => (Self::Unit, item.name.clone()),
             StatementKind::Table(item) => (Self::Table, item.name.clone()),
             StatementKind::Action(item) => (Self::Action, item.name.clone()),
             StatementKind::Card { name, .. } => (Self::Card, name.clone()),
@@ -64,7 +66,7 @@ pub type Histories = IndexMap<Word, Vec<StatementAt>, FxBuildHasher>;
 #[derive(Debug, Default)]
 pub struct Merge {
     /// By [`Namespace`].
-    pub namespaces: [Histories; 6],
+    pub namespaces: [Histories; 7],
     pub actions: FxHashMap<Word, MergedAction>,
 }
 

@@ -28,6 +28,7 @@ pub struct Merged<'a> {
     /// Under their full names, such as `undead.hd`.
     pub stats: Entries<'a, ast::Stat>,
     pub outcomes: Entries<'a, ast::Outcome>,
+    pub units: Entries<'a, ast::Unit>,
     pub tables: Entries<'a, ast::Table>,
     pub actions: Entries<'a, ast::Action>,
     /// Each card's name and label.
@@ -51,6 +52,7 @@ impl<'a> Merged<'a> {
                     StatementKind::Definition(item) => add!(definitions, item),
                     StatementKind::Stat(item) => add!(stats, &**item),
                     StatementKind::Outcome(item) => add!(outcomes, item),
+                    StatementKind::Unit(item) => add!(units, item),
                     StatementKind::Table(item) => add!(tables, item),
                     StatementKind::Action(item) => add!(actions, item),
                     StatementKind::Card { name, label } => {
@@ -104,6 +106,12 @@ impl<'a> History<'a> {
             _ => None,
         });
         formulas.collect()
+    }
+
+    /// Each version of the condition on which a choice offers an option.
+    pub fn offers(&self, option: Word) -> Vec<&'a Formula> {
+        let offers = self.0.iter().flat_map(|version| &version.offers);
+        offers.filter(|(name, _)| name.word == option).map(|(_, when)| when).collect()
     }
 
     pub fn defaults(&self) -> Vec<&'a Formula> {

@@ -79,8 +79,10 @@ impl ActionLine {
 pub fn condition(item: &Item) -> Option<&Formula> {
     match &item.kind {
         ItemKind::Targets(condition) => Some(condition),
+        ItemKind::Pick { most, .. } => most.as_ref(),
         ItemKind::Step(step) => match &step.kind {
             StepKind::Require { condition: when, .. } | StepKind::Rule { when, .. } => Some(when),
+            StepKind::Always(_) => None,
             StepKind::Afterwards { when, .. } => when.as_ref(),
         },
         _ => None,
@@ -177,6 +179,7 @@ impl MergedAction {
         let item = &block(at, files).items[index];
         let (keyword, name) = match &item.kind {
             ItemKind::Targets(_) => ("targets", None),
+            ItemKind::Pick { .. } => ("pick", None),
             ItemKind::Order(_) => ("order", None),
             ItemKind::Otherwise(_) => ("otherwise", None),
             ItemKind::Definition(definition) => ("change", Some(&definition.name)),

@@ -5,6 +5,8 @@ pub mod calls;
 mod compiler;
 mod definitions;
 mod dice;
+mod effects;
+mod endings;
 mod errors;
 mod excuses;
 pub mod expr;
@@ -18,6 +20,7 @@ pub mod merged;
 pub mod merged_action;
 mod names;
 mod outcomes;
+mod picks;
 mod placement;
 mod printed;
 mod ruleset;
@@ -25,24 +28,28 @@ mod sizes;
 pub mod slips;
 mod stats;
 pub mod table;
+mod time;
 mod types;
 mod variables;
 
 use std::sync::Arc;
 
+pub use crate::syntax::ast::Owner;
 pub use expr::{Expr, ExprId, ExprKind, Fact, Op};
 pub use key::Key;
 pub use layers::{Loader, NoFiles, open_rule_file};
 pub use merge::{Merge, Namespace, StatementAt};
 pub use merged::{History, Merged, Version, heading, latest};
 pub use merged_action::{ActionLine, MergedAction};
-pub use placement::CHANGING;
+pub use placement::{CHANGING, IN_AN_ATTEMPT};
 pub use ruleset::{
-    Action, DefinitionId, Described, Effect, EffectKind, Lasting, Memory, Outcome, OutcomeId,
-    Requirement, Rule, Ruleset, Scope, UNAFFECTED, Variable, VariableId,
+    Action, Breaker, DefinitionId, Described, Effect, EffectKind, FOLLOWERS_TIME, Lasting, Memory,
+    Outcome, OutcomeId, Pick, Requirement, Rule, Ruleset, Scope, Trigger, UNAFFECTED, Variable,
+    VariableId,
 };
-pub use stats::{Domain, Owner, Stat, StatId};
+pub use stats::{Domain, Stat, StatId, options};
 pub use table::{Cell, LookupTable, TableId};
+pub use time::{Clock, Period};
 pub use types::{Reads, Type};
 
 use crate::base::{Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, diagnostic};

@@ -2,23 +2,24 @@
 
 use indexmap::IndexMap;
 
-use super::compiler::Compiler;
+use super::compiler::{Compiler, View};
 use super::definitions::Target;
 use super::errors::{built_in, said_twice, undeclared};
 use super::formula::Bindings;
 use super::names::is_built_in;
-use super::placement::Placement;
+use super::placement::{IN_AN_ATTEMPT, Placement};
 use super::{
-    ExprId, ExprKind, Lasting, Memory, Outcome, OutcomeId, Owner, Reads, Type, UNAFFECTED, Version,
-    latest,
+    Breaker, Clock, ExprId, ExprKind, FOLLOWERS_TIME, Lasting, Memory, Outcome, OutcomeId, Owner,
+    Reads, Type, UNAFFECTED, Version, latest,
 };
 use crate::base::{Code, Diagnostic, Span, Word};
-use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Name};
+use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Lasts, Name};
 
 /// An outcome's clauses after every change. A change replaces the clauses of the sorts it gives.
 #[derive(Default)]
 struct Clauses<'a> {
-    lasts: Option<(&'a Duration<Formula>, &'a Span)>,
+    lasts: Option<(&'a Lasts, &'a Span)>,
+    success: Option<(bool, &'a Span)>,
     broken_by: Vec<&'a (Clause, Span)>,
     ends: Vec<&'a (Clause, Span)>,
     memories: IndexMap<Word, Remembered<'a>>,
@@ -44,6 +45,7 @@ impl<'a> Clauses<'a> {
                 };
                 let earlier = match clause {
                     Clause::Lasts(time) => merged.lasts.replace((time, span)).map(|(_, old)| old),
+                    Clause::Success(is) => merged.success.replace((*is, span)).map(|(_, old)| old),
                     Clause::BrokenBy { .. } => replace(&mut merged.broken_by),
                     Clause::Ends(_) => replace(&mut merged.ends),
                     Clause::Remembers { name, formula } => {
@@ -76,6 +78,10 @@ impl<'a> Compiler<'a> {
             span,
             description: description.to_owned(),
             lasts: None,
+            clock: Clock::Rounds,
+            tie: None,
+            then: None,
+            is_success: name != "unaffected",
             broken_by: Vec::new(),
             memories: Vec::new(),
             ends: Vec::new(),
@@ -98,20 +104,32 @@ impl<'a> Compiler<'a> {
         for id in OutcomeId::below(self.out.outcomes.len()) {
             let clauses = self.clauses(id);
             let Lasting { rounds, memories } = self.lasting(id);
-            self.out.outcomes[id].lasts = clauses.lasts.and_then(|(duration, _)| match duration {
-                Duration::Rounds(_) => rounds.map(Duration::Rounds),
+            let lasts = clauses.lasts.map(|(lasts, _)| lasts);
+            let clock = self.clock(lasts);
+            self.out.outcomes[id].clock = clock;
+            self.out.outcomes[id].is_success &= clauses.success.is_none_or(|(is, _)| is);
+            self.out.outcomes[id].tie = lasts.and_then(|it| Some(self.tie(it.tie.as_ref()?)));
+            self.out.outcomes[id].then =
+                lasts.and_then(|it| self.lasting_outcome(it.then.as_ref()?));
+            self.out.outcomes[id].lasts = lasts.and_then(|lasts| match lasts.duration {
+                Duration::Timed(_) => rounds.map(Duration::Timed),
                 Duration::UntilNextTurn => Some(Duration::UntilNextTurn),
                 Duration::Indefinitely => Some(Duration::Indefinitely),
                 Duration::Final => Some(Duration::Final),
             });
-            for ((&name, memory), formula) in clauses.memories.iter().zip(memories) {
-                if name == "rounds_left" || name == "by" {
+            for ((&name, memory), formula) in clauses.memories.iter().zip(&memories) {
+                let formula = *formula;
+                if name == "rounds_left" || name == clock.key() || name == "by" {
                     let message = format!("every lasting outcome already has `{name}`");
                     let problem = Diagnostic { message, ..built_in(memory.name) };
                     self.report(problem.help("give it another name"));
                 }
                 let ty = self.ty(formula).clone();
                 self.out.outcomes[id].memories.push(Memory { name, ty, formula });
+            }
+            if let Some(&formula) = memories.get(clauses.memories.len()) {
+                let name = Word::exact(FOLLOWERS_TIME);
+                self.out.outcomes[id].memories.push(Memory { name, ty: Type::NUMBER, formula });
             }
             for (clause, _) in clauses.broken_by.iter().chain(&clauses.ends) {
                 self.ending(id, clause);
@@ -122,15 +140,17 @@ impl<'a> Compiler<'a> {
                 self.report(self.fleeting(id, line));
             }
         }
+        self.check_followers();
     }
 
     fn ending(&mut self, id: OutcomeId, clause: &'a Clause) {
         match clause {
-            Clause::BrokenBy { events, when } => {
+            &Clause::BrokenBy { ref events, by_caster, ref when } => {
                 let condition = |when| self.placed(vec![when], &Type::TRUTH, Placement::Breaking);
                 let when = when.as_ref().map(condition);
                 let events = events.iter().filter(|event| event.word != "nothing");
-                self.out.outcomes[id].broken_by.extend(events.map(|event| (event.word, when)));
+                let breakers = events.map(|event| Breaker { event: event.word, by_caster, when });
+                self.out.outcomes[id].broken_by.extend(breakers);
             }
             Clause::Ends(names) => {
                 for name in names.iter().filter(|name| name.word != "nothing") {
@@ -145,18 +165,29 @@ impl<'a> Compiler<'a> {
     /// An outcome's formulas in the current view.
     pub fn lasting(&mut self, id: OutcomeId) -> Lasting {
         let clauses = self.clauses(id);
-        let rounds = match clauses.lasts {
-            Some((Duration::Rounds(rounds), _)) => {
-                Some(self.placed(vec![rounds], &Type::NUMBER, Placement::Lasting))
-            }
-            _ => None,
-        };
+        let rounds = self.time(id);
         let memories = clauses.memories.into_values().map(|memory| {
             let formula = self.replacing(memory.formulas, Bindings::default());
             self.check_place(formula, Placement::Lasting);
             formula
         });
-        Lasting { rounds, memories: memories.collect() }
+        let mut memories: Vec<ExprId> = memories.collect();
+        // Dice are rolled only in an attempt, so the time of what follows is rolled ahead.
+        let follower =
+            clauses.lasts.and_then(|(lasts, _)| self.out.outcome(lasts.then.as_ref()?.word));
+        let followers_time = follower.and_then(|follower| self.time(follower));
+        // An action's own changes must not alter how many memories there are.
+        let is_kept = match self.view {
+            View::Action(_) => self.out.outcomes[id].memories.len() > memories.len(),
+            _ => followers_time.is_some_and(|time| self.out.exprs[time].reads.has(IN_AN_ATTEMPT)),
+        };
+        memories.extend(followers_time.filter(|_| is_kept));
+        Lasting { rounds, memories }
+    }
+
+    fn time(&mut self, id: OutcomeId) -> Option<ExprId> {
+        let Duration::Timed(time) = &self.clauses(id).lasts?.0.duration else { return None };
+        Some(self.ticks(time))
     }
 
     pub fn outcome(&mut self, name: &Name) -> Option<OutcomeId> {
@@ -220,7 +251,8 @@ impl<'a> Compiler<'a> {
             return self.fail(&span, problem);
         }
         let Some(id) = self.lasting_outcome(owner) else { return self.mistake(&span) };
-        let memories = self.clauses(id).memories;
+        let Clauses { memories, lasts, .. } = self.clauses(id);
+        let time_left = self.clock(lasts.map(|(lasts, _)| lasts)).key();
         let index = memories.get_index_of(&member.word);
         let kind = ExprKind::Memory(id, index);
         let ty = if let Some(index) = index {
@@ -231,10 +263,10 @@ impl<'a> Compiler<'a> {
             let declared =
                 self.as_declared(|it| it.once(Target::Memory(id, index), member, compile));
             declared.map_or(Type::UNKNOWN, |(_, formula)| self.ty(formula).clone())
-        } else if member.word == "rounds_left" {
+        } else if member.word == time_left {
             Type::NUMBER.or(&Type::NONE)
         } else {
-            let known = memories.keys().map(|name| name.as_str()).chain(["rounds_left"]);
+            let known = memories.keys().map(|name| name.as_str()).chain([time_left]);
             let message = format!("`{}` remembers no `{}`", owner.word, member.word);
             let problem = Diagnostic::error(Code::UnknownName, message);
             let problem = problem.at(&member.span, "not remembered").suggest(&member.span, known);

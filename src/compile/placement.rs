@@ -1,6 +1,6 @@
 //! What a formula may depend on, by where it stands.
 //!
-//! These limits give the engine its guarantees: targets and order are known before any dice, and
+//! These limits give the engine its guarantees: the order is known before any dice, and
 //! a shared roll, budget or choice has the same value whichever creature first needs it.
 
 use super::compiler::Compiler;
@@ -13,6 +13,8 @@ use crate::syntax::ast::Members;
 pub enum Placement {
     Requirement,
     Targets,
+    /// How many can be picked.
+    Pick,
     Order,
     Rule,
     Afterwards,
@@ -32,6 +34,9 @@ pub enum Placement {
 /// All that can change while an attempt is under way.
 pub const CHANGING: Reads = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER).and(Reads::OUTCOME);
 
+/// All that has a value only during an attempt, and that a lasting outcome may read.
+pub const IN_AN_ATTEMPT: Reads = Reads::DICE.and(Reads::BUDGET).and(Reads::TARGETS);
+
 /// Each thing that can be read, and what messages call it.
 const DEPENDENCIES: [(Reads, &str); 7] = [
     (Reads::OUTCOME, "`outcome`"),
@@ -44,6 +49,9 @@ const DEPENDENCIES: [(Reads, &str); 7] = [
 ];
 
 const IN_A_RULE: &str = "this is settled before any dice; test it in a `rule` instead";
+const OF_TARGETS: &str = "use stats, and rolls or choices made `once`; test the rest in a `rule`";
+const IF_BROKEN: &str = "use stats only; for a save, write an action that happens by itself, \
+    such as `action shake_off each round { ... }`";
 const OF_A_GROUP: &str = "use a fact about a group, such as `highest(undead.hd among targets)`";
 const IF_SHARED: &str = "move that part into a `let`, make it `for each undead` or for each value \
     of that stat, or use a fact about a group such as `highest(undead.hd among targets)`";
@@ -58,9 +66,9 @@ impl Compiler<'_> {
         match place {
             Placement::Order | Placement::Card | Placement::Captured => CHANGING,
             Placement::Requirement => CHANGING.and(Reads::UNDEAD),
-            Placement::Targets | Placement::Breaking | Placement::Default(Owner::Undead) => {
-                CHANGING.and(Reads::TARGETS)
-            }
+            Placement::Targets => in_order.and(Reads::OWN).and(Reads::OUTCOME).and(Reads::TARGETS),
+            Placement::Pick => self.banned(Placement::Targets).and(Reads::UNDEAD),
+            Placement::Breaking | Placement::Default(Owner::Undead) => CHANGING.and(Reads::TARGETS),
             Placement::Default(Owner::Caster) => CHANGING.and(Reads::TARGETS).and(Reads::UNDEAD),
             Placement::Rule => Reads::OUTCOME,
             Placement::Afterwards => Reads::OUTCOME.and(Reads::UNDEAD),
@@ -78,12 +86,15 @@ impl Compiler<'_> {
     fn describe(&self, place: Placement) -> (String, &'static str) {
         let (name, help) = match place {
             Placement::Requirement => ("a requirement", IN_A_RULE),
-            Placement::Targets => ("who is targeted", IN_A_RULE),
+            Placement::Targets => ("who is targeted", OF_TARGETS),
+            Placement::Pick => {
+                ("how many are picked", "use the caster's stats, or a roll made `once`")
+            }
             Placement::Order => ("the order", IN_A_RULE),
             Placement::Rule => ("a rule", OF_EARLIER),
             Placement::Afterwards => ("an `afterwards` line", OF_A_GROUP),
             Placement::Lasting => ("a lasting outcome", "use stats, rolls and budgets only"),
-            Placement::Breaking => ("what breaks an outcome", "use stats only"),
+            Placement::Breaking => ("what breaks an outcome", IF_BROKEN),
             Placement::Card => ("a card", "a card shows a value that is known before any dice"),
             Placement::Default(_) => ("a stat's default", "use other stats only"),
             Placement::Group(_) => ("a fact about a group", IN_A_FACT),

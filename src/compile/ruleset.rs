@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Stat, StatId, Type};
+use super::time::Units;
+use super::{Clock, Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Stat, StatId, Type};
 use crate::base::{Code, Diagnostic, Result, Source, Span, Value, Word, id};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 
@@ -43,6 +44,7 @@ pub struct Ruleset {
     pub(crate) bestiaries: Vec<Arc<Source>>,
     pub(crate) stats: Vec<Stat>,
     pub(crate) known: KnownStats,
+    pub(crate) units: Units,
     pub(crate) outcomes: Vec<Outcome>,
     pub(crate) tables: Vec<LookupTable>,
     pub(crate) actions: Vec<Action>,
@@ -107,6 +109,16 @@ pub struct Variable {
     pub whole: bool,
     /// Whether a formula asks about the faces of a roll's dice.
     pub by_face: bool,
+    /// Whether the compiler added it, so that no report names it.
+    pub is_implied: bool,
+}
+
+impl Variable {
+    pub fn new(name: Word, kind: DefinitionKind, span: &Span, scope: Scope) -> Self {
+        let span = span.clone();
+        let options = Vec::new();
+        Self { name, kind, span, scope, options, whole: false, by_face: false, is_implied: false }
+    }
 }
 
 /// How many values a variable has in one attempt.
@@ -127,12 +139,31 @@ pub struct Outcome {
     pub description: String,
     /// With no duration, it leaves no mark on the creature.
     pub lasts: Option<Duration<ExprId>>,
-    /// Each event that ends it, and the condition under which it does.
-    pub broken_by: Vec<(Word, Option<ExprId>)>,
+    /// What its time is counted in.
+    pub clock: Clock,
+    /// The condition after `while`.
+    pub tie: Option<ExprId>,
+    /// What follows when its time is up, or its tie no longer holds.
+    pub then: Option<OutcomeId>,
+    /// Whether a creature that gets it counts as affected.
+    pub is_success: bool,
+    pub broken_by: Vec<Breaker>,
     pub memories: Vec<Memory>,
     /// The lasting outcomes that it takes off a creature.
     pub ends: Vec<OutcomeId>,
 }
+
+/// An event that ends an outcome.
+#[derive(Debug)]
+pub struct Breaker {
+    pub event: Word,
+    /// Whether the caster who caused the outcome must be the one who does it.
+    pub by_caster: bool,
+    pub when: Option<ExprId>,
+}
+
+/// The memory in which an outcome keeps the time that was rolled for the one that follows it.
+pub const FOLLOWERS_TIME: &str = "then_lasts";
 
 /// A value that a lasting outcome keeps.
 #[derive(Debug)]
@@ -149,8 +180,11 @@ pub struct Action {
     pub name: Word,
     pub span: Span,
     pub description: String,
+    /// With one, it happens by itself and is no turn of the caster's.
+    pub trigger: Option<Trigger>,
     pub requirements: Vec<Requirement>,
     pub targets: ExprId,
+    pub pick: Option<Pick>,
     /// Each key, and whether it is descending.
     pub order: Vec<(ExprId, bool)>,
     /// The last is `otherwise`. An action that only concerns the caster has none.
@@ -162,6 +196,27 @@ pub struct Action {
     pub cards: Vec<(String, ExprId)>,
     /// The definitions that it uses, where its changes make them differ from `Ruleset::names`.
     pub names: FxHashMap<Word, ExprId>,
+}
+
+/// The events that set an action off.
+#[derive(Debug)]
+pub struct Trigger {
+    /// Where that is written.
+    pub span: Span,
+    pub events: Vec<Word>,
+    /// Whom the event must befall.
+    pub object: Owner,
+    /// Who must do it.
+    pub doer: Option<Owner>,
+}
+
+/// A `pick` line: the player can name the targets, within these limits.
+#[derive(Debug)]
+pub struct Pick {
+    pub span: Span,
+    pub most: Option<ExprId>,
+    /// The stat in which all must be like the first.
+    pub alike: Option<ExprId>,
 }
 
 /// A `require` line.
@@ -177,9 +232,15 @@ pub struct Rule {
     pub name: Word,
     pub span: Span,
     pub when: ExprId,
-    /// For an `afterwards` line, what the caster becomes.
-    pub outcome: ExprId,
+    /// All that the creature gets, which for an `afterwards` line is the caster.
+    pub outcomes: Vec<ExprId>,
+    /// The outcomes that it takes off that creature.
+    pub sheds: Vec<OutcomeId>,
     pub effects: Vec<Effect>,
+    /// It is false after `no success`.
+    pub may_succeed: bool,
+    /// Whether the compiler added it. Such a rule passes a creature over as no target.
+    pub is_implied: bool,
 }
 
 /// A change that a rule makes to a budget or a stat.
@@ -345,15 +406,44 @@ impl Action {
         let lasting = self.lasting.iter().flat_map(Lasting::formulas);
         let conditions = self.requirements.iter().map(|requirement| requirement.condition);
         let order = self.order.iter().map(|key| key.0);
-        lines.chain(lasting).chain(conditions).chain(order).chain([self.targets])
+        let pick = self.pick.iter().flat_map(|pick| pick.most.into_iter().chain(pick.alike));
+        lines.chain(lasting).chain(conditions).chain(order).chain(pick).chain([self.targets])
+    }
+
+    /// Whether who is a target turns on a roll or a choice.
+    pub fn rolls_for_targets(&self) -> bool {
+        self.rules.first().is_some_and(|rule| rule.is_implied)
     }
 }
 
 impl Rule {
+    /// A line that does nothing yet.
+    pub fn new(name: Word, span: &Span, when: ExprId) -> Self {
+        Self {
+            name,
+            span: span.clone(),
+            when,
+            outcomes: Vec::new(),
+            sheds: Vec::new(),
+            effects: Vec::new(),
+            may_succeed: true,
+            is_implied: false,
+        }
+    }
+
+    pub fn implied(name: Word, span: &Span, when: ExprId) -> Self {
+        Self { is_implied: true, ..Self::new(name, span, when) }
+    }
+
+    /// The formulas that decide which outcomes it gives: its condition, then those.
+    pub fn deciding(&self) -> impl Iterator<Item = ExprId> {
+        [self.when].into_iter().chain(self.outcomes.iter().copied())
+    }
+
     pub fn formulas(&self) -> impl Iterator<Item = ExprId> {
         let effects = self.effects.iter();
         let parts = effects.flat_map(|effect| effect.accounts.iter().chain([&effect.amount]));
-        [self.when, self.outcome].into_iter().chain(parts.copied())
+        self.deciding().chain(parts.copied())
     }
 }
 

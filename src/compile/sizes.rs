@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::heading;
 use crate::base::limits::{ACTION_LINES, ACTIONS, OUTCOMES, PARTS, STATS};
 use crate::base::{Diagnostic, Result, Word};
-use crate::syntax::ast::{Clause, File, StatementKind};
+use crate::syntax::ast::{Clause, File, Item, ItemKind, StatementKind};
 
 /// Refuses the first statement that goes past a limit.
 pub fn check(files: &[Arc<File>]) -> Result<()> {
@@ -28,9 +28,11 @@ pub fn check(files: &[Arc<File>]) -> Result<()> {
         let new = 1 - changes;
         match &statement.kind {
             StatementKind::Card { .. } => count("cards", None, 1, PARTS)?,
+            StatementKind::Unit(_) => count("units", None, 1, PARTS)?,
             StatementKind::Table(table) => count("changes", Some(table.name.word), changes, PARTS)?,
             StatementKind::Definition(item) => {
                 let parameters = item.parameters.as_ref().map_or(0, Vec::len);
+                count("conditions on its options", Some(item.name.word), item.offers.len(), PARTS)?;
                 count("values in brackets", Some(item.name.word), new * parameters, PARTS)?;
             }
             StatementKind::Stat(stat) => {
@@ -50,6 +52,15 @@ pub fn check(files: &[Arc<File>]) -> Result<()> {
                 count("lines and events", Some(outcome.name.word), sizes.sum(), PARTS)?;
             }
             StatementKind::Action(action) => {
+                let events = action.trigger.as_ref().map_or(0, |trigger| trigger.events.len());
+                let is_always = |item: &&Item| matches!(&item.kind, ItemKind::Step(step) if step.keyword == "always");
+                count("events", Some(action.name.word), events, PARTS)?;
+                count(
+                    "`always` lines",
+                    None,
+                    action.items.iter().filter(is_always).count(),
+                    PARTS,
+                )?;
                 count("actions", None, new, ACTIONS)?;
                 count("changes", Some(action.name.word), changes, PARTS)?;
                 count("lines in its actions", None, action.items.len(), ACTION_LINES)?;

@@ -9,22 +9,15 @@ use super::definitions::Target;
 use super::expr::stat_bit;
 use super::placement::Placement;
 use super::ruleset::KnownStats;
-use super::{ExprId, ExprKind, OutcomeId, Reads, Type, Version, latest};
+use super::{ExprId, ExprKind, OutcomeId, Reads, Ruleset, Type, Version, latest};
 use crate::base::{
     Code, Diagnostic, Number, Problems, Result, Span, Value, Word, id, near, quoted,
 };
-use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator};
+use crate::syntax::ast::{self, Body, Formula, FormulaKind, Name, Operator, Owner};
 
 id! {
     /// An index into `Ruleset::stats`.
     StatId
-}
-
-/// Whose stat it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Owner {
-    Caster,
-    Undead,
 }
 
 impl fmt::Display for Owner {
@@ -53,6 +46,20 @@ pub struct Stat {
     pub falls_to: Option<OutcomeId>,
     /// The formula that reads it, outside any action.
     pub read: ExprId,
+}
+
+/// A creature's stat that takes damage, and the outcome of running out of it.
+#[derive(Clone, Copy)]
+pub struct Health {
+    pub stat: StatId,
+    pub outcome: OutcomeId,
+}
+
+impl Ruleset {
+    pub(crate) fn health(&self, owner: Owner) -> Option<Health> {
+        let mut stats = StatId::each(&self.stats).filter(|(_, stat)| stat.owner == owner);
+        stats.find_map(|(id, stat)| Some(Health { stat: id, outcome: stat.falls_to? }))
+    }
 }
 
 /// The values that a stat may have.
@@ -260,11 +267,12 @@ impl Compiler<'_> {
     fn take_damage(&mut self, id: StatId, outcome: &Name) {
         let stat = &self.out.stats[id];
         let problem = |text| Diagnostic::error(Code::Misplaced, text).at(&stat.span, "this cannot");
-        if let Some(first) = self.out.stats.iter().find(|other| other.falls_to.is_some()) {
-            let problem = problem("only one stat can take damage").at(&first.span, "this does");
+        if let Some(first) = self.out.health(stat.owner).map(|it| &self.out.stats[it.stat]) {
+            let problem = problem("only one of a creature's stats can take damage")
+                .at(&first.span, "this does");
             self.report(problem.help("use that one, or remove `takes damage` here"));
-        } else if stat.owner != Owner::Undead || !stat.domain.contains(Value::whole(0)) {
-            let problem = problem("only an undead's number that can be 0 can take damage");
+        } else if !stat.domain.contains(Value::whole(0)) {
+            let problem = problem("only a number that can be 0 can take damage");
             self.report(problem.help("let it run `from 0`, or remove `takes damage` here"));
         }
         self.out.stats[id].falls_to = self.outcome(outcome);

@@ -90,8 +90,7 @@ impl LookupTable {
                 .help(format!("for example `table {} (hd down, level across)`", self.name))
                 .into());
         }
-        // `at_least` is set here, from the declaration, before any heading is placed.
-        let axis = |name| Axis::new(name, false);
+        let axis = |name| Axis::new(name, first.thresholds.contains(&name));
         self.axes = names.into_iter().map(axis).collect();
         Ok(())
     }

@@ -1,13 +1,14 @@
 //! Compiles rolls, budgets and choices.
 
 use super::compiler::Compiler;
+use super::errors::misplaced;
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
     ExprId, ExprKind, History, Owner, Reads, Scope, StatId, Type, Variable, VariableId, heading,
     stats,
 };
-use crate::base::{Code, Diagnostic, Value};
+use crate::base::{Code, Diagnostic, Value, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind};
 
 impl<'a> Compiler<'a> {
@@ -17,15 +18,7 @@ impl<'a> Compiler<'a> {
         let Some((scope, stat)) = self.scope(history) else { return self.mistake(&last.span) };
         let id = VariableId(self.out.variables.len());
         let place = Placement::Variable(id, stat);
-        self.out.variables.push(Variable {
-            name: last.name.word,
-            kind,
-            span: last.span.clone(),
-            scope,
-            options: Vec::new(),
-            whole: false,
-            by_face: false,
-        });
+        self.out.variables.push(Variable::new(last.name.word, kind, &last.span, scope));
         if kind == DefinitionKind::Choice {
             return self.choice(history, id, place);
         }
@@ -111,8 +104,18 @@ impl<'a> Compiler<'a> {
             if self.out.variables[id].options.len() == 1 {
                 return self.replacing(history.formulas(), Bindings::default());
             }
+            args = self.offers(history, id);
             Type::of(self.out.variables[id].options.iter().copied())
         };
+        let options = &self.out.variables[id].options;
+        let mut conditional = history.last().offers.iter().map(|(option, _)| option);
+        if let Some(stray) = conditional.find(|it| !options.contains(&Value::Word(it.word))) {
+            let message = format!("`{}` is not an option of `{}`", stray.word, name.word);
+            let problem =
+                Diagnostic::error(Code::UnknownWord, message).at(&stray.span, "not listed");
+            let problem = problem.suggest(&stray.span, options.iter().map(Value::to_string));
+            return self.fail(span, problem);
+        }
         if history.defaults().is_empty() {
             let message = format!("the choice `{}` has no default", name.word);
             let problem = Diagnostic::error(Code::MissingDefault, message)
@@ -126,5 +129,29 @@ impl<'a> Compiler<'a> {
         }
         let choice = self.push(&name.span, ExprKind::Choice(id), &args, ty);
         self.scoped(choice, id, Reads::DICE)
+    }
+
+    /// For each option of a choice, when it is on offer. If all always are, there is nothing.
+    fn offers(&mut self, history: &History<'a>, id: VariableId) -> Vec<ExprId> {
+        let Variable { options, span, .. } = &self.out.variables[id];
+        let span = span.clone();
+        let versions =
+            options.iter().map(|option| history.offers(Word::exact(&option.to_string())));
+        let versions: Vec<_> = versions.collect();
+        if versions.iter().all(Vec::is_empty) {
+            return Vec::new();
+        }
+        if !versions.iter().any(Vec::is_empty) {
+            let help = "add an option with no `when`, such as `or nothing`";
+            self.report(misplaced(&span, "one option must always be on offer", help));
+        }
+        let condition = |versions: Vec<_>| {
+            if versions.is_empty() {
+                return self.constant(&span, Value::YES);
+            }
+            let condition = self.replacing(versions, Bindings::default());
+            self.expect(condition, &Type::TRUTH)
+        };
+        versions.into_iter().map(condition).collect()
     }
 }

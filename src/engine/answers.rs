@@ -3,8 +3,8 @@
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 
-use super::OpenQuestion;
 use super::attempt::Wanted;
+use super::{Cue, OpenQuestion};
 use crate::base::dice::Hand;
 use crate::base::{
     Code, Diagnostic, Dice, Number, Problems, Result, Span, Value, Word, list, plural,
@@ -22,6 +22,12 @@ pub struct Request {
     /// Each is a name, then values.
     pub(crate) rolls: Vec<Span>,
     pub(crate) choices: Vec<Span>,
+    /// The names of the targets.
+    pub(crate) picks: Option<Span>,
+    /// What set the action off, if no caster took it. This then says who does what.
+    pub(crate) cue: Option<Cue>,
+    /// How many of each one's values have gone to actions that happened by themselves.
+    pub(crate) used: Vec<(Word, usize)>,
 }
 
 impl Request {
@@ -35,6 +41,13 @@ impl Request {
     #[must_use]
     pub fn caster(self, name: &str) -> Self {
         Self { caster: Some(Span::typed("--as", name)), ..self }
+    }
+
+    /// Names the targets, the first choice first, where the action has a `pick` line:
+    /// `Ghoul 2, wights`.
+    #[must_use]
+    pub fn pick(self, names: &str) -> Self {
+        Self { picks: Some(Span::typed("--pick", names)), ..self }
     }
 
     /// Gives what real dice showed, in the order used: `check=12,6,16`.
@@ -74,6 +87,14 @@ pub fn given(ruleset: &Ruleset, action: &Action, request: &Request) -> Result<Ve
             }
         }
     }
+    for given in &mut all {
+        let name = ruleset.variables[given.variable].name;
+        given.used = request.used.iter().find(|it| it.0 == name).map_or(0, |it| it.1);
+    }
+    let is_standing = |given: &Given| {
+        ruleset.variables[given.variable].kind == DefinitionKind::Choice && given.values.len() == 1
+    };
+    all.retain(|given| given.used < given.values.len() || is_standing(given));
     problems.or(all)
 }
 
@@ -187,7 +208,7 @@ pub fn generator(seed: u64, index: u64) -> Xoshiro256PlusPlus {
 }
 
 impl Given {
-    /// Uses the next value, if there is one. A single choice serves every time.
+    /// Uses the next value, if there is one. A single choice serves whenever it is on offer.
     pub fn next(&mut self, wanted: &Wanted) -> Result<Option<Value>> {
         let serves_all = matches!(wanted, Wanted::Choice { .. }) && self.values.len() == 1;
         let Some(next) = self.values.get(if serves_all { 0 } else { self.used }) else {
@@ -197,6 +218,7 @@ impl Given {
         let value = match wanted {
             Wanted::Roll(dice) => possible(next, *dice)?,
             Wanted::Choice { options, .. } if options.contains(*value) => *value,
+            Wanted::Choice { options: Domain::OneOf(offered), .. } if serves_all => offered[0],
             Wanted::Choice { options, .. } => {
                 return Err(not_allowed(Word::new(self.name.text()), span, options));
             }

@@ -3,11 +3,11 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::program::{Member, OUTCOME, State};
-use super::{Fault, FaultKind, Node, NodeId, NodeKind, Program, Term};
+use super::program::{Member, State};
+use super::{Ending, Fault, FaultKind, Node, NodeId, NodeKind, Program, Term};
 use crate::base::dice::{Hand, HandQuestion};
 use crate::base::{Dice, Fuel, Number, Value, normalise};
-use crate::compile::{Domain, ExprId, Fact, Op, TableId, Type, VariableId};
+use crate::compile::{Domain, ExprId, Fact, Op, OutcomeId, TableId, Type, VariableId};
 use crate::syntax::ast::Operator;
 
 /// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.
@@ -40,12 +40,21 @@ pub struct Evaluator<'a> {
     fuel: &'a mut Fuel,
     /// The fuel that each node burns.
     pub price: u64,
+    /// How the creature in hand has ended, for facts about `earlier` to count.
+    pub ending: Ending,
     known: FxHashMap<NodeId, Value>,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(program: &'a Program<'a>, state: &'a mut State, fuel: &'a mut Fuel) -> Self {
-        Self { program, state, fuel, price: 1, known: FxHashMap::default() }
+        Self {
+            program,
+            state,
+            fuel,
+            price: 1,
+            ending: Ending::UNAFFECTED,
+            known: FxHashMap::default(),
+        }
     }
 
     #[inline]
@@ -104,13 +113,12 @@ impl<'a> Evaluator<'a> {
                 Ok(start)
             }
             NodeKind::Choice(slot, variable) => {
-                let (default, _) = self.offer(node, variable)?;
-                if slot.is_some() { Err(Stop::Choose(id)) } else { Ok(default) }
+                let (default, options) = self.offer(node, variable)?;
+                let is_open = !matches!(&options, Domain::OneOf(words) if words.len() == 1);
+                if slot.is_some() && is_open { Err(Stop::Choose(id)) } else { Ok(default) }
             }
             NodeKind::Tally(_, fact) => Ok(of_nobody(fact)),
-            NodeKind::Outcome => {
-                Ok(self.state.get(OUTCOME.0).copied().flatten().unwrap_or(Value::None))
-            }
+            NodeKind::Outcome => Ok(self.name_of(self.ending.first())),
             NodeKind::Group(fact) => {
                 let (members, _) = node.args.as_chunks();
                 members.iter().try_fold(of_nobody(fact), |so_far, &[filter, value, times]| {
@@ -223,12 +231,25 @@ impl<'a> Evaluator<'a> {
         Ok(Value::Truth(truth))
     }
 
-    /// Codes are exact, but free text such as a `kind` matches a word however that is spelt.
+    fn name_of(&self, outcome: OutcomeId) -> Value {
+        Value::Word(self.program.ruleset.outcomes[outcome].name)
+    }
+
+    /// Codes are exact, but free text such as a `kind` matches a word however that is spelt. And
+    /// `outcome` is each of those that a creature has got.
     fn same(&mut self, node: &Node) -> Evaluated<bool> {
         let sides = (self.eval(node.args[LEFT])?, self.eval(node.args[RIGHT])?);
         let is_text =
             |side| self.program.ruleset.exprs[self.part(node, side)].ty.can_be(&Type::TEXT);
+        let is_outcome = |side: usize| {
+            node.args[side]
+                .node()
+                .is_some_and(|it| self.program.nodes[it].kind == NodeKind::Outcome)
+        };
+        let is_among_them = |other| self.ending.named().any(|id| self.name_of(id) == other);
         Ok(match sides {
+            (Value::Word(_), other) if is_outcome(LEFT) && is_among_them(other) => true,
+            (other, Value::Word(_)) if is_outcome(RIGHT) && is_among_them(other) => true,
             (Value::Word(a), Value::Word(b)) if a != b && (is_text(LEFT) || is_text(RIGHT)) => {
                 normalise(a.as_str()) == normalise(b.as_str())
             }
@@ -296,15 +317,27 @@ impl<'a> Evaluator<'a> {
     /// A choice's default, and all that may be chosen.
     pub fn offer(&mut self, node: &Node, variable: VariableId) -> Evaluated<(Value, Domain)> {
         let [default] = node.operands();
-        let default = self.eval(default)?;
+        let mut default = self.eval(default)?;
         let choice = &self.program.ruleset.variables[variable];
         let options = match node.args[..] {
-            [_, least, most] => Domain::Numbers {
+            [_, least, most] if choice.options.is_empty() => Domain::Numbers {
                 whole: choice.whole,
                 least: self.eval(least)?.as_number(),
                 most: self.eval(most)?.as_number(),
             },
-            _ => Domain::OneOf(choice.options.clone()),
+            [_] => Domain::OneOf(choice.options.clone()),
+            _ => {
+                let mut offered = Vec::new();
+                for (at, &option) in choice.options.iter().enumerate() {
+                    if self.condition(node, at + 1)? {
+                        offered.push(option);
+                    }
+                }
+                if choice.options.contains(&default) && !offered.contains(&default) {
+                    default = offered[0];
+                }
+                Domain::OneOf(offered)
+            }
         };
         if !options.contains(default) {
             return fault(

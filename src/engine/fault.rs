@@ -168,7 +168,8 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
     match ruleset.exprs[expr].kind {
         ExprKind::Memory(outcome, memory) => {
             let Outcome { name, memories, .. } = &ruleset.outcomes[outcome];
-            let key = memory.map_or("rounds_left", |at| memories[at].name.as_str());
+            let key = memory
+                .map_or(ruleset.outcomes[outcome].clock.key(), |at| memories[at].name.as_str());
             if creature.condition(outcome).is_none() {
                 let who = creature.label();
                 let message = format!("{who} is not {name}, so it has no `{name}.{key}`");

@@ -19,7 +19,7 @@ id! {
     SlotId
 }
 
-/// The slot that holds the outcome just decided, for facts about `earlier` to count.
+/// The slot that stands for the outcome just decided, so that what reads it is never folded.
 pub const OUTCOME: SlotId = SlotId(0);
 
 /// A value, or the work that remains to find it.
@@ -55,7 +55,7 @@ pub enum NodeKind {
     Dice(SlotId, Notation),
     /// What it starts at.
     Budget(SlotId),
-    /// Its default, then for a number its least and most. With no slot, the default is taken.
+    /// Its parts are as in the formula. With no slot, the default is taken.
     Choice(Option<SlotId>, VariableId),
     /// A running fact about `earlier`.
     Tally(SlotId, Fact),

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::{exact, fault, number, of_nobody};
 use super::program::{Member, OUTCOME, State};
-use super::{Evaluated, Evaluator, FaultKind, Program, SlotId, Term};
+use super::{Ending, Evaluated, Evaluator, FaultKind, Program, SlotId, Term};
 use crate::base::{Number, Value};
 use crate::compile::{Effect, EffectKind, ExprId, ExprKind, Fact, OutcomeId, Rule, StatId};
 use crate::state::{self, Condition};
@@ -35,7 +35,7 @@ pub struct FoldedRule {
     /// Its place among the action's rules or `afterwards` lines.
     pub index: usize,
     pub when: Term,
-    pub outcome: Term,
+    pub outcomes: SmallVec<[Term; 1]>,
     /// For each effect, its amount and then its accounts.
     pub effects: SmallVec<[Term; 2]>,
 }
@@ -53,11 +53,12 @@ pub struct Tally {
 #[derive(Clone, Debug)]
 pub struct Decision {
     pub rule: usize,
-    pub outcome: OutcomeId,
+    pub ending: Ending,
+    pub sheds: Vec<OutcomeId>,
     pub damage: Number,
     pub changes: Adjustments,
-    /// The mark that the outcome leaves, if it lasts. It does not yet say who caused it.
-    pub condition: Option<Condition>,
+    /// The marks that its lasting outcomes leave. They do not yet say who caused them.
+    pub conditions: Vec<Condition>,
 }
 
 pub type Adjustments = SmallVec<[Adjustment; 2]>;
@@ -81,7 +82,7 @@ impl FoldedRules {
     /// Every term in it.
     pub fn terms(&self) -> impl Iterator<Item = Term> {
         let rules = self.rules.iter().flat_map(|rule| {
-            [rule.when, rule.outcome].into_iter().chain(rule.effects.iter().copied())
+            [rule.when].into_iter().chain(rule.outcomes.iter().chain(&rule.effects).copied())
         });
         let tallies = self.tallies.iter().flat_map(|tally| tally.member.terms());
         rules.chain(tallies).chain(self.lasting.iter().flat_map(FoldedLasting::terms))
@@ -117,10 +118,11 @@ impl Evaluator<'_> {
                 continue;
             }
             let mut decision = self.carry_out(folded, &rules[folded.index], Adjustments::new())?;
-            if !kind.tallies.is_empty() {
-                self.state[OUTCOME] =
-                    Some(Value::Word(self.program.ruleset.outcomes[decision.outcome].name));
+            // One who is passed over is not among the `earlier` targets.
+            if rules[folded.index].is_implied {
+                return Ok(decision);
             }
+            self.ending = decision.ending;
             for &Tally { slot, expr, fact, member } in &kind.tallies {
                 let before = self.state[slot].unwrap_or(of_nobody(fact));
                 let after = self.gather(fact, expr, before, member, Number::ONE)?;
@@ -132,7 +134,7 @@ impl Evaluator<'_> {
                     });
                 }
             }
-            decision.condition = self.mark(kind, decision.outcome)?;
+            self.marks(kind, &mut decision)?;
             return Ok(decision);
         }
         unreachable!("the last rule of every kind is `otherwise`, or another that always matches")
@@ -151,9 +153,16 @@ impl Evaluator<'_> {
             }
         }
         for decision in &mut decisions {
-            decision.condition = self.mark(kind, decision.outcome)?;
+            self.marks(kind, decision)?;
         }
         Ok(decisions)
+    }
+
+    fn marks(&mut self, kind: &FoldedRules, decision: &mut Decision) -> Evaluated<()> {
+        for outcome in decision.ending.outcomes() {
+            decision.conditions.extend(self.mark(kind, outcome)?);
+        }
+        Ok(())
     }
 
     /// The condition that an outcome leaves, unless it lasts no time.
@@ -172,8 +181,8 @@ impl Evaluator<'_> {
         if rounds.is_some_and(|rounds| rounds <= 0) {
             return Ok(None);
         }
-        let rounds_left = state::rounds_at_first(lasts, rounds);
-        Ok(Some(Condition { outcome, rounds_left, by: None, memories }))
+        let time_left = state::rounds_at_first(lasts, rounds);
+        Ok(Some(Condition { outcome, time_left, by: None, memories }))
     }
 
     fn carry_out(
@@ -182,18 +191,21 @@ impl Evaluator<'_> {
         rule: &Rule,
         changes: Adjustments,
     ) -> Evaluated<Decision> {
-        let named = self.eval(folded.outcome)?;
-        let outcome =
-            if let Value::Word(word) = named { self.program.ruleset.outcome(word) } else { None };
-        let Some(outcome) = outcome else {
-            return fault(rule.outcome, FaultKind::NotAnOutcome(named));
-        };
+        let ruleset = self.program.ruleset;
+        let mut ending = Ending::UNAFFECTED;
+        for (&term, &expr) in folded.outcomes.iter().zip(&rule.outcomes) {
+            let named = self.eval(term)?;
+            let outcome = if let Value::Word(word) = named { ruleset.outcome(word) } else { None };
+            let Some(outcome) = outcome else { return fault(expr, FaultKind::NotAnOutcome(named)) };
+            ending.add(outcome, rule.may_succeed && ruleset.outcomes[outcome].is_success);
+        }
         let mut decision = Decision {
             rule: folded.index,
-            outcome,
+            ending,
+            sheds: rule.sheds.clone(),
             damage: Number::ZERO,
             changes,
-            condition: None,
+            conditions: Vec::new(),
         };
         for (effect, amount, accounts) in folded.effects(rule) {
             self.effect(effect, amount, accounts, &mut decision)?;
@@ -296,7 +308,8 @@ impl Evaluator<'_> {
                 return fault(effect.amount, FaultKind::of_stat(stat, change.after));
             }
             if let Some(downfall) = stat.falls_to.filter(|_| state::has_run_out(change.after)) {
-                decision.outcome = downfall;
+                decision.ending = Ending::UNAFFECTED;
+                decision.ending.add(downfall, self.program.ruleset.outcomes[downfall].is_success);
             }
         }
         if change.before != change.after {

@@ -12,7 +12,8 @@ use crate::base::{Source, Span};
 use crate::check::Checked;
 use crate::compile::{Ruleset, Version, heading};
 use crate::syntax::ast::{
-    Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, StatementKind, StepKind,
+    Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, Lasts, StatementKind,
+    StepKind,
 };
 use crate::syntax::format;
 use crate::syntax::tokens::{code, first_word};
@@ -105,11 +106,10 @@ fn statement(ruleset: &Ruleset, whole: &Span) -> Option<String> {
         StatementKind::Stat(stat) => formulas_of(stat.body.as_ref(), stat.default.as_ref()),
         StatementKind::Outcome(outcome) => {
             let formulas = outcome.clauses.iter().filter_map(|(clause, _)| match clause {
-                Clause::Lasts(Duration::Rounds(formula)) | Clause::Remembers { formula, .. } => {
-                    Some(formula)
-                }
+                Clause::Lasts(Lasts { duration: Duration::Timed(time), .. }) => Some(&time.count),
+                Clause::Remembers { formula, .. } => Some(formula),
                 Clause::BrokenBy { when, .. } => when.as_ref(),
-                Clause::Lasts(_) | Clause::Ends(_) => None,
+                Clause::Lasts(_) | Clause::Ends(_) | Clause::Success(_) => None,
             });
             formulas.collect()
         }
@@ -132,6 +132,7 @@ fn action_line(item: &Item) -> String {
             let condition = match &step.kind {
                 StepKind::Require { condition, .. } => Some(condition),
                 StepKind::Rule { when, .. } => Some(when),
+                StepKind::Always(_) => None,
                 StepKind::Afterwards { when, .. } => when.as_ref(),
             };
             // Without its `before` or `after`, the line stays where it is.
@@ -139,9 +140,10 @@ fn action_line(item: &Item) -> String {
             let rest = restated(&head.span.after().to(&item.span), condition);
             format!("change {} {}{rest}", step.keyword, step.name.span.text())
         }
-        ItemKind::Order(_) | ItemKind::Otherwise(_) | ItemKind::Remove(_) => {
-            item.span.text().to_owned()
-        }
+        ItemKind::Pick { .. }
+        | ItemKind::Order(_)
+        | ItemKind::Otherwise(_)
+        | ItemKind::Remove(_) => item.span.text().to_owned(),
     }
 }
 

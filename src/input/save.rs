@@ -144,9 +144,10 @@ fn save_conditions(ruleset: &Ruleset, creature: &Creature, section: &mut Table) 
 /// A condition's details, with whatever another rule set had it remember in `old`.
 fn details(ruleset: &Ruleset, condition: &Condition, old: Option<&Item>) -> InlineTable {
     let mut details = InlineTable::new();
-    details.extend(condition.rounds_left.map(|rounds| ("rounds_left", rounds)));
+    let time_left = ruleset.outcomes[condition.outcome].clock.key();
+    details.extend(condition.time_left.map(|time| (time_left, time)));
     details.extend(condition.by.as_deref().map(|by| ("by", by)));
-    let mut ours = vec!["rounds_left", "by"];
+    let mut ours = vec![time_left, "by"];
     for (memory, value) in
         ruleset.outcomes[condition.outcome].memories.iter().zip(&condition.memories)
     {

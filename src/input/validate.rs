@@ -243,7 +243,7 @@ impl<'a> Validator<'a> {
         };
         let outcome = &outcomes[id];
         let memories = vec![None; outcome.memories.len()];
-        let mut condition = Condition { outcome: id, rounds_left: None, by: None, memories };
+        let mut condition = Condition { outcome: id, time_left: None, by: None, memories };
         for RosterField { key, value } in fields {
             let word = Word::new(key.text());
             if let Some(at) = outcome.memories.iter().position(|memory| memory.name == word) {
@@ -251,16 +251,16 @@ impl<'a> Validator<'a> {
                     self.problems.keep(reading::memory(&outcome.memories[at], value));
             } else if word == "by" {
                 condition.by = Some(value.text().into());
-            } else if word != "rounds_left" {
+            } else if word != outcome.clock.key() {
                 self.not_remembered(outcome, word, &key.span);
             } else if outcome.lasts != Some(Duration::Final) {
-                condition.rounds_left = self.problems.keep(reading::count("rounds_left", value));
+                condition.time_left = self.problems.keep(reading::count(word.as_str(), value));
             }
         }
         // For any other, the engine works out the full time when the rounds left are first needed.
         if outcome.lasts == Some(Duration::UntilNextTurn) {
-            condition.rounds_left.get_or_insert(1);
-        } else if condition.rounds_left == Some(0) {
+            condition.time_left.get_or_insert(1);
+        } else if condition.time_left == Some(0) {
             return None;
         }
         Some(condition)
@@ -290,7 +290,7 @@ impl<'a> Validator<'a> {
             let names = outcome.memories.iter().map(|memory| memory.name.as_str());
             let message = format!("`{}` remembers no `{key}`", outcome.name);
             let problem = Diagnostic::error(Code::UnknownKey, message).at(span, "not known");
-            self.problems.push(problem.suggest(span, names.chain(["rounds_left", "by"])));
+            self.problems.push(problem.suggest(span, names.chain([outcome.clock.key(), "by"])));
         }
     }
 

@@ -63,7 +63,7 @@ pub fn gone(fates: impl Iterator<Item = Option<Word>>) -> IndexMap<Word, usize> 
     counts
 }
 
-fn with_outcome(line: TextLine, outcome: Word) -> TextLine {
+fn with_outcome(line: TextLine, outcome: &str) -> TextLine {
     line.and(if outcome == "unaffected" { Tone::Plain } else { Tone::Good }, spaced(outcome))
 }
 
@@ -88,7 +88,7 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
             let summary = who.and(Tone::Plain, format!(": already {fate}"));
             steps.push(Reasoning { summary, lines: Vec::new() });
         } else if is_horde && creature.working.is_empty() {
-            *others.entry((creature.outcome, creature.rule)).or_default() += members.len();
+            *others.entry((creature.in_words(), creature.rule)).or_default() += members.len();
         } else {
             steps.push(explained(attempt, first, members));
         }
@@ -99,7 +99,7 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
             |rule| format!(" (rule: {})", spaced(rule)),
         );
         let who = TextLine::new(Tone::Strong, plural(count, "other")).and(Tone::Plain, ": ");
-        let summary = with_outcome(who, outcome).and(Tone::Plain, why);
+        let summary = with_outcome(who, &outcome).and(Tone::Plain, why);
         steps.push(Reasoning { summary, lines: Vec::new() });
     }
     steps
@@ -141,7 +141,7 @@ fn explained(attempt: &Attempt, first: usize, members: &[usize]) -> Reasoning {
         }
         lines.push(TextLine::new(Tone::Plain, note).indented(1));
     }
-    Reasoning { summary: with_outcome(who.and(Tone::Plain, ": "), creature.outcome), lines }
+    Reasoning { summary: with_outcome(who.and(Tone::Plain, ": "), &creature.in_words()), lines }
 }
 
 fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
@@ -151,11 +151,14 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
     let mut lines = Vec::new();
     // `unaffected` is declared first and reads best last.
     for outcome in ruleset.outcomes.iter().skip(1).chain(ruleset.outcomes.iter().take(1)) {
-        let count = present().filter(|own| own.outcome == outcome.name).count();
+        let count = present().filter(|own| own.outcomes().any(|name| name == outcome.name)).count();
         if count == 0 {
             continue;
         }
-        counts = with_outcome(counts.and(Tone::Plain, format!("{joint}{count} ")), outcome.name);
+        counts = with_outcome(
+            counts.and(Tone::Plain, format!("{joint}{count} ")),
+            outcome.name.as_str(),
+        );
         joint = ", ";
         if !outcome.description.is_empty() {
             let meaning = format!("{}: {}", spaced(outcome.name), outcome.description);

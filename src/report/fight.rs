@@ -6,11 +6,13 @@ use serde::Serialize;
 use super::document::{Block, Document, Table, TextLine, Tone};
 use crate::base::{Value, harmless, list};
 use crate::compile::{Domain, Ruleset};
+use crate::engine::Attempt;
 use crate::engine::attempt::{self, Wanted};
 use crate::input::Verbs;
 use crate::input::command::COMMANDS;
 use crate::input::command::control::{CONTROLS, ESCAPE};
-use crate::state::{Aftermath, CreatureId, Event, FightState};
+use crate::play::Happening;
+use crate::state::{CreatureId, Event, FightState};
 
 /// A roll or a choice that a fight is waiting for.
 #[derive(Clone, Debug, Serialize)]
@@ -39,6 +41,8 @@ pub enum Wants {
         least: i64,
         /// The most.
         most: i64,
+        /// How many faces the answer must list, as in `3+4`, if the rules ask about each die.
+        faces: Option<u32>,
     },
     /// A pick.
     Choice {
@@ -58,7 +62,10 @@ impl Question {
         let (asked, wants) = match &question.wanted {
             Wanted::Roll(dice) => {
                 let (least, most) = dice.totals().into_inner();
-                (format!("your {dice}?"), Wants::Roll { dice: dice.to_string(), least, most })
+                let faces = Some(dice.count).filter(|_| dice.by_face);
+                let how = if faces > Some(1) { ", die by die" } else { "" };
+                let wants = Wants::Roll { dice: dice.to_string(), least, most, faces };
+                (format!("your {dice}{how}?"), wants)
             }
             Wanted::Choice { default, options } => {
                 let (offered, words) = match options {
@@ -81,48 +88,78 @@ pub fn said(lines: impl IntoIterator<Item = String>) -> Document {
     Document::untitled(vec![Block::Lines(lines.collect())])
 }
 
-/// What one command's events did. `state` is the fight after them.
-pub fn events(
-    ruleset: &Ruleset,
-    state: &FightState,
-    events: &[Event],
-    aftermaths: &[Aftermath],
-) -> Document {
+/// What one command did, but for a caster's own action. `state` is the fight after it.
+pub fn happenings(ruleset: &Ruleset, state: &FightState, happened: &[Happening]) -> Vec<String> {
+    let are_events = |a: &Happening, b: &Happening| {
+        matches!([a, b], [Happening::Event(..), Happening::Event(..)])
+    };
+    // Rounds are counted back from the one that the fight has come to.
+    let is_round = |it: &&Happening| matches!(it, Happening::Event(Event::Round, _));
+    let mut round =
+        state.progress.rounds_past + 1 - happened.iter().filter(is_round).count() as u64;
+    let mut lines = Vec::new();
+    for run in happened.chunk_by(are_events) {
+        round += run.iter().filter(is_round).count() as u64;
+        match &run[0] {
+            Happening::Event(..) => lines.extend(events(ruleset, state, run, round)),
+            Happening::Reaction(attempt) => lines.extend(reaction(attempt)),
+            Happening::Action(_) => {}
+        }
+    }
+    lines
+}
+
+/// An action that happened by itself: a line for each way that its targets fared, with their dice.
+fn reaction(attempt: &Attempt) -> Vec<String> {
+    let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
+    for creature in &attempt.undead {
+        let dice = creature.answers.iter().map(|(name, value)| format!("{name} {value}"));
+        let mut name = creature.label.clone();
+        if !creature.answers.is_empty() && attempt.undead.len() <= attempt::HORDE {
+            name += &format!(" ({})", list(dice, "and"));
+        }
+        alike.entry(creature.in_words()).or_default().push(name);
+    }
+    let fared = alike.iter().map(|(outcome, names)| format!("{} {outcome}", list(names, "and")));
+    let parts: Vec<String> = fared.chain(attempt.afterwards.iter().cloned()).collect();
+    let line = format!("{}: {}", attempt.action, parts.join("; "));
+    if parts.is_empty() { Vec::new() } else { vec![line] }
+}
+
+/// What some events did, the last of them in `round`.
+fn events(ruleset: &Ruleset, state: &FightState, run: &[Happening], round: u64) -> Vec<String> {
     let mut by_creature: IndexMap<CreatureId, Vec<String>> = IndexMap::new();
-    for (event, aftermath) in events.iter().zip(aftermaths) {
+    let mut aftermaths = Vec::new();
+    let mut lines = Vec::new();
+    for happening in run {
+        let Happening::Event(event, aftermath) = happening else { continue };
+        aftermaths.push(aftermath);
         if let Some((who, what)) = befell(ruleset, event) {
             by_creature.entry(who).or_default().push(what);
         }
-        if let (Event::Damage { who, .. }, Some((stat, left))) = (event, aftermath.left) {
-            by_creature[who].push(format!("{} {left}", ruleset.stats[stat].name));
-        }
-        for fallen in &aftermath.fallen {
-            let outcome = ruleset.outcomes[fallen.outcome].name;
-            by_creature.entry(fallen.who).or_default().push(outcome.to_string());
+        match (event, aftermath.left) {
+            (Event::Damage { who, .. }, Some((stat, left))) => {
+                by_creature[who].push(format!("{} {left}", ruleset.stats[stat].name));
+            }
+            (Event::Round, _) => lines = vec![format!("Round {round}")],
+            (Event::Day, _) => lines = vec!["A new day".to_owned()],
+            _ => {}
         }
     }
     let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
     for (who, things) in by_creature {
         alike.entry(things.join(", ")).or_default().push(state[who].label());
     }
-
-    let mut lines = Vec::new();
-    match events.last() {
-        Some(Event::Round) => lines.push(format!("Round {}", state.progress.rounds_past + 1)),
-        Some(Event::Day) => lines.push("A new day".to_owned()),
-        _ => {}
-    }
     lines.extend(alike.iter().map(|(what, names)| format!("{}: {what}", list(names, "and"))));
-    let ended: Vec<_> = aftermaths.iter().flat_map(|each| each.ended.iter().copied()).collect();
-    lines.extend(state.no_longer(ruleset, &ended));
-    said(lines)
+    lines.extend(state.changes(ruleset, &aftermaths));
+    lines
 }
 
 /// The creature that an event befell, and the event in a word or two.
 fn befell(ruleset: &Ruleset, event: &Event) -> Option<(CreatureId, String)> {
     Some(match *event {
-        Event::Befall { who, name } if name == "attack" => (who, "attacked".to_owned()),
-        Event::Befall { who, name } => (who, name.to_string()),
+        Event::Befall { who, name, .. } if name == "attack" => (who, "attacked".to_owned()),
+        Event::Befall { who, name, .. } => (who, name.to_string()),
         Event::Damage { who, .. } => (who, "damaged".to_owned()),
         Event::Set { who, stat, value } => (who, format!("{} {value}", ruleset.stats[stat].name)),
         Event::Mark { who, outcome, .. } => (who, ruleset.outcomes[outcome].name.to_string()),
@@ -139,7 +176,8 @@ pub fn help(ruleset: &Ruleset, verbs: &Verbs) -> Document {
     };
     let mut rows = Vec::new();
     for action in &ruleset.actions {
-        rows.push([own(action.name.as_str(), "[as CASTER]"), action.description.clone()]);
+        let rest = if action.pick.is_some() { "[WHO] [as CASTER]" } else { "[as CASTER]" };
+        rows.push([own(action.name.as_str(), rest), action.description.clone()]);
     }
     for command in COMMANDS.iter().filter(|command| command.verb != "do") {
         rows.push([command.form.to_owned(), command.meaning.to_owned()]);

@@ -9,6 +9,7 @@ use crate::base::{Diagnostic, Number, Span, Value, Word};
 use crate::compile::{Owner, Ruleset, StatId};
 use crate::engine::{Attempt, CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
+use crate::state::CreatureId;
 
 /// The version of every document's layout.
 const FORMAT: u32 = 1;
@@ -102,6 +103,10 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         name: &'a str,
         label: &'a str,
         outcome: Word,
+        #[serde(skip_serializing_if = "<[Word]>::is_empty")]
+        also: &'a [Word],
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        no_success: bool,
         #[serde(skip_serializing_if = "Option::is_none")]
         already: Option<Word>,
         rule: Option<Word>,
@@ -120,6 +125,8 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
                 name: &creature.name,
                 label: &resolution.label,
                 outcome: resolution.outcome,
+                also: &resolution.also,
+                no_success: !resolution.is_affected && resolution.outcome != "unaffected",
                 already: resolution.already,
                 rule: resolution.rule,
                 answers: resolution
@@ -167,9 +174,14 @@ fn standing(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize
     }
     for condition in &creature.conditions {
         let outcome = &ruleset.outcomes[condition.outcome];
-        let rounds = encounter.state.rounds_left(ruleset, owner, index, condition).ok().flatten();
+        let rounds = encounter
+            .state
+            .time_left(ruleset, CreatureId { owner, index }, condition)
+            .ok()
+            .flatten();
         let own = &mut fields["conditions"][outcome.name.as_str()];
-        *own = json!({"rounds_left": rounds, "by": condition.by.as_deref()});
+        *own = json!({"rounds_left": null, "by": condition.by.as_deref()});
+        own[outcome.clock.key()] = json!(rounds);
         for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
             if value.is_some() {
                 own[memory.name.as_str()] = json!(value);
@@ -195,6 +207,8 @@ pub fn odds<'a>(
         name: &'a str,
         outcomes: Pairs<'a, Word, Figure>,
         #[serde(skip_serializing_if = "Option::is_none")]
+        affected: Option<&'a Figure>,
+        #[serde(skip_serializing_if = "Option::is_none")]
         already: Option<Word>,
         #[serde(skip_serializing_if = "Option::is_none")]
         damage: Option<&'a Figure>,
@@ -209,6 +223,7 @@ pub fn odds<'a>(
     let undead = odds.undead.iter().map(|creature| CreatureOddsJson {
         name: &creature.name,
         outcomes: Pairs(&creature.outcomes),
+        affected: creature.affected.as_ref(),
         already: creature.already,
         damage: creature.damage.as_ref(),
         margins: trials.map(|trials| Box::new(margins(creature, trials))),
@@ -230,6 +245,9 @@ pub fn odds<'a>(
         "afterwards": Pairs(&odds.afterwards),
         "caster_outcomes": Pairs(&odds.caster_outcomes),
     });
+    if let Some(damage) = &odds.caster_damage {
+        small["means"]["caster_damage"] = json!(damage);
+    }
     if let Method::Sampled { trials, seed } = odds.method {
         small["trials"] = trials.into();
         small["seed"] = seed.into();

@@ -94,6 +94,12 @@ fn summary(odds: &Odds) -> Block {
         let gone = format!("Not counted: {count} already {fate}");
         lines.push(TextLine::new(Tone::Plain, gone));
     }
+    if let Some(damage) = &odds.caster_damage {
+        lines.push(TextLine::new(
+            Tone::Plain,
+            format!("The caster takes {} damage on average", mean(damage)),
+        ));
+    }
     for (outcome, figure) in &odds.caster_outcomes {
         let ending = format!("The caster ends {outcome}: {}", chance(figure));
         lines.push(TextLine::new(Tone::Plain, ending));
@@ -206,14 +212,17 @@ fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
     let bar = |row: &RowOfCreatures| {
         let creature = &odds.undead[row.members[0]];
         let length = |outcome| creature.chance(outcome).map_or(0.0, Figure::to_f64);
-        let lengths: Vec<f64> = outcomes(odds).map(length).collect();
+        // Outcomes that come together share the length of the chance that any does.
+        let given: f64 = outcomes(odds).map(length).sum();
+        let scale = (1.0 - length("unaffected")) / given;
+        let lengths = outcomes(odds).map(|outcome| length(outcome) * scale.min(1.0)).collect();
         let mut detail = row.label.clone();
         for (outcome, chance) in creature.outcomes.iter().filter(|_| creature.already.is_none()) {
             detail += &format!("\n{outcome}: {}", in_full(chance));
         }
         ChartBar {
             label: row.label.clone(),
-            figure: percent(lengths.iter().sum()),
+            figure: percent(creature.affected.as_ref().map_or(given, Figure::to_f64)),
             lengths,
             detail,
         }

@@ -5,8 +5,8 @@ use serde::Serialize;
 
 use super::document::{Block, Document, Table};
 use super::names;
-use crate::base::{Value, Word, plural};
-use crate::compile::{Ruleset, StatId};
+use crate::base::{Value, Word, one_line};
+use crate::compile::{Period, Ruleset, StatId};
 use crate::engine::attempt::HORDE;
 use crate::input::Encounter;
 use crate::state::{Condition, CreatureId, FightState};
@@ -161,14 +161,20 @@ fn carried(
     let outcome = &ruleset.outcomes[condition.outcome];
     let by = condition.by.as_deref().map(str::to_owned);
     let mut details = Vec::new();
-    if let Ok(Some(rounds)) = state.rounds_left(ruleset, who.owner, who.index, condition) {
+    if let Ok(Some(rounds)) = state.time_left(ruleset, who, condition) {
         let causer = by.clone().unwrap_or_else(|| state.casters[0].label());
         details.push(match (outcome.lasts, rounds) {
             (Some(Duration::UntilNextTurn), 0) => format!("until {causer} acts this round"),
             (Some(Duration::UntilNextTurn), 1) => format!("until {causer}'s next turn"),
-            _ => format!("{} left", plural(rounds, "round")),
+            _ => {
+                format!("{} left", ruleset.in_units(Period { clock: outcome.clock, ticks: rounds }))
+            }
         });
     }
+    details.extend(
+        outcome.tie.map(|tie| format!("while {}", one_line(ruleset.exprs[tie].span.text()))),
+    );
+    details.extend(outcome.then.map(|next| format!("then {}", ruleset.outcomes[next].name)));
     for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
         if let Some(value) = value {
             details.push(format!("{} {value}", memory.name));

@@ -282,7 +282,7 @@ impl Serialize for OddsResult {
     }
 }
 
-/// In JSON, a request has `action`, `caster`, `rolls` and `choices`, as its methods take them.
+/// In JSON, a request has `action`, `caster`, `picks`, `rolls` and `choices`, as its methods take them.
 impl<'de> Deserialize<'de> for Request {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         #[derive(Default, Deserialize)]
@@ -290,11 +290,13 @@ impl<'de> Deserialize<'de> for Request {
         struct Fields {
             action: Option<String>,
             caster: Option<String>,
+            picks: Option<String>,
             rolls: Vec<String>,
             choices: Vec<String>,
         }
-        let Fields { action, caster, rolls, choices } = Fields::deserialize(deserializer)?;
-        Ok(Self::of(action.as_deref(), caster.as_deref(), &rolls, &choices))
+        let Fields { action, caster, picks, rolls, choices } = Fields::deserialize(deserializer)?;
+        let request = Self::of(action.as_deref(), caster.as_deref(), &rolls, &choices);
+        Ok(picks.as_deref().into_iter().fold(request, Self::pick))
     }
 }
 

@@ -38,8 +38,8 @@ pub struct Origin {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Condition {
     pub outcome: OutcomeId,
-    /// With none, it has its full time to run.
-    pub rounds_left: Option<i64>,
+    /// On its outcome's clock. With none, it has its full time to run.
+    pub time_left: Option<i64>,
     /// The caster who caused it. With none, the first.
     pub by: Option<Arc<str>>,
     /// What it remembers, as far as is known.

@@ -2,24 +2,24 @@
 
 use super::CreatureId;
 use crate::base::{Number, Value, Word};
-use crate::compile::{OutcomeId, StatId};
+use crate::compile::{OutcomeId, StatId, Trigger};
 
 /// Something that happens in a fight, other than an action.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Event {
     /// An event by name, such as `attack`. It breaks outcomes and resets stats.
-    Befall { who: CreatureId, name: Word },
+    Befall { who: CreatureId, name: Word, by: Option<CreatureId> },
     /// Raises `damage`, and lowers the stat that takes damage.
-    Damage { who: CreatureId, amount: Number },
+    Damage { who: CreatureId, amount: Number, by: Option<CreatureId> },
     /// A new `distance` also raises `move`, and `move closer` if it is less than before.
     Set { who: CreatureId, stat: StatId, value: Value },
-    /// An outcome caused `by` a caster, for so many `rounds` or else for its full time.
-    Mark { who: CreatureId, outcome: OutcomeId, by: Option<usize>, rounds: Option<i64> },
+    /// An outcome caused `by` a caster, for so much `time` on its clock, or else its full time.
+    Mark { who: CreatureId, outcome: OutcomeId, by: Option<usize>, time: Option<i64> },
     /// An outcome is taken off.
     Clear { who: CreatureId, outcome: OutcomeId },
     /// One round passes.
     Round,
-    /// A day passes, which outlasts anything counted in rounds.
+    /// A day passes.
     Day,
 }
 
@@ -28,8 +28,10 @@ pub enum Event {
 pub struct Aftermath {
     /// The outcomes that were broken or ran out.
     pub ended: Vec<Borne>,
-    /// The outcomes that came of having nothing left of the stat that takes damage.
-    pub fallen: Vec<Borne>,
+    /// The outcomes that followed those, or came of having no hit points left.
+    pub begun: Vec<Borne>,
+    /// The events in it that some action waits for.
+    pub raised: Vec<Raised>,
     /// After damage, the stat that took it and what is left of that.
     pub left: Option<(StatId, Number)>,
 }
@@ -39,4 +41,27 @@ pub struct Aftermath {
 pub struct Borne {
     pub who: CreatureId,
     pub outcome: OutcomeId,
+}
+
+/// An event by name, with the one whom it befell and the one who did it, if that was said.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Raised {
+    pub name: Word,
+    pub who: CreatureId,
+    pub by: Option<CreatureId>,
+}
+
+impl Raised {
+    /// The damage that a caster's action deals. A backlash is nobody's doing.
+    pub fn dealt(caster: usize, who: CreatureId) -> Self {
+        let by = who.as_undead().map(|_| CreatureId::caster(caster));
+        Self { name: Word::exact("damage"), who, by }
+    }
+
+    pub fn sets_off(self, trigger: &Trigger) -> bool {
+        let is_the_doer = |doer| self.by.is_some_and(|by| by.owner == doer);
+        trigger.events.contains(&self.name)
+            && trigger.object == self.who.owner
+            && trigger.doer.is_none_or(is_the_doer)
+    }
 }

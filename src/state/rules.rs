@@ -3,15 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::base::{Number, Value, Word};
-use crate::compile::{ExprId, OutcomeId, Ruleset, StatId};
+use crate::compile::{ExprId, Ruleset, Trigger};
 use crate::syntax::ast::Duration;
-
-/// The undead's stat that takes damage, and the outcome of running out of it.
-#[derive(Clone, Copy)]
-pub struct Health {
-    pub stat: StatId,
-    pub outcome: OutcomeId,
-}
 
 /// What damage leaves of the stat that takes it, unless that is too large to keep exactly.
 pub fn after_damage(before: Number, damage: Number) -> Option<Number> {
@@ -23,7 +16,7 @@ pub fn has_run_out(health: Value) -> bool {
     health.as_number().is_some_and(|left| left <= Number::ZERO)
 }
 
-/// The `rounds_left` of a new condition, which may have been given a number of `rounds`.
+/// The `time_left` of a new condition, which may have been given a number of `rounds`.
 pub fn rounds_at_first(lasts: Duration<ExprId>, rounds: Option<i64>) -> Option<i64> {
     match lasts {
         Duration::Final => None,
@@ -33,15 +26,15 @@ pub fn rounds_at_first(lasts: Duration<ExprId>, rounds: Option<i64>) -> Option<i
 }
 
 impl Ruleset {
-    pub(crate) fn health(&self) -> Option<Health> {
-        let mut stats = StatId::each(&self.stats);
-        stats.find_map(|(id, stat)| Some(Health { stat: id, outcome: stat.falls_to? }))
+    pub(crate) fn triggers(&self) -> impl Iterator<Item = &Trigger> {
+        self.actions.iter().filter_map(|action| action.trigger.as_ref())
     }
 
-    /// Every event that breaks an outcome or resets a stat.
+    /// Every event that breaks an outcome, resets a stat or sets off an action.
     pub(crate) fn events(&self) -> BTreeSet<Word> {
         let breakers = self.outcomes.iter().flat_map(|outcome| &outcome.broken_by);
         let resets = self.stats.iter().flat_map(|stat| &stat.resets);
-        breakers.map(|(event, _)| event).chain(resets).copied().collect()
+        let triggers = self.triggers().flat_map(|trigger| &trigger.events);
+        breakers.map(|breaker| &breaker.event).chain(resets).chain(triggers).copied().collect()
     }
 }

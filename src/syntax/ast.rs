@@ -62,6 +62,7 @@ pub enum StatementKind {
     Remove(Removal),
     Definition(Definition),
     Stat(Box<Stat>),
+    Unit(Unit),
     Outcome(Outcome),
     Table(Table),
     Action(Action),
@@ -113,6 +114,8 @@ pub struct Definition {
     pub body: Option<Body>,
     pub scope: Option<(Scope, Span)>,
     pub default: Option<Formula>,
+    /// Each option of a choice that is not always there, and when it is.
+    pub offers: Vec<(Name, Formula)>,
 }
 
 /// What follows the `=` of a definition or a stat. A list of words parses as a formula with `or`.
@@ -164,6 +167,14 @@ pub struct Stat {
     pub falls_to: Option<Name>,
 }
 
+/// `unit turn = 60 rounds`.
+#[derive(Debug)]
+pub struct Unit {
+    pub name: Name,
+    pub count: Span,
+    pub of: Name,
+}
+
 #[derive(Debug)]
 pub struct Outcome {
     pub name: Name,
@@ -174,16 +185,40 @@ pub struct Outcome {
 /// A line in an outcome's block.
 #[derive(Debug)]
 pub enum Clause {
-    Lasts(Duration<Formula>),
-    BrokenBy { events: Vec<Name>, when: Option<Formula> },
-    Remembers { name: Name, formula: Formula },
+    Lasts(Lasts),
+    BrokenBy {
+        events: Vec<Name>,
+        by_caster: bool,
+        when: Option<Formula>,
+    },
+    Remembers {
+        name: Name,
+        formula: Formula,
+    },
     Ends(Vec<Name>),
+    /// `success`, or `no success`.
+    Success(bool),
 }
 
-/// How long an outcome stays on a creature. `F` is the formula for a number of rounds.
+/// `lasts 3 turns while caster is praying then turned`, or `final`.
+#[derive(Debug)]
+pub struct Lasts {
+    pub duration: Duration<Time>,
+    pub tie: Option<Formula>,
+    pub then: Option<Name>,
+}
+
+/// `level turns`.
+#[derive(Debug)]
+pub struct Time {
+    pub count: Formula,
+    pub unit: Name,
+}
+
+/// How long an outcome stays on a creature. `F` is the formula for its time.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Duration<F> {
-    Rounds(F),
+    Timed(F),
     UntilNextTurn,
     Indefinitely,
     /// For good, and the creature takes no further part.
@@ -195,6 +230,8 @@ pub struct Table {
     pub name: Name,
     pub down: Option<Name>,
     pub across: Option<Name>,
+    /// The axes whose numbers each mean "at least".
+    pub thresholds: Vec<Word>,
     pub pairs: bool,
     /// Every row but Markdown's `---` row.
     pub rows: Vec<Row>,
@@ -210,8 +247,27 @@ pub struct Row {
 pub struct Action {
     pub name: Name,
     pub extends: Option<Name>,
+    pub trigger: Option<Trigger>,
     pub description: Option<String>,
     pub items: Vec<Item>,
+}
+
+/// `each round`, or `on attack caster by undead`: what sets an action off by itself.
+#[derive(Debug)]
+pub struct Trigger {
+    pub span: Span,
+    pub events: Vec<Name>,
+    /// Whom the event must befall. `each round` is the round that befalls each caster.
+    pub object: Owner,
+    /// Who must do it.
+    pub doer: Option<Owner>,
+}
+
+/// A side of a fight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Owner {
+    Caster,
+    Undead,
 }
 
 /// A line in an action's block.
@@ -225,6 +281,11 @@ pub struct Item {
 #[derive(Debug)]
 pub enum ItemKind {
     Targets(Formula),
+    /// `pick up to MOST of one ALIKE`.
+    Pick {
+        most: Option<Formula>,
+        alike: Option<Field>,
+    },
     /// Each key, and whether it is `descending`.
     Order(Vec<(Formula, bool)>),
     Otherwise(Verdict),
@@ -236,7 +297,7 @@ pub enum ItemKind {
 /// A named line of an action, which a variant can change or remove.
 #[derive(Debug)]
 pub struct ActionStep {
-    /// `rule`, `require` or `afterwards`.
+    /// `rule`, `always`, `require` or `afterwards`.
     pub keyword: Word,
     pub name: Name,
     pub place: Option<Place>,
@@ -247,6 +308,7 @@ pub struct ActionStep {
 pub enum StepKind {
     Require { condition: Formula, refusal: String },
     Rule { when: Formula, verdict: Verdict },
+    Always(Vec<Effect>),
     Afterwards { when: Option<Formula>, effects: Vec<Effect> },
 }
 
@@ -259,7 +321,8 @@ pub struct Place {
 
 #[derive(Debug)]
 pub struct Verdict {
-    pub outcome: Formula,
+    /// With none, it only takes an outcome off.
+    pub outcome: Option<Formula>,
     pub effects: Vec<Effect>,
 }
 
@@ -271,10 +334,21 @@ pub struct Effect {
 
 #[derive(Debug)]
 pub enum EffectKind {
-    Spend { amount: Formula, up_to: bool, from: Vec<Formula> },
-    Set { stat: Formula, value: Formula },
-    Deal(Formula),
-    CasterBecomes(Name),
+    Spend {
+        amount: Formula,
+        up_to: bool,
+        from: Vec<Formula>,
+    },
+    Set {
+        stat: Formula,
+        value: Formula,
+    },
+    Deal(Formula, Owner),
+    /// `caster becomes shaken`.
+    Becomes(Name),
+    /// `caster is no longer shaken`.
+    Sheds(Owner, Name),
+    NoSuccess,
 }
 
 /// An `example` block. Its lines are commands, which are read when it runs.

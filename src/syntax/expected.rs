@@ -24,6 +24,7 @@ roll check = d20 for each undead
 budget power = 3 * caster.level once
 choice press = drive_off or hold for each undead, default hold
 stat undead.rank = whole number from 0 to 9, default 0
+unit turn = 60 rounds
 outcome turned "flees" { lasts 10 rounds }
 table turning (hd down, level across) {
 action turn {
@@ -32,8 +33,10 @@ change dc = original - 2
 remove rule held
 allow unused "kept for variants"
 targets where undead.distance <= 30
+pick up to 3
 order by undead.distance, undead.hd
 rule held: when check >= dc then turned, spend undead.hd from power
+always tried: set undead.tried to yes
 require trained: caster.level >= 2 else "too low a level"
 otherwise unaffected
 afterwards cost: spend 1 from caster.attempts_left
@@ -41,6 +44,7 @@ lasts 10 rounds
 broken by attack or damage
 remembers strength = caster.level
 ends turned
+no success
 final"#;
 
 /// Where the parser stopped in a statement, and what it could have taken there.
@@ -204,6 +208,7 @@ fn wanted(rules: &[Rule]) -> String {
             Rule::field | Rule::owner => "a stat such as `undead.hd`",
             Rule::verdict => "an outcome",
             Rule::scope => "`once`, `for each undead`",
+            Rule::time_unit => "`rounds`",
             Rule::sides => "a number of sides",
             Rule::group => "`undead`, `targets`, `earlier`",
             Rule::close => "`)`",

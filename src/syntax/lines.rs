@@ -7,19 +7,24 @@ use super::{Rule, TokenKind};
 use crate::base::{Source, Span, is_dash};
 
 /// Words that can begin a statement at the top level.
-pub const TOP_LEVEL: [&str; 19] = [
+pub const TOP_LEVEL: [&str; 20] = [
     "ruleset", "about", "credit", "extends", "use", "bestiary", "card", "let", "roll", "budget",
-    "choice", "stat", "outcome", "table", "action", "example", "change", "remove", "allow",
+    "choice", "stat", "unit", "outcome", "table", "action", "example", "change", "remove", "allow",
 ];
 /// Words that begin a statement only inside an action.
-pub const IN_ACTION: [&str; 6] = ["targets", "order", "rule", "require", "otherwise", "afterwards"];
+pub const IN_ACTION: [&str; 8] =
+    ["targets", "pick", "order", "rule", "always", "require", "otherwise", "afterwards"];
 /// Words that begin a statement only inside an outcome.
-pub const IN_OUTCOME: [&str; 5] = ["lasts", "broken", "remembers", "ends", "final"];
+pub const IN_OUTCOME: [&str; 7] =
+    ["lasts", "broken", "remembers", "ends", "final", "no", "success"];
 /// Words that join two parts of a statement, and so carry it over the end of a line.
 pub const JOINING: [&str; 18] = [
     "if", "then", "else", "and", "or", "not", "is", "when", "where", "among", "from", "to", "by",
     "for", "once", "default", "also", "spend",
 ];
+
+/// Of those that begin a statement, the words that can also carry on an unfinished one.
+const ALSO_WITHIN: [&str; 5] = ["unit", "pick", "always", "no", "success"];
 
 /// What kind of block a part of a file lies in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,5 +108,8 @@ fn begins_statement(text: &str) -> bool {
     let rest = text[word.len()..].trim_start_matches([' ', '\t']);
     let keyword = [&TOP_LEVEL[..], &IN_ACTION, &IN_OUTCOME].iter().any(|set| is_one_of(word, set));
     let as_name = is_one_of(first_word(rest), &["is", "and", "or", "then", "else"]);
-    keyword && !as_name && rest.starts_with(|c| is_letter(c) || "\"“".contains(c))
+    keyword
+        && !as_name
+        && !is_one_of(word, &ALSO_WITHIN)
+        && rest.starts_with(|c| is_letter(c) || "\"“".contains(c))
 }

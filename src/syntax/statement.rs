@@ -3,12 +3,13 @@
 use super::Rule;
 use super::ast::{
     Action, ActionStep, Body, Clause, Definition, DefinitionKind, Duration, Effect, EffectKind,
-    Example, Formula, Item, ItemKind, Numbers, Outcome, Place, Reference, Removal, Scope, Stat,
-    Statement, StatementKind, StepKind, Table, Verdict,
+    Example, Formula, FormulaKind, Item, ItemKind, Lasts, Numbers, Outcome, Owner, Place,
+    Reference, Removal, Scope, Stat, Statement, StatementKind, StepKind, Table, Time, Trigger,
+    Unit, Verdict,
 };
 use super::formula::{formula, place};
 use super::parts::{Part, Parts};
-use crate::base::{Code, Diagnostic, Result};
+use crate::base::{Code, Diagnostic, Result, Value};
 
 /// Looks past a leading `change`, and says whether there was one.
 fn changed<'a>(part: &Part<'a>) -> (Part<'a>, bool) {
@@ -54,6 +55,11 @@ pub fn statement(whole: &Part) -> Result<Statement> {
         },
         Rule::removal => StatementKind::Remove(removal(parts)),
         Rule::stat => StatementKind::Stat(Box::new(stat(parts)?)),
+        Rule::period => StatementKind::Unit(Unit {
+            name: parts.need(Rule::name).name(),
+            count: parts.need(Rule::number).span(),
+            of: parts.first().name(),
+        }),
         Rule::outcome => StatementKind::Outcome(Outcome {
             name: parts.need(Rule::name).name(),
             description: description(&mut parts),
@@ -63,6 +69,7 @@ pub fn statement(whole: &Part) -> Result<Statement> {
         Rule::action => StatementKind::Action(Action {
             name: parts.need(Rule::name).name(),
             extends: parts.seek(Rule::name).map(|part| part.name()),
+            trigger: parts.seek(Rule::trigger).map(|part| trigger(&part)),
             description: description(&mut parts),
             items: Vec::new(),
         }),
@@ -80,6 +87,22 @@ fn reference(mut parts: Parts) -> Reference {
     parts.first();
     let name = parts.first();
     Reference { span: name.unquoted(), quoted: name.rule() == Rule::string }
+}
+
+fn trigger(part: &Part) -> Trigger {
+    let parts = part.parts();
+    let of_caster = parts.has(Rule::kw_each) || parts.has(Rule::kw_caster);
+    Trigger {
+        span: part.span(),
+        object: if of_caster { Owner::Caster } else { Owner::Undead },
+        doer: parts.clone().seek(Rule::doer).map(|doer| side(&doer.parts())),
+        events: parts.names(),
+    }
+}
+
+/// The caster if `parts` name that one, and otherwise the undead.
+fn side(parts: &Parts) -> Owner {
+    if parts.has(Rule::kw_caster) { Owner::Caster } else { Owner::Undead }
 }
 
 fn removal(mut parts: Parts) -> Removal {
@@ -104,6 +127,7 @@ fn definition(whole: &Part, mut parts: Parts) -> Result<Definition> {
         };
         (scope, part.span())
     });
+    let offer = |part: Part| Ok((part.parts().first().name(), next_formula(&mut part.parts())?));
     Ok(Definition {
         span: whole.span(),
         kind,
@@ -112,6 +136,7 @@ fn definition(whole: &Part, mut parts: Parts) -> Result<Definition> {
         body: body(&mut parts)?,
         scope,
         default: formula_in(&parts, Rule::default)?,
+        offers: parts.every(&[Rule::offer]).map(offer).collect::<Result<_>>()?,
     })
 }
 
@@ -168,8 +193,12 @@ fn stat(mut parts: Parts) -> Result<Stat> {
 fn table(mut parts: Parts) -> Result<Table> {
     let name = parts.need(Rule::name).name();
     let pairs = parts.has(Rule::kw_pairs);
-    let mut table = Table { name, down: None, across: None, pairs, rows: Vec::new() };
+    let mut table =
+        Table { name, down: None, across: None, thresholds: Vec::new(), pairs, rows: Vec::new() };
     for axis in parts.every(&[Rule::axis]) {
+        if axis.parts().has(Rule::kw_least) {
+            table.thresholds.push(axis.parts().first().name().word);
+        }
         let down = axis.parts().has(Rule::kw_down);
         let side = if down { &mut table.down } else { &mut table.across };
         if let Some(first) = side.replace(axis.parts().first().name()) {
@@ -188,15 +217,22 @@ fn table(mut parts: Parts) -> Result<Table> {
 pub fn clause(part: &Part) -> Result<Clause> {
     let mut parts = part.parts();
     Ok(match part.rule() {
-        Rule::kw_final => Clause::Lasts(Duration::Final),
-        Rule::lasts => Clause::Lasts(match maybe_formula(&mut parts)? {
-            Some(rounds) => Duration::Rounds(rounds),
-            None if parts.has(Rule::kw_until) => Duration::UntilNextTurn,
-            None => Duration::Indefinitely,
+        Rule::kw_final => Clause::Lasts(Lasts { duration: Duration::Final, tie: None, then: None }),
+        Rule::lasts => Clause::Lasts(Lasts {
+            duration: match maybe_formula(&mut parts)? {
+                Some(count) => Duration::Timed(Time { count, unit: parts.first().name() }),
+                None if parts.has(Rule::kw_until) => Duration::UntilNextTurn,
+                None => Duration::Indefinitely,
+            },
+            tie: formula_in(&parts, Rule::tie)?,
+            then: parts.seek(Rule::follower).map(|it| it.parts().need(Rule::name).name()),
         }),
-        Rule::broken => {
-            Clause::BrokenBy { events: parts.clone().names(), when: maybe_formula(&mut parts)? }
-        }
+        Rule::success => Clause::Success(!parts.has(Rule::kw_no)),
+        Rule::broken => Clause::BrokenBy {
+            events: parts.clone().names(),
+            by_caster: parts.has(Rule::kw_caster),
+            when: maybe_formula(&mut parts)?,
+        },
         Rule::remembers => Clause::Remembers {
             name: parts.need(Rule::name).name(),
             formula: next_formula(&mut parts)?,
@@ -211,6 +247,15 @@ pub fn item(whole: &Part) -> Result<Item> {
     let mut parts = part.parts();
     let kind = match part.rule() {
         Rule::targets => ItemKind::Targets(next_formula(&mut parts)?),
+        Rule::pick => {
+            let one = Box::new(FormulaKind::Literal(Value::whole(1)));
+            let one =
+                parts.clone().seek(Rule::kw_one).map(|it| Formula { span: it.span(), kind: one });
+            ItemKind::Pick {
+                most: maybe_formula(&mut parts)?.or(one),
+                alike: parts.seek(Rule::alike).map(|it| it.parts().need(Rule::field).field()),
+            }
+        }
         Rule::order => {
             let keys = parts.every(&[Rule::order_key]).map(|key| {
                 Ok((next_formula(&mut key.parts())?, key.parts().has(Rule::kw_descending)))
@@ -219,7 +264,9 @@ pub fn item(whole: &Part) -> Result<Item> {
         }
         Rule::otherwise => ItemKind::Otherwise(verdict(&parts.need(Rule::verdict))?),
         Rule::removal => ItemKind::Remove(removal(parts)),
-        Rule::when_rule | Rule::require | Rule::afterwards => ItemKind::Step(step(&part)?),
+        Rule::when_rule | Rule::always | Rule::require | Rule::afterwards => {
+            ItemKind::Step(step(&part)?)
+        }
         _ => ItemKind::Definition(definition(whole, parts)?),
     };
     Ok(Item { span: whole.span(), changes, kind })
@@ -242,6 +289,7 @@ fn step(part: &Part) -> Result<ActionStep> {
             condition: next_formula(&mut parts)?,
             refusal: parts.need(Rule::prose).prose(),
         },
+        Rule::always => StepKind::Always(effects(parts)?),
         _ => StepKind::Afterwards { when: maybe_formula(&mut parts)?, effects: effects(parts)? },
     };
     Ok(ActionStep { keyword, name, place, kind })
@@ -249,7 +297,7 @@ fn step(part: &Part) -> Result<ActionStep> {
 
 fn verdict(part: &Part) -> Result<Verdict> {
     let mut parts = part.parts();
-    Ok(Verdict { outcome: next_formula(&mut parts)?, effects: effects(parts)? })
+    Ok(Verdict { outcome: maybe_formula(&mut parts)?, effects: effects(parts)? })
 }
 
 fn effects(parts: Parts) -> Result<Vec<Effect>> {
@@ -265,10 +313,13 @@ fn effects(parts: Parts) -> Result<Vec<Effect>> {
                 stat: place(&parts.need(Rule::field)),
                 value: next_formula(&mut parts)?,
             },
-            Rule::deal => EffectKind::Deal(next_formula(&mut parts)?),
-            _ => EffectKind::CasterBecomes(parts.need(Rule::name).name()),
+            Rule::deal => EffectKind::Deal(next_formula(&mut parts)?, side(&parts)),
+            Rule::becomes => EffectKind::Becomes(parts.need(Rule::name).name()),
+            Rule::sheds => EffectKind::Sheds(side(&parts), parts.need(Rule::name).name()),
+            _ => EffectKind::NoSuccess,
         };
         Ok(Effect { span: part.span(), kind })
     };
-    parts.every(&[Rule::spend, Rule::set, Rule::deal, Rule::becomes]).map(effect).collect()
+    let all = &[Rule::spend, Rule::set, Rule::deal, Rule::becomes, Rule::sheds, Rule::no_success];
+    parts.every(all).map(effect).collect()
 }

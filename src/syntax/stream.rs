@@ -10,7 +10,7 @@ use super::{BlockKind, Rule, TokenKind};
 use crate::base::Span;
 
 /// The rules of the grammar that match several words as one.
-const SEVERAL_WORDS: [Rule; 8] = [
+const SEVERAL_WORDS: [Rule; 9] = [
     Rule::differs,
     Rule::keep_highest,
     Rule::keep_lowest,
@@ -19,6 +19,7 @@ const SEVERAL_WORDS: [Rule; 8] = [
     Rule::or_less,
     Rule::or_more,
     Rule::move_closer,
+    Rule::no_longer,
 ];
 
 /// A token in its place in a file.

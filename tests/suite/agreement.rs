@@ -19,6 +19,15 @@ enum Survey {
     TooMany,
 }
 
+/// Each way that some dice can fall, such as `1+2`.
+fn hands(count: i64, highest: i64) -> Vec<String> {
+    let ending_in = |face: i64| match count {
+        1 => vec![face.to_string()],
+        _ => hands(count - 1, face).iter().map(|lower| format!("{lower}+{face}")).collect(),
+    };
+    (1..=highest).flat_map(ending_in).collect()
+}
+
 /// Plays every attempt. Each roll's totals end in one that no dice show, so an attempt that needs
 /// one more says which roll that is and what it can show.
 fn survey(rules: &Ruleset, encounter: &Encounter, text: &str) -> Survey {
@@ -41,7 +50,13 @@ fn survey(rules: &Ruleset, encounter: &Encounter, text: &str) -> Survey {
                 let label = &problem.labels[0];
                 let (name, _) = label.span.source.text().split_once('=').unwrap();
                 let ends: Vec<i64> = label.text.split(' ').flat_map(str::parse).collect();
-                for total in ends[0]..=ends[1] {
+                let results: Vec<String> = match ends[..] {
+                    [least, most] => (least..=most).map(|total| total.to_string()).collect(),
+                    [count, _, sides] => hands(count, sides),
+                    // Dice that explode cannot stop on this total.
+                    _ => Vec::new(),
+                };
+                for total in results {
                     let mut more = totals.clone();
                     *more.get_mut(name).unwrap() += &format!("{total},");
                     waiting.push(more);
@@ -74,8 +89,10 @@ fn odds_fail_exactly_when_some_run_can() {
                 Survey::AllSucceed(attempts) => {
                     let odds = odds.unwrap_or_else(|problems| panic!("{problems}\n{generated}"));
                     for (index, creature) in odds.undead.iter().enumerate() {
-                        let played: BTreeSet<_> =
-                            attempts.iter().map(|attempt| attempt.undead[index].outcome).collect();
+                        let played: BTreeSet<_> = attempts
+                            .iter()
+                            .flat_map(|attempt| attempt.undead[index].outcomes())
+                            .collect();
                         let possible = creature.outcomes.iter().map(|(name, _)| *name).collect();
                         assert_eq!(played, possible, "{generated}");
                     }

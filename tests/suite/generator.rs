@@ -91,6 +91,7 @@ const AFTERWARDS: Reach = TARGETS | SHARED_DICE | BUDGETS | EARLIER;
 const STATS: &str = r#"stat caster.uses = whole number from 0 to 9, default 2, resets each day or prayer
 stat caster.zeal = number from 0, default caster.level / 2, also fervour or "holy fire"
 stat caster.motto = text, default none
+stat caster.blood = whole number from 0, default 3, takes damage until faint
 stat undead.side = whole number from 0 to 1
 stat undead.rank = minion or leader, default minion
 stat undead.warded = yes or no, default no
@@ -219,6 +220,14 @@ impl Author {
                 "bonus" => &["bonus[$w]", "bonus[score: floor($n)]"],
                 "needs" => &["needed($w, $p)", "needed($w, caster.level)"],
                 "marks" => &["part(starred[$w], 1)"],
+                "steps" => &["steps[$w]"],
+                "hand" if reach & SHARED_DICE != 0 => &[
+                    "hand",
+                    "showing(hand, $k)",
+                    "matching(hand)",
+                    "highest_die(hand)",
+                    "lowest_die(hand)",
+                ],
                 "pairs" => &["part(pairs[$p], 1)", "part(pairs[$p], 2)"],
                 "ranks" if reach & UNDEAD != 0 => &["ranks[undead.rank]"],
                 _ => &[],
@@ -248,7 +257,7 @@ impl Author {
 
     fn fact(&mut self, names: &[&str], reach: Reach, depth: usize) -> String {
         let mut groups = vec!["undead"];
-        if reach & TARGETS != 0 {
+        if reach & TARGETS != 0 && !self.extras.contains("rolled targets") {
             groups.push("targets");
         }
         if reach & EARLIER != 0 {
@@ -334,6 +343,10 @@ impl Author {
                 "table ranks (rank down) {\n  | Rank | Worth |\n  | Minion | $k |\n  | Leader | 1/2 |\n}\n",
             ),
             (
+                "steps",
+                "table steps (points at least across) {\n  | Points | 0 | 2 |\n  | Gives | $k | $k |\n}\n",
+            ),
+            (
                 "pools",
                 "table pools (step across) {\n  | Step | 1 | 2 |\n  | Dice | 1d2+1 | $k |\n}\n",
             ),
@@ -351,6 +364,13 @@ impl Author {
     fn dice(&mut self, reach: Reach) -> String {
         let mut options = vec!["d2", "d3", "d3", "d4", "2d2", "d3 + $n", "d2 - d2", "2d2kh1"];
         options.extend(["2d2kl1", "2d2 keep highest", "($p - 1)d3", "($p)d2", "d($p + 1)"]);
+        options.push(self.pick(&[
+            "3d2dl1",
+            "2d2 drop highest",
+            "d3ro<=($p)",
+            "2d2 reroll 1 or less",
+        ]));
+        options.push(self.pick(&["2d3cs>=2", "2d2 count ($p) or more", "d3k1", "d8!", "d%"]));
         if self.extras.contains("pools") {
             options.extend(["rolled(pools[$p])"; 8]);
         }
@@ -387,18 +407,27 @@ impl Author {
     }
 
     fn outcomes(&mut self) -> String {
-        let lasts =
-            ["lasts $p rounds", "lasts 1 round", "lasts until next turn", "lasts indefinitely"];
+        let lasts = [
+            "lasts $p rounds",
+            "lasts 1 round",
+            "lasts until next turn",
+            "lasts indefinitely",
+            "lasts $p turns then shaken",
+            "lasts 1 day",
+            "lasts while caster is not shaken",
+        ];
         let breaks = [
             "",
             "broken by attack or damage",
             "broken by prayer or day",
             "broken by round when $c",
+            "broken by move closer",
+            "broken by attack or damage by caster",
             "broken by move when undead.reach < 10",
         ];
         let mut text = String::new();
         for (heading, more) in [
-            ("hit \"flees; the original {text} # stays\"", ["", "ends held"]),
+            ("hit \"flees; the original {text} # stays\"", ["no success", "ends held"]),
             ("held", ["remembers grip = $n", "remembers grip = caster.level"]),
         ] {
             let lines = [
@@ -409,12 +438,17 @@ impl Author {
             ];
             text += &format!("outcome {heading} {{\n  {}\n}}\n", lines.join("\n  "));
         }
-        text + "outcome gone { final }\noutcome shaken \"is shaken\" { lasts 2 rounds }\n"
+        text + "outcome gone { final }\noutcome shaken \"is shaken\" { lasts 2 rounds }\n\
+            outcome faint { lasts indefinitely }\nunit turn = 2 rounds\n"
     }
 
     /// An outcome and its effects.
     fn verdict(&mut self) -> String {
-        let mut text = self.fill_one(&["$o", "$o", "$o", "(if $c then $o else $o)"], IN_A_RULE, 1);
+        let mut text = self.fill_one(
+            &["$o", "$o", "$o", "(if $c then $o else $o)", "$o and $o"],
+            IN_A_RULE,
+            1,
+        );
         let budgets = self.numbers.iter().filter(|one| one.keyword == "budget");
         let budgets: Vec<String> = budgets.map(|one| one.name.clone()).collect();
         let mut effects = vec![String::new(); 2];
@@ -423,6 +457,12 @@ impl Author {
             "deal $p",
             "set undead.marks to $w",
             "spend up to $w from undead.marks",
+            self.pick(&[
+                "deal $w damage to caster",
+                "caster becomes shaken",
+                "spend up to 1 from caster.zeal",
+            ]),
+            self.pick(&["no success", "undead is no longer held", "caster is no longer shaken"]),
         ];
         effects.extend(on_stats.map(|effect| format!(", {effect}")));
         for budget in &budgets {
@@ -450,7 +490,8 @@ impl Author {
         } else {
             "spend up to 1 from caster.uses"
         };
-        let effects = [spend, "set caster.zeal to $w", "caster becomes shaken"];
+        let effects =
+            [spend, "set caster.zeal to $w", "caster becomes shaken", "deal $w to caster"];
         format!("  {heading}: {condition}{}\n", self.fill_one(&effects, AFTERWARDS, 1))
     }
 
@@ -486,6 +527,10 @@ impl Author {
         }
         text += &self.fill("let base = $k\ncard base \"Base\"\n", 0, 0);
         self.numbers.push(Declared { keyword: "let", name: "base".into(), reach: 0, reads: 0 });
+        if self.one_in(6) {
+            text += "roll hand = 2d2 once\n";
+            self.extras.insert("hand");
+        }
         text += &self.definition("roll");
         for keyword in ["let", "roll", "budget", "choice", "budget", "let"] {
             if self.one_in(2) {
@@ -495,12 +540,28 @@ impl Author {
         if self.one_in(4) {
             let choice =
                 "choice press = flee or hold for each undead, default if $c then flee else hold\n";
-            text += &self.fill(choice, IN_A_RULE, 1);
+            let choice = choice.replace('\n', self.pick(&["\n", ", hold when $c\n"]));
+            text += &self.fill(&choice, IN_A_RULE, 1);
             self.extras.insert("press");
         }
         text += &self.outcomes();
         text += &self.actions();
+        // An action that leaves its targets to the dice cannot ask about `targets`.
+        let asks = ["among targets", "(targets"].iter().any(|fact| text.contains(fact));
+        if !asks && !self.extras.contains("pick") && self.one_in(2) {
+            let lines =
+                ["  pick up to number\n", "  pick 2\n  targets where undead.side < number\n"];
+            let line = lines[self.below(if self.extras.contains("targets") { 1 } else { 2 })];
+            text = text.replace("  rule first:", &format!("{line}  rule first:"));
+            text += "roll number = d2 once\n";
+            self.extras.extend(["pick", "rolled targets"]);
+        }
         text + &self.sometimes(8, "example \"a plain number\" {\n  caster level 1\n  undead 2 HD, side 0\n  expect caster.uses 2\n}\n")
+    }
+
+    /// What the order of the targets may read.
+    fn in_the_order(&self) -> Reach {
+        if self.extras.contains("pick") { UNDEAD } else { UNDEAD | TARGETS }
     }
 
     fn actions(&mut self) -> String {
@@ -520,7 +581,12 @@ impl Author {
             "  order by undead.hd descending\n",
             "  order by $c, $n descending\n",
         ];
-        text += &self.fill_one(&orders, UNDEAD | TARGETS, 1);
+        if self.one_in(4) {
+            let picks = ["any", "up to $p", "$p of one undead.side", "one undead.side", "one"];
+            text += &format!("  pick {}\n", self.fill_one(&picks, 0, 1));
+            self.extras.insert("pick");
+        }
+        text += &self.fill_one(&orders, self.in_the_order(), 1);
         text += &self.rule("rule first");
         text += &self.sometimes(16, "  allow impossible-rule \"it is a trial\"\n");
         text += &self.rule("rule second");
@@ -528,8 +594,16 @@ impl Author {
             text += &self.rule("rule third");
         }
         text += &format!("  otherwise {}\n", self.verdict());
+        text += &self.some_lines(6, &[("  always tried: set undead.marks to $w", IN_A_RULE)]);
         text += &self.afterwards("afterwards tire");
         text += "}\n";
+        if self.one_in(3) {
+            let triggers =
+                ["each round", "each day", "on attack or prayer by caster", "on damage caster"];
+            text += &format!("action stir {} {{\n", self.pick(&triggers));
+            text += "  rule up: when undead is held then undead is no longer held\n";
+            text += &format!("  otherwise {}\n}}\n", self.verdict());
+        }
         if self.one_in(3) {
             text +=
                 &self.fill("action again extends turn {\n  change base = original + $k\n", 0, 0);
@@ -584,6 +658,7 @@ impl Author {
                 ("change outcome hit { lasts $p rounds }", IN_A_LASTING_OUTCOME),
                 ("change outcome held { broken by nothing }", 0),
                 ("remove card base", 0),
+                ("change unit turn = 3 rounds", 0),
             ],
         );
         for (extra, change) in [
@@ -625,7 +700,7 @@ impl Author {
         }
         text += &self.some_lines(
             5,
-            &[("  order by $n descending", UNDEAD | TARGETS), ("  otherwise $o", 0)],
+            &[("  order by $n descending", self.in_the_order()), ("  otherwise $o", 0)],
         );
         text + "}\n"
     }
@@ -673,7 +748,7 @@ fn nearly_all_compile_and_only_careless_ones_fail() {
 }
 
 #[test]
-fn every_keyword_of_the_grammar_appears() {
+fn every_construct_appears() {
     let all: String =
         (0..200).map(|seed| Generated::new(seed, Failures::Never).to_string()).collect();
     let used: BTreeSet<&str> = all.split(|letter: char| !letter.is_alphabetic()).collect();
@@ -683,6 +758,14 @@ fn every_keyword_of_the_grammar_appears() {
     assert!(keywords.len() > 50);
     let missing: Vec<_> = keywords.iter().filter(|keyword| !used.contains(*keyword)).collect();
     assert!(missing.is_empty(), "{missing:?}");
+    let dice =
+        ["d%", "kh1", "kl1", "k1", "dl1", "drop highest", "ro<=", "reroll", "!", "cs>=", " count "];
+    let functions = ["showing(", "matching(", "highest_die(", "lowest_die(", "rolled(", "part("];
+    for construct in
+        dice.into_iter().chain(functions).chain(["move closer", "no longer", "up to number"])
+    {
+        assert!(all.contains(construct), "{construct}");
+    }
 }
 
 #[test]

@@ -53,7 +53,13 @@ const STATEMENTS: &[Case] = &[
     ("change dc += 2", "original", "change dc = original + 2"),
     ("change dc = dc + 2", "original", "change dc = original + 2"),
     ("rule held: when yes then frozen", "inside an action", ""),
-    ("outcome x { lasts 1 minute }", "counted in rounds", ""),
+    ("outcome x { lasts 1 minute }", "unit minute = 10 rounds", ""),
+    ("outcome x { lasts until dawn }", "broken by dawn", ""),
+    (
+        "outcome x { lasts until end of next turn }",
+        "next turn",
+        "?outcome x { lasts until next turn }",
+    ),
     ("stat caster.luck = integer", "not a sort of stat", ""),
     ("stat caster.luck = 1 to 9", "range", "?stat caster.luck = whole number from 1 to 9"),
 ];

@@ -405,9 +405,7 @@ fn first_tries_are_put_right() {
         .complains("write `\"D*\"`");
     rule("needed is - then turned").fails_with("syntax").complains("write `none`");
     rule("undead.distance <= 30 ft then turned").fails_with("syntax").complains("write just `30`");
-    rule("undead.hd > 1 then turned and destroyed")
-        .fails_with("misplaced")
-        .complains("one outcome");
+    rule("undead.hd > 1 then turned or destroyed").fails_with("misplaced").complains("one outcome");
     let half = "stat undead.hp = whole number from 0, takes damage until gone\noutcome gone\nroll burn = d8 once\naction try { otherwise unaffected, deal burn / 2 }";
     check(half).ok().complains("warning: out-of-range").complains("round it with `floor(...)`");
 }

@@ -49,7 +49,7 @@ fn contests<'a>(prover: &mut Prover<'a>) -> Vec<Contest<'a>> {
     let ruleset = prover.ruleset;
     let mut found = Vec::new();
     for action in ruleset.actions.iter().filter(|_| !ruleset.tables.is_empty()) {
-        let conditions = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
+        let conditions = action.rules.iter().flat_map(crate::compile::Rule::deciding);
         for comparison in own_parts(prover, conditions) {
             let expr = &ruleset.exprs[comparison];
             if !matches!(expr.kind, ExprKind::Apply(Op::Binary(Less | AtMost | More | AtLeast)))
@@ -136,11 +136,11 @@ impl Contest<'_> {
         let mut reached = [self.finds(prover, cell), prover.targeted(self.action)].concat();
         self.action.rules.iter().all(|rule| {
             let mut affects = [&reached[..], &[prover.claim(rule.when, true)]].concat();
-            if rule.effects.is_empty() {
-                affects.push((prover.form(rule.outcome), affected));
+            if let ([], [], &[outcome]) = (&rule.effects[..], &rule.sheds[..], &rule.outcomes[..]) {
+                affects.push((prover.form(outcome), affected));
             }
             reached.push(prover.claim(rule.when, false));
-            prover.never(&affects)
+            rule.is_implied || prover.never(&affects)
         })
     }
 }

@@ -125,7 +125,7 @@ impl Prover<'_> {
             }
             ExprKind::Choice(variable) => {
                 let choice = &self.ruleset.variables[variable];
-                let [_, least, most] = expr.args[..] else {
+                let (&[_, least, most], []) = (&expr.args[..], &choice.options[..]) else {
                     let options = self.words.all(choice.options.iter().copied());
                     return self.add(unknown(options), &[]);
                 };

@@ -28,7 +28,7 @@ pub fn check(space: &mut EncounterSpace) -> Vec<DiceWarning> {
     let mut shown = FxHashSet::default();
     for action in &ruleset.actions {
         let lines = action.rules.iter().chain(&action.afterwards);
-        for part in ruleset.parts(lines.flat_map(|rule| [rule.when, rule.outcome])) {
+        for part in ruleset.parts(lines.flat_map(crate::compile::Rule::deciding)) {
             if space.fuel.burn(4).is_err() {
                 return findings;
             }

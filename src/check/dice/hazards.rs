@@ -86,6 +86,9 @@ impl Prover<'_> {
                 }
                 hazards
             }
+            ExprKind::Choice(variable) if !self.ruleset.variables[variable].options.is_empty() => {
+                self.each(&args[1..], ValueSet::TRUTH)
+            }
             ExprKind::Choice(variable) => {
                 let [default, least, most] = *args else { return Vec::new() };
                 let fit = ValueSet::between(None, None, self.ruleset.variables[variable].whole);

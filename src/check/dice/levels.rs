@@ -40,7 +40,7 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
         let stat = stat?;
         space.attributes.get_index_of(&Attribute::Stat(ruleset.stats[stat].owner, stat))
     });
-    let decisive = action.rules.iter().flat_map(|rule| [rule.when, rule.outcome]);
+    let decisive = action.rules.iter().flat_map(crate::compile::Rule::deciding);
     let formulas: Vec<ExprId> = decisive.chain([action.targets]).collect();
     let level = *space.read_by(&formulas)?.get(&level?)?;
     let mut lookups = ruleset.parts(formulas.iter().copied());
@@ -57,10 +57,9 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
         }
     }
     let steps = || ladders.iter().flat_map(|ladder| ladder.array_windows());
-    let all: Vec<OutcomeId> =
-        OutcomeId::below(ruleset.outcomes.len()).filter(|&id| id != UNAFFECTED).collect();
+    let all = vec![UNAFFECTED];
     // An outcome that only ever grows rarer while others grow likelier is a mishap, not a success.
-    let mut rising = all.clone();
+    let mut rising: Vec<OutcomeId> = OutcomeId::below(ruleset.outcomes.len()).skip(1).collect();
     rising.retain(|&id| steps().any(|[lower, higher]| higher.beats(lower, &[id])));
     let mut fatal = rising.clone();
     fatal.retain(|&id| ruleset.outcomes[id].lasts == Some(Duration::Final));

@@ -24,11 +24,18 @@ struct Survey<'p, 'a> {
 
 pub fn check(prover: &mut Prover) -> Vec<DiceWarning> {
     let ruleset = prover.ruleset;
+    let followers = ruleset.outcomes.iter().filter_map(|outcome| outcome.then);
     let mut survey = Survey {
         prover,
         dead: IndexMap::new(),
         alive: FxHashSet::default(),
-        given: ruleset.stats.iter().filter_map(|stat| stat.falls_to).chain([UNAFFECTED]).collect(),
+        given: ruleset
+            .stats
+            .iter()
+            .filter_map(|stat| stat.falls_to)
+            .chain(followers)
+            .chain([UNAFFECTED])
+            .collect(),
         named: FxHashMap::default(),
     };
     for action in &ruleset.actions {
@@ -68,13 +75,14 @@ impl<'a> Survey<'_, 'a> {
         }
         let blocks = self.blocks(action);
         // A line that the action only inherits is judged where it is written.
-        let is_own = |line: &Rule| blocks.iter().any(|block| block.contains(&line.span));
+        let is_own =
+            |line: &Rule| !line.is_implied && blocks.iter().any(|block| block.contains(&line.span));
         let mut reached = targeted.clone();
         for (index, rule) in action.rules.iter().enumerate().filter(|_| has_targets) {
             let applies = [&reached[..], &[self.prover.claim(rule.when, true)]].concat();
             reached.push(self.prover.claim(rule.when, false));
             if !self.prover.never(&applies) {
-                self.give(rule, applies);
+                self.give(rule, &applies);
             } else if self.prover.never(&reached)
                 && !self.prover.never(&applies[..applies.len() - 1])
             {
@@ -89,7 +97,7 @@ impl<'a> Survey<'_, 'a> {
         for line in &action.afterwards {
             let applies = [&permitted[..], &[self.prover.claim(line.when, true)]].concat();
             if !self.prover.never(&applies) {
-                self.give(line, applies);
+                self.give(line, &applies);
             } else if is_own(line) {
                 self.note(line, self.impossible(line, "`afterwards` line"));
             }
@@ -124,13 +132,17 @@ impl<'a> Survey<'_, 'a> {
     }
 
     /// Finds which outcomes a line can give, when `claims` say that it applies.
-    fn give(&mut self, line: &Rule, mut claims: Vec<Claim>) {
+    fn give(&mut self, line: &Rule, claims: &[Claim]) {
         self.alive.insert(span_key(&line.span));
+        line.outcomes.iter().for_each(|&given| self.give_one(line, given, claims.to_vec()));
+    }
+
+    fn give_one(&mut self, line: &Rule, given: ExprId, mut claims: Vec<Claim>) {
         let ruleset = self.prover.ruleset;
         if !self.prover.spend(ruleset.outcomes.len()) {
             return;
         }
-        let form = self.prover.form(line.outcome);
+        let form = self.prover.form(given);
         let widest = self.prover.widest(form);
         for (id, outcome) in OutcomeId::each(&ruleset.outcomes) {
             let word = self.prover.words.one(Value::Word(outcome.name));
@@ -141,13 +153,13 @@ impl<'a> Survey<'_, 'a> {
             }
             claims.pop();
         }
-        let parts = ruleset.parts([line.outcome]);
+        let parts = ruleset.parts([given]);
         self.prover.spend(parts.len());
         for part in parts {
             if let ExprKind::Constant(Value::Word(word)) = ruleset.exprs[part].kind
                 && let Some(outcome) = ruleset.outcome(word)
             {
-                self.named.entry(outcome).or_insert_with(|| vec![part, line.outcome, line.when]);
+                self.named.entry(outcome).or_insert_with(|| vec![part, given, line.when]);
             }
         }
     }

@@ -101,10 +101,9 @@ impl<'a> EncounterSpace<'a> {
                 Attribute::Stat(_, stat) => stats[stat] = Some(value),
                 Attribute::Carries(_, outcome) => {
                     let declared = &self.ruleset.outcomes[outcome];
-                    let rounds_left =
-                        (declared.lasts == Some(Duration::UntilNextTurn)).then_some(1);
+                    let time_left = (declared.lasts == Some(Duration::UntilNextTurn)).then_some(1);
                     let memories = vec![None; declared.memories.len()];
-                    conditions.push(Condition { outcome, rounds_left, by: None, memories });
+                    conditions.push(Condition { outcome, time_left, by: None, memories });
                 }
                 Attribute::Memory(outcome, at) => {
                     for condition in conditions.iter_mut().filter(|it| it.outcome == outcome) {

@@ -94,7 +94,7 @@ impl<'a> GuardedWalk<'_, 'a> {
         self.guard(rule.when, true);
         let names = outcomes.iter().map(|outcome| Value::Word(outcome.name));
         let any_outcome = self.space.prover.words.all(names.clone());
-        self.expect(rule.outcome, any_outcome);
+        rule.outcomes.iter().for_each(|&outcome| self.expect(outcome, any_outcome));
         for effect in &rule.effects {
             let amounts = self.space.prover.amounts(effect);
             self.expect(effect.amount, amounts);
@@ -111,7 +111,8 @@ impl<'a> GuardedWalk<'_, 'a> {
                 self.list(Hazard { blamed: effect.amount, claim }, &effect.accounts);
             }
         }
-        let given = self.space.prover.values_of(rule.outcome);
+        let given = rule.outcomes.iter().map(|&outcome| self.space.prover.values_of(outcome));
+        let given = given.fold(ValueSet::NOTHING, ValueSet::or);
         for (name, lasting) in names.zip(&self.action.lasting) {
             if self.space.prover.words.one(name).meets(given) {
                 lasting

@@ -44,6 +44,7 @@ fn events(statement: &Statement) -> Vec<&Name> {
             });
             lists.flatten().collect()
         }
+        StatementKind::Action(action) => action.trigger.iter().flat_map(|it| &it.events).collect(),
         _ => Vec::new(),
     }
 }

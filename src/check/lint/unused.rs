@@ -69,8 +69,10 @@ fn declared(statement: &Statement) -> Vec<OwnName> {
 /// Outcomes that a table or a choice gives, and what examples ask about or mark.
 fn used_indirectly(ruleset: &Ruleset) -> FxHashSet<String> {
     let rules = ruleset.actions.iter().flat_map(|action| &action.rules);
-    let given: FxHashSet<Word> =
-        rules.flat_map(|rule| ruleset.exprs[rule.outcome].ty.words()).collect();
+    let given: FxHashSet<Word> = rules
+        .flat_map(|rule| &rule.outcomes)
+        .flat_map(|&it| ruleset.exprs[it].ty.words())
+        .collect();
     let lines = ruleset.examples().flat_map(|example| &example.lines);
     let mut used: FxHashSet<String> = given.iter().map(Word::to_string).collect();
     for mut words in lines.map(|line| words(line.text()).map(normalise)) {

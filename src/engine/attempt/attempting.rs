@@ -12,7 +12,7 @@ use super::tabletop::{Pause, Tabletop};
 use super::{Attempt, OpenQuestion, Subject};
 use crate::base::{Code, Diagnostic, Fuel, Result, Value, limits};
 use crate::compile::{Ruleset, Scope};
-use crate::engine::{Driver, Need, Plan, Request, Slots, Wanted, answers};
+use crate::engine::{Driver, Intent, Need, Plan, Request, Slots, Wanted, answers};
 use crate::input::Encounter;
 
 /// An attempt that stops with a question, and goes on once it has the answer.
@@ -43,11 +43,10 @@ impl<'a> Attempting<'a> {
         seed: u64,
         real_dice: bool,
     ) -> Result<Self> {
-        let action = ruleset.action(request.action.as_ref())?;
-        let caster = encounter.state.caster(request.caster.as_ref())?;
+        let intent = Intent::of(ruleset, &encounter.state, request)?;
         let tabletop = Tabletop {
             fuel: Fuel::new(limits::ATTEMPT_WORK),
-            given: answers::given(ruleset, action, request)?,
+            given: answers::given(ruleset, intent.action, request)?,
             real_dice,
             told: FxHashMap::default(),
             rng: answers::generator(seed, encounter.state.progress.actions),
@@ -56,8 +55,8 @@ impl<'a> Attempting<'a> {
             used: Vec::new(),
         };
         let likely = tabletop.given.iter().map(|given| (given.variable, given.values[0].0));
-        let plan = Plan::to_play(ruleset, &encounter.state, caster, action, likely.collect())?;
-        let record = Record::new(&plan, encounter, seed);
+        let plan = Plan::to_play(ruleset, &encounter.state, &intent, likely.collect())?;
+        let record = Record::new(&plan, encounter, seed, &request.used);
         let lookout = real_dice.then(|| Lookout::new(ruleset));
         Ok(Self {
             state: plan.program().blank_state(),

@@ -15,6 +15,7 @@ use super::{Assumption, Request};
 use crate::base::{Diagnostic, Number, Result, Value, Word};
 use crate::compile::Ruleset;
 use crate::input::Encounter;
+use crate::state::Raised;
 
 /// With more undead than this, only the first of each group that fared alike gets its working.
 pub const HORDE: usize = 12;
@@ -43,6 +44,10 @@ pub struct Attempt {
     pub(crate) afterwards: Vec<String>,
     /// The final value of each definition that is the same for every creature, where known.
     pub(crate) values: FxHashMap<Word, Value>,
+    /// The events in it that some action waits for.
+    pub(crate) raised: Vec<Raised>,
+    /// As in the request, with those that it has used itself.
+    pub(crate) used: Vec<(Word, usize)>,
 }
 
 /// How one creature fared.
@@ -50,8 +55,12 @@ pub struct Attempt {
 pub struct Resolution {
     /// Its name, numbered if others share it.
     pub label: String,
-    /// Its outcome, which is `unaffected` if it was passed over.
+    /// Its outcome, which is `unaffected` if it was passed over. Of several, it is the first.
     pub outcome: Word,
+    /// Any others that the same rule gave it.
+    pub also: Vec<Word>,
+    /// Whether that counts as affecting it.
+    pub is_affected: bool,
     /// The `final` outcome that had taken it out of the fight before this attempt.
     pub already: Option<Word>,
     /// The rule that decided it, or none if it was no target.
@@ -70,7 +79,27 @@ pub struct Resolution {
     pub(crate) like: usize,
 }
 
+impl Resolution {
+    /// Each of its outcomes.
+    pub fn outcomes(&self) -> impl Iterator<Item = Word> {
+        [self.outcome].into_iter().chain(self.also.iter().copied())
+    }
+
+    /// `turned`, or `dazed and fleeing`.
+    pub(crate) fn in_words(&self) -> String {
+        self.outcomes().map(Word::as_str).collect::<Vec<_>>().join(" and ")
+    }
+}
+
 impl Attempt {
+    /// It without those whom it did not try, so that many can be kept.
+    pub(crate) fn without_the_fight(mut self) -> Self {
+        self.undead = self.order.iter().map(|&index| self.undead[index].clone()).collect();
+        self.order = (0..self.undead.len()).collect();
+        self.after.state.undead = Vec::new();
+        self
+    }
+
     /// The targets in the order tried, then those that were passed over.
     pub fn in_order(&self) -> impl Iterator<Item = &Resolution> {
         let targets = self.order.iter().map(|&index| &self.undead[index]);

@@ -8,9 +8,9 @@ use super::{Attempt, HORDE, Resolution};
 use crate::base::{Number, Result, Value, Word, list};
 use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED};
 use crate::engine::working::Working;
-use crate::engine::{Account, Assumption, Decision, Plan, Program, SlotId, Slots, answers};
+use crate::engine::{Account, Assumption, Decision, Ending, Plan, Program, SlotId, Slots, answers};
 use crate::input::Encounter;
-use crate::state::{Borne, CreatureId, FightState};
+use crate::state::{Aftermath, Borne, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
 
 /// The most creatures in a horde that get their working.
@@ -30,6 +30,9 @@ pub struct Record<'a> {
     resolutions: Vec<(usize, Resolution)>,
     /// The first creature of each name to fare in each way.
     firsts: FxHashMap<(&'a str, Fared), usize>,
+    raised: Vec<Raised>,
+    /// How many of the given values were used before this attempt.
+    used: Vec<(Word, usize)>,
 }
 
 /// How a creature fared and why, as far as its working would show.
@@ -38,15 +41,21 @@ enum Fared {
     Decided {
         kind: usize,
         rule: usize,
-        outcome: OutcomeId,
+        ending: Ending,
     },
     /// It failed this part of `targets`.
     PassedOver(ExprId),
+    Unpicked,
     Gone(OutcomeId),
 }
 
 impl<'a> Record<'a> {
-    pub fn new(plan: &Plan<'a>, encounter: &'a Encounter, seed: u64) -> Self {
+    pub fn new(
+        plan: &Plan<'a>,
+        encounter: &'a Encounter,
+        seed: u64,
+        used: &[(Word, usize)],
+    ) -> Self {
         Self {
             ruleset: plan.ruleset(),
             before: &encounter.state,
@@ -56,6 +65,8 @@ impl<'a> Record<'a> {
             working: Working::new(),
             resolutions: Vec::new(),
             firsts: FxHashMap::default(),
+            raised: Vec::new(),
+            used: used.to_vec(),
         }
     }
 
@@ -74,12 +85,22 @@ impl<'a> Record<'a> {
     ) -> Result<()> {
         let outcomes = &self.ruleset.outcomes;
         let (index, kind) = plan.order[self.decided()];
+        if plan.action.rules[decision.rule].is_implied {
+            let mut resolution = self.passed_over(plan, state, index);
+            resolution.answers = plan.program().named(answers).collect();
+            self.resolutions.push((index, resolution));
+            return Ok(());
+        }
         let who = CreatureId::undead(index);
         let aftermath =
             self.after.state.carry_out(self.ruleset, decision, plan.simplifier.caster, who)?;
-        let fared = Fared::Decided { kind, rule: decision.rule, outcome: decision.outcome };
+        self.raised.extend(aftermath.raised);
+        let ending = decision.ending;
+        let fared = Fared::Decided { kind, rule: decision.rule, ending };
         let mut resolution = Resolution {
-            outcome: outcomes[decision.outcome].name,
+            outcome: outcomes[ending.first()].name,
+            also: ending.outcomes().skip(1).map(|id| outcomes[id].name).collect(),
+            is_affected: ending.is_success,
             rule: Some(plan.action.rules[decision.rule].name),
             answers: plan.program().named(answers).collect(),
             damage: decision.damage,
@@ -100,25 +121,29 @@ impl<'a> Record<'a> {
         Ok(())
     }
 
-    /// Records why a creature was no target.
-    fn pass_over(&mut self, plan: &mut Plan, state: &mut Slots, index: usize) {
+    /// The resolution of a creature that was no target, with the reason.
+    fn passed_over(&mut self, plan: &mut Plan, state: &mut Slots, index: usize) -> Resolution {
         let targets = plan.action.targets;
+        let is_aimed_at = plan.simplifier.aim.as_ref().is_none_or(|aim| aim.contains_key(&index));
+        let may_be_unpicked = plan.action.pick.is_some();
         let fate = self.before.undead[index].fate(self.ruleset);
-        let fared = if let Some(fate) = fate {
-            Fared::Gone(fate)
-        } else {
-            let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
-            Fared::PassedOver(tracer.failing_part(targets))
+        let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
+        let fared = match fate {
+            Some(fate) => Fared::Gone(fate),
+            None if !is_aimed_at => Fared::Unpicked,
+            None if may_be_unpicked && tracer.peek(targets) == Some(Value::YES) => Fared::Unpicked,
+            None => Fared::PassedOver(tracer.failing_part(targets)),
         };
         let already = fate.map(|fate| self.ruleset.outcomes[fate].name);
-        let mut resolution = Resolution { already, ..self.unaffected(index, fared) };
+        let mut resolution = Resolution { already, ..self.unaffected(index, fared.clone()) };
         if self.is_shown(index, &resolution) {
             resolution.working.push(match already {
                 Some(fate) => format!("already {fate}"),
+                None if fared == Fared::Unpicked => "not picked".to_owned(),
                 None => self.working.of(&mut plan.simplifier, state, Some(index)).reason(targets),
             });
         }
-        self.resolutions.push((index, resolution));
+        resolution
     }
 
     /// The resolution of a creature to which nothing has happened yet.
@@ -127,6 +152,8 @@ impl<'a> Record<'a> {
         Resolution {
             label: creature.label(),
             outcome: self.ruleset.outcomes[UNAFFECTED].name,
+            also: Vec::new(),
+            is_affected: false,
             already: None,
             rule: None,
             answers: Vec::new(),
@@ -152,10 +179,12 @@ impl<'a> Record<'a> {
         lines: &[Decision],
         tabletop: &Tabletop,
     ) -> Result<Attempt> {
-        let order: Vec<usize> = self.resolutions.iter().map(|(index, _)| *index).collect();
-        let targets: IndexSet<usize> = order.iter().copied().collect();
-        for index in (0..self.before.undead.len()).filter(|index| !targets.contains(index)) {
-            self.pass_over(plan, state, index);
+        let tried = self.resolutions.iter().filter(|(_, resolution)| resolution.rule.is_some());
+        let order: Vec<usize> = tried.map(|(index, _)| *index).collect();
+        let done: IndexSet<usize> = self.resolutions.iter().map(|(index, _)| *index).collect();
+        for index in (0..self.before.undead.len()).filter(|index| !done.contains(index)) {
+            let resolution = self.passed_over(plan, state, index);
+            self.resolutions.push((index, resolution));
         }
         self.resolutions.sort_by_key(|(index, _)| *index);
 
@@ -164,15 +193,19 @@ impl<'a> Record<'a> {
         for decision in lines {
             let tracer = self.working.of(&mut plan.simplifier, state, None);
             afterwards.extend(tracer.afterwards(&plan.action.afterwards[decision.rule], decision));
-            self.after.state.carry_out(
-                self.ruleset,
-                decision,
-                caster,
-                CreatureId::caster(caster),
-            )?;
+            let state = &mut self.after.state;
+            let aftermath =
+                state.carry_out(self.ruleset, decision, caster, CreatureId::caster(caster))?;
+            afterwards.extend(state.changes(self.ruleset, &[&aftermath]));
+            self.raised.extend(aftermath.raised);
         }
-        let ended = self.after.state.end_turn(self.ruleset, caster).ended;
-        afterwards.extend(self.after.state.no_longer(self.ruleset, &ended));
+        let aftermath = self.after.state.conclude(self.ruleset, plan.action, caster)?;
+        afterwards.extend(self.after.state.changes(self.ruleset, &[&aftermath]));
+        for given in &tabletop.given {
+            let name = self.ruleset.variables[given.variable].name;
+            self.used.retain(|(earlier, _)| *earlier != name);
+            self.used.push((name, given.used));
+        }
 
         let program = plan.program();
         for (slot, value) in &tabletop.assumed {
@@ -191,6 +224,8 @@ impl<'a> Record<'a> {
             caster,
             order,
             afterwards,
+            raised: if plan.action.trigger.is_none() { self.raised } else { Vec::new() },
+            used: self.used,
         })
     }
 
@@ -212,7 +247,9 @@ impl<'a> Record<'a> {
 /// The shared budgets that were started, with what is left of each.
 fn budgets(program: &Program, state: &Slots) -> Vec<(String, Value)> {
     let left = |slot: SlotId| {
-        program.variable(slot).filter(|variable| variable.kind == DefinitionKind::Budget)?;
+        program
+            .variable(slot)
+            .filter(|variable| variable.kind == DefinitionKind::Budget && !variable.is_implied)?;
         Some((program.slot_name(slot), state[slot]?))
     };
     SlotId::below(state.len()).filter_map(left).collect()
@@ -222,21 +259,28 @@ fn budgets(program: &Program, state: &Slots) -> Vec<(String, Value)> {
 fn budgets_left(program: &Program, decision: &Decision) -> Vec<(String, Value)> {
     let left = decision.changes.iter().filter_map(|change| {
         let Account::Slot(slot) = change.account else { return None };
-        program.variable(slot).map(|_| (program.slot_name(slot), change.after))
+        program
+            .variable(slot)
+            .filter(|it| !it.is_implied)
+            .map(|_| (program.slot_name(slot), change.after))
     });
     left.collect()
 }
 
 impl FightState {
-    /// A line for each outcome that has `ended`: `Ghoul 1 and Ghoul 3 are no longer frozen`.
-    pub fn no_longer(&self, ruleset: &Ruleset, ended: &[Borne]) -> Vec<String> {
-        let mut names: IndexMap<OutcomeId, Vec<String>> = IndexMap::new();
-        for borne in ended {
-            names.entry(borne.outcome).or_default().push(self[borne.who].label());
+    /// A line for each outcome that has ended or begun: `Ghoul 1 and Ghoul 3 are no longer frozen`.
+    pub fn changes(&self, ruleset: &Ruleset, aftermaths: &[&Aftermath]) -> Vec<String> {
+        let mut names: IndexMap<(&str, OutcomeId), Vec<String>> = IndexMap::new();
+        for Aftermath { ended, begun, .. } in aftermaths {
+            for (change, borne) in [("no longer", ended), ("now", begun)] {
+                for Borne { who, outcome } in borne {
+                    names.entry((change, *outcome)).or_default().push(self[*who].label());
+                }
+            }
         }
-        let line = |(outcome, names): (OutcomeId, Vec<String>)| {
+        let line = |((change, outcome), names): ((&str, OutcomeId), Vec<String>)| {
             let verb = if names.len() == 1 { "is" } else { "are" };
-            format!("{} {verb} no longer {}", list(names, "and"), ruleset.outcomes[outcome].name)
+            format!("{} {verb} {change} {}", list(names, "and"), ruleset.outcomes[outcome].name)
         };
         names.into_iter().map(line).collect()
     }

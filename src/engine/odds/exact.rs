@@ -17,6 +17,7 @@ use super::job::{Findings, OddsJob, Sequel, TargetChances};
 use super::moves::{Explorer, START, StateId};
 use super::weight::Weight;
 use crate::compile::{OutcomeId, UNAFFECTED};
+use crate::engine::Ending;
 
 /// The ways of reaching one state.
 struct Bundle<W> {
@@ -33,8 +34,10 @@ pub struct Pass<'a, W: Weight> {
     pub explorer: Explorer<'a, W>,
     bundles: Bundles<W>,
     denominator: W,
-    /// The outcomes met so far, but `unaffected`. While there is one, it needs no histogram.
+    /// The outcomes met so far, but `unaffected`.
     counted: Vec<OutcomeId>,
+    /// Whether there is at most one so far, whose count is the number affected and needs no histogram.
+    is_plain: bool,
     /// The chances of each target that is done with.
     targets: Vec<TargetChances>,
     /// For the target in hand, the moves of each bundle that has been looked at.
@@ -57,6 +60,7 @@ impl<'a, W: Weight> Pass<'a, W> {
             bundles: Bundles::from_iter([(START, start)]),
             denominator: W::ONE,
             counted: Vec::new(),
+            is_plain: true,
             targets: Vec::new(),
             moves: Vec::new(),
             idle_stage: None,
@@ -78,8 +82,8 @@ impl<'a, W: Weight> Pass<'a, W> {
             let stage = self.explorer.stages[place];
             if self.idle_stage == Some(stage) || self.look_ahead(place)? {
                 self.idle_stage = Some(stage);
-                let outcomes = vec![(UNAFFECTED, always.clone())];
-                self.targets.push(TargetChances { outcomes, damage: None });
+                let endings = vec![(Ending::UNAFFECTED, always.clone())];
+                self.targets.push(TargetChances { endings, damage: None });
             } else {
                 self.idle_stage = None;
                 let chances = self.step()?;
@@ -95,8 +99,7 @@ impl<'a, W: Weight> Pass<'a, W> {
         let affected = self.total(0)?;
         let mut counts = BTreeMap::new();
         for at in 0..self.counted.len() {
-            let is_alone = self.counted.len() == 1;
-            let chances = if is_alone { affected.clone() } else { self.total(at + 1)? };
+            let chances = if self.is_plain { affected.clone() } else { self.total(at + 1)? };
             counts.insert(self.counted[at], chances);
         }
         let never = W::ZERO.figure(&W::ONE);
@@ -142,30 +145,33 @@ impl<'a, W: Weight> Pass<'a, W> {
             let found = self.explorer.moves(place, state)?;
             self.moves.push(found);
             for at in 0..self.explorer.found[found].list.len() {
-                self.count(self.explorer.found[found].list[at].outcome)?;
+                self.count(self.explorer.found[found].list[at].ending)?;
             }
         }
         Ok(self.moves.iter().all(|&found| self.explorer.found[found].idle))
     }
 
-    /// Starts the histograms of an outcome, if it is met for the first time.
+    /// Starts the histograms of each outcome that is met for the first time.
     #[inline]
-    fn count(&mut self, outcome: OutcomeId) -> Result<(), Halt> {
-        if outcome == UNAFFECTED || self.counted.contains(&outcome) {
+    fn count(&mut self, ending: Ending) -> Result<(), Halt> {
+        let known = self.counted.len();
+        for outcome in ending.outcomes() {
+            if !self.counted.contains(&outcome) {
+                self.counted.push(outcome);
+            }
+        }
+        let was_plain = self.is_plain;
+        self.is_plain &= self.counted.len() <= 1 && ending.is_plain();
+        if self.is_plain || (!was_plain && self.counted.len() == known) {
             return Ok(());
         }
-        self.counted.push(outcome);
-        if self.counted.len() == 1 {
-            return Ok(());
-        }
-        self.explorer
-            .allowance()
-            .room_for((self.bundles.len() * self.counted.len()) as u64 * 64)?;
+        let histograms = self.counted.len() + 1;
+        self.explorer.allowance().room_for((self.bundles.len() * histograms) as u64 * 64)?;
         for bundle in self.bundles.values_mut() {
-            if self.counted.len() == 2 {
+            if was_plain && known == 1 {
                 bundle.histograms.push(bundle.histograms[0].clone());
             }
-            bundle.histograms.push(Histogram::of_nobody(bundle.weight.clone()));
+            bundle.histograms.resize(histograms, Histogram::of_nobody(bundle.weight.clone()));
         }
         Ok(())
     }
@@ -178,7 +184,7 @@ impl<'a, W: Weight> Pass<'a, W> {
         let common = moves.clone().fold(W::ONE, |common, moves| common.common(&moves.denominator));
         let words = self.denominator.words();
         let cost = W::cost(words, common.words());
-        let mut outcomes: BTreeMap<OutcomeId, W> = BTreeMap::new();
+        let mut endings: BTreeMap<Ending, W> = BTreeMap::new();
         let mut damage = None;
 
         // An idle bundle goes on as it is, so those come first, before anything is added to them.
@@ -186,7 +192,7 @@ impl<'a, W: Weight> Pass<'a, W> {
         let mut moving = Vec::with_capacity(self.bundles.len());
         for ((state, bundle), moves) in self.bundles.drain(..).zip(moves) {
             if moves.idle && common == W::ONE {
-                outcomes.entry(UNAFFECTED).or_insert(W::ZERO).add(&bundle.weight);
+                endings.entry(Ending::UNAFFECTED).or_insert(W::ZERO).add(&bundle.weight);
                 after.insert(state, bundle);
             } else {
                 moving.push((bundle, moves));
@@ -205,8 +211,8 @@ impl<'a, W: Weight> Pass<'a, W> {
                     cells += size + 8 * width;
                     Bundle { weight: W::ZERO, histograms: vec![Histogram::EMPTY; width] }
                 });
-                let share = to.add(&from, &made.weight.times(&factor), made.outcome, &self.counted);
-                outcomes.entry(made.outcome).or_insert(W::ZERO).add(&share);
+                let share = to.add(&from, &made.weight.times(&factor), made.ending, &self.counted);
+                endings.entry(made.ending).or_insert(W::ZERO).add(&share);
                 if let Some(dealt) = &made.damage {
                     allowance.take(12 * W::cost(words, words), 0)?;
                     dealt.product(&from.weight.figure(&self.denominator)).add_to(&mut damage);
@@ -221,13 +227,13 @@ impl<'a, W: Weight> Pass<'a, W> {
         }
         self.bundles = after;
         self.denominator = self.denominator.times(&common);
-        self.charge_figures(outcomes.len())?;
-        let is_certain = outcomes.len() == 1;
+        self.charge_figures(endings.len())?;
+        let is_certain = endings.len() == 1;
         let chance = |weight: W| {
             if is_certain { W::ONE.figure(&W::ONE) } else { weight.figure(&self.denominator) }
         };
-        let outcomes = outcomes.into_iter().map(|(outcome, weight)| (outcome, chance(weight)));
-        Ok(TargetChances { outcomes: outcomes.collect(), damage })
+        let endings = endings.into_iter().map(|(ending, weight)| (ending, chance(weight)));
+        Ok(TargetChances { endings: endings.collect(), damage })
     }
 }
 
@@ -235,9 +241,9 @@ impl<W: Weight> Bundle<W> {
     /// Takes in the ways that come `from` another by a move of this `weight`, and gives their
     /// weight.
     #[inline]
-    fn add(&mut self, from: &Self, weight: &W, outcome: OutcomeId, counted: &[OutcomeId]) -> W {
+    fn add(&mut self, from: &Self, weight: &W, ending: Ending, counted: &[OutcomeId]) -> W {
         for (at, (to, from)) in self.histograms.iter_mut().zip(&from.histograms).enumerate() {
-            let counts = if at == 0 { outcome != UNAFFECTED } else { outcome == counted[at - 1] };
+            let counts = ending.adds_to(if at == 0 { UNAFFECTED } else { counted[at - 1] });
             to.add(from, weight, usize::from(counts));
         }
         let share = from.weight.times(weight);

@@ -16,6 +16,7 @@ use super::moves::{Explorer, START};
 use super::sample::Counts;
 use crate::base::limits;
 use crate::compile::{OutcomeId, UNAFFECTED};
+use crate::engine::Ending;
 
 /// The bytes that an edge takes in all its forms.
 const EDGE_BYTES: u64 = 160;
@@ -30,7 +31,7 @@ pub struct Graph {
     columns: Vec<Column>,
     /// By edge, and last of all for the start.
     hops: Vec<Hop>,
-    /// The outcomes that can happen but `unaffected`, each with `bits` bits of a packed count.
+    /// The [counts](Ending::counts) that can be added to, each with `bits` bits of a packed count.
     lanes: Vec<OutcomeId>,
     bits: u32,
     /// For each node after the last target, the chance of each sequel.
@@ -40,7 +41,7 @@ pub struct Graph {
 struct Edge {
     place: usize,
     to: usize,
-    outcome: OutcomeId,
+    ending: Ending,
     chance: f64,
     /// Mean damage, given that the edge is taken.
     damage: Option<f64>,
@@ -84,7 +85,7 @@ impl Graph {
                     if damage.is_some() {
                         job.check_damage(place)?;
                     }
-                    edges.push(Edge { place, to, outcome: made.outcome, chance, damage });
+                    edges.push(Edge { place, to, ending: made.ending, chance, damage });
                 }
             }
         }
@@ -94,11 +95,8 @@ impl Graph {
             endings.push(explorer.sequels(state)?);
         }
         nodes.push(edges.len());
-        let lanes: std::collections::BTreeSet<OutcomeId> = edges
-            .iter()
-            .map(|edge| edge.outcome)
-            .filter(|&outcome| outcome != UNAFFECTED)
-            .collect();
+        let lanes: std::collections::BTreeSet<OutcomeId> =
+            edges.iter().flat_map(|edge| edge.ending.counts()).chain([UNAFFECTED]).collect();
         let bits = job.plan.order.len().max(1).ilog2() + 1;
         if lanes.len() * bits as usize > 128 {
             return Err(Halt::TooLarge(None));
@@ -129,12 +127,10 @@ impl Graph {
             fork => Hop { counts: 0, first: fork.start as u32, width: fork.len() as u32 },
         };
         for (at, edge) in self.edges.iter().enumerate().rev() {
-            let lane = self.lanes.iter().position(|&outcome| outcome == edge.outcome);
+            let lanes = (0..).zip(&self.lanes).filter(|(_, count)| edge.ending.adds_to(**count));
+            let own: u128 = lanes.map(|(lane, _)| 1 << (lane * self.bits)).sum();
             let onward = enter(self, edge.to);
-            self.hops[at] = Hop {
-                counts: onward.counts + lane.map_or(0, |lane| 1 << (lane as u32 * self.bits)),
-                ..onward
-            };
+            self.hops[at] = Hop { counts: onward.counts + own, ..onward };
         }
         self.hops[self.edges.len()] = enter(self, 0);
         for node in 0..self.nodes.len() - 1 {
@@ -167,14 +163,10 @@ impl Graph {
                 let hop = &self.hops[edge];
                 (packed, first, width) = (packed + hop.counts, hop.first, hop.width);
             }
-            let mut affected = 0;
-            for &outcome in &self.lanes {
-                let count = packed as usize & mask;
-                histograms[outcome][count] += 1;
-                affected += count;
+            for &lane in &self.lanes {
+                histograms[lane][packed as usize & mask] += 1;
                 packed >>= self.bits;
             }
-            histograms[UNAFFECTED][affected] += 1;
         }
     }
 
@@ -188,7 +180,7 @@ impl Graph {
                 let edge = &self.edges[at];
                 let taken = if fork.len() == 1 { arrivals[node] } else { counts.visits[at] };
                 arrivals[edge.to] += taken;
-                counts.record(edge.place, edge.outcome, edge.damage, taken);
+                counts.record(edge.place, edge.ending, edge.damage, taken);
             }
         }
         for (ending, &arrived) in

@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{CreatureOdds, Figure, Method, Odds};
-use crate::base::{Code, Diagnostic, Dice, Problems, Result, Span, Value, Word, plural};
+use crate::base::{Code, Diagnostic, Dice, Number, Problems, Result, Span, Value, plural};
 use crate::compile::{ExprKind, OutcomeId, Ruleset, Scope, UNAFFECTED, VariableId};
 use crate::engine::answers::{self, Given};
-use crate::engine::{Assumed, Assumption, Decision, Fault, Plan, Request, SlotId};
-use crate::state::{Creature, CreatureId, FightState};
+use crate::engine::{
+    Assumed, Assumption, Decision, Ending, Fault, Intent, Plan, Request, Simplifier, SlotId,
+};
+use crate::state::{Creature, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
 
 /// A plan with its choices settled and its given rolls fixed.
@@ -27,13 +29,22 @@ pub enum Sequel {
     Line(usize),
     /// The caster ends with this outcome.
     Caster(OutcomeId),
+    /// The caster takes this much damage in all.
+    Damage(Number),
 }
 
-/// One target's outcomes with their chances, and its mean damage.
+/// One target's endings with their chances, and its mean damage.
 #[derive(Clone)]
 pub struct TargetChances {
-    pub outcomes: Vec<(OutcomeId, Figure)>,
+    pub endings: Vec<(Ending, Figure)>,
     pub damage: Option<Figure>,
+}
+
+impl TargetChances {
+    /// The chance of each ending that counts as affecting it.
+    fn successes(&self) -> impl Iterator<Item = &Figure> {
+        self.endings.iter().filter(|(ending, _)| ending.is_success).map(|(_, chance)| chance)
+    }
 }
 
 /// What a driver finds, for the targets alone.
@@ -50,14 +61,13 @@ pub struct Findings {
 
 impl<'a> OddsJob<'a> {
     pub fn new(ruleset: &'a Ruleset, fight: &'a FightState, request: &Request) -> Result<Self> {
-        let action = ruleset.action(request.action.as_ref())?;
-        let caster = fight.caster(request.caster.as_ref())?;
+        let intent = Intent::of(ruleset, fight, request)?;
         let (choices, mut rolls): (Vec<Given>, Vec<Given>) =
-            answers::given(ruleset, action, request)?.into_iter().partition(|given| {
+            answers::given(ruleset, intent.action, request)?.into_iter().partition(|given| {
                 ruleset.variables[given.variable].kind == DefinitionKind::Choice
             });
         let tactics = choices.iter().map(tactic).collect::<Result<Vec<_>>>()?;
-        let mut job = Self::of(Plan::new(ruleset, fight, caster, action, Some(tactics.clone()))?);
+        let mut job = Self::of(Plan::new(ruleset, fight, &intent, Some(tactics.clone()))?);
         job.assumed = job.plan.assumed();
         for &expr in &job.plan.simplifier.premises.settled {
             let choice = &ruleset.exprs[expr];
@@ -129,22 +139,36 @@ impl<'a> OddsJob<'a> {
         let fight = self.plan.simplifier.fight;
         let who = CreatureId::undead(self.plan.order[place].0);
         for condition in &fight[who].conditions {
-            fight.breaks(self.plan.ruleset(), Word::exact("damage"), who, condition)?;
+            fight.breaks(
+                self.plan.ruleset(),
+                Raised::dealt(self.plan.simplifier.caster, who),
+                who,
+                condition,
+            )?;
         }
         Ok(())
     }
 
     /// All that is so after these `afterwards` lines.
-    pub fn sequels(&self, lines: &[Decision]) -> impl Iterator<Item = Sequel> {
-        let fight = self.plan.simplifier.fight;
-        let index = self.plan.simplifier.caster;
-        let mut caster = fight.casters[index].clone();
-        for line in lines {
-            caster.receive(self.plan.ruleset(), line.outcome, line.condition.clone());
+    pub fn sequels(&self, lines: &[Decision]) -> Result<Vec<Sequel>> {
+        let Simplifier { fight, caster, .. } = self.plan.simplifier;
+        let mut sequels: Vec<Sequel> = lines.iter().map(|line| Sequel::Line(line.rule)).collect();
+        let damage = lines.iter().try_fold(Number::ZERO, |sum, line| sum.plus(line.damage));
+        sequels.extend(damage.filter(|&sum| sum > Number::ZERO).map(Sequel::Damage));
+        let marks = |line: &Decision| !line.conditions.is_empty() || line.damage > Number::ZERO;
+        if fight.casters[caster].conditions.is_empty() && !lines.iter().any(marks) {
+            return Ok(sequels);
         }
-        caster.conditions.retain(|condition| !fight.ends_with_turn(condition, index));
-        let carried = caster.conditions.into_iter().map(|it| Sequel::Caster(it.outcome));
-        lines.iter().map(|line| Sequel::Line(line.rule)).chain(carried)
+        // What becomes of the caster does not turn on the undead.
+        let mut alone = FightState { casters: fight.casters.clone(), ..FightState::default() };
+        let ruleset = self.plan.ruleset();
+        for line in lines {
+            alone.carry_out(ruleset, line, caster, CreatureId::caster(caster))?;
+        }
+        alone.conclude(ruleset, self.plan.action, caster)?;
+        sequels
+            .extend(alone.casters[caster].conditions.iter().map(|it| Sequel::Caster(it.outcome)));
+        Ok(sequels)
     }
 
     pub fn odds(&self, method: Method, findings: Findings) -> Odds {
@@ -155,6 +179,7 @@ impl<'a> OddsJob<'a> {
         let passed_over = |creature: &Creature| CreatureOdds {
             name: Arc::clone(&creature.name),
             outcomes: vec![(name(UNAFFECTED), always.clone())],
+            affected: None,
             already: creature.fate(ruleset).map(name),
             damage: None,
         };
@@ -165,8 +190,15 @@ impl<'a> OddsJob<'a> {
             if let Some(dealt) = &target.damage {
                 dealt.clone().add_to(&mut damage);
             }
-            let outcomes = target.outcomes.into_iter();
-            undead[index].outcomes = outcomes.map(|(id, chance)| (name(id), chance)).collect();
+            let mut outcomes = BTreeMap::new();
+            for (ending, chance) in &target.endings {
+                ending.named().for_each(|id| chance.clone().add_under(id, &mut outcomes));
+            }
+            undead[index].outcomes = outcomes.into_iter().map(|(id, it)| (name(id), it)).collect();
+            if target.endings.iter().any(|(ending, _)| !ending.is_plain()) {
+                let affected = target.successes().fold(never.clone(), |sum, it| sum.plus(it));
+                undead[index].affected = Some(affected);
+            }
             undead[index].damage = target.damage;
         }
         let of_all = |mut chances: Vec<Figure>| {
@@ -175,15 +207,20 @@ impl<'a> OddsJob<'a> {
         };
         let mut afterwards = Vec::new();
         for (at, line) in self.plan.action.afterwards.iter().enumerate() {
-            if !matches!(ruleset.exprs[line.when].kind, ExprKind::Constant(_)) {
+            if !line.is_implied && !matches!(ruleset.exprs[line.when].kind, ExprKind::Constant(_)) {
                 afterwards
                     .push((line.name, sequels.get(&Sequel::Line(at)).unwrap_or(&never).clone()));
             }
         }
-        let caster_outcome = |(sequel, chance)| match sequel {
-            Sequel::Caster(outcome) => Some((name(outcome), chance)),
-            Sequel::Line(_) => None,
-        };
+        let mut caster_outcomes = Vec::new();
+        let mut caster_damage = None;
+        for (sequel, chance) in sequels {
+            match sequel {
+                Sequel::Caster(outcome) => caster_outcomes.push((name(outcome), chance)),
+                Sequel::Damage(amount) => chance.times(amount).add_to(&mut caster_damage),
+                Sequel::Line(_) => {}
+            }
+        }
         Odds {
             method,
             undead,
@@ -192,7 +229,8 @@ impl<'a> OddsJob<'a> {
             hit_dice,
             damage,
             afterwards,
-            caster_outcomes: sequels.into_iter().filter_map(caster_outcome).collect(),
+            caster_outcomes,
+            caster_damage,
             assumed: self.assumed.clone(),
             warnings: self.warnings.clone(),
             action: self.plan.action.name,
@@ -204,7 +242,7 @@ impl<'a> OddsJob<'a> {
     fn hit_dice(&self, targets: &[TargetChances], mut sum: Figure) -> Option<Figure> {
         let hd = self.plan.ruleset().known.hd?;
         for (&(index, _), target) in self.plan.order.iter().zip(targets) {
-            for (_, chance) in target.outcomes.iter().filter(|(id, _)| *id != UNAFFECTED) {
+            for chance in target.successes() {
                 let dice = self.plan.simplifier.fight.undead[index].stats[hd]?.as_number()?;
                 sum = sum.plus(&chance.times(dice));
             }

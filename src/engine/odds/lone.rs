@@ -6,10 +6,11 @@ use super::allowance::{Allowance, PER_NODE};
 use super::job::OddsJob;
 use super::moves::{Explorer, START};
 use crate::base::Code;
-use crate::compile::{Action, UNAFFECTED};
+use crate::compile::Action;
 use crate::engine::{Plan, Simplifier};
 
 /// By outcome, its chance for the one undead of `simplifier`'s encounter, with the usual choices.
+/// In the place of `unaffected` is the chance that it is affected.
 /// There are none if the attempt fails or needs more than the simplifier's fuel.
 /// Also gives the fuel used.
 pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Option<Vec<f64>>, u64) {
@@ -25,14 +26,13 @@ pub fn chances<'a>(mut simplifier: Simplifier<'a>, action: &'a Action) -> (Optio
     };
     let left = plan.simplifier.fuel.left();
     if plan.order.is_empty() {
-        chances[UNAFFECTED] = 1.0;
         return (Some(chances), fuel - left);
     }
     let allowance = Allowance::new(left * PER_NODE, 1 << 22);
     let mut explorer = Explorer::<f64>::new(&Arc::new(OddsJob::of(plan)), allowance);
     let found = explorer.moves(0, START).ok().map(|index| {
         for each in &explorer.found[index].list {
-            chances[each.outcome] += each.weight;
+            each.ending.counts().for_each(|count| chances[count] += each.weight);
         }
         chances
     });

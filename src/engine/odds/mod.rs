@@ -36,7 +36,7 @@ pub struct Odds {
     pub method: Method,
     /// Each undead, in the encounter's order.
     pub undead: Vec<CreatureOdds>,
-    /// The chance that exactly 0, 1, 2 ... creatures end other than `unaffected`.
+    /// The chance that exactly 0, 1, 2 ... creatures are affected.
     pub affected: Vec<Figure>,
     /// The same for each outcome that can happen, apart from `unaffected`.
     pub counts: Vec<(Word, Vec<Figure>)>,
@@ -49,6 +49,8 @@ pub struct Odds {
     /// The chance that the caster ends with each lasting outcome that it can, in the order
     /// declared.
     pub caster_outcomes: Vec<(Word, Figure)>,
+    /// The mean damage that the caster takes, if there can be any.
+    pub caster_damage: Option<Figure>,
     /// The defaults, choices and given rolls that they rest on.
     pub assumed: Vec<Assumption>,
     /// Values that were given for a roll and never needed.
@@ -76,8 +78,11 @@ pub enum Method {
 pub struct CreatureOdds {
     /// Its name.
     pub name: Arc<str>,
-    /// Each outcome that it can have, in the order declared, with `unaffected` first.
+    /// Each outcome that it can have, in the order declared, with `unaffected` first. Where a
+    /// rule gives several at once, their chances add up to more than 1.
     pub outcomes: Vec<(Word, Figure)>,
+    /// The chance that it is affected, where that is not the sum of those after `unaffected`.
+    pub affected: Option<Figure>,
     /// The `final` outcome that had taken it out of the fight before this attempt.
     pub already: Option<Word>,
     /// The mean damage dealt to it, if any can be.

@@ -12,8 +12,7 @@ use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
 use crate::base::{Number, id};
-use crate::compile::{OutcomeId, UNAFFECTED};
-use crate::engine::{Decision, Search, Slots};
+use crate::engine::{Decision, Ending, Search, Slots};
 
 id! {
     /// A state that an attempt can be in between two creatures.
@@ -26,7 +25,7 @@ pub const START: StateId = StateId(0);
 /// One way that a creature can end.
 pub struct Move<W> {
     pub next: StateId,
-    pub outcome: OutcomeId,
+    pub ending: Ending,
     pub weight: W,
     /// The damage that it deals times its chance, if it can deal any.
     pub damage: Option<Figure>,
@@ -57,7 +56,7 @@ pub struct Explorer<'a, W: Weight> {
 /// The moves of one creature from one state, as far as they have been found.
 struct Exploration<'a, W: Weight> {
     search: Search<Roller<'a, W>>,
-    moves: IndexMap<(StateId, OutcomeId), Move<W>, FxBuildHasher>,
+    moves: IndexMap<(StateId, Ending), Move<W>, FxBuildHasher>,
     denominator: W,
 }
 
@@ -126,7 +125,8 @@ impl<'a, W: Weight> Explorer<'a, W> {
         if let [only] = &mut found.list[..] {
             only.weight = W::ONE;
             found.denominator = W::ONE;
-            found.idle = only.next == state && only.outcome == UNAFFECTED && only.damage.is_none();
+            found.idle =
+                only.next == state && only.ending == Ending::UNAFFECTED && only.damage.is_none();
         }
         Ok(found)
     }
@@ -142,11 +142,11 @@ impl<'a, W: Weight> Explorer<'a, W> {
         decision.commit(self.roller.job.plan.program(), state);
         self.roller.analysis.normalise(state, self.roller.place + 1);
         let next = self.state_id(state)?;
-        let outcome = decision.outcome;
+        let ending = decision.ending;
         let weight = so_far.weigh(chance);
         let count = so_far.moves.len();
-        let new = Move { next, outcome, weight: W::ZERO, damage: None };
-        let made = so_far.moves.entry((next, outcome)).or_insert(new);
+        let new = Move { next, ending, weight: W::ZERO, damage: None };
+        let made = so_far.moves.entry((next, ending)).or_insert(new);
         made.weight.add(&weight);
         if decision.damage != Number::ZERO {
             chance.figure().times(decision.damage).add_to(&mut made.damage);
@@ -175,7 +175,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
         {
             self.allowance().take(PER_MOVE, 0)?;
-            for sequel in job.sequels(&lines) {
+            for sequel in job.sequels(&lines)? {
                 chance.figure().add_under(sequel, &mut chances);
             }
         }

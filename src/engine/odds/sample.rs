@@ -14,7 +14,7 @@ use super::{Figure, Method, Odds};
 use crate::base::{Code, Diagnostic, Fuel, Number, Problems, Result, Value, limits, with_commas};
 use crate::compile::{OutcomeId, Ruleset, UNAFFECTED};
 use crate::engine::answers::generator;
-use crate::engine::{Driver, Fault, Need, Request, Wanted};
+use crate::engine::{Driver, Ending, Fault, Need, Request, Wanted};
 use crate::input::Encounter;
 use crate::state::FightState;
 
@@ -46,8 +46,8 @@ pub struct Counts {
     pub(super) visits: Vec<u64>,
     /// By outcome and count. The place of `unaffected` holds the number affected.
     pub(super) histograms: Vec<Vec<u64>>,
-    /// By target and outcome.
-    outcomes: Vec<Vec<u64>>,
+    /// By target, each way that it ended and how often.
+    endings: Vec<Vec<(Ending, u64)>>,
     damage: Vec<u128>,
     sequels: BTreeMap<Sequel, u128>,
 }
@@ -103,10 +103,11 @@ impl<'a> Sampler<'a> {
         }
         let share = |count: &u64| Figure::Float(*count as f64 / self.trials as f64);
         let mean = |sum: &u128| Figure::Float(*sum as f64 / 2_f64.powi(POINT) / self.trials as f64);
-        let target = |(outcomes, damage): (&Vec<u64>, &u128)| {
-            let seen = OutcomeId::each(outcomes).filter(|(_, count)| **count > 0);
+        let target = |(endings, damage): (&Vec<(Ending, u64)>, &u128)| {
+            let seen: BTreeMap<Ending, u64> =
+                endings.iter().copied().filter(|it| it.1 > 0).collect();
             TargetChances {
-                outcomes: seen.map(|(outcome, count)| (outcome, share(count))).collect(),
+                endings: seen.iter().map(|(&ending, count)| (ending, share(count))).collect(),
                 damage: (*damage > 0).then(|| mean(damage)),
             }
         };
@@ -115,7 +116,7 @@ impl<'a> Sampler<'a> {
             .filter(|&outcome| outcome != UNAFFECTED)
             .filter(|&outcome| counts.histograms[outcome][1..].iter().any(|&count| count > 0));
         let findings = Findings {
-            targets: counts.outcomes.iter().zip(&counts.damage).map(target).collect(),
+            targets: counts.endings.iter().zip(&counts.damage).map(target).collect(),
             affected: shares(UNAFFECTED),
             counts: seen.map(|outcome| (outcome, shares(outcome))).collect(),
             sequels: counts.sequels.iter().map(|(&sequel, sum)| (sequel, mean(sum))).collect(),
@@ -142,7 +143,7 @@ impl<'a> Sampler<'a> {
         Counts {
             visits: vec![0; self.graph.as_ref().map_or(0, Graph::size)],
             histograms: vec![vec![0; targets + 1]; outcomes],
-            outcomes: vec![vec![0; outcomes]; targets],
+            endings: vec![Vec::new(); targets],
             damage: vec![0; targets],
             sequels: BTreeMap::new(),
         }
@@ -172,16 +173,15 @@ impl<'a> Sampler<'a> {
             if damage.is_some() {
                 self.job.check_damage(place)?;
             }
-            counts.record(place, decision.outcome, damage, 1);
-            tally[decision.outcome] += 1;
+            counts.record(place, decision.ending, damage, 1);
+            decision.ending.counts().for_each(|count| tally[count] += 1);
             trial.place += 1;
         }
-        tally[UNAFFECTED] = plan.order.len() - tally[UNAFFECTED];
         for (histogram, count) in counts.histograms.iter_mut().zip(tally) {
             histogram[count] += 1;
         }
         let lines = trial.follow(plan.program(), &mut state, |it| plan.conclude(it))?;
-        for sequel in self.job.sequels(&lines) {
+        for sequel in self.job.sequels(&lines)? {
             counts.follow(sequel, 1.0, 1);
         }
         Ok(())
@@ -220,14 +220,11 @@ impl Counts {
         }
     }
 
-    pub(super) fn record(
-        &mut self,
-        place: usize,
-        outcome: OutcomeId,
-        damage: Option<f64>,
-        times: u64,
-    ) {
-        self.outcomes[place][outcome] += times;
+    pub(super) fn record(&mut self, place: usize, ending: Ending, damage: Option<f64>, times: u64) {
+        match self.endings[place].iter_mut().find(|(known, _)| *known == ending) {
+            Some((_, count)) => *count += times,
+            None => self.endings[place].push((ending, times)),
+        }
         self.damage[place] += damage.map_or(0, |damage| Self::fixed(damage) * u128::from(times));
     }
 
@@ -241,12 +238,12 @@ impl Counts {
         for (&sequel, sum) in &other.sequels {
             *self.sequels.entry(sequel).or_default() += sum;
         }
-        let rows = self
-            .histograms
-            .iter_mut()
-            .zip(&other.histograms)
-            .chain(self.outcomes.iter_mut().zip(&other.outcomes));
-        rows.for_each(|(into, from)| add(into, from));
+        for (into, from) in self.histograms.iter_mut().zip(&other.histograms) {
+            add(into, from);
+        }
+        for (place, endings) in other.endings.iter().enumerate() {
+            endings.iter().for_each(|&(ending, times)| self.record(place, ending, None, times));
+        }
         self
     }
 }

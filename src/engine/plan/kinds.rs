@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::Planner;
 use crate::base::Value;
-use crate::compile::{ExprKind, Lasting, Op, OutcomeId, Rule};
+use crate::compile::{ExprKind, Lasting, Op, OutcomeId, Owner, Rule};
 use crate::engine::simplify::PER_KEPT_NODE;
 use crate::engine::step::{FoldedLasting, FoldedRule, FoldedRules, Tally};
 use crate::engine::{Frame, NodeKind, Term};
@@ -65,12 +65,13 @@ impl Planner<'_> {
             if when == Term::Value(Value::NO) {
                 continue;
             }
-            let outcome = Term::Value(Value::None);
-            let mut kept = FoldedRule { index, when, outcome, effects: SmallVec::new() };
+            let mut kept =
+                FoldedRule { index, when, outcomes: SmallVec::new(), effects: SmallVec::new() };
             // A rule that cannot match may still roll dice, which must be rolled in the same order.
             let foregone = simplifier.program.foregone(when);
             if foregone != Some(false) {
-                kept.outcome = simplifier.fold(rule.outcome, frame);
+                kept.outcomes
+                    .extend(rule.outcomes.iter().map(|&expr| simplifier.fold(expr, frame)));
                 for effect in &rule.effects {
                     let formulas = std::iter::once(&effect.amount).chain(&effect.accounts);
                     kept.effects.extend(formulas.map(|&expr| simplifier.fold(expr, frame)));
@@ -108,14 +109,15 @@ impl Planner<'_> {
     fn lasting(&mut self, rules: &FoldedRules, undead: Option<usize>) -> Vec<FoldedLasting> {
         let mut named = BTreeSet::new();
         let mut names_all = true;
-        for rule in &rules.rules {
-            names_all &= self.find_outcomes(rule.outcome, &mut named);
+        for &outcome in rules.rules.iter().flat_map(|rule| &rule.outcomes) {
+            names_all &= self.find_outcomes(outcome, &mut named);
         }
-        let downfall = self.simplifier.ruleset().health().map(|health| health.outcome);
+        let owner = if undead.is_some() { Owner::Undead } else { Owner::Caster };
+        let downfall = self.simplifier.ruleset().health(owner).map(|health| health.outcome);
         let frame = self.simplifier.frame(undead, &[]);
         let mut all = Vec::new();
         for (outcome, lasting) in OutcomeId::each(&self.action.lasting) {
-            let may_come_up = undead.is_some() && (!names_all || downfall == Some(outcome));
+            let may_come_up = !names_all || downfall == Some(outcome);
             let is_named = named.contains(&outcome);
             if lasting.formulas().next().is_none() || !(is_named || may_come_up) {
                 continue;

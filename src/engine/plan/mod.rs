@@ -2,14 +2,15 @@
 
 mod kinds;
 mod sure;
+mod targets;
 
 use rustc_hash::FxHashSet;
 
 use super::alike::Classes;
 use super::step::FoldedRules;
 use super::{
-    Assumed, Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, NodeId, NodeKind,
-    Program, Simplifier, Stop, Term,
+    Assumed, Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, Intent, NodeId,
+    NodeKind, Program, Simplifier, Stop, Term,
 };
 use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value, diagnostic};
 use crate::compile::{Action, Expr, ExprId, ExprKind, Reads, Ruleset, Stat, StatId, VariableId};
@@ -45,13 +46,12 @@ impl<'a> Plan<'a> {
     pub fn new(
         ruleset: &'a Ruleset,
         fight: &'a FightState,
-        caster: usize,
-        action: &'a Action,
+        intent: &Intent<'a>,
         tactics: Option<Vec<(VariableId, Value)>>,
     ) -> Result<Self> {
-        let mut simplifier = Simplifier::new(ruleset, fight, caster, Some(action));
+        let mut simplifier = simplifier(ruleset, fight, intent);
         simplifier.tactics = tactics;
-        Self::of(simplifier, action)
+        Self::of(simplifier, intent.action)
     }
 
     /// The plan that asks for each choice. A stat that only another choice than the `likely` ones
@@ -59,18 +59,13 @@ impl<'a> Plan<'a> {
     pub fn to_play(
         ruleset: &'a Ruleset,
         fight: &'a FightState,
-        caster: usize,
-        action: &'a Action,
+        intent: &Intent<'a>,
         likely: Vec<(VariableId, Value)>,
     ) -> Result<Self> {
-        match Self::new(ruleset, fight, caster, action, None) {
+        match Self::new(ruleset, fight, intent, None) {
             Err(problems) if problems.0.iter().all(|it| it.code == Code::MissingStat) => {
-                Self::new(ruleset, fight, caster, action, Some(likely))?;
-                Self::demanding(
-                    Simplifier::new(ruleset, fight, caster, Some(action)),
-                    action,
-                    false,
-                )
+                Self::new(ruleset, fight, intent, Some(likely))?;
+                Self::demanding(simplifier(ruleset, fight, intent), intent.action, false)
             }
             planned => planned,
         }
@@ -91,8 +86,10 @@ impl<'a> Plan<'a> {
             reported: FxHashSet::default(),
             foresight: sure::Foresight::new(),
         };
+        // A requirement may ask about the targets, and so about those who are picked.
+        let picked = action.pick.as_ref().map(|pick| planner.picked(pick));
         planner.requirements()?;
-        let targets = planner.targets();
+        let targets = picked.unwrap_or_else(|| planner.targets());
         planner.finish(&targets)
     }
 
@@ -146,65 +143,46 @@ impl<'a> Plan<'a> {
     }
 }
 
+fn simplifier<'a>(
+    ruleset: &'a Ruleset,
+    fight: &'a FightState,
+    intent: &Intent<'a>,
+) -> Simplifier<'a> {
+    let mut simplifier = Simplifier::new(ruleset, fight, intent.caster, Some(intent.action));
+    simplifier.aim.clone_from(&intent.aim);
+    simplifier
+}
+
 fn default_of<'r>(ruleset: &'r Ruleset, stat: &Stat) -> Option<&'r Expr> {
     Some(&ruleset.exprs[*ruleset.exprs[stat.read].args.first()?])
 }
 
 impl<'a> Planner<'a> {
     fn requirements(&mut self) -> Result<()> {
+        let action = self.action;
+        let ruleset = self.simplifier.ruleset();
+        let caster = &self.simplifier.fight.casters[self.simplifier.caster];
+        let refusal = |reason: &str| {
+            let message = format!("{} cannot {}: {reason}", caster.label(), action.name);
+            Diagnostic::error(Code::Refused, message).at(&caster.origin.span, "this caster")
+        };
+        if let Some(fate) = caster.fate(ruleset).filter(|_| self.action.trigger.is_none()) {
+            let fate = ruleset.outcomes[fate].name;
+            let help = format!("`{fate}` is final; in a fight, `clear` takes it off");
+            return Err(refusal(&format!("the caster is {fate}")).help(help).into());
+        }
         for requirement in &self.action.requirements {
             let term = self.simplifier.fold(requirement.condition, Frame::SHARED);
             if self.settle(term, None) != Some(Value::NO) {
                 continue;
             }
-            let caster = &self.simplifier.fight.casters[self.simplifier.caster];
-            let condition = &self.simplifier.ruleset().exprs[requirement.condition];
-            let message =
-                format!("{} cannot {}: {}", caster.label(), self.action.name, requirement.refusal);
-            return Err(Diagnostic::error(Code::Refused, message)
-                .at(&caster.origin.span, "this caster")
+            let condition = &ruleset.exprs[requirement.condition];
+            return Err(refusal(&requirement.refusal)
                 .at(&condition.span, "does not meet this requirement")
                 .help("change the caster or the action, or lift the requirement in a house rule")
                 .into());
         }
         Ok(())
-    }
-
-    /// The targets in the order that they are tried. Ties keep the encounter's order.
-    fn targets(&mut self) -> Vec<usize> {
-        let mut targets = Vec::new();
-        for candidate in self.simplifier.targets().iter() {
-            let undead = Some(candidate.undead);
-            match self.settle(candidate.included, undead) {
-                None | Some(Value::Truth(_)) => {}
-                Some(other) => self.fail(self.action.targets, FaultKind::NotYesOrNo(other), undead),
-            }
-            targets.push(candidate.undead);
-        }
-        for &(key, descending) in self.action.order.iter().rev() {
-            targets = self.sorted(&targets, key, descending);
-        }
-        targets
-    }
-
-    fn sorted(&mut self, targets: &[usize], key: ExprId, descending: bool) -> Vec<usize> {
-        let classes = self.classes([key], targets);
-        let values: Vec<Value> = classes.firsts.iter().map(|&first| self.key(key, first)).collect();
-        let mut keyed: Vec<_> =
-            classes.of.iter().map(|&class| &values[class]).zip(targets).collect();
-        keyed.sort_by(|(a, _), (b, _)| if descending { b.cmp(a) } else { a.cmp(b) });
-        keyed.into_iter().map(|(_, &target)| target).collect()
-    }
-
-    /// One undead's value of a key to sort by.
-    fn key(&mut self, key: ExprId, undead: usize) -> Value {
-        let frame = self.simplifier.frame(Some(undead), &[]);
-        let term = self.simplifier.fold(key, frame);
-        let value = self.settle(term, Some(undead)).unwrap_or(Value::NO);
-        if !matches!(value, Value::Number(_) | Value::Truth(_)) {
-            self.fail(key, FaultKind::NotANumber(value), Some(undead));
-        }
-        value
     }
 
     fn classes(&self, formulas: impl IntoIterator<Item = ExprId>, targets: &[usize]) -> Classes {

@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::{Frame, PER_KEPT_NODE, Simplifier};
 use crate::base::{Number, Value};
-use crate::compile::{ExprId, Fact};
+use crate::compile::{ExprId, Fact, Reads};
 use crate::engine::alike::Classes;
 use crate::engine::evaluator::{is_settled, of_nobody};
 use crate::engine::program::{Member, Slot, Terms};
@@ -143,6 +143,12 @@ impl Simplifier<'_> {
         self.program.add(Node { expr: id, kind: NodeKind::Group(fact), args })
     }
 
+    /// Makes those who were picked the only targets.
+    pub fn narrow(&mut self, picked: &[usize]) {
+        let target = |&undead| Candidate { undead, included: Term::Value(Value::YES) };
+        self.groups.targets = Some(picked.iter().map(target).collect());
+    }
+
     /// The undead that are targeted, as listed.
     pub fn targets(&mut self) -> Arc<[Candidate]> {
         let Some(action) = self.action else { return Arc::default() };
@@ -151,15 +157,24 @@ impl Simplifier<'_> {
         }
         let ruleset = self.ruleset();
         let undead = &self.fight.undead;
-        let classes = Classes::new(ruleset, [action.targets], undead, 0..undead.len());
+        let is_aimed_at =
+            |index: &usize| self.aim.as_ref().is_none_or(|aim| aim.contains_key(index));
+        let listed: Vec<usize> = (0..undead.len()).filter(is_aimed_at).collect();
+        let classes = Classes::new(ruleset, [action.targets], undead, listed.iter().copied());
         let mut included = vec![Term::Value(Value::NO); classes.firsts.len()];
         for (class, &first) in classes.firsts.iter().enumerate() {
             if undead[first].fate(ruleset).is_none() {
                 let frame = self.frame(Some(first), &[]);
-                included[class] = self.fold(action.targets, frame);
+                included[class] = match self.fold(action.targets, frame) {
+                    // The action's first rules pass over those whom the dice leave out.
+                    term if ruleset.exprs[action.targets].reads.has(Reads::DICE) => {
+                        Term::Value(Value::Truth(self.program.foregone(term) != Some(false)))
+                    }
+                    term => term,
+                };
             }
         }
-        let candidates = (classes.of.iter().enumerate())
+        let candidates = (listed.into_iter().zip(&classes.of))
             .map(|(undead, &class)| Candidate { undead, included: included[class] })
             .filter(|candidate| candidate.included != Term::Value(Value::NO));
         Arc::clone(self.groups.targets.insert(candidates.collect()))

@@ -2,7 +2,7 @@
 
 use super::{Frame, Simplifier};
 use crate::base::Value;
-use crate::compile::{ExprId, ExprKind, OutcomeId, Owner, Reads, Ruleset};
+use crate::compile::{ExprId, ExprKind, IN_AN_ATTEMPT, OutcomeId, Owner, Reads, Ruleset};
 use crate::engine::{NodeKind, Term};
 use crate::state::{Condition, FightState};
 use crate::syntax::ast::Duration;
@@ -31,9 +31,9 @@ impl Simplifier<'_> {
             return held.memories[at]
                 .or_else(|| recall(outcome.memories[at].formula, named_causer));
         }
-        match (held.rounds_left, outcome.lasts) {
+        match (held.time_left, outcome.lasts) {
             (Some(rounds), _) => Some(Value::whole(rounds)),
-            (None, Some(Duration::Rounds(rounds))) => recall(rounds, self.fight.causer(held)),
+            (None, Some(Duration::Timed(rounds))) => recall(rounds, self.fight.causer(held)),
             (None, _) => Some(Value::None),
         }
     }
@@ -50,7 +50,7 @@ pub fn recall(
 ) -> Option<Value> {
     let reads = ruleset.exprs[formula].reads;
     let is_memory = |&part: &ExprId| matches!(ruleset.exprs[part].kind, ExprKind::Memory(..));
-    let needs_an_attempt = reads.has(Reads::DICE.and(Reads::BUDGET).and(Reads::TARGETS));
+    let needs_an_attempt = reads.has(IN_AN_ATTEMPT);
     let needs_a_memory = reads != Reads::NOTHING && ruleset.parts([formula]).iter().any(is_memory);
     let needs_its_causer = causer.is_none() && reads.has(Reads::ENCOUNTER);
     if needs_an_attempt || needs_a_memory || needs_its_causer {

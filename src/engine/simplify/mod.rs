@@ -12,7 +12,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::evaluator::WORTH_KEEPING;
 use super::program::{Slot, Terms};
-use super::{Evaluated, Evaluator, Fault, Node, NodeId, NodeKind, Program, SlotId, Stop, Term};
+use super::{
+    Aim, Evaluated, Evaluator, Fault, Node, NodeId, NodeKind, Program, SlotId, Stop, Term,
+};
 use crate::base::{Code, Diagnostic, Fuel, Problems, Result, Value, limits};
 use crate::compile::{
     Action, ExprId, ExprKind, Op, OutcomeId, Owner, Reads, Ruleset, Scope, StatId, VariableId,
@@ -30,6 +32,7 @@ pub struct Simplifier<'a> {
     pub caster: usize,
     /// Whose `targets` facts mean. With none, there are no targets.
     pub action: Option<&'a Action>,
+    pub aim: Option<Aim>,
     /// For odds, what the player always chooses, beyond defaults. With none, each choice is asked.
     pub tactics: Option<Vec<(VariableId, Value)>>,
     /// The facts about `earlier` met so far.
@@ -77,6 +80,7 @@ impl<'a> Simplifier<'a> {
             fight,
             caster,
             action,
+            aim: None,
             tactics: None,
             tallies: Vec::new(),
             premises: Premises { defaults: vec![None; ruleset.stats.len()], settled: Vec::new() },

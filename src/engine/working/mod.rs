@@ -14,7 +14,7 @@ use super::step::Adjustment;
 use super::{Account, Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
 use crate::base::{Fuel, Number, Value, plural, spaced, text};
 use crate::compile::{
-    Action, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,
+    Action, Clock, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,
 };
 
 /// Parts of formulas that all of an attempt's working may visit.
@@ -160,28 +160,38 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub fn decision(mut self, action: &Action, decision: &Decision) -> Vec<String> {
+        if let Some(most) = action.pick.as_ref().and_then(|pick| pick.most) {
+            self.piece(most);
+        }
         for (title, card) in &action.cards {
             self.card(title, *card);
         }
         let reasons = self.why(action, decision);
         self.amounts(&action.rules[decision.rule]);
         self.lines.extend(reasons);
-        self.changes(decision, spaced);
-        self.lasting(&action.lasting[decision.outcome]);
+        self.changes(decision, "", spaced);
+        for outcome in decision.ending.outcomes() {
+            let clock = self.simplifier.ruleset().outcomes[outcome].clock;
+            self.lasting(&action.lasting[outcome], clock);
+        }
         self.lines
     }
 
     /// What the creature got past, what it fell short of, and the rule that decided it.
     fn why(&mut self, action: &Action, decision: &Decision) -> Vec<String> {
         let outcomes = &self.simplifier.ruleset().outcomes;
-        let [outcome, unaffected] =
-            [decision.outcome, UNAFFECTED].map(|id| spaced(outcomes[id].name));
+        let names: Vec<String> =
+            decision.ending.named().map(|id| spaced(outcomes[id].name)).collect();
+        let outcome = names.join(" and ");
+        let unaffected = spaced(outcomes[UNAFFECTED].name);
         let is_otherwise = decision.rule + 1 == action.rules.len();
         let mut lines = Vec::new();
         let mut missed: IndexMap<String, Vec<Clause>> = IndexMap::new();
-        for rule in &action.rules[..decision.rule] {
+        for rule in action.rules[..decision.rule].iter().filter(|rule| !rule.is_implied) {
             let clauses = self.clauses(rule.when);
-            let other = self.peek(rule.outcome).map_or_else(|| spaced(rule.name), spaced);
+            let other = rule.outcomes.iter().map(|&other| self.peek(other).map(spaced));
+            let other = other.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty());
+            let other = other.map_or_else(|| spaced(rule.name), |names| names.join(" and "));
             if other == outcome || Clause::are_asides(&clauses) {
                 continue;
             }
@@ -226,28 +236,29 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub fn afterwards(mut self, line: &Rule, decision: &Decision) -> Vec<String> {
-        if !matches!(self.expr(line.when).kind, ExprKind::Constant(_)) {
+        if !line.is_implied && !matches!(self.expr(line.when).kind, ExprKind::Constant(_)) {
             let reason = format!("{}: {}", line.name, self.reason(line.when));
             self.lines.push(reason);
         }
         self.amounts(line);
+        let caster = self.simplifier.fight.casters[self.simplifier.caster].label();
         // JSON has these lines, with each stat named as in the rules.
-        self.changes(decision, |name| name);
-        if decision.outcome != UNAFFECTED {
-            let caster = self.simplifier.fight.casters[self.simplifier.caster].label();
-            let outcome = self.simplifier.ruleset().outcomes[decision.outcome].name;
+        self.changes(decision, &format!("{caster} "), |name| name);
+        for outcome in decision.ending.outcomes() {
+            let outcome = self.simplifier.ruleset().outcomes[outcome].name;
             self.lines.push(format!("{caster} is now {outcome}"));
         }
         self.lines
     }
 
     /// The duration and memories that dice decided.
-    fn lasting(&mut self, lasting: &Lasting) {
+    fn lasting(&mut self, lasting: &Lasting, clock: Clock) {
         let exprs = &self.simplifier.program.ruleset.exprs;
         for formula in lasting.formulas().filter(|&formula| exprs[formula].reads.has(Reads::DICE)) {
             self.piece(formula);
             let rounds = self.peek(formula).filter(|_| lasting.rounds == Some(formula));
-            self.lines.extend(rounds.map(|rounds| format!("lasts {}", plural(rounds, "round"))));
+            self.lines
+                .extend(rounds.map(|rounds| format!("lasts {}", plural(rounds, clock.tick()))));
         }
     }
 
@@ -257,14 +268,16 @@ impl<'a> Tracer<'_, 'a> {
         }
     }
 
-    fn changes(&mut self, decision: &Decision, written: fn(String) -> String) {
+    fn changes(&mut self, decision: &Decision, subject: &str, written: fn(String) -> String) {
         let program = &self.simplifier.program;
         if decision.damage != Number::ZERO {
-            self.lines.push(format!("takes {} damage", decision.damage));
+            self.lines.push(format!("{subject}takes {} damage", decision.damage));
         }
         for change in &decision.changes {
             let name = match change.account {
-                Account::Slot(slot) if program.variable(slot).is_none() => continue,
+                Account::Slot(slot) if program.variable(slot).is_none_or(|it| it.is_implied) => {
+                    continue;
+                }
                 Account::Slot(slot) => program.slot_name(slot),
                 Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
             };

@@ -2,6 +2,7 @@
 
 use super::{Act, Usage, Verbs, joined, misused, usage};
 use crate::base::{Result, Span, normalise};
+use crate::compile::Ruleset;
 use crate::input::reading::is_any;
 
 pub const CONTROLS: [Usage; 7] = [
@@ -30,7 +31,7 @@ pub enum Control {
 }
 
 /// Reads `line`, unless it is some other command.
-pub fn read(verbs: &Verbs, line: &Span) -> Result<Option<Control>> {
+pub fn read(ruleset: &Ruleset, verbs: &Verbs, line: &Span) -> Result<Option<Control>> {
     let words = verbs.words(line);
     let Some((first, rest)) = words.split_first() else { return Ok(None) };
     let verb = normalise(first.text().trim_start_matches(ESCAPE));
@@ -42,7 +43,7 @@ pub fn read(verbs: &Verbs, line: &Span) -> Result<Option<Control>> {
     }
     Ok(Some(match (verb.as_str(), rest) {
         ("status", _) => Control::Status,
-        ("odds", _) => Control::Odds(Act::read(rest)),
+        ("odds", _) => Control::Odds(Act::read(ruleset, rest)),
         ("dice", [mode]) if is_any(mode, &["ask", "auto"]) => Control::Dice(is_any(mode, &["ask"])),
         ("dice", _) => return Err(misused("dice", "dice ask` or `dice auto", line)),
         ("undo", []) => Control::Undo,

@@ -2,13 +2,14 @@
 
 use super::{COMMANDS, joined, misused, who};
 use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, normalise};
-use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
-use crate::input::reading::{is_any, unquoted};
+use crate::compile::{Clock, OutcomeId, Owner, Period, Ruleset, StatId};
+use crate::input::reading::{is_any, numeral, unquoted};
 use crate::input::validate;
 use crate::state::{CreatureId, Event, FightState};
 
-/// The most rounds that one command can pass.
-const ROUNDS: i64 = 1_000;
+/// The most rounds or days that one command can pass, and the most times the number of creatures.
+const TICKS: i64 = 100_000;
+const CREATURE_TICKS: i64 = 10_100_000;
 /// The most words in the name of a stat.
 const STAT_WORDS: usize = 3;
 
@@ -40,8 +41,25 @@ impl EventReader<'_> {
         Ok((who, after_any(rest, &["to", "for", "by", "as"])))
     }
 
-    /// `[WHO]`.
+    /// `words` without any `by WHO` at their end, and that creature.
+    fn doer<'w>(&self, words: &'w [Span]) -> Result<(&'w [Span], Option<CreatureId>)> {
+        let is_doer = |at: &usize| {
+            is_any(&words[*at], &["by"])
+                && words.get(at + 1).is_some_and(|it| numeral(it).is_none())
+        };
+        let Some(at) = (0..words.len()).rfind(is_doer) else { return Ok((words, None)) };
+        match who::creatures(self.state, &words[at + 1..])? {
+            (doers, []) if doers.len() == 1 => Ok((&words[..at], Some(doers[0]))),
+            _ => Err(self.misused()),
+        }
+    }
+
+    /// `[WHO] [by WHO]`.
     pub fn event(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (words, by) = self.doer(words)?;
+        if words.is_empty() && self.verb == "attack" {
+            return Err(self.misused());
+        }
         let name = Word::exact(self.verb);
         let (who, rest) = if words.is_empty() {
             (self.state.creatures().collect(), words)
@@ -51,13 +69,14 @@ impl EventReader<'_> {
         if !rest.is_empty() {
             return Err(self.misused());
         }
-        Ok(who.into_iter().map(|who| Event::Befall { who, name }).collect())
+        Ok(who.into_iter().map(|who| Event::Befall { who, name, by }).collect())
     }
 
     /// `WHO 5`. Under rules with no hit points, the amount can be left out.
     pub fn damage(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (words, by) = self.doer(words)?;
         let (who, rest) = self.who(words)?;
-        let has_hit_points = self.ruleset.health().is_some();
+        let has_hit_points = who.iter().any(|who| self.ruleset.health(who.owner).is_some());
         let amount = match rest {
             [] if !has_hit_points => Some(1),
             [amount] => Number::parse(amount.text()).and_then(Number::as_whole),
@@ -65,7 +84,7 @@ impl EventReader<'_> {
         };
         let amount = amount.filter(|&amount| amount > 0).ok_or_else(|| self.misused())?;
         let amount = Number::whole(amount);
-        Ok(who.into_iter().map(|who| Event::Damage { who, amount }).collect())
+        Ok(who.into_iter().map(|who| Event::Damage { who, amount, by }).collect())
     }
 
     /// `WHO to 30`.
@@ -134,9 +153,20 @@ impl EventReader<'_> {
             }
             _ => return Err(self.misused()),
         };
-        let rounds = rest.get(end + 1..).map(|count| self.rounds(count)).transpose()?;
         let outcome = self.lasting_outcome(name)?;
-        Ok(who.into_iter().map(|who| Event::Mark { who, outcome, by, rounds }).collect())
+        let clock = self.ruleset.outcomes[outcome].clock;
+        let time = rest.get(end + 1..).map(|time| self.time(time)).transpose()?;
+        if time.is_some_and(|time| time.clock != clock) {
+            let message = format!("`{}` is counted in {}s", name.text(), clock.tick());
+            let help =
+                "to mix rounds and days, the rules need a line such as `unit day = 14400 rounds`";
+            return Err(Diagnostic::error(Code::BadCommand, message)
+                .at(self.line, "here")
+                .help(help)
+                .into());
+        }
+        let time = time.map(|time| time.ticks);
+        Ok(who.into_iter().map(|who| Event::Mark { who, outcome, by, time }).collect())
     }
 
     /// `WHO OUTCOME`.
@@ -158,18 +188,35 @@ impl EventReader<'_> {
         })
     }
 
-    /// `[3] [rounds]`.
-    pub fn rounds(&self, words: &[Span]) -> Result<i64> {
-        let count = match words {
-            [count @ .., unit] if is_any(unit, &["round", "rounds"]) => count,
-            _ => words,
+    /// `[3] [rounds]`, in any of the rules' units.
+    fn time(&self, words: &[Span]) -> Result<Period> {
+        let (count, unit) = match words {
+            [count @ .., unit] if numeral(unit).is_none() => (count, self.ruleset.unit(unit)?),
+            _ => (words, Period::ROUND),
         };
         let count = match count {
             [] => Some(1),
-            [count] => count.text().parse().ok(),
+            [count] => numeral(count).and_then(|count| count.text().parse().ok()),
             _ => None,
         };
-        count.filter(|count| (1..=ROUNDS).contains(count)).ok_or_else(|| self.misused())
+        count.and_then(|count| unit.times(count)).ok_or_else(|| self.misused())
+    }
+
+    /// The rounds in some time, or the days if it is whole days.
+    pub fn next(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let time = self.time(words)?;
+        let day = self.ruleset.day();
+        let is_days = time.clock == Clock::Days
+            || (day.clock == Clock::Rounds && time.ticks % day.ticks == 0);
+        let (event, count) =
+            if is_days { (Event::Day, time.ticks / day.ticks) } else { (Event::Round, time.ticks) };
+        let most = TICKS.min(CREATURE_TICKS / self.state.creatures().count() as i64);
+        if count > most {
+            let problem =
+                Diagnostic::past_limit("one command", most as usize, "rounds or days", self.line);
+            return Err(problem.help("let it pass in parts, or type `new day`").into());
+        }
+        Ok(vec![event; count as usize])
     }
 
     /// `day`.
@@ -182,7 +229,7 @@ impl EventReader<'_> {
 }
 
 /// `words` without the first, if that is one of `fillers`.
-fn after_any<'w>(words: &'w [Span], fillers: &[&str]) -> &'w [Span] {
+pub fn after_any<'w>(words: &'w [Span], fillers: &[&str]) -> &'w [Span] {
     match words {
         [first, rest @ ..] if is_any(first, fillers) => rest,
         _ => words,

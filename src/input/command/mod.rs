@@ -31,8 +31,8 @@ pub const COMMANDS: [Usage; 11] = [
     usage("do", "do NAME", "take an action, or raise an event, that is named like a command"),
     usage("roll", "roll NAME 12, 6", "give the dice for the next action"),
     usage("choose", "choose NAME hold", "give the choices for the next action"),
-    usage("attack", "attack WHO", "attack a creature"),
-    usage("damage", "damage WHO 5", "damage a creature"),
+    usage("attack", "attack WHO [by WHO]", "attack a creature"),
+    usage("damage", "damage WHO 5 [by WHO]", "damage a creature"),
     usage("move", "move WHO to 30", "change a creature's distance"),
     usage("set", "set WHO STAT VALUE", "change any stat"),
     usage(
@@ -41,9 +41,12 @@ pub const COMMANDS: [Usage; 11] = [
         "give a creature an outcome, such as destroyed",
     ),
     usage("clear", "clear WHO OUTCOME", "take an outcome off a creature"),
-    usage("next", "next [3 rounds]", "go on to the next round"),
-    usage("new", "new day", "end all that is timed, and restore daily stats"),
+    usage("next", "next [3 rounds]", "go on to the next round, or let more time pass"),
+    usage("new", "new day", "let a day pass, and restore daily stats"),
 ];
+
+/// The most words that an action's name is typed as.
+const ACTION_WORDS: usize = 12;
 
 /// The events that those commands raise.
 const BUILT_IN_EVENTS: [&str; 6] = ["attack", "damage", "move", "move closer", "round", "day"];
@@ -57,11 +60,13 @@ pub enum FightCommand {
     Events(Vec<Event>),
 }
 
-/// `[ACTION] [as CASTER]`.
+/// `[ACTION [WHO]] [as CASTER]`.
 #[derive(Default)]
 pub struct Act {
     pub action: Option<Span>,
     pub caster: Option<Span>,
+    /// The names of its targets.
+    pub picks: Option<Span>,
 }
 
 /// The words that can begin a command under one rule set.
@@ -126,14 +131,13 @@ impl Verbs {
             "choose" => {
                 return Ok(FightCommand::Give(DefinitionKind::Choice, reader.all_of(rest)?));
             }
-            "attack" if rest.is_empty() => Err(reader.misused()),
             "attack" => reader.event(rest),
             "damage" => reader.damage(rest),
             "move" => reader.movement(rest),
             "set" => reader.set(rest),
             "mark" => reader.mark(rest),
             "clear" => reader.clear(rest),
-            "next" => reader.rounds(rest).map(|count| vec![Event::Round; count as usize]),
+            "next" => reader.next(rest),
             "new" => reader.day(rest),
             _ => return self.own(&reader, &words),
         };
@@ -149,18 +153,23 @@ impl Verbs {
                 return reader.event(rest).map(FightCommand::Events);
             }
         }
-        Ok(FightCommand::Act(Act::read(words)))
+        Ok(FightCommand::Act(Act::read(reader.ruleset, words)))
     }
 }
 
 impl Act {
-    pub fn read(words: &[Span]) -> Self {
-        let Some(at) = words.iter().position(|word| is_any(word, &["as"])) else {
-            return Self { action: joined(words), caster: None };
-        };
+    pub fn read(ruleset: &Ruleset, words: &[Span]) -> Self {
+        let at = words.iter().position(|word| is_any(word, &["as"])).unwrap_or(words.len());
+        let (words, rest) = words.split_at(at);
         // With no name after it, `as` itself is the caster that is not found.
-        let caster = joined(&words[at + 1..]).unwrap_or_else(|| words[at].clone());
-        Self { action: joined(&words[..at]), caster: Some(caster) }
+        let caster =
+            rest.split_first().and_then(|(word, name)| joined(name).or(Some(word.clone())));
+        let is_action = |length: &usize| ruleset.action(joined(&words[..*length]).as_ref()).is_ok();
+        let length = (1..=words.len().min(ACTION_WORDS)).rfind(is_action).unwrap_or(words.len());
+        let (action, picks) = words.split_at(length);
+        let picks = events::after_any(picks, &["on", "at", "against"]);
+        let picks = picks.first().zip(picks.last()).map(|(first, last)| first.to(last));
+        Self { action: joined(action), caster, picks }
     }
 }
 

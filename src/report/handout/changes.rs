@@ -171,6 +171,7 @@ fn item(narrator: Narrator, item: &Item) -> String {
         ItemKind::Targets(test) => {
             format!("a creature is tried only if {}", narrator.formula(test))
         }
+        ItemKind::Pick { .. } => item.span.text().to_owned(),
         ItemKind::Order(keys) => {
             let keys = keys.iter().map(|(key, is_descending)| {
                 let first = if *is_descending { "highest" } else { "lowest" };
@@ -196,6 +197,7 @@ fn item(narrator: Narrator, item: &Item) -> String {
                 StepKind::Rule { when, verdict } => {
                     format!("if {}, {}", narrator.formula(when), narrator.verdict(verdict))
                 }
+                StepKind::Always(effects) => narrator.effects(effects),
                 StepKind::Afterwards { when, effects } => {
                     let test = when.as_ref().map(|when| format!("if {}, ", narrator.formula(when)));
                     format!("afterwards, {}{}", test.unwrap_or_default(), narrator.effects(effects))

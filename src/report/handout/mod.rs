@@ -150,9 +150,12 @@ fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
         Some(Duration::Final) => "For good".to_owned(),
         Some(Duration::Indefinitely) => "No set time".to_owned(),
         Some(Duration::UntilNextTurn) => "Until your next turn".to_owned(),
-        Some(Duration::Rounds(rounds)) => {
+        Some(Duration::Timed(rounds)) => {
             let written = clauses().find_map(|clause| match clause {
-                Clause::Lasts(Duration::Rounds(formula)) => Some(narrator.spelt_out(formula)),
+                Clause::Lasts(crate::syntax::ast::Lasts {
+                    duration: Duration::Timed(time),
+                    ..
+                }) => Some(narrator.spelt_out(&time.count)),
                 _ => None,
             });
             match constant(ruleset, rounds) {
@@ -161,16 +164,19 @@ fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
             }
         }
     };
-    let broken = outcome.broken_by.iter().map(|(event, test)| {
-        let test = clauses().filter(|_| test.is_some()).find_map(|clause| match clause {
-            Clause::BrokenBy { events, when } if events.iter().any(|own| own.word == *event) => {
-                when.as_ref()
-            }
-            _ => None,
+    let broken =
+        outcome.broken_by.iter().map(|crate::compile::Breaker { event, when: test, .. }| {
+            let test = clauses().filter(|_| test.is_some()).find_map(|clause| match clause {
+                Clause::BrokenBy { events, when, .. }
+                    if events.iter().any(|own| own.word == *event) =>
+                {
+                    when.as_ref()
+                }
+                _ => None,
+            });
+            plain(*event)
+                + &test.map(|test| format!(" (if {})", narrator.formula(test))).unwrap_or_default()
         });
-        plain(*event)
-            + &test.map(|test| format!(" (if {})", narrator.formula(test))).unwrap_or_default()
-    });
     if outcome.broken_by.is_empty() {
         time
     } else {

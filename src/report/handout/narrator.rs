@@ -185,7 +185,10 @@ impl<'a> Narrator<'a> {
 
     /// What a rule does: `the creature is turned, and "cost" is spent from "power"`.
     pub fn verdict(self, verdict: &Verdict) -> String {
-        let outcome = format!("the creature is {}", self.formula(&verdict.outcome));
+        let outcome = format!(
+            "the creature is {}",
+            verdict.outcome.as_ref().map_or("unaffected".into(), |it| self.formula(it))
+        );
         if verdict.effects.is_empty() {
             return outcome;
         }
@@ -202,10 +205,11 @@ impl<'a> Narrator<'a> {
             EffectKind::Set { stat, value } => {
                 format!("{} becomes {}", self.formula(stat), self.formula(value))
             }
-            EffectKind::Deal(amount) => {
+            EffectKind::Deal(amount, crate::compile::Owner::Undead) => {
                 format!("it takes damage equal to {}", self.formula(amount))
             }
-            EffectKind::CasterBecomes(outcome) => format!("you become {}", plain(outcome.word)),
+            EffectKind::Becomes(outcome) => format!("you become {}", plain(outcome.word)),
+            _ => effect.span.text().to_owned(),
         };
         effects.iter().map(effect).collect::<Vec<_>>().join(", and ")
     }

@@ -1,10 +1,11 @@
 //! Writes what the versions of a formula come to, with each `original` put in its place.
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use crate::base::Span;
 use crate::base::text::words;
-use crate::compile::{History, Ruleset};
+use crate::base::{Span, Value, Word};
+use crate::compile::{self, History, Ruleset};
 use crate::syntax::ast::{Body, DefinitionKind, Formula, FormulaKind, Name};
 
 /// The most versions that are put inside one another, well within the limit on brackets.
@@ -142,6 +143,13 @@ impl FormulaWriter {
         if kind == DefinitionKind::Choice && !own.defaults().is_empty() {
             let default = self.formula(&history.defaults(), before.defaults().len(), None);
             text += &format!(", default {default}");
+        }
+        let options: IndexSet<Word> =
+            own.0.iter().flat_map(|it| &it.offers).map(|it| it.0.word).collect();
+        let listed = compile::options(&history.bodies()).unwrap_or_default();
+        for option in options.into_iter().filter(|&it| listed.contains(&Value::Word(it))) {
+            let when = self.formula(&history.offers(option), before.offers(option).len(), None);
+            text += &format!(", {option} when {when}");
         }
         text
     }

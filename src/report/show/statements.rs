@@ -4,12 +4,13 @@ use super::formulas::{originals, spliced};
 use super::{Printout, is_shared};
 use crate::base::{Span, Word, list, pipe_rows};
 use crate::compile::merged_action::condition;
+use crate::compile::table::Axis;
 use crate::compile::{ActionLine, ExprKind, History, Namespace, StatementAt};
 use crate::syntax::ast::{self, Body, ItemKind, StatementKind};
 
 /// The order in which an action's lines are shown.
-const KEYWORDS: [&str; 7] =
-    ["require", "targets", "order", "change", "rule", "otherwise", "afterwards"];
+const KEYWORDS: [&str; 9] =
+    ["require", "targets", "pick", "order", "change", "rule", "otherwise", "always", "afterwards"];
 
 impl Printout<'_> {
     /// Shows `versions`, which are all the statements about `name` that a `use` does not bring in.
@@ -93,8 +94,11 @@ impl Printout<'_> {
             }
         }
         self.mark("", "changed", versions[versions.len() - 1].layer, &list(changed, "and"));
+        let heading = |(axis, way): (&Axis, &str)| {
+            format!("{} {}{way}", axis.name, if axis.at_least { "at least " } else { "" })
+        };
         let axes = table.axes.iter().zip(["down", "across"]);
-        let axes: Vec<String> = axes.map(|(axis, way)| format!("{} {way}", axis.name)).collect();
+        let axes: Vec<String> = axes.map(heading).collect();
         let pairs = if declared.pairs { " of pairs" } else { "" };
         self.push(&format!("table {name} ({}){pairs} {{", axes.join(", ")));
         for row in pipe_rows(&table.printed()) {
@@ -112,7 +116,10 @@ impl Printout<'_> {
             return self.as_written(versions);
         }
         let description = action.description.as_ref().map(|text| format!(" \"{text}\""));
-        self.push(&format!("action {name}{} {{", description.unwrap_or_default()));
+        let compiled = self.ruleset.actions.iter().find(|action| action.name == name);
+        let trigger = compiled.and_then(|action| action.trigger.as_ref());
+        let trigger = trigger.map(|it| format!(" {}", it.span.text())).unwrap_or_default();
+        self.push(&format!("action {name}{trigger}{} {{", description.unwrap_or_default()));
         for line in action.lines.iter().filter(|line| is_touched(line)) {
             if let (Some(by), Some(name)) = (line.removed_in, line.name) {
                 self.mark("  ", "removed", by, &format!("{} {name}", line.keyword));

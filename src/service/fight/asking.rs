@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use self_cell::self_cell;
 
+use crate::base::dice::Hand;
 use crate::base::{Number, Result, Span, Value, Word, near};
 use crate::compile::{Domain, Ruleset};
 use crate::engine::answers::{not_allowed, possible};
@@ -48,6 +49,9 @@ pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
     let refused = |allowed: &Domain| not_allowed(Word::exact(&question.name), typed, allowed);
     match &question.wanted {
         Wanted::Roll(dice) => {
+            if Hand::read(typed.text()).is_some_and(|hand| hand.0.len() > 1) {
+                return possible(&(Value::Word(Word::exact(typed.text())), typed.clone()), *dice);
+            }
             let whole = Domain::Numbers { whole: true, least: None, most: None };
             let total = value.filter(|&total| whole.contains(total));
             possible(&(total.ok_or_else(|| refused(&whole))?, typed.clone()), *dice)
@@ -61,7 +65,7 @@ pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
 /// Whether `text` is meant as an answer, even a wrong or misspelt one.
 pub fn is_answer(question: &OpenQuestion, text: &str) -> bool {
     let words = words(question).iter().map(Value::to_string);
-    value(question, text).is_some() || !near(text, words).is_empty()
+    value(question, text).is_some() || Hand::read(text).is_some() || !near(text, words).is_empty()
 }
 
 /// One of the words on offer, the start of only one of them, or a number.

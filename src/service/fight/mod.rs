@@ -14,8 +14,8 @@ use crate::engine::{Request, Stage, attempt};
 use crate::input::command::control::{self, CONTROLS, Control};
 use crate::input::command::uncommented;
 use crate::input::{FightCommand, Verbs};
-use crate::play::Play;
-use crate::report::document::Document;
+use crate::play::{Happening, Play, Unfolding};
+use crate::report::document::Block;
 use crate::report::fight::{Question, said};
 use crate::report::{self, Detail, Report};
 use asking::Underway;
@@ -73,6 +73,7 @@ pub struct Fight {
 /// An action that needs an answer.
 struct Waiting {
     command: Span,
+    unfolding: Unfolding,
     underway: Underway,
     question: attempt::OpenQuestion,
 }
@@ -118,7 +119,7 @@ impl Fight {
     pub fn command_from(&mut self, origin: &str, line: &str) -> Result<Step> {
         self.waiting = None;
         let line = uncommented(&Span::typed(origin, line));
-        if let Some(control) = control::read(&self.verbs, &line)? {
+        if let Some(control) = control::read(&self.setting.ruleset, &self.verbs, &line)? {
             return self.control(control, &line);
         }
         match self.verbs.words(&line).first() {
@@ -153,12 +154,12 @@ impl Fight {
             }
             _ => None,
         };
-        let Some(Waiting { command, mut underway, .. }) = self.waiting.take() else {
+        let Some(Waiting { command, unfolding, mut underway, .. }) = self.waiting.take() else {
             let problem = Diagnostic::error(Code::BadCommand, "nothing has been asked");
             return Err(problem.help("take an action first").into());
         };
         underway.answer(answer);
-        self.go_on(underway, command)
+        self.go_on(unfolding, Some(underway), command)
     }
 
     /// The question that an action is waiting on.
@@ -256,37 +257,51 @@ impl Fight {
     fn carry_out(&mut self, line: Span) -> Result<Step> {
         let ruleset = &self.setting.ruleset;
         let mut next = self.play.clone();
-        let document = match self.verbs.read(ruleset, &next.encounter.state, &line)? {
-            FightCommand::Act(act) => {
-                let underway = Underway::start(ruleset, &next, &next.request(act), self.real_dice)?;
-                return self.go_on(underway, line);
-            }
+        let unfolding = match self.verbs.read(ruleset, &next.encounter.state, &line)? {
+            FightCommand::Act(act) => Unfolding::of_action(next, act),
+            FightCommand::Events(events) => Unfolding::of_events(next, events),
             FightCommand::Give(kind, values) => {
                 next.give(ruleset, kind, values)?;
-                said([])
-            }
-            FightCommand::Events(events) => {
-                let aftermaths = next.apply(ruleset, &events)?;
-                report::fight::events(ruleset, &next.encounter.state, &events, &aftermaths)
+                Unfolding::of_events(next, Vec::new())
             }
         };
-        self.move_on(next, line);
-        Ok(Step::Done(document.into()))
+        self.go_on(unfolding, None, line)
     }
 
-    /// Plays an action on to its next question, or to its end.
-    fn go_on(&mut self, mut underway: Underway, command: Span) -> Result<Step> {
-        let attempt = match underway.advance()? {
-            Stage::Done(attempt) => attempt,
-            Stage::Asks(question) => {
-                let asked = Question::new(&question);
-                self.waiting = Some(Waiting { command, underway, question });
-                return Ok(Step::Asks(asked));
-            }
-        };
-        self.move_on(self.play.after(&attempt), command);
+    /// Plays a command on to its next question, or to its end.
+    fn go_on(
+        &mut self,
+        mut unfolding: Unfolding,
+        mut begun: Option<Underway>,
+        command: Span,
+    ) -> Result<Step> {
         let ruleset = Arc::clone(&self.setting.ruleset);
-        let document = Document::untitled(report::attempt::blocks(&ruleset, &attempt));
+        loop {
+            let mut underway = if let Some(underway) = begun.take() {
+                underway
+            } else if let Some(request) = unfolding.due(&ruleset)? {
+                Underway::start(&ruleset, &unfolding.play, &request, self.real_dice)?
+            } else {
+                break;
+            };
+            match underway.advance()? {
+                Stage::Done(attempt) => unfolding.played(&ruleset, *attempt),
+                Stage::Asks(question) => {
+                    let asked = Question::new(&question);
+                    self.waiting = Some(Waiting { command, unfolding, underway, question });
+                    return Ok(Step::Asks(asked));
+                }
+            }
+        }
+        let Unfolding { play, happened, .. } = unfolding;
+        let mut document =
+            said(report::fight::happenings(&ruleset, &play.encounter.state, &happened));
+        self.move_on(play, command);
+        let Some(Happening::Action(attempt)) = happened.into_iter().next() else {
+            return Ok(Step::Done(document.into()));
+        };
+        document.blocks.retain(|block| !matches!(block, Block::Lines(lines) if lines.is_empty()));
+        document.blocks.splice(0..0, report::attempt::blocks(&ruleset, &attempt));
         Ok(Step::Done(Reply { document, attempt: Some((ruleset, attempt)) }))
     }
 

@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::Fight;
 use crate::base::{Diagnostic, Word, harmless};
-use crate::compile::{Described, Ruleset};
+use crate::compile::{Described, Owner, Ruleset};
 use crate::engine::Attempt;
 use crate::input::command::control::CONTROLS;
 use crate::report::document::Document;
@@ -102,7 +102,9 @@ impl Fight {
             actions: ruleset.actions().collect(),
             events: self.verbs.events.clone(),
             outcomes: lasting.map(|(described, _)| described).collect(),
-            has_hit_points: ruleset.health().is_some(),
+            has_hit_points: [Owner::Undead, Owner::Caster]
+                .iter()
+                .any(|&side| ruleset.health(side).is_some()),
             real_dice: self.real_dice,
             undoes: self.history.back().map(|(_, command)| command.text().to_owned()),
             question: self.question(),

@@ -8,7 +8,10 @@ use crate::syntax::tokens::{QUOTES, code, first_word, is_letter, is_one_of};
 use crate::syntax::{Rule, TokenKind};
 
 /// The keywords of an action's named lines.
-const STEPS: [&str; 3] = ["rule", "require", "afterwards"];
+const STEPS: [&str; 4] = ["rule", "always", "require", "afterwards"];
+
+const UNTIL_AN_EVENT: &str = "write `lasts indefinitely`, and below it what ends the outcome, \
+    as in `broken by dawn`; for a save, write an `action` that happens `each round`";
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let habits = [
@@ -19,7 +22,7 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
         nameless_rule,
         bad_name,
         unquoted,
-        other_unit,
+        until_something,
         bare_range,
         rule_ending,
         nameless_requirement,
@@ -232,16 +235,23 @@ fn in_single_quotes(rest: &Span) -> Option<(Span, &str)> {
     Some((rest.slice(0..rest.text().len() - after.len()), inside))
 }
 
-/// `lasts 1 minute`.
-fn other_unit(failure: &Failure) -> Option<Diagnostic> {
-    let found = &failure.found;
-    let unit =
-        is_one_of(found.text().trim_end_matches('s'), &["second", "minute", "hour", "day", "turn"]);
-    (unit && failure.wants(Rule::kw_rounds)).then(|| {
-        syntax(format!("time is counted in rounds, not in `{}`", found.text()))
-            .at(found, "expected `rounds`")
-            .help("write as many rounds as that is in your game, such as `lasts 10 rounds`")
-    })
+/// `lasts until end of next turn`, and `lasts until the sun rises`.
+fn until_something(failure: &Failure) -> Option<Diagnostic> {
+    let line = failure.line;
+    let tokens: Vec<_> = code(line.text()).collect();
+    let [lasts, until, first, ..] = &tokens[..] else { return None };
+    if !lasts.is_one_of(&["lasts"]) || !until.is_one_of(&["until"]) {
+        return None;
+    }
+    let problem = syntax("an outcome cannot last until this");
+    let Some(turn) = tokens.iter().find(|token| token.is_one_of(&["turn"])) else {
+        return Some(
+            problem.at(&line.locate(first.text).to(line), "not a time").help(UNTIL_AN_EVENT),
+        );
+    };
+    let time = line.slice(first.start..turn.end());
+    let help = "write `lasts until next turn`, which ends once its causer has acted again";
+    Some(problem.at(&time, "write `next turn`").help(help).guess(&time, "next turn"))
 }
 
 /// `stat caster.luck = 1 to 20`.
@@ -283,7 +293,7 @@ fn rule_ending(failure: &Failure) -> Option<Diagnostic> {
 fn nameless_requirement(failure: &Failure) -> Option<Diagnostic> {
     let keyword = failure.line.locate(first_word(failure.line.text()));
     let gap = keyword.after();
-    if !is_one_of(keyword.text(), &["require", "afterwards"])
+    if !is_one_of(keyword.text(), &["require", "always", "afterwards"])
         || !failure.mended_by(&gap, " my_line:")
     {
         return None;

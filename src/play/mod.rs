@@ -1,10 +1,13 @@
 //! A fight under way, and what each command does to it. The prompt and `example` blocks share it.
 
+mod unfolding;
+
+pub use unfolding::{Happening, Unfolding};
+
 use crate::base::{Result, Span, normalise};
 use crate::compile::Ruleset;
-use crate::engine::{Attempt, Request, answers};
+use crate::engine::{Request, answers};
 use crate::input::{Act, Encounter, reading};
-use crate::state::{Aftermath, Event};
 use crate::syntax::ast::DefinitionKind;
 
 #[derive(Clone)]
@@ -22,13 +25,9 @@ impl Play {
         Request {
             action: act.action.or(pending.action),
             caster: act.caster.or(pending.caster),
+            picks: act.picks.or(pending.picks),
             ..pending
         }
-    }
-
-    /// The fight as `attempt` leaves it.
-    pub fn after(&self, attempt: &Attempt) -> Self {
-        Self { encounter: attempt.after.clone(), seed: self.seed, pending: Request::default() }
     }
 
     /// Keeps a roll's or a choice's name and `values` for the next action, if some action takes
@@ -44,16 +43,8 @@ impl Play {
         };
         let name = |line: &Span| reading::words(line).first().map(|name| normalise(name.text()));
         given.retain(|earlier| name(earlier) != name(&values));
+        self.pending.used.retain(|(used, _)| Some(used.to_string()) != name(&values));
         given.push(values);
         Ok(())
-    }
-
-    /// Lets all of `events` happen, or after an error none of them.
-    pub fn apply(&mut self, ruleset: &Ruleset, events: &[Event]) -> Result<Vec<Aftermath>> {
-        let mut state = self.encounter.state.clone();
-        let aftermaths = events.iter().map(|event| state.apply(ruleset, event));
-        let aftermaths = aftermaths.collect::<Result<_>>()?;
-        self.encounter.state = state;
-        Ok(aftermaths)
     }
 }

@@ -1,0 +1,96 @@
+//! Who does what to whom, once the names in a request are looked up.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Plan, Request};
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::compile::{Action, Ruleset};
+use crate::input::command::who;
+use crate::input::reading::{self, is_any, is_comma};
+use crate::state::FightState;
+
+/// An action, and the caster who takes it.
+#[derive(Clone)]
+pub struct Intent<'a> {
+    pub action: &'a Action,
+    pub caster: usize,
+    pub aim: Option<Aim>,
+}
+
+/// The only undead that can be targets, each with its turn. Those named together share one.
+pub type Aim = Arc<FxHashMap<usize, usize>>;
+
+/// An action that an event has set off, for one caster and `among` some undead.
+#[derive(Clone, Debug)]
+pub struct Cue {
+    pub action: usize,
+    pub caster: usize,
+    pub among: Vec<usize>,
+}
+
+impl<'a> Intent<'a> {
+    /// With no targets named.
+    pub fn new(action: &'a Action, caster: usize) -> Self {
+        Self { action, caster, aim: None }
+    }
+
+    pub fn of(ruleset: &'a Ruleset, fight: &FightState, request: &Request) -> Result<Self> {
+        if let Some(Cue { action, caster, among }) = &request.cue {
+            let aim = Arc::new(among.iter().map(|&undead| (undead, 0)).collect());
+            return Ok(Self { action: &ruleset.actions[*action], caster: *caster, aim: Some(aim) });
+        }
+        let action = ruleset.action(request.action.as_ref())?;
+        let caster = fight.caster(request.caster.as_ref())?;
+        let aim = request.picks.as_ref().map(|names| aim(fight, action, names)).transpose()?;
+        Ok(Self { action, caster, aim })
+    }
+}
+
+fn aim(fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
+    if action.pick.is_none() {
+        let message = format!("`{}` does not let the caster pick its targets", action.name);
+        let help = "leave the names out, or give the action a line such as `pick up to 3` or \
+            `pick any` in a house rule";
+        return Err(Diagnostic::error(Code::BadCommand, message)
+            .at(names, "here")
+            .help(help)
+            .into());
+    }
+    let words = reading::words(names);
+    let groups = words.split(|word| is_comma(word) || is_any(word, &["and"]));
+    let mut turns = FxHashMap::default();
+    for (turn, words) in groups.filter(|words| !words.is_empty()).enumerate() {
+        let (named, rest) = who::creatures(fight, words)?;
+        let undead: Option<Vec<usize>> = named.iter().map(|who| who.as_undead()).collect();
+        let Some(undead) = undead.filter(|_| rest.is_empty()) else {
+            let place = words[0].to(&words[words.len() - 1]);
+            let problem = Diagnostic::error(Code::UnknownCreature, "this does not name undead");
+            return Err(problem
+                .at(&place, "here")
+                .help("write `Ghoul 2, wights` or the like")
+                .into());
+        };
+        for undead in undead {
+            turns.entry(undead).or_insert(turn);
+        }
+    }
+    Ok(Arc::new(turns))
+}
+
+impl Ruleset {
+    /// How many undead an action may try, or none if it would be refused.
+    pub(crate) fn targets_of(
+        &self,
+        fight: &FightState,
+        request: &Request,
+    ) -> Result<Option<usize>> {
+        let intent = Intent::of(self, fight, request)?;
+        match Plan::new(self, fight, &intent, Some(Vec::new())) {
+            Ok(plan) => Ok(Some(plan.order.len())),
+            Err(problems) if problems.0.iter().all(|it| it.code == Code::Refused) => Ok(None),
+            Err(problems) => Err(problems),
+        }
+    }
+}
