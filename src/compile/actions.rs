@@ -86,6 +86,7 @@ impl<'a> Compiler<'a> {
             cards: cards
                 .filter_map(|&(name, label)| Some((label.into(), self.card(name)?)))
                 .collect(),
+            sentences: Vec::new(),
             names: FxHashMap::default(),
         };
         let always = lines.standing().flat_map(|line| match &line.last(files).kind {
@@ -96,6 +97,7 @@ impl<'a> Compiler<'a> {
         for line in lines.standing() {
             self.step(line, &always, &mut action);
         }
+        action.sentences = self.sentences(lines);
         let tries_undead =
             ["rule", "always", "targets", "pick"].map(only).iter().any(Option::is_some);
         if let Some(item) = only("otherwise").map(|line| line.last(files))
@@ -160,7 +162,7 @@ impl<'a> Compiler<'a> {
                 }
                 action.afterwards.push(self.within_limit(line));
             }
-            StepKind::Always(_) => {}
+            StepKind::Always(_) | StepKind::Sentence { .. } => {}
         }
     }
 

@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
-use crate::base::Source;
+use crate::base::{Source, Span};
 use crate::syntax::ast::{File, Statement, StatementKind};
-use crate::syntax::{parse, tokens};
+use crate::syntax::tokens::{Token, tokens};
+use crate::syntax::{parse, sentence};
 
 /// By shipped file, the names that it did not have at first. A stat's is like `undead.hd`.
 static GAINED: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
@@ -26,7 +27,7 @@ pub fn make_way(files: &mut [Arc<File>]) {
     }
     let words: Vec<&str> = taken.iter().filter_map(|name| name.rsplit('.').next()).collect();
     for file in files.iter_mut().filter(|file| file.source.shipped_name().is_some()) {
-        let text = renamed(file.source.text(), &words);
+        let text = renamed(&Span::whole(&file.source), &words);
         if text != file.source.text() {
             *file = Arc::new(parse(&Source::new(file.source.name(), &text)).0);
         }
@@ -52,13 +53,16 @@ fn declared_names(statement: &Statement) -> Vec<String> {
     vec![name.word.to_string()]
 }
 
-fn renamed(text: &str, words: &[&str]) -> String {
+fn renamed<'t>(whole: &'t Span, words: &[&str]) -> String {
+    let text = whole.text();
     let mut renamed = String::new();
     let mut done = 0;
-    for token in tokens::tokens(text).filter(|token| token.is_one_of(words)) {
-        renamed += &text[done..token.start];
+    let in_steps = |token: Token<'t>| sentence::braced(token.text).flat_map(tokens).chain([token]);
+    for token in tokens(text).flat_map(in_steps).filter(|token| token.is_one_of(words)) {
+        let start = whole.locate(token.text).start;
+        renamed += &text[done..start];
         renamed += "shipped_";
-        done = token.start;
+        done = start;
     }
     renamed + &text[done..]
 }

@@ -14,6 +14,8 @@ use crate::syntax::ast::{self, File, Formula, Item, ItemKind, Name, StatementKin
 #[derive(Clone, Debug, Default)]
 pub struct MergedAction {
     pub description: Option<String>,
+    /// The action that it extends.
+    pub parent: Option<Word>,
     /// A removed line keeps its place, because other actions' edits may name it.
     pub lines: Vec<ActionLine>,
     /// Whether a mistake may have left a line out.
@@ -30,6 +32,8 @@ pub struct ActionLine {
     versions: Vec<(StatementAt, usize)>,
     /// The index of the file that took it out.
     pub removed_in: Option<usize>,
+    /// The line that did so.
+    removal: Option<(StatementAt, usize)>,
 }
 
 fn block(at: StatementAt, files: &[Arc<File>]) -> &ast::Action {
@@ -51,6 +55,11 @@ impl ActionLine {
         &block(at, files).items[index]
     }
 
+    /// The line that took it out, or else the version that holds.
+    pub fn last_edit<'a>(&self, files: &'a [Arc<File>]) -> &'a Item {
+        self.removal.map_or(self.last(files), |(at, index)| &block(at, files).items[index])
+    }
+
     /// The index of the file that wrote the version that holds.
     pub fn layer(&self) -> usize {
         self.versions[self.versions.len() - 1].0.layer
@@ -70,6 +79,11 @@ impl ActionLine {
         definitions.collect()
     }
 
+    /// What a `step` that explains it calls it: its name, or else its keyword.
+    pub fn label(&self) -> &'static str {
+        self.name.map_or(self.keyword, Word::as_str)
+    }
+
     fn is(&self, keyword: &str, name: Option<Word>) -> bool {
         self.name == name && self.keyword == keyword
     }
@@ -82,7 +96,7 @@ pub fn condition(item: &Item) -> Option<&Formula> {
         ItemKind::Pick { most, .. } => most.as_ref(),
         ItemKind::Step(step) => match &step.kind {
             StepKind::Require { condition: when, .. } | StepKind::Rule { when, .. } => Some(when),
-            StepKind::Always(_) => None,
+            StepKind::Always(_) | StepKind::Sentence { .. } => None,
             StepKind::Afterwards { when, .. } => when.as_ref(),
         },
         _ => None,
@@ -129,7 +143,10 @@ impl ActionMerger<'_> {
             self.chain.push(parent);
             self.merge(parent.word);
             self.chain.pop();
-            action = MergedAction { description: None, ..self.done[&parent.word].clone() };
+            let inherited = self.done[&parent.word].clone();
+            action = MergedAction { description: None, parent: Some(parent.word), ..inherited };
+            // Like its description, an action's steps are its own.
+            action.lines.retain(|line| line.keyword != "step");
         }
         for &at in history {
             let block = block(at, files);
@@ -187,6 +204,7 @@ impl MergedAction {
             ItemKind::Remove(ast::Removal { keyword, name }) => {
                 let found = self.find(keyword.word.as_str(), name, at.layer, "remove")?;
                 self.lines[found].removed_in.get_or_insert(at.layer);
+                self.lines[found].removal.get_or_insert((at, index));
                 return Ok(());
             }
         };
@@ -204,7 +222,9 @@ impl MergedAction {
         };
         let found = found.unwrap_or_else(|| {
             let versions = Vec::new();
-            self.lines.push(ActionLine { keyword, name: word, versions, removed_in: None });
+            let line =
+                ActionLine { keyword, name: word, versions, removed_in: None, removal: None };
+            self.lines.push(line);
             self.lines.len() - 1
         });
         let replaced = self.lines[found].versions.last().copied();
@@ -239,7 +259,8 @@ impl MergedAction {
             if self.doubtful {
                 return Problems::default();
             }
-            let noun = if keyword == "rule" { "rule".into() } else { format!("`{keyword}` line") };
+            let is_noun = matches!(keyword, "rule" | "step");
+            let noun = if is_noun { keyword.into() } else { format!("`{keyword}` line") };
             let known = self.with(keyword).filter_map(|line| line.name.as_ref());
             absent(name, &noun, verb, known.take(limits::PARTS)).into()
         })

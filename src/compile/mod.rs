@@ -24,8 +24,10 @@ mod picks;
 mod placement;
 mod printed;
 mod ruleset;
+mod sentences;
 mod sizes;
 pub mod slips;
+mod staleness;
 mod stats;
 pub mod table;
 mod time;
@@ -47,6 +49,8 @@ pub use ruleset::{
     Outcome, OutcomeId, Pick, Requirement, Rule, Ruleset, Scope, Trigger, UNAFFECTED, Variable,
     VariableId,
 };
+pub use sentences::{Sentence, Topic};
+pub use staleness::Freshness;
 pub use stats::{Domain, Stat, StatId, options};
 pub use table::{Cell, LookupTable, TableId};
 pub use time::{Clock, Period};

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::time::Units;
-use super::{Clock, Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Stat, StatId, Type};
+use super::{
+    Clock, Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Sentence, Stat, StatId, Type,
+};
 use crate::base::{Code, Diagnostic, Result, Source, Span, Value, Word, id};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
 
@@ -194,6 +196,8 @@ pub struct Action {
     pub lasting: Vec<Lasting>,
     /// Each card's label and value.
     pub cards: Vec<(String, ExprId)>,
+    /// Its own `step` lines, in order.
+    pub sentences: Vec<Sentence>,
     /// The definitions that it uses, where its changes make them differ from `Ruleset::names`.
     pub names: FxHashMap<Word, ExprId>,
 }

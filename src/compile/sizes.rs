@@ -64,6 +64,8 @@ pub fn check(files: &[Arc<File>]) -> Result<()> {
                 count("actions", None, new, ACTIONS)?;
                 count("changes", Some(action.name.word), changes, PARTS)?;
                 count("lines in its actions", None, action.items.len(), ACTION_LINES)?;
+                let steps = action.items.iter().filter(|item| item.as_sentence().is_some());
+                count("steps", Some(action.name.word), steps.count(), PARTS)?;
             }
             _ => {}
         }

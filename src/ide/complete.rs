@@ -11,7 +11,7 @@ use crate::check::Checked;
 use crate::compile::calls::{FACTS, FUNCTIONS};
 use crate::compile::{Ruleset, UNAFFECTED, heading};
 use crate::input::command::COMMANDS;
-use crate::syntax::lines::{IN_ACTION, IN_OUTCOME, JOINING, TOP_LEVEL};
+use crate::syntax::lines::{IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL};
 use crate::syntax::tokens::{first_word, is_letter, tokens};
 use crate::syntax::{BlockKind, TokenKind};
 
@@ -41,7 +41,9 @@ pub struct Completion {
 pub fn complete(checked: &Checked, offset: usize) -> Completions {
     let ruleset = &checked.ruleset;
     let cursor = cursor(checked, offset);
-    let Some(statement) = statement_so_far(&cursor) else {
+    let in_braces = value_so_far(ruleset, &cursor).map(|value| (value, BlockKind::Unknown));
+    let in_line = || Some((statement_so_far(&cursor)?, block_at(ruleset, &cursor)));
+    let Some((statement, block)) = in_braces.or_else(in_line) else {
         return Completions { typed: cursor, items: Vec::new() };
     };
     let files = match first_word(statement.trim_start()).to_lowercase().as_str() {
@@ -55,7 +57,7 @@ pub fn complete(checked: &Checked, offset: usize) -> Completions {
     let mut offers = Offers { ruleset, entries, items: IndexMap::new() };
     match files {
         Some(files) if !before.trim().is_empty() => offers.words(files.names(), Category::File),
-        _ => offers.after(&before.to_lowercase(), block_at(ruleset, &cursor)),
+        _ => offers.after(&before.to_lowercase(), block),
     }
     let typed = cursor.locate(&statement[before.len()..]);
     Completions { typed, items: offers.items.into_values().collect() }
@@ -77,9 +79,23 @@ fn statement_so_far(cursor: &Span) -> Option<&str> {
     Some(&line[start..])
 }
 
+/// The formula up to the cursor, if that is inside a step's braces.
+fn value_so_far<'a>(ruleset: &Ruleset, cursor: &'a Span) -> Option<&'a str> {
+    let line = &cursor.source.text()[segment_at(ruleset, cursor)?.span.start..cursor.start];
+    let is_step = tokens(line).take(2).any(|token| token.is_one_of(&["step"]));
+    let text = tokens(line).last().filter(|last| is_step && last.kind == TokenKind::OpenText)?;
+    let (_, value) = line[text.start..].rsplit_once('{')?;
+    (!value.contains(['}', '\n'])).then_some(value)
+}
+
+/// The last segment that begins before the cursor.
+fn segment_at<'a>(ruleset: &'a Ruleset, cursor: &Span) -> Option<&'a Segment> {
+    let file = ruleset.files.iter().find(|file| cursor.is_in(&file.source))?;
+    file.segments.iter().rfind(|segment| segment.span.start < cursor.start)
+}
+
 fn block_at(ruleset: &Ruleset, cursor: &Span) -> BlockKind {
-    let file = ruleset.files.iter().find(|file| cursor.is_in(&file.source));
-    let last = file.and_then(|file| file.segments.iter().rfind(|s| s.span.start < cursor.start));
+    let last = segment_at(ruleset, cursor);
     last.filter(|last| !last.closes()).map_or(BlockKind::TopLevel, |last| last.block)
 }
 
@@ -121,8 +137,13 @@ impl Offers<'_> {
             }
             (
                 BlockKind::Action,
-                ["change" | "remove", "rule" | "require" | "afterwards"] | [.., "before" | "after"],
+                ["change" | "remove", "rule" | "require" | "afterwards" | "step"]
+                | [.., "before" | "after"],
             ) => self.names(|category| category == Category::Rule),
+            (BlockKind::Action, ["step", _, ..] | ["change", "step", _, ..]) => {
+                self.keywords(&["for", "before", "after", "targets", "order", "otherwise"]);
+                self.names(|category| category == Category::Rule || category.is_definition());
+            }
             (BlockKind::TopLevel, ["change" | "remove"]) => {
                 self.keywords(&["action", "outcome", "stat", "table"]);
                 self.names(Category::is_definition);

@@ -158,7 +158,10 @@ fn by_spelling<'a>(
             let is_rule = action.items.iter().any(|item| match &item.kind {
                 ItemKind::Remove(removal) => removal.name.span == *name,
                 ItemKind::Step(step) => {
-                    step.name.span == *name || step.place.iter().any(|by| by.anchor.span == *name)
+                    let mut topics = item.as_sentence().into_iter().flat_map(|(topics, _)| topics);
+                    step.name.span == *name
+                        || step.place.iter().any(|by| by.anchor.span == *name)
+                        || topics.any(|topic| topic.span == *name)
                 }
                 _ => false,
             });

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::base::{Source, Span, limits};
 use crate::syntax::lines::JOINING;
 use crate::syntax::tokens::{self, is_one_of};
-use crate::syntax::{FileToken, Rule, TokenKind, TokenRole, parse, stream};
+use crate::syntax::{FileToken, Rule, TokenKind, TokenRole, parse, sentence, stream};
 
 /// Names that every rule set has, which read as keywords.
 pub const CONSTANTS: [&str; 4] = ["original", "yes", "no", "none"];
@@ -60,6 +60,10 @@ pub fn highlight(source: &Arc<Source>) -> Vec<Highlight> {
     for token in stream::of(&parse(source).0) {
         let Span { start, end, .. } = token.span;
         let class = match token.role {
+            TokenRole::Parsed(_, Rule::wording) => {
+                found.extend(wording(&token.span));
+                continue;
+            }
             TokenRole::Parsed(rule, around) => parsed(&token, rule, around),
             TokenRole::Plain(kind) => plain(
                 kind,
@@ -113,6 +117,24 @@ fn plain(kind: TokenKind, text: &str, keyword: bool) -> HighlightClass {
         TokenKind::Cell if is_number(text) => HighlightClass::Number,
         TokenKind::Cell => HighlightClass::Cell,
     }
+}
+
+/// A step's text, with the formulas in its braces.
+fn wording(text: &Span) -> Vec<Highlight> {
+    let words = |start, end| Highlight { start, end, class: HighlightClass::Text };
+    let mut found = Vec::new();
+    let mut done = text.start;
+    for inside in sentence::braced(text.text()).map(|inside| text.locate(inside)) {
+        found.push(words(done, inside.start));
+        found.extend(tokens::tokens(inside.text()).map(|token| Highlight {
+            start: inside.start + token.start,
+            end: inside.start + token.end(),
+            class: plain(token.kind, token.text, is_one_of(token.text, &JOINING)),
+        }));
+        done = inside.end;
+    }
+    found.push(words(done, text.end));
+    found
 }
 
 fn cells(row: &Span) -> impl Iterator<Item = Highlight> {

@@ -10,10 +10,10 @@ use super::Category;
 use super::glossary::{self, NameUse};
 use crate::base::{Source, Span};
 use crate::check::Checked;
+use crate::compile::merged_action::condition;
 use crate::compile::{Ruleset, Version, heading};
 use crate::syntax::ast::{
     Action, Body, Clause, Definition, Duration, Formula, Item, ItemKind, Lasts, StatementKind,
-    StepKind,
 };
 use crate::syntax::format;
 use crate::syntax::tokens::{code, first_word};
@@ -129,15 +129,9 @@ fn action_line(item: &Item) -> String {
         ItemKind::Definition(definition) => redefined(definition),
         ItemKind::Targets(condition) => restated(&item.span, [condition]),
         ItemKind::Step(step) => {
-            let condition = match &step.kind {
-                StepKind::Require { condition, .. } => Some(condition),
-                StepKind::Rule { when, .. } => Some(when),
-                StepKind::Always(_) => None,
-                StepKind::Afterwards { when, .. } => when.as_ref(),
-            };
             // Without its `before` or `after`, the line stays where it is.
             let head = step.place.as_ref().map_or(&step.name, |place| &place.anchor);
-            let rest = restated(&head.span.after().to(&item.span), condition);
+            let rest = restated(&head.span.after().to(&item.span), condition(item));
             format!("change {} {}{rest}", step.keyword, step.name.span.text())
         }
         ItemKind::Pick { .. }

@@ -1,27 +1,26 @@
-//! Rule sets side by side, and the handout, which is a comparison with the parent.
+//! Rule sets side by side.
 
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::job::Work;
-use super::{Job, Rules, Threads, Workspace};
+use super::{Job, Threads, Workspace};
 use crate::base::{Code, Diagnostic, Fuel, Number, Result, Span, limits};
 pub use crate::compare::Opponents;
-use crate::compare::cards::{self, Card};
 use crate::compare::contenders::Entrants;
 use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload};
 use crate::engine::Request;
 use crate::input::Roster;
 use crate::report::compare::{data, document};
 use crate::report::document::Document;
-use crate::report::{Detail, Report, handout};
+use crate::report::{Detail, Report};
 
 /// What to compare.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct CompareRequest {
-    /// The [names](Rules::name) of rule sets. A variant on its own is compared with its parent.
+    /// The [names](super::Rules::name) of rule sets. A variant on its own is compared with its parent.
     pub rules: Vec<String>,
-    /// Changes to each of them, as in [`Rules::settings`].
+    /// Changes to each of them, as in [`Rules::settings`](super::Rules::settings).
     pub settings: Vec<String>,
     /// Values to try for one definition: `range=30,60`, or `dc=original + -3..3`.
     pub vary: Option<String>,
@@ -41,29 +40,10 @@ pub struct CompareRequest {
     pub attempt: Request,
 }
 
-/// What to put on a sheet for the players.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct HandoutRequest {
-    /// The rules.
-    pub rules: Rules,
-    /// Whose numbers it shows.
-    pub opponents: Opponents,
-    /// The action that those numbers are for.
-    pub attempt: Request,
-}
-
 /// The odds of each rule set, at each level, against each of some undead.
 pub struct CompareResult {
     comparison: Comparison,
     target: Option<f64>,
-    warnings: Vec<Diagnostic>,
-}
-
-/// A sheet for the players.
-pub struct HandoutResult {
-    comparison: Comparison,
-    cards: Vec<Card>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -102,23 +82,6 @@ impl Workspace<'_> {
         Ok(Cells::job(matchup, move |comparison| {
             let warnings = comparison.warnings();
             CompareResult { comparison, target, warnings }
-        }))
-    }
-
-    /// Starts a handout.
-    ///
-    /// # Errors
-    /// As for [`Self::compare`].
-    pub fn handout(&self, request: &HandoutRequest) -> Result<Job<HandoutResult>> {
-        let entrants = Entrants { settings: &request.rules.settings, loader: self };
-        let contenders = entrants.side_by_side(&[self.rule_file(&request.rules.name)?], false)?;
-        let bestiaries = self.files(&request.opponents.bestiaries)?;
-        let meetings = request.opponents.read(&contenders, bestiaries, &[], &[])?;
-        let matchup = Matchup::new(contenders, meetings, &request.attempt, None)?;
-        let cards = cards::cards(&matchup)?;
-        Ok(Cells::job(matchup, move |comparison| {
-            let warnings = comparison.warnings();
-            HandoutResult { comparison, cards, warnings }
         }))
     }
 }
@@ -206,22 +169,5 @@ impl Report for CompareResult {
 impl Serialize for CompareResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         data::json(&self.comparison, self.target).serialize(serializer)
-    }
-}
-
-impl Report for HandoutResult {
-    fn document(&self, _: Detail) -> Document {
-        handout::document(&self.comparison, &self.cards)
-    }
-
-    fn diagnostics(&self) -> &[Diagnostic] {
-        &self.warnings
-    }
-}
-
-impl Serialize for HandoutResult {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let sheet = self.document(Detail::Text);
-        handout::json(&self.comparison.matchup, &sheet, &self.cards).serialize(serializer)
     }
 }

@@ -278,6 +278,18 @@ pub struct Item {
     pub kind: ItemKind,
 }
 
+impl Item {
+    /// If it is a `step`, the names after its `for`, and its text.
+    pub fn as_sentence(&self) -> Option<(&[Formula], &[Wording<Formula>])> {
+        match &self.kind {
+            ItemKind::Step(ActionStep { kind: StepKind::Sentence { topics, wording }, .. }) => {
+                Some((topics, wording))
+            }
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub enum ItemKind {
     Targets(Formula),
@@ -297,7 +309,7 @@ pub enum ItemKind {
 /// A named line of an action, which a variant can change or remove.
 #[derive(Debug)]
 pub struct ActionStep {
-    /// `rule`, `always`, `require` or `afterwards`.
+    /// `rule`, `always`, `require`, `afterwards` or `step`.
     pub keyword: Word,
     pub name: Name,
     pub place: Option<Place>,
@@ -310,6 +322,21 @@ pub enum StepKind {
     Rule { when: Formula, verdict: Verdict },
     Always(Vec<Effect>),
     Afterwards { when: Option<Formula>, effects: Vec<Effect> },
+    Sentence { topics: Vec<Formula>, wording: Vec<Wording<Formula>> },
+}
+
+/// A stretch of a `step`'s text. `F` is a formula.
+#[derive(Debug)]
+pub enum Wording<F> {
+    Words(String),
+    /// What stood in braces.
+    Value(F),
+}
+
+impl<F> Wording<F> {
+    pub fn value(&self) -> Option<&F> {
+        if let Self::Value(formula) = self { Some(formula) } else { None }
+    }
 }
 
 /// `before NAME` or `after NAME`.

@@ -40,6 +40,7 @@ always tried: set undead.tried to yes
 require trained: caster.level >= 2 else "too low a level"
 otherwise unaffected
 afterwards cost: spend 1 from caster.attempts_left
+step reach for targets: "Take the undead within {range} feet."
 lasts 10 rounds
 broken by attack or damage
 remembers strength = caster.level
@@ -204,7 +205,7 @@ fn wanted(rules: &[Rule]) -> String {
             _ if value => VALUE,
             Rule::name | Rule::member => "a name",
             Rule::shipped => "a name with no quotes",
-            Rule::string | Rule::prose => "text in quotes",
+            Rule::string | Rule::prose | Rule::wording => "text in quotes",
             Rule::field | Rule::owner => "a stat such as `undead.hd`",
             Rule::verdict => "an outcome",
             Rule::scope => "`once`, `for each undead`",

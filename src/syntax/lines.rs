@@ -12,8 +12,8 @@ pub const TOP_LEVEL: [&str; 20] = [
     "choice", "stat", "unit", "outcome", "table", "action", "example", "change", "remove", "allow",
 ];
 /// Words that begin a statement only inside an action.
-pub const IN_ACTION: [&str; 8] =
-    ["targets", "pick", "order", "rule", "always", "require", "otherwise", "afterwards"];
+pub const IN_ACTION: [&str; 9] =
+    ["targets", "pick", "order", "rule", "always", "require", "otherwise", "afterwards", "step"];
 /// Words that begin a statement only inside an outcome.
 pub const IN_OUTCOME: [&str; 7] =
     ["lasts", "broken", "remembers", "ends", "final", "no", "success"];
@@ -24,7 +24,7 @@ pub const JOINING: [&str; 18] = [
 ];
 
 /// Of those that begin a statement, the words that can also carry on an unfinished one.
-const ALSO_WITHIN: [&str; 5] = ["unit", "pick", "always", "no", "success"];
+const ALSO_WITHIN: [&str; 6] = ["unit", "step", "pick", "always", "no", "success"];
 
 /// What kind of block a part of a file lies in.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

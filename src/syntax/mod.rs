@@ -9,6 +9,7 @@ mod formula;
 pub mod lines;
 mod parts;
 mod repair;
+pub mod sentence;
 mod statement;
 pub mod stream;
 pub mod tokens;

@@ -264,7 +264,7 @@ pub fn item(whole: &Part) -> Result<Item> {
         }
         Rule::otherwise => ItemKind::Otherwise(verdict(&parts.need(Rule::verdict))?),
         Rule::removal => ItemKind::Remove(removal(parts)),
-        Rule::when_rule | Rule::always | Rule::require | Rule::afterwards => {
+        Rule::when_rule | Rule::always | Rule::require | Rule::afterwards | Rule::sentence => {
             ItemKind::Step(step(&part)?)
         }
         _ => ItemKind::Definition(definition(whole, parts)?),
@@ -289,6 +289,7 @@ fn step(part: &Part) -> Result<ActionStep> {
             condition: next_formula(&mut parts)?,
             refusal: parts.need(Rule::prose).prose(),
         },
+        Rule::sentence => super::sentence::sentence(parts)?,
         Rule::always => StepKind::Always(effects(parts)?),
         _ => StepKind::Afterwards { when: maybe_formula(&mut parts)?, effects: effects(parts)? },
     };

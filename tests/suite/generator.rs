@@ -596,6 +596,7 @@ impl Author {
         text += &format!("  otherwise {}\n", self.verdict());
         text += &self.some_lines(6, &[("  always tried: set undead.marks to $w", IN_A_RULE)]);
         text += &self.afterwards("afterwards tire");
+        text += "  step start for tire, otherwise, undead.warded: \"Begin with {base}.\"\n";
         text += "}\n";
         if self.one_in(3) {
             let triggers =

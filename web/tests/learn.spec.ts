@@ -13,6 +13,7 @@ const PAGES = {
   Cookbook: "cookbook",
   Reference: "language",
   "The games": "games",
+  Handouts: "handouts",
   "Encounters and monsters": "encounters",
   "A fight’s commands": "fights",
 };
@@ -59,11 +60,11 @@ test("the tutorial does what it says, from the page alone", async ({ page }) => 
   await expect(page.locator(".cm-content")).toContainText("level check");
   await page.goBack();
 
-  await tryExample(page, "original - 2", "Show its effect");
-  await expect(example(page, "original - 2")).toContainText("+10");
+  await tryExample(page, "extends srd51", "Show its effect");
+  await expect(example(page, "extends srd51")).toContainText("+10");
   await expectAccessible(page);
-  await tryExample(page, "original - 2", "Open in the editor");
-  await retype(page, "- 2", "- 4");
+  await tryExample(page, "extends srd51", "Open in the editor");
+  await retype(page, "+ 2", "+ 4");
   await expect(page.getByText("+20").first()).toBeAttached();
   await goTo(page, "Learn");
 
@@ -130,5 +131,5 @@ test("the terminal's notes open for those who want them", async ({ page }) => {
   await page.goto("");
   await goTo(page, "Learn");
   await page.getByText("In a terminal").nth(1).click();
-  await expect(page.getByText("$ rebuke run ua")).toBeVisible();
+  await expect(page.getByText("$ rebuke run ose")).toBeVisible();
 });

@@ -30,10 +30,19 @@ pub fn warnings(
         let kinds: Vec<Word> = monsters.map(|monster| Word::new(&monster.name)).collect();
         found.extend(slips::warnings(ruleset, &kinds));
         found.extend(unused::budgets(ruleset));
+        if has_own_steps(ruleset) {
+            found.extend(ruleset.stale_steps());
+        }
         found.extend(tables::unhandled_codes(ruleset, live));
     }
     found.retain(|warning| warning.span().is_some_and(|span| span.is_in(&ruleset.source)));
     found
+}
+
+/// Whether any of the user's files has a `step`. One with none may never be made into a handout.
+fn has_own_steps(ruleset: &Ruleset) -> bool {
+    let lines = ruleset.merge.actions.values().flat_map(|action| action.with("step"));
+    lines.map(|line| &ruleset.files[line.layer()]).any(|file| file.source.shipped_name().is_none())
 }
 
 /// The first rule written below `otherwise`, which reads as if it were never tried.

@@ -22,7 +22,13 @@ pub fn names(ruleset: &Ruleset, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     if ruleset.actions.is_empty() || errors.len() > 50 {
         return Vec::new();
     }
-    let targets = ruleset.references.iter().map(|(_, declared)| declared);
+    // That an inherited step speaks of a name gives a change to it no effect.
+    let steps = ruleset.actions.iter().flat_map(|action| &action.sentences);
+    let inherited: Vec<&Span> =
+        steps.map(|step| &step.span).filter(|step| !step.is_in(&ruleset.source)).collect();
+    let uses = ruleset.references.iter();
+    let uses = uses.filter(|(used, _)| !inherited.iter().any(|step| step.contains(used)));
+    let targets = uses.map(|(_, declared)| declared);
     let named: FxHashSet<usize> =
         targets.filter(|span| span.is_in(&ruleset.source)).map(|span| span.start).collect();
     let mut idle: Vec<OwnName> = ruleset.statements().flat_map(declared).collect();

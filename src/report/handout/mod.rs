@@ -1,75 +1,107 @@
-//! A sheet for the players: what the rules are, what a house rule changes, and the numbers to beat.
+//! A sheet that teaches a player the rules: numbered steps, the outcomes, and the rolls needed.
 
-mod cards;
 mod changes;
-mod narrator;
+mod creatures;
+mod notation;
+mod outcomes;
+mod player;
+mod rolls;
+mod steps;
 mod tables;
+mod values;
 
-use super::compare::verdict::verdict;
-use super::document::{Block, Document, Point, Table, markdown};
-use crate::base::{Licence, Value, capitalised, licences, list, plural};
-use crate::compare::cards::Card;
-use crate::compare::{Comparison, Contender, Matchup};
-use crate::compile::{ExprId, ExprKind, Merged, Outcome, Ruleset};
-use crate::syntax::ast::{Clause, Duration, File, StatementKind};
-use narrator::{Narrator, plain};
+use std::sync::Arc;
+
 use serde_json::{Value as Json, json};
 
-/// The sheet for a comparison's last contender. One before it is the rule set that it changes.
-pub fn document(comparison: &Comparison, cards: &[Card]) -> Document {
-    let (own, parent) = comparison.matchup.contenders.split_last().expect("there is a rule set");
-    let ruleset = &own.ruleset;
-    let parent = parent.first().map(|parent| &parent.ruleset);
-    let merged = ruleset.merged();
-    let is_new = |file: &&File| {
-        parent.is_some_and(|parent| {
-            parent.files.iter().all(|old| old.source.text() != file.source.text())
-        })
-    };
-    let (new, old): (Vec<&File>, Vec<&File>) =
-        ruleset.files.iter().map(|file| &**file).partition(is_new);
-    let mut blocks = Vec::new();
-    if parent.is_some() {
-        blocks.extend(abouts(&new));
-        blocks.push(Block::Heading("What this house rule changes".to_owned()));
-        blocks.extend(changes::blocks(ruleset, &merged, &new));
-        blocks.extend(effect(comparison));
-        blocks.push(Block::Heading("The rules that it builds on".to_owned()));
-    }
-    let described = abouts(&old);
-    if described.is_empty() {
-        // With no words from the author, the rules must speak for themselves.
-        let own: Vec<&File> = old.into_iter().filter(|file| file.source.path().is_some()).collect();
-        blocks.extend(changes::blocks(ruleset, &merged, &own));
-    }
-    blocks.extend(described);
-    blocks.extend(actions(ruleset));
-    blocks.extend([Block::Heading("Outcomes".to_owned()), outcomes(ruleset, &merged)]);
-    let tables = tables::blocks(ruleset, &new);
-    if !tables.is_empty() {
-        blocks.push(Block::Heading("Tables".to_owned()));
-    }
-    blocks.extend(tables);
-    if !cards.is_empty() {
-        blocks.push(Block::Heading("Creatures".to_owned()));
-        blocks.extend(cards::blocks(&comparison.matchup, cards));
-    }
-    blocks.push(Block::Notes(ruleset.credits().map(str::to_owned).collect()));
-    blocks.extend(notices(&comparison.matchup));
-    let subtitle = parent.map(|parent| format!("A house rule for {}", parent.title()));
-    Document { title: ruleset.title().to_owned(), subtitle: subtitle.unwrap_or_default(), blocks }
+use super::document::{Block, Document, Point, markdown};
+use crate::base::{Diagnostic, Licence, Result, Severity, Word};
+use crate::base::{capitalised, diagnostic, licences};
+use crate::compare::cards::{Card, cards};
+use crate::compare::{Contender, Gap, GapKind, Matchup};
+use crate::compile::{Action, Ruleset, Topic};
+use crate::syntax::ast::{File, StatementKind, Wording};
+use creatures::CreatureNumbers;
+use notation::plain;
+use player::{Player, character, player, stats_in_words};
+use steps::{Instruction, Instructor};
+
+/// A finished handout.
+pub struct PlayersSheet {
+    pub document: Document,
+    pub warnings: Vec<Diagnostic>,
+    levels: Vec<i64>,
+    cards: Json,
 }
 
-/// What the licences of the rule files and of their monsters ask for.
-fn notices(matchup: &Matchup) -> Option<Block> {
-    let mut names: Vec<&str> = matchup.premises.bestiaries.iter().map(String::as_str).collect();
-    for Contender { ruleset, .. } in &matchup.contenders {
-        names.extend(ruleset.files.iter().map(|file| file.source.name()));
-        names.extend(ruleset.bestiaries.iter().map(|source| source.name()));
+impl PlayersSheet {
+    /// The sheet for a matchup's last contender. One before it is the rule set that it changes.
+    pub fn new(matchup: &Matchup, has_character: bool) -> Result<Self> {
+        let (own, parent) = matchup.contenders.split_last().expect("there is a rule set");
+        let ruleset = &*own.ruleset;
+        let parent = parent.first().map(|parent| &*parent.ruleset);
+        let chosen = ruleset.action(matchup.requests[parent.iter().len()].action.as_ref())?;
+        let is_new = |file: &&File| {
+            let is_same = |old: &Arc<File>| old.source.text() == file.source.text();
+            parent.is_some_and(|parent| !parent.files.iter().any(is_same))
+        };
+        let (new, old): (Vec<&File>, Vec<&File>) =
+            ruleset.files.iter().map(|file| &**file).partition(is_new);
+        let player = player(matchup, ruleset, has_character);
+        let mut instructors = instructors(ruleset, chosen, &player);
+
+        let (instructions, first_steps) = instructions(&mut instructors, chosen);
+        let changes = changes::sentences(&mut instructors[0], &new);
+        let outcomes = outcomes::points(&mut instructors, has_character);
+        let terms = terms(&mut instructors, &first_steps);
+        let cards = cards(matchup)?;
+        let numbers = CreatureNumbers::new(matchup, ruleset, chosen);
+        let stats = stats_in_words(matchup, ruleset);
+        let against = match ruleset.actions[0].name {
+            first if first == chosen.name => "Creatures".to_owned(),
+            _ => format!("Creatures: {}", plain(chosen.name.as_str())),
+        };
+
+        // A parent's description may no longer be true of a house rule.
+        let mut blocks = abouts(if parent.is_some() { &new } else { &old });
+        blocks.extend(section("What this house rule changes", bullets(changes)));
+        blocks.extend(instructions);
+        blocks.extend(section("Terms", bullets(terms)));
+        blocks.extend(section("Outcomes", bullets(outcomes)));
+        blocks.extend(section(&against, numbers.blocks(&cards, &stats)));
+        blocks.extend(section("Tables", tables::blocks(&mut instructors, &new)));
+        blocks.push(Block::Notes(ruleset.credits().map(str::to_owned).collect()));
+        blocks.extend(notices(matchup, ruleset));
+
+        let house_rule = parent.map(|parent| format!("A house rule for {}.", parent.title()));
+        let subtitle = [house_rule, has_character.then(|| character(matchup, &stats))];
+        let subtitle = subtitle.into_iter().flatten().collect::<Vec<_>>().join(" ");
+        Ok(Self {
+            document: Document { title: ruleset.title().to_owned(), subtitle, blocks },
+            warnings: warnings(matchup, ruleset, &numbers),
+            levels: matchup.levels.clone(),
+            cards: cards.iter().map(|card| card_json(matchup, card)).collect(),
+        })
     }
-    let notice = |licence: Licence| format!("{}. {}", licence.title, licence.paragraphs.join(" "));
-    let notices: Vec<String> = licences::of_files(&names).into_iter().map(notice).collect();
-    (!notices.is_empty()).then_some(Block::Notices(notices))
+
+    /// The cards' values, and the whole sheet as Markdown.
+    pub fn json(&self) -> Json {
+        let Self { document, levels, cards, .. } = self;
+        let markdown = markdown::text(document);
+        json!({"ruleset": document.title, "levels": levels, "cards": cards, "markdown": markdown})
+    }
+}
+
+fn section(heading: &str, mut blocks: Vec<Block>) -> Vec<Block> {
+    if !blocks.is_empty() {
+        blocks.insert(0, Block::Heading(heading.to_owned()));
+    }
+    blocks
+}
+
+fn bullets(points: Vec<impl Into<Point>>) -> Vec<Block> {
+    let points: Vec<Point> = points.into_iter().map(Into::into).collect();
+    if points.is_empty() { Vec::new() } else { vec![Block::List(points)] }
 }
 
 fn abouts(files: &[&File]) -> Vec<Block> {
@@ -80,123 +112,145 @@ fn abouts(files: &[&File]) -> Vec<Block> {
     files.iter().flat_map(|file| &file.statements).filter_map(|own| about(&own.kind)).collect()
 }
 
-/// What the change does to the odds, if it shows against lone creatures.
-fn effect(comparison: &Comparison) -> Vec<Block> {
-    let points = verdict(comparison).points;
-    if points.is_empty() {
-        return Vec::new();
+/// One for each action that the player can take, or must know to take another.
+fn instructors<'a>(
+    ruleset: &'a Ruleset,
+    chosen: &Action,
+    player: &'a Player,
+) -> Vec<Instructor<'a>> {
+    let mut all: Vec<_> =
+        ruleset.actions.iter().map(|it| Instructor::new(ruleset, it, player)).collect();
+    let mut wanted: Vec<Word> = Vec::new();
+    for instructor in &mut all {
+        if instructor.action.name == chosen.name || instructor.refusal().is_none() {
+            wanted.extend(ruleset.lineage(instructor.action).map(|(name, _)| name));
+        }
     }
-    let opening = format!(
-        "What that does to your chance against a lone creature{}:",
-        caster(&comparison.matchup)
-    );
-    vec![Block::Paragraph(opening), Block::List(points)]
+    all.retain(|instructor| wanted.contains(&instructor.action.name));
+    all
 }
 
-/// The caster's stats, to end a sentence.
-fn caster(matchup: &Matchup) -> String {
-    format!(", with {}", matchup.premises.caster.as_deref().unwrap_or("your own stats"))
+/// The first action and the chosen one in numbered steps, and each other in a paragraph.
+/// Also gives the steps of the first.
+fn instructions<'a>(
+    instructors: &mut [Instructor<'a>],
+    chosen: &Action,
+) -> (Vec<Block>, Vec<Instruction<'a>>) {
+    let mut blocks = Vec::new();
+    let mut others = Vec::new();
+    let mut first_steps = None;
+    for instructor in instructors {
+        let action = instructor.action;
+        let name = capitalised(&plain(action.name.as_str()));
+        let steps = instructor.steps();
+        let trigger = action.trigger.iter().map(|it| instructor.typeset(it.span.text()));
+        let mut opening: Vec<_> = trigger.map(|when| format!("This happens {when}.")).collect();
+        opening.push(action.description.clone());
+        opening.extend(instructor.parent().map(|parent| {
+            let but = if steps.is_empty() { "." } else { ", with these differences." };
+            format!("It works like {}{but}", capitalised(&plain(parent.as_str())))
+        }));
+        opening.retain(|text| !text.is_empty());
+        if first_steps.is_some() && action.name != chosen.name {
+            opening.extend(steps.into_iter().map(|step| step.text));
+            others.push(Point { opening: name + ".", text: opening.join(" ") });
+            continue;
+        }
+        if !instructor.has_sentences() && action.rules.len() > 1 {
+            opening.push("The first “If” that fits a creature decides it.".to_owned());
+        }
+        blocks.push(Block::Heading(name));
+        let refusal = instructor.refusal();
+        blocks.extend(refusal.map(|why| Block::Lead(format!("You cannot do this: {why}."))));
+        blocks.extend((!opening.is_empty()).then(|| Block::Paragraph(opening.join(" "))));
+        blocks.extend(numbered(&steps));
+        first_steps.get_or_insert(steps);
+    }
+    blocks.extend(section("Other actions", bullets(others)));
+    (blocks, first_steps.unwrap_or_default())
 }
 
-fn actions(ruleset: &Ruleset) -> Option<Block> {
-    let items =
-        ruleset.actions.iter().filter(|action| !action.description.is_empty()).map(|action| {
-            Point {
-                opening: capitalised(&plain(action.name)) + ".",
-                text: action.description.clone(),
+fn numbered(steps: &[Instruction]) -> Vec<Block> {
+    let step = |(at, step): (usize, &Instruction)| format!("{}. {}", at + 1, step.text);
+    steps.iter().enumerate().map(step).map(Block::Paragraph).collect()
+}
+
+/// What each name in a formula on the sheet stands for, and each name in that.
+fn terms(instructors: &mut [Instructor], steps: &[Instruction]) -> Vec<String> {
+    let (first, others) = instructors.split_first_mut().expect("there is an action");
+    let mut terms = Vec::new();
+    for other in others {
+        terms.extend(other.made_up_names());
+        let unexplained = other.mentioned.iter().filter(|&&name| !other.explains(name));
+        first.mentioned.extend(unexplained);
+        first.has_formulas |= other.has_formulas;
+    }
+    let ruleset = first.ruleset;
+    let mut next = 0;
+    while let Some(&name) = first.mentioned.get_index(next) {
+        next += 1;
+        let is_told = |step: &Instruction| {
+            step.sentence.is_some_and(|sentence| {
+                let mut shown = sentence.wording.iter().filter_map(Wording::value);
+                sentence.topics.contains(&Topic::Definition(name))
+                    || shown.any(|&value| name == ruleset.exprs[value].span.text())
+            })
+        };
+        match steps.iter().position(is_told) {
+            _ if first.defined.contains(&name) => {}
+            Some(at) if first.has_formulas => {
+                terms.push(format!("{}: see step {}.", capitalised(&first.label(name)), at + 1));
             }
-        });
-    let items: Vec<_> = items.collect();
-    (!items.is_empty()).then_some(Block::List(items))
-}
-
-fn outcomes(ruleset: &Ruleset, merged: &Merged) -> Block {
-    let row = |outcome: &Outcome| {
-        let mut effect = Vec::new();
-        if !outcome.description.is_empty() {
-            effect.push(capitalised(outcome.description.trim_end_matches('.')) + ".");
+            Some(_) => {}
+            None => terms.push(first.definition(name)),
         }
-        if !outcome.ends.is_empty() {
-            let ended = outcome.ends.iter().map(|&id| plain(ruleset.outcomes[id].name));
-            effect.push(format!("Ends being {}.", list(ended, "or")));
-        }
-        if effect.is_empty() && outcome.lasts == Some(Duration::Final) {
-            effect.push("Is out of the fight.".to_owned());
-        }
-        let effect = effect.join(" ");
-        [capitalised(&plain(outcome.name)), effect, lasts(ruleset, merged, outcome)]
-    };
-    let rows = ruleset.declared_outcomes().iter().map(row);
-    Block::Table(Table::of_prose(["Outcome", "Effect", "Lasts"], rows))
-}
-
-/// The number that a formula is, by whatever names.
-fn constant(ruleset: &Ruleset, expr: ExprId) -> Option<Value> {
-    match ruleset.exprs[expr].kind {
-        ExprKind::Constant(value) => Some(value),
-        ExprKind::Named(_) | ExprKind::Changed => constant(ruleset, ruleset.exprs[expr].body()),
-        _ => None,
+        terms.extend(first.made_up_names());
     }
+    terms
 }
 
-fn lasts(ruleset: &Ruleset, merged: &Merged, outcome: &Outcome) -> String {
-    let narrator = Narrator { merged, original: "the usual" };
-    let clauses = || {
-        let versions = merged.outcomes.get(&outcome.name).into_iter().flatten().rev();
-        versions.flat_map(|version| &version.item.clauses).map(|clause| &clause.0)
-    };
-    let time = match outcome.lasts {
-        None => return "–".to_owned(),
-        Some(Duration::Final) => "For good".to_owned(),
-        Some(Duration::Indefinitely) => "No set time".to_owned(),
-        Some(Duration::UntilNextTurn) => "Until your next turn".to_owned(),
-        Some(Duration::Timed(rounds)) => {
-            let written = clauses().find_map(|clause| match clause {
-                Clause::Lasts(crate::syntax::ast::Lasts {
-                    duration: Duration::Timed(time),
-                    ..
-                }) => Some(narrator.spelt_out(&time.count)),
-                _ => None,
-            });
-            match constant(ruleset, rounds) {
-                Some(rounds) => plural(rounds, "round"),
-                None => format!("Rounds equal to {}", written.unwrap_or_default()),
-            }
-        }
-    };
-    let broken =
-        outcome.broken_by.iter().map(|crate::compile::Breaker { event, when: test, .. }| {
-            let test = clauses().filter(|_| test.is_some()).find_map(|clause| match clause {
-                Clause::BrokenBy { events, when, .. }
-                    if events.iter().any(|own| own.word == *event) =>
-                {
-                    when.as_ref()
-                }
-                _ => None,
-            });
-            plain(*event)
-                + &test.map(|test| format!(" (if {})", narrator.formula(test))).unwrap_or_default()
-        });
-    if outcome.broken_by.is_empty() {
-        time
-    } else {
-        format!("{time}; broken by {}", list(broken, "or"))
+/// What the licences of the rule files and of their monsters ask for, beyond the credits.
+fn notices(matchup: &Matchup, ruleset: &Ruleset) -> Option<Block> {
+    let mut names: Vec<&str> = matchup.premises.bestiaries.iter().map(String::as_str).collect();
+    for Contender { ruleset, .. } in &matchup.contenders {
+        names.extend(ruleset.files.iter().map(|file| file.source.name()));
+        names.extend(ruleset.bestiaries.iter().map(|source| source.name()));
     }
+    let notice = |Licence { title, mut paragraphs, .. }| {
+        paragraphs.retain(|paragraph| ruleset.credits().all(|credit| credit != paragraph));
+        (!paragraphs.is_empty()).then(|| format!("{title}. {}", paragraphs.join(" ")))
+    };
+    let notices: Vec<String> = licences::of_files(&names).into_iter().filter_map(notice).collect();
+    (!notices.is_empty()).then_some(Block::Notices(notices))
 }
 
-/// The cards' values, and the whole sheet as Markdown.
-pub fn json(matchup: &Matchup, sheet: &Document, cards: &[Card]) -> Json {
-    let card = |card: &Card| {
-        let undead = matchup.foes.iter().zip(&card.values).map(|(row, values)| {
-            let values = values.iter().map(|value| match value {
-                Ok(value) => json!(value),
-                Err(gap) => json!({"gap": gap.problem.code}),
-            });
-            json!({"name": row.label, "values": values.collect::<Json>()})
+/// Stale steps, a mistake in the rules, undead that nobody knows, and doubts about data.
+fn warnings(matchup: &Matchup, ruleset: &Ruleset, numbers: &CreatureNumbers) -> Vec<Diagnostic> {
+    let warning = |gap: &Gap| Diagnostic { severity: Severity::Warning, ..(*gap.problem).clone() };
+    let mut warnings = ruleset.stale_steps();
+    warnings.extend(numbers.gaps().find(|gap| gap.kind() == GapKind::Mistake).map(warning));
+    let mut encounters: Vec<_> =
+        matchup.foes.iter().filter_map(|foe| foe.encounters.last()).collect();
+    // Encounters that were read together share their warnings.
+    encounters
+        .dedup_by(|a, b| matches!((a, b), (Ok(a), Ok(b)) if Arc::ptr_eq(&a.warnings, &b.warnings)));
+    for encounter in encounters {
+        match encounter {
+            Ok(encounter) => warnings.extend_from_slice(&encounter.warnings),
+            Err(gap) => warnings.push(warning(gap)),
+        }
+    }
+    diagnostic::sort(&mut warnings);
+    warnings
+}
+
+fn card_json(matchup: &Matchup, card: &Card) -> Json {
+    let undead = matchup.foes.iter().zip(&card.values).map(|(row, values)| {
+        let values = values.iter().map(|value| match value {
+            Ok(value) => json!(value),
+            Err(gap) => json!({"gap": gap.problem.code}),
         });
-        json!({"label": card.label, "undead": undead.collect::<Json>()})
-    };
-    let cards: Json = cards.iter().map(card).collect();
-    let markdown = markdown::text(sheet);
-    json!({"ruleset": sheet.title, "levels": matchup.levels, "cards": cards, "markdown": markdown})
+        json!({"name": row.label, "values": values.collect::<Json>()})
+    });
+    json!({"label": card.label, "undead": undead.collect::<Json>()})
 }

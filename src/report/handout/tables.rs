@@ -1,26 +1,35 @@
 //! The rule set's tables, as they were printed.
 
-use super::narrator::plain;
+use std::collections::BTreeMap;
+
+use super::notation::plain;
+use super::steps::Instructor;
 use crate::base::{Span, capitalised};
-use crate::compile::{Action, ExprKind, LookupTable, Op, Ruleset};
+use crate::compile::{ExprKind, LookupTable, Op};
 use crate::report::document::{Block, Table, TableCell};
 use crate::syntax::ast::File;
 
-/// The tables that some action reads. One that a house rule has left behind would only mislead.
-pub fn blocks(ruleset: &Ruleset, new: &[&File]) -> Vec<Block> {
-    let formulas = ruleset.actions.iter().flat_map(Action::formulas);
-    let lookups = ruleset.parts(formulas).into_iter().filter_map(|part| {
-        if let ExprKind::Apply(Op::Lookup(id)) = ruleset.exprs[part].kind { Some(id) } else { None }
-    });
-    let used: std::collections::BTreeSet<_> = lookups.collect();
-    used.into_iter().map(|id| Block::Table(table(&ruleset.tables[id], new))).collect()
+/// The tables that some action reads, but for those whose entry the steps have already filled in.
+pub fn blocks(instructors: &mut [Instructor], new: &[&File]) -> Vec<Block> {
+    let mut used = BTreeMap::new();
+    for instructor in instructors {
+        let Instructor { ruleset, action, .. } = *instructor;
+        for part in ruleset.parts(action.formulas()) {
+            if let ExprKind::Apply(Op::Lookup(id)) = ruleset.exprs[part].kind
+                && (instructor.has_formulas || instructor.values.value(part).is_none())
+            {
+                used.insert(id, &ruleset.tables[id]);
+            }
+        }
+    }
+    used.into_values().map(|used| Block::Table(table(used, new))).collect()
 }
 
 /// The cells that one of the `new` files changed stand out.
 fn table(table: &LookupTable, new: &[&File]) -> Table {
     let mut printed = table.printed();
     if printed.len() == table.cells.len() {
-        printed.insert(0, vec![capitalised(&plain(table.axes[0].name)), String::new()]);
+        printed.insert(0, vec![capitalised(&plain(table.axes[0].name.as_str())), String::new()]);
     }
     let columns = printed.iter().map(Vec::len).max().unwrap_or(0);
     let is_new = |span: &Span| new.iter().any(|file| span.is_in(&file.source));
@@ -41,9 +50,13 @@ fn table(table: &LookupTable, new: &[&File]) -> Table {
             .map(|row| (0..columns).map(|column| cell(row, column)).collect())
             .collect()
     };
-    let mut caption = capitalised(&plain(table.name));
+    let mut caption = capitalised(&plain(table.name.as_str()));
     if let [down, across] = &table.axes[..] {
-        caption += &format!(" ({} down, {} across)", plain(down.name), plain(across.name));
+        caption += &format!(
+            " ({} down, {} across)",
+            plain(down.name.as_str()),
+            plain(across.name.as_str())
+        );
     }
     let headings = rows.remove(0).into_iter().map(|cell| cell.text);
     Table { rows, ..Table::of_figures(caption, headings) }

@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use crate::base::text::words;
 use crate::base::{Span, Value, Word};
-use crate::compile::{self, History, Ruleset};
-use crate::syntax::ast::{Body, DefinitionKind, Formula, FormulaKind, Name};
+use crate::compile::merged_action::condition;
+use crate::compile::{self, ActionLine, History, Merged, Ruleset};
+use crate::syntax::ast::{Body, DefinitionKind, Formula, FormulaKind, ItemKind, Name};
 
 /// The most versions that are put inside one another, well within the limit on brackets.
 const DEEPEST: usize = 16;
@@ -113,6 +114,31 @@ impl FormulaWriter {
             None => format!("let {name} = {text}"),
         });
         name
+    }
+
+    /// A line of an action, with each change to it put in place.
+    pub fn action_line(&mut self, line: &ActionLine, merged: &Merged) -> String {
+        let item = line.last(merged.files);
+        let mut head = String::new();
+        let mut rest = item.span.clone();
+        match &item.kind {
+            ItemKind::Definition(change) => {
+                let mut history = merged.history(change.name.word).unwrap_or(History(vec![]));
+                let kept = history.0.len();
+                history.0.extend(line.definitions(merged.files));
+                return self.definition(&history, kept);
+            }
+            // A step in its place needs no `change`, `before` or `after`.
+            ItemKind::Step(step) => {
+                head = format!("{} {}", step.keyword, step.name.word);
+                let last_name = step.place.as_ref().map_or(&step.name, |place| &place.anchor);
+                rest = last_name.span.after().to(&item.span);
+            }
+            _ => {}
+        }
+        let Some(condition) = condition(item) else { return head + rest.text() };
+        let text = self.formula(&line.conditions(merged.files), 0, None);
+        head + &spliced(&rest, &[&condition.span], &text)
     }
 
     /// One statement for the versions after the first `kept`, which are shown elsewhere.

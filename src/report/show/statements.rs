@@ -1,12 +1,16 @@
 //! Shows one name's declaration with its changes put in place.
 
-use super::formulas::{originals, spliced};
+use indexmap::IndexSet;
+
+use super::formulas::originals;
 use super::{Printout, is_shared};
 use crate::base::{Span, Word, list, pipe_rows};
-use crate::compile::merged_action::condition;
 use crate::compile::table::Axis;
-use crate::compile::{ActionLine, ExprKind, History, Namespace, StatementAt};
+use crate::compile::{
+    ActionLine, ExprKind, Freshness, History, MergedAction, Namespace, Sentence, StatementAt, Topic,
+};
 use crate::syntax::ast::{self, Body, ItemKind, StatementKind};
+use crate::syntax::tokens::code;
 
 /// The order in which an action's lines are shown.
 const KEYWORDS: [&str; 9] =
@@ -112,7 +116,12 @@ impl Printout<'_> {
         let action = &self.ruleset.merge.actions[&name];
         let layer = versions[0].layer;
         let is_touched = |line: &ActionLine| line.removed_in.unwrap_or(line.layer()) > layer;
-        if versions.len() == 1 && !action.lines.iter().any(is_touched) {
+        let ruleset = self.ruleset;
+        let compiled = ruleset.actions.iter().filter(|compiled| compiled.name == name);
+        let steps = compiled.flat_map(|it| it.sentences.iter().map(move |step| (it, step)));
+        let steps: Vec<_> = steps.map(|(it, step)| (step, ruleset.freshness(it, step))).collect();
+        let are_fresh = steps.iter().all(|(_, freshness)| *freshness == Freshness::Fresh);
+        if versions.len() == 1 && are_fresh && !action.lines.iter().any(is_touched) {
             return self.as_written(versions);
         }
         let description = action.description.as_ref().map(|text| format!(" \"{text}\""));
@@ -131,34 +140,45 @@ impl Printout<'_> {
                 let is_new = items.len() == 1 && matches!(items[0].kind, ItemKind::Step(_));
                 self.mark("  ", if is_new { "added" } else { "changed" }, line.layer(), "");
             }
-            let text = self.action_line(line);
+            let text = self.writer.action_line(line, &self.merged);
             self.push(&format!("  {text}"));
+        }
+        // In one file, a stale step would pass for a fresh one.
+        for (step, freshness) in steps {
+            match freshness {
+                Freshness::Fresh => {
+                    if step.layer > layer {
+                        self.mark("  ", "written", step.layer, "");
+                    }
+                    self.push(&format!("  {}", self.step(step, action)));
+                }
+                Freshness::Stale(change) => {
+                    let by = self.files.iter().position(|file| change.is_in(&file.source));
+                    self.mark(
+                        "  ",
+                        "outdated",
+                        by.unwrap_or(layer),
+                        &format!("step {}", step.name),
+                    );
+                }
+                Freshness::Moot => {}
+            }
         }
         self.push("}");
     }
 
-    fn action_line(&mut self, line: &ActionLine) -> String {
-        let item = line.last(self.files);
-        let mut head = String::new();
-        let mut rest = item.span.clone();
-        match &item.kind {
-            ItemKind::Definition(change) => {
-                let mut history = self.merged.history(change.name.word).unwrap_or(History(vec![]));
-                let kept = history.0.len();
-                history.0.extend(line.definitions(self.files));
-                return self.writer.definition(&history, kept);
-            }
-            // A step in its place needs no `change`, `before` or `after`.
-            ItemKind::Step(step) => {
-                head = format!("{} {}", step.keyword, step.name.word);
-                let last_name = step.place.as_ref().map_or(&step.name, |place| &place.anchor);
-                rest = last_name.span.after().to(&item.span);
-            }
-            _ => {}
-        }
-        let Some(condition) = condition(item) else { return head + rest.text() };
-        let text = self.writer.formula(&line.conditions(self.files), 0, None);
-        head + &spliced(&rest, &[&condition.span], &text)
+    /// A step in its place, with all that it still explains after its `for`.
+    fn step(&self, sentence: &Sentence, action: &MergedAction) -> String {
+        let topics = sentence.topics.iter().map(|topic| match *topic {
+            Topic::Line(at) => action.lines[at].label().to_owned(),
+            Topic::Definition(name) => name.to_string(),
+            Topic::Stat(stat) => self.ruleset.stats[stat].span.text().to_owned(),
+        });
+        let topics = Vec::from_iter(topics.collect::<IndexSet<_>>()).join(", ");
+        let topics = if topics.is_empty() { topics } else { format!(" for {topics}") };
+        let colon = code(sentence.span.text()).find(|token| token.text == ":");
+        let wording = &sentence.span.text()[colon.map_or(0, |colon| colon.start)..];
+        format!("step {}{topics}{wording}", sentence.name)
     }
 
     /// Whether a shipped `use` file declares what `remove noun name` takes out.

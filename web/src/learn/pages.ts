@@ -7,6 +7,7 @@ import cookbook from "../../../docs/cookbook.md?tokens";
 import encounters from "../../../docs/encounters.md?tokens";
 import fights from "../../../docs/fights.md?tokens";
 import games from "../../../docs/games.md?tokens";
+import handouts from "../../../docs/handouts.md?tokens";
 import language from "../../../docs/language.md?tokens";
 import tutorial from "../../../docs/tutorial.md?tokens";
 import { isObject } from "../state/storage.js";
@@ -29,6 +30,7 @@ export const MAIN_PAGES: ManualPage[] = [
 /** Those that the main pages link to, and that have something for someone with no terminal. */
 export const FURTHER_PAGES: ManualPage[] = [
   { file: "games.md", label: "The games", tokens: games },
+  { file: "handouts.md", label: "Handouts", tokens: handouts },
   { file: "encounters.md", label: "Encounters and monsters", tokens: encounters },
   { file: "fights.md", label: "A fight’s commands", tokens: fights },
 ];
