@@ -89,7 +89,7 @@ fn it_says_what_a_house_rule_changes() {
         .says("- Check = 2d20 (keep the highest).")
         .says("If you beat the DC by 3 or more")
         .says("If check = 1 and its Hit Dice &gt; 2, the creature is unaffected.")
-        .says("the rule “overwhelmed” is gone.")
+        .says("- The usual rule “overwhelmed” is gone. - Step 9 is the house rule's own.")
         .says("- Bonus = your level ÷ 2 (rounded down).")
         .says("Lasts 3 rounds;");
     let sheet = text("ua --set range=30").says("- Range = 30.").says("within 30 feet").stdout;

@@ -37,6 +37,7 @@ test("a reader sees the sheet, enters their level, and rolls", async ({ page }) 
   await field(page, "Level").fill("7");
   await press(page, "Level: one more");
   await expect(chances(page, "Ghoul")).toContainText("100%");
+  await expect(page.getByRole("article", { name: "The rule" })).toContainText("roll d20 + 9.");
   await press(page, "Roll");
   await expect(page.getByRole("status")).toContainText("1 destroyed");
   await expectAccessible(page);

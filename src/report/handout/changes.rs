@@ -1,17 +1,24 @@
 //! What a house rule changes, for those who know the rules that it builds on.
 
 use super::notation::plain;
-use super::steps::{Instructor, noted};
-use crate::base::Span;
-use crate::syntax::ast::{File, Item, ItemKind, Statement, StatementKind};
+use super::steps::{Instruction, Instructor, noted};
+use crate::base::{capitalised, list};
+use crate::syntax::ast::{Action, File, Item, ItemKind, Removal, Statement, StatementKind};
 
-/// A sentence for each change in `files` that the steps do not spell out.
-pub fn sentences(instructor: &mut Instructor, files: &[&File]) -> Vec<String> {
+/// A sentence for each change in `files` that `steps` do not spell out, and one that points to those.
+pub fn sentences(
+    instructor: &mut Instructor,
+    steps: &[Instruction],
+    files: &[&File],
+) -> Vec<String> {
     let mut sentences = Vec::new();
     let statements = files.iter().flat_map(|file| &file.statements);
     for Statement { span, kind, .. } in statements.filter(|statement| statement.changes) {
         let text = match kind {
-            StatementKind::Definition(change) if instructor.defined.contains(&change.name.word) => {
+            StatementKind::Definition(change)
+                if instructor.defined.contains(&change.name.word)
+                    || instructor.explains(change.name.word) =>
+            {
                 continue;
             }
             StatementKind::Definition(change) => {
@@ -28,30 +35,42 @@ pub fn sentences(instructor: &mut Instructor, files: &[&File]) -> Vec<String> {
                 format!("the {} table has new entries, in bold", plain(change.name.word.as_str()))
             }
             StatementKind::Action(change) => {
-                let edits = change.items.iter().filter_map(|item| edit(item, &change.name.span));
-                sentences.extend(edits);
+                sentences.extend(edits(change, change.name.word == instructor.action.name));
                 continue;
             }
             _ => continue,
         };
         sentences.push(noted(&text, span));
     }
+    sentences.extend(new_steps(steps, files));
     sentences
 }
 
-/// A line that adds, changes or removes a part of an action.
-fn edit(item: &Item, action: &Span) -> Option<String> {
-    let (name, fate) = match &item.kind {
-        ItemKind::Remove(removal) if removal.keyword.word != "step" => (&removal.name, "is gone"),
-        ItemKind::Step(step) if item.as_sentence().is_none() => {
-            (&step.name, if item.changes { "has changed" } else { "is new" })
-        }
-        ItemKind::Targets(_) | ItemKind::Pick { .. } => {
-            return Some(noted("who can be affected has changed", &item.span));
-        }
-        ItemKind::Order(_) => return Some(noted("the order has changed", &item.span)),
-        _ => return None,
+/// Which of the numbered steps `files` wrote.
+fn new_steps(steps: &[Instruction], files: &[&File]) -> Option<String> {
+    let is_new = |step: &Instruction| files.iter().any(|file| step.source.is_in(&file.source));
+    let numbers = steps.iter().zip(1..).filter(|(step, _)| is_new(step)).map(|(_, number)| number);
+    match numbers.collect::<Vec<usize>>()[..] {
+        [] => None,
+        [only] => Some(format!("Step {only} is the house rule's own.")),
+        ref several => Some(format!("Steps {} are the house rule's own.", list(several, "and"))),
+    }
+}
+
+/// The lines that a change takes out of the first action, or that it changes another.
+fn edits(change: &Action, is_first: bool) -> Vec<String> {
+    if !is_first {
+        return vec![format!(
+            "{} works differently.",
+            capitalised(&plain(change.name.word.as_str()))
+        )];
+    }
+    let removal = |item: &Item| match &item.kind {
+        ItemKind::Remove(Removal { keyword, name }) if keyword.word != "step" => Some(noted(
+            &format!("the usual rule “{}” is gone", plain(name.word.as_str())),
+            &item.span,
+        )),
+        _ => None,
     };
-    let [name, action] = [name.word.as_str(), action.text()].map(plain);
-    Some(format!("In {action}, the rule “{name}” {fate}."))
+    change.items.iter().filter_map(removal).collect()
 }

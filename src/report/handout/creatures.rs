@@ -16,8 +16,7 @@ use crate::report::document::{Block, Table};
 /// The most columns of levels in one table, which then fits a phone.
 const COLUMNS: usize = 10;
 
-const ABOUT_ROLLS: &str = "That is the dice alone, with every modifier counted. The steps say \
-    when another roll or a choice has the last word.";
+const ABOUT_ROLLS: &str = "Add nothing: every modifier is counted. Another roll or a choice may still have the last word.";
 
 /// Something for each foe, at each level.
 type ByFoe<T> = Vec<Vec<Result<T, Gap>>>;
@@ -95,8 +94,8 @@ impl<'a> CreatureNumbers<'a> {
         self.prospects.iter().flatten().filter_map(|cell| cell.as_ref().err())
     }
 
-    /// `stats` are those of the caster that matter, in words.
-    pub fn blocks(&self, cards: &[Card], stats: &str) -> Vec<Block> {
+    /// `stats` are those of the caster that matter, in words, unless the sheet has said.
+    pub fn blocks(&self, cards: &[Card], stats: Option<&str>) -> Vec<Block> {
         let is_one_level = self.matchup.levels.len() == 1;
         let cards = cards.iter().filter(|card| is_one_level || !self.repeats_the_roll(card));
         // A creature's own numbers come before those that depend on the player.
@@ -110,12 +109,12 @@ impl<'a> CreatureNumbers<'a> {
         let mut notes = Vec::new();
         let rolls = if is_one_level { self.by_outcome() } else { vec![self.by_level(&mut notes)] };
         if let (Some(roll), true) = (self.roll_name(), is_one_level && !rolls.is_empty()) {
-            notes.push(format!("Under each outcome is the {roll} that gives it."));
+            notes.push(format!("Under each outcome is what the {roll} must show."));
         }
         if self.roll_name().is_some() {
             notes.push(ABOUT_ROLLS.to_owned());
         }
-        if !stats.is_empty() {
+        if let Some(stats) = stats.filter(|stats| !stats.is_empty()) {
             notes.push(format!("These are for a character with {stats}."));
         }
         listings.extend(rolls);
@@ -135,11 +134,11 @@ impl<'a> CreatureNumbers<'a> {
         self.known().find_map(|cell| cell.dice).map(|dice| notation::dice(&dice.to_string()))
     }
 
-    /// Such as `check (d20)`.
+    /// Such as `d20 of the check`.
     fn roll_name(&self) -> Option<String> {
         let ExprKind::Dice(roll, ..) = self.ruleset.exprs[self.roll?].kind else { return None };
         let name = plain(self.ruleset.variables[roll].name.as_str());
-        Some(format!("{name} on {}", self.usual_dice()?))
+        Some(format!("{} of the {name}", self.usual_dice()?))
     }
 
     /// Whether a card is the roll needed, give or take a modifier.
@@ -186,7 +185,8 @@ impl<'a> CreatureNumbers<'a> {
         };
         let roll = self.roll_name();
         notes.extend(
-            roll.iter().map(|roll| format!("Each number is the {roll} that affects the creature.")),
+            roll.iter()
+                .map(|roll| format!("This is what the {roll} must show to affect each creature.")),
         );
         let cells = each(&self.prospects, printed);
         let key =

@@ -51,7 +51,7 @@ impl PlayersSheet {
         let mut instructors = instructors(ruleset, chosen, &player);
 
         let (instructions, first_steps) = instructions(&mut instructors, chosen);
-        let changes = changes::sentences(&mut instructors[0], &new);
+        let changes = changes::sentences(&mut instructors[0], &first_steps, &new);
         let outcomes = outcomes::points(&mut instructors, has_character);
         let terms = terms(&mut instructors, &first_steps);
         let cards = cards(matchup)?;
@@ -68,7 +68,8 @@ impl PlayersSheet {
         blocks.extend(instructions);
         blocks.extend(section("Terms", bullets(terms)));
         blocks.extend(section("Outcomes", bullets(outcomes)));
-        blocks.extend(section(&against, numbers.blocks(&cards, &stats)));
+        blocks
+            .extend(section(&against, numbers.blocks(&cards, (!has_character).then_some(&stats))));
         blocks.extend(section("Tables", tables::blocks(&mut instructors, &new)));
         blocks.push(Block::Notes(ruleset.credits().map(str::to_owned).collect()));
         blocks.extend(notices(matchup, ruleset));
@@ -156,7 +157,8 @@ fn instructions<'a>(
             others.push(Point { opening: name + ".", text: opening.join(" ") });
             continue;
         }
-        if !instructor.has_sentences() && action.rules.len() > 1 {
+        let is_rule = |step: &&Instruction| action.rules.iter().any(|it| it.span == step.source);
+        if steps.iter().filter(is_rule).count() > 1 {
             opening.push("The first “If” that fits a creature decides it.".to_owned());
         }
         blocks.push(Block::Heading(name));
@@ -202,7 +204,7 @@ fn terms(instructors: &mut [Instructor], steps: &[Instruction]) -> Vec<String> {
                 terms.push(format!("{}: see step {}.", capitalised(&first.label(name)), at + 1));
             }
             Some(_) => {}
-            None => terms.push(first.definition(name)),
+            None => terms.extend(first.definition(name).map(|term| term.text)),
         }
         terms.extend(first.made_up_names());
     }

@@ -48,8 +48,16 @@ pub struct Instructor<'a> {
 /// One numbered step.
 pub struct Instruction<'a> {
     pub text: String,
+    /// The line or statement that it comes from.
+    pub source: Span,
     /// The author's sentence, if it is one.
     pub sentence: Option<&'a Sentence>,
+}
+
+impl Instruction<'_> {
+    fn of(formula: &str, source: &Span) -> Self {
+        Self { text: noted(formula, source), source: source.clone(), sentence: None }
+    }
 }
 
 impl<'a> Instructor<'a> {
@@ -91,10 +99,6 @@ impl<'a> Instructor<'a> {
         self.fresh.iter().any(|(_, step)| step.topics.contains(&Topic::Definition(name)))
     }
 
-    pub fn has_sentences(&self) -> bool {
-        !self.fresh.is_empty()
-    }
-
     /// The steps. Those of an action that extends another say only what differs.
     pub fn steps(&mut self) -> Vec<Instruction<'a>> {
         let own = self.fresh.iter().filter(|(action, _)| action.name == self.action.name);
@@ -113,11 +117,9 @@ impl<'a> Instructor<'a> {
                 due.extend(untold.extract_if(.., |line| self.lines.lines[*line].keyword == "rule"));
                 due.sort_by_key(|&line| self.rank(line));
             }
-            for line in due {
-                steps.push(Instruction { text: self.line(line), sentence: None });
-            }
+            steps.extend(due.into_iter().map(|line| self.line(line)));
             if is_fresh {
-                steps.push(Instruction { text: self.sentence(sentence), sentence: Some(sentence) });
+                steps.push(self.sentence(sentence));
                 continue;
             }
             for topic in &sentence.topics {
@@ -125,11 +127,11 @@ impl<'a> Instructor<'a> {
                     && !self.explains(name)
                 {
                     self.has_formulas = true;
-                    steps.push(Instruction { text: self.definition(name), sentence: None });
+                    steps.extend(self.definition(name));
                 }
             }
         }
-        steps.extend(untold.iter().map(|&it| Instruction { text: self.line(it), sentence: None }));
+        steps.extend(untold.into_iter().map(|line| self.line(line)));
         steps
     }
 
@@ -170,7 +172,7 @@ impl<'a> Instructor<'a> {
         alike.any(|told| own <= told) || told.min().is_some_and(|first| own < first)
     }
 
-    fn sentence(&mut self, sentence: &Sentence) -> String {
+    fn sentence(&mut self, sentence: &'a Sentence) -> Instruction<'a> {
         let stretches = sentence.wording.iter().map(|stretch| match stretch {
             Wording::Words(words) => words.clone(),
             Wording::Value(value) => {
@@ -178,15 +180,16 @@ impl<'a> Instructor<'a> {
                 self.typeset(&text)
             }
         });
-        one_line(&stretches.collect::<String>())
+        let text = one_line(&stretches.collect::<String>());
+        Instruction { text, source: sentence.span.clone(), sentence: Some(sentence) }
     }
 
     /// A line of the action as a formula.
-    fn line(&mut self, at: usize) -> String {
+    fn line(&mut self, at: usize) -> Instruction<'a> {
         let line = &self.lines.lines[at];
-        let item = line.last(&self.ruleset.files);
+        let item = line.last_edit(&self.ruleset.files);
         if line.removed_in.is_some() {
-            return format!("Leave out “{}”.", plain(line.label()));
+            return Instruction::of(&format!("Leave out “{}”", plain(line.label())), &item.span);
         }
         self.has_formulas = true;
         let opening = OPENINGS.get(self.rank(at).0).map_or(line.keyword, |opening| opening.1);
@@ -207,7 +210,7 @@ impl<'a> Instructor<'a> {
                 self.typeset(rest.unwrap_or(&text[line.keyword.len()..]))
             }
         };
-        noted(&format!("{opening} {formula}"), &item.span)
+        Instruction::of(&format!("{opening} {formula}"), &item.span)
     }
 
     fn condition(&mut self, line: &ActionLine) -> String {
@@ -216,12 +219,12 @@ impl<'a> Instructor<'a> {
     }
 
     /// A definition as a formula, with every change put in.
-    pub fn definition(&mut self, name: Word) -> String {
-        let Some(history) = self.merged.history(name) else { return String::new() };
+    pub fn definition(&mut self, name: Word) -> Option<Instruction<'a>> {
+        let history = self.merged.history(name)?;
         self.defined.push(name);
         let text = self.writer.definition(&history, 0);
         let (_, rest) = text.split_once(' ').unwrap_or_default();
-        noted(&self.stated(rest), &history.last().span)
+        Some(Instruction::of(&self.stated(rest), &history.last().span))
     }
 
     /// The names that had to be made up for earlier versions of formulas.

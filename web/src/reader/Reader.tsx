@@ -1,5 +1,8 @@
 import "./reader.css";
 
+import { useState } from "preact/hooks";
+
+import type { Block, Document } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Icon } from "../controls/Icon.js";
 import { Problems } from "../controls/Problems.js";
@@ -10,15 +13,43 @@ import { useAnswer } from "../state/useAnswer.js";
 import { handoutRequest } from "../weigh/requests.js";
 import { TryIt } from "./TryIt.js";
 
+/** How many blocks say what the rule is. They come before the reader's turn, and the rest after. */
+function openingOf(blocks: Block[]): number {
+  const opening = blocks.findIndex(({ type }) => type !== "paragraph" && type !== "lead");
+  return opening < 0 ? blocks.length : opening;
+}
+
+function Rule({ sheet, subtitle = "" }: { sheet?: Document; subtitle?: string }) {
+  const blocks = sheet?.blocks ?? [];
+  const notices = blocks.filter(({ type }) => type === "notices");
+  return (
+    <article class="reader-sheet" aria-label="The rule">
+      <DocumentView
+        level={1}
+        document={{ title: "", subtitle, blocks: blocks.slice(openingOf(blocks)) }}
+        isFolded
+      />
+      <div class="printed-notices">
+        <DocumentView document={{ title: "", subtitle: "", blocks: notices }} />
+      </div>
+    </article>
+  );
+}
+
+/** The rule, worked out for the reader's character. */
+function OwnRule({ caster, usual }: { caster: string; usual?: Document }) {
+  const request = handoutRequest({ ...view.value, caster, levels: "" });
+  const { value, failure } = useAnswer("handout", request);
+  const own = failure ? undefined : value?.document;
+  return <Rule sheet={own ?? usual} subtitle={own?.subtitle} />;
+}
+
 /** What a saved page opens on, with no header. The desk has the page's rules, files and view. */
 export function Reader() {
   const sheet = useAnswer("handout", handoutRequest(view.value));
   const isBroken = sheet.failure?.some(({ labels }) => files.value.has(labels[0]?.span.file ?? ""));
   const { title = "", subtitle = "", blocks = [] } = sheet.value?.document ?? {};
-  // What the rule is comes before the reader's turn, and its details after.
-  const opening = blocks.findIndex(({ type }) => type !== "paragraph" && type !== "lead");
-  const split = opening < 0 ? blocks.length : opening;
-  const notices = blocks.filter(({ type }) => type === "notices");
+  const [caster, setCaster] = useState<string>();
 
   return (
     <div class="reader">
@@ -31,22 +62,17 @@ export function Reader() {
           document={{
             title: title || (sheet.isPending ? "" : rules.value),
             subtitle,
-            blocks: blocks.slice(0, split),
+            blocks: blocks.slice(0, openingOf(blocks)),
           }}
         />
         {sheet.failure && <Problems diagnostics={sheet.failure} />}
       </div>
-      {!isBroken && <TryIt />}
-      <article class="reader-sheet" aria-label="The rule">
-        <DocumentView
-          level={1}
-          document={{ title: "", subtitle: "", blocks: blocks.slice(split) }}
-          isFolded
-        />
-        <div class="printed-notices">
-          <DocumentView document={{ title: "", subtitle: "", blocks: notices }} />
-        </div>
-      </article>
+      {!isBroken && <TryIt onCaster={setCaster} />}
+      {caster === undefined ? (
+        <Rule sheet={sheet.value?.document} />
+      ) : (
+        <OwnRule caster={caster} usual={sheet.value?.document} />
+      )}
       <div class="reader-foot no-print">
         <p class="soft small">
           Made with Rebuke. This page holds the whole workbench, and sends nothing anywhere.

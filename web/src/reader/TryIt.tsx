@@ -75,7 +75,8 @@ function Chances({ request, onMissing }: ChancesProps) {
   );
 }
 
-export function TryIt() {
+/** `onCaster` hears of the reader's character, once they have changed any of it. */
+export function TryIt({ onCaster }: { onCaster: (caster: string) => void }) {
   const { bestiaries, action } = view.value;
   const { monsters, usual } = useUndead();
   const [stats, setStats] = useState([statNamed("level")]);
@@ -83,6 +84,12 @@ export function TryIt() {
   const [typedUndead, setUndead] = useState<string>();
   const undead = typedUndead ?? usual;
   const caster = described(stats, more);
+  const isTheirs = more !== "" || stats.some((it) => it.value !== statNamed(it.name).value);
+  const hasSpoken = useRef(false);
+  useLayoutEffect(() => {
+    hasSpoken.current ||= isTheirs;
+    if (hasSpoken.current) onCaster(caster);
+  }, [caster]);
 
   function addStats(names: string[]) {
     const added = names.filter((name) => !stats.some((stat) => stat.name === name));
