@@ -9,6 +9,7 @@ mod commands;
 mod compare;
 mod editor;
 mod peers;
+mod rolls;
 mod sampling;
 
 /// A section's name, and the function that measures it and prints its table.
@@ -19,6 +20,7 @@ const SECTIONS: &[Section] = &[
     ("check", check::measure),
     ("editor", editor::measure),
     ("peers", peers::measure),
+    ("rolls", rolls::measure),
     ("sampling", sampling::measure),
     ("compare", compare::measure),
     ("bestiary", bestiary::measure),

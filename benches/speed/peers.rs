@@ -35,6 +35,7 @@ pub fn measure() {
             .collect();
         let theirs = ask(
             &python,
+            "peers",
             &json!({"rule": "check", "level": level, "charisma": 14, "undead": undead}),
         );
         let encounter = horde.encounter(&ua);
@@ -57,7 +58,7 @@ pub fn measure() {
         let bonuses: Vec<i64> =
             horde.undead.iter().map(|creature| (creature.0.3 - 10).div_euclid(2)).collect();
         let (theirs, encounter) = (
-            ask(&python, &json!({"rule": "saves", "dc": 14, "saves": bonuses})),
+            ask(&python, "peers", &json!({"rule": "saves", "dc": 14, "saves": bonuses})),
             horde.encounter(&saves),
         );
         let odds = || saves.odds(&encounter, &request).unwrap();
@@ -70,27 +71,32 @@ pub fn measure() {
 fn compare(work: &str, ours: f64, odds: &Odds, theirs: &Json) {
     let [dyce, pruned, icepool] = ["dyce", "pruned", "icepool"].map(|program| {
         let Some(peer) = theirs.get(program) else { return String::new() };
-        let counts = odds
-            .counts
-            .iter()
-            .filter(|_| odds.counts.len() > 1)
-            .map(|(outcome, chances)| (outcome.as_str(), chances));
-        for (tally, chances) in counts.chain([("affected", &odds.affected)]) {
-            for (count, chance) in chances.iter().enumerate() {
-                let theirs = peer[tally][count.to_string()].as_f64().unwrap_or(0.0);
-                assert!((theirs - chance.to_f64()).abs() < 1e-12, "{program} disagrees on {work}");
-            }
-        }
-        assert!(
-            (peer["mean"].as_f64().unwrap() - Odds::mean(&odds.affected).to_f64()).abs() < 1e-9
-        );
+        assert_agree(odds, peer, &format!("{program}, {work}"));
         beside(peer["ms"].as_f64().unwrap(), ours)
     });
     row(&[&work, &ms(ours), &dyce, &pruned, &icepool]);
 }
 
+/// Checks a peer's counts, its mean number affected, and any mean damage.
+pub fn assert_agree(odds: &Odds, peer: &Json, work: &str) {
+    let counts = odds.counts.iter().filter(|_| odds.counts.len() > 1);
+    let counts = counts.map(|(outcome, chances)| (outcome.as_str(), chances));
+    for (tally, chances) in counts.chain([("affected", &odds.affected)]) {
+        for (count, chance) in chances.iter().enumerate() {
+            let theirs = peer[tally][count.to_string()].as_f64().unwrap_or(0.0);
+            assert!((theirs - chance.to_f64()).abs() < 1e-12, "{work}: {tally} differs");
+        }
+    }
+    let damage = odds.damage.as_ref().map(|damage| (&peer["damage"]["0"], damage.to_f64()));
+    for (theirs, ours) in
+        damage.into_iter().chain([(&peer["mean"], Odds::mean(&odds.affected).to_f64())])
+    {
+        assert!((theirs.as_f64().unwrap() - ours).abs() < 1e-9, "{work}: a mean differs");
+    }
+}
+
 /// A peer's time, and how many times ours that is.
-fn beside(theirs: f64, ours: f64) -> String {
+pub fn beside(theirs: f64, ours: f64) -> String {
     let ratio = theirs / ours;
     format!("{} ({ratio:.*}x)", ms(theirs), usize::from(ratio < 10.0))
 }
@@ -123,7 +129,7 @@ fn dice() {
 }
 
 /// A Python with the peers installed, kept under `target`.
-fn python() -> PathBuf {
+pub fn python() -> PathBuf {
     let home = Path::new(env!("CARGO_TARGET_TMPDIR")).join("peers");
     let python = home.join(if cfg!(windows) { "Scripts/python" } else { "bin/python" });
     let run = |command: &mut Command| {
@@ -144,9 +150,10 @@ fn python() -> PathBuf {
     python
 }
 
-fn ask(python: &Path, job: &Json) -> Json {
+/// What a script in `benches/peers` makes of a job.
+pub fn ask(python: &Path, script: &str, job: &Json) -> Json {
     let mut peers = Command::new(python)
-        .arg("benches/peers/peers.py")
+        .args(["-B", &format!("benches/peers/{script}.py")])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()

@@ -40,6 +40,12 @@ impl Number {
         if denominator == 0 {
             return None;
         }
+        // Arithmetic on 128 bits is many times slower, above all in a browser.
+        if let (Ok(top), Ok(bottom @ 1..)) = (i64::try_from(numerator), i64::try_from(denominator))
+        {
+            let common = top.unsigned_abs().gcd(bottom.unsigned_abs()) as i64;
+            return Some(Self { numerator: top / common, denominator: bottom / common });
+        }
         let common =
             numerator.unsigned_abs().gcd(denominator.unsigned_abs()) as i128 * denominator.signum();
         Some(Self {

@@ -62,6 +62,7 @@ impl Measure {
 }
 
 /// What one attempt can do, in brief.
+#[derive(Clone)]
 pub struct Figures {
     /// The measure.
     pub value: f64,
@@ -77,6 +78,7 @@ pub struct Figures {
 }
 
 /// What one attempt can do towards one outcome.
+#[derive(Clone)]
 pub struct OutcomeFigures {
     pub name: Word,
     pub is_final: bool,

@@ -8,6 +8,7 @@ mod cell;
 pub mod changes;
 pub mod contenders;
 mod foes;
+pub mod kept;
 mod opponents;
 mod sweep;
 mod workload;

@@ -13,6 +13,7 @@ use self_cell::self_cell;
 use super::{CellResult, Figures, Gap, GapKind, Matchup};
 use crate::base::{Fuel, Problems, limits};
 use crate::compile::Ruleset;
+use crate::engine::odds::{Precedent, Solved};
 use crate::engine::{Precision, Reckoning};
 use crate::input::Encounter;
 
@@ -43,6 +44,9 @@ pub struct CellTask {
     used: u64,
 }
 
+/// What was found at a lower level of the same line.
+type LastCell<'a> = Option<&'a mut Precedent<Solved>>;
+
 /// A try at a cell that has ended.
 struct CellBill {
     used: u64,
@@ -67,14 +71,15 @@ fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Workload {
-    pub fn new(size: usize, fuel: Fuel) -> Self {
+    /// Some of the `cells` may be known already.
+    pub fn new(cells: Vec<Option<CellResult>>, fuel: Fuel) -> Self {
         let mut workload = Self {
-            share: SLICE_WORK.min(fuel.left() / 8 / size.max(1) as u64),
+            share: SLICE_WORK.min(fuel.left() / 8 / cells.len().max(1) as u64),
             fuel,
             unpaid: VecDeque::new(),
             waiting: Mutex::default(),
             ended: Mutex::default(),
-            cells: (0..size).map(|_| None).collect(),
+            cells,
         };
         workload.start_round();
         workload
@@ -92,10 +97,14 @@ impl Workload {
     /// One thread's part of a slice. It gives back any cell that it stopped in the middle of.
     pub fn work(&self, matchup: &Matchup) -> Option<CellTask> {
         let mut done = 0;
+        let (mut line, mut precedent) = (0, Precedent::NONE);
         while done < SLICE_WORK {
             let index = locked(&self.waiting).pop_front()?;
+            if std::mem::replace(&mut line, index / matchup.levels.len()) != line {
+                precedent = Precedent::NONE;
+            }
             let mut task = CellTask { index, odds: None, used: PER_CELL };
-            if !self.go_on(matchup, &mut task) {
+            if !self.slice(matchup, &mut task, Some(&mut precedent)) {
                 return Some(task);
             }
             done += task.used;
@@ -105,7 +114,11 @@ impl Workload {
 
     /// Does up to a slice of work on one cell, and says whether that was the end of it.
     pub fn go_on(&self, matchup: &Matchup, task: &mut CellTask) -> bool {
-        let cell = task.advance(matchup, self.share).transpose();
+        self.slice(matchup, task, None)
+    }
+
+    fn slice(&self, matchup: &Matchup, task: &mut CellTask, precedent: LastCell) -> bool {
+        let cell = task.advance(matchup, self.share, precedent).transpose();
         let has_ended = cell.is_some() || task.used >= self.share;
         if has_ended {
             locked(&self.ended).insert(task.index, CellBill { used: task.used, cell });
@@ -131,6 +144,11 @@ impl Workload {
         Some(self.cells.drain(..).map(|cell| cell.unwrap_or_else(|| Err(gap.clone()))).collect())
     }
 
+    /// Whether the work so far is so little that no cell came near a limit.
+    pub fn is_light(&self) -> bool {
+        self.fuel.used() < limits::GRID_WORK / 20
+    }
+
     /// How much is done, from 0 to 1: of the cells, or of the fuel if that is more.
     pub fn progress(&self) -> f64 {
         let answered = 1.0 - self.open().count() as f64 / self.cells.len().max(1) as f64;
@@ -140,13 +158,18 @@ impl Workload {
 
 impl CellTask {
     /// Does up to a slice of the work, and gives the figures if that finishes it.
-    fn advance(&mut self, matchup: &Matchup, share: u64) -> Result<Option<Figures>, Gap> {
+    fn advance(
+        &mut self,
+        matchup: &Matchup,
+        share: u64,
+        precedent: LastCell,
+    ) -> Result<Option<Figures>, Gap> {
         let odds = match self.odds.take() {
             Some(odds) => odds,
             None => self.start(matchup)?,
         };
         self.odds.insert(odds).with_dependent_mut(|meeting, reckoning| {
-            let odds = reckoning.advance(SLICE_WORK.min(share));
+            let odds = reckoning.advance_after(precedent, SLICE_WORK.min(share));
             self.used = PER_CELL + PER_CREATURE * meeting.encounter.state.undead.len() as u64;
             self.used += reckoning.used();
             let figures = |odds| Figures::new(&meeting.ruleset, odds, matchup.measure);
@@ -193,7 +216,7 @@ mod tests {
         "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead
         budget power = 9 once
         action turn {
-          rule wins: when ours > theirs and power >= 1 then hit, spend 1 from power
+          rule wins: when ours * ours > theirs * theirs and power >= 1 then hit, spend 1 from power
           otherwise unaffected
         }";
 
@@ -205,7 +228,7 @@ mod tests {
         let opponents = Opponents { levels: Some("1".into()), ..Opponents::default() };
         let meetings = opponents.read(&contenders, Vec::new(), &groups, &[]).unwrap();
         let matchup = Matchup::new(contenders, meetings, &Request::default(), None).unwrap();
-        let mut workload = Workload::new(matchup.size(), Fuel::new(fuel));
+        let mut workload = Workload::new(vec![None; matchup.size()], Fuel::new(fuel));
         let mut paused = Vec::new();
         loop {
             paused.retain_mut(|task| !workload.go_on(&matchup, task));

@@ -23,6 +23,10 @@ impl Classes {
         undead: &[Creature],
         members: impl IntoIterator<Item = usize>,
     ) -> Self {
+        if undead.len() == 1 {
+            let firsts: Vec<usize> = members.into_iter().collect();
+            return Self { of: vec![0; firsts.len()], firsts };
+        }
         let reads = formulas.into_iter().fold(0, |all, formula| all | ruleset.exprs[formula].stats);
         let stats: SmallVec<[StatId; 8]> = StatId::below(ruleset.stats.len())
             .filter(|&stat| reads & stat_bit(stat) != 0)

@@ -13,7 +13,7 @@ use crate::syntax::ast::Operator;
 /// Why evaluation stopped short of a value. A driver fills the node's slot and tries again.
 #[derive(Clone, Debug)]
 pub enum Stop {
-    Roll(NodeId, Dice),
+    Roll(NodeId, Box<Dice>),
     Choose(NodeId),
     Fault(Box<Fault>),
 }
@@ -92,18 +92,30 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a node. `id` is used only to say which node needs an answer.
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "one call for each node is a third faster than three")]
     pub fn node(&mut self, id: NodeId, node: &Node) -> Evaluated<Value> {
         if self.fuel.burn(self.price).is_err() {
             return fault(node.expr, FaultKind::TooMuchWork);
         }
-        if let Some(&Some(known)) = node.kind.slot().and_then(|slot| self.state.get(slot.0)) {
-            return if self.is_by_face(node) { self.total(node, known) } else { Ok(known) };
+        if let NodeKind::Apply(Op::Binary(operator)) = node.kind {
+            return self.binary(operator, node);
         }
+        match node.kind.slot().and_then(|slot| self.state.get(slot.0)) {
+            Some(&Some(hand)) if self.is_by_face(node) => self.total(node, hand),
+            Some(&Some(known)) => Ok(known),
+            _ => self.work_out(id, node),
+        }
+    }
+
+    /// The value of a node that is not in a slot. It is kept apart so that the usual path is short.
+    #[inline(never)]
+    fn work_out(&mut self, id: NodeId, node: &Node) -> Evaluated<Value> {
         match node.kind {
             NodeKind::Apply(op) => self.apply(op, node),
             NodeKind::Dice(..) => match self.dice(node)? {
                 dice if dice.count == 0 || (dice.kept == 0 && !dice.by_face) => Ok(Value::whole(0)),
-                dice => Err(Stop::Roll(id, dice)),
+                dice => Err(Stop::Roll(id, Box::new(dice))),
             },
             NodeKind::Budget(slot) => {
                 let start = Value::Number(self.operand(node, ONLY)?);
@@ -141,7 +153,8 @@ impl<'a> Evaluator<'a> {
         self.program.ruleset.exprs[node.expr].args[index]
     }
 
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "as for `node`")]
     fn operand(&mut self, node: &Node, index: usize) -> Evaluated<Number> {
         match self.eval(node.args[index])? {
             Value::Number(number) => Ok(number),
@@ -149,14 +162,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     fn condition(&mut self, node: &Node, index: usize) -> Evaluated<bool> {
-        self.truth(node.args[index], self.part(node, index))
+        match self.eval(node.args[index])? {
+            Value::Truth(truth) => Ok(truth),
+            other => fault(self.part(node, index), FaultKind::NotYesOrNo(other)),
+        }
     }
 
     fn apply(&mut self, op: Op, node: &Node) -> Evaluated<Value> {
         let args = &node.args;
         let result = match op {
-            Op::Binary(operator) => return self.binary(operator, node),
+            Op::Binary(_) => unreachable!("`node` takes those"),
             Op::Not => return Ok(Value::Truth(!self.condition(node, ONLY)?)),
             Op::If => {
                 let [condition, then, otherwise] = [0, 1, 2];
@@ -204,7 +221,8 @@ impl<'a> Evaluator<'a> {
         exact(result, node.expr)
     }
 
-    #[inline]
+    #[inline(always)]
+    #[allow(clippy::inline_always, reason = "as for `node`")]
     fn binary(&mut self, operator: Operator, node: &Node) -> Evaluated<Value> {
         let truth = match operator {
             Operator::And => self.condition(node, LEFT)? && self.condition(node, RIGHT)?,
@@ -293,6 +311,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// The total of a node's dice, from the number of their hand.
+    #[inline(never)]
     fn total(&mut self, node: &Node, hand: Value) -> Evaluated<Value> {
         let dice = self.dice(node)?;
         self.fuel.burn(u64::from(dice.count) * self.price).ok();
@@ -372,6 +391,15 @@ impl<'a> Evaluator<'a> {
             _ => Some(value),
         };
         exact(result, expr)
+    }
+}
+
+impl Program<'_> {
+    /// The dice that a node rolls, if they depend on nothing else.
+    pub fn fixed_dice(&self, id: NodeId) -> Option<Dice> {
+        let node = &self.nodes[id];
+        let is_fixed = node.args.iter().all(|arg| arg.value().is_some());
+        is_fixed.then(|| Evaluator::new(self, &mut [], &mut Fuel::new(0)).dice(node).ok())?
     }
 }
 

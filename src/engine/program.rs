@@ -22,6 +22,9 @@ id! {
 /// The slot that stands for the outcome just decided, so that what reads it is never folded.
 pub const OUTCOME: SlotId = SlotId(0);
 
+/// Room for the parts of a usual attempt, since a grid plans hundreds and growing takes time.
+pub const USUAL_SIZE: usize = 28;
+
 /// A value, or the work that remains to find it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Term {
@@ -100,7 +103,7 @@ impl<'a> Program<'a> {
         let outcome = Slot { expr: None, variable: None, key: SmallVec::new() };
         Self {
             ruleset,
-            nodes: IndexSet::default(),
+            nodes: IndexSet::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),
             slots: IndexSet::from_iter([outcome]),
             own: vec![OUTCOME],
         }

@@ -158,7 +158,7 @@ impl Evaluator<'_> {
         let slot = node.kind.slot().expect("only a node with a slot asks");
         let variable = self.program.slots[slot].variable.expect("only a roll or a choice asks");
         let wanted = match stop {
-            Stop::Roll(_, dice) => Wanted::Roll(dice),
+            Stop::Roll(_, dice) => Wanted::Roll(*dice),
             _ => match self.offer(node, variable) {
                 Ok((default, options)) => Wanted::Choice { default, options },
                 Err(stop) => return self.need(stop),

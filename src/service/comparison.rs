@@ -1,5 +1,7 @@
 //! Rule sets side by side.
 
+use std::sync::{Arc, Mutex};
+
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::job::Work;
@@ -7,6 +9,7 @@ use super::{Job, Threads, Workspace};
 use crate::base::{Code, Diagnostic, Fuel, Number, Result, Span, limits};
 pub use crate::compare::Opponents;
 use crate::compare::contenders::Entrants;
+use crate::compare::kept::{KeptCells, LineKey};
 use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload};
 use crate::engine::Request;
 use crate::input::Roster;
@@ -79,7 +82,8 @@ impl Workspace<'_> {
 
         let target = request.target.as_ref().map(|text| target(text, matchup.measure));
         let target = target.transpose()?;
-        Ok(Cells::job(matchup, move |comparison| {
+        let keeping = (LineKey::all(&matchup, &format!("{request:?}")), Arc::clone(&self.kept));
+        Ok(Cells::keeping(matchup, Some(keeping), move |comparison| {
             let warnings = comparison.warnings();
             CompareResult { comparison, target, warnings }
         }))
@@ -112,12 +116,23 @@ struct Cells<F> {
     workload: Workload,
     /// The cell that the caller's own thread is in the middle of.
     paused: Option<CellTask>,
+    keeping: Option<Keeping>,
 }
+
+/// What each line of a grid depends on, and where cells are kept from one grid to the next.
+type Keeping = (Vec<LineKey>, Arc<Mutex<KeptCells>>);
 
 impl<T, F: FnOnce(Comparison) -> T + 'static> Cells<F> {
     fn job(matchup: Matchup, conclude: F) -> Job<T> {
-        let workload = Workload::new(matchup.size(), Fuel::new(limits::GRID_WORK));
-        Job::new(Self { asked: Some((matchup, conclude)), workload, paused: None })
+        Self::keeping(matchup, None, conclude)
+    }
+
+    fn keeping(matchup: Matchup, keeping: Option<Keeping>, conclude: F) -> Job<T> {
+        let known =
+            |(keys, kept): &Keeping| Some(kept.lock().ok()?.known(keys, matchup.levels.len()));
+        let cells = keeping.as_ref().and_then(known).unwrap_or_else(|| vec![None; matchup.size()]);
+        let workload = Workload::new(cells, Fuel::new(limits::GRID_WORK));
+        Job::new(Self { asked: Some((matchup, conclude)), workload, paused: None, keeping })
     }
 }
 
@@ -144,6 +159,12 @@ impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
             self.asked = Some((matchup, conclude));
             return Ok(None);
         };
+        // Kept cells cost no fuel, which must not decide what a later grid leaves out.
+        if let Some((keys, kept)) = self.keeping.take().filter(|_| self.workload.is_light())
+            && let Ok(mut kept) = kept.lock()
+        {
+            *kept = KeptCells::new(keys, &cells, matchup.levels.len());
+        }
         Ok(Some(conclude(matchup.answered(cells)?)))
     }
 

@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use crate::base::{Code, Diagnostic, Result, Source, Span, has_extension, limits};
+use crate::compare::kept::KeptCells;
 use crate::compile::Loader;
 
 /// Where a [`Workspace`] finds the files that it does not hold in memory.
@@ -39,6 +40,8 @@ pub struct Workspace<'a> {
     /// By [`Source::path`]. Each hides the outside file at that path.
     held: BTreeMap<PathBuf, Arc<Source>>,
     outside: Option<&'a dyn Files>,
+    /// A comparison leaves its cells here when it ends.
+    pub(super) kept: Arc<Mutex<KeptCells>>,
 }
 
 impl<'a> Workspace<'a> {
@@ -49,7 +52,7 @@ impl<'a> Workspace<'a> {
 
     /// A workspace that also reads from `files`, such as a disk.
     pub fn over(files: &'a dyn Files) -> Self {
-        Self { held: BTreeMap::new(), outside: Some(files) }
+        Self { outside: Some(files), ..Self::default() }
     }
 
     /// Adds or replaces a file. A name can have folders in it, with `/` between them.

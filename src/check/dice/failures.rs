@@ -78,7 +78,23 @@ impl<'a> FailureSearch<'_, 'a> {
         }
         changes.retain(|&(value, attribute)| value != start.undead[0][attribute]);
         changes.sort_unstable();
-        changes.into_iter().find_map(|(value, attribute)| self.fails(start.with(attribute, value)))
+        changes.into_iter().find_map(|(value, attribute)| self.fails_with(start, attribute, value))
+    }
+
+    /// Tries another value of one attribute, unless that is proved to clear the hazard.
+    fn fails_with(
+        &mut self,
+        sample: &Sample<'a>,
+        attribute: usize,
+        value: usize,
+    ) -> Option<Failing<'a>> {
+        let mut claims = self.space.pin(attribute, value);
+        claims.push(self.hazard.claim);
+        if self.space.prover.never(&claims) {
+            None
+        } else {
+            self.fails(sample.with(attribute, value))
+        }
     }
 
     /// Varies several attributes at once, for one creature or a few, by a fixed seed.
@@ -119,7 +135,7 @@ impl<'a> FailureSearch<'_, 'a> {
         for attribute in 0..self.space.attributes.len() {
             let furthest =
                 best.sample.undead.iter().map(|chosen| chosen[attribute]).max().unwrap_or(0);
-            let nearer = (0..furthest).find_map(|at| self.fails(best.sample.with(attribute, at)));
+            let nearer = (0..furthest).find_map(|at| self.fails_with(&best.sample, attribute, at));
             best = nearer.unwrap_or(best);
         }
         best

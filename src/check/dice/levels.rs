@@ -1,14 +1,18 @@
 //! A higher level that does worse than a lower one, in the first action, against a lone creature.
 
+use rustc_hash::FxHashSet;
+
 use super::DiceWarning;
 use super::sample::Sample;
 use super::space::{Attribute, EncounterSpace};
 use crate::base::{Code, Diagnostic, Number, Shows, Value, list, percent};
-use crate::compile::{Cell, ExprId, ExprKind, Op, OutcomeId, Reads, UNAFFECTED};
+use crate::compile::{CHANGING, Cell, ExprId, ExprKind, Op, OutcomeId, Reads, UNAFFECTED};
+use crate::engine::odds::Precedent;
 use crate::engine::odds::lone::chances;
 use crate::syntax::ast::Duration;
 
-/// The Hit Dice that are tried: each if a table tells creatures apart, and otherwise a few.
+/// A few Hit Dice are tried at every level. If a table tells creatures apart, the others are tried
+/// wherever it goes from one cell to the next in a new way.
 const MOST_HIT_DICE: i64 = 12;
 const FEW_HIT_DICE: [i64; 3] = [1, 3, 7];
 /// Chances that differ by less are the same.
@@ -45,17 +49,9 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
     let level = *space.read_by(&formulas)?.get(&level?)?;
     let mut lookups = ruleset.parts(formulas.iter().copied());
     lookups.retain(|&part| matches!(ruleset.exprs[part].kind, ExprKind::Apply(Op::Lookup(_))));
-    let by_table = lookups.iter().any(|&lookup| ruleset.exprs[lookup].reads.has(Reads::UNDEAD));
     let targeted = space.prover.targeted(action);
     let usual = space.most_usual(action, targeted);
-    let mut ladders = Vec::new();
-    for (index, dice) in space.attributes[hd?].clone().into_iter().enumerate() {
-        let Some(Value::Number(dice)) = dice else { continue };
-        let is_among_few = FEW_HIT_DICE.map(Number::whole).contains(&dice);
-        if is_among_few || (by_table && dice <= Number::whole(MOST_HIT_DICE)) {
-            ladders.push(ladder(space, &usual.with(hd?, index), level)?);
-        }
-    }
+    let ladders = ladders(space, &usual, [level, hd?], &lookups)?;
     let steps = || ladders.iter().flat_map(|ladder| ladder.array_windows());
     let all = vec![UNAFFECTED];
     // An outcome that only ever grows rarer while others grow likelier is a mishap, not a success.
@@ -105,24 +101,65 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
     Some(findings)
 }
 
-/// Each level that can make the attempt against one creature, in order.
+/// For each creature that is tried, its bouts from the lowest level up.
+fn ladders<'a>(
+    space: &mut EncounterSpace,
+    usual: &Sample<'a>,
+    [level, hd]: [usize; 2],
+    lookups: &[ExprId],
+) -> Option<Vec<Vec<Bout<'a>>>> {
+    let exprs = &space.ruleset.exprs;
+    let mut by_creature = lookups.to_vec();
+    by_creature.retain(|&lookup| exprs[lookup].reads.has(Reads::UNDEAD));
+    let is_foreseen = by_creature.iter().all(|&lookup| !exprs[lookup].reads.has(CHANGING));
+    let mut levels: Vec<usize> = (0..space.attributes[level].len()).collect();
+    levels.sort_by_key(|&index| space.attributes[level][index]);
+    let is_among_few = |dice: &Number| FEW_HIT_DICE.map(Number::whole).contains(dice);
+    let all = space.attributes[hd].iter().enumerate();
+    let mut creatures: Vec<_> =
+        all.filter_map(|(at, dice)| Some((at, (*dice)?.as_number()?))).collect();
+    creatures.retain(|(_, dice)| {
+        is_among_few(dice) || (!by_creature.is_empty() && *dice <= Number::whole(MOST_HIT_DICE))
+    });
+    creatures.sort_by_key(|(_, dice)| !is_among_few(dice));
+
+    let (mut ladders, mut met) = (Vec::new(), FxHashSet::default());
+    for (index, dice) in creatures {
+        let samples: Vec<_> =
+            levels.iter().map(|&at| usual.with(hd, index).with(level, at)).collect();
+        let mut is_tried = vec![is_among_few(&dice) || !is_foreseen; samples.len()];
+        for &lookup in by_creature.iter().filter(|_| is_foreseen) {
+            let cells: Vec<_> = samples.iter().map(|it| space.evaluate(it, lookup)).collect();
+            for (at, &[lower, higher]) in cells.array_windows().enumerate() {
+                if lower != higher && met.insert((lookup, lower, higher)) {
+                    is_tried[at..=at + 1].fill(true);
+                }
+            }
+        }
+        let samples =
+            samples.into_iter().zip(is_tried).filter_map(|(it, is_tried)| is_tried.then_some(it));
+        ladders.push((index, ladder(space, samples, level)?));
+    }
+    ladders.sort_by_key(|(index, _)| *index);
+    Some(ladders.into_iter().map(|(_, ladder)| ladder).collect())
+}
+
+/// The bouts of those `samples` that can make the attempt.
 fn ladder<'a>(
     space: &mut EncounterSpace,
-    sample: &Sample<'a>,
+    samples: impl Iterator<Item = Sample<'a>>,
     level: usize,
 ) -> Option<Vec<Bout<'a>>> {
-    let mut bouts = Vec::new();
-    for index in 0..space.attributes[level].len() {
-        let sample = sample.with(level, index);
-        let found = space.try_out(&sample, |simplifier| chances(simplifier, sample.action))?;
-        match found.zip(space.attributes[level][index]) {
+    let (mut bouts, mut precedent) = (Vec::new(), Precedent::NONE);
+    for (tried, sample) in samples.enumerate() {
+        let found = space.try_out(&sample, |it| chances(it, sample.action, &mut precedent))?;
+        match found.zip(space.attributes[level][sample.undead[0][level]]) {
             Some((chances, level)) => bouts.push(Bout { sample, level, chances }),
             // Either the table has ended, or this creature is not on it.
-            None if !bouts.is_empty() || index == 5 => break,
+            None if !bouts.is_empty() || tried == 5 => break,
             None => {}
         }
     }
-    bouts.sort_by_key(|bout| bout.level);
     Some(bouts)
 }
 

@@ -14,7 +14,7 @@ use crate::syntax::ast::Duration;
 
 /// The parts of formulas that may be worked out for one sample.
 const SAMPLE_FUEL: u64 = 20_000;
-/// What setting up a sample costs, beyond the parts that are worked out.
+/// What setting up an attempt costs, beyond the parts that are worked out.
 const SETTING_UP: usize = 400;
 
 /// An action, and one encounter to try it in.
@@ -59,7 +59,7 @@ impl<'a> EncounterSpace<'a> {
     }
 
     /// The claims that an attribute has one of its values.
-    fn pin(&mut self, index: usize, value: usize) -> Vec<Claim> {
+    pub fn pin(&mut self, index: usize, value: usize) -> Vec<Claim> {
         let prover = &mut self.prover;
         let value = self.attributes[index][value];
         match self.attributes.keys()[index] {
@@ -124,9 +124,19 @@ impl<'a> EncounterSpace<'a> {
         sample: &Sample,
         work: impl FnOnce(Simplifier) -> (T, u64),
     ) -> Option<T> {
+        self.fuel.burn((SETTING_UP + self.ruleset.exprs.len()) as u64).ok()?;
+        self.simplify(sample, work)
+    }
+
+    /// The same, for work that plans no attempt.
+    fn simplify<T>(
+        &mut self,
+        sample: &Sample,
+        work: impl FnOnce(Simplifier) -> (T, u64),
+    ) -> Option<T> {
         let creatures =
             (sample.undead.len() + 1) * (self.ruleset.stats.len() + self.attributes.len());
-        self.fuel.burn((SETTING_UP + self.ruleset.exprs.len() + creatures) as u64).ok()?;
+        self.fuel.burn(creatures as u64).ok()?;
         let state = FightState {
             casters: vec![self.creature(Owner::Caster, &sample.undead[0])],
             undead: sample.undead.iter().map(|it| self.creature(Owner::Undead, it)).collect(),
@@ -143,7 +153,7 @@ impl<'a> EncounterSpace<'a> {
         if self.needs_its_fact[formula] {
             return None;
         }
-        self.try_out(sample, |mut simplifier| {
+        self.simplify(sample, |mut simplifier| {
             (simplifier.value(formula, Some(0)).ok(), simplifier.fuel.used())
         })?
     }

@@ -19,6 +19,8 @@ use crate::syntax::ast::{Members, Operator};
 pub struct Unguarded<'a> {
     /// The formula that the evaluator would blame, then any others that take part.
     pub formulas: Vec<ExprId>,
+    /// What must be so for it to fail.
+    pub claim: Claim,
     /// Where to start looking.
     pub start: Sample<'a>,
 }
@@ -215,7 +217,7 @@ impl<'a> GuardedWalk<'_, 'a> {
             self.listed.insert(site);
             let formulas = [&[hazard.blamed], others].concat();
             let start = self.space.most_usual(self.action, self.guards.clone());
-            self.found.push(Unguarded { formulas, start });
+            self.found.push(Unguarded { formulas, claim: hazard.claim, start });
         }
         self.guards.pop();
     }

@@ -1,28 +1,31 @@
 //! Finds what later creatures cannot tell apart, so that odds need not keep it apart either.
 //!
-//! Three things shrink the search. A slot that no later creature reads is emptied. A count that
-//! is only compared with constants stops at the first value past them, and a budget that never
-//! comes down to them stays full. And faces of a die that every formula treats alike are rolled as
-//! one: for `check + 4 >= 15`, a d20 has two cases.
+//! A slot that no later creature reads is emptied. A count that is only compared with constants
+//! stops at the first value past them, and a budget that never comes down to them stays full. Rolls
+//! are joined into [sums](super::sums), and their results into cases by [observers](super::observers).
 
 use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
+use super::job::OddsJob;
+use super::observers::Observers;
+use super::saturation;
+use super::sums::Sums;
 use crate::base::{Number, Value};
 use crate::compile::{EffectKind, ExprKind, Fact, Op, Scope};
 use crate::engine::evaluator::of_nobody;
 use crate::engine::program::State;
-use crate::engine::step::FoldedRules;
 use crate::engine::{NodeId, NodeKind, Plan, Program, SlotId, Term};
+use crate::syntax::ast::DefinitionKind;
 
 /// What the rest of an attempt can tell apart.
 pub struct Analysis {
     slots: Vec<Facts>,
-    /// By kind, with `afterwards` last: the widest formulas that read one roll and nothing else.
-    observers: Vec<Vec<(SlotId, NodeId)>>,
-    /// By node, the one roll that it reads, if that roll's dice are fixed.
-    sole: Vec<RollsRead>,
+    pub sums: Sums,
+    pub observers: Observers,
+    /// By slot, the total above which all are one case.
+    pub brims: Vec<Option<Number>>,
 }
 
 #[derive(Clone, Default)]
@@ -31,75 +34,74 @@ struct Facts {
     read_until: usize,
     /// What is read to start or roll it.
     inputs: Vec<SlotId>,
+    /// Whether those are read even once it is filled, as they are to make sense of a hand.
+    rereads_inputs: bool,
     /// For a running fact, its value for nobody, which is the same as an empty slot.
     blank: Option<Value>,
     /// For a count, the value above which no formula sees a difference.
     cap: Option<i64>,
-    /// For a budget, whether it is so large that no formula can see it being spent.
-    endless: bool,
+    /// Whether it is a budget that no formula can see being spent, or a roll that is held at 0.
+    is_constant: bool,
 }
 
+/// How many of a roll's results are made one case.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum RollsRead {
-    Nothing,
-    Only(SlotId),
-    More,
+pub enum Merging {
+    /// Those that every formula treats alike. A sample's dice from a seed rest on these cases.
+    Least,
+    /// Also totals that are [more than enough](super::saturation), and [blows](super::blows) that
+    /// end alike.
+    Most,
 }
 
 impl Analysis {
-    pub fn new(plan: &Plan) -> Self {
-        let program = plan.program();
-        let mut analysis = Self {
-            slots: vec![Facts::default(); program.slots.len()],
-            observers: Vec::new(),
-            sole: Vec::new(),
-        };
-        analysis.find_sole_rolls(program);
+    pub fn new(job: &OddsJob, merging: Merging) -> Self {
+        let (plan, program) = (&job.plan, job.plan.program());
+        let mut walk = NodeWalk::new(program);
+        let sums = Sums::new(job, &mut walk);
+        let observers = Observers::new(plan, &sums, merging, &mut walk);
+        let facts = |slot| Facts { is_constant: sums.is_joined(slot), ..Facts::default() };
+        let slots = SlotId::below(program.slots.len()).map(facts).collect();
+        let mut analysis = Self { slots, sums, observers, brims: Vec::new() };
         analysis.find_limits(plan);
         let mut last = vec![0; plan.kinds.len()];
         for (place, &(_, kind)) in plan.order.iter().enumerate() {
             last[kind] = place + 1;
         }
-        let mut walk = NodeWalk { program, seen: vec![0; program.nodes.len()], visit: 0 };
-        for (kind, until) in plan.kinds.iter().zip(last).chain([(&plan.afterwards, usize::MAX)]) {
+        for (kind, until) in plan.all_kinds().zip(last.into_iter().chain([usize::MAX])) {
             for slot in walk.slots(kind.terms()) {
                 analysis.slots[slot].read_until = analysis.slots[slot].read_until.max(until);
             }
-            analysis.observers.push(walk.observers(kind, &analysis.sole));
         }
         for node in &program.nodes {
             if let Some(slot) = node.kind.slot().filter(|&slot| is_shared(program, slot)) {
                 analysis.slots[slot].inputs = walk.slots(node.args.iter().copied());
+                analysis.slots[slot].rereads_inputs =
+                    program.variable(slot).is_some_and(|it| it.by_face);
             }
+        }
+        if merging == Merging::Most {
+            analysis.brims = saturation::brims(plan, &analysis);
         }
         analysis
     }
 
-    fn find_sole_rolls(&mut self, program: &Program) {
-        for node in &program.nodes {
-            let parts = node.args.iter().filter_map(|arg| Some(self.sole[arg.node()?]));
-            let parts = parts.fold(RollsRead::Nothing, |a, b| match (a, b) {
-                (RollsRead::Nothing, only) | (only, RollsRead::Nothing) => only,
-                _ if a == b => a,
-                _ => RollsRead::More,
-            });
-            self.sole.push(match (node.kind, node.kind.slot()) {
-                (NodeKind::Dice(slot, _), _) if parts == RollsRead::Nothing => {
-                    RollsRead::Only(slot)
-                }
-                (_, Some(_)) => RollsRead::More,
-                _ => parts,
-            });
+    /// By slot, whether it can matter to a later creature. One that only starts a budget cannot.
+    pub fn lasting_slots(&self, program: &Program) -> Vec<bool> {
+        let mut lasts: Vec<bool> = self.slots.iter().map(|facts| facts.read_until > 0).collect();
+        let mut is_input = vec![false; lasts.len()];
+        for (slot, facts) in SlotId::each(&self.slots) {
+            let is_budget =
+                program.variable(slot).is_some_and(|it| it.kind == DefinitionKind::Budget);
+            for &input in &facts.inputs {
+                lasts[input] |= std::mem::replace(&mut is_input[input], true) || !is_budget;
+            }
         }
+        lasts
     }
 
     pub fn is_read_afterwards(&self, slot: SlotId) -> bool {
         self.slots[slot].read_until == usize::MAX
-    }
-
-    /// Whether the faces of this roll can be grouped by what its observers make of them.
-    pub fn is_groupable(&self, dice: NodeId) -> bool {
-        self.sole[dice] != RollsRead::More
     }
 
     fn find_limits(&mut self, plan: &Plan) {
@@ -121,7 +123,7 @@ impl Analysis {
                 NodeKind::Budget(slot) if is_shared(program, slot) => {
                     let [start] = node.operands();
                     let least = || start.value()?.as_number()?.minus(spending[slot]?);
-                    self.slots[slot].endless =
+                    self.slots[slot].is_constant =
                         least().zip(ceilings[slot]).is_some_and(|(least, ceiling)| least > ceiling);
                 }
                 _ => {}
@@ -129,10 +131,10 @@ impl Analysis {
         }
     }
 
-    /// The formulas that read a roll and nothing else: in one kind's rules, or with none in all.
-    pub fn observers_of(&self, slot: SlotId, kind: Option<usize>) -> BTreeSet<NodeId> {
-        let kinds = kind.map_or(&self.observers[..], |kind| &self.observers[kind..=kind]);
-        kinds.iter().flatten().filter(|(read, _)| *read == slot).map(|&(_, node)| node).collect()
+    /// How many targets after the first `decided` come before any slot is done with.
+    pub fn until_expiry(&self, plan: &Plan, decided: usize) -> usize {
+        let expiries = self.slots.iter().map(|facts| facts.read_until).filter(|&it| it > decided);
+        expiries.fold(plan.order.len(), usize::min) - decided
     }
 
     /// By place, a number that is the same for targets of one kind until some slot is done with.
@@ -148,14 +150,18 @@ impl Analysis {
 
     /// Puts a state in its plainest form, once `decided` targets have been decided.
     pub fn normalise(&self, state: &mut State, decided: usize) {
-        let mut needed: SmallVec<[bool; 16]> = SmallVec::from_elem(false, state.len());
-        for (slot, facts) in self.slots.iter().enumerate().rev() {
+        let mut needed: SmallVec<[bool; 32]> = SmallVec::from_elem(false, state.len());
+        let needed = &mut needed[..];
+        for (slot, (facts, held)) in self.slots.iter().zip(state).enumerate().rev() {
             let live = facts.read_until > decided || needed[slot];
-            match (state[slot], facts.cap) {
-                (None, _) if live => facts.inputs.iter().for_each(|&input| needed[input.0] = true),
-                (value, _) if !live || facts.endless || value == facts.blank => state[slot] = None,
+            if live && (held.is_none() || facts.rereads_inputs) {
+                facts.inputs.iter().for_each(|&input| needed[input.0] = true);
+            }
+            match (&*held, facts.cap) {
+                (None, _) => {}
+                _ if !live || facts.is_constant || *held == facts.blank => *held = None,
                 (Some(Value::Number(count)), Some(cap)) if count.floor() > cap => {
-                    state[slot] = Some(Value::whole(cap));
+                    *held = Some(Value::whole(cap));
                 }
                 _ => {}
             }
@@ -226,15 +232,23 @@ pub fn is_shared(program: &Program, slot: SlotId) -> bool {
 }
 
 /// Visits each node under some terms once.
-struct NodeWalk<'a> {
-    program: &'a Program<'a>,
+pub struct NodeWalk<'a> {
+    pub program: &'a Program<'a>,
     seen: Vec<usize>,
     visit: usize,
 }
 
-impl NodeWalk<'_> {
+impl<'a> NodeWalk<'a> {
+    pub fn new(program: &'a Program<'a>) -> Self {
+        Self { program, seen: vec![0; program.nodes.len()], visit: 0 }
+    }
+
     /// Calls `enter` on each node, and goes into its parts if that gives true.
-    fn under(&mut self, roots: impl Iterator<Item = Term>, mut enter: impl FnMut(NodeId) -> bool) {
+    pub fn under(
+        &mut self,
+        roots: impl Iterator<Item = Term>,
+        mut enter: impl FnMut(NodeId) -> bool,
+    ) {
         self.visit += 1;
         let mut waiting: SmallVec<[NodeId; 16]> = roots.filter_map(Term::node).collect();
         while let Some(node) = waiting.pop() {
@@ -256,16 +270,5 @@ impl NodeWalk<'_> {
             shared.is_none()
         });
         slots
-    }
-
-    fn observers(&mut self, kind: &FoldedRules, sole: &[RollsRead]) -> Vec<(SlotId, NodeId)> {
-        let mut observers = Vec::new();
-        self.under(kind.terms(), |node| {
-            if let RollsRead::Only(slot) = sole[node] {
-                observers.push((slot, node));
-            }
-            sole[node] == RollsRead::More
-        });
-        observers
     }
 }

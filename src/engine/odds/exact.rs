@@ -12,9 +12,11 @@ use rustc_hash::FxBuildHasher;
 
 use super::Figure;
 use super::allowance::{Allowance, Halt};
+use super::analysis::Merging;
 use super::histogram::Histogram;
 use super::job::{Findings, OddsJob, Sequel, TargetChances};
 use super::moves::{Explorer, START, StateId};
+use super::refusal::Forecast;
 use super::weight::Weight;
 use crate::compile::{OutcomeId, UNAFFECTED};
 use crate::engine::Ending;
@@ -42,6 +44,7 @@ pub struct Pass<'a, W: Weight> {
     targets: Vec<TargetChances>,
     /// For the target in hand, the moves of each bundle that has been looked at.
     moves: Vec<usize>,
+    forecast: Forecast,
     /// The stage of the last target, if nothing could happen to that one.
     idle_stage: Option<usize>,
     /// After the last target, how many bundles have been added to `sequels`.
@@ -52,17 +55,16 @@ pub struct Pass<'a, W: Weight> {
 impl<'a, W: Weight> Pass<'a, W> {
     pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
         let start = Bundle { weight: W::ONE, histograms: vec![Histogram::of_nobody(W::ONE)] };
-        let mut explorer = Explorer::new(job, allowance);
-        explorer.roller.saturate();
         Self {
             job: Arc::clone(job),
-            explorer,
+            explorer: Explorer::new(job, allowance, Merging::Most),
             bundles: Bundles::from_iter([(START, start)]),
             denominator: W::ONE,
             counted: Vec::new(),
             is_plain: true,
             targets: Vec::new(),
             moves: Vec::new(),
+            forecast: Forecast::default(),
             idle_stage: None,
             concluded: 0,
             sequels: BTreeMap::new(),
@@ -93,6 +95,7 @@ impl<'a, W: Weight> Pass<'a, W> {
                 self.targets.push(chances);
             }
             self.moves.clear();
+            self.forecast.note(self.bundles.len(), &self.explorer);
             self.explorer.allowance().pause_if_due()?;
         }
         self.conclude()?;
@@ -144,6 +147,7 @@ impl<'a, W: Weight> Pass<'a, W> {
             self.explorer.allowance().take(40, 0)?;
             let found = self.explorer.moves(place, state)?;
             self.moves.push(found);
+            self.forecast.check(&self.explorer)?;
             for at in 0..self.explorer.found[found].list.len() {
                 self.count(self.explorer.found[found].list[at].ending)?;
             }

@@ -10,7 +10,9 @@ use std::sync::Arc;
 use rand::Rng;
 
 use super::Figure;
+use super::alias::{self, Column};
 use super::allowance::{Allowance, Halt};
+use super::analysis::Merging;
 use super::job::{OddsJob, Sequel};
 use super::moves::{Explorer, START};
 use super::sample::Counts;
@@ -18,6 +20,8 @@ use crate::base::limits;
 use crate::compile::{OutcomeId, UNAFFECTED};
 use crate::engine::Ending;
 
+/// The most work that is spent on a graph. A [memo](super::memo) takes over from there.
+const WORK: u64 = limits::ODDS_WORK / 100;
 /// The bytes that an edge takes in all its forms.
 const EDGE_BYTES: u64 = 160;
 
@@ -47,13 +51,6 @@ struct Edge {
     damage: Option<f64>,
 }
 
-/// A random number under `threshold` takes this column's own edge, and any other takes `alias`.
-#[derive(Clone, Copy, Default)]
-struct Column {
-    threshold: u32,
-    alias: u32,
-}
-
 /// Where an edge leads once the creatures that need no roll are passed, and what they add.
 #[derive(Clone, Copy, Default)]
 struct Hop {
@@ -65,8 +62,8 @@ struct Hop {
 
 impl Graph {
     pub(super) fn new(job: &Arc<OddsJob>) -> Result<Self, Halt> {
-        let allowance = Allowance::new(limits::ODDS_WORK / 4, limits::ODDS_BYTES / 2);
-        let mut explorer = Explorer::<f64>::new(job, allowance);
+        let allowance = Allowance::new(WORK, limits::ODDS_BYTES / 4);
+        let mut explorer = Explorer::<f64>::new(job, allowance, Merging::Least);
         let mut nodes = Vec::new();
         let mut edges = Vec::new();
         let mut layer = indexmap::IndexSet::<_, rustc_hash::FxBuildHasher>::from_iter([START]);
@@ -121,7 +118,6 @@ impl Graph {
     /// Fills in the hops, from the last edge back, and the alias tables.
     fn link(&mut self) {
         self.hops = vec![Hop::default(); self.edges.len() + 1];
-        self.columns = vec![Column::default(); self.edges.len()];
         let enter = |this: &Self, node: usize| match this.edges_of(node) {
             only if only.len() == 1 => this.hops[only.start],
             fork => Hop { counts: 0, first: fork.start as u32, width: fork.len() as u32 },
@@ -134,10 +130,8 @@ impl Graph {
         }
         self.hops[self.edges.len()] = enter(self, 0);
         for node in 0..self.nodes.len() - 1 {
-            let fork = self.edges_of(node);
-            if fork.len() > 1 {
-                alias_table(&self.edges[fork.clone()], fork.start, &mut self.columns[fork]);
-            }
+            let chances = self.edges[self.edges_of(node)].iter().map(|edge| edge.chance);
+            self.columns.extend(alias::columns(chances));
         }
     }
 
@@ -151,14 +145,8 @@ impl Graph {
         for _ in 0..trials {
             let Hop { counts: mut packed, mut first, mut width } = start;
             while width != 0 {
-                let random = rng.next_u64();
-                let own = first + (((random >> 32) * u64::from(width)) >> 32) as u32;
-                let column = self.columns[own as usize];
-                let edge = std::hint::select_unpredictable(
-                    (random as u32) < column.threshold,
-                    own,
-                    column.alias,
-                ) as usize;
+                let columns = &self.columns[first as usize..][..width as usize];
+                let edge = (first + alias::pick(columns, rng.next_u64())) as usize;
                 visits[edge] += 1;
                 let hop = &self.hops[edge];
                 (packed, first, width) = (packed + hop.counts, hop.first, hop.width);
@@ -189,26 +177,6 @@ impl Graph {
             for (&sequel, chance) in ending {
                 counts.follow(sequel, chance.to_f64(), arrived);
             }
-        }
-    }
-}
-
-/// Vose's method: tops up each column that is under its share from one that is over.
-fn alias_table(edges: &[Edge], first: usize, columns: &mut [Column]) {
-    let mut shares: Vec<f64> = edges.iter().map(|edge| edge.chance * edges.len() as f64).collect();
-    let (mut under, mut over): (Vec<usize>, Vec<usize>) =
-        (0..edges.len()).partition(|&at| shares[at] < 1.0);
-    for (at, column) in columns.iter_mut().enumerate() {
-        column.alias = (first + at) as u32;
-    }
-    while let (Some(&giver), Some(taker)) = (over.last(), under.pop()) {
-        columns[taker] = Column {
-            threshold: (shares[taker] * 2_f64.powi(32)) as u32,
-            alias: (first + giver) as u32,
-        };
-        shares[giver] -= 1.0 - shares[taker];
-        if shares[giver] < 1.0 {
-            under.extend(over.pop());
         }
     }
 }

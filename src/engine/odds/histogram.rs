@@ -26,6 +26,8 @@ impl<W: Weight> Histogram<W> {
         }
         if self.weights.is_empty() {
             self.least = least;
+            // The next to be added is usually the same, one place along.
+            self.weights.reserve(other.weights.len() + 1);
             return self.weights.extend(other.weights.iter().map(|other| other.times(weight)));
         }
         if least < self.least {

@@ -48,6 +48,7 @@ impl TargetChances {
 }
 
 /// What a driver finds, for the targets alone.
+#[derive(Clone)]
 pub struct Findings {
     /// In the order tried.
     pub targets: Vec<TargetChances>,
@@ -122,6 +123,10 @@ impl<'a> OddsJob<'a> {
             self.assumed.push(Assumption::of_variable(name.as_str(), Assumed::Value(*total)));
         }
         Ok(())
+    }
+
+    pub fn is_given(&self, slot: SlotId) -> bool {
+        self.fixed.contains_key(&slot)
     }
 
     /// The total that was given for a slot, if there is one and these dice can show it.

@@ -1,7 +1,9 @@
 //! The drivers that answer each roll with every face, or with many random ones.
 
+mod alias;
 mod allowance;
 mod analysis;
+mod blows;
 mod distribution;
 mod exact;
 mod figure;
@@ -9,20 +11,25 @@ mod graph;
 mod histogram;
 mod job;
 pub mod lone;
+mod memo;
 mod moves;
+mod observers;
 mod pools;
+mod precedent;
 mod reckoning;
 mod refusal;
 mod rolls;
 pub mod sample;
 mod saturation;
 pub mod spread;
+mod sums;
 mod weight;
 
 use std::sync::Arc;
 
 pub use figure::Figure;
-pub use reckoning::{Precision, Reckoning};
+pub use precedent::Precedent;
+pub use reckoning::{Precision, Reckoning, Solved};
 
 use super::{Assumption, Request};
 use crate::base::{Diagnostic, Fuel, Number, Result, Word, limits};

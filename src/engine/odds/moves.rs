@@ -8,10 +8,11 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Figure;
 use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
+use super::analysis::{Analysis, Merging};
 use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
-use crate::base::{Number, id};
+use crate::base::id;
 use crate::engine::{Decision, Ending, Search, Slots};
 
 id! {
@@ -61,8 +62,8 @@ struct Exploration<'a, W: Weight> {
 }
 
 impl<'a, W: Weight> Explorer<'a, W> {
-    pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
-        let roller = Roller::new(Arc::clone(job), allowance);
+    pub fn new(job: &Arc<OddsJob<'a>>, allowance: Allowance, merging: Merging) -> Self {
+        let roller = Roller::new(Arc::clone(job), Arc::new(Analysis::new(job, merging)), allowance);
         Self {
             stages: roller.analysis.stages(&job.plan),
             roller,
@@ -96,7 +97,9 @@ impl<'a, W: Weight> Explorer<'a, W> {
 
     fn search(&mut self, place: usize, state: StateId) -> Search<Roller<'a, W>> {
         self.roller.place = place;
-        Search::new(self.states[state].clone(), Chance::CERTAIN)
+        let mut state = self.states[state].clone();
+        self.roller.analysis.sums.hold(&mut state);
+        Search::new(state, Chance::CERTAIN)
     }
 
     fn explore(&mut self, place: usize, state: StateId) -> Result<Moves<W>, Halt> {
@@ -139,6 +142,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         chance: &Chance<W>,
     ) -> Result<(), Halt> {
         let state = &mut so_far.search.state;
+        let damage = self.roller.damage(decision, state, chance);
         decision.commit(self.roller.job.plan.program(), state);
         self.roller.analysis.normalise(state, self.roller.place + 1);
         let next = self.state_id(state)?;
@@ -148,8 +152,8 @@ impl<'a, W: Weight> Explorer<'a, W> {
         let new = Move { next, ending, weight: W::ZERO, damage: None };
         let made = so_far.moves.entry((next, ending)).or_insert(new);
         made.weight.add(&weight);
-        if decision.damage != Number::ZERO {
-            chance.figure().times(decision.damage).add_to(&mut made.damage);
+        if let Some(damage) = damage {
+            damage.add_to(&mut made.damage);
         }
         if so_far.moves.len() > count {
             self.allowance().take(PER_MOVE, 64 + 8 * weight.words())?;

@@ -6,10 +6,10 @@ use dashu_int::UBig;
 
 use super::allowance::{Allowance, Halt, PER_NODE};
 use super::exact::Pass;
-use super::job::OddsJob;
+use super::job::{Findings, OddsJob};
 use super::refusal::refusal;
 use super::weight::Weight;
-use super::{Method, Odds};
+use super::{Method, Odds, Precedent};
 use crate::base::{Code, Diagnostic, Fuel, Problems, Result, limits};
 use crate::compile::Ruleset;
 use crate::engine::Request;
@@ -49,6 +49,9 @@ pub struct Reckoning<'a> {
     failure: Option<NoOdds>,
 }
 
+/// What a job found, and the work that it took after planning.
+pub struct Solved(Findings, u64);
+
 enum AnyPass<'a> {
     Floats(Pass<'a, f64>),
     Fractions(Pass<'a, UBig>),
@@ -78,12 +81,22 @@ impl<'a> Reckoning<'a> {
     /// Does about `work` more steps, and gives the odds if that finishes them. A step is about one
     /// multiplication. It always gets somewhere, however little `work` is.
     pub fn advance(&mut self, work: u64) -> Result<Option<Odds>, NoOdds> {
+        self.advance_after(None, work)
+    }
+
+    /// The same, but a job that is like its `precedent` ends at once, for the same fuel. Only a
+    /// job's first slice may have one.
+    pub fn advance_after(
+        &mut self,
+        precedent: Option<&mut Precedent<Solved>>,
+        work: u64,
+    ) -> Result<Option<Odds>, NoOdds> {
         if let Some(failure) = &self.failure {
             return Err(failure.clone());
         }
         let result = match &mut self.pass {
-            AnyPass::Floats(pass) => advance(pass, work),
-            AnyPass::Fractions(pass) => advance(pass, work),
+            AnyPass::Floats(pass) => advance(pass, precedent, work),
+            AnyPass::Fractions(pass) => advance(pass, precedent, work),
         };
         result.inspect_err(|failure| self.failure = Some(failure.clone()))
     }
@@ -114,11 +127,29 @@ impl<'a> Reckoning<'a> {
     }
 }
 
-fn advance<W: Weight>(pass: &mut Pass<W>, work: u64) -> Result<Option<Odds>, NoOdds> {
+fn advance<W: Weight>(
+    pass: &mut Pass<W>,
+    precedent: Option<&mut Precedent<Solved>>,
+    work: u64,
+) -> Result<Option<Odds>, NoOdds> {
+    let job = Arc::clone(&pass.explorer.roller.job);
     let allowance = pass.explorer.allowance();
-    allowance.pause_at = allowance.work.used().saturating_add(work);
+    if let Some(Solved(findings, work)) = precedent.as_ref().and_then(|it| it.for_plan(&job.plan)) {
+        allowance.work.burn(*work).ok();
+        return Ok(Some(job.odds(Method::Exact, findings.clone())));
+    }
+    let before = allowance.work.used();
+    allowance.pause_at = before.saturating_add(work);
     match pass.run() {
-        Ok(findings) => Ok(Some(pass.explorer.roller.job.odds(Method::Exact, findings))),
+        Ok(findings) => {
+            // What breaks an outcome is not in the plan, and may turn on the caster's level.
+            let mut breakers = job.plan.ruleset().outcomes.iter().flat_map(|it| &it.broken_by);
+            if let Some(precedent) = precedent.filter(|_| breakers.all(|it| it.1.is_none())) {
+                let work = pass.explorer.allowance().work.used() - before;
+                precedent.set(&job.plan, Solved(findings.clone(), work));
+            }
+            Ok(Some(job.odds(Method::Exact, findings)))
+        }
         Err(Halt::Paused) => Ok(None),
         Err(Halt::Problems(problems)) => Err(NoOdds::Failed(problems)),
         Err(Halt::TooLarge(dice)) => Err(NoOdds::TooLarge(Box::new(refusal(&pass.explorer, dice)))),
@@ -157,7 +188,7 @@ mod tests {
     const RULES: &str = "outcome hit\noutcome tired { lasts 1 round }
         roll ours = d20 for each undead\nroll theirs = d20 for each undead\nbudget power = 3 once
         action turn {
-          rule wins: when ours > theirs and power >= 1 then hit, spend 1 from power
+          rule wins: when ours * ours > theirs * theirs and power >= 1 then hit, spend 1 from power
           otherwise unaffected
           afterwards strain: when power < 1 then caster becomes tired
         }";

@@ -1,7 +1,8 @@
-//! Says what made a job too large for exact odds.
+//! Sees early that a job is too large for exact odds, and says what made it so.
 
 use rustc_hash::FxHashSet;
 
+use super::allowance::Halt;
 use super::moves::Explorer;
 use super::weight::Weight;
 use crate::base::{Code, Diagnostic, Dice, Span, plural, quoted};
@@ -9,6 +10,40 @@ use crate::engine::{Program, SlotId};
 
 /// With more states than this, they are to blame.
 const MANY_STATES: usize = 1_000;
+/// With this many states at once, a job is refused if they are on course to double so often more.
+const CROWDED: usize = 30_000;
+const DOUBLINGS: usize = 5;
+
+/// How the states have grown from one target to the next.
+#[derive(Default)]
+pub struct Forecast {
+    /// How many each target so far has left.
+    left: Vec<usize>,
+    /// How many had been met in all, after the last of those.
+    met: usize,
+}
+
+impl Forecast {
+    /// Notes that one more target is done with, and has `left` so many states.
+    pub fn note<W: Weight>(&mut self, left: usize, explorer: &Explorer<W>) {
+        self.left.push(left);
+        self.met = explorer.states.len();
+    }
+
+    /// Gives up on a job whose states would outgrow the limit before any slot is done with.
+    #[inline]
+    pub fn check<W: Weight>(&self, explorer: &Explorer<W>) -> Result<(), Halt> {
+        let new = explorer.states.len() - self.met;
+        let now = self.left.last().unwrap_or(&0) + new;
+        if now < CROWDED || new == 0 {
+            return Ok(());
+        }
+        let to_double = 1 + self.left.iter().rev().take_while(|&&then| 2 * then > now).count();
+        let roller = &explorer.roller;
+        let ahead = roller.analysis.until_expiry(&roller.job.plan, self.left.len());
+        if ahead > DOUBLINGS * to_double { Err(Halt::TooLarge(None)) } else { Ok(()) }
+    }
+}
 
 /// `dice` are those that were being added up when the allowance ran out.
 pub(super) fn refusal<W: Weight>(explorer: &Explorer<W>, dice: Option<Dice>) -> Diagnostic {

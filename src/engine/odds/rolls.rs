@@ -5,41 +5,56 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::Figure;
 use super::allowance::{Allowance, Halt, PER_NODE};
 use super::analysis::{Analysis, is_shared};
+use super::blows::Blow;
 use super::distribution::Distribution;
 use super::job::OddsJob;
-use super::saturation;
+use super::observers::Lineup;
 use super::weight::{Chance, Weight};
+use crate::base::fuel::OutOfFuel;
 use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::ExprId;
-use crate::engine::{Driver, Evaluator, Fault, FaultKind, Need, NodeId, Term, Wanted};
+use crate::engine::program::State;
+use crate::engine::{Decision, Driver, Fault, FaultKind, Need, NodeId, SlotId, Wanted};
 
 /// Rolls every way at once, for the target at one place.
 pub struct Roller<'a, W> {
     pub job: Arc<OddsJob<'a>>,
-    pub analysis: Analysis,
+    pub analysis: Arc<Analysis>,
     pub allowance: Allowance,
     /// The place in hand. The one after the last target is that of the `afterwards` lines.
     pub place: usize,
     /// The dice that were last added up.
     pub adding: Option<ExprId>,
-    /// By slot, the total above which all are one case.
-    brims: Vec<Option<Number>>,
-    distributions: FxHashMap<Dice, Rc<Distribution<W>>>,
+    /// By the dice of a [`Throw`](super::sums::Throw), each result that they can have.
+    results: FxHashMap<Vec<(Dice, i64)>, Rc<Cases<W>>>,
     /// By the node that rolls, its dice, and for a creature's own roll its kind.
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
+    /// By the amount of a [`Blow`], the kind as for `cases`, and a case, the mean damage there.
+    means: FxHashMap<(NodeId, Option<usize>, Value), Figure>,
 }
 
-/// The cases of one roll: a total that stands for each, with the weight of all like it.
-struct Cases<W> {
-    totals: Vec<(Value, W)>,
+/// The cases of one roll, from the least.
+pub struct Cases<W> {
+    /// The result that stands for each.
+    pub results: Vec<i64>,
+    pub weights: Vec<W>,
     denominator: W,
+}
+
+/// The cases of a roll that are still to be followed.
+pub struct Branches<W> {
+    cases: Rc<Cases<W>>,
+    next: usize,
+    /// The weight so far, over the denominator with this roll.
+    so_far: Chance<W>,
 }
 
 impl<W: Weight> Driver for Roller<'_, W> {
     type Way = Chance<W>;
-    type Answers = Box<dyn ExactSizeIterator<Item = (Value, Chance<W>)>>;
+    type Answers = Branches<W>;
     type Halt = Halt;
     const PRICE: u64 = PER_NODE;
 
@@ -47,20 +62,16 @@ impl<W: Weight> Driver for Roller<'_, W> {
         &mut self.allowance.work
     }
 
-    fn answers(&mut self, need: Need, so_far: Chance<W>) -> Result<Self::Answers, Halt> {
+    fn answers(&mut self, need: Need, mut so_far: Chance<W>) -> Result<Branches<W>, Halt> {
         let Wanted::Roll(dice) = need.wanted else { unreachable!("odds settle every choice") };
-        if let Some(total) = self.job.fixed_total(need.slot, dice)? {
-            return Ok(Box::new(std::iter::once((total, so_far))));
-        }
-        let cases = self.cases(&need, dice)?;
+        let cases = match self.job.fixed_total(need.slot, dice)?.and_then(Value::as_number) {
+            Some(given) => Rc::new(Cases::certain(given.floor())),
+            None => self.cases(&need, dice)?,
+        };
         let cost = W::cost(so_far.denominator.words(), cases.denominator.words());
-        self.allowance.take(cases.totals.len() as u64 * 8 * cost, 0)?;
-        let denominator = so_far.denominator.times(&cases.denominator);
-        Ok(Box::new((0..cases.totals.len()).map(move |at| {
-            let (total, weight) = &cases.totals[at];
-            let weight = so_far.weight.times(weight);
-            (*total, Chance { weight, denominator: denominator.clone() })
-        })))
+        self.allowance.take(cases.results.len() as u64 * 8 * cost, 0)?;
+        so_far.denominator = so_far.denominator.times(&cases.denominator);
+        Ok(Branches { cases, next: 0, so_far })
     }
 
     fn failed(&self, fault: Box<Fault>) -> Halt {
@@ -72,86 +83,171 @@ impl<W: Weight> Driver for Roller<'_, W> {
 }
 
 impl<'a, W: Weight> Roller<'a, W> {
-    pub fn new(job: Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
+    pub fn new(job: Arc<OddsJob<'a>>, analysis: Arc<Analysis>, allowance: Allowance) -> Self {
         Self {
-            analysis: Analysis::new(&job.plan),
+            analysis,
             job,
             allowance,
             place: 0,
             adding: None,
-            brims: Vec::new(),
-            distributions: FxHashMap::default(),
+            results: FxHashMap::default(),
             cases: FxHashMap::default(),
+            means: FxHashMap::default(),
         }
     }
 
-    /// Makes one case of the totals that are more than enough. A sample does without this, since
-    /// its dice would fall otherwise from the same seed.
-    pub fn saturate(&mut self) {
-        self.brims = saturation::brims(&self.job.plan, &self.analysis);
+    /// The mean damage of a decision that was made in `state`, times its `chance`, if it deals any.
+    #[inline]
+    pub fn damage(&self, decision: &Decision, state: &State, chance: &Chance<W>) -> Option<Figure> {
+        if decision.damage == Number::ZERO {
+            return None;
+        }
+        let blow = self.analysis.observers.blow(self.job.plan.kind_at(self.place), decision.rule);
+        let mean =
+            blow.and_then(|it| self.means.get(&(it.node, self.owner(it.slot), state[it.slot]?)));
+        Some(match mean {
+            Some(mean) => chance.figure().product(mean),
+            None => chance.figure().times(decision.damage),
+        })
     }
 
-    fn cases(&mut self, need: &Need, dice: Dice) -> Result<Rc<Cases<W>>, Halt> {
+    /// The kind in hand, unless all kinds share the roll.
+    fn owner(&self, slot: SlotId) -> Option<usize> {
         let plan = &self.job.plan;
-        let kind = plan.order.get(self.place).map_or(plan.kinds.len(), |&(_, kind)| kind);
-        let owner = if is_shared(plan.program(), need.slot) { None } else { Some(kind) };
-        if let Some(known) = self.cases.get(&(need.node, dice, owner)) {
+        (!is_shared(plan.program(), slot)).then(|| plan.kind_at(self.place))
+    }
+
+    /// The cases of a roll that the target in hand has come to.
+    pub fn cases(&mut self, need: &Need, dice: Dice) -> Result<Rc<Cases<W>>, Halt> {
+        let key = (need.node, dice, self.owner(need.slot));
+        if let Some(known) = self.cases.get(&key) {
             return Ok(Rc::clone(known));
         }
-        let distribution = self.distribution(need.node, dice)?;
-        let begins_a_case = self.differences(need, dice, owner)?;
-        let brim = self.brims.get(need.slot.0).copied().flatten().filter(|_| !dice.by_face);
-        let is_plenty = |total: Value| brim.is_some_and(|brim| total.as_number() > Some(brim));
-        let mut totals: Vec<(Value, W)> = Vec::new();
-        for (at, (total, weight)) in distribution.of(dice).enumerate() {
-            match totals.last_mut() {
-                Some((first, like_it)) if !begins_a_case[at] || is_plenty(*first) => {
-                    like_it.add(weight);
-                }
-                _ => totals.push((total, weight.clone())),
-            }
-        }
-        let words = distribution.denominator.words();
-        let work = distribution.weights.len() as u64 * 8 * W::cost(words, 1);
-        self.allowance.take(work, totals.len() as u64 * (48 + 8 * words))?;
-        let cases = Rc::new(Cases { totals, denominator: distribution.denominator.clone() });
-        self.cases.insert((need.node, dice, owner), Rc::clone(&cases));
+        let throw = self.analysis.sums.throw(self.job.plan.kind_at(self.place), need.slot, dice);
+        self.adding = Some(self.job.plan.program().nodes[need.node].expr);
+        let all = self.results(&throw.0)?;
+        let cases = Rc::new(self.sorted(need, dice, &all)?);
+        let words = all.denominator.words();
+        let work = all.results.len() as u64 * 8 * W::cost(words, 1);
+        self.allowance.take(work, cases.results.len() as u64 * (48 + 8 * words))?;
+        self.cases.insert(key, Rc::clone(&cases));
         Ok(cases)
     }
 
-    fn distribution(&mut self, node: NodeId, dice: Dice) -> Result<Rc<Distribution<W>>, Halt> {
-        if !self.distributions.contains_key(&dice) {
-            self.adding = Some(self.job.plan.program().nodes[node].expr);
-            self.distributions.insert(dice, Rc::new(Distribution::new(dice, &mut self.allowance)?));
+    /// Each result of some dice that are thrown together.
+    fn results(&mut self, throw: &[(Dice, i64)]) -> Result<Rc<Cases<W>>, Halt> {
+        if let Some(known) = self.results.get(throw) {
+            return Ok(Rc::clone(known));
         }
-        Ok(Rc::clone(&self.distributions[&dice]))
+        let (&(dice, times), earlier) = throw.split_last().expect("a throw has dice");
+        let found = if earlier.is_empty() {
+            let all = Distribution::<W>::new(dice, &mut self.allowance)?;
+            let each = dice.each_result().zip(all.of(dice).map(|(_, weight)| weight.clone()));
+            let (results, weights) = each.unzip();
+            Cases { results, weights, denominator: all.denominator }
+        } else {
+            let (earlier, last) = (self.results(earlier)?, self.results(&[(dice, 1)])?);
+            let sum = earlier.plus(&last, times, &mut self.allowance);
+            sum.map_err(|_| Halt::TooLarge(Some(dice)))?
+        };
+        Ok(Rc::clone(self.results.entry(throw.to_vec()).or_insert(Rc::new(found))))
     }
 
-    /// For each total, whether some formula tells it from the one before.
-    fn differences(
-        &mut self,
-        need: &Need,
-        dice: Dice,
-        owner: Option<usize>,
-    ) -> Result<Vec<bool>, Halt> {
-        let mut differs = vec![!self.analysis.is_groupable(need.node); dice.each_result().count()];
-        let mut state = vec![None; need.slot.0 + 1];
-        for observer in self.analysis.observers_of(need.slot, owner) {
-            if differs[1..].iter().all(|&differs| differs) {
-                break;
+    /// Makes one case of the results that are alike, and notes the mean of each blow in it.
+    fn sorted(&mut self, need: &Need, dice: Dice, all: &Cases<W>) -> Result<Cases<W>, OutOfFuel> {
+        let owner = self.owner(need.slot);
+        let Analysis { sums, observers, .. } = &*self.analysis;
+        let brim =
+            self.analysis.brims.get(need.slot.0).copied().flatten().filter(|_| !dice.by_face);
+        // One result above the brim speaks for the rest.
+        let scarce =
+            all.results.partition_point(|&it| brim.is_none_or(|brim| Number::whole(it) <= brim));
+        let results = &all.results[..all.results.len().min(scarce + 1)];
+        let (program, fuel) = (self.job.plan.program(), &mut self.allowance.work);
+        let mut lineup = Lineup { program, sums, results, fuel };
+        let mut firsts = observers.firsts(need, owner, &mut lineup)?;
+        firsts.resize(all.results.len(), firsts[firsts.len() - 1]);
+
+        let weights = gathered(&firsts, all.weights.iter().cloned());
+        let heads = (0..firsts.len()).filter(|&at| firsts[at] == at);
+        let blows = observers.of(need.slot, owner).into_iter().filter(|it| it.blow.is_some());
+        for blow in blows.filter(|_| heads.clone().count() < firsts.len()) {
+            let amounts: Vec<_> =
+                lineup.seen_by(blow)?.into_iter().map(|it| Blow::plain(it?)).collect();
+            let dealt = all.weights.iter().zip(&amounts);
+            let dealt = gathered(
+                &firsts,
+                dealt.map(|(weight, amount)| weight.scaled(amount.unwrap_or(0), 1)),
+            );
+            for head in heads.clone().filter(|&head| amounts[head].is_some()) {
+                let words = all.denominator.words();
+                lineup.fuel.burn(12 * W::cost(words, words))?;
+                self.allowance.bytes.burn(128 + 16 * words)?;
+                let key = (blow.node, owner, Value::whole(all.results[head]));
+                self.means.extend(dealt[head].ratio(&weights[head]).map(|mean| (key, mean)));
             }
-            let mut last = None;
-            for (total, differs) in dice.each_result().zip(&mut differs) {
-                state[need.slot] = Some(Value::whole(total));
-                let work = &mut self.allowance.work;
-                let mut evaluator = Evaluator::new(self.job.plan.program(), &mut state, work);
-                evaluator.price = PER_NODE;
-                let seen = evaluator.eval(Term::Node(observer)).ok();
-                *differs |= seen != last;
-                last = seen;
-            }
-            self.allowance.take(PER_NODE * state.len() as u64, 0)?;
         }
-        Ok(differs)
+        let (results, weights) = heads.map(|at| (all.results[at], weights[at].clone())).unzip();
+        Ok(Cases { results, weights, denominator: all.denominator.clone() })
     }
 }
+
+/// Adds each weight to that of the first result that is like it.
+fn gathered<W: Weight>(firsts: &[usize], weights: impl Iterator<Item = W>) -> Vec<W> {
+    let mut sums = vec![W::ZERO; firsts.len()];
+    for (&first, weight) in firsts.iter().zip(weights) {
+        sums[first].add(&weight);
+    }
+    sums
+}
+
+impl<W: Weight> Cases<W> {
+    fn certain(result: i64) -> Self {
+        Self { results: vec![result], weights: vec![W::ONE], denominator: W::ONE }
+    }
+
+    /// The results of adding another roll so many `times`.
+    fn plus(&self, other: &Self, times: i64, allowance: &mut Allowance) -> Result<Self, OutOfFuel> {
+        let ends = |it: &Self| (it.results[0], it.results[it.results.len() - 1]);
+        let ((first, last), (low, high)) = (ends(self), ends(other));
+        let least = first + (low * times).min(high * times);
+        let width = (last - first + (high - low) * times.abs() + 1) as u64;
+        let denominator = self.denominator.times(&other.denominator);
+        let pairs = self.results.len() as u64 * other.results.len() as u64;
+        let cost = W::cost(self.denominator.words(), other.denominator.words());
+        allowance.take(pairs * (2 + cost), width * 8 * (6 + denominator.words()))?;
+
+        let mut sums: Vec<Option<W>> = vec![None; width as usize];
+        for (result, weight) in other.results.iter().zip(&other.weights) {
+            for (own, own_weight) in self.results.iter().zip(&self.weights) {
+                let sum = &mut sums[(own + result * times - least) as usize];
+                sum.get_or_insert(W::ZERO).add(&own_weight.times(weight));
+            }
+        }
+        let possible = (least..).zip(sums).filter_map(|(result, sum)| Some((result, sum?)));
+        let (results, weights) = possible.unzip();
+        Ok(Self { results, weights, denominator })
+    }
+}
+
+impl<W: Weight> Iterator for Branches<W> {
+    type Item = (Value, Chance<W>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let result = *self.cases.results.get(self.next)?;
+        let weight = self.so_far.weight.times(&self.cases.weights[self.next]);
+        self.next += 1;
+        Some((
+            Value::whole(result),
+            Chance { weight, denominator: self.so_far.denominator.clone() },
+        ))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.cases.results.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl<W: Weight> ExactSizeIterator for Branches<W> {}

@@ -5,16 +5,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rand::rngs::Xoshiro256PlusPlus;
+use rand::Rng;
 
 use super::allowance::Halt;
 use super::graph::Graph;
 use super::job::{Findings, OddsJob, Sequel, TargetChances};
+use super::memo::{Leaf, Memo, Outline};
 use super::{Figure, Method, Odds};
-use crate::base::{Code, Diagnostic, Fuel, Number, Problems, Result, Value, limits, with_commas};
+use crate::base::{Code, Diagnostic, Result, limits, with_commas};
 use crate::compile::{OutcomeId, Ruleset, UNAFFECTED};
+use crate::engine::{Ending, Request};
 use crate::engine::answers::generator;
-use crate::engine::{Driver, Ending, Fault, Need, Request, Wanted};
 use crate::input::Encounter;
 use crate::state::FightState;
 
@@ -26,18 +27,16 @@ const POINT: i32 = 30;
 /// A sample that is ready to be taken. Threads can share it.
 pub struct Sampler<'a> {
     job: Arc<OddsJob<'a>>,
-    /// With none, the graph would be too large, and each trial runs the evaluator.
-    graph: Option<Graph>,
+    course: Course<'a>,
     trials: u64,
     seed: u64,
 }
 
-/// The driver of one trial, which rolls from the seed each die that is asked for.
-struct Trial<'t> {
-    job: &'t OddsJob<'t>,
-    rng: &'t mut Xoshiro256PlusPlus,
-    fuel: Fuel,
-    place: usize,
+/// How trials are played.
+enum Course<'a> {
+    Graph(Graph),
+    /// The graph would be too large.
+    Memo(Outline<'a>),
 }
 
 /// What some trials came to.
@@ -50,6 +49,8 @@ pub struct Counts {
     endings: Vec<Vec<(Ending, u64)>>,
     damage: Vec<u128>,
     sequels: BTreeMap<Sequel, u128>,
+    /// What the thread that counts them has learnt of the rules.
+    memo: Memo,
 }
 
 impl Ruleset {
@@ -88,17 +89,17 @@ impl<'a> Sampler<'a> {
             return Err(problem.help(help).into());
         }
         let job = Arc::new(OddsJob::new(ruleset, fight, request)?);
-        let graph = match Graph::new(&job) {
-            Ok(graph) => Some(graph),
-            Err(Halt::TooLarge(_) | Halt::Paused) => None,
+        let course = match Graph::new(&job) {
+            Ok(graph) => Course::Graph(graph),
+            Err(Halt::TooLarge(_) | Halt::Paused) => Course::Memo(Outline::new(&job)),
             Err(Halt::Problems(problems)) => return Err(problems),
         };
-        Ok(Self { job, graph, trials, seed })
+        Ok(Self { job, course, trials, seed })
     }
 
     /// The odds, from the counts of every batch.
     pub fn odds(&self, mut counts: Counts) -> Odds {
-        if let Some(graph) = &self.graph {
+        if let Course::Graph(graph) = &self.course {
             graph.expand(self.trials, &mut counts);
         }
         let share = |count: &u64| Figure::Float(*count as f64 / self.trials as f64);
@@ -140,12 +141,14 @@ impl<'a> Sampler<'a> {
     pub fn counts(&self) -> Counts {
         let targets = self.job.plan.order.len();
         let outcomes = self.job.plan.ruleset().outcomes.len();
+        let edges = if let Course::Graph(graph) = &self.course { graph.size() } else { 0 };
         Counts {
-            visits: vec![0; self.graph.as_ref().map_or(0, Graph::size)],
+            visits: vec![0; edges],
             histograms: vec![vec![0; targets + 1]; outcomes],
             endings: vec![Vec::new(); targets],
             damage: vec![0; targets],
             sequels: BTreeMap::new(),
+            memo: Memo::default(),
         }
     }
 
@@ -153,58 +156,57 @@ impl<'a> Sampler<'a> {
     pub fn run(&self, batch: u64, counts: &mut Counts) -> Result<u64> {
         let trials = self.size().min(self.trials - batch * self.size());
         let mut rng = generator(self.seed, batch);
-        match &self.graph {
-            Some(graph) => graph.walk(trials, &mut rng, counts),
-            None => (0..trials).try_for_each(|_| self.trial(&mut rng, counts))?,
+        match &self.course {
+            Course::Graph(graph) => graph.walk(trials, &mut rng, counts),
+            Course::Memo(outline) => self.trials(trials, outline, &mut rng, counts)?,
         }
         Ok(trials)
     }
 
-    fn trial(&self, rng: &mut Xoshiro256PlusPlus, counts: &mut Counts) -> Result<()> {
-        let plan = &self.job.plan;
-        let mut trial =
-            Trial { job: &self.job, rng, fuel: Fuel::new(limits::ATTEMPT_WORK), place: 0 };
-        let mut state = plan.program().blank_state();
+    fn trials(
+        &self,
+        trials: u64,
+        outline: &Outline,
+        rng: &mut impl Rng,
+        counts: &mut Counts,
+    ) -> Result<()> {
+        let (job, targets) = (&*self.job, self.job.plan.order.len());
+        let mut memo = std::mem::take(&mut counts.memo);
+        // For each of the memo's endings, how often each target has it, and how many do in a trial.
+        let mut by_ending: Vec<(Vec<u64>, usize)> = Vec::new();
         let mut tally = vec![0; counts.histograms.len()];
-        for place in 0..plan.order.len() {
-            let decision = trial.follow(plan.program(), &mut state, |it| plan.decide(it, place))?;
-            decision.commit(plan.program(), &mut state);
-            let damage = (decision.damage != Number::ZERO).then(|| decision.damage.to_f64());
-            if damage.is_some() {
-                self.job.check_damage(place)?;
+        for _ in 0..trials {
+            memo.begin_trial(outline);
+            for place in 0..targets {
+                let &Leaf { ending, damage, .. } = memo.decide(outline, place, rng)?;
+                if ending >= by_ending.len() {
+                    by_ending.resize(ending + 1, (vec![0; targets], 0));
+                }
+                by_ending[ending].0[place] += 1;
+                by_ending[ending].1 += 1;
+                if damage > 0.0 {
+                    if counts.damage[place] == 0 {
+                        job.check_damage(place)?;
+                    }
+                    counts.damage[place] += Counts::fixed(damage);
+                }
             }
-            counts.record(place, decision.ending, damage, 1);
-            decision.ending.counts().for_each(|count| tally[count] += 1);
-            trial.place += 1;
+            for (ending, (_, many)) in memo.endings.iter().zip(&mut by_ending) {
+                ending.counts().for_each(|count| tally[count] += *many);
+                *many = 0;
+            }
+            for (histogram, count) in counts.histograms.iter_mut().zip(&mut tally) {
+                histogram[std::mem::take(count)] += 1;
+            }
+            for &sequel in &memo.decide(outline, targets, rng)?.sequels {
+                counts.follow(sequel, 1.0, 1);
+            }
         }
-        for (histogram, count) in counts.histograms.iter_mut().zip(tally) {
-            histogram[count] += 1;
+        for (&ending, (times, _)) in memo.endings.iter().zip(by_ending) {
+            (0..targets).for_each(|place| counts.record(place, ending, None, times[place]));
         }
-        let lines = trial.follow(plan.program(), &mut state, |it| plan.conclude(it))?;
-        for sequel in self.job.sequels(&lines)? {
-            counts.follow(sequel, 1.0, 1);
-        }
+        counts.memo = memo;
         Ok(())
-    }
-}
-
-impl Driver for Trial<'_> {
-    type Way = ();
-    type Answers = std::iter::Once<(Value, ())>;
-    type Halt = Problems;
-
-    fn fuel(&mut self) -> &mut Fuel {
-        &mut self.fuel
-    }
-
-    fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers> {
-        let Wanted::Roll(dice) = need.wanted else { unreachable!("odds settle every choice") };
-        let fixed = self.job.fixed_total(need.slot, dice)?;
-        Ok(std::iter::once((fixed.unwrap_or_else(|| Value::whole(dice.roll(self.rng))), ())))
-    }
-
-    fn failed(&self, fault: Box<Fault>) -> Problems {
-        self.job.failed(&fault, self.place)
     }
 }
 

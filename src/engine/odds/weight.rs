@@ -43,6 +43,8 @@ pub trait Weight: Clone + PartialEq + 'static {
     /// The least denominator that both divide.
     fn common(&self, other: &Self) -> Self;
     fn figure(&self, denominator: &Self) -> Figure;
+    /// It divided by a weight with the same denominator, unless that is 0.
+    fn ratio(&self, other: &Self) -> Option<Figure>;
     /// Whether dropping it from a histogram changes no reported digit.
     fn is_negligible(&self) -> bool;
     /// Its size in 64-bit words.
@@ -106,6 +108,10 @@ impl Weight for f64 {
         Figure::Float(self.clamp(0.0, 1.0))
     }
 
+    fn ratio(&self, other: &Self) -> Option<Figure> {
+        (*other > 0.0).then(|| Figure::Float(self / other))
+    }
+
     #[inline]
     fn is_negligible(&self) -> bool {
         *self < 1e-22
@@ -158,6 +164,10 @@ impl Weight for UBig {
 
     fn figure(&self, denominator: &Self) -> Figure {
         Figure::Fraction(Box::new(RBig::from_parts(self.clone().into(), denominator.clone())))
+    }
+
+    fn ratio(&self, other: &Self) -> Option<Figure> {
+        (!other.is_zero()).then(|| self.figure(other))
     }
 
     fn is_negligible(&self) -> bool {

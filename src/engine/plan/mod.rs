@@ -101,6 +101,16 @@ impl<'a> Plan<'a> {
         self.simplifier.ruleset()
     }
 
+    /// The rules of each kind, and last the `afterwards` lines.
+    pub fn all_kinds(&self) -> impl Iterator<Item = &FoldedRules> {
+        self.kinds.iter().chain([&self.afterwards])
+    }
+
+    /// The index in [`Self::all_kinds`] of the rules for `place` in the order.
+    pub fn kind_at(&self, place: usize) -> usize {
+        self.order.get(place).map_or(self.kinds.len(), |&(_, kind)| kind)
+    }
+
     /// Decides the target at `place` in the order.
     pub fn decide(&self, evaluator: &mut Evaluator, place: usize) -> Evaluated<Decision> {
         let (_, kind) = self.order[place];

@@ -9,7 +9,7 @@ use crate::base::{Fuel, Number, Value};
 use crate::compile::{Op, Reads};
 use crate::engine::search::EveryTotal;
 use crate::engine::step::FoldedLasting;
-use crate::engine::{Evaluator, NodeId, NodeKind, Program, Search, Stop, Term};
+use crate::engine::{Evaluator, NodeId, NodeKind, Program, Search, Term};
 use crate::syntax::ast::Operator;
 
 /// The parts of formulas that one plan may try out.
@@ -80,10 +80,8 @@ impl Foresight {
         let node = &program.nodes[id];
         let op = match node.kind {
             NodeKind::Apply(op) => op,
-            NodeKind::Dice(..) if node.args.iter().all(|arg| arg.value().is_some()) => {
-                let asked = Evaluator::new(program, &mut [], &mut Fuel::new(1)).node(id, node);
-                let Err(Stop::Roll(_, dice)) = asked else { return None };
-                return Some(Size::of(Value::whole(*dice.totals().end())));
+            NodeKind::Dice(..) => {
+                return Some(Size::of(Value::whole(*program.fixed_dice(id)?.totals().end())));
             }
             _ => return None,
         };

@@ -7,11 +7,11 @@ mod facts;
 mod memories;
 
 pub use memories::recall;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::{SmallVec, smallvec};
 
 use super::evaluator::WORTH_KEEPING;
-use super::program::{Slot, Terms};
+use super::program::{Slot, Terms, USUAL_SIZE};
 use super::{
     Aim, Evaluated, Evaluator, Fault, Node, NodeId, NodeKind, Program, SlotId, Stop, Term,
 };
@@ -85,7 +85,7 @@ impl<'a> Simplifier<'a> {
             tallies: Vec::new(),
             premises: Premises { defaults: vec![None; ruleset.stats.len()], settled: Vec::new() },
             fuel: Fuel::new(limits::ATTEMPT_WORK),
-            folded: FxHashMap::default(),
+            folded: FxHashMap::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),
             frames: 0,
             groups: facts::Groups::default(),
         }
@@ -137,7 +137,10 @@ impl<'a> Simplifier<'a> {
 
     /// What is left of a formula. One that many others share is folded once in each frame.
     pub fn fold(&mut self, id: ExprId, frame: Frame) -> Term {
-        if let Some(&(_, term)) = self.folded.get(&id).filter(|(last, _)| *last == frame.id) {
+        let is_worth_a_look = !self.ruleset().exprs[id].args.is_empty();
+        if is_worth_a_look
+            && let Some(&(_, term)) = self.folded.get(&id).filter(|(last, _)| *last == frame.id)
+        {
             return term;
         }
         let before = self.fuel.left();

@@ -1,0 +1,65 @@
+//! The cells of the last comparison. Between keystrokes, a house rule changes and its parent does not.
+
+use std::sync::Arc;
+
+use super::{CellResult, Matchup, Measure};
+use crate::base::Source;
+use crate::state::FightState;
+
+/// The lines of one comparison.
+#[derive(Default)]
+pub struct KeptCells(Vec<(LineKey, Vec<CellResult>)>);
+
+/// All that the cells of one contender against one foe depend on.
+pub struct LineKey {
+    /// The whole request, as text.
+    request: Arc<str>,
+    /// A file that changes, or is read again, is another source.
+    files: Vec<Arc<Source>>,
+    fight: Option<FightState>,
+    measure: Measure,
+}
+
+impl LineKey {
+    /// One for each line of a grid, in order.
+    pub fn all(matchup: &Matchup, request: &str) -> Vec<Self> {
+        let request: Arc<str> = request.into();
+        let mut keys = Vec::new();
+        for (index, contender) in matchup.contenders.iter().enumerate() {
+            let files = contender.ruleset.files.iter().map(|file| Arc::clone(&file.source));
+            keys.extend(matchup.foes.iter().map(|foe| Self {
+                request: Arc::clone(&request),
+                files: files.clone().collect(),
+                fight: foe.encounters[index].as_ref().ok().map(|it| it.state.clone()),
+                measure: matchup.measure,
+            }));
+        }
+        keys
+    }
+}
+
+impl PartialEq for LineKey {
+    fn eq(&self, other: &Self) -> bool {
+        self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
+            && (&self.fight, self.measure, &self.request)
+                == (&other.fight, other.measure, &other.request)
+    }
+}
+
+impl KeptCells {
+    pub fn new(keys: Vec<LineKey>, cells: &[CellResult], levels: usize) -> Self {
+        Self(keys.into_iter().zip(cells.chunks(levels).map(<[_]>::to_vec)).collect())
+    }
+
+    /// The cells of a grid that are known. A gap points into its own request, so it is found anew.
+    pub fn known(&self, keys: &[LineKey], levels: usize) -> Vec<Option<CellResult>> {
+        let mut cells = vec![None; keys.len() * levels];
+        for ((key, line), (old_key, old)) in keys.iter().zip(cells.chunks_mut(levels)).zip(&self.0)
+        {
+            if key == old_key {
+                line.iter_mut().zip(old).for_each(|(cell, old)| *cell = old.clone().ok().map(Ok));
+            }
+        }
+        cells
+    }
+}
