@@ -216,7 +216,7 @@ mod tests {
         "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead
         budget power = 9 once
         action turn {
-          rule wins: when ours * ours > theirs * theirs and power >= 1 then hit, spend 1 from power
+          rule wins: when ours * power > theirs * power and power >= 1 then hit, spend 1 from power
           otherwise unaffected
         }";
 

@@ -1,5 +1,6 @@
 //! `rebuke odds`.
 
+mod reuse;
 mod shortcuts;
 
 use rebuke::{Encounter, NoFiles, Request, Ruleset, Source};

@@ -290,7 +290,7 @@ fn heavy_odds_come_in_slices_alone_and_in_a_grid() {
         "duel.turn",
         "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead\n\
          budget power = 150 once\naction turn {\n\
-         rule wins: when ours * ours > theirs * theirs and power >= 1 then hit, spend 1 from power\n\
+         rule wins: when ours * power > theirs * power and power >= 1 then hit, spend 1 from power\n\
          otherwise unaffected\n}",
     );
     let sides = json!({"casters": ["level 1"], "undead": ["200 x 1 HD"]});

@@ -2,12 +2,13 @@
 //!
 //! A slot that no later creature reads is emptied. A count that is only compared with constants
 //! stops at the first value past them, and a budget that never comes down to them stays full. Rolls
-//! are joined into [sums](super::sums), and their results into cases by [observers](super::observers).
+//! are joined into [sums](super::sums) and [compounds](super::compounds), and their results into cases by [observers](super::observers).
 
 use std::collections::BTreeSet;
 
 use smallvec::SmallVec;
 
+use super::compounds::Compounds;
 use super::job::OddsJob;
 use super::observers::Observers;
 use super::saturation;
@@ -23,6 +24,7 @@ use crate::syntax::ast::DefinitionKind;
 pub struct Analysis {
     slots: Vec<Facts>,
     pub sums: Sums,
+    pub compounds: Compounds,
     pub observers: Observers,
     /// By slot, the total above which all are one case.
     pub brims: Vec<Option<Number>>,
@@ -59,10 +61,11 @@ impl Analysis {
         let (plan, program) = (&job.plan, job.plan.program());
         let mut walk = NodeWalk::new(program);
         let sums = Sums::new(job, &mut walk);
+        let compounds = Compounds::new(plan, &sums, &mut walk);
         let observers = Observers::new(plan, &sums, merging, &mut walk);
         let facts = |slot| Facts { is_constant: sums.is_joined(slot), ..Facts::default() };
         let slots = SlotId::below(program.slots.len()).map(facts).collect();
-        let mut analysis = Self { slots, sums, observers, brims: Vec::new() };
+        let mut analysis = Self { slots, sums, compounds, observers, brims: Vec::new() };
         analysis.find_limits(plan);
         let mut last = vec![0; plan.kinds.len()];
         for (place, &(_, kind)) in plan.order.iter().enumerate() {

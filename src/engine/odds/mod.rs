@@ -4,6 +4,8 @@ mod alias;
 mod allowance;
 mod analysis;
 mod blows;
+mod cases;
+mod compounds;
 mod distribution;
 mod exact;
 mod figure;

@@ -9,6 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::Figure;
 use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
 use super::analysis::{Analysis, Merging};
+use super::cases::Path;
 use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
@@ -97,9 +98,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
 
     fn search(&mut self, place: usize, state: StateId) -> Search<Roller<'a, W>> {
         self.roller.place = place;
-        let mut state = self.states[state].clone();
-        self.roller.analysis.sums.hold(&mut state);
-        Search::new(state, Chance::CERTAIN)
+        self.roller.search(self.states[state].clone())
     }
 
     fn explore(&mut self, place: usize, state: StateId) -> Result<Moves<W>, Halt> {
@@ -110,7 +109,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
             moves: IndexMap::default(),
             denominator: W::ONE,
         });
-        while let Some((decision, chance)) =
+        while let Some((decision, Path { chance, .. })) =
             so_far.search.next(&mut self.roller, plan.program(), |it| plan.decide(it, place))?
         {
             self.record(&mut so_far, &decision, &chance)?;
@@ -175,7 +174,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
         let plan = &job.plan;
         let mut search = self.search(plan.order.len(), state);
         let mut chances = BTreeMap::new();
-        while let Some((lines, chance)) =
+        while let Some((lines, Path { chance, .. })) =
             search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
         {
             self.allowance().take(PER_MOVE, 0)?;
@@ -201,6 +200,6 @@ impl<W: Weight> Exploration<'_, W> {
             }
             self.denominator = common;
         }
-        chance.weight.times(&self.denominator.over(&chance.denominator))
+        chance.weight_over(&self.denominator)
     }
 }

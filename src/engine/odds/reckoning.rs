@@ -188,7 +188,7 @@ mod tests {
     const RULES: &str = "outcome hit\noutcome tired { lasts 1 round }
         roll ours = d20 for each undead\nroll theirs = d20 for each undead\nbudget power = 3 once
         action turn {
-          rule wins: when ours * ours > theirs * theirs and power >= 1 then hit, spend 1 from power
+          rule wins: when ours * power > theirs * power and power >= 1 then hit, spend 1 from power
           otherwise unaffected
           afterwards strain: when power < 1 then caster becomes tired
         }";

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Figure;
-use super::allowance::{Allowance, Halt, PER_NODE};
+use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
 use super::analysis::{Analysis, is_shared};
 use super::blows::Blow;
+use super::cases::{Branches, Cases, Path, Script};
 use super::distribution::Distribution;
 use super::job::OddsJob;
 use super::observers::Lineup;
@@ -17,7 +19,10 @@ use crate::base::fuel::OutOfFuel;
 use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::ExprId;
 use crate::engine::program::State;
-use crate::engine::{Decision, Driver, Fault, FaultKind, Need, NodeId, SlotId, Wanted};
+use crate::engine::{
+    Decision, Driver, Evaluator, Fault, FaultKind, Need, NodeId, Search, SlotId, Slots, Term,
+    Wanted,
+};
 
 /// Rolls every way at once, for the target at one place.
 pub struct Roller<'a, W> {
@@ -32,28 +37,15 @@ pub struct Roller<'a, W> {
     results: FxHashMap<Vec<(Dice, i64)>, Rc<Cases<W>>>,
     /// By the node that rolls, its dice, and for a creature's own roll its kind.
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
+    compounds: FxHashMap<NodeId, Rc<Cases<W>>>,
+    /// The compound whose cases are being found.
+    within: Option<NodeId>,
     /// By the amount of a [`Blow`], the kind as for `cases`, and a case, the mean damage there.
     means: FxHashMap<(NodeId, Option<usize>, Value), Figure>,
 }
 
-/// The cases of one roll, from the least.
-pub struct Cases<W> {
-    /// The result that stands for each.
-    pub results: Vec<i64>,
-    pub weights: Vec<W>,
-    denominator: W,
-}
-
-/// The cases of a roll that are still to be followed.
-pub struct Branches<W> {
-    cases: Rc<Cases<W>>,
-    next: usize,
-    /// The weight so far, over the denominator with this roll.
-    so_far: Chance<W>,
-}
-
 impl<W: Weight> Driver for Roller<'_, W> {
-    type Way = Chance<W>;
+    type Way = Path<W>;
     type Answers = Branches<W>;
     type Halt = Halt;
     const PRICE: u64 = PER_NODE;
@@ -62,16 +54,22 @@ impl<W: Weight> Driver for Roller<'_, W> {
         &mut self.allowance.work
     }
 
-    fn answers(&mut self, need: Need, mut so_far: Chance<W>) -> Result<Branches<W>, Halt> {
+    fn answers(&mut self, need: Need, so_far: Path<W>) -> Result<Branches<W>, Halt> {
         let Wanted::Roll(dice) = need.wanted else { unreachable!("odds settle every choice") };
-        let cases = match self.job.fixed_total(need.slot, dice)?.and_then(Value::as_number) {
-            Some(given) => Rc::new(Cases::certain(given.floor())),
-            None => self.cases(&need, dice)?,
+        let given =
+            self.job.fixed_total(need.slot, dice)?.and_then(|it| it.as_number()?.as_whole());
+        let kind = self.job.plan.kind_at(self.place);
+        let cases = if let Some(result) = given.or_else(|| so_far.scripted(need.slot)) {
+            Rc::new(Cases::new([(result, W::ONE)].into_iter(), W::ONE))
+        } else if let Some(compound) = self.analysis.compounds.around(kind, need.slot, self.within)
+        {
+            self.compound(compound, need.slot)?
+        } else {
+            self.cases(&need, dice)?
         };
-        let cost = W::cost(so_far.denominator.words(), cases.denominator.words());
+        let cost = W::cost(so_far.chance.denominator.words(), cases.denominator.words());
         self.allowance.take(cases.results.len() as u64 * 8 * cost, 0)?;
-        so_far.denominator = so_far.denominator.times(&cases.denominator);
-        Ok(Branches { cases, next: 0, so_far })
+        Ok(so_far.branch(cases))
     }
 
     fn failed(&self, fault: Box<Fault>) -> Halt {
@@ -92,8 +90,15 @@ impl<'a, W: Weight> Roller<'a, W> {
             adding: None,
             results: FxHashMap::default(),
             cases: FxHashMap::default(),
+            compounds: FxHashMap::default(),
+            within: None,
             means: FxHashMap::default(),
         }
+    }
+
+    pub fn search(&self, mut state: Slots) -> Search<Self> {
+        self.analysis.sums.hold(&mut state);
+        Search::new(state, Path::START)
     }
 
     /// The mean damage of a decision that was made in `state`, times its `chance`, if it deals any.
@@ -134,6 +139,34 @@ impl<'a, W: Weight> Roller<'a, W> {
         Ok(cases)
     }
 
+    /// One case for each value of a compound, which asks for the `first` roll before any other.
+    fn compound(&mut self, node: NodeId, first: SlotId) -> Result<Rc<Cases<W>>, Halt> {
+        if let Some(known) = self.compounds.get(&node) {
+            return Ok(Rc::clone(known));
+        }
+        let job = Arc::clone(&self.job);
+        let program = job.plan.program();
+        let mut search = self.search(program.blank_state());
+        let mut ways = IndexMap::<Value, (Script, Chance<W>), FxBuildHasher>::default();
+        let outer = self.within.replace(node);
+        let step = |evaluator: &mut Evaluator| evaluator.eval(Term::Node(node));
+        while let Some((value, Path { chance, .. })) = search.next(self, program, step)? {
+            let words = chance.denominator.words();
+            self.allowance.take(8 * W::cost(words, words), 0)?;
+            if let Some((_, known)) = ways.get_mut(&value) {
+                known.add(&chance);
+                continue;
+            }
+            let rolled = |&slot: &SlotId| Some((slot, search.state[slot]?.as_number()?.floor()));
+            let script: Script = [first].iter().chain(&program.own).filter_map(rolled).collect();
+            self.allowance.take(PER_MOVE, 128 + 16 * (words + script.len() as u64))?;
+            ways.insert(value, (script, chance));
+        }
+        self.within = outer;
+        let cases = Rc::new(Cases::of_compound(ways.into_values().collect()));
+        Ok(Rc::clone(self.compounds.entry(node).or_insert(cases)))
+    }
+
     /// Each result of some dice that are thrown together.
     fn results(&mut self, throw: &[(Dice, i64)]) -> Result<Rc<Cases<W>>, Halt> {
         if let Some(known) = self.results.get(throw) {
@@ -143,8 +176,7 @@ impl<'a, W: Weight> Roller<'a, W> {
         let found = if earlier.is_empty() {
             let all = Distribution::<W>::new(dice, &mut self.allowance)?;
             let each = dice.each_result().zip(all.of(dice).map(|(_, weight)| weight.clone()));
-            let (results, weights) = each.unzip();
-            Cases { results, weights, denominator: all.denominator }
+            Cases::new(each, all.denominator.clone())
         } else {
             let (earlier, last) = (self.results(earlier)?, self.results(&[(dice, 1)])?);
             let sum = earlier.plus(&last, times, &mut self.allowance);
@@ -187,8 +219,8 @@ impl<'a, W: Weight> Roller<'a, W> {
                 self.means.extend(dealt[head].ratio(&weights[head]).map(|mean| (key, mean)));
             }
         }
-        let (results, weights) = heads.map(|at| (all.results[at], weights[at].clone())).unzip();
-        Ok(Cases { results, weights, denominator: all.denominator.clone() })
+        let each = heads.map(|at| (all.results[at], weights[at].clone()));
+        Ok(Cases::new(each, all.denominator.clone()))
     }
 }
 
@@ -200,54 +232,3 @@ fn gathered<W: Weight>(firsts: &[usize], weights: impl Iterator<Item = W>) -> Ve
     }
     sums
 }
-
-impl<W: Weight> Cases<W> {
-    fn certain(result: i64) -> Self {
-        Self { results: vec![result], weights: vec![W::ONE], denominator: W::ONE }
-    }
-
-    /// The results of adding another roll so many `times`.
-    fn plus(&self, other: &Self, times: i64, allowance: &mut Allowance) -> Result<Self, OutOfFuel> {
-        let ends = |it: &Self| (it.results[0], it.results[it.results.len() - 1]);
-        let ((first, last), (low, high)) = (ends(self), ends(other));
-        let least = first + (low * times).min(high * times);
-        let width = (last - first + (high - low) * times.abs() + 1) as u64;
-        let denominator = self.denominator.times(&other.denominator);
-        let pairs = self.results.len() as u64 * other.results.len() as u64;
-        let cost = W::cost(self.denominator.words(), other.denominator.words());
-        allowance.take(pairs * (2 + cost), width * 8 * (6 + denominator.words()))?;
-
-        let mut sums: Vec<Option<W>> = vec![None; width as usize];
-        for (result, weight) in other.results.iter().zip(&other.weights) {
-            for (own, own_weight) in self.results.iter().zip(&self.weights) {
-                let sum = &mut sums[(own + result * times - least) as usize];
-                sum.get_or_insert(W::ZERO).add(&own_weight.times(weight));
-            }
-        }
-        let possible = (least..).zip(sums).filter_map(|(result, sum)| Some((result, sum?)));
-        let (results, weights) = possible.unzip();
-        Ok(Self { results, weights, denominator })
-    }
-}
-
-impl<W: Weight> Iterator for Branches<W> {
-    type Item = (Value, Chance<W>);
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let result = *self.cases.results.get(self.next)?;
-        let weight = self.so_far.weight.times(&self.cases.weights[self.next]);
-        self.next += 1;
-        Some((
-            Value::whole(result),
-            Chance { weight, denominator: self.so_far.denominator.clone() },
-        ))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let left = self.cases.results.len() - self.next;
-        (left, Some(left))
-    }
-}
-
-impl<W: Weight> ExactSizeIterator for Branches<W> {}

@@ -19,6 +19,18 @@ pub struct Chance<W> {
 impl<W: Weight> Chance<W> {
     pub const CERTAIN: Self = Self { weight: W::ONE, denominator: W::ONE };
 
+    /// Its weight over a multiple of its denominator.
+    pub fn weight_over(&self, denominator: &W) -> W {
+        self.weight.times(&denominator.over(&self.denominator))
+    }
+
+    pub fn add(&mut self, other: &Self) {
+        let denominator = self.denominator.common(&other.denominator);
+        let mut weight = self.weight_over(&denominator);
+        weight.add(&other.weight_over(&denominator));
+        *self = Self { weight, denominator };
+    }
+
     pub fn figure(&self) -> Figure {
         self.weight.figure(&self.denominator)
     }

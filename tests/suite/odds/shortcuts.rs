@@ -1,4 +1,4 @@
-//! Sums of rolls, averaged blows and the sampler's memo, against rules played one die at a time.
+//! Sums, compounds, averaged blows and the sampler's memo, against rules played one die at a time.
 
 use std::collections::BTreeMap;
 
@@ -24,11 +24,14 @@ struct Seen {
 /// A formula, and the same in Rust.
 type Twin<T> = (&'static str, fn(Seen) -> T);
 
-const SECOND_TESTS: [Twin<bool>; 6] = [
+const SECOND_TESTS: [Twin<bool>; 9] = [
     ("no", |_| false),
     ("margin >= -1", |it| it.margin >= -1),
     ("margin / 2 is -1", |it| it.margin == -2),
     ("abs(margin) is 2", |it| it.margin.abs() == 2),
+    ("max(ours, theirs) is 2", |it| it.rolls[0].max(it.rolls[1]) == 2),
+    ("ours * theirs + omen > 5", |it| it.rolls[0] * it.rolls[1] + it.rolls[2] > 5),
+    ("ours is 3 or ours + theirs is 3", |it| it.rolls[0] == 3 || it.rolls[0] + it.rolls[1] == 3),
     ("ours is 2", |it| it.rolls[0] == 2),
     ("omen - favour + power > 2", |it| it.rolls[2] - it.rolls[3] + it.power > 2),
 ];
@@ -182,6 +185,84 @@ fn assert_near(endings: &BTreeMap<Ending, RBig>, sample: &Odds) {
         near(found.to_f64(), &|ending| f64::from(affected(ending) == count));
     }
     near(sample.damage.as_ref().map_or(0.0, rebuke::Figure::to_f64), &|ending| ending.1 as f64);
+}
+
+/// Formulas of `a` and `b`, which nothing else may read, and of `c`, which a later rule reads.
+const COMPOUNDS: [(&str, fn([i64; 4]) -> i64); 6] = [
+    ("max(a, b, d)", |[a, b, _, d]| a.max(b).max(d)),
+    ("min(a, b) * c", |[a, b, c, _]| a.min(b) * c),
+    ("if a is 3 then a + b else a", |[a, b, ..]| if a == 3 { a + b } else { a }),
+    ("max(a + b, d) + undead.hd", |[a, b, _, d]| (a + b).max(d) + 1),
+    ("abs(max(a, b) - d) + min(a, 2)", |[a, b, _, d]| (a.max(b) - d).abs() + a.min(2)),
+    ("abs(max(a, b) - d * d)", |[a, b, _, d]| (a.max(b) - d * d).abs()),
+];
+
+#[test]
+fn a_formula_with_rolls_of_its_own_has_the_odds_of_every_face() {
+    for (formula, twin) in COMPOUNDS {
+        let (rules, encounter) = compiled(
+            &format!(
+                "outcome turned\noutcome held\nroll a = d3 for each undead\nroll b = 2d2 for each undead
+                roll c = d2 for each undead\nroll d = d4 for each undead
+                let score = {formula}\nbudget power = 5 once
+                action turn {{
+                  rule one: when score >= 3 and score <= power
+                    then turned, spend score from power, deal score damage
+                  rule two: when c is 1 then held
+                  otherwise unaffected
+                }}"
+            ),
+            "{ hd = 1, count = 2 }",
+        );
+        let endings = every_ending(|dice| {
+            let (mut outcomes, mut power) = (Vec::new(), 5);
+            for _ in 0..2 {
+                let rolls = [dice.die(3), dice.die(2) + dice.die(2), dice.die(2), dice.die(4)];
+                let is_turned = (3..=power).contains(&twin(rolls));
+                power -= if is_turned { twin(rolls) } else { 0 };
+                let otherwise = if rolls[2] == 1 { "held" } else { "unaffected" };
+                outcomes.push(if is_turned { "turned" } else { otherwise });
+            }
+            (outcomes, 5 - power)
+        });
+        let request = Request::default();
+        let fractions = rules.fractions(&encounter, &request).unwrap();
+        assert_odds(&endings, &fractions, &rules.odds(&encounter, &request).unwrap());
+        assert_near(&endings, &rules.sample(&encounter, &request, TRIALS, 1).unwrap());
+    }
+}
+
+#[test]
+fn the_best_of_many_unlike_dice_is_no_great_work() {
+    let (rules, encounter) = compiled(
+        "outcome hit\nroll ours = max(max(d30, d40), max(d50, d60)) for each undead
+        roll theirs = max(max(d30, d40), max(d50, d60)) for each undead
+        action turn { rule won: when ours > theirs then hit\notherwise unaffected }",
+        "{ hd = 1 }",
+    );
+    let won = rules.odds(&encounter, &Request::default()).unwrap().affected[1].to_f64();
+    assert!((0.48..0.5).contains(&won), "{won}");
+}
+
+#[test]
+fn states_that_multiply_are_refused_unless_each_budget_is_done_with_in_turn() {
+    let odds = |order: &str| {
+        let kinds = (1..=7).map(|hd| format!("{{ hd = {hd} }},")).collect::<String>();
+        let (rules, encounter) = compiled(
+            &format!(
+                "outcome hit\nroll strength = d12 for each undead.hd
+                budget power = strength for each undead.hd
+                action turn {{ {order}\nrule won: when power >= 1 then hit, spend 1 from power
+                otherwise unaffected }}"
+            ),
+            &kinds.repeat(12),
+        );
+        rules.odds(&encounter, &Request::default())
+    };
+    assert!(odds("order by undead.hd").is_ok());
+    let refusal = odds("").unwrap_err().to_string();
+    let ways = refusal.split("more than ").nth(1).unwrap().split(' ').next().unwrap();
+    assert!(ways.parse::<u32>().unwrap() < 50_000, "{refusal}");
 }
 
 #[test]

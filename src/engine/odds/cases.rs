@@ -1,0 +1,115 @@
+//! The cases of a roll with their weights, and the ways that a search takes through them.
+
+use std::rc::Rc;
+
+use super::allowance::Allowance;
+use super::weight::{Chance, Weight};
+use crate::base::Value;
+use crate::base::fuel::OutOfFuel;
+use crate::engine::SlotId;
+
+/// The results of a [compound](super::compounds)'s rolls that lead to one of its values.
+pub type Script = Rc<[(SlotId, i64)]>;
+
+/// The cases of one roll, or of a compound.
+pub struct Cases<W> {
+    /// The result that stands for each. Those of one roll rise.
+    pub results: Vec<i64>,
+    pub weights: Vec<W>,
+    pub denominator: W,
+    /// For a compound, how each case goes on.
+    pub scripts: Vec<Script>,
+}
+
+/// The rolls that have been followed so far.
+pub struct Path<W> {
+    pub chance: Chance<W>,
+    /// That of the latest compound.
+    pub script: Option<Script>,
+}
+
+/// The cases of a roll that are still to be followed.
+pub struct Branches<W> {
+    cases: Rc<Cases<W>>,
+    next: usize,
+    /// Its denominator is already that with this roll.
+    so_far: Path<W>,
+}
+
+impl<W: Weight> Path<W> {
+    pub const START: Self = Self { chance: Chance::CERTAIN, script: None };
+
+    /// The result that the compound in hand has for a roll.
+    pub fn scripted(&self, slot: SlotId) -> Option<i64> {
+        self.script.as_ref()?.iter().find(|line| line.0 == slot).map(|line| line.1)
+    }
+
+    pub fn branch(mut self, cases: Rc<Cases<W>>) -> Branches<W> {
+        self.chance.denominator = self.chance.denominator.times(&cases.denominator);
+        Branches { cases, next: 0, so_far: self }
+    }
+}
+
+impl<W: Weight> Cases<W> {
+    pub fn new(each: impl Iterator<Item = (i64, W)>, denominator: W) -> Self {
+        let (results, weights) = each.unzip();
+        Self { results, weights, denominator, scripts: Vec::new() }
+    }
+
+    /// The cases of a compound. Each script begins with the roll that it asks for first.
+    pub fn of_compound(ways: Vec<(Script, Chance<W>)>) -> Self {
+        let common = ways.iter().fold(W::ONE, |common, (_, it)| common.common(&it.denominator));
+        let each = ways.iter().map(|(script, chance)| (script[0].1, chance.weight_over(&common)));
+        let cases = Self::new(each, common.clone());
+        Self { scripts: ways.into_iter().map(|(script, _)| script).collect(), ..cases }
+    }
+
+    /// The results of adding another roll so many `times`.
+    pub fn plus(
+        &self,
+        other: &Self,
+        times: i64,
+        allowance: &mut Allowance,
+    ) -> Result<Self, OutOfFuel> {
+        let ends = |it: &Self| (it.results[0], it.results[it.results.len() - 1]);
+        let ((first, last), (low, high)) = (ends(self), ends(other));
+        let least = first + (low * times).min(high * times);
+        let width = (last - first + (high - low) * times.abs() + 1) as u64;
+        let denominator = self.denominator.times(&other.denominator);
+        let pairs = self.results.len() as u64 * other.results.len() as u64;
+        let cost = W::cost(self.denominator.words(), other.denominator.words());
+        allowance.take(pairs * (2 + cost), width * 8 * (6 + denominator.words()))?;
+
+        let mut sums: Vec<Option<W>> = vec![None; width as usize];
+        for (result, weight) in other.results.iter().zip(&other.weights) {
+            for (own, own_weight) in self.results.iter().zip(&self.weights) {
+                let sum = &mut sums[(own + result * times - least) as usize];
+                sum.get_or_insert(W::ZERO).add(&own_weight.times(weight));
+            }
+        }
+        let possible = (least..).zip(sums).filter_map(|(result, sum)| Some((result, sum?)));
+        Ok(Self::new(possible, denominator))
+    }
+}
+
+impl<W: Weight> Iterator for Branches<W> {
+    type Item = (Value, Path<W>);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        let result = *self.cases.results.get(self.next)?;
+        let Path { chance, script } = &self.so_far;
+        let weight = chance.weight.times(&self.cases.weights[self.next]);
+        let chance = Chance { weight, denominator: chance.denominator.clone() };
+        let script = self.cases.scripts.get(self.next).or(script.as_ref()).cloned();
+        self.next += 1;
+        Some((Value::whole(result), Path { chance, script }))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = self.cases.results.len() - self.next;
+        (left, Some(left))
+    }
+}
+
+impl<W: Weight> ExactSizeIterator for Branches<W> {}
