@@ -152,12 +152,7 @@ impl Memo {
     /// Decides the target at `place`, or after the last one the `afterwards` lines.
     #[inline(always)]
     #[allow(clippy::inline_always, reason = "it is all that a trial's loop does")]
-    pub fn decide(
-        &mut self,
-        outline: &Outline,
-        place: usize,
-        rng: &mut impl Rng,
-    ) -> Result<&Leaf> {
+    pub fn decide(&mut self, outline: &Outline, place: usize, rng: &mut impl Rng) -> Result<&Leaf> {
         if self.size > FULL {
             self.wipe(outline);
         }

@@ -144,7 +144,7 @@ fn advance<W: Weight>(
         Ok(findings) => {
             // What breaks an outcome is not in the plan, and may turn on the caster's level.
             let mut breakers = job.plan.ruleset().outcomes.iter().flat_map(|it| &it.broken_by);
-            if let Some(precedent) = precedent.filter(|_| breakers.all(|it| it.1.is_none())) {
+            if let Some(precedent) = precedent.filter(|_| breakers.all(|it| it.when.is_none())) {
                 let work = pass.explorer.allowance().work.used() - before;
                 precedent.set(&job.plan, Solved(findings.clone(), work));
             }

@@ -14,8 +14,8 @@ use super::memo::{Leaf, Memo, Outline};
 use super::{Figure, Method, Odds};
 use crate::base::{Code, Diagnostic, Result, limits, with_commas};
 use crate::compile::{OutcomeId, Ruleset, UNAFFECTED};
-use crate::engine::{Ending, Request};
 use crate::engine::answers::generator;
+use crate::engine::{Ending, Request};
 use crate::input::Encounter;
 use crate::state::FightState;
 
