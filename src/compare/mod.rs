@@ -24,7 +24,7 @@ use foes::Foe;
 use indexmap::IndexSet;
 pub use opponents::Opponents;
 use opponents::{Meetings, SidesAssumed};
-pub use workload::{CellTask, SLICE_WORK, Workload};
+pub use workload::{CellTask, SLICE_WORK, Workload, locked};
 
 /// A rule set in a comparison.
 pub struct Contender {

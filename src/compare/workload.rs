@@ -66,7 +66,7 @@ pub struct Workload {
     cells: Vec<Option<CellResult>>,
 }
 
-fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().expect("no thread panics with the lock")
 }
 

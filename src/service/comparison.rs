@@ -10,7 +10,7 @@ use crate::base::{Code, Diagnostic, Fuel, Number, Result, Span, limits};
 pub use crate::compare::Opponents;
 use crate::compare::contenders::Entrants;
 use crate::compare::kept::{KeptCells, LineKey};
-use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload};
+use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload, locked};
 use crate::engine::Request;
 use crate::input::Roster;
 use crate::report::compare::{data, document};
@@ -82,10 +82,14 @@ impl Workspace<'_> {
 
         let target = request.target.as_ref().map(|text| target(text, matchup.measure));
         let target = target.transpose()?;
-        let keeping = (LineKey::all(&matchup, &format!("{request:?}")), Arc::clone(&self.kept));
-        Ok(Cells::keeping(matchup, Some(keeping), move |comparison| {
-            let warnings = comparison.warnings();
-            CompareResult { comparison, target, warnings }
+        let keys = LineKey::all(&matchup, &format!("{request:?}"));
+        let known = locked(&self.kept).known(&keys, matchup.levels.len());
+        Ok(Job::new(Cells {
+            asked: Some((matchup, keys)),
+            target,
+            workload: Workload::new(known, Fuel::new(limits::GRID_WORK)),
+            paused: None,
+            kept: Arc::clone(&self.kept),
         }))
     }
 }
@@ -110,37 +114,22 @@ fn target(text: &str, measure: Measure) -> Result<f64> {
 }
 
 /// Works out a grid's cells, and then makes a result of them.
-struct Cells<F> {
-    /// The matchup, and what to make of its cells. Both go into the result.
-    asked: Option<(Matchup, F)>,
+struct Cells {
+    /// The matchup, and what each of its lines depends on.
+    asked: Option<(Matchup, Vec<LineKey>)>,
+    target: Option<f64>,
     workload: Workload,
     /// The cell that the caller's own thread is in the middle of.
     paused: Option<CellTask>,
-    keeping: Option<Keeping>,
+    /// Where cells are kept from one grid to the next.
+    kept: Arc<Mutex<KeptCells>>,
 }
 
-/// What each line of a grid depends on, and where cells are kept from one grid to the next.
-type Keeping = (Vec<LineKey>, Arc<Mutex<KeptCells>>);
+impl Work for Cells {
+    type Output = CompareResult;
 
-impl<T, F: FnOnce(Comparison) -> T + 'static> Cells<F> {
-    fn job(matchup: Matchup, conclude: F) -> Job<T> {
-        Self::keeping(matchup, None, conclude)
-    }
-
-    fn keeping(matchup: Matchup, keeping: Option<Keeping>, conclude: F) -> Job<T> {
-        let known =
-            |(keys, kept): &Keeping| Some(kept.lock().ok()?.known(keys, matchup.levels.len()));
-        let cells = keeping.as_ref().and_then(known).unwrap_or_else(|| vec![None; matchup.size()]);
-        let workload = Workload::new(cells, Fuel::new(limits::GRID_WORK));
-        Job::new(Self { asked: Some((matchup, conclude)), workload, paused: None, keeping })
-    }
-}
-
-impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
-    type Output = T;
-
-    fn advance(&mut self, threads: &dyn Threads) -> Result<Option<T>> {
-        let (matchup, conclude) = self.asked.take().expect("a job ends with its result");
+    fn advance(&mut self, threads: &dyn Threads) -> Result<Option<CompareResult>> {
+        let (matchup, keys) = self.asked.take().expect("a job ends with its result");
         let workload = &self.workload;
         if let Some(task) = &mut self.paused {
             if workload.go_on(&matchup, task) {
@@ -156,16 +145,16 @@ impl<T, F: FnOnce(Comparison) -> T> Work for Cells<F> {
             });
         }
         let Some(cells) = self.workload.settle() else {
-            self.asked = Some((matchup, conclude));
+            self.asked = Some((matchup, keys));
             return Ok(None);
         };
         // Kept cells cost no fuel, which must not decide what a later grid leaves out.
-        if let Some((keys, kept)) = self.keeping.take().filter(|_| self.workload.is_light())
-            && let Ok(mut kept) = kept.lock()
-        {
-            *kept = KeptCells::new(keys, &cells, matchup.levels.len());
+        if self.workload.is_light() {
+            *locked(&self.kept) = KeptCells::new(keys, &cells, matchup.levels.len());
         }
-        Ok(Some(conclude(matchup.answered(cells)?)))
+        let comparison = matchup.answered(cells)?;
+        let warnings = comparison.warnings();
+        Ok(Some(CompareResult { comparison, target: self.target, warnings }))
     }
 
     fn progress(&self) -> f64 {
