@@ -34,7 +34,7 @@ Examples:
 pub struct Bestiary {
     #[command(flatten)]
     rules: RulesArgs,
-    /// A file of your own monsters: CSV, TSV, TOML or 5e SRD JSON
+    /// A file of your own monsters: CSV, TSV, JSON, YAML, TOML or Markdown
     #[arg(long, value_name = "FILE")]
     bestiary: Vec<String>,
 }

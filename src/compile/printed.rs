@@ -98,7 +98,7 @@ fn foreign(rows: &[Row]) -> Option<Diagnostic> {
     let is_html = |row: &&Row| ["<table", "<tr", "<th", "<td"].iter().any(|tag| begins(row, tag));
     // In a row of values, `||` is a blank cell. Headings are never blank, but for the corner.
     let has_doubled =
-        |row: &&Row| row.span.text().contains(" || ") || row.span.text().contains(" !! ");
+        |row: &&Row| [" || ", " !! ", "{|"].iter().any(|mark| row.span.text().contains(mark));
     let header = rows.iter().find(|row| row.cells.len() > 1 || has_doubled(row));
     let (row, format) = match rows.iter().find(is_html) {
         Some(row) => (row, "HTML"),

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::bestiary::profile::{Profile, Profiler};
 use super::validate::printed_hit_dice;
+use super::vocabulary::options;
 use super::{Bestiary, Datum, reading};
 use crate::base::{Code, Diagnostic, Problems, Value, Word};
-use crate::compile::{Ruleset, StatId};
+use crate::compile::{Owner, Ruleset, StatId};
 
 /// After this many problems, no more warnings are given and no more near names are looked for.
 const PATIENCE: usize = 10;
@@ -25,6 +26,31 @@ pub struct Kinds<'a> {
 impl<'a> Kinds<'a> {
     pub fn new(ruleset: &'a Ruleset, bestiary: &'a Bestiary) -> Self {
         Self { ruleset, bestiary, profiler: Profiler::new(ruleset), found: FxHashMap::default() }
+    }
+
+    /// The type of the monster `kind`, if the rules do not take that type in.
+    pub fn passed_over(&self, kind: &Datum) -> Option<Word> {
+        self.bestiary.passed_over(self.bestiary.get(kind.text())?)
+    }
+
+    /// Parts a `kind` such as `large zombie` into the stats that its first words give, and a monster.
+    pub fn parted(&self, kind: &Datum) -> Option<(Vec<(StatId, Value)>, Datum)> {
+        let mut stats = Vec::new();
+        let mut rest = kind.text();
+        while self.bestiary.get(rest).is_none() {
+            let (first, after) = rest.split_once(' ')?;
+            let word = Value::Word(Word::new(first));
+            let mut offering = StatId::each(&self.ruleset.stats)
+                .filter(|(_, stat)| stat.owner == Owner::Undead && options(stat).contains(&word));
+            let (id, _) = offering.next().filter(|_| offering.next().is_none())?;
+            // In `ghoul skeleton`, neither word is a mere detail.
+            if self.bestiary.get(first).is_some() || stats.iter().any(|&(given, _)| given == id) {
+                return None;
+            }
+            stats.push((id, word));
+            rest = after;
+        }
+        Some((stats, Datum::new(kind.span.clone(), rest)))
     }
 
     /// Fills in the stats of the monster `kind`, and gives its name. Reports what is wrong with
@@ -55,7 +81,10 @@ impl<'a> Kinds<'a> {
                 return name.map(Into::into);
             }
             let monster = problems.keep(self.bestiary.find(kind))?;
-            self.found.insert(text.into(), self.profiler.read(monster));
+            let lineage = problems.keep(self.bestiary.lineage(monster))?;
+            let doubt = self.bestiary.doubt(monster).filter(|_| problems.0.is_empty());
+            problems.0.extend(doubt);
+            self.found.insert(text.into(), self.profiler.read(&lineage));
         }
         let profile = self.found.get_mut(text)?;
         for (_, fault) in profile.faults.extract_if(.., |(id, _)| !given(*id)) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
+use super::bestiary::types;
 use super::kinds::Kinds;
 use super::vocabulary::{self, SHARED};
 use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
@@ -97,13 +98,45 @@ pub fn assign(
     let stat = &ruleset.stats[id];
     let printed = printed_hit_dice(ruleset);
     if id == printed[0] {
-        for (id, value) in printed.into_iter().zip(reading::hit_dice(stat, token)?) {
+        for (id, value) in printed.into_iter().zip(hit_dice(stat, token)?) {
             set(id, value);
         }
     } else {
         set(id, reading::value(stat, token)?);
     }
     Ok(())
+}
+
+/// Printed Hit Dice, which may be a sum such as `8d12 plus 10d8 (97 hp)` or `5d8+10+5`.
+fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
+    let summed = || {
+        let text = token.text().to_lowercase().replace("points", "hp").replace("plus", "+");
+        // `11 HD; 7d8+4d10` says it twice.
+        let text = text.split_once("hd;").map_or(&*text, |parts| parts.1);
+        let (sum, remark) = text.split_at(text.find('(').unwrap_or(text.len()));
+        let terms: Vec<&str> = sum.split('+').filter(|term| !term.trim().is_empty()).collect();
+        let read = |text: &str| {
+            let [dice, plus, stars] =
+                reading::hit_dice(stat, &Datum::new(token.span.clone(), text)).ok()?;
+            Some([dice.as_number()?, plus.as_number()?, stars.as_number()?])
+        };
+        let (first, rest) =
+            terms.split_first().filter(|(first, rest)| rest.is_empty() || first.contains('d'))?;
+        let [mut dice, mut plus, stars] = read(&format!("{first}{remark}"))?;
+        for term in rest.iter().take(limits::PARTS) {
+            // Words may say what a plus is for.
+            let term = term.trim_end_matches(|c: char| c.is_alphabetic() || c == ' ');
+            let [count, more, _] = read(term)?;
+            let total = if term.contains('d') { &mut dice } else { &mut plus };
+            *total = total.plus(count)?;
+            plus = plus.plus(more)?;
+        }
+        let is_sound = rest.len() <= limits::PARTS
+            && plus.as_whole().is_some()
+            && stat.allows(Value::Number(dice));
+        is_sound.then(|| [dice, plus, stars].map(Value::Number))
+    };
+    reading::hit_dice(stat, token).or_else(|problems| summed().ok_or(problems))
 }
 
 /// The stats that printed Hit Dice give: the dice, the plus and the stars.
@@ -120,6 +153,9 @@ impl<'a> Validator<'a> {
         };
         let mut creatures = Vec::new();
         for (index, entry) in self.roster.side(owner).iter().enumerate() {
+            if owner == Owner::Undead && self.passes_over(entry) {
+                continue;
+            }
             let (creature, count) = self.creature(owner, entry, index);
             if count > limit - creatures.len() {
                 let problem =
@@ -134,6 +170,41 @@ impl<'a> Validator<'a> {
         }
         number_namesakes(&mut creatures);
         creatures
+    }
+
+    /// Whether `entry` is of a type that the rules do not take in, in which case it warns.
+    fn passes_over(&mut self, entry: &'a Entry) -> bool {
+        let (mut kind, mut stated) = (None, None);
+        for field in entry.fields.iter().filter(|field| field.value.is_filled()) {
+            let meaning = self.meaning(Owner::Undead, field);
+            if meaning.purpose == Some(Purpose::Kind) {
+                kind = Some(&field.value);
+            } else if field.key.text().eq_ignore_ascii_case("type") && !meaning.is_custom {
+                stated = Some((&field.value, meaning.purpose.is_some()));
+            }
+        }
+        let found = match stated {
+            // Where the rules list the types, any other word is a slip.
+            Some((cell, is_listed)) => Some(types::named(cell)).filter(|&word| {
+                !types::is_taken_in(self.ruleset, word) && (!is_listed || types::is_living(word))
+            }),
+            None => kind.zip(self.kinds.as_ref()).and_then(|(kind, kinds)| kinds.passed_over(kind)),
+        };
+        if let Some(word) = found.filter(|_| !self.has_enough_problems()) {
+            let who = kind.map_or_else(|| "this".to_owned(), |kind| format!("`{}`", kind.text()));
+            let declaration = match types::stat(self.ruleset) {
+                Some(_) => format!("change stat undead.type = original or {word}"),
+                None => format!("stat undead.type = undead or {word}, default undead"),
+            };
+            let warning = Diagnostic::warning(
+                Code::NotUndead,
+                format!("{who} is not undead, so it is passed over"),
+            )
+            .at(&entry.span, format!("its type is `{word}`"))
+            .help(format!("a house rule can take it in with `{declaration}`"));
+            self.problems.push(warning);
+        }
+        found.is_some()
     }
 
     fn has_enough_problems(&self) -> bool {
@@ -205,7 +276,14 @@ impl<'a> Validator<'a> {
                 {
                     let is_own =
                         |id| !resets(id) && given.iter().any(|own| own.0 == Purpose::Stat(id));
-                    name = name.or(kinds.inherit(value, is_own, &mut stats, &mut self.problems));
+                    // One that gives its own Hit Dice needs no monster to stand on.
+                    let parted =
+                        kinds.parted(value).filter(|_| !is_own(printed_hit_dice(ruleset)[0]));
+                    let (details, kind) = parted.unwrap_or_else(|| (Vec::new(), value.clone()));
+                    name = name.or(kinds.inherit(&kind, is_own, &mut stats, &mut self.problems));
+                    for (id, word) in details {
+                        stats[id] = Some(word);
+                    }
                     let resetting = StatId::below(stats.len()).filter(|&id| resets(id));
                     fresh = resetting.filter_map(|id| Some((id, stats[id]?))).collect();
                 }

@@ -14,9 +14,14 @@ use crate::input::bestiary::listing::ListedMonster;
 pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {
     let files = listing.rows.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source));
     let blocks = files.map(|rows| Block::Table(table(ruleset, listing, rows))).collect();
-    let subtitle =
-        if listing.rows.is_empty() { "No monsters. Add a bestiary of your own." } else { "" };
-    Document { title: ruleset.title().to_owned(), subtitle: subtitle.to_owned(), blocks }
+    let subtitle = match listing.passed_over {
+        0 if listing.rows.is_empty() => "No monsters. Add a bestiary of your own.".to_owned(),
+        0 => String::new(),
+        others => {
+            format!("Passed over: {} that these rules do not turn.", plural(others, "monster"))
+        }
+    };
+    Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
 fn table(ruleset: &Ruleset, listing: &Listing, rows: &[ListedMonster]) -> Table {

@@ -66,6 +66,7 @@ pub fn cut(text: &str, rows: bool) -> impl Iterator<Item = Token<'_>> {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{200b}');
         let (kind, length) = match rest.chars().next()? {
             '#' => (TokenKind::Comment, run(rest, |c| c != '\n')),
+            '{' | '|' if rows && is_wiki_brace(rest) => (TokenKind::Cell, 2),
             '{' | '}' | '|' => (TokenKind::Sign, 1),
             _ if rows => (TokenKind::Cell, cell(rest)),
             first => in_statement(first, rest),
@@ -122,6 +123,13 @@ fn number(text: &str) -> usize {
         0 => whole,
         places => whole + 1 + places,
     }
+}
+
+/// Whether `text` begins with the `{|` or the `|}` around a wiki's table, inside a table's braces.
+fn is_wiki_brace(text: &str) -> bool {
+    let is_inner_end =
+        text.strip_prefix("|}").is_some_and(|rest| rest.trim_start().starts_with('}'));
+    text.starts_with("{|") || is_inner_end
 }
 
 fn cell(text: &str) -> usize {

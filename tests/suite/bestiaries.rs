@@ -143,17 +143,19 @@ fn the_5e_format_gives_its_undead_with_their_saves_and_traits() {
 }
 
 #[test]
-fn a_column_that_is_nearly_read_is_pointed_out() {
-    for heading in ["Turn Resistence", "Turn Res.", "TurnResistance", "Turn Resistance Bonus"] {
-        let monsters = format!("name,hd,cha,hp,AC,Resistances,{heading}\nImp,2,9,9,12,fire,2");
-        let ran = against("ua", "imp, 2 imps at 5", &monsters).ok().says("`turn_resistance`");
-        assert_eq!(ran.json()["diagnostics"].as_array().unwrap().len(), 1);
-        assert_eq!(ran.json()["diagnostics"][0]["code"], "unread-column");
-        assert_eq!(against("ua", "imp resistance 1", &monsters).ok().stderr, "");
+fn a_column_that_is_nearly_read_stops_its_monster() {
+    for heading in ["Turn Resistence", "Turn Res.", "turnresistance", "Resistance to Turning"] {
+        let monsters =
+            format!("name,hd,cha,hp,AC,Resistances,{heading}\nImp,2,9,9,12,fire,2\nElf,1,9,,,,0");
+        let ran = against("ua", "imp, 2 imps at 5", &monsters).fails_with("unread-column");
+        assert_eq!(
+            ran.says("undead.turn_resistance also").json()["diagnostics"].as_array().unwrap().len(),
+            1
+        );
+        assert_eq!(against("ua", "imp resistance 1, elf", &monsters).ok().stderr, "");
     }
-    against("ua", "imp", "name,hd,Charsima\nImp,2,9")
-        .fails_with("missing-stat")
-        .says("`Charsima` is not read");
+    against("ua", "imp", "name,hd,Charsima\nImp,2,9").fails_with("unread-column");
+    // Another game's stat may be meant for that game.
     against("srd51", "imp", "name,wis,cr,Turn Resistance\nImp,9,1,yes")
         .ok()
         .says("`turn_advantage`");
@@ -272,4 +274,263 @@ fn a_variant_reads_the_shipped_challenge_rating_unless_it_has_its_own() {
         );
         Folder::new().write("ours.turn", rules).rebuke("check ours.turn").ok();
     }
+}
+
+#[test]
+fn every_layout_gives_the_same_saves_and_traits() {
+    let expected = json!({"Ash Queen": {"wisdom": 15, "challenge_rating": 9, "hit_points": 70,
+        "wisdom_save": 6, "legendary_resistance": 2, "turn_advantage": true}});
+    let traits = json!([{"name": "Legendary Resistance (2/Day, or 3/Day in Lair)", "desc": "It may."},
+        {"name": "Turn Resistance", "desc": "It has advantage against what turns undead."}]);
+    let yaml = "name: Ash Queen\nhp: 70\ncr: '9'\nstats: [8, 9, 10, 11, 15, 13]\nsaves:\n  - wisdom: 6\n\
+        traits:\n  - name: Legendary Resistance (2/Day)\n  - name: Turn Resistance\n    desc: É.\n";
+    for (file, text) in [
+        ("a.json", json!({"_meta": {"x": {"y": 1}}, "spell": [{"name": "Zap"}], "monster": [
+            {"name": "Toad", "type": {"type": "beast", "tags": ["undead-eater"]}},
+            {"name": "Ash Queen", "type": {"tags": ["royal"], "type": "undead"}, "wis": 15,
+             "cr": {"cr": "9", "lair": "10"}, "hp": {"average": 70, "formula": "9d8 + 30"},
+             "save": {"con": "+1", "wis": "+6"}, "trait": traits,
+             "resist": [{"resist": ["slashing"], "note": "from magic weapons"}],
+             "traitTags": ["Legendary Resistances", "Turn Resistance"], "savingThrowForced": ["wisdom"]}]}).to_string()),
+        ("a.json", json!([{"pk": "ash-queen", "fields": {"name": "Ash Queen", "wisdom": 15, "cr": 9.0,
+            "hit_points": 70, "wisdom_save": 6, "special_abilities_json": traits.to_string()}}]).to_string()),
+        ("a.json", json!({"count": 1, "results": [{"name": "Ash Queen", "type": {"name": "Undead"},
+            "ability_scores": {"wisdom": 15}, "modifiers": {"wisdom": 2}, "saving_throws": {"wisdom": 6},
+            "challenge_rating_decimal": "9.000", "hit_points": 70, "traits": traits}]}).to_string()),
+        ("a.json", json!([{"name": "Toad", "meta": "Tiny beast, unaligned"},
+            {"name": "Ash Queen", "meta": "Medium undead, evil", "WIS": "15", "WIS_mod": "(+2)",
+             "Hit Points": "70 (9d8 + 30)", "Challenge": "9 (5,000 XP)", "Saving Throws": "CON +1, WIS +6",
+             "Traits": "<p><b>Legendary Resistance (2/Day).</b> It may.</p><p><b>Turn Resistance.</b></p>"}]).to_string()),
+        ("a.json", json!({"Royal": {"Ash Queen": {"hitPoints": 70, "challengeRating": 9,
+            "abilities": [{"ability": "wis", "score": 15, "save": 6}],
+            "features": [{"Legendary Resistance (2/Day)": "It may."}, {"turn_resistance": "It is firm."}]}}}).to_string()),
+        ("a.csv", "name,category,wis,cr,hp_average,save_wis,legendary resistance,traitTags_Turn Resistance,traitTags_Turn Immunity\n\
+            Ash Queen,undead,15,9,70,6,2,1,NA\nToad,beast,9,0,1,0,0,0,0".into()),
+        ("a.csv", "Name;Abilities;CR;HP;Saves;Special\nAsh Queen;Int 3, Wis 15;9;70;Wis +6;Turn resistance, legendary resistance 2/day".into()),
+        ("a.toml", "['Ash Queen']\nwis = 15\ncr = 9\nhp = 70\nsaves = { wis = 6 }\n\
+            traits = ['Turn Resistance', 'Legendary Resistance (2/Day)']".into()),
+        ("a.yaml", yaml.into()),
+        ("a.yml", format!("- {}", yaml.replace('\n', "\n  "))),
+        ("a.md", format!("---\nname: Ashes\n---\nShe \"waits.\n\n```statblock\n{yaml}```\n")),
+        ("a.md", format!("---\nstatblock: true\n{yaml}---\nShe waits.")),
+    ] {
+        let ran = listing("srd51", file, &text);
+        assert_eq!((own(&ran), ran.stderr.as_str()), (expected.clone(), ""), "{text}");
+    }
+}
+
+#[test]
+fn a_list_can_give_a_stat_one_of_its_words_or_a_number() {
+    let monsters = "name,Damage Vulnerabilities,immune_radiant,Special Qualities,hd\n\
+        Imp,\"Cold, Radiant\",0,\"Darkvision 60 ft., +4 turn resistance\",1\nElf,,1,,1";
+    let found = own(&listing("srd52", "a.csv", monsters));
+    assert_eq!(
+        [&found["Imp"]["radiant_damage"], &found["Elf"]["radiant_damage"]],
+        ["vulnerable", "immune"]
+    );
+    assert_eq!(own(&listing("ua", "a.csv", monsters))["Imp"]["turn_resistance"], 4);
+}
+
+#[test]
+fn traits_that_a_database_keeps_apart_join_their_monster() {
+    let folder = Folder::new();
+    let lich = json!([{"pk": "x_lich", "fields": {"name": "Lich", "ability_score_wisdom": 12, "saving_throw_wisdom": 5}}]);
+    let traits = json!([{"pk": "t", "fields": {"name": "Turn Immunity", "parent": "x_lich"}}]);
+    folder.write("c.json", lich.to_string()).write("t.json", traits.to_string());
+    let both = folder.rebuke("bestiary srd51 --json --bestiary c.json --bestiary t.json").ok();
+    let stats = json!({"wisdom": 12, "wisdom_save": 5, "turn_immunity": true});
+    assert_eq!((&own(&both)["Lich"], both.stderr.as_str()), (&stats, ""));
+    folder.rebuke("bestiary srd51 --bestiary c.json").ok().complains("have no traits");
+    folder
+        .rebuke("bestiary srd51 --bestiary t.json")
+        .fails_with("bad-bestiary")
+        .complains("monsters first");
+}
+
+#[test]
+fn a_field_that_is_not_understood_is_refused_until_it_is_mapped() {
+    let folder = Folder::new();
+    let odds = |rules: &str| {
+        folder.rebuke(&format!(
+            "odds {rules} --caster 'level 4, wis 16' --vs imp --bestiary a.json --json --fractions"
+        ))
+    };
+    for (field, heading) in [
+        (json!({"defenses": {"saves": {"wis": 8}}}), "defenses saves wis"),
+        (json!({"savingThrowBonuses": {"wisdom": "+8"}}), "savingThrowBonuses wisdom"),
+    ] {
+        let mut imp = json!({"name": "Imp", "wis": 14, "cr": 3});
+        imp.as_object_mut().unwrap().extend(field.as_object().unwrap().clone());
+        let mapping = format!("change stat undead.wisdom_save also \"{heading}\"");
+        folder
+            .write("a.json", imp.to_string())
+            .write("ours.turn", format!("extends srd51\n{mapping}"));
+        odds("srd51").fails_with("unread-column").complains(&mapping);
+        assert_eq!(odds("ours.turn").ok().json()["affected"][1], "1/5");
+    }
+    for field in [
+        json!({"saves": ["wis"]}),
+        json!({"wisSaveProficient": true}),
+        json!({"powers": ["Turn Immunity"]}),
+    ] {
+        let text =
+            format!("{{\"name\": \"Imp\", \"wis\": 14, \"cr\": 3, {}", &field.to_string()[1..]);
+        folder.write("a.json", text);
+        odds("srd51").exits(1);
+    }
+}
+
+#[test]
+fn a_layout_that_is_not_known_is_refused() {
+    for (file, text, says) in [
+        (
+            "a.json",
+            r#"[{"name": "Imp", "type": "npc", "system": {"x": 1}}]"#,
+            "it has `type` and `system`",
+        ),
+        ("a.xml", "<?xml version=\"1.0\"?>\n<monster><name>Imp</name></monster>", "XML or HTML"),
+        ("a.csv", "imp,cave,undead,2\nelf,wood,undead,3", "no column of names"),
+        ("a.csv", "name,ac,hd\nImp,1,2\nFoe,hd,ac\nElf,3,4", "no column of names"),
+        ("a.yaml", "- name: Imp\n  hd: a: b", "this YAML cannot be read"),
+        ("a.yaml", "- &a {name: Imp, hd: 1}\n- *a", "an alias is not followed"),
+        ("a.yaml", &"- ".repeat(10_000), "cannot be read"),
+    ] {
+        listing("ua", file, text).fails_with("bad-bestiary").says(says);
+    }
+}
+
+#[test]
+fn each_table_in_a_file_has_its_own_header() {
+    let expected = json!({"Imp": {"hd": 2}, "Wraith": {"hd": 7}});
+    let prose = "\"A line, of prose.\n".repeat(40);
+    for (file, text) in [
+        (
+            "a.md",
+            format!(
+                "{prose}| Monster | AC | HD |\n|--|--|--|\n| **Imp** | 5 | 2 |\nSee [[a|b]].\n\n\
+            | Loot | Gold |\n|--|--|\n| Urn | 9 |\n\n| HD | Creature |\n|:--|--:|\n| 7* | [[Wraith]] |"
+            ),
+        ),
+        ("a.csv", "Monster,HD\nImp,2\n\nMonster,AC,HD\nWraith*,3,7\nTotal,3,9".into()),
+        ("a.csv", "Monster,AC,HD\nImp,5,2\nCreature,Hit Dice,Armour\nWraith†,7,3".into()),
+    ] {
+        let ran = listing("ua", file, &text);
+        assert_eq!((own(&ran), ran.stderr.as_str()), (expected.clone(), ""), "{text}");
+    }
+    let starred = against("ua", "wraith", "name,hd,cha\nWraith*,1,1").ok();
+    assert_eq!(starred.outcomes(), ["destroyed"]);
+}
+
+#[test]
+fn a_stat_block_that_cannot_be_read_spoils_only_its_monster() {
+    let notes = "```statblock\nname: Imp\nhd: 2\n```\n```statblock\nname: Elf\nhd: a: b\n```";
+    let ran = listing("ua", "a.md", notes).fails_with("bad-bestiary");
+    assert_eq!(own(&ran), json!({"Imp": {"hd": 2}, "Elf": {}}));
+}
+
+#[test]
+fn a_point_marks_thousands_where_a_comma_marks_decimals() {
+    for (text, points) in [
+        ("name;hp\nImp;1.000", 1000),
+        ("name\thp\tx\nImp\t1.000\t0,5", 1000),
+        ("name,hp,x\nImp,1.000,0.5", 1),
+    ] {
+        assert_eq!(own(&listing("srd51", "a.csv", text))["Imp"]["hit_points"], points, "{text}");
+    }
+}
+
+#[test]
+fn printed_hit_dice_are_added_up() {
+    for (printed, dice) in [
+        ("7d12 plus 2d8 (54 hp)", json!(9)),
+        ("3d8+6+3", json!(3)),
+        ("9 HD; 4d8+5d6+20", json!(9)),
+        ("6d6+12+9 false life", json!(6)),
+        ("¼ (1d2 hit points)", json!("1/4")),
+        ("40 (6d8 + 2d6)", Json::Null),
+        ("4+1+1", Json::Null),
+    ] {
+        assert_eq!(
+            own(&listing("ua", "a.csv", &format!("name,hd\nImp,{printed}")))["Imp"]["hd"],
+            dice,
+            "{printed}"
+        );
+    }
+}
+
+const MIXED: &str =
+    "name,type,hd,cha\nImp,Tiny fiend (devil),1,9\nElf,Humanoid,lots,9\nHusk,Undead,1,9\nWisp,,1,9";
+
+#[test]
+fn the_living_are_passed_over_unless_the_rules_list_their_type() {
+    let ran = against("ua", "imp, elf, husk, wisp, \"Rex\" hd 2 type beast", MIXED).ok();
+    assert_eq!(names(&ran.complains("`elf` is not undead")), ["Husk", "Wisp"]);
+    assert_eq!(names(&against("ua", "imp hd 1 type undead", MIXED)), ["Imp"]);
+    assert_eq!(own(&listing("ua", "a.csv", MIXED).ok()).as_object().unwrap().len(), 2);
+    assert_eq!(names(&against("ua", "a, b", "name,type,hd,cha\nA,U,1,9\nB,M,1,9")), ["A"]);
+    assert_eq!(
+        names(&against("ua", "imp, elf", "name,undead,hd,cha\nImp,no,1,9\nElf,yes,1,9")),
+        ["Elf"]
+    );
+    // No one here is said to be undead, so the column is about something else.
+    assert_eq!(names(&against("ua", "imp", "name,type,hd,cha\nImp,Incorporeal,1,9")), ["Imp"]);
+
+    let folder = Folder::new();
+    let rules = "extends ua\nbestiary \"ours.csv\"\nstat undead.type = undead or fiend, default undead
+        let it = undead.type\nexample \"e\" {\ncaster level 1\nundead imp, elf, wisp\nexpect it fiend, undead\n}";
+    folder.write("ours.csv", MIXED).write("ours.turn", rules).rebuke("check ours.turn").ok();
+}
+
+#[test]
+fn a_variants_own_types_keep_their_meaning() {
+    let rules = "extends ua\nbestiary \"ours.csv\"\nstat undead.type = bony or misty, default bony
+        let it = undead.type\nexample \"e\" {\ncaster level 1\nundead imp, ghoul, wight type misty\nexpect it misty, bony, misty\n}";
+    let folder = Folder::new();
+    folder
+        .write("ours.csv", "name,type,hd\nImp,Misty,1")
+        .write("ours.turn", rules)
+        .rebuke("check ours.turn")
+        .ok();
+    let noted =
+        "custom = ['type']\n[caster]\nlevel = 1\ncha = 9\n[undead]\nkind = ghoul\ntype = boss";
+    assert_eq!(names(&folder.write("e.toml", noted).rebuke("run ua e.toml --json")), ["Ghoul"]);
+}
+
+#[test]
+fn a_fight_saves_those_that_it_passes_over() {
+    let folder = Folder::new();
+    folder.write("ours.csv", MIXED);
+    folder
+        .rebuke(
+            "run ua --caster 'level 3, cha 9' --vs 'imp, husk' --bestiary ours.csv --save e.toml",
+        )
+        .ok();
+    assert_eq!(
+        names(&folder.rebuke("run ua e.toml --json").complains("`imp` is not undead")),
+        ["Husk"]
+    );
+}
+
+#[test]
+fn a_monster_that_is_like_another_gives_only_what_differs() {
+    let monsters = "name,like,hd,resistance\nFen Chief,fen ghoul,,5\nFen Ghoul,Ghoul,3,\nGhoul,ghoul,,1\nSpecter,specter,1,";
+    let stats = |hd, charisma, resistance| json!({"hd": hd, "charisma": charisma, "turn_resistance": resistance});
+    let expected = json!({"Fen Chief": stats(3, 12, 5), "Fen Ghoul": stats(3, 12, 1), "Ghoul": stats(2, 12, 1), "Specter": stats(1, 15, 2)});
+    assert_eq!(own(&listing("ua", "a.csv", monsters).ok()), expected);
+    against("ua", "imp", "name,like,hd\nImp,gool,1").fails_with("unknown-kind").says("`gool`");
+    against("ua", "imp", "name,like,hd\nImp,elf,1\nElf,imp,1")
+        .fails_with("unknown-kind")
+        .says("starts from itself");
+    let copy = json!({"monster": [{"name": "Aunt", "_copy": {"name": "Wight", "source": "X",
+        "_mod": {"trait": {"mode": "appendArr", "items": {"name": "Turn Immunity"}}}}}]});
+    let aunt = &own(&listing("srd51", "a.json", &copy.to_string()))["Aunt"];
+    assert_eq!([&aunt["wisdom"], &aunt["turn_immunity"]], [&json!(13), &json!(true)]);
+}
+
+#[test]
+fn a_stats_word_can_come_before_a_kind() {
+    let rules = "extends ua\nstat undead.size = small or large or greater, default small\nlet it = undead.size
+        example \"e\" {\ncaster level 1\nundead 2 large zombies, greater shadow, zombie
+        expect it large, large, small, small\nexpect undead.hd 2, 2, 9, 2\n}";
+    Folder::new().write("ours.turn", rules).rebuke("check ours.turn").ok();
 }

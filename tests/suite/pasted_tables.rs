@@ -109,7 +109,7 @@ fn what_cannot_be_read_gets_one_message_with_the_cause() {
     for (rows, cause) in [
         ("<table><tr><th>L</th><th>1</th></tr>\n<tr><td>1</td><td>7</td></tr></table>", "in HTML"),
         ("| L || 1 || 2\n|-\n| 1 || 7 || 9", "a wiki's markup"),
-        ("! L !! 1 !! 2\n|-\n| 1 || 7 || 9", "a wiki's markup"),
+        ("{| class=\"t\"\n! L !! 1 !! 2\n|-\n| 1 || 7 || 9\n|}", "a wiki's markup"),
         ("L\t1   2   3\n1\t7   9\t11\n2   5   7   9", "only spaces"),
         ("L  1  2\n1  7  9\n2  5  7", "only spaces"),
         ("L | Imp | Elf Orc\n1 | 7 | 9 | 11\n2 | 5 | 7 | 9", "this row has 3 cells"),

@@ -1,156 +1,64 @@
-//! A bestiary in JSON: a list of monsters, as the 5e SRD database has them.
-//!
-//! A plain field is a column of the same name, and so is each of the `proficiencies`. Each of the
-//! `special_abilities` is a column `trait NAME`, holding its uses a day or else yes.
+//! JSON, read one level at a time.
 
 use std::fmt;
-use std::sync::Arc;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Monster, gather, nameless};
-use crate::base::{Code, Diagnostic, Result, Source, Span};
-use crate::input::{Datum, RosterField};
+use super::tree::Node;
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::input::Datum;
 
-/// A value, still as text in its file, so that its place is known.
-#[derive(Clone, Copy)]
-struct RawJson<'a> {
-    file: &'a Span,
-    text: &'a str,
+/// Reads the list or the object in a span, and leaves those inside it as they are.
+struct LevelReader<'a>(&'a Span);
+
+impl LevelReader<'_> {
+    /// Nothing, for `null`.
+    fn node(&self, value: &RawValue) -> Option<Node> {
+        let (text, span) = (value.get(), self.0.locate(value.get()));
+        Some(match text.bytes().next()? {
+            b'n' => return None,
+            b'[' | b'{' => Node::Json(span),
+            b'"' if text.contains('\\') => {
+                Node::Text(Datum::new(span, &serde_json::from_str::<String>(text).ok()?))
+            }
+            b'"' => Node::Text(self.0.locate(&text[1..text.len() - 1]).into()),
+            _ => Node::Text(span.into()),
+        })
+    }
 }
 
-/// Gathers an object's keys and values without reading either.
-struct MemberGatherer;
-
-impl<'a> Visitor<'a> for MemberGatherer {
-    type Value = Vec<(&'a RawValue, &'a RawValue)>;
+impl<'a> Visitor<'a> for LevelReader<'a> {
+    type Value = Node;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+        f.write_str("a list or an object")
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        std::iter::from_fn(|| map.next_entry().transpose()).collect()
-    }
-}
-
-impl<'a> RawJson<'a> {
-    fn child(self, value: &'a RawValue) -> Self {
-        Self { text: value.get(), ..self }
-    }
-
-    fn span(self) -> Span {
-        self.file.locate(self.text)
-    }
-
-    /// A list's items. Anything else has none.
-    fn items(self) -> impl Iterator<Item = Self> {
-        let items: Vec<&RawValue> = serde_json::from_str(self.text).unwrap_or_default();
-        items.into_iter().map(move |item| self.child(item))
-    }
-
-    /// An object's keys and values. Anything else has none.
-    fn members(self) -> Object<'a> {
-        let members = serde_json::Deserializer::from_str(self.text).deserialize_map(MemberGatherer);
-        let members = members.unwrap_or_default().into_iter();
-        Object(members.map(|(key, value)| (self.child(key), self.child(value))).collect())
-    }
-
-    /// A text, a number, or true or false.
-    fn token(self) -> Option<Datum> {
-        match self.text.bytes().next()? {
-            b'"' => Some(Datum::new(self.span(), &serde_json::from_str::<String>(self.text).ok()?)),
-            b'[' | b'{' | b'n' => None,
-            _ => Some(self.span().into()),
+    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = list.next_element()? {
+            items.extend(self.node(item));
         }
+        Ok(Node::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node, A::Error> {
+        let mut members = Vec::new();
+        while let Some((key, value)) = object.next_entry()? {
+            if let (Some(Node::Text(key)), Some(value)) = (self.node(key), self.node(value)) {
+                members.push((key, value));
+            }
+        }
+        Ok(Node::Object(self.0.clone(), members))
     }
 }
 
-struct Object<'a>(Vec<(RawJson<'a>, RawJson<'a>)>);
-
-impl<'a> Object<'a> {
-    fn get(&self, key: &str) -> Option<RawJson<'a>> {
-        let is_it = |found: &RawJson| found.text.trim_matches('"').eq_ignore_ascii_case(key);
-        self.0.iter().find(|member| is_it(&member.0)).map(|member| member.1)
-    }
-
-    fn token(&self, key: &str) -> Option<Datum> {
-        self.get(key)?.token()
-    }
-
-    fn items(&self, key: &str) -> impl Iterator<Item = RawJson<'a>> {
-        self.get(key).into_iter().flat_map(RawJson::items)
-    }
-}
-
-pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let file = Span::whole(source);
-    let top: &RawValue = serde_json::from_str(file.text()).map_err(|e| unreadable(&file, &e))?;
-    let top = RawJson { file: &file, text: top.get() };
-    // A list, one monster, or an object around a list.
-    let object = top.members();
-    let list = object.0.iter().map(|member| member.1).find(|value| value.text.starts_with('['));
-    let listed: Vec<RawJson> = match list {
-        _ if top.text.starts_with('[') => top.items().collect(),
-        Some(list) if object.get("name").is_none() => list.items().collect(),
-        _ => vec![top],
-    };
-    let is_other = |kind: RawJson| {
-        kind.text.starts_with(['"', '{']) && !kind.text.to_lowercase().contains("undead")
-    };
-    let objects = listed.into_iter().map(|node| (node, node.members()));
-    let undead = objects.filter(|(_, object)| !object.get("type").is_some_and(is_other));
-    gather(
-        undead.map(|(node, object)| monster(&object).ok_or_else(|| nameless(&node.span()).into())),
-    )
-}
-
-fn monster(object: &Object) -> Option<Monster> {
-    let name = object.token("name").filter(Datum::is_filled)?;
-    let plain = object
-        .0
-        .iter()
-        .filter_map(|&(key, value)| Some(RosterField { value: value.token()?, key: key.token()? }));
-    let fields = plain
-        .filter(|field| field.value.span != name.span)
-        .chain(object.items("proficiencies").filter_map(proficiency))
-        .chain(object.items("special_abilities").filter_map(special_ability));
-    let mut monster = Monster::new(&name, fields.collect());
-    let index = object.token("index").filter(|index| index.key() != name.key());
-    let others = object.items("also").filter_map(RawJson::token).chain(index);
-    monster.also.extend(others.map(|name| name.text().to_owned()));
-    // Of a shapechanger's forms, `X, X Form` is the creature itself.
-    if let Some((creature, form)) = name.text().split_once(", ")
-        && form.eq_ignore_ascii_case(&format!("{creature} form"))
-    {
-        monster.also.push(std::mem::replace(&mut monster.name, creature.to_owned()));
-    }
-    Some(monster)
-}
-
-fn proficiency(node: RawJson) -> Option<RosterField> {
-    let object = node.members();
-    let key =
-        object.token("name").or_else(|| object.get("proficiency")?.members().token("name"))?;
-    Some(RosterField { key, value: object.token("value")? })
-}
-
-fn special_ability(node: RawJson) -> Option<RosterField> {
-    let object = node.members();
-    let name = object.token("name")?;
-    let daily = |usage: &Object| usage.token("type").is_some_and(|kind| kind.text() == "per day");
-    let uses =
-        object.get("usage").map(RawJson::members).filter(daily).and_then(|u| u.token("times"));
-    // Books print the uses in the name, as in `(3/Day)`.
-    let printed = name.text().rsplit_once(" (").and_then(|(title, rest)| {
-        Some((title, rest.to_lowercase().strip_suffix("/day)")?.to_owned()))
-    });
-    let (title, times) = printed.unwrap_or_else(|| (name.text(), "yes".to_owned()));
-    Some(RosterField {
-        key: Datum::new(name.span.clone(), &format!("trait {title}")),
-        value: uses.unwrap_or_else(|| Datum::new(name.span.clone(), &times)),
-    })
+pub fn open(span: &Span) -> Result<Node> {
+    let mut reader = serde_json::Deserializer::from_str(span.text());
+    let node =
+        reader.deserialize_any(LevelReader(span)).and_then(|node| reader.end().map(|()| node));
+    node.map_err(|error| unreadable(span, &error).into())
 }
 
 fn unreadable(file: &Span, error: &serde_json::Error) -> Diagnostic {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::Bestiary;
-use super::profile::Profiler;
-use crate::base::{Diagnostic, ENOUGH_PROBLEMS, Result, Source, Value, diagnostic};
+use super::profile::{Profile, Profiler};
+use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Result, Source, Value, diagnostic};
 use crate::compile::{Ruleset, StatId};
 
 /// Every monster, with its stats and its mistakes.
@@ -15,6 +15,8 @@ pub struct Listing {
     pub columns: Vec<StatId>,
     /// By file, and then by name.
     pub rows: Vec<ListedMonster>,
+    /// How many more are of a type that the rules do not take in.
+    pub passed_over: usize,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -38,20 +40,24 @@ impl Listing {
         let mut diagnostics = Vec::new();
         let mut warned = FxHashSet::default();
         for monster in bestiary.monsters() {
-            let profile = profiler.read(monster);
             // Where the cells have slipped, what is wrong with each is beside the point.
-            let faults: Vec<Diagnostic> = match &monster.flaw {
-                Some(flaw) => vec![Diagnostic::clone(flaw)],
-                None => profile.faults.into_iter().map(|(_, fault)| fault).collect(),
+            let (stats, mut faults): (_, Vec<Diagnostic>) = match bestiary.lineage(monster) {
+                Ok(lineage) => {
+                    let Profile { stats, faults, .. } = profiler.read(&lineage);
+                    (stats, faults.into_iter().map(|(_, fault)| fault).collect())
+                }
+                Err(flaw) => (profiler.read(&[monster]).stats, flaw.0),
             };
+            faults.extend(bestiary.doubt(monster));
             let spoilt = faults.iter().any(Diagnostic::is_error);
             let room = ENOUGH_PROBLEMS - diagnostics.len();
-            let is_new =
-                |fault: &Diagnostic| fault.is_error() || warned.insert(fault.message.clone());
+            let is_new = |fault: &Diagnostic| {
+                fault.code != Code::UnreadColumn || warned.insert(fault.message.clone())
+            };
             diagnostics.extend(faults.into_iter().filter(is_new).take(room));
             let (name, also) = (monster.name.clone(), monster.also.clone());
-            let source = Arc::clone(&monster.entry.span.source);
-            rows.push(ListedMonster { name, also, source, stats: profile.stats, spoilt });
+            let source = Arc::clone(&monster.span.source);
+            rows.push(ListedMonster { name, also, source, stats, spoilt });
         }
         rows.sort_by_cached_key(|row| {
             (sources().position(|source| Arc::ptr_eq(source, &row.source)), row.name.to_lowercase())
@@ -61,6 +67,8 @@ impl Listing {
             Some(id) != ruleset.known.kind && rows.iter().any(|row| row.stats[id].is_some())
         });
         diagnostic::sort(&mut diagnostics);
-        Ok(Self { columns, rows, diagnostics })
+        let passed_over =
+            bestiary.monsters.iter().filter_map(|it| bestiary.passed_over(it)).count();
+        Ok(Self { columns, rows, passed_over, diagnostics })
     }
 }

@@ -1,23 +1,29 @@
 //! Monsters by kind, read from data files. Their stats stay text until a rule set reads them.
 
+mod fields;
+mod formats;
+mod headings;
 mod json;
+mod layout;
 pub mod listing;
+mod monster;
 mod names;
 pub mod profile;
-mod sections;
 mod sheet;
+mod tree;
+pub mod types;
+mod yaml;
 
-use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Datum, Entry, RosterField, reading, vocabulary};
+use super::{Datum, reading};
 use crate::base::{
-    Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, limits, normalise, quoted,
-    with_commas,
+    Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, Word, limits, normalise, quoted,
 };
-use crate::compile::{Owner, Ruleset};
+use crate::compile::Ruleset;
+pub use monster::Monster;
 
 /// Every monster that an encounter can name as a `kind`.
 #[derive(Default)]
@@ -27,34 +33,12 @@ pub struct Bestiary {
     names: FxHashMap<String, usize>,
     /// For a name that one file gives to two monsters as an `also`, the second of them.
     rivals: FxHashMap<String, usize>,
-}
-
-/// One row or section of a bestiary.
-pub struct Monster {
-    pub name: String,
-    /// Its other names.
-    pub also: Vec<String>,
-    /// Its other cells that are not blank. The span is that of its name.
-    pub entry: Entry,
-    /// A mistake that spoils this monster, and no other.
-    pub flaw: Option<Box<Diagnostic>>,
-}
-
-impl Monster {
-    fn new(name: &Datum, mut fields: Vec<RosterField>) -> Self {
-        let mut also = Vec::new();
-        for field in fields.extract_if(.., |field| field.key.text().eq_ignore_ascii_case("also")) {
-            let names = field.value.text().split('|').map(str::trim);
-            also.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
-        }
-        let entry = Entry { fields, ..Entry::new(name.span.clone()) };
-        // What is too long for a name is a paragraph of notes, which no one will ask for.
-        Self { name: name.name().unwrap_or_default(), also, entry, flaw: None }
-    }
-
-    fn cells(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.entry.fields.iter().map(|field| (field.key.text(), field.value.text()))
-    }
+    /// By place, the namesakes that a monster there is `like`, the oldest first.
+    replaced: FxHashMap<usize, Vec<Monster>>,
+    /// Whether a file of traits has been read.
+    has_parts: bool,
+    /// The creature types in it that the rules do not take in.
+    passed_over: FxHashSet<Word>,
 }
 
 impl Bestiary {
@@ -64,12 +48,16 @@ impl Bestiary {
         own: &[Arc<Source>],
         links: &[(Span, Arc<Source>)],
     ) -> Result<Self> {
-        Self::gathered(&ruleset.bestiaries.iter().chain(own).collect::<Vec<_>>(), |source| {
-            match ruleset.links.iter().chain(links).find(|link| Arc::ptr_eq(&link.1, source)) {
-                Some((path, _)) => read_unseen(ruleset, path, source),
-                None => read(source),
-            }
-        })
+        let mut bestiary =
+            Self::gathered(&ruleset.bestiaries.iter().chain(own).collect::<Vec<_>>(), |source| {
+                match ruleset.links.iter().chain(links).find(|link| Arc::ptr_eq(&link.1, source)) {
+                    Some((path, _)) => formats::read_unseen(ruleset, path, source),
+                    None => formats::read_for(ruleset, source),
+                }
+            })?;
+        let found = bestiary.monsters.iter().filter_map(|monster| monster.creature_type);
+        bestiary.passed_over = found.filter(|&word| !types::is_taken_in(ruleset, word)).collect();
+        Ok(bestiary)
     }
 
     /// Reads `sources`. A monster in a later one replaces its namesake in an earlier one.
@@ -84,7 +72,7 @@ impl Bestiary {
             let is_same =
                 |later: &&Arc<Source>| later.path().is_some() && later.path() == source.path();
             if !sources[index + 1..].iter().any(is_same) {
-                bestiary.add(problems.keep(read(source)).unwrap_or_default());
+                problems.keep(read(source).and_then(|monsters| bestiary.add(monsters)));
             }
         }
         problems.or(bestiary)
@@ -94,30 +82,41 @@ impl Bestiary {
     pub fn shipped() -> &'static Self {
         static SHIPPED: LazyLock<Bestiary> = LazyLock::new(|| {
             let sources = ShippedKind::Bestiaries.files().iter().map(|(_, source)| source);
-            Bestiary::gathered(&sources.collect::<Vec<_>>(), read).unwrap_or_default()
+            Bestiary::gathered(&sources.collect::<Vec<_>>(), formats::read).unwrap_or_default()
         });
         &SHIPPED
     }
 
     /// Adds the monsters of one file.
-    fn add(&mut self, monsters: Vec<Monster>) {
+    fn add(&mut self, monsters: Vec<Monster>) -> Result<()> {
         let mut own: FxHashMap<String, usize> = FxHashMap::default();
         let mut places = Vec::with_capacity(monsters.len());
         own.reserve(monsters.len());
-        for monster in monsters.into_iter().filter(|monster| !monster.name.is_empty()) {
+        for mut monster in monsters.into_iter().filter(|monster| !monster.name.is_empty()) {
+            if let Some(parent) = &monster.part_of {
+                let place = self.names.get(&parent.key()).ok_or_else(|| orphan(parent))?;
+                self.monsters[*place].adopt(monster);
+                self.has_parts = true;
+                continue;
+            }
             let name = normalise(&monster.name);
             if let Some(&first) = own.get(&name) {
                 let first = &mut self.monsters[first];
-                if first.flaw.is_none() && !first.cells().eq(monster.cells()) {
+                if first.flaw.is_none() && !first.agrees_with(&monster) {
                     first.flaw = Some(listed_twice(first, &monster).into());
                 }
                 continue;
             }
             // Taking its namesake's place, it also takes the other names that lead there.
-            let namesake =
-                self.names.get(&name).filter(|&&old| normalise(&self.monsters[old].name) == name);
+            let namesake = self.names.get(&name).filter(|&&old| {
+                normalise(&self.monsters[old].name) == name || monster.is_like_namesake()
+            });
+            monster.awaits_traits &= namesake.is_some();
             let place = namesake.copied().unwrap_or(self.monsters.len());
             match self.monsters.get_mut(place) {
+                Some(old) if monster.is_like_namesake() => {
+                    self.replaced.entry(place).or_default().push(std::mem::replace(old, monster));
+                }
                 Some(old) => *old = monster,
                 None => self.monsters.push(monster),
             }
@@ -136,14 +135,79 @@ impl Bestiary {
         self.rivals.retain(|name, _| !own.contains_key(name) && !others.contains_key(name));
         self.rivals.extend(rivals);
         self.names.extend(others.into_iter().chain(own));
+        Ok(())
     }
 
-    /// The monsters that their own names lead to, in the order first listed.
+    /// The monsters that the rules take in, in the order first listed.
     pub fn monsters(&self) -> impl Iterator<Item = &Monster> {
+        self.current().filter(|monster| self.passed_over(monster).is_none())
+    }
+
+    /// The monsters that their own names lead to.
+    fn current(&self) -> impl Iterator<Item = &Monster> {
         let current = |(place, monster): &(usize, &Monster)| {
             self.names.get(&normalise(&monster.name)) == Some(place)
         };
         self.monsters.iter().enumerate().filter(current).map(|(_, monster)| monster)
+    }
+
+    /// The type of `monster`, if it is one that the rules do not take in.
+    pub fn passed_over(&self, monster: &Monster) -> Option<Word> {
+        let inherited = || {
+            let lineage = self.lineage(monster.like.as_ref().map(|_| monster)?).ok()?;
+            lineage.iter().rev().find_map(|monster| monster.creature_type)
+        };
+        monster.creature_type.or_else(inherited).filter(|word| self.passed_over.contains(word))
+    }
+
+    /// The warning for a monster that has replaced another, and may have left its traits behind.
+    pub fn doubt(&self, monster: &Monster) -> Option<Diagnostic> {
+        (monster.awaits_traits && !self.has_parts).then(|| {
+            Diagnostic::warning(Code::UnreadColumn, "the monsters in this file have no traits")
+                .at(&monster.span, "this replaces one that may have some")
+                .help("if their traits are in another file, name that one too, after this one")
+        })
+    }
+
+    /// `monster`, after each that it starts from.
+    pub fn lineage<'a>(&'a self, mut monster: &'a Monster) -> Result<Vec<&'a Monster>> {
+        let mut lineage = Vec::new();
+        // The namesakes that are still to be gone through.
+        let mut older: Option<&[Monster]> = None;
+        loop {
+            if let Some(flaw) = &monster.flaw {
+                return Err(Diagnostic::clone(flaw).into());
+            }
+            lineage.insert(0, monster);
+            let Some(like) = &monster.like else { return Ok(lineage) };
+            let problem = |message: String, label| {
+                let help =
+                    "name another monster of these rules or of your files, or leave it blank";
+                Diagnostic::error(Code::UnknownKind, message).at(&like.span, label).help(help)
+            };
+            let place = self.name(like.text()).map(|name| self.names[&name]);
+            let namesakes = || Some(&self.replaced.get(&place?)?[..]);
+            (monster, older) = match older.or_else(namesakes).and_then(<[_]>::split_last) {
+                Some((last, rest)) if monster.is_like_namesake() => (last, Some(rest)),
+                _ if let Some(place) = place.filter(|_| lineage.len() < limits::NESTING) => {
+                    (&self.monsters[place], None)
+                }
+                _ if place.is_some() => {
+                    return Err(problem(
+                        format!("`{}` starts from itself", like.text()),
+                        "this goes round in a circle",
+                    )
+                    .into());
+                }
+                _ => {
+                    return Err(problem(
+                        format!("no monster is called `{}`", like.text()),
+                        "not in the bestiary",
+                    )
+                    .into());
+                }
+            };
+        }
     }
 
     /// The name, in comparable form, of which `kind` is the singular or the plural.
@@ -170,10 +234,7 @@ impl Bestiary {
             let problem = Diagnostic::error(Code::Duplicate, message).at(&kind.span, "which one?");
             return Err(problem.help(format!("write {}", quoted(both, "or"))).into());
         }
-        match &monster.flaw {
-            Some(flaw) => Err(Diagnostic::clone(flaw).into()),
-            None => Ok(monster),
-        }
+        Ok(monster)
     }
 
     /// Whether `kind` could be a monster's name misspelt.
@@ -204,83 +265,13 @@ impl Bestiary {
     }
 }
 
-fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// As [`read`], for a file that another names at `path`. Nothing in it is quoted unless it proves
-/// to be a bestiary, since the user may not have meant to show it.
-fn read_unseen(ruleset: &Ruleset, path: &Span, source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let refusal = |reason: String| {
-        Diagnostic::error(Code::BadBestiary, format!("`{}` is not a bestiary", path.text()))
-            .at(path, reason)
-    };
-    let monsters = read(source).map_err(|mut problems| {
-        let Diagnostic { labels, help, .. } = problems.0.swap_remove(0);
-        let (line, column) = source.position(labels[0].span.start);
-        Diagnostic { help, ..refusal(format!("line {line}, column {column}: {}", labels[0].text)) }
-    })?;
-    let fields = || monsters.iter().flat_map(|monster| &monster.entry.fields);
-    let is_stat =
-        |field: &RosterField| vocabulary::stat(ruleset, Owner::Undead, &field.key.key()).is_some();
-    // Any prose reads as a column of names, so names alone will do only in a file made for data.
-    let real = source.path().unwrap_or(Path::new(source.name()));
-    let is_data = ["csv", "tsv", "json", "toml"].contains(&extension(real).as_str());
-    if fields().any(is_stat) || (is_data && fields().next().is_none()) {
-        return Ok(monsters);
-    }
-    Err(refusal("no column in it is a stat".into()).help("give it one such as `hd`").into())
-}
-
-/// The monsters of one file, in the format that its name, or else its first sign, tells of.
-fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let mut signs = source.text().chars().filter(|c| !c.is_whitespace());
-    let monsters = match (extension(Path::new(source.name())).as_str(), signs.next(), signs.next())
-    {
-        ("csv" | "tsv", ..) => sheet::read(source),
-        ("toml", ..) => sections::read(source),
-        ("json", ..) | (_, Some('{'), _) | (_, Some('['), Some('{')) => json::read(source),
-        (_, Some('['), _) => sections::read(source),
-        _ => sheet::read(source),
-    }?;
-    let mut others = monsters.iter().flat_map(|monster| monster.also.iter().map(move |_| monster));
-    match monsters.get(limits::MONSTERS).or_else(|| others.nth(limits::MONSTERS)) {
-        Some(monster) => {
-            let things = "monsters, and as many other names";
-            Err(too_large(&monster.entry.span, limits::MONSTERS, things).into())
-        }
-        None if monsters.is_empty() => {
-            let problem = Diagnostic::error(Code::BadBestiary, "this bestiary has no undead in it")
-                .at(&Span::new(source, 0..0), "in this file")
-                .help("each monster needs a name, and in JSON any `type` must be `undead`");
-            Err(problem.into())
-        }
-        None => Ok(monsters),
-    }
-}
-
-/// Collects monsters as they are read, and stops once there are too many.
-fn gather(read: impl Iterator<Item = Result<Monster>>) -> Result<Vec<Monster>> {
-    let mut cells = 0;
-    let mut within_limit = |monster: Monster| {
-        cells += monster.entry.fields.len();
-        if cells > limits::CELLS {
-            return Err(too_large(&monster.entry.span, limits::CELLS, "filled cells").into());
-        }
-        Ok(monster)
-    };
-    read.take(limits::MONSTERS + 1).map(|monster| within_limit(monster?)).collect()
-}
-
-fn too_large(span: &Span, most: usize, things: &str) -> Diagnostic {
-    Diagnostic::past_limit("a bestiary", with_commas(most), things, span)
-        .help("leave out what you do not need")
-}
-
-fn nameless(span: &Span) -> Diagnostic {
-    Diagnostic::error(Code::BadBestiary, "this monster has no name")
-        .at(span, "`name` is missing here")
-        .help("give each monster a `name`")
+fn orphan(parent: &Datum) -> Diagnostic {
+    Diagnostic::error(
+        Code::BadBestiary,
+        "this file holds parts of monsters that have not been read",
+    )
+    .at(&parent.span, "no earlier file has this monster")
+    .help("name the file of the monsters first, and this one after it")
 }
 
 fn listed_twice(first: &Monster, second: &Monster) -> Diagnostic {
@@ -288,7 +279,7 @@ fn listed_twice(first: &Monster, second: &Monster) -> Diagnostic {
         Code::Duplicate,
         format!("`{}` is listed twice with different stats", first.name),
     )
-    .at(&second.entry.span, "listed again here")
-    .at(&first.entry.span, "first listed here")
+    .at(&second.span, "listed again here")
+    .at(&first.span, "first listed here")
     .help("rename or remove one of them")
 }

@@ -1,15 +1,19 @@
-//! What one rule set reads in a monster's cells.
+//! What one rule set reads in a monster's columns.
 
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::Monster;
-use crate::base::{Code, Diagnostic, Value, Word, as_typed, near, normalise};
-use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
+use super::headings::HeadingMeaning;
+use super::{Monster, tree, types};
+use crate::base::{Code, Diagnostic, Severity, Value, Word, as_typed};
+use crate::compile::{ExprKind, Owner, Ruleset, StatId};
 use crate::input::validate::{assign, printed_hit_dice};
-use crate::input::vocabulary::{self, is_read, spellings};
-use crate::input::{Datum, RosterField};
+use crate::input::vocabulary::{is_read, options};
+use crate::input::{Datum, reading};
+
+/// The most headings whose meanings are kept.
+const REMEMBERED: usize = 20_000;
 
 /// A monster's stats under one rule set.
 pub struct Profile {
@@ -20,20 +24,31 @@ pub struct Profile {
     pub faults: Vec<(StatId, Diagnostic)>,
 }
 
-/// What a column's heading stands for.
-#[derive(Clone, Copy)]
-struct HeadingMeaning {
-    stat: Option<StatId>,
-    /// The stat that it may be a slip for.
-    near: Option<StatId>,
-}
-
 /// Reads monsters for a rule set, working out each heading once.
 pub struct Profiler<'a> {
     ruleset: &'a Ruleset,
     /// The undead's stats that some formula reads.
     pub needed: Vec<StatId>,
-    columns: FxHashMap<Box<str>, HeadingMeaning>,
+    meanings: FxHashMap<Box<str>, [HeadingMeaning; 2]>,
+}
+
+/// A column that gives a stat, or looks as if it might.
+struct StatColumn {
+    id: StatId,
+    meaning: HeadingMeaning,
+    heading: Datum,
+    value: Datum,
+}
+
+impl StatColumn {
+    /// Of the columns for one stat, only those of the lowest rank count.
+    fn rank(&self) -> u8 {
+        match self.meaning {
+            HeadingMeaning::Stat { is_own: true, .. } => 0,
+            HeadingMeaning::Near { .. } => 2,
+            _ => 1,
+        }
+    }
 }
 
 impl<'a> Profiler<'a> {
@@ -44,119 +59,145 @@ impl<'a> Profiler<'a> {
             ruleset.stats[id].owner == Owner::Undead && gives.iter().any(|&id| is_read(ruleset, id))
         };
         let needed = StatId::below(ruleset.stats.len()).filter(is_needed).collect();
-        Self { ruleset, needed, columns: FxHashMap::default() }
+        Self { ruleset, needed, meanings: FxHashMap::default() }
     }
 
-    fn column(&mut self, key: &Datum) -> HeadingMeaning {
+    fn meaning(&mut self, heading: &Datum) -> [HeadingMeaning; 2] {
         // A variant that keeps a gained name for itself does not take the shipped values for it.
-        let is_shipped = key.span.source.shipped_name().is_some();
-        let gained = is_shipped.then(|| format!("shipped_{}", key.text()));
+        let is_shipped = heading.span.source.shipped_name().is_some();
+        let gained = is_shipped.then(|| format!("shipped_{}", heading.text()));
         let gained = gained.filter(|name| self.ruleset.stat(Owner::Undead, name).is_some());
-        let heading = gained.as_deref().unwrap_or(key.text());
-        if let Some(&column) = self.columns.get(heading) {
-            return column;
+        let heading = gained.as_deref().unwrap_or(heading.text());
+        if let Some(&meaning) = self.meanings.get(heading) {
+            return meaning;
         }
-        let ruleset = self.ruleset;
-        let name = normalise(heading);
-        let like = |test: fn(&str, &str) -> bool| {
-            self.needed.iter().copied().find(|&id| {
-                let stat = &ruleset.stats[id];
-                !matches!(stat.domain, Domain::Text) && spellings(stat).any(|key| test(&name, key))
-            })
-        };
-        let is_slip = |_: &StatId| vocabulary::stat(ruleset, Owner::Undead, &name).is_none();
-        let stat = ruleset.stat(Owner::Undead, &name);
-        let near = match stat {
-            Some(id) if self.needed.contains(&id) => None,
-            _ => like(is_end_of).or_else(|| like(resembles).filter(is_slip)),
-        };
-        let column = HeadingMeaning { stat, near };
-        self.columns.insert(heading.into(), column);
-        column
+        let meaning = HeadingMeaning::of(self.ruleset, &self.needed, heading);
+        if self.meanings.len() < REMEMBERED {
+            self.meanings.insert(heading.into(), meaning);
+        }
+        meaning
     }
 
-    pub fn read(&mut self, monster: &Monster) -> Profile {
-        let ruleset = self.ruleset;
-        let mut stats = vec![None; ruleset.stats.len()];
-        let mut given = Vec::new();
-        let mut slips = Vec::new();
-        let mut faults = Vec::new();
-        for field in monster.entry.fields.iter().filter(|field| !is_blank(&field.value)) {
-            let column = self.column(&field.key);
-            given.extend(column.stat.map(|id| (id, field)));
-            slips.extend(column.near.map(|id| (id, field)));
-        }
-        // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
-        given.sort_by_key(|(id, _)| *id);
-        for cells in given.chunk_by(|a, b| a.0 == b.0) {
-            let (id, first) = cells[0];
-            for (nth, (_, field)) in cells.iter().enumerate() {
-                let before = stats[id];
-                let read = assign(ruleset, id, &field.value, |id, value| stats[id] = Some(value));
-                let problems = match read {
-                    Ok(()) if nth == 0 || before == stats[id] => continue,
-                    Ok(()) => vec![disagreement(monster, first, field)],
-                    Err(problems) => problems.0,
-                };
-                stats[id] = None;
-                faults.extend(problems.into_iter().map(|problem| (id, problem)));
-                break;
+    /// Adds a column to `found` if it bears on a stat.
+    fn sort(&mut self, heading: &Datum, value: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
+        for meaning in self.meaning(heading) {
+            let mut keep =
+                |id, value| found.push(StatColumn { id, meaning, heading: heading.clone(), value });
+            match meaning {
+                HeadingMeaning::Stat { id, .. } | HeadingMeaning::Near { id, .. }
+                    if !is_blank(value) =>
+                {
+                    keep(id, value.clone());
+                }
+                HeadingMeaning::Option(id, word)
+                    if reading::option(value.text(), &[Value::YES]).is_some() =>
+                {
+                    keep(id, Datum::new(value.span.clone(), word.as_str()));
+                }
+                HeadingMeaning::List if !is_item => {
+                    tree::listed(heading, value, &mut |item, value| {
+                        self.sort(item, value, true, found)
+                    });
+                }
+                _ => {}
             }
         }
-        faults.retain(|(id, _)| self.needed.contains(id));
-        for (id, field) in slips {
-            if stats[id].is_none() && assign(ruleset, id, &field.value, |_, _| {}).is_ok() {
-                faults.push((id, slip(&field.key, &ruleset.stats[id])));
+    }
+
+    /// The stats of the last of `lineage`, which starts from those before it.
+    pub fn read(&mut self, lineage: &[&Monster]) -> Profile {
+        let (ruleset, name) = (self.ruleset, &lineage[lineage.len() - 1].name);
+        let stats = vec![None; ruleset.stats.len()];
+        let mut profile = Profile { name: name.as_str().into(), stats, faults: Vec::new() };
+        for monster in lineage {
+            let mut found = Vec::new();
+            monster.columns(&mut |heading, value| self.sort(heading, value, false, &mut found));
+            // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
+            found.sort_by_key(|column| (column.id, column.rank()));
+            for columns in found.chunk_by(|a, b| a.id == b.id) {
+                let surest = columns.partition_point(|column| column.rank() == columns[0].rank());
+                profile.give(ruleset, &columns[..surest]);
+            }
+            if let Some((id, word)) =
+                types::stat(ruleset).zip(monster.creature_type.map(Value::Word))
+                && options(&ruleset.stats[id]).contains(&word)
+            {
+                profile.stats[id] = Some(word);
+                profile.faults.retain(|fault| fault.0 != id);
             }
         }
+        profile.faults.retain(|(id, _)| self.needed.contains(id));
         if let Some(id) = ruleset.known.kind {
-            stats[id] = Some(Value::Word(Word::new(&monster.name)));
+            profile.stats[id] = Some(Value::Word(Word::new(name)));
         }
-        Profile { name: monster.name.as_str().into(), stats, faults }
+        profile
+    }
+}
+
+impl Profile {
+    /// Sets one stat from its `columns`, which must agree.
+    fn give(&mut self, ruleset: &Ruleset, columns: &[StatColumn]) {
+        let id = columns[0].id;
+        if let HeadingMeaning::Near { .. } = columns[0].meaning {
+            let fault = columns.iter().find_map(|column| unread(ruleset, column));
+            return self.faults.extend(fault.map(|fault| (id, fault)));
+        }
+        self.faults.retain(|fault| fault.0 != id);
+        for (nth, column) in columns.iter().enumerate() {
+            let before = self.stats[id];
+            let read = assign(ruleset, id, &column.value, |id, value| self.stats[id] = Some(value));
+            let problems = match read {
+                Ok(()) if nth == 0 || before == self.stats[id] => continue,
+                Ok(()) => vec![disagreement(&self.name, &columns[0], column)],
+                Err(problems) => problems.0,
+            };
+            self.stats[id] = None;
+            return self.faults.extend(problems.into_iter().map(|problem| (id, problem)));
+        }
     }
 }
 
 /// Whether a cell says that the monster has no such stat.
-fn is_blank(cell: &Datum) -> bool {
+pub fn is_blank(cell: &Datum) -> bool {
     let text = as_typed(cell.text());
-    ["", "-", "--", "n/a"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
+    ["", "-", "--", "n/a", "na", "nan", "null"].iter().any(|blank| text.eq_ignore_ascii_case(blank))
 }
 
-/// Whether `heading` is all of a long `name` but its first word.
-fn is_end_of(heading: &str, name: &str) -> bool {
-    heading.contains('_') && name.split_once('_').is_some_and(|(_, end)| end == heading)
-}
-
-/// Whether `heading` is `name` misspelt, cut short, run together or with words added.
-fn resembles(heading: &str, name: &str) -> bool {
-    let alike = |(typed, word): (&str, &str)| {
-        typed == word
-            || (typed.len() > 2 && word.starts_with(typed))
-            || (typed.len() > 2 && word.len() > 3 && !near(typed, [word]).is_empty())
-    };
-    let words = |text: &str| text.split('_').count();
-    if heading.len() > name.len() + 20 {
-        return false;
+/// The problem with a column that only looks like a stat, if it would change that stat.
+fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
+    let StatColumn { id, heading, value, meaning } = column;
+    let HeadingMeaning::Near { spelling, is_foreign, .. } = *meaning else { return None };
+    let stat = &ruleset.stats[*id];
+    let default = ruleset.exprs[stat.read].args.first().map(|&default| ruleset.exprs[default].kind);
+    let mut matters = false;
+    let read = assign(ruleset, *id, value, |_, value| {
+        matters |= default != Some(ExprKind::Constant(value))
+    });
+    // `true` for a number, such as a save, says that there is one but not what it is.
+    if !(matters || (read.is_err() && !is_foreign && value.text() == "true")) {
+        return None;
     }
-    let added = words(name) > 1 && heading.starts_with(name);
-    let paired =
-        words(heading) == words(name) && heading.split('_').zip(name.split('_')).all(alike);
-    added || paired || heading.replace('_', "") == name.replace('_', "")
+    let (name, field) = (stat.name, heading.text());
+    let mut problem =
+        Diagnostic::error(Code::UnreadColumn, format!("the column `{field}` is not read"))
+            .at(&heading.span, format!("these rules look for `{name}`"))
+            .help(format!(
+                "if it is `{name}`, rename it, or map it in a house rule with \
+             `change stat undead.{name} also \"{field}\"`\n\
+             if it is not, give the monster its `{name}` as well"
+            ));
+    if is_foreign {
+        problem.severity = Severity::Warning;
+    } else if heading.span.text() == field {
+        problem = problem.guess(&heading.span, spelling);
+    }
+    Some(problem)
 }
 
-fn slip(heading: &Datum, stat: &Stat) -> Diagnostic {
-    let meant =
-        spellings(stat).find(|key| resembles(&heading.key(), key)).unwrap_or(stat.name.as_str());
-    Diagnostic::warning(Code::UnreadColumn, format!("the column `{}` is not read", heading.text()))
-        .at(&heading.span, format!("these rules look for `{}`", stat.name))
-        .help(format!("did you mean `{meant}`?"))
-        .guess(&heading.span, meant)
-}
-
-fn disagreement(monster: &Monster, first: &RosterField, second: &RosterField) -> Diagnostic {
-    let message = format!("`{}` has two values for `{}`", monster.name, first.key.text());
+fn disagreement(monster: &str, first: &StatColumn, second: &StatColumn) -> Diagnostic {
+    let message = format!("`{monster}` has two values for `{}`", first.heading.text());
     Diagnostic::error(Code::Duplicate, message)
-        .at(&second.value.span, format!("under `{}`", second.key.text()))
-        .at(&first.value.span, format!("under `{}`", first.key.text()))
+        .at(&second.value.span, format!("under `{}`", second.heading.text()))
+        .at(&first.value.span, format!("under `{}`", first.heading.text()))
         .help("both headings mean the same stat; rename or remove one")
 }

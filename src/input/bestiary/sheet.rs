@@ -1,17 +1,19 @@
-//! A bestiary saved from a spreadsheet: a header, and then a row for each monster.
+//! A spreadsheet, or tables in Markdown: a header, and then a row for each monster.
 
 use std::sync::Arc;
 
 use csv_core::ReadFieldResult;
 
-use super::{Monster, gather, too_large};
+use super::fields;
+use super::monster::{Gatherer, too_large};
+use super::tree::Node;
 use crate::base::{Code, Diagnostic, Result, Source, Span, limits};
-use crate::input::{Datum, RosterField};
+use crate::input::Datum;
+use crate::syntax::tokens::as_shown;
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
-/// What the column of names can be headed, the surest first. A title can have the last two in it.
-const NAME_COLUMNS: [&[&str]; 2] =
-    [&["name", "monster_name", "creature_name", "monster", "creature"], &["kind", "undead"]];
+/// What may head the column of names, if nothing surer does. A title or a row can have them too.
+const VAGUE_NAMES: [&str; 2] = ["kind", "undead"];
 /// How many rows the header is looked for in.
 const TITLE_ROWS: usize = 30;
 
@@ -21,12 +23,15 @@ struct Rows<'a> {
     reader: csv_core::Reader,
     offset: usize,
     unescaped: Vec<u8>,
+    /// Whether they are Markdown, where quotes are plain text.
+    is_markdown: bool,
 }
 
 impl<'a> Rows<'a> {
-    fn new(source: &'a Arc<Source>, separator: u8) -> Self {
-        let reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
-        Self { source, reader, offset: 0, unescaped: vec![0; source.text().len() + 1] }
+    fn new(source: &'a Arc<Source>, separator: u8, is_markdown: bool) -> Self {
+        let reader =
+            csv_core::ReaderBuilder::new().delimiter(separator).quoting(!is_markdown).build();
+        Self { source, reader, offset: 0, unescaped: vec![0; source.text().len() + 1], is_markdown }
     }
 
     /// The next cell, and whether it ends its row.
@@ -44,7 +49,9 @@ impl<'a> Rows<'a> {
             }
         };
         let written = Span::new(self.source, start..self.offset - usize::from(!last)).trimmed();
-        if !written.text().starts_with('"') {
+        if self.is_markdown {
+            return Ok(Some((Datum::new(written.clone(), &as_shown(written.text())), last)));
+        } else if !written.text().starts_with('"') {
             return Ok(Some((written.into(), last)));
         }
         // A quote that is left open would swallow the rows below it.
@@ -80,84 +87,196 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// The headings of one table.
+#[derive(Default)]
 struct Header {
     cells: Vec<Datum>,
-    /// The column of names.
-    names: usize,
-    separator: u8,
-    /// The rows above it.
-    above: usize,
+    /// In comparable form.
+    keys: Vec<String>,
+    /// The column of names. A table without one is about something else.
+    names: Option<usize>,
 }
 
-/// The fullest of the first rows that has a heading for names, with whichever separator.
-fn header(source: &Arc<Source>) -> Result<Header> {
+impl Header {
+    fn new(mut cells: Vec<Datum>) -> Self {
+        for heading in cells.iter_mut().filter(|cell| cell.text().len() > limits::NAME_BYTES) {
+            *heading = heading.span.after().into();
+        }
+        let keys: Vec<String> = cells.iter().map(Datum::key).collect();
+        let vague = if has_figures(&cells) { &[][..] } else { &VAGUE_NAMES };
+        let mut names = fields::names("name").iter().chain(vague);
+        let names = names.find_map(|name| keys.iter().position(|key| key == name));
+        Self { cells, keys, names }
+    }
+
+    fn is_vague(&self) -> bool {
+        self.names.is_none_or(|at| VAGUE_NAMES.contains(&&*self.keys[at]))
+    }
+
+    /// How many of its headings `other` has too.
+    fn shared(&self, other: &Self) -> usize {
+        let keys: rustc_hash::FxHashSet<_> = other.keys.iter().collect();
+        self.keys.iter().filter(|key| !key.is_empty() && keys.contains(key)).count()
+    }
+
+    /// Whether it is the header of a table below that of `above`, and not a row of only words.
+    fn follows(&self, above: &Self) -> bool {
+        let shared = self.shared(above);
+        shared > 1
+            || (!self.is_vague()
+                && (shared > 0 || above.names.is_none() || self.names == above.names))
+    }
+
+    /// Adds the monster in `row`. A rule, a subheading, a note or a total has none.
+    fn monster(&self, row: Vec<Datum>, separator: u8, found: &mut Gatherer) -> Result<()> {
+        let Some(name) = self.names.and_then(|at| row.get(at)).cloned() else { return Ok(()) };
+        let key = name.key();
+        let is_named = name.text().contains(char::is_alphanumeric)
+            && self.names.is_some_and(|at| key != self.keys[at])
+            && !fields::names("total").contains(&&*key);
+        let alone = self.cells.len() > 1 && row.iter().filter(|cell| cell.is_filled()).count() == 1;
+        if !is_named || (alone && (row.len() > 1 || name.text().starts_with('#'))) {
+            return Ok(());
+        }
+        let spare = row.iter().skip(self.cells.len()).find(|cell| cell.is_filled()).map(|cell| {
+            let message = format!("the row of `{}` has more cells than the header", name.text());
+            let help = format!(
+                "its cells may have slipped; put quotes around any that has `{}` in it",
+                char::from(separator).escape_default()
+            );
+            Diagnostic::error(Code::BadBestiary, message)
+                .at(&cell.span, "under no heading")
+                .help(help)
+        });
+        let mut fields = Vec::with_capacity(row.len());
+        for (at, (key, value)) in self.cells.iter().zip(row).enumerate() {
+            if Some(at) != self.names && key.is_filled() && value.is_filled() {
+                fields.push((key.clone(), Node::Text(value)));
+            }
+        }
+        found.add(&name, fields)?.flaw = spare.map(Box::new);
+        Ok(())
+    }
+}
+
+/// Headings are words, where a monster's row has numbers.
+fn has_figures(row: &[Datum]) -> bool {
+    row.iter().any(|cell| cell.text().starts_with(char::is_numeric))
+}
+
+/// Reads a spreadsheet. Its header is the fullest of the first rows that has a heading for names,
+/// with whichever separator.
+pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
     let stated = source.text().trim_start_matches('"').strip_prefix("sep=");
     let stated = stated.and_then(|rest| rest.bytes().next()).filter(u8::is_ascii);
-    let (mut found, mut unreadable) = (Vec::new(), None);
+    let (mut headers, mut unreadable) = (Vec::new(), None);
     for &separator in stated.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref) {
-        let mut rows = Rows::new(source, separator);
+        let mut rows = Rows::new(source, separator, false);
         for above in 0..TITLE_ROWS {
             let row = rows.row().map_err(|problems| unreadable = Some(problems));
             let Ok(Some(cells)) = row else { break };
-            let short = |cell: &Datum| {
-                if cell.text().len() < 30 { cell.key() } else { String::new() }
-            };
-            let headings: Vec<String> = cells.iter().map(short).collect();
-            let column = |name: &&str| headings.iter().position(|heading| heading == name);
-            let mut tiers = NAME_COLUMNS.iter().enumerate();
-            if let Some((tier, names)) =
-                tiers.find_map(|(tier, names)| Some((tier, names.iter().find_map(column)?)))
-            {
-                // Headings are words, where a monster's row has numbers.
-                let words = headings.iter().filter(|text| text.starts_with(char::is_alphabetic));
-                let rank = (tier, std::cmp::Reverse(words.count()), above);
-                found.push((rank, Header { cells, names, separator, above }));
+            let header = Header::new(cells);
+            if header.names.is_some() {
+                let words = header.keys.iter().filter(|key| key.starts_with(char::is_alphabetic));
+                let rank = (header.is_vague(), std::cmp::Reverse(words.count()), above);
+                headers.push((rank, separator, header));
             }
         }
     }
-    let best = found.into_iter().min_by_key(|(rank, _)| *rank).map(|(_, header)| header);
-    best.ok_or_else(|| {
+    // A second table may be fuller than the first.
+    headers.sort_by_key(|(rank, ..)| *rank);
+    let Some((_, separator, best)) = headers.first() else {
         let first = source.text().trim_start().lines().next().unwrap_or(source.text());
-        let problem = Diagnostic::error(Code::BadBestiary, "this bestiary has no column of names")
-            .at(&Span::whole(source).locate(first), "no heading here is `name`")
-            .help("begin with a row of headings, such as `name,hd,charisma`");
-        unreadable.unwrap_or(problem.into())
-    })
-}
-
-pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
-    let mut header = header(source)?;
-    for heading in header.cells.iter_mut().filter(|cell| cell.text().len() > limits::NAME_BYTES) {
-        *heading = heading.span.after().into();
-    }
-    let mut rows = Rows::new(source, header.separator);
-    for _ in 0..=header.above {
+        return Err(
+            unreadable.unwrap_or_else(|| no_names(&Span::whole(source).locate(first)).into())
+        );
+    };
+    let is_first = |header: &Header| {
+        std::ptr::eq(header, best)
+            || (!header.is_vague() && !has_figures(&header.cells) && best.follows(header))
+    };
+    let firsts = headers.iter().filter(|(_, own, header)| own == separator && is_first(header));
+    let above = firsts.map(|(rank, ..)| rank.2).min().unwrap_or(0);
+    let mut rows = Rows::new(source, *separator, false);
+    for _ in 0..above {
         rows.row()?;
     }
-    let rows = std::iter::from_fn(|| rows.row().transpose());
-    gather(rows.filter_map(|row| row.map(|row| monster(&header, row)).transpose()))
+    let header = Header::new(rows.row()?.unwrap_or_default());
+    tables(rows, header, *separator, found)?;
+    join_thousands(found, *separator);
+    Ok(())
 }
 
-/// The monster in a row. A rule, a subheading, a note or the header again has none.
-fn monster(header: &Header, row: Vec<Datum>) -> Option<Monster> {
-    let name = row.get(header.names)?.clone();
-    let named = name.text().contains(char::is_alphanumeric)
-        && name.text() != header.cells[header.names].text();
-    let alone = header.cells.len() > 1 && row.iter().filter(|cell| cell.is_filled()).count() == 1;
-    if !named || (alone && row.len() > 1) || (alone && name.text().starts_with('#')) {
-        return None;
+/// Reads the tables in some notes. Text with no table or stat block in it may be a spreadsheet.
+pub fn read_notes(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
+    let is_table = |line: &str| line.contains('|') && is_rule(line);
+    if source.text().lines().any(is_table) {
+        tables(Rows::new(source, b'|', true), Header::default(), b'|', found)?;
     }
-    let spare = row.iter().skip(header.cells.len()).find(|cell| cell.is_filled()).map(|cell| {
-        let message = format!("the row of `{}` has more cells than the header", name.text());
-        let help = format!(
-            "its cells may have slipped; put quotes around any that has `{}` in it",
-            char::from(header.separator).escape_default()
-        );
-        Diagnostic::error(Code::BadBestiary, message).at(&cell.span, "under no heading").help(help)
-    });
-    let cells = header.cells.iter().zip(row).enumerate();
-    let fields = cells
-        .filter(|(at, (key, value))| *at != header.names && key.is_filled() && value.is_filled())
-        .map(|(_, (key, value))| RosterField { key: key.clone(), value });
-    Some(Monster { flaw: spare.map(Box::new), ..Monster::new(&name, fields.collect()) })
+    if found.monsters.is_empty() { read(source, found) } else { Ok(()) }
+}
+
+/// Whether `line` is the row of dashes under a header in Markdown.
+fn is_rule(line: &str) -> bool {
+    line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
+}
+
+/// Reads `rows`, which begin under `header`. Each further header begins another table.
+fn tables(mut rows: Rows, mut header: Header, separator: u8, found: &mut Gatherer) -> Result<()> {
+    while let Some(row) = rows.row()? {
+        let below = || rows.source.text()[rows.offset..].lines().next().unwrap_or("");
+        let is_ruled =
+            rows.is_markdown && row.len() > 1 && below().contains('|') && is_rule(below());
+        // A line of prose has no `|` to begin it, where the table's rows have.
+        let is_prose = rows.is_markdown
+            && (row.len() == 1
+                || (row[0].is_filled() && header.cells.first().is_some_and(|it| !it.is_filled())));
+        let next =
+            (is_ruled || (!is_prose && !has_figures(&row))).then(|| Header::new(row.clone()));
+        match next.filter(|next| is_ruled || next.follows(&header)) {
+            Some(next)
+                if next.names.is_none() && header.names.is_some() && next.shared(&header) > 1 =>
+            {
+                return Err(no_names(&row[0].span.to(&row[row.len() - 1].span)).into());
+            }
+            Some(next) => header = next,
+            None if is_prose => {}
+            None => header.monster(row, separator, found)?,
+        }
+    }
+    Ok(())
+}
+
+/// Where a comma marks decimals, the point in `1.200` marks thousands.
+fn join_thousands(found: &mut Gatherer, separator: u8) {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|it| it.is_ascii_digit());
+    let has_comma = |text: &str| {
+        text.split_once(',')
+            .is_some_and(|(whole, rest)| is_digits(whole) && is_digits(rest) && rest.len() < 3)
+    };
+    let mut has_commas = separator == b';';
+    let mut grouped = Vec::new();
+    for (_, node) in found.monsters.iter_mut().flat_map(|monster| &mut monster.fields) {
+        let Node::Text(cell) = node else { continue };
+        if cell.text().starts_with(|c: char| c.is_ascii_digit()) {
+            has_commas |= has_comma(cell.text());
+            if let Some((first, rest)) = cell.text().split_once('.')
+                && is_digits(first)
+                && first.len() < 4
+                && !first.starts_with('0')
+                && rest.split('.').all(|group| is_digits(group) && group.len() == 3)
+            {
+                grouped.push(cell);
+            }
+        }
+    }
+    for cell in grouped.into_iter().filter(|_| has_commas) {
+        *cell = Datum::new(cell.span.clone(), &cell.text().replace('.', ""));
+    }
+}
+
+fn no_names(row: &Span) -> Diagnostic {
+    Diagnostic::error(Code::BadBestiary, "this bestiary has no column of names")
+        .at(row, "no heading here is `name`")
+        .help("begin with a row of headings, such as `name,hd,charisma`")
 }

@@ -1,0 +1,106 @@
+//! Finds the monsters in a tree: in a list, keyed by name, or under a heading such as `monsters`.
+
+use super::fields;
+use super::monster::Gatherer;
+use super::tree::{DEPTH, Member, Node};
+use crate::base::{Code, Diagnostic, Result, Span};
+use crate::input::Datum;
+
+impl Gatherer {
+    /// Takes in a whole document of JSON or YAML.
+    pub fn document(&mut self, top: Node) -> Result<()> {
+        let Node::Object(span, mut members) = top else { return self.find(top, None, 0) };
+        let is_shelf =
+            |(key, node): &Member| fields::is("monsters", key.text()) && node.text().is_none();
+        if members.iter().any(is_shelf) {
+            members.retain(is_shelf);
+        } else if self.is_named(&members) {
+            return self.find(Node::Object(span, members), None, 0);
+        }
+        self.sections(members, 0)
+    }
+
+    /// Takes in monsters keyed by name, and lists of them. Any text among them is a title.
+    pub fn sections(&mut self, members: Vec<Member>, depth: usize) -> Result<()> {
+        for (key, node) in members {
+            if node.text().is_none() && !fields::is("other", key.text()) {
+                let is_name = !fields::is("monsters", key.text());
+                self.find(node, Some(key).filter(|_| is_name), depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes in what stands under `key`, which names it if nothing else does.
+    fn find(&mut self, node: Node, key: Option<Datum>, depth: usize) -> Result<()> {
+        match node {
+            Node::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
+            Node::Json(_) => self.find(node.opened().into_owned(), key, depth),
+            Node::Text(text) if key.is_none() => Err(nameless(&text.span).into()),
+            Node::Text(_) => Ok(()),
+            Node::List(mut items) => {
+                // A list of tags or of authors has no monsters in it.
+                items.retain(|item| key.is_none() || item.text().is_none());
+                let key = key.filter(|_| items.len() == 1);
+                items.into_iter().try_for_each(|item| self.find(item, key.clone(), depth + 1))
+            }
+            Node::Object(span, mut members) => {
+                let is_row = unwrap(&mut members);
+                let is_section = |(key, node): &Member| {
+                    node.text().is_none() && !fields::is_list(&fields::comparable(key.text()))
+                };
+                match (self.take_name(&mut members), key) {
+                    (Some(name), key) => self.record(&name, key, members, is_row),
+                    _ if !members.is_empty() && members.iter().all(is_section) => {
+                        self.sections(members, depth)
+                    }
+                    (None, Some(key)) => self.record(&key, None, members, is_row),
+                    (None, None) => Err(nameless(&span).into()),
+                }
+            }
+        }
+    }
+
+    fn record(
+        &mut self,
+        name: &Datum,
+        key: Option<Datum>,
+        members: Vec<Member>,
+        is_row: bool,
+    ) -> Result<()> {
+        let index = self.field(&members, "index").and_then(|(_, index)| index.text()).cloned();
+        let parent = self.field(&members, "parent").and_then(|(_, parent)| parent.text()).cloned();
+        let is_traits = |(key, _): &Member| fields::is("trait", key.text());
+        let awaits_traits = is_row && !members.iter().any(is_traits);
+        let monster = self.add(name, members)?;
+        monster.awaits_traits = awaits_traits;
+        monster.part_of = parent.filter(|_| is_row);
+        let others = index.into_iter().chain(key).filter(|other| other.key() != name.key());
+        monster.also.extend(others.map(|other| other.text().to_owned()));
+        // Of a shapechanger's forms, `X, X Form` is the creature itself.
+        if let Some((creature, form)) = name.text().split_once(", ")
+            && form.eq_ignore_ascii_case(&format!("{creature} form"))
+        {
+            monster.also.push(std::mem::replace(&mut monster.name, creature.to_owned()));
+        }
+        Ok(())
+    }
+}
+
+/// Brings a database row's `fields` up beside its key, and says whether it is such a row.
+fn unwrap(members: &mut Vec<Member>) -> bool {
+    let is_wrapper = |member: &Member| fields::names("fields").contains(&member.0.text());
+    if let Some(at) = members.iter().position(is_wrapper)
+        && let Node::Object(_, inner) = members[at].1.opened().into_owned()
+    {
+        members.splice(at..=at, inner);
+        return true;
+    }
+    false
+}
+
+fn nameless(span: &Span) -> Diagnostic {
+    Diagnostic::error(Code::BadBestiary, "this monster has no name")
+        .at(span, "`name` is missing here")
+        .help("give each monster a `name`")
+}

@@ -1,0 +1,72 @@
+//! Creature types. Rules take in the undead, and any other type that their `undead.type` can be.
+
+use std::sync::LazyLock;
+
+use super::fields;
+use crate::base::{Value, Word, text};
+use crate::compile::{Owner, Ruleset, StatId};
+use crate::input::{Datum, reading};
+
+static UNDEAD: LazyLock<Word> = LazyLock::new(|| Word::exact("undead"));
+
+/// The type in `Undead`, `U` or `Large fiend (demon)`, or else the whole text as a word.
+pub fn named(cell: &Datum) -> Word {
+    let said = cell.text();
+    let mut words = text::words(said);
+    if said.eq_ignore_ascii_case("u") || words.any(|word| word.eq_ignore_ascii_case("undead")) {
+        return *UNDEAD;
+    }
+    let is_it = |word: &str, name: &str| word.trim_end_matches('s').eq_ignore_ascii_case(name);
+    let living = |word| fields::names("living").iter().find(|name| is_it(word, name));
+    text::words(said).find_map(living).map_or_else(|| Word::new(said), |name| Word::exact(name))
+}
+
+pub fn is_living(word: Word) -> bool {
+    fields::names("living").contains(&word.as_str())
+}
+
+/// The stat that a rule set declares to take in other types.
+pub fn stat(ruleset: &Ruleset) -> Option<StatId> {
+    ruleset.stat(Owner::Undead, "type")
+}
+
+pub fn is_taken_in(ruleset: &Ruleset, word: Word) -> bool {
+    word == *UNDEAD || stat(ruleset).is_some_and(|id| ruleset.stats[id].allows(Value::Word(word)))
+}
+
+/// What one monster's fields say of its type.
+#[derive(Default)]
+pub struct TypeClue {
+    stated: Option<Word>,
+    /// From a field that holds a type only in some files.
+    category: Option<Word>,
+}
+
+impl TypeClue {
+    pub fn note(&mut self, role: &str, cell: &Datum) {
+        match role {
+            _ if super::profile::is_blank(cell) => {}
+            "type" => self.stated = Some(named(cell)),
+            "category" => self.category = Some(named(cell)),
+            "undead" => match reading::option(cell.text(), &[Value::YES, Value::NO]) {
+                Some(Value::YES) => self.stated = Some(*UNDEAD),
+                Some(_) => self.stated = self.stated.or(Some(Word::exact("living"))),
+                None => {}
+            },
+            _ => {}
+        }
+    }
+
+    /// The types of one file's monsters. A column in which no one is undead may be about something
+    /// else, such as `Incorporeal` or `Boss`.
+    pub fn settle(clues: &[Self]) -> impl Iterator<Item = Option<Word>> {
+        let are_types = clues.iter().any(|clue| clue.stated == Some(*UNDEAD));
+        let are_categories = clues.iter().any(|clue| clue.category == Some(*UNDEAD));
+        clues.iter().map(move |clue| {
+            let stated = clue.stated.filter(|&word| are_types || is_living(word));
+            stated.or(clue
+                .category
+                .filter(|&word| are_categories && (word == *UNDEAD || is_living(word))))
+        })
+    }
+}

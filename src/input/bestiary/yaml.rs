@@ -1,0 +1,95 @@
+//! YAML, alone or in the stat blocks of Markdown notes.
+
+use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
+
+use super::tree::Node;
+use crate::base::{Code, Diagnostic, Result, Span, limits};
+use crate::input::Datum;
+
+/// What begins the line above each note, where a folder of them is read as one text.
+const NEXT_NOTE: &str = "<!-- note: ";
+
+/// The YAML of each `statblock` in some notes. In a note with no block and no table, it is front
+/// matter that has a `name`.
+pub fn stat_blocks(notes: &Span) -> Vec<Span> {
+    let mut found = Vec::new();
+    for (nth, note) in notes.text().split(NEXT_NOTE).enumerate() {
+        let note = if nth == 0 { note } else { note.split_once('\n').map_or("", |parts| parts.1) };
+        let fenced = note.split("```statblock").skip(1);
+        let mut blocks: Vec<&str> = fenced.filter_map(|rest| rest.split("```").next()).collect();
+        if blocks.is_empty() {
+            let front = note.strip_prefix("---").and_then(|rest| rest.split("\n---").next());
+            blocks.extend(front.filter(|front| {
+                front.contains("\nname:")
+                    && (front.contains("\nstatblock:") || !note.contains("\n|"))
+            }));
+        }
+        found.extend(blocks.into_iter().map(|block| notes.locate(block)));
+    }
+    found
+}
+
+/// A list of the documents in `span`.
+pub fn documents(span: &Span) -> Result<Vec<Node>> {
+    let text = span.text();
+    // The parser counts characters.
+    let starts: Vec<u32> = text.char_indices().map(|(at, _)| at as u32).collect();
+    let offset = |mark: Marker| starts.get(mark.index()).map_or(text.len(), |&at| at as usize);
+    // Each list or object that is open, with the keys and values so far in a row.
+    let mut open: Vec<(Span, Vec<Option<Node>>)> = Vec::new();
+    let mut items = Vec::new();
+    for event in Parser::new_from_str(text) {
+        let (event, place) = event.map_err(|error| {
+            let at = offset(*error.marker());
+            unreadable(
+                &span.slice(at..at + 1),
+                "look at the indentation, or put the text in quotes",
+            )
+        })?;
+        let here = || span.slice(offset(place.start)..offset(place.end));
+        match event {
+            Event::Scalar(text, ScalarStyle::Plain, ..) if ["", "~", "null"].contains(&&*text) => {
+                items.push(None);
+            }
+            Event::Scalar(text, ..) => items.push(Some(Node::Text(Datum::new(here(), &text)))),
+            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == limits::NESTING => {
+                return Err(unreadable(&here(), "this is nested too deeply").into());
+            }
+            Event::SequenceStart(..) | Event::MappingStart(..) => {
+                open.push((here(), std::mem::take(&mut items)));
+            }
+            Event::SequenceEnd | Event::MappingEnd if let Some((start, outer)) = open.pop() => {
+                let inner = std::mem::replace(&mut items, outer);
+                items.push(Some(match event {
+                    Event::MappingEnd => object(start, inner),
+                    _ => Node::List(inner.into_iter().flatten().collect()),
+                }));
+            }
+            Event::Alias(_) => {
+                return Err(unreadable(
+                    &here(),
+                    "an alias is not followed; write it out, or use `like`",
+                )
+                .into());
+            }
+            _ => {}
+        }
+    }
+    Ok(items.into_iter().flatten().collect())
+}
+
+fn object(span: Span, keys_and_values: Vec<Option<Node>>) -> Node {
+    let mut rest = keys_and_values.into_iter();
+    let pairs = std::iter::from_fn(|| rest.next().zip(rest.next()));
+    let members = pairs.filter_map(|pair| match pair {
+        (Some(Node::Text(key)), Some(value)) => Some((key, value)),
+        _ => None,
+    });
+    Node::Object(span, members.collect())
+}
+
+fn unreadable(span: &Span, label: &str) -> Diagnostic {
+    Diagnostic::error(Code::BadBestiary, "this YAML cannot be read")
+        .at(span, label)
+        .help("a monster is a line `- name: Ghoul`, with lines such as `  hd: 2` below it")
+}
