@@ -41,6 +41,22 @@ async function retype(page: Page, from: string, to: string): Promise<void> {
   await editor.fill(lines.join("\n").replace(from, to));
 }
 
+test("the tutorial begins in the reader's own game", async ({ page }) => {
+  await page.goto("");
+  await goTo(page, "Rule");
+  await press(page, "Pick a game", "Use as written: Old-school B/X");
+  await goTo(page, "Handout");
+  await page.getByLabel("Caster").fill("level 3, wisdom 14, charisma 12");
+  await expect(page.getByText("Worked out for level 3")).toBeVisible();
+  await expect(page.getByRole("row", { name: "Ghoul" })).toContainText("7+");
+  await goTo(page, "Play");
+  await page.getByLabel("Caster", { exact: true }).fill("level 3, wisdom 14, charisma 12");
+  await page.getByLabel("Undead", { exact: true }).fill("2 ghouls");
+  await press(page, "Start the fight", "Turn");
+  await enter(page, 7, 4);
+  await expect(creature(page, "Ghoul 2")).toContainText("Turned");
+});
+
 test("the tutorial does what it says, from the page alone", async ({ page }) => {
   await openWith(page, MINE);
   await goTo(page, "Learn");

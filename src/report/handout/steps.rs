@@ -1,6 +1,7 @@
 //! What to do, step by step: the author's sentences, and formulas for whatever those leave out.
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashSet;
 
 use super::notation::{plain, typeset};
 use super::player::Player;
@@ -34,7 +35,7 @@ pub struct Instructor<'a> {
     /// The definitions that it has printed the names of.
     pub mentioned: IndexSet<Word>,
     /// The definitions that it has printed in full.
-    pub defined: Vec<Word>,
+    pub defined: FxHashSet<Word>,
     /// Whether any of its steps is a formula.
     pub has_formulas: bool,
     merged: Merged<'a>,
@@ -72,7 +73,7 @@ impl<'a> Instructor<'a> {
             action,
             values: LiveValues::new(ruleset, action, player, &fresh),
             mentioned: IndexSet::new(),
-            defined: Vec::new(),
+            defined: FxHashSet::default(),
             has_formulas: false,
             merged: ruleset.merged(),
             lines: &ruleset.merge.actions[&action.name],
@@ -137,9 +138,9 @@ impl<'a> Instructor<'a> {
 
     /// The lines that neither the action's parent nor one of `sentences` accounts for, in order.
     fn untold_lines(&self, sentences: &[&Sentence]) -> Vec<usize> {
-        let edit = |line: &ActionLine| &line.last_edit(&self.ruleset.files).span;
+        let edit = |line: &ActionLine| std::ptr::from_ref(line.last_edit(&self.ruleset.files));
         let parent = self.parent().map(|parent| &self.ruleset.merge.actions[&parent]);
-        let inherited: Vec<&Span> = parent.iter().flat_map(|it| &it.lines).map(edit).collect();
+        let inherited: FxHashSet<_> = parent.iter().flat_map(|it| &it.lines).map(edit).collect();
         // Only a bare list of differences need say what is gone.
         let lists_removals = parent.is_some() && sentences.is_empty();
         let is_untold = |&at: &usize| {
@@ -221,7 +222,7 @@ impl<'a> Instructor<'a> {
     /// A definition as a formula, with every change put in.
     pub fn definition(&mut self, name: Word) -> Option<Instruction<'a>> {
         let history = self.merged.history(name)?;
-        self.defined.push(name);
+        self.defined.insert(name);
         let text = self.writer.definition(&history, 0);
         let (_, rest) = text.split_once(' ').unwrap_or_default();
         Some(Instruction::of(&self.stated(rest), &history.last().span))
