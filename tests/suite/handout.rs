@@ -47,6 +47,14 @@ fn the_roll_needed_is_the_least_with_which_run_affects_the_creature() {
 }
 
 #[test]
+fn the_roll_needed_is_the_check_and_not_the_dice_of_a_budget() {
+    let folder = Folder::new();
+    folder.write("ours.turn", "extends ua\nroll zeal = 2d6 once\nchange power = zeal");
+    let sheet = folder.rebuke("handout ours.turn --level 3 --undead ghoul --format text").ok();
+    sheet.says("Ghoul 15 4 10+ 15+").says("d20 of the check");
+}
+
+#[test]
 fn a_save_shows_the_rolls_that_fail_and_any_other_dice() {
     text("srd51 --caster 'level 5, wis 16' --undead 'skeleton, ghast'")
         .says("against DC 14.")

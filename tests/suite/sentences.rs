@@ -31,9 +31,7 @@ action turn {
 /// A folder with the game, and `changes` to it as `ours.turn`.
 fn variant(changes: &str) -> Folder {
     let folder = Folder::new();
-    folder
-        .write("game.turn", GAME)
-        .write("ours.turn", &format!("extends \"game.turn\"\n{changes}"));
+    folder.write("game.turn", GAME).write("ours.turn", format!("extends \"game.turn\"\n{changes}"));
     folder
 }
 

@@ -58,6 +58,7 @@ void test("each part of the language has its colour", async () => {
     ["change action turn {", "action keyword.control", "turn entity.name.type"],
     ["extends onn-extended", "onn-extended entity.name.namespace"],
     ['card a "#1" # "b', '"#1" string.quoted.double', '# "b comment.line.number-sign'],
+    ['  step a for b: "In {range} ft"', "step keyword.control", "{range} variable.other"],
     ['example "}" { do turn; expect none }', "do keyword.control", "expect keyword.control"],
   ];
   for (const [text, ...expected] of cases) {

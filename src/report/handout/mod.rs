@@ -226,11 +226,16 @@ fn notices(matchup: &Matchup, ruleset: &Ruleset) -> Option<Block> {
     (!notices.is_empty()).then_some(Block::Notices(notices))
 }
 
-/// Stale steps, a mistake in the rules, undead that nobody knows, and doubts about data.
+/// Stale steps, a mistake in the rules or too much work, undead that nobody knows, and doubts about data.
 fn warnings(matchup: &Matchup, ruleset: &Ruleset, numbers: &CreatureNumbers) -> Vec<Diagnostic> {
     let warning = |gap: &Gap| Diagnostic { severity: Severity::Warning, ..(*gap.problem).clone() };
     let mut warnings = ruleset.stale_steps();
-    warnings.extend(numbers.gaps().find(|gap| gap.kind() == GapKind::Mistake).map(warning));
+    warnings.extend(
+        numbers
+            .gaps()
+            .find(|gap| matches!(gap.kind(), GapKind::Mistake | GapKind::Work))
+            .map(warning),
+    );
     let mut encounters: Vec<_> =
         matchup.foes.iter().filter_map(|foe| foe.encounters.last()).collect();
     // Encounters that were read together share their warnings.

@@ -28,18 +28,15 @@ fn given(instructor: &mut Instructor, has_character: bool) -> IndexSet<OutcomeId
     let rules = || action.rules.iter().chain(&action.afterwards);
     let mut words = Vec::new();
     for &given in rules().flat_map(|rule| &rule.outcomes) {
-        match instructor.values.value(given).filter(|_| has_character) {
-            Some(Value::Word(word)) => words.push(word),
-            // A changed formula's type keeps the words that it once gave, so only the ends count.
-            _ => {
-                let is_end = |&part: &ExprId| {
-                    let part = &ruleset.exprs[part];
-                    !part.stands_for_its_body() && part.kind != ExprKind::Apply(Op::If)
-                };
-                let ends = ruleset.parts([given]).into_iter().filter(is_end);
-                words.extend(ends.flat_map(|end| ruleset.exprs[end].ty.words()));
-            }
+        if let Some(Value::Word(word)) = instructor.values.value(given).filter(|_| has_character) {
+            words.push(word);
+            continue;
         }
+        // A changed formula's type keeps the words that it once gave, so only the ends count.
+        let parts = ruleset.parts([given]).into_iter().map(|part| &ruleset.exprs[part]);
+        let ends =
+            parts.filter(|it| !it.stands_for_its_body() && it.kind != ExprKind::Apply(Op::If));
+        words.extend(ends.flat_map(|end| end.ty.words()));
     }
     let deals = rules().flat_map(|rule| &rule.effects).any(|it| it.kind == EffectKind::Deal);
     let fallen = ruleset.health(Owner::Undead).filter(|_| deals).map(|health| health.outcome);

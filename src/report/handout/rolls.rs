@@ -11,10 +11,14 @@ use crate::compile::{Action, Domain, ExprId, ExprKind, OutcomeId, Owner, Ruleset
 use crate::engine::{Account, Decision, Driver, Fault, Need, Plan, Search, Simplifier, Wanted};
 use crate::state::{FightState, has_run_out};
 
-/// The dice that an action's rules come to first.
+/// The dice that an action's rules come to first. Those that fill a budget come after any others.
 pub fn first_roll(ruleset: &Ruleset, action: &Action) -> Option<ExprId> {
-    let mut parts = action.rules.iter().flat_map(|rule| ruleset.parts(rule.deciding()));
-    parts.find(|&part| matches!(ruleset.exprs[part].kind, ExprKind::Dice(..)))
+    let kind = |part: ExprId| ruleset.exprs[part].kind;
+    let parts = || action.rules.iter().flat_map(|rule| ruleset.parts(rule.deciding()));
+    let budgets = parts().filter(|&part| matches!(kind(part), ExprKind::Budget(_)));
+    let in_budgets: BTreeSet<ExprId> = ruleset.parts(budgets).into_iter().collect();
+    let dice = parts().filter(|&part| matches!(kind(part), ExprKind::Dice(..)));
+    dice.min_by_key(|part| in_budgets.contains(part))
 }
 
 /// What can become of one creature, by the first roll.

@@ -194,6 +194,8 @@ impl<'a> Instructor<'a> {
         }
         self.has_formulas = true;
         let opening = OPENINGS.get(self.rank(at).0).map_or(line.keyword, |opening| opening.1);
+        let is_only_rule = line.keyword == "otherwise" && self.action.rules.len() == 1;
+        let opening = if is_only_rule { "Each is" } else { opening };
         let formula = match &item.kind {
             ItemKind::Definition(change) => self.stated(change.name.span.to(&item.span).text()),
             ItemKind::Step(ActionStep { kind: StepKind::Require { refusal, .. }, .. }) => {

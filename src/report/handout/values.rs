@@ -107,7 +107,7 @@ impl<'a> LiveValues<'a> {
 
     /// The text at `whole`, with those of `parts` that lie in it worked out.
     pub fn spliced(&mut self, whole: &Span, parts: impl IntoIterator<Item = ExprId>) -> String {
-        self.splice(whole, parts, |values, part| values.written(part))
+        self.splice(whole, parts, Self::written)
     }
 
     fn splice(
