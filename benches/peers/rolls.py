@@ -22,9 +22,10 @@ Die = Any
 
 def apart(job: Job, wins: Callable[[int], Die]) -> Figures:
     """For creatures that share nothing. `wins` is true or false, for some Hit Dice."""
-    kinds = {hd: wins(hd).simplify() for hd in set(job["hd"])}
-    affected = reduce(add, (count @ kinds[hd] for hd, count in Counter(job["hd"]).items()))
-    each = {hd: kind.quantity(outcome=True) / kind.denominator() for hd, kind in kinds.items()}
+    sizes: Counter[int] = Counter(job["hd"])
+    kinds = {hd: wins(hd).simplify() for hd in sizes}
+    affected = reduce(add, (count @ kinds[hd] for hd, count in sizes.items()))
+    each = {hd: float(kind.mean()) for hd, kind in kinds.items()}
     return [[each[hd]] for hd in job["hd"]], {"affected": chances(affected)}
 
 
@@ -65,7 +66,7 @@ def costs(job: Job) -> Figures:
 
 
 def with_naturals(needed: int, faith: int, spite: int) -> bool:
-    return spite != 20 and (faith == 20 or faith - spite > needed)  # noqa: PLR2004
+    return spite != 20 and (faith == 20 or faith - spite > needed)
 
 
 def naturals(job: Job) -> Figures:

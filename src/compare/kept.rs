@@ -52,9 +52,10 @@ impl KeptCells {
     }
 
     /// The cells of a grid that are known. A gap points into its own request, so it is found anew.
-    pub fn known(&self, keys: &[LineKey], levels: usize) -> Vec<Option<CellResult>> {
-        let mut cells = vec![None; keys.len() * levels];
-        for ((key, line), (old_key, old)) in keys.iter().zip(cells.chunks_mut(levels)).zip(&self.0)
+    pub fn known(&self, keys: &[LineKey], matchup: &Matchup) -> Vec<Option<CellResult>> {
+        let mut cells = vec![None; matchup.size()];
+        for ((key, line), (old_key, old)) in
+            keys.iter().zip(cells.chunks_mut(matchup.levels.len())).zip(&self.0)
         {
             if key == old_key {
                 line.iter_mut().zip(old).for_each(|(cell, old)| *cell = old.clone().ok().map(Ok));

@@ -83,7 +83,7 @@ impl Workspace<'_> {
         let target = request.target.as_ref().map(|text| target(text, matchup.measure));
         let target = target.transpose()?;
         let keys = LineKey::all(&matchup, &format!("{request:?}"));
-        let known = locked(&self.kept).known(&keys, matchup.levels.len());
+        let known = locked(&self.kept).known(&keys, &matchup);
         Ok(Job::new(Cells {
             asked: Some((matchup, keys)),
             target,
