@@ -11,7 +11,7 @@ use crate::reply::Progress;
 use crate::{Call, misuse};
 
 pub fn answer(workspace: &Workspace, call: &Call) -> Result<Progress> {
-    let output = call.output;
+    let output = call.output.clone();
     Ok(Progress::Done(match call.name {
         "odds" => return Ok(Progress::of(workspace.odds(&call.read()?)?, output)),
         "compare" => return Ok(Progress::of(workspace.compare(&call.read()?)?, output)),
