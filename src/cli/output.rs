@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anstream::{AutoStream, ColorChoice};
 use clap::{Args, ValueEnum};
 use rebuke::{
-    Block, Code, Detail, Diagnostic, Format, Problems, Report, Result, Terminal, Tone,
+    Block, Code, Detail, Diagnostic, Document, Format, Problems, Report, Result, Terminal, Tone,
     json_document,
 };
 use serde_json::{Value as Json, json};
@@ -56,7 +56,7 @@ impl Output {
     }
 
     /// Prints a report for people, which JSON leaves out.
-    pub fn show(&self, report: &impl Report) -> Result<()> {
+    pub fn show(&self, report: &Document) -> Result<()> {
         if self.json { Ok(()) } else { self.print(&report.write(Format::Terminal(self.results))) }
     }
 

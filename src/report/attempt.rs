@@ -17,28 +17,30 @@ impl Attempt {
 }
 
 pub fn document(ruleset: &Ruleset, attempt: &Attempt) -> Document {
-    let mut blocks = blocks(ruleset, attempt);
-    if let Some(Block::Notes(notes)) = blocks.last_mut().filter(|_| attempt.random) {
-        notes.push(format!("Seed: {}", attempt.seed));
-    }
+    let (working, lines) = parts(ruleset, attempt);
+    let seed = attempt.random.then(|| format!("Seed: {}", attempt.seed));
+    let notes = assumed(&attempt.assumed).into_iter().chain(seed).collect();
+    let blocks = working.into_iter().chain([Block::Lines(lines), Block::Notes(notes)]).collect();
     let caster = names::caster(ruleset, &attempt.after, attempt.caster);
-    let subtitle = format!("{caster}: {}", attempt.action);
+    let subtitle = format!("{caster}: {}", spaced(attempt.action));
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
-/// Each creature's working, then lines that say what it all came to.
-pub fn blocks(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
+/// The same for a fight, which has told the result already. So that is only small print.
+pub fn working(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
+    let (working, lines) = parts(ruleset, attempt);
+    let lines = lines.iter().map(|line| line.text().trim_start().to_owned());
+    let notes = Block::Notes(lines.chain(assumed(&attempt.assumed)).collect());
+    working.into_iter().chain([notes]).collect()
+}
+
+/// Each creature's working, and the lines that say what it all came to.
+fn parts(ruleset: &Ruleset, attempt: &Attempt) -> (Option<Block>, Vec<TextLine>) {
     let action = ruleset.actions.iter().find(|action| action.name == attempt.action);
-    let mut blocks = Vec::new();
-    let mut lines = Vec::new();
-    if action.is_some_and(|action| !action.rules.is_empty()) {
-        blocks.push(Block::Working(creatures(attempt)));
-        lines = result(ruleset, attempt);
-    }
+    let has_rules = action.is_some_and(|action| !action.rules.is_empty());
+    let mut lines = if has_rules { result(ruleset, attempt) } else { Vec::new() };
     lines.extend(attempt.afterwards.iter().map(|line| TextLine::new(Tone::Plain, spaced(line))));
-    blocks.push(Block::Lines(lines));
-    blocks.push(Block::Notes(Vec::from_iter(assumed(&attempt.assumed))));
-    blocks
+    (has_rules.then(|| Block::Working(creatures(attempt))), lines)
 }
 
 /// A closing note with the defaults and choices that a result rests on.

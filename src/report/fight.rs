@@ -3,16 +3,17 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::document::{Block, Document, Table, TextLine, Tone};
-use crate::base::{Value, harmless, list};
+use super::document::{Block, Document, Table, TextLine};
+use super::{names, news};
+use crate::base::{Value, harmless, list, spaced};
 use crate::compile::{Domain, Ruleset};
 use crate::engine::Attempt;
 use crate::engine::attempt::{self, Wanted};
 use crate::input::Verbs;
-use crate::input::command::COMMANDS;
 use crate::input::command::control::{CONTROLS, ESCAPE};
+use crate::input::command::{COMMANDS, KILL};
 use crate::play::Happening;
-use crate::state::{CreatureId, Event, FightState};
+use crate::state::{Aftermath, CreatureId, Event, FightState};
 
 /// A roll or a choice that a fight is waiting for.
 #[derive(Clone, Debug, Serialize)]
@@ -82,10 +83,42 @@ impl Question {
     }
 }
 
-/// A few plain lines.
-pub fn said(lines: impl IntoIterator<Item = String>) -> Document {
-    let lines = lines.into_iter().map(|line| TextLine::new(Tone::Plain, line));
-    Document::untitled(vec![Block::Lines(lines.collect())])
+/// One change to a fight, and what was said of it.
+pub struct LogEntry {
+    /// As it was typed.
+    pub command: String,
+    /// The round that it was given in.
+    pub round: u64,
+    pub news: Vec<TextLine>,
+    /// How any attempts in it came out as they did.
+    pub working: Vec<Block>,
+}
+
+/// The changes so far, in a table.
+pub fn log(entries: &[LogEntry]) -> Document {
+    if entries.is_empty() {
+        return Document::untitled(vec![Block::Paragraph("Nothing has happened yet.".to_owned())]);
+    }
+    let row = |entry: &LogEntry| {
+        let news: Vec<String> = entry.news.iter().map(TextLine::text).collect();
+        [entry.round.to_string(), entry.command.clone(), news.join(". ")]
+    };
+    let table = Table::of_prose(["Round", "Command", "What came of it"], entries.iter().map(row));
+    Document::untitled(vec![Block::Table(table)])
+}
+
+/// Who has come into a fight, and any namesake who is numbered because of them.
+pub fn newcomers(before: &FightState, after: &FightState) -> String {
+    let new: Vec<CreatureId> =
+        (before.undead.len()..after.undead.len()).map(CreatureId::undead).collect();
+    let verb = if new.len() == 1 { "joins" } else { "join" };
+    let mut text = format!("{} {verb} the fight", names::several(after, &new));
+    for (old, now) in
+        before.undead.iter().zip(&after.undead).filter(|(old, now)| old.number != now.number)
+    {
+        text += &format!("; {} is now {}", old.label(), now.label());
+    }
+    text
 }
 
 /// What one command did, but for a caster's own action. `state` is the fight after it.
@@ -121,8 +154,8 @@ fn reaction(attempt: &Attempt) -> Vec<String> {
         alike.entry(creature.in_words()).or_default().push(name);
     }
     let fared = alike.iter().map(|(outcome, names)| format!("{} {outcome}", list(names, "and")));
-    let parts: Vec<String> = fared.chain(attempt.afterwards.iter().cloned()).collect();
-    let line = format!("{}: {}", attempt.action, parts.join("; "));
+    let parts: Vec<String> = fared.chain(attempt.afterwards.iter().map(spaced)).collect();
+    let line = format!("{}: {}", spaced(attempt.action), parts.join("; "));
     if parts.is_empty() { Vec::new() } else { vec![line] }
 }
 
@@ -139,19 +172,24 @@ fn events(ruleset: &Ruleset, state: &FightState, run: &[Happening], round: u64) 
         }
         match (event, aftermath.left) {
             (Event::Damage { who, .. }, Some((stat, left))) => {
-                by_creature[who].push(format!("{} {left}", ruleset.stats[stat].name));
+                let name = ruleset.stats[stat].name.as_str();
+                by_creature[who].push(news::amount(name, Value::Number(left)));
             }
             (Event::Round, _) => lines = vec![format!("Round {round}")],
             (Event::Day, _) => lines = vec!["A new day".to_owned()],
             _ => {}
         }
     }
-    let mut alike: IndexMap<String, Vec<String>> = IndexMap::new();
+    let name = |group: &[CreatureId]| match group.len() {
+        all if all == state.creatures().count() => "Everyone".to_owned(),
+        _ => names::several(state, group),
+    };
+    let mut alike: IndexMap<String, Vec<CreatureId>> = IndexMap::new();
     for (who, things) in by_creature {
-        alike.entry(things.join(", ")).or_default().push(state[who].label());
+        alike.entry(spaced(things.join(", "))).or_default().push(who);
     }
-    lines.extend(alike.iter().map(|(what, names)| format!("{}: {what}", list(names, "and"))));
-    lines.extend(state.changes(ruleset, &aftermaths));
+    lines.extend(alike.iter().map(|(what, all)| format!("{}: {what}", name(all))));
+    lines.extend(Aftermath::changes(ruleset, &aftermaths, |group| names::several(state, group)));
     lines
 }
 
@@ -171,7 +209,7 @@ fn befell(ruleset: &Ruleset, event: &Event) -> Option<(CreatureId, String)> {
 /// Every command, as it is written under these rules.
 pub fn help(ruleset: &Ruleset, verbs: &Verbs) -> Document {
     let own = |name: &str, rest: &str| {
-        let is_taken = COMMANDS.iter().any(|command| command.verb == name);
+        let is_taken = name != KILL && COMMANDS.iter().any(|command| command.verb == name);
         format!("{}{name} {rest}", if is_taken { "do " } else { "" })
     };
     let mut rows = Vec::new();
@@ -179,7 +217,9 @@ pub fn help(ruleset: &Ruleset, verbs: &Verbs) -> Document {
         let rest = if action.pick.is_some() { "[WHO] [as CASTER]" } else { "[as CASTER]" };
         rows.push([own(action.name.as_str(), rest), action.description.clone()]);
     }
-    for command in COMMANDS.iter().filter(|command| command.verb != "do") {
+    for command in
+        COMMANDS.iter().filter(|command| command.verb != "do" && !verbs.yields(command.verb))
+    {
         rows.push([command.form.to_owned(), command.meaning.to_owned()]);
     }
     for event in &verbs.events {
@@ -190,8 +230,8 @@ pub fn help(ruleset: &Ruleset, verbs: &Verbs) -> Document {
         let form = if is_taken { format!("{ESCAPE}{}", control.form) } else { control.form.into() };
         rows.push([form, control.meaning.to_owned()]);
     }
-    let who = "WHO is a name such as `Ghoul 2`, a plural such as `ghouls`, \
-        `all`, or several with commas.";
+    let who = "WHO is a name or a part of one, such as `Ghoul 2`, `skel 8-10`, `two ghouls`, \
+        `ghouls` or `all`, or several with commas.";
     Document::untitled(vec![
         Block::Table(Table::of_prose(["Command", "What it does"], rows)),
         Block::Paragraph(who.to_owned()),

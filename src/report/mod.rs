@@ -9,6 +9,7 @@ pub mod findings;
 pub mod handout;
 pub mod json;
 mod names;
+pub mod news;
 pub mod odds;
 pub mod problems;
 pub mod reference;
@@ -116,6 +117,6 @@ pub enum Detail {
     Text,
     /// Also what each square shows on hover, and the bar charts of odds.
     Picture,
-    /// Also a comparison's charts of levels and of outcomes.
+    /// Also a comparison's charts of levels and of outcomes, and a fight's working.
     Page,
 }

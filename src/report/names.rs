@@ -1,8 +1,14 @@
 //! What reports call casters and groups of creatures.
 
+use indexmap::IndexMap;
+
 use crate::base::list;
 use crate::compile::Ruleset;
 use crate::input::Encounter;
+use crate::state::{CreatureId, FightState};
+
+/// The most runs of numbers in the name of a group. Any twelve creatures fit.
+const RANGES: usize = 6;
 
 /// A caster's name and level.
 pub fn caster(ruleset: &Ruleset, encounter: &Encounter, caster: usize) -> String {
@@ -11,20 +17,39 @@ pub fn caster(ruleset: &Ruleset, encounter: &Encounter, caster: usize) -> String
     caster.label() + &level.map(|level| format!(" (level {level})")).unwrap_or_default()
 }
 
-/// Some creatures of one name: `Ghoul 2`, `Ghoul 1-3 and 7`, or `40 x Ghoul`.
+/// Some undead of one name, as [`several`] calls them.
 pub fn group(encounter: &Encounter, members: &[usize]) -> String {
-    let first = &encounter.state.undead[members[0]];
-    let mut numbers: Vec<i64> =
-        members.iter().map(|&index| encounter.state.undead[index].number as i64).collect();
-    numbers.sort_unstable();
-    let ranges = ranges(&numbers);
-    if members.len() == 1 {
-        first.label()
-    } else if ranges.len() <= 3 {
-        format!("{} {}", first.name, list(ranges, "and"))
-    } else {
-        format!("{} x {}", members.len(), first.name)
+    let members: Vec<CreatureId> = members.iter().copied().map(CreatureId::undead).collect();
+    several(&encounter.state, &members)
+}
+
+/// Some creatures as a command can name them: `Ghoul 1-3 and 7, Ghast and 40 x Skeleton`.
+pub fn several(state: &FightState, group: &[CreatureId]) -> String {
+    let name = |alike: Vec<CreatureId>| match (&state[alike[0]], numbers(state, &alike)) {
+        (only, _) if alike.len() == 1 => only.label(),
+        (first, Some(numbers)) => format!("{} {numbers}", first.name),
+        (first, None) => format!("{} x {}", alike.len(), first.name),
+    };
+    list(namesakes(state, group).map(name), "and")
+}
+
+/// Parts `group` by name.
+pub fn namesakes(
+    state: &FightState,
+    group: &[CreatureId],
+) -> impl Iterator<Item = Vec<CreatureId>> {
+    let mut by_name: IndexMap<_, Vec<CreatureId>> = IndexMap::new();
+    for &who in group {
+        by_name.entry((who.owner, &state[who].name)).or_default().push(who);
     }
+    by_name.into_values()
+}
+
+/// The numbers of some namesakes, if they are quick to read: `1-3 and 7`.
+pub fn numbers(state: &FightState, alike: &[CreatureId]) -> Option<String> {
+    let mut numbers: Vec<i64> = alike.iter().map(|&who| state[who].number as i64).collect();
+    numbers.sort_unstable();
+    Some(ranges(&numbers)).filter(|all| all.len() <= RANGES).map(|all| list(all, "and"))
 }
 
 /// Rising numbers, with each run of them as one: `1-3`, `7`.

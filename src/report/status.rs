@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::document::{Block, Document, Table};
-use super::names;
-use crate::base::{Value, Word, one_line};
-use crate::compile::{Period, Ruleset, StatId};
-use crate::engine::attempt::HORDE;
-use crate::input::Encounter;
+use super::{names, news};
+use crate::base::{Value, Word, one_line, spaced};
+use crate::compile::{Action, ExprId, ExprKind, Owner, Period, Ruleset, StatId};
+use crate::engine::Simplifier;
+use crate::input::{Encounter, vocabulary};
 use crate::state::{Condition, CreatureId, FightState};
 use crate::syntax::ast::Duration;
 
@@ -35,7 +35,7 @@ pub struct Standing {
     pub name: String,
     /// What commands call each of them.
     pub labels: Vec<String>,
-    /// The stats that change in a fight, with their values.
+    /// The stats that change in a fight and that the rules use, with their values.
     pub stats: Vec<StatValue>,
     /// The lasting outcomes that it carries.
     pub conditions: Vec<Carried>,
@@ -64,7 +64,8 @@ pub struct Carried {
 }
 
 impl Status {
-    pub(crate) fn of(ruleset: &Ruleset, encounter: &Encounter) -> Self {
+    /// Up to `apart` undead are shown one by one, and more with all that are alike together.
+    pub(crate) fn of(ruleset: &Ruleset, encounter: &Encounter, apart: usize) -> Self {
         let state = &encounter.state;
         let casters = (0..state.casters.len()).map(|index| {
             let label = state.casters[index].label();
@@ -72,8 +73,9 @@ impl Status {
         });
         let mut alike: IndexMap<_, Vec<usize>> = IndexMap::new();
         for (index, creature) in state.undead.iter().enumerate() {
-            let apart = (state.undead.len() <= HORDE).then_some(index);
-            let likeness = (apart, &creature.name, &creature.stats, &creature.conditions);
+            let apart = (state.undead.len() <= apart).then_some(index);
+            let stats = creature.fate(ruleset).is_none().then_some(&creature.stats);
+            let likeness = (apart, &creature.name, stats, &creature.conditions);
             alike.entry(likeness).or_default().push(index);
         }
         let mut groups = alike.values();
@@ -91,8 +93,11 @@ impl Status {
     }
 
     pub(crate) fn document(&self) -> Document {
+        let nowhere = (Word::exact("distance"), Value::whole(0));
         let rows = self.casters.iter().chain(&self.undead).map(|each| {
-            let stats = each.stats.iter().map(|stat| format!("{} {}", stat.name, stat.value));
+            let is_said = |stat: &&StatValue| !each.is_gone && (stat.name, stat.value) != nowhere;
+            let stats = each.stats.iter().filter(is_said);
+            let stats = stats.map(|stat| news::amount(stat.name.as_str(), stat.value));
             let conditions = each.conditions.iter().map(Carried::in_words);
             let stats = stats.collect::<Vec<_>>().join(", ");
             [each.name.clone(), stats, conditions.collect::<Vec<_>>().join("; ")]
@@ -108,7 +113,7 @@ impl Status {
 
 impl Carried {
     fn in_words(&self) -> String {
-        let mut text = self.outcome.to_string();
+        let mut text = spaced(self.outcome);
         if let Some(by) = &self.by {
             text += &format!(" by {by}");
         }
@@ -138,18 +143,43 @@ fn standing(
 }
 
 fn changing_stats(ruleset: &Ruleset, state: &FightState, who: CreatureId) -> Vec<StatValue> {
+    let moves_count = ruleset.events().iter().any(|event| event.as_str().starts_with("move"));
     let mut shown = Vec::new();
     for (id, stat) in StatId::each(&ruleset.stats).filter(|(_, stat)| stat.owner == who.owner) {
-        let is_spent = stat.falls_to.is_some() || !stat.resets.is_empty();
-        let changes = is_spent || ruleset.known.is_distance(id) || state[who].changed.contains(&id);
-        if changes
-            && let Ok(value) = state.stat(ruleset, id, who.index)
-            && value != Value::None
-        {
+        let is_distance = ruleset.known.is_distance(id);
+        let is_changed = state[who].changed.contains(&id);
+        let is_health = stat.falls_to.is_some();
+        if !(is_health || is_distance || is_changed || !stat.resets.is_empty()) {
+            continue;
+        }
+        let is_used = is_health || vocabulary::is_read(ruleset, id) || (is_distance && moves_count);
+        let Ok(value) = state.stat(ruleset, id, who.index) else { continue };
+        // Most creatures never had the power whose uses a stat counts.
+        let never_had = !(is_health || is_distance || is_changed)
+            && match who.owner {
+                Owner::Undead => value == Value::whole(0),
+                Owner::Caster => is_barred(ruleset, state, who.index, id),
+            };
+        if is_used && !never_had && value != Value::None {
             shown.push(StatValue { name: stat.name, value });
         }
     }
     shown
+}
+
+/// Whether a caster is refused every action that reads `stat`, whatever its value.
+fn is_barred(ruleset: &Ruleset, state: &FightState, caster: usize, stat: StatId) -> bool {
+    let reads =
+        |parts: Vec<ExprId>| parts.iter().any(|&it| ruleset.exprs[it].kind == ExprKind::Stat(stat));
+    let is_refused = |action: &Action| {
+        let mut conditions = action.requirements.iter().map(|requirement| requirement.condition);
+        conditions.any(|condition| {
+            let value =
+                Simplifier::new(ruleset, state, caster, Some(action)).value(condition, None);
+            value.is_ok_and(|value| value == Value::NO) && !reads(ruleset.parts([condition]))
+        })
+    };
+    ruleset.actions.iter().filter(|action| reads(ruleset.parts(action.formulas()))).all(is_refused)
 }
 
 fn carried(
@@ -177,7 +207,7 @@ fn carried(
     details.extend(outcome.then.map(|next| format!("then {}", ruleset.outcomes[next].name)));
     for (memory, value) in outcome.memories.iter().zip(&condition.memories) {
         if let Some(value) = value {
-            details.push(format!("{} {value}", memory.name));
+            details.push(format!("{} {value}", spaced(memory.name)));
         }
     }
     Carried { outcome: outcome.name, by: by.filter(|_| state.casters.len() > 1), details }

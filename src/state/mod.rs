@@ -86,12 +86,18 @@ impl FightState {
         &self.side(owner)[index].origin.span
     }
 
-    /// The caster named at `name`, or with no name the first.
+    /// The caster named at `name`, wholly or in part, or with no name the first.
     pub fn caster(&self, name: Option<&Span>) -> Result<usize> {
         let Some(name) = name else { return Ok(0) };
         let labels = || self.casters.iter().map(Creature::label);
         let wanted = normalise(name.text());
-        labels().position(|label| normalise(&label) == wanted).ok_or_else(|| {
+        let has_part = |at: &usize| {
+            let label = normalise(&self.casters[*at].label());
+            wanted.len() >= 3 && label.split('_').any(|word| word.starts_with(&wanted))
+        };
+        let in_part: Vec<usize> = (0..self.casters.len()).filter(has_part).collect();
+        let only = in_part.first().copied().filter(|_| in_part.len() == 1);
+        labels().position(|label| normalise(&label) == wanted).or(only).ok_or_else(|| {
             Diagnostic::error(
                 Code::UnknownCreature,
                 format!("no caster is called `{}`", name.text()),

@@ -56,7 +56,7 @@ fn a_caster_concentrates_only_on_its_own() {
 fn a_second_attempt_meets_the_ghast_at_dc_19() {
     let script = format!("{OPENING}mark ghouls destroyed\nnext\ndice ask\nturn\n15\n");
     let ran = Folder::with_examples().piping(&format!("play {GHOULS}"), &script).ok();
-    ran.says("Ghast, Turn DC 19: your d20? 15").says("Ghast (distance 20, rank 6): frozen");
+    ran.says("Ghast, Turn DC 19: your d20? 15").says("Ghast frozen");
 }
 
 #[test]
@@ -103,7 +103,7 @@ fn an_encounter_can_state_conditions() {
     folder
         .piping("play ua e.toml", "")
         .ok()
-        .says("turned (10 rounds left, turner_charisma 3); bolstered (2 rounds left)");
+        .says("turned (10 rounds left, turner charisma 3); bolstered (2 rounds left)");
     folder.rebuke("run ua e.toml --action dispel").ok().says("+ 3 (turner charisma) = 20");
     folder
         .write("e.toml", fight("conditions.turned = {}"))
@@ -306,7 +306,7 @@ fn a_saved_fight_still_finds_its_bestiary() {
     folder.write("monsters/ours.csv", "name,hd,charisma\nBone Hound,2,6").write("saves/.keep", "");
     folder.rebuke("run ua --caster 'level 3, cha 12' --vs '2 bone hounds' --bestiary monsters/ours.csv --save saves/a.toml").ok();
     folder.rebuke("run ua saves/a.toml --save b.toml").ok();
-    folder.rebuke("run ua b.toml").ok().says("Bone Hound 2");
+    folder.rebuke("run ua b.toml").ok().says("Bone Hound 1-2");
 }
 
 #[test]
@@ -395,7 +395,7 @@ fn a_creatures_own_roll_is_asked_for_only_once_it_is_needed() {
         action smite {\n  rule burns: when hit >= 19 and burn >= 2 then destroyed\n  otherwise unaffected\n}";
     let folder = Folder::new();
     let play = "play r.turn --caster 'level 1' --vs '2 ghouls' --real-dice";
-    folder.write("r.turn", rules).piping(play, "smite\n3\n19\n6").ok().says("1 destroyed");
+    folder.write("r.turn", rules).piping(play, "smite\n3\n19\n6").ok().says(" destroyed");
 }
 
 #[test]
@@ -405,4 +405,141 @@ fn the_status_of_a_horde_joins_all_that_are_alike() {
     let status: Vec<&str> = ran.stdout.rsplit("> status").next().unwrap().trim().lines().collect();
     assert_eq!(status.len(), 5, "{status:#?}");
     assert!(status[4].starts_with("Wight"), "{status:#?}");
+}
+
+const CRYPT: &str = "play srd35 --caster \"'Jana' level 3, cha 12\" --seed 1 \
+    --vs \"12 skeletons at 20, 3 ghouls at 30, 2 mummies 'Bone Knight' at 40\"";
+
+/// What the last command of `script` printed.
+fn last_reply(arguments: &str, script: &str) -> String {
+    let printed = Folder::with_examples().piping(arguments, script).ok().stdout;
+    printed.rsplit_once("> ").unwrap().1.split_once('\n').unwrap().1.trim().to_owned()
+}
+
+#[test]
+fn an_action_is_answered_in_two_lines_and_explained_on_request() {
+    let fight = "play srd35 --caster \"'Jana' level 3, cha 10\" --vs '12 skeletons, 3 ghouls'";
+    let turn = "roll check 10\nroll damage 4\nturn";
+    assert_eq!(
+        last_reply(fight, turn),
+        "7 skeletons destroyed; 5 skeletons and 3 ghouls still up; Jana has 2 attempts left\n\
+         Rolled check 10 and damage 4; destroyed: Skeleton 1-7"
+    );
+    let why = last_reply(fight, &format!("{turn}\nnext\nwhy"));
+    assert!(why.starts_with("Skeleton 1-7: destroyed") && why.contains("rolled 4 on 2d6"), "{why}");
+    assert!(last_reply(&format!("{fight} --working"), turn).ends_with(&why));
+    Folder::new().piping(fight, &format!("{turn}\nundo\nwhy")).fails_with("bad-command");
+}
+
+#[test]
+fn creatures_are_named_as_people_name_them() {
+    for (who, meant) in [
+        ("Skeleton 8-10", "Skeleton 8-10"),
+        ("skeletons 1, 3 and 5–6", "Skeleton 1, 3 and 5-6"),
+        ("Ghoul 1 and 3, 2 skeletons", "Ghoul 1 and 3 and Skeleton 1-2"),
+        ("skel 12", "Skeleton 12"),
+        ("ghoul two", "Ghoul 2"),
+        ("the third ghoul", "Ghoul 3"),
+        ("a ghoul", "Ghoul 1"),
+        ("a dozen skeletons", "Skeleton 1-12"),
+        ("11 x Skeleton", "Skeleton 1-11"),
+        ("all the ghouls", "Ghoul 1-3"),
+        ("knights", "Bone Knight 1-2"),
+        ("bone kni 2", "Bone Knight 2"),
+        ("jan", "Jana"),
+    ] {
+        assert_eq!(last_reply(CRYPT, &format!("attack {who}")), format!("{meant}: attacked"));
+    }
+    // A number after a plural is the amount.
+    assert_eq!(last_reply(CRYPT, "damage ghouls 2"), "Ghoul 1-3: damaged");
+    for nobody in
+        ["Skeleton 11-13", "four ghouls", "0 ghouls", "ghoul", "sk", "Ghoul 1 and 9", "the"]
+    {
+        Folder::new().piping(CRYPT, &format!("attack {nobody}")).fails_with("unknown-creature");
+    }
+}
+
+#[test]
+fn kill_takes_those_that_are_still_up() {
+    let script = "mark Ghoul 1 turned for 3 rounds\nkill a ghoul\nkill one ghoul";
+    assert!(last_reply(CRYPT, script).starts_with("Ghoul 3: destroyed\n"));
+    assert!(last_reply(CRYPT, &format!("{script}\nkill ghoul")).starts_with("Ghoul 1: destroyed"));
+    assert!(last_reply(CRYPT, "kill all").ends_with("\nNo undead are left"));
+    Folder::new().piping(CRYPT, "kill Ghoul 1\nkill Ghoul 1").fails_with("bad-command");
+}
+
+#[test]
+fn a_rule_set_keeps_its_own_word_for_any_newer_command() {
+    let folder = Folder::new();
+    for word in ["kill", "add", "log", "why", "redo"] {
+        folder.write("r.turn", format!("extends ose\naction {word} extends turn {{}}"));
+        let script = format!("{word}\n/add zombie");
+        let fight = folder.piping("play r.turn ghoul --level 9 --json", &script).ok().json();
+        assert_eq!(fight["attempts"][0]["action"], word);
+        assert_eq!(fight["undead"][1]["name"], "Zombie");
+    }
+}
+
+#[test]
+fn reinforcements_are_turned_saved_and_taken_back_like_the_rest() {
+    let folder = Folder::with_examples();
+    let script = format!("{OPENING}add 4 zombies at 30, a ghast at 5\nkill Zombie 2\n");
+    let play_on = |file: &str, script: &str| {
+        folder.piping(&format!("play ua {file} --seed 1 --json --save f.toml"), script).ok().json()
+    };
+    let whole = play_on("examples/encounters/ghouls.toml", &format!("{script}next\nturn"));
+    let labels = whole["undead"].as_array().unwrap().iter().map(|each| each["label"].clone());
+    assert_eq!(labels.skip(3).step_by(5).collect::<Vec<_>>(), ["Ghast 1", "Ghast 2"]);
+    assert_eq!(whole["attempts"][1]["order"][0], 8);
+    assert_eq!(whole["undead"][4]["stats"]["distance"], 30);
+    play_on("examples/encounters/ghouls.toml", &script);
+    assert_eq!(play_on("f.toml", "next\nturn")["undead"], whole["undead"]);
+    assert_eq!(play(GHOULS, "add ghast\nundo"), play(GHOULS, ""));
+    let refused = |line| folder.piping(&format!("play {GHOULS}"), line);
+    refused("add 2 gouls").fails_with("unknown-kind");
+    refused("add 9999999 ghouls").fails_with("too-large");
+    refused("add").fails_with("bad-command");
+}
+
+#[test]
+fn redo_follows_undo_and_the_log_has_what_stands() {
+    let script = "turn\nkill Ghast\nnext\nturn\n";
+    let again = format!("{script}undo\nundo\nundo\nundo\nredo\nredo\nredo\nredo");
+    assert_eq!(play(GHOULS, &again), play(GHOULS, script));
+    assert_eq!(play(GHOULS, "turn\nturn\nundo\nnext\nturn"), play(GHOULS, "turn\nnext\nturn"));
+    Folder::new().piping(CRYPT, "next\nundo\nkill a ghoul\nredo").fails_with("bad-command");
+    let log = last_reply(CRYPT, "attack Ghoul 1\nnext\nstatus\nattack Ghoul 2\nnext\nundo\nlog");
+    let rows: Vec<&str> = log.lines().skip(1).collect();
+    assert!(rows.len() == 3 && rows[2].starts_with("2 ") && rows[2].ends_with("Ghoul 2: attacked"));
+}
+
+#[test]
+fn the_dice_prompt_takes_each_die_and_steps_back() {
+    let real = "srd35 --caster 'level 3, cha 12' --vs '9 skeletons' --real-dice";
+    let plain = play(real, "turn\n10\n3");
+    for answers in ["10\n1+2", "10\n1 2", "10\n1, 2", "19\nundo\n10\n3", "undo\nturn\n10\n3"] {
+        assert_eq!(play(real, &format!("turn\n{answers}")), plain, "{answers}");
+    }
+    assert_eq!(play(real, "turn\n10\nquit\nnext"), play(real, ""));
+    let folder = Folder::new();
+    for wrong in ["1 7", "1 1 1"] {
+        let ran = folder.piping(&format!("play {real}"), &format!("turn\n10\n{wrong}"));
+        ran.fails_with("impossible-roll");
+    }
+    folder.write("r.turn", "extends ose\nchange affected = 2d4!");
+    let exploding = "play r.turn skeleton --level 9 --real-dice";
+    folder.piping(exploding, "turn\n4 2 3").ok().says("affected 9");
+    folder.piping(exploding, "turn\n4 2").fails_with("impossible-roll");
+    // A script need not answer a choice.
+    assert_eq!(play(GHOULS, "dice ask\nturn\n20\nhold\n20\nundo")["attempts"], json!([]));
+}
+
+#[test]
+fn status_leaves_out_what_does_not_matter() {
+    let status = |fight: &str| last_reply(&format!("play {fight}"), "status");
+    assert!(!status("ose 'ghoul at 30' --level 2").contains("distance"));
+    assert!(!status("srd51 ghoul --caster 'level 2, wis 12'").contains("legendary"));
+    assert!(status("srd51 vampire --caster 'level 2, wis 12'").contains("3 legendary"));
+    assert!(!status("srd35 ghoul --caster 'level 2, cha 12'").contains("greater"));
+    assert!(status("srd35 ghoul --caster 'level 2, cha 12, sun domain'").contains("1 greater"));
 }

@@ -210,7 +210,7 @@ fn bfrpg_rolls_hit_points_that_are_not_given() {
 }
 
 fn play(game: &str, caster: &str, undead: &str, script: &str) -> crate::support::Ran {
-    let command = format!("play {game} --caster '{caster}' --vs '{undead}' --seed 1");
+    let command = format!("play {game} --caster '{caster}' --vs '{undead}' --seed 1 --working");
     Folder::new().piping(&command, &script.replace("; ", "\n"))
 }
 
@@ -229,7 +229,7 @@ fn a_fight_in_each_game() {
             "level 5, wis 16",
             "skeleton, vampire",
             "roll save 1, 1; turn; short rest; roll save 1; choose legendary submit; turn; damage Vampire 4",
-            &["Skeleton: destroyed", "3 - 1 leaves 2", "Vampire: turned", "hit_points_left 140"],
+            &["Skeleton: destroyed", "3 - 1 leaves 2", "Vampire: turned", "140 hit points left"],
         ),
         (
             "srd52",

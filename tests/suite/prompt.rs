@@ -74,7 +74,7 @@ fn a_fight_is_played_with_real_dice() {
     terminal.at("Ghoul 1, Turn DC 15: your d20? ", "12\r");
     terminal.at("Ghoul 2, Turn DC 15: your d20? ", "6\r");
     terminal.at("Ghoul 3, Turn DC 15: your d20? ", "16\r");
-    terminal.at("[drive_off] ", "h\r").sees("2 frozen");
+    terminal.at("[drive_off] ", "h\r").sees("2 ghouls frozen");
     terminal.at("round 1> ", "quit\r").sees("The fight is not saved.");
     terminal.at("round 1> ", "save fight.toml\r").sees("Saved fight.toml.");
     terminal.at("round 1> ", "quit\r");
@@ -90,7 +90,7 @@ fn an_action_can_be_called_off_and_a_mistake_costs_nothing() {
     terminal.at("your d20? ", "12\r").at("Ghoul 2, Turn DC 15: your d20? ", "\x03");
     terminal.sees("error: cancelled").sees("nothing has changed");
     terminal.at("round 1> ", "trun\r").sees("did you mean `turn`?");
-    terminal.at("round 1> ", "status\r").sees("attempts_left 4");
+    terminal.at("round 1> ", "status\r").sees("4 attempts left");
     terminal.at("round 1> ", "\x04");
     assert!(terminal.child.wait().unwrap().success());
 }

@@ -252,7 +252,7 @@ fn creatures_that_were_already_gone_are_said_to_be() {
     }
     let played = folder
         .piping("play ose --caster 'level 11' --vs '2 skeletons' --seed 1", "turn\nturn\nodds\n");
-    let played = played.ok().says("Result: 2 already destroyed").says("(already destroyed) - ");
+    let played = played.ok().says("No targets; 2 already destroyed").says("(already destroyed) - ");
     assert!(!played.stdout.contains("2 unaffected"));
 }
 

@@ -66,7 +66,7 @@ test("the tutorial does what it says, from the page alone", async ({ page }) => 
   await press(page, "Start the fight", "Turn");
   await enter(page, 12, 5);
   await expect(creature(page, "Ghoul 1")).toContainText("Frozen");
-  await expect(log(page)).toContainText("1 frozen, 1 unaffected");
+  await expect(log(page)).toContainText("Ghoul 1 frozen");
   await goTo(page, "Learn");
   await expect(example(page, "[caster]")).toBeInViewport();
   await tryExample(page, "[caster]", "Show the odds");

@@ -41,7 +41,7 @@ test("a reload keeps the log, the undo and a question half answered", async ({ p
   await openWith(page, OURS);
   await playARound(page);
   await page.reload();
-  await expect(log(page)).toContainText("1 turned, 1 unaffected");
+  await expect(log(page)).toContainText("Ghoul 1 turned; Ghoul 2 still up");
   await press(page, "Undo");
   await expectRound(page, 1);
   await press(page, "Undo", "Turn");

@@ -31,10 +31,14 @@ test("a fight with real dice: rolls, a choice, the working, an attack and undo",
   await enter(page, 2);
   await expect(creature(page, "Ghoul 1")).toContainText("Frozen");
   await expect(creature(page, "Jana")).toContainText("attempts left 3");
-  await expect(log(page)).toContainText("1 frozen, 1 unaffected");
+  await expect(log(page)).toContainText(
+    "Ghoul 1 frozen; Ghoul 2 still up; Jana has 3 attempts left",
+  );
   await expect(log(page)).not.toContainText("rolled 19");
   await log(page).getByText("Working").click();
-  await log(page).getByText("Ghoul 1").click();
+  await log(page)
+    .getByText(/^Ghoul 1 \(.*frozen$/)
+    .click();
   await expect(log(page)).toContainText("rolled 19 on d20");
   await expectAccessible(page);
 
@@ -44,6 +48,35 @@ test("a fight with real dice: rolls, a choice, the working, an attack and undo",
   await press(page, "Undo");
   await expect(creature(page, "Ghoul 1")).toContainText("Frozen");
   await expect(log(page)).toContainText("Taken back: Ghoul 1: attacked");
+});
+
+test("reinforcements come, each die is typed, and a step is taken back and made again", async ({
+  page,
+}) => {
+  await openWith(page, {}, { rules: "srd35" });
+  await start(page, "4 skeletons at 20");
+  await press(page, "Reinforcements", "Add Skeleton", "Add Skeleton");
+  await expectAccessible(page);
+  await press(page, "Add them");
+  await expect(log(page)).toContainText("Skeleton 5-6 join the fight");
+
+  await press(page, "Turn");
+  await enter(page, 20);
+  await press(page, "Take back the last answer");
+  await expect(field(page, "Your d20")).toBeVisible();
+  await enter(page, 12);
+  await expect(field(page, "Your 2d6")).toBeVisible();
+  await press(page, "1", "Plus the next die");
+  await enter(page, 3);
+  await expect(log(page)).toContainText("Rolled check 12 and damage 4");
+
+  await press(page, "Undo");
+  await expect(creature(page, "Skeleton 6")).not.toContainText("Destroyed");
+  await press(page, "Redo");
+  await expect(creature(page, "Skeleton 6")).toContainText("Destroyed");
+  await expect(button(page, "Redo")).toHaveCount(0);
+  await page.reload();
+  await expect(creature(page, "Skeleton 6")).toContainText("Destroyed");
 });
 
 test("an action can be called off, or left to rolled dice", async ({ page }) => {
@@ -73,7 +106,7 @@ test("every game starts from the defaults, and plays an action", async ({ page }
     await expect(async () => {
       const usual = page.locator(".options .primary:not([aria-disabled=true])");
       if (await usual.isVisible()) await usual.click({ timeout: 1000 });
-      await expect(log(page)).toContainText("Result:", { timeout: 300 });
+      await expect(log(page)).toContainText("Turn, by", { timeout: 300 });
     }, rules).toPass();
     await press(page, "More", "Another fight");
   }
@@ -179,7 +212,7 @@ test("a horde stays in a few rows, and some of a row can be chosen", async ({ pa
   await openWith(page, {}, { rules: "srd51" });
   await start(page, "1000 skeletons at 10, 50 wights at 90", "level 3, wisdom 16");
   await press(page, "Roll for me", "Turn");
-  await expect(log(page)).toContainText("Result:");
+  await expect(log(page)).toContainText("50 wights still up");
   await expect(page.getByRole("list", { name: "Undead" }).getByRole("button")).toHaveCount(3);
 
   await expect(creature(page, "Skeleton").filter({ hasText: "Turned" })).toContainText(
@@ -207,6 +240,6 @@ test("a fight can be played by keyboard, and is read out", async ({ page }) => {
   await expect(field(page, "Your d20")).toBeFocused();
   await expect(button(page, "Enter")).toBeEnabled();
   await page.keyboard.type("2\n");
-  await expect(status).toContainText("1 turned, 1 unaffected");
+  await expect(status).toContainText("Ghoul 1 turned; Ghoul 2 still up");
   await expect(button(page, "Turn")).toBeFocused();
 });

@@ -87,6 +87,11 @@ test("a figure is saved as PNG, SVG, CSV and Markdown", async ({ page }) => {
   expect(png.bytes.subarray(1, 4).toString()).toBe("PNG");
   expect(png.bytes.readUInt32BE(16)).toBeGreaterThan(1000);
   expect((await save(/SVG/)).text).toMatch(/^<svg[^]*Ghoul/);
+  await button(page, /^Save The change/).click();
+  await button(page, /your title/).click();
+  await page.getByRole("textbox", { name: "Title" }).fill("Our priests");
+  const titled = await downloaded(page, () => button(page, /SVG/).click());
+  expect(titled.text).toMatch(/^<svg[^>]* width="360"[^]*>Our priests</);
   expect((await save(/CSV/)).text).toMatch(/^Ghoul,.*10/m);
   expect((await save(/Markdown/)).text).toMatch(/^\| Ghoul .*\+10/m);
 });

@@ -13,14 +13,21 @@ pub struct Attempts {
     file: SpooledTempFile,
     /// Where each one ends.
     ends: Vec<u64>,
+    /// How many of them stand. The rest are undone, and may be done again.
+    pub standing: usize,
 }
 
 impl Attempts {
     pub fn new() -> Self {
-        Self { file: SpooledTempFile::new(IN_MEMORY), ends: Vec::new() }
+        Self { file: SpooledTempFile::new(IN_MEMORY), ends: Vec::new(), standing: 0 }
     }
 
     pub fn push(&mut self, attempt: &Reply) -> io::Result<()> {
+        self.ends.truncate(self.standing);
+        self.standing += 1;
+        let end = self.ends.last().copied().unwrap_or(0);
+        self.file.set_len(end)?;
+        self.file.seek(SeekFrom::Start(end))?;
         let mut writer = BufWriter::new(&mut self.file);
         serde_json::to_writer(&mut writer, attempt)?;
         writeln!(writer)?;
@@ -28,16 +35,8 @@ impl Attempts {
         Ok(())
     }
 
-    /// Forgets all but the first `count`.
-    pub fn truncate(&mut self, count: usize) -> io::Result<()> {
-        self.ends.truncate(count);
-        let end = self.ends.last().copied().unwrap_or(0);
-        self.file.set_len(end)?;
-        self.file.seek(SeekFrom::Start(end)).map(drop)
-    }
-
     pub fn read(&mut self) -> io::Result<impl Iterator<Item = io::Result<String>>> {
         self.file.rewind()?;
-        Ok(BufReader::new(&mut self.file).lines())
+        Ok(BufReader::new(&mut self.file).lines().take(self.standing))
     }
 }

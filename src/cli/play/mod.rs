@@ -27,6 +27,9 @@ pub struct Play {
     /// Ask for each roll, and do not roll it
     #[arg(long)]
     real_dice: bool,
+    /// Show the working of each attempt, without waiting for `why`
+    #[arg(long)]
+    working: bool,
     /// Replay a fight's dice [default: the saved fight's seed, or a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -54,6 +57,8 @@ impl Play {
         if let Some(name) = &self.save {
             context.files.may_save(name, &request.sides, fight.leaves_some_out())?;
         }
-        Session::new(context, fight, &request.sides, self.save).play()
+        let mut session = Session::new(context, fight, &request.sides, self.save);
+        session.shows_working = self.working;
+        session.play()
     }
 }

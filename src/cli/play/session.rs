@@ -5,8 +5,8 @@ use std::io;
 use std::process::ExitCode;
 
 use rebuke::{
-    Code, Diagnostic, Fight, Problems, Question, Reply, Report, Result, Sides, Step, Tone, Wants,
-    json_document,
+    Code, Detail, Diagnostic, Fight, Problems, Question, Reply, Report, Result, Sides, Step, Tone,
+    Wants, json_document,
 };
 
 use super::attempts::Attempts;
@@ -27,6 +27,10 @@ pub struct Session<'a> {
     changes_saved: u64,
     /// The purposes of rolls and choices that have been said once, and are not said again.
     explained: BTreeSet<String>,
+    /// Whether each attempt's working is printed without being asked for.
+    pub shows_working: bool,
+    /// Whether the player has been told how to answer for dice.
+    knows_dice: bool,
     attempts: Attempts,
     diagnostics: Vec<Diagnostic>,
 }
@@ -42,6 +46,8 @@ impl<'a> Session<'a> {
             save_at_end: save,
             changes_saved: 0,
             explained: BTreeSet::new(),
+            shows_working: false,
+            knows_dice: false,
             attempts: Attempts::new(),
             diagnostics: Vec::new(),
         }
@@ -53,10 +59,13 @@ impl<'a> Session<'a> {
         self.printed(self.context.output.say(Tone::Strong, self.fight.ruleset().title()));
         self.say(
             Tone::Faint,
-            &format!("Seed: {}. Type `help` for the commands.", self.fight.seed()),
+            &format!(
+                "Seed: {}. Type `help` for the commands, or `why` for an attempt's working.",
+                self.fight.seed()
+            ),
         );
         self.say(Tone::Plain, "");
-        self.printed(self.context.output.show(&self.fight));
+        self.printed(self.context.output.show(&self.fight.document(Detail::Text)));
         self.converse();
         // At a terminal, a mistake is put right on the next line.
         let forgiven = if self.prompt.is_interactive() { self.diagnostics.len() } else { 0 };
@@ -108,6 +117,13 @@ impl<'a> Session<'a> {
 
     /// Asks until the answer is allowed.
     fn ask_player(&mut self, question: &Question) -> Result<Step> {
+        if matches!(question.wants, Wants::Roll { .. }) && !self.knows_dice {
+            self.knows_dice = true;
+            self.say(
+                Tone::Faint,
+                "Type the total or each die, Enter to have it rolled, or `undo`.",
+            );
+        }
         self.explain(question);
         loop {
             let Ok(line) = self.prompt.line(&format!("{} ", question.prompt)) else {
@@ -116,7 +132,7 @@ impl<'a> Session<'a> {
             };
             match self.fight.answer(&line) {
                 Err(problems) if self.fight.question().is_some() => {
-                    self.context.output.complain(&problems.0);
+                    self.complain(&problems.0);
                 }
                 step => return step,
             }
@@ -153,15 +169,13 @@ impl<'a> Session<'a> {
     fn tell(&mut self, reply: &Reply) -> Result<()> {
         self.explained.clear();
         self.report(reply.diagnostics());
-        self.printed(self.context.output.show(reply));
-        if !self.context.output.json {
-            return Ok(());
+        let detail = if self.shows_working { Detail::Page } else { Detail::Text };
+        self.printed(self.context.output.show(&reply.document(detail)));
+        if reply.attempt().is_some() && self.context.output.json {
+            self.attempts.push(reply).map_err(|error| no_room(&error))?;
         }
-        let kept = match reply.attempt() {
-            Some(_) => self.attempts.push(reply),
-            None => self.attempts.truncate(self.fight.actions_taken() as usize),
-        };
-        kept.map_err(|error| no_room(&error))
+        self.attempts.standing = self.fight.actions_taken() as usize;
+        Ok(())
     }
 
     fn save_as(&mut self, name: Option<String>) -> Result<()> {
@@ -211,13 +225,24 @@ impl<'a> Session<'a> {
     }
 
     fn report(&mut self, diagnostics: &[Diagnostic]) {
-        // At the table, a refusal is a fact of the fight and needs no pointer into the rules.
-        let brief = |problem: &Diagnostic| match problem.code {
-            Code::Refused => Diagnostic { labels: Vec::new(), help: None, ..problem.clone() },
-            _ => problem.clone(),
+        self.complain(diagnostics);
+        self.diagnostics.extend_from_slice(diagnostics);
+    }
+
+    /// At the table, a refusal is a fact of the fight and needs no pointer into the rules. Nor does
+    /// a player need to be shown the line that was just typed.
+    fn complain(&self, diagnostics: &[Diagnostic]) {
+        let brief = |problem: &Diagnostic| {
+            let mut problem = problem.clone();
+            if problem.code == Code::Refused {
+                (problem.labels, problem.help) = (Vec::new(), None);
+            }
+            problem
+                .labels
+                .retain(|label| !["command", "answer"].contains(&label.span.source.name()));
+            problem
         };
         self.context.output.complain(&diagnostics.iter().map(brief).collect::<Vec<_>>());
-        self.diagnostics.extend_from_slice(diagnostics);
     }
 
     /// The fight's document, with `attempts` put in as its first field.

@@ -73,7 +73,7 @@ pub struct Resolution {
     pub working: Vec<String>,
     /// The value of each key that put it in its place, for those with working.
     pub(crate) place: Vec<String>,
-    /// What it left of each budget that it drew on, unless it is one of a horde.
+    /// What it left of each budget that it drew on.
     pub(crate) left: Vec<(String, Value)>,
     /// The first creature that fared the same way for the same reason.
     pub(crate) like: usize,

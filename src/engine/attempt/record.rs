@@ -106,9 +106,7 @@ impl<'a> Record<'a> {
             damage: decision.damage,
             ..self.unaffected(index, fared)
         };
-        if self.before.undead.len() <= HORDE {
-            resolution.left = budgets_left(plan.program(), decision);
-        }
+        resolution.left = budgets_left(plan.program(), decision);
         if self.is_shown(index, &resolution) {
             let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
             resolution.place = tracer.place(plan.action);
@@ -196,11 +194,11 @@ impl<'a> Record<'a> {
             let state = &mut self.after.state;
             let aftermath =
                 state.carry_out(self.ruleset, decision, caster, CreatureId::caster(caster))?;
-            afterwards.extend(state.changes(self.ruleset, &[&aftermath]));
+            afterwards.extend(one_by_one(self.ruleset, state, &aftermath));
             self.raised.extend(aftermath.raised);
         }
         let aftermath = self.after.state.conclude(self.ruleset, plan.action, caster)?;
-        afterwards.extend(self.after.state.changes(self.ruleset, &[&aftermath]));
+        afterwards.extend(one_by_one(self.ruleset, &self.after.state, &aftermath));
         for given in &tabletop.given {
             let name = self.ruleset.variables[given.variable].name;
             self.used.retain(|(earlier, _)| *earlier != name);
@@ -267,20 +265,30 @@ fn budgets_left(program: &Program, decision: &Decision) -> Vec<(String, Value)> 
     left.collect()
 }
 
-impl FightState {
+/// The changes in an aftermath, with each creature named.
+fn one_by_one(ruleset: &Ruleset, state: &FightState, aftermath: &Aftermath) -> Vec<String> {
+    let labels = |group: &[CreatureId]| list(group.iter().map(|&who| state[who].label()), "and");
+    Aftermath::changes(ruleset, &[aftermath], labels)
+}
+
+impl Aftermath {
     /// A line for each outcome that has ended or begun: `Ghoul 1 and Ghoul 3 are no longer frozen`.
-    pub fn changes(&self, ruleset: &Ruleset, aftermaths: &[&Aftermath]) -> Vec<String> {
-        let mut names: IndexMap<(&str, OutcomeId), Vec<String>> = IndexMap::new();
-        for Aftermath { ended, begun, .. } in aftermaths {
+    pub fn changes(
+        ruleset: &Ruleset,
+        aftermaths: &[&Self],
+        name: impl Fn(&[CreatureId]) -> String,
+    ) -> Vec<String> {
+        let mut names: IndexMap<(&str, OutcomeId), Vec<CreatureId>> = IndexMap::new();
+        for Self { ended, begun, .. } in aftermaths {
             for (change, borne) in [("no longer", ended), ("now", begun)] {
                 for Borne { who, outcome } in borne {
-                    names.entry((change, *outcome)).or_default().push(self[*who].label());
+                    names.entry((change, *outcome)).or_default().push(*who);
                 }
             }
         }
-        let line = |((change, outcome), names): ((&str, OutcomeId), Vec<String>)| {
+        let line = |((change, outcome), names): ((&str, OutcomeId), Vec<CreatureId>)| {
             let verb = if names.len() == 1 { "is" } else { "are" };
-            format!("{} {verb} {change} {}", list(names, "and"), ruleset.outcomes[outcome].name)
+            format!("{} {verb} {change} {}", name(&names), ruleset.outcomes[outcome].name)
         };
         names.into_iter().map(line).collect()
     }

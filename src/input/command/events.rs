@@ -5,7 +5,8 @@ use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, normal
 use crate::compile::{Clock, OutcomeId, Owner, Period, Ruleset, StatId};
 use crate::input::reading::{is_any, numeral, unquoted};
 use crate::input::validate;
-use crate::state::{CreatureId, Event, FightState};
+use crate::state::{Creature, CreatureId, Event, FightState};
+use crate::syntax::ast::Duration;
 
 /// The most rounds or days that one command can pass, and the most times the number of creatures.
 const TICKS: i64 = 100_000;
@@ -37,7 +38,13 @@ impl EventReader<'_> {
     /// The creatures that `words` begin with, and the words after them but for a `to` or the like.
     fn who<'w>(&self, words: &'w [Span]) -> Result<(Vec<CreatureId>, &'w [Span])> {
         self.all_of(words)?;
-        let (who, rest) = who::creatures(self.state, words)?;
+        // `two ghouls` are those still up, and `clear two ghouls turned` those that carry most.
+        let rank = |creature: &Creature| {
+            let carried = creature.conditions.len();
+            let rank = if self.verb == "clear" { usize::MAX - carried } else { carried };
+            (self.verb == "clear" || creature.fate(self.ruleset).is_none()).then_some(rank)
+        };
+        let (who, rest) = who::likeliest(self.state, words, &rank)?;
         Ok((who, after_any(rest, &["to", "for", "by", "as"])))
     }
 
@@ -79,7 +86,7 @@ impl EventReader<'_> {
         let has_hit_points = who.iter().any(|who| self.ruleset.health(who.owner).is_some());
         let amount = match rest {
             [] if !has_hit_points => Some(1),
-            [amount] => Number::parse(amount.text()).and_then(Number::as_whole),
+            [amount] => numeral(amount).and_then(|amount| Number::parse(amount.text())?.as_whole()),
             _ => None,
         };
         let amount = amount.filter(|&amount| amount > 0).ok_or_else(|| self.misused())?;
@@ -167,6 +174,27 @@ impl EventReader<'_> {
         }
         let time = time.map(|time| time.ticks);
         Ok(who.into_iter().map(|who| Event::Mark { who, outcome, by, time }).collect())
+    }
+
+    /// `WHO`, who gets the outcome of having no hit points, or else the first `final` one.
+    pub fn kill(&self, words: &[Span]) -> Result<Vec<Event>> {
+        let (mut who, []) = self.who(words)? else { return Err(self.misused()) };
+        who.retain(|&who| self.state[who].fate(self.ruleset).is_none());
+        if who.is_empty() {
+            let problem = Diagnostic::error(Code::BadCommand, "they are out of the fight already");
+            return Err(problem.at(self.line, "here").help("`status` shows who is left").into());
+        }
+        let first = OutcomeId::find(&self.ruleset.outcomes, |it| it.lasts == Some(Duration::Final));
+        let kill = |who: CreatureId| {
+            let outcome = self.ruleset.health(who.owner).map(|health| health.outcome).or(first);
+            let outcome = outcome.ok_or_else(|| {
+                Diagnostic::error(Code::UnknownOutcome, "these rules have no `final` outcome")
+                    .at(self.line, "here")
+                    .help("give them one, as in `outcome slain { final }`, or use `mark`")
+            })?;
+            Ok(Event::Mark { who, outcome, by: None, time: None })
+        };
+        who.into_iter().map(kill).collect()
     }
 
     /// `WHO OUTCOME`.

@@ -6,6 +6,7 @@
 
 pub mod control;
 mod events;
+mod reinforcements;
 pub mod who;
 
 use super::reading::{self, is_any, unquoted};
@@ -26,13 +27,17 @@ const fn usage(verb: &'static str, form: &'static str, meaning: &'static str) ->
     Usage { verb, form, meaning }
 }
 
+/// The one of [`COMMANDS`] whose word a rule set takes over without `do`, since `mark` does as well.
+pub const KILL: &str = "kill";
+
 /// The commands that every fight has.
-pub const COMMANDS: [Usage; 11] = [
+pub const COMMANDS: [Usage; 12] = [
     usage("do", "do NAME", "take an action, or raise an event, that is named like a command"),
     usage("roll", "roll NAME 12, 6", "give the dice for the next action"),
     usage("choose", "choose NAME hold", "give the choices for the next action"),
     usage("attack", "attack WHO [by WHO]", "attack a creature"),
     usage("damage", "damage WHO 5 [by WHO]", "damage a creature"),
+    usage(KILL, "kill WHO", "take a creature out of the fight"),
     usage("move", "move WHO to 30", "change a creature's distance"),
     usage("set", "set WHO STAT VALUE", "change any stat"),
     usage(
@@ -90,6 +95,11 @@ impl Verbs {
         own.chain(COMMANDS.iter().map(|command| command.verb))
     }
 
+    /// Whether the rule set has taken over this word of [`COMMANDS`].
+    pub fn yields(&self, verb: &str) -> bool {
+        verb == KILL && self.actions.iter().chain(&self.events).any(|own| *own == KILL)
+    }
+
     /// Whether `word` is one of them.
     pub fn has(&self, word: &Span) -> bool {
         let name = normalise(word.text());
@@ -133,6 +143,7 @@ impl Verbs {
             }
             "attack" => reader.event(rest),
             "damage" => reader.damage(rest),
+            KILL if !self.yields(KILL) => reader.kill(rest),
             "move" => reader.movement(rest),
             "set" => reader.set(rest),
             "mark" => reader.mark(rest),

@@ -80,6 +80,23 @@ pub fn numeral(word: &Span) -> Option<Datum> {
     Some(Datum::new(word.clone(), &number.to_string()))
 }
 
+/// The plural of a creature's name, in lower case: `mummies`, `knights of doom`. A name that does
+/// not end in a letter has none.
+pub fn plural_of(name: &str) -> Option<String> {
+    let name = name.to_lowercase();
+    let head = [" of ", " (", ", "].iter().filter_map(|tail| name.find(tail)).min();
+    let (head, tail) = name.split_at(head.unwrap_or(name.len()));
+    let ends = |ends: &[&str]| ends.iter().any(|end| head.ends_with(end));
+    let (stem, ending) = match head.strip_suffix(|c: char| c.is_ascii_alphabetic())? {
+        _ if ends(&["dead", " hd"]) || (ends(&["s"]) && !ends(&["ss", "us"])) => (head, ""),
+        stem if ends(&["olf"]) => (stem, "ves"),
+        stem if ends(&["y"]) && !ends(&["ay", "ey", "oy"]) => (stem, "ies"),
+        _ if ends(&["s", "x", "z", "ch", "sh"]) => (head, "es"),
+        _ => (head, "s"),
+    };
+    Some(format!("{stem}{ending}{tail}"))
+}
+
 /// The singulars that `name` could have, and then its plurals. Names are in comparable form, and
 /// any word can be the plural one, as in `knights_of_doom`.
 pub fn other_forms(name: &str) -> Vec<String> {

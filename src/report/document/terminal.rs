@@ -72,10 +72,12 @@ impl Terminal {
             Block::Notes(notes) | Block::Notices(notes) => {
                 notes.iter().map(|note| self.wrapped(FAINT, "", note)).collect()
             }
-            Block::Lines(lines) | Block::Code(lines) => self.lines(lines),
+            Block::Lines(lines) => self.lines(&self.folded(lines)),
+            Block::Code(lines) => self.lines(lines),
             Block::Working(steps) => {
                 let step = |step: &super::Reasoning| {
-                    self.lines(std::slice::from_ref(&step.summary)) + &self.lines(&step.lines)
+                    self.lines(std::slice::from_ref(&step.summary))
+                        + &self.lines(&self.folded(&step.lines))
                 };
                 return steps.iter().map(step).collect();
             }
@@ -103,6 +105,22 @@ impl Terminal {
         let text = harmless(text);
         let lines = textwrap::wrap(&text, options).into_iter().filter(|line| !line.is_empty());
         lines.map(|line| self.paint(style, &line) + "\n").collect()
+    }
+
+    /// Breaks each line in one tone that is too long, and indents the rest of it.
+    fn folded(self, lines: &[TextLine]) -> Vec<TextLine> {
+        let fold = |line: &TextLine| {
+            let [only] = &line.runs[..] else { return vec![line.clone()] };
+            let options = textwrap::Options::new(self.width.saturating_sub(2 * line.indent))
+                .word_separator(textwrap::WordSeparator::AsciiSpace)
+                .word_splitter(textwrap::WordSplitter::NoHyphenation)
+                .break_words(false)
+                .subsequent_indent("  ");
+            let text = harmless(&only.text);
+            let parts = textwrap::wrap(&text, options).into_iter();
+            parts.map(|part| TextLine::new(only.tone, part).indented(line.indent)).collect()
+        };
+        lines.iter().flat_map(fold).collect()
     }
 
     fn lines(self, lines: &[TextLine]) -> String {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use self_cell::self_cell;
 
-use crate::base::dice::Hand;
+use crate::base::Dice;
 use crate::base::{Number, Result, Span, Value, Word, near};
 use crate::compile::{Domain, Ruleset};
 use crate::engine::answers::{not_allowed, possible};
@@ -49,8 +49,8 @@ pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
     let refused = |allowed: &Domain| not_allowed(Word::exact(&question.name), typed, allowed);
     match &question.wanted {
         Wanted::Roll(dice) => {
-            if Hand::read(typed.text()).is_some_and(|hand| hand.0.len() > 1) {
-                return possible(&(Value::Word(Word::exact(typed.text())), typed.clone()), *dice);
+            if let Some(faces) = faces(typed.text()) {
+                return possible(&(written(&faces, *dice), typed.clone()), *dice);
             }
             let whole = Domain::Numbers { whole: true, least: None, most: None };
             let total = value.filter(|&total| whole.contains(total));
@@ -65,7 +65,27 @@ pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
 /// Whether `text` is meant as an answer, even a wrong or misspelt one.
 pub fn is_answer(question: &OpenQuestion, text: &str) -> bool {
     let words = words(question).iter().map(Value::to_string);
-    value(question, text).is_some() || Hand::read(text).is_some() || !near(text, words).is_empty()
+    value(question, text).is_some() || faces(text).is_some() || !near(text, words).is_empty()
+}
+
+/// The faces in `3+4`, `3 4` or `3, 4`, if there are several.
+fn faces(text: &str) -> Option<Vec<u32>> {
+    let faces = text.split(['+', ',', ' ']).filter(|face| !face.is_empty());
+    faces.map(|face| face.parse().ok()).collect::<Option<Vec<_>>>().filter(|all| all.len() > 1)
+}
+
+/// Some faces as a roll's value. Dice that explode show more faces than there are dice.
+fn written(faces: &[u32], dice: Dice) -> Value {
+    let are_added = dice.counted.is_none() && dice.kept == dice.count;
+    let last_faces = faces.iter().filter(|face| (1..dice.sides).contains(face)).count();
+    let top_faces = faces.iter().filter(|&&face| face == dice.sides).count();
+    if dice.explodes
+        && are_added
+        && [last_faces, faces.len() - top_faces] == [dice.count as usize; 2]
+    {
+        return Value::whole(faces.iter().map(|&face| i64::from(face)).sum());
+    }
+    Value::Word(Word::exact(&faces.iter().map(u32::to_string).collect::<Vec<_>>().join("+")))
 }
 
 /// One of the words on offer, the start of only one of them, or a number.

@@ -1,30 +1,27 @@
 //! A whole fight, which takes one command at a time and never waits for anyone.
 
 mod asking;
+mod control;
+mod history;
 mod view;
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::encounter::Setting;
-use super::{OddsResult, Rules, Sides, Workspace};
-use crate::base::{Code, Diagnostic, Result, Span};
+use super::{Rules, Sides, Workspace};
+use crate::base::{Code, Diagnostic, Result, Span, Value};
 use crate::compile::Ruleset;
 use crate::engine::{Request, Stage, attempt};
-use crate::input::command::control::{self, CONTROLS, Control};
+use crate::input::command::control::{CONTROLS, ESCAPE, read as read_control};
 use crate::input::command::uncommented;
 use crate::input::{FightCommand, Verbs};
 use crate::play::{Happening, Play, Unfolding};
-use crate::report::document::Block;
-use crate::report::fight::{Question, said};
-use crate::report::{self, Detail, Report};
+use crate::report::fight::{LogEntry, Question};
+use crate::report::{self, news};
 use asking::Underway;
+use history::History;
 use serde::Deserialize;
 pub use view::{FightView, Reply, Vocabulary};
-
-/// How many changes can be undone, and how many creatures those may hold in all.
-const UNDO_STEPS: usize = 1_000;
-const UNDO_CREATURES: usize = 500_000;
 
 /// A fight to start or to take up again.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -64,9 +61,7 @@ pub struct Fight {
     verbs: Verbs,
     play: Play,
     real_dice: bool,
-    /// Each earlier state, with the command that left it.
-    history: VecDeque<(Play, Span)>,
-    changes: u64,
+    history: History,
     waiting: Option<Waiting>,
 }
 
@@ -76,6 +71,8 @@ struct Waiting {
     unfolding: Unfolding,
     underway: Underway,
     question: attempt::OpenQuestion,
+    /// Those that the command has had so far.
+    answers: Vec<Option<Value>>,
 }
 
 impl Workspace<'_> {
@@ -96,8 +93,7 @@ impl Workspace<'_> {
             setting,
             play: Play { encounter, seed, pending: request.first.clone() },
             real_dice: request.real_dice,
-            history: VecDeque::new(),
-            changes: 0,
+            history: History::default(),
             waiting: None,
         })
     }
@@ -119,11 +115,11 @@ impl Fight {
     pub fn command_from(&mut self, origin: &str, line: &str) -> Result<Step> {
         self.waiting = None;
         let line = uncommented(&Span::typed(origin, line));
-        if let Some(control) = control::read(&self.setting.ruleset, &self.verbs, &line)? {
+        if let Some(control) = read_control(&self.setting.ruleset, &self.verbs, &line)? {
             return self.control(control, &line);
         }
         match self.verbs.words(&line).first() {
-            None => Ok(Step::Done(said([]).into())),
+            None => Ok(Step::Done(Reply::default())),
             Some(verb) if self.verbs.has(verb) => self.carry_out(line),
             Some(verb) => {
                 let controls = CONTROLS.map(|control| control.verb);
@@ -133,7 +129,8 @@ impl Fight {
     }
 
     /// Answers the waiting question.
-    /// A blank leaves a roll to the seed, and a choice to its default.
+    /// A blank leaves a roll to the seed, and a choice to its default. `undo` takes back the last
+    /// answer, or with none the command, and `quit` calls the action off and leaves.
     ///
     /// # Errors
     /// If the answer is not allowed, and then the [question](Self::question) stands. Or if a rule
@@ -150,16 +147,18 @@ impl Fight {
         let typed = uncommented(&Span::typed(origin, text));
         let answer = match (&self.waiting, typed.text()) {
             (Some(waiting), text) if !text.is_empty() => {
-                Some(asking::read(&waiting.question, &typed)?)
+                match asking::read(&waiting.question, &typed) {
+                    Err(_) if is_word(text, &["undo", "back"]) => return self.step_back(),
+                    Err(_) if is_word(text, &["quit", "exit"]) => {
+                        self.call_off();
+                        return Ok(Step::Quit);
+                    }
+                    answer => Some(answer?),
+                }
             }
             _ => None,
         };
-        let Some(Waiting { command, unfolding, mut underway, .. }) = self.waiting.take() else {
-            let problem = Diagnostic::error(Code::BadCommand, "nothing has been asked");
-            return Err(problem.help("take an action first").into());
-        };
-        underway.answer(answer);
-        self.go_on(unfolding, Some(underway), command)
+        self.take(answer)
     }
 
     /// The question that an action is waiting on.
@@ -169,8 +168,11 @@ impl Fight {
 
     /// Whether a script's `line` is meant for the waiting question, and is not its next command.
     pub fn is_answer(&self, line: &str) -> bool {
-        let waiting = self.waiting.as_ref();
-        waiting.is_some_and(|waiting| asking::is_answer(&waiting.question, &Self::meant(line)))
+        let Some(Waiting { question, .. }) = &self.waiting else { return false };
+        let line = Self::meant(line);
+        // A choice can go unanswered, and then `undo` is the next command.
+        let is_roll = matches!(question.wanted, attempt::Wanted::Roll(_));
+        asking::is_answer(question, &line) || (is_roll && is_word(&line, &["undo", "quit"]))
     }
 
     /// What a line says, without its comment or the blanks around it.
@@ -213,7 +215,7 @@ impl Fight {
 
     /// How often it has changed since it was started or taken up. Undoing is a change too.
     pub fn changes(&self) -> u64 {
-        self.changes
+        self.history.changes
     }
 
     /// How many actions have been taken since it was started or taken up, and not undone.
@@ -221,37 +223,26 @@ impl Fight {
         self.play.encounter.state.progress.actions - self.setting.encounter.state.progress.actions
     }
 
-    fn control(&mut self, control: Control, line: &Span) -> Result<Step> {
-        let ruleset = &self.setting.ruleset;
-        let document = match control {
-            Control::Save(file) => return Ok(Step::Save(file)),
-            Control::Quit => return Ok(Step::Quit),
-            Control::Help => report::fight::help(ruleset, &self.verbs),
-            Control::Status => self.document(Detail::Text),
-            Control::Odds(act) => {
-                let encounter = self.play.encounter.clone();
-                let odds = ruleset.odds(&encounter, &self.play.request(act))?;
-                let setting = Setting { encounter, ..self.setting.clone() };
-                OddsResult::new(setting, odds).document(Detail::Text)
-            }
-            Control::Dice(real_dice) => {
-                self.real_dice = real_dice;
-                said([
-                    if real_dice { "You roll the dice." } else { "Rebuke rolls the dice." }.into()
-                ])
-            }
-            Control::Undo => {
-                let (earlier, command) = self.history.pop_back().ok_or_else(|| {
-                    Diagnostic::error(Code::BadCommand, "there is nothing to take back")
-                        .at(line, "here")
-                        .help("`undo` takes back one change")
-                })?;
-                self.play = earlier;
-                self.changes += 1;
-                said([format!("Took back `{}`.", command.text())])
-            }
+    fn take(&mut self, answer: Option<Value>) -> Result<Step> {
+        let Some(mut waiting) = self.waiting.take() else {
+            let problem = Diagnostic::error(Code::BadCommand, "nothing has been asked");
+            return Err(problem.help("take an action first").into());
         };
-        Ok(Step::Done(document.into()))
+        waiting.underway.answer(answer);
+        waiting.answers.push(answer);
+        self.go_on(waiting.unfolding, Some(waiting.underway), waiting.command, waiting.answers)
+    }
+
+    /// Plays the waiting command again with all its answers but the last. The seed's dice repeat.
+    fn step_back(&mut self) -> Result<Step> {
+        let Some(Waiting { command, mut answers, .. }) = self.waiting.take() else {
+            return self.take(None);
+        };
+        if answers.pop().is_none() {
+            return Ok(Step::Done(Reply::of([format!("Called off `{}`.", command.text())])));
+        }
+        let first = self.carry_out(command)?;
+        answers.into_iter().try_fold(first, |_, answer| self.take(answer))
     }
 
     fn carry_out(&mut self, line: Span) -> Result<Step> {
@@ -265,7 +256,7 @@ impl Fight {
                 Unfolding::of_events(next, Vec::new())
             }
         };
-        self.go_on(unfolding, None, line)
+        self.go_on(unfolding, None, line, Vec::new())
     }
 
     /// Plays a command on to its next question, or to its end.
@@ -274,6 +265,7 @@ impl Fight {
         mut unfolding: Unfolding,
         mut begun: Option<Underway>,
         command: Span,
+        answers: Vec<Option<Value>>,
     ) -> Result<Step> {
         let ruleset = Arc::clone(&self.setting.ruleset);
         loop {
@@ -288,30 +280,42 @@ impl Fight {
                 Stage::Done(attempt) => unfolding.played(&ruleset, *attempt),
                 Stage::Asks(question) => {
                     let asked = Question::new(&question);
-                    self.waiting = Some(Waiting { command, unfolding, underway, question });
+                    self.waiting =
+                        Some(Waiting { command, unfolding, underway, question, answers });
                     return Ok(Step::Asks(asked));
                 }
             }
         }
         let Unfolding { play, happened, .. } = unfolding;
-        let mut document =
-            said(report::fight::happenings(&ruleset, &play.encounter.state, &happened));
-        self.move_on(play, command);
-        let Some(Happening::Action(attempt)) = happened.into_iter().next() else {
-            return Ok(Step::Done(document.into()));
-        };
-        document.blocks.retain(|block| !matches!(block, Block::Lines(lines) if lines.is_empty()));
-        document.blocks.splice(0..0, report::attempt::blocks(&ruleset, &attempt));
-        Ok(Step::Done(Reply { document, attempt: Some((ruleset, attempt)) }))
+        let mut reply =
+            Reply::of(report::fight::happenings(&ruleset, &play.encounter.state, &happened));
+        if let Some(Happening::Action(attempt)) = happened.into_iter().next() {
+            reply.news.splice(0..0, news::attempt(&ruleset, &self.play.encounter.state, &attempt));
+            reply.working = report::attempt::working(&ruleset, &attempt);
+            reply.warnings.clone_from(&attempt.warnings);
+            reply.attempt = Some((ruleset, attempt));
+        }
+        Ok(self.move_on(play, &command, reply))
     }
 
-    /// Makes `next` the fight as it stands, in a way that can be undone.
-    fn move_on(&mut self, next: Play, command: Span) {
-        let most = UNDO_STEPS.min(UNDO_CREATURES / (next.encounter.state.undead.len() + 1));
-        self.changes += 1;
-        self.history.push_back((std::mem::replace(&mut self.play, next), command));
-        if self.history.len() > most {
-            self.history.pop_front();
+    /// Makes `next` the fight as it stands, in a way that can be undone, and gives the reply.
+    fn move_on(&mut self, next: Play, command: &Span, mut reply: Reply) -> Step {
+        if reply.attempt.is_none() {
+            let states = [&self.play, &next].map(|play| &play.encounter.state);
+            reply.news.extend(news::survivors(&self.setting.ruleset, states[0], states[1]));
         }
+        let entry = LogEntry {
+            command: command.text().to_owned(),
+            round: self.round(),
+            news: reply.news.clone(),
+            working: reply.working.clone(),
+        };
+        self.history.move_on(&mut self.play, next, entry);
+        Step::Done(reply)
     }
+}
+
+/// Whether an answer is one of `these`, with or without a slash.
+fn is_word(answer: &str, these: &[&str]) -> bool {
+    these.iter().any(|this| answer.trim_start_matches(ESCAPE).eq_ignore_ascii_case(this))
 }

@@ -3,21 +3,30 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 
 use super::Fight;
-use crate::base::{Diagnostic, Word, harmless};
+use crate::base::{Diagnostic, Value, Word, capitalised, harmless, spaced};
 use crate::compile::{Described, Owner, Ruleset};
 use crate::engine::Attempt;
+use crate::engine::attempt::HORDE;
 use crate::input::command::control::CONTROLS;
-use crate::report::document::Document;
+use crate::report::document::{Block, Document, TextLine, Tone};
 use crate::report::fight::Question;
 use crate::report::status::Status;
 use crate::report::{self, Detail, Report};
 
 /// What a command did. After an action, it serializes as that attempt.
+///
+/// Its document is a line or two. As a [`Detail::Page`], it also has the working.
+#[derive(Default)]
 pub struct Reply {
-    pub(super) document: Document,
+    pub(super) news: Vec<TextLine>,
+    pub(super) working: Vec<Block>,
+    /// What a command such as `status` shows, in place of those.
+    pub(super) shown: Option<Document>,
+    pub(super) warnings: Vec<Diagnostic>,
     pub(super) attempt: Option<(Arc<Ruleset>, Box<Attempt>)>,
 }
 
@@ -29,6 +38,8 @@ pub struct FightView<'a> {
     /// Who stands how.
     #[serde(flatten)]
     pub status: Status,
+    /// The kinds of undead in it, which `add` can bring more of.
+    pub kinds: Vec<String>,
     /// Each is taken with `do NAME as CASTER`.
     pub actions: Vec<Described<'a>>,
     /// The rule set's own events. Each is raised with `do NAME`, or `do NAME WHO`.
@@ -41,8 +52,12 @@ pub struct FightView<'a> {
     pub real_dice: bool,
     /// The command that `undo` would take back.
     pub undoes: Option<String>,
+    /// The command that `redo` would carry out again.
+    pub redoes: Option<String>,
     /// What an action is waiting for.
     pub question: Option<Question>,
+    /// How many answers that action has had. The answer `undo` takes back the last.
+    pub answers: usize,
     /// The seed of its dice.
     pub seed: u64,
 }
@@ -57,6 +72,12 @@ pub struct Vocabulary {
 }
 
 impl Reply {
+    /// One that says these plain lines.
+    pub(super) fn of(lines: impl IntoIterator<Item = String>) -> Self {
+        let news = lines.into_iter().map(|line| TextLine::new(Tone::Plain, line)).collect();
+        Self { news, ..Self::default() }
+    }
+
     /// What happened, if the command was an action.
     pub fn attempt(&self) -> Option<&Attempt> {
         self.attempt.as_ref().map(|(_, attempt)| &**attempt)
@@ -65,17 +86,19 @@ impl Reply {
 
 impl From<Document> for Reply {
     fn from(document: Document) -> Self {
-        Self { document, attempt: None }
+        Self { shown: Some(document), ..Self::default() }
     }
 }
 
 impl Report for Reply {
-    fn document(&self, _: Detail) -> Document {
-        self.document.clone()
+    fn document(&self, detail: Detail) -> Document {
+        let working = self.working.iter().filter(|_| detail == Detail::Page).cloned();
+        let blocks = [Block::Lines(self.news.clone())].into_iter().chain(working);
+        self.shown.clone().unwrap_or_else(|| Document::untitled(blocks.collect()))
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        self.attempt().map_or(&[], |attempt| &attempt.warnings)
+        &self.warnings
     }
 }
 
@@ -96,9 +119,13 @@ impl Fight {
         let ruleset = &self.setting.ruleset;
         let outcomes = ruleset.outcomes().zip(&ruleset.outcomes);
         let lasting = outcomes.filter(|(_, outcome)| outcome.lasts.is_some());
+        let undead = self.play.encounter.state.undead.iter();
+        let kinds = undead.filter_map(|creature| creature.stats[ruleset.known.kind?]);
+        let kinds: IndexSet<Value> = kinds.filter(|kind| *kind != Value::None).collect();
         FightView {
+            kinds: kinds.iter().map(|kind| capitalised(&spaced(kind))).collect(),
             title: ruleset.title().to_owned(),
-            status: Status::of(ruleset, &self.play.encounter),
+            status: Status::of(ruleset, &self.play.encounter, HORDE),
             actions: ruleset.actions().collect(),
             events: self.verbs.events.clone(),
             outcomes: lasting.map(|(described, _)| described).collect(),
@@ -106,7 +133,9 @@ impl Fight {
                 .iter()
                 .any(|&side| ruleset.health(side).is_some()),
             real_dice: self.real_dice,
-            undoes: self.history.back().map(|(_, command)| command.text().to_owned()),
+            undoes: self.history.undoes().map(|entry| entry.command.clone()),
+            redoes: self.history.redoes().map(|entry| entry.command.clone()),
+            answers: self.waiting.as_ref().map_or(0, |waiting| waiting.answers.len()),
             question: self.question(),
             seed: self.play.seed,
         }
@@ -133,7 +162,7 @@ impl Fight {
 /// As a report, a fight is where it stands, with the warnings about its input.
 impl Report for Fight {
     fn document(&self, _: Detail) -> Document {
-        Status::of(&self.setting.ruleset, &self.play.encounter).document()
+        Status::of(&self.setting.ruleset, &self.play.encounter, 0).document()
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {

@@ -36,6 +36,8 @@ export interface FightView {
   undead: Standing[];
   /** How many undead there was no room for. */
   more: number;
+  /** The kinds of undead in it, which `add` can bring more of. */
+  kinds: string[];
   /** Each is taken with `do NAME as CASTER`. */
   actions: Described[];
   /** Each is raised with `do NAME`, or `do NAME WHO`. */
@@ -47,7 +49,11 @@ export interface FightView {
   real_dice: boolean;
   /** The command that `undo` would take back. */
   undoes: string | null;
+  /** The command that `redo` would carry out again. */
+  redoes: string | null;
   question: Question | null;
+  /** How many answers the waiting action has had. The answer `undo` takes back the last. */
+  answers: number;
   seed: number;
 }
 

@@ -2,9 +2,10 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import type { Question } from "../../engine/index.js";
+import type { Question, Step } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
-import { titled } from "./commands.js";
+import { commands, titled } from "./commands.js";
+import { leaveFight } from "./current.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
 import type { useMoves } from "./useMoves.js";
@@ -16,11 +17,13 @@ interface PadProps {
   hint: string;
   /** Whether the keys are all that an answer can need, so that a phone's own stay away. */
   isEnough: boolean;
+  /** Whether the answer can be a sum of dice. */
+  adds?: boolean;
   isBusy: boolean;
   onEnter: (typed: string) => void;
 }
 
-function NumberPad({ label, hint, isEnough, isBusy, onEnter }: PadProps) {
+function NumberPad({ label, hint, isEnough, adds, isBusy, onEnter }: PadProps) {
   const [typed, setTyped] = useState("");
   const key = (digit: string) => (
     <Button key={digit} onClick={() => setTyped((now) => now + digit)}>
@@ -50,6 +53,15 @@ function NumberPad({ label, hint, isEnough, isBusy, onEnter }: PadProps) {
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
       </label>
+      {adds && (
+        <Button
+          class="pad-plus"
+          label="Plus the next die"
+          onClick={() => setTyped((now) => `${now}+`)}
+        >
+          +
+        </Button>
+      )}
       {DIGITS.map(key)}
       <Button class="pad-word" onClick={() => setTyped((now) => now.slice(0, -1))}>
         Delete
@@ -85,7 +97,10 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
       if (fight.pending.peek() === 0) attempt(move());
     },
   });
-  const pad = { isBusy, onEnter: (typed: string) => attempt(fight.answer(typed)) };
+  const heard = ({ kind }: Step) => {
+    if (kind === "quit") leaveFight();
+  };
+  const pad = { isBusy, onEnter: (typed: string) => attempt(fight.answer(typed), heard) };
 
   return (
     <div
@@ -99,6 +114,14 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
     >
       <div class="asking-head">
         <h2>{about ?? titled(name)}</h2>
+        {fight.scene.value.view.answers > 0 && (
+          <Button
+            look="quiet"
+            icon="undo"
+            label="Take back the last answer"
+            {...once(() => fight.answer(commands.undo))}
+          />
+        )}
         <Button look="quiet" icon="close" onClick={() => attempt(fight.callOff())}>
           Call off
         </Button>
@@ -111,6 +134,7 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
             label={`Your ${wants.dice}`}
             hint={`${wants.least} to ${wants.most}`}
             isEnough={wants.least >= 0}
+            adds={/^\d|!/.test(wants.dice)}
             {...pad}
           />
           <div class="button-group even">

@@ -15,7 +15,7 @@ import { useMoves } from "./useMoves.js";
 /** The most casters whose names fit side by side. */
 const FEW = 3;
 
-export type Sheet = "result" | "odds" | "more" | "download";
+export type Sheet = "result" | "odds" | "add" | "more" | "download";
 
 interface DockProps {
   fight: OpenFight;
@@ -108,6 +108,11 @@ export function Dock({ fight, caster, onCaster, onOpen }: DockProps) {
         >
           Undo
         </Button>
+        {view.redoes !== null && (
+          <Button look="quiet" onClick={() => send(commands.redo)}>
+            Redo
+          </Button>
+        )}
         <Button look="quiet" icon="table" aria-haspopup="dialog" onClick={() => onOpen("odds")}>
           Odds
         </Button>

@@ -1,7 +1,9 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Standing } from "../../engine/index.js";
+import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
+import { AddSheet } from "./AddSheet.js";
 import { CommandLine } from "./CommandLine.js";
 import { commands } from "./commands.js";
 import { Creatures } from "./Creatures.js";
@@ -78,6 +80,9 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
           <FightNotes fight={fight} onDownload={download} />
           <fieldset disabled={isAsking}>
             <Creatures view={view} onChoose={setSheet} />
+            <Button look="quiet" icon="plus" aria-haspopup="dialog" onClick={() => setSheet("add")}>
+              Reinforcements
+            </Button>
           </fieldset>
         </section>
         <section class="fight-log" aria-label="Log" tabIndex={0}>
@@ -99,6 +104,7 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
           <Result document={latest.document} isOpen />
         </Dialog>
       )}
+      {sheet === "add" && <AddSheet fight={fight} onClose={close} />}
       {sheet === "odds" && <OddsSheet fight={fight} caster={caster} onClose={close} />}
       {sheet === "more" && <MoreSheet fight={fight} onDownload={download} onClose={close} />}
       {sheet === "download" && <DownloadSheet record={record} onClose={close} />}

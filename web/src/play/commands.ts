@@ -28,7 +28,9 @@ export const commands = {
   dice: (areReal: boolean) => `/dice ${areReal ? "ask" : "auto"}`,
   nextRound: "next",
   newDay: "new day",
+  add: (undead: string) => `/add ${undead}`,
   undo: "/undo",
+  redo: "/redo",
 };
 
 /** `drive_off` as `drive off`. */

@@ -19,10 +19,14 @@ export interface Entry {
 export function logged(log: Entry[], line: string, before: FightView, step: Step): Entry[] {
   if (step.kind !== "done") return log;
   const { data, document } = step.reply;
-  const { undoes } = before;
+  const { undoes, redoes } = before;
   if (/^\/?undo$/i.test(line) && step.view.undoes !== line && undoes !== null) {
     const undone = log.findLast((entry) => !entry.isUndone && entry.line.startsWith(undoes));
     return log.map((entry) => (entry === undone ? { ...entry, isUndone: true } : entry));
+  }
+  if (/^\/?redo$/i.test(line) && step.view.undoes !== line && redoes !== null) {
+    const undone = log.findLast((entry) => entry.isUndone && entry.line.startsWith(redoes));
+    if (undone) return [...log, { ...undone, index: log.length, document, isUndone: false }];
   }
   const deed = "action" in data ? `${titled(data.action)}, by ${data.caster}` : undefined;
   const { round } = step.view;
