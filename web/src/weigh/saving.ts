@@ -15,7 +15,7 @@ export type Question = { [Name in Saved]: { name: Name; request: RequestOf<Name>
 
 const EXTENSIONS = { png: "png", svg: "svg", csv: "csv", markdown: "md", html: "html" };
 /** Pixels to each of the drawing's, which keeps it sharp on any screen. */
-const SCALE = 2;
+const SCALE = 3;
 
 async function png(svg: string): Promise<Blob | null> {
   const image = new Image();
