@@ -7,11 +7,11 @@ use dashu_ratio::RBig;
 use crate::base::{
     Code, Diagnostic, Number, Problems, Result, Span, Value, Word, limits, normalise,
 };
-use crate::compile::{ExprId, Owner, Reads, Ruleset};
+use crate::compile::{ExprId, OutcomeId, Owner, Reads, Ruleset};
 use crate::engine::{Attempt, Figure, Resolution, Simplifier};
 use crate::input::Act;
 use crate::input::command::who;
-use crate::input::reading::{self, is_comma, unquoted};
+use crate::input::reading::{self, is_any, is_comma, unquoted};
 use crate::play::Play;
 use crate::syntax::ast::Example;
 
@@ -83,6 +83,7 @@ impl Rehearsal<'_> {
         let (ruleset, word) = (self.ruleset, Word::new(subject.text()));
         match word.as_str() {
             "odds" => self.odds(line, rest),
+            "caster" => self.casters_outcome(line, rest),
             "refused" => self.refused(line, rest),
             "conditions" => {
                 let carried = self.play.encounter.state.undead.iter().map(|creature| {
@@ -238,6 +239,34 @@ impl Rehearsal<'_> {
         Ok(vec![simplifier.value(expr, None)?])
     }
 
+    /// `is [not] OUTCOME`, of the caster who acted last.
+    fn casters_outcome(&self, line: &Span, words: &[Span]) -> Result<()> {
+        let (is_expected, name) = match words {
+            [is, name] if is_any(is, &["is"]) => (true, name),
+            [is, not, name] if is_any(is, &["is"]) && is_any(not, &["not"]) => (false, name),
+            _ => {
+                return Err(unreadable(line, "write `expect caster is shaken`, or `is not shaken`"));
+            }
+        };
+        let caster = self.last.as_ref().map_or(0, |attempt| attempt.caster);
+        let caster = &self.play.encounter.state.casters[caster];
+        if caster.condition(self.outcome(name)?).is_some() == is_expected {
+            return Ok(());
+        }
+        let mut sides = [name.text().to_owned(), format!("not {}", name.text())];
+        sides.rotate_left(usize::from(!is_expected));
+        Err(self.failure(name, &format!("the caster is {}", sides[1]), &sides[0], &sides[1]))
+    }
+
+    fn outcome(&self, name: &Span) -> Result<OutcomeId> {
+        let word = Word::new(name.text());
+        self.ruleset.outcome(word).ok_or_else(|| {
+            let problem = Diagnostic::no_such(Code::UnknownOutcome, "outcome", word);
+            let known = self.ruleset.outcomes.iter().map(|outcome| outcome.name);
+            problem.at(name, "not declared").suggest(name, known).into()
+        })
+    }
+
     fn refused(&self, line: &Span, words: &[Span]) -> Result<()> {
         match self.attempt(Act::read(self.ruleset, words)) {
             Ok(_) => Err(self.failure(line, "the attempt was allowed", "a refusal", "an attempt")),
@@ -290,14 +319,7 @@ impl Rehearsal<'_> {
         let (who, rest) = who::creatures(&encounter.state, words)?;
         for pair in rest.split(is_comma) {
             let [outcome, chance] = pair else { return Err(unreadable(line, FORMS)) };
-            let name = Word::new(outcome.text());
-            if ruleset.outcome(name).is_none() {
-                let problem = Diagnostic::no_such(Code::UnknownOutcome, "outcome", name)
-                    .at(outcome, "not declared");
-                return Err(problem
-                    .suggest(outcome, ruleset.outcomes.iter().map(|outcome| outcome.name))
-                    .into());
-            }
+            let name = ruleset.outcomes[self.outcome(outcome)?].name;
             for one in &who {
                 let creature = one
                     .as_undead()

@@ -13,7 +13,7 @@ pub type CellResult = Result<Figures, Gap>;
 /// The number in each cell.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Measure {
-    /// The chance that some creature ends other than `unaffected`.
+    /// The chance that some creature is affected.
     Affected,
     /// The chance that some creature has this outcome.
     Outcome(Word),
@@ -25,10 +25,13 @@ pub enum Measure {
     HitDice,
     /// The mean total of damage.
     Damage,
+    /// The mean damage that the caster takes.
+    CasterDamage,
 }
 
 impl Measure {
-    const BUILT_IN: [Self; 4] = [Self::Affected, Self::Creatures, Self::HitDice, Self::Damage];
+    const BUILT_IN: [Self; 5] =
+        [Self::Affected, Self::Creatures, Self::HitDice, Self::Damage, Self::CasterDamage];
 
     /// An outcome that one of `rulesets` declares, or else a built-in measure.
     pub fn named(name: &Span, rulesets: &[&Ruleset]) -> Result<Self> {
@@ -53,6 +56,7 @@ impl Measure {
             Self::Creatures => "creatures",
             Self::HitDice => "hd",
             Self::Damage => "damage",
+            Self::CasterDamage => "caster_damage",
         }
     }
 
@@ -70,6 +74,7 @@ pub struct Figures {
     pub affected: f64,
     /// The mean total of damage.
     pub damage: f64,
+    pub caster_damage: f64,
     /// Each outcome that can happen, apart from `unaffected`.
     pub outcomes: Vec<OutcomeFigures>,
     /// The chance of each outcome that the caster can get.
@@ -84,7 +89,8 @@ pub struct OutcomeFigures {
     pub is_final: bool,
     /// The chance that some creature has it.
     pub chance: f64,
-    /// The mean fraction of the creatures that have it.
+    /// The mean fraction of the creatures that have it, less where outcomes that come together would
+    /// add up to more than all.
     pub share: f64,
 }
 
@@ -98,18 +104,20 @@ fn at_least_one(counts: &[Figure]) -> f64 {
 
 impl Figures {
     pub fn new(ruleset: &Ruleset, odds: Odds, measure: Measure) -> CellResult {
+        let given: f64 = odds.counts.iter().map(|(_, counts)| Odds::mean(counts).to_f64()).sum();
         let outcomes = odds.counts.iter().map(|(name, counts)| OutcomeFigures {
             name: *name,
             is_final: (ruleset.outcome(*name))
                 .is_some_and(|id| ruleset.outcomes[id].lasts == Some(Duration::Final)),
             chance: at_least_one(counts),
-            share: Odds::mean(counts).to_f64() / odds.undead.len() as f64,
+            share: Odds::mean(counts).to_f64() / given.max(odds.undead.len() as f64),
         });
         let casters = odds.caster_outcomes.iter().map(|(name, chance)| (*name, chance.to_f64()));
         let figures = Self {
             value: 0.0,
             affected: at_least_one(&odds.affected),
             damage: odds.damage.as_ref().map_or(0.0, Figure::to_f64),
+            caster_damage: odds.caster_damage.as_ref().map_or(0.0, Figure::to_f64),
             outcomes: outcomes.filter(|outcome| outcome.chance > 0.0).collect(),
             caster_outcomes: casters.filter(|(_, chance)| *chance > 0.0).collect(),
             assumed: odds.assumed,
@@ -127,6 +135,7 @@ impl Figures {
                 Diagnostic::error(Code::MissingStat, "a creature has no `hd` to count")
             })?,
             Measure::Damage => figures.damage,
+            Measure::CasterDamage => figures.caster_damage,
         };
         Ok(Self { value, ..figures })
     }

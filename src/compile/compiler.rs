@@ -104,8 +104,8 @@ pub fn run(
         overgrown: false,
     };
     compiler.gather_words();
-    compiler.units();
     compiler.declare_outcomes();
+    compiler.units();
     compiler.check_clashes();
     compiler.stats();
     for versions in merged.definitions.values() {

@@ -58,6 +58,9 @@ pub use types::{Reads, Type};
 
 use crate::base::{Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, diagnostic};
 
+/// What reports call the source of a setting.
+const SETTING: &str = "--set";
+
 /// A rule set and its errors. With any error, the rule set is fit only for finding names in it.
 pub struct Compilation {
     pub ruleset: Ruleset,
@@ -115,7 +118,7 @@ pub fn settings(texts: &[String]) -> Result<Vec<Arc<Source>>> {
 fn setting(text: &str) -> Result<Arc<Source>> {
     let (message, help) = match text.split_once('=') {
         Some((name, _)) if !name.contains('.') => {
-            return Ok(Source::new("--set", &format!("change {text}")));
+            return Ok(Source::new(SETTING, &format!("change {text}")));
         }
         Some(_) => {
             ("a setting changes the rules, not a creature", "give this stat in the encounter")
@@ -123,5 +126,5 @@ fn setting(text: &str) -> Result<Arc<Source>> {
         None => ("a setting needs a name, `=` and a formula", "for example `dc=original - 2`"),
     };
     let problem = Diagnostic::error(Code::BadFlag, message).help(help);
-    Err(problem.at(&Span::typed("--set", text), "here").into())
+    Err(problem.at(&Span::typed(SETTING, text), "here").into())
 }

@@ -124,9 +124,10 @@ impl<'a> Compiler<'a> {
         let outcomes = self.out.outcomes.iter().map(|outcome| outcome.name);
         let parameters = bindings.arguments.iter().map(|(parameter, _)| *parameter);
         let known = names.chain(outcomes).chain(parameters).map(Word::as_str);
-        let problem = problem
-            .help(format!("declare it with `let {word} = ...`"))
-            .suggest(span, self.effort.spare(known.chain(["original", "outcome", "none"])));
+        let problem = problem.help(format!("declare it with `let {word} = ...`")).suggest(
+            span,
+            self.effort.spare(known.chain(["original", "outcome", "none", "undead", "caster"])),
+        );
         // The slip may as well be in the declaration.
         let meant = problem.fix.as_ref().map(|fix| Word::exact(&fix.replacement));
         match meant.and_then(|meant| self.merged.definitions.get(&meant)) {

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::compiler::Compiler;
 use super::definitions::Target;
+use super::errors::misplaced;
 use super::expr::stat_bit;
 use super::placement::Placement;
 use super::ruleset::KnownStats;
@@ -44,6 +45,8 @@ pub struct Stat {
     pub resets: Vec<Word>,
     /// For the stat that `takes damage`, the outcome at 0.
     pub falls_to: Option<OutcomeId>,
+    /// Whether it is set to the amount whenever its creature is damaged.
+    pub records_damage: bool,
     /// The formula that reads it, outside any action.
     pub read: ExprId,
 }
@@ -145,7 +148,18 @@ impl Stat {
             units: units.map(|unit| unit.text().to_lowercase()).collect(),
             resets: resets.into_iter().flatten().map(|name| name.word).collect(),
             falls_to: None,
+            records_damage: items().any(|item| item.records_damage),
             read: ExprId::default(),
+        }
+    }
+
+    fn takes_any_amount(&self) -> bool {
+        match self.domain {
+            Domain::Numbers { whole, least, most } => {
+                !whole && least <= Some(Number::ZERO) && most.is_none()
+            }
+            Domain::Unknown => true,
+            Domain::OneOf(_) | Domain::Text => false,
         }
     }
 
@@ -201,6 +215,7 @@ pub fn options(bodies: &[&Body]) -> Result<Vec<Value>> {
         return Ok(Vec::new());
     };
     let mut found = Vec::new();
+    let mut inherited = 0;
     let mut waiting = vec![formula];
     while let Some(formula) = waiting.pop() {
         let new = match &*formula.kind {
@@ -212,6 +227,7 @@ pub fn options(bodies: &[&Body]) -> Result<Vec<Value>> {
                 if name.word == "original" && !earlier.is_empty() && found.is_empty() =>
             {
                 found = options(earlier)?;
+                inherited = found.len();
                 continue;
             }
             FormulaKind::Name(name) => Value::Word(name.word),
@@ -219,6 +235,13 @@ pub fn options(bodies: &[&Body]) -> Result<Vec<Value>> {
             FormulaKind::Literal(value) => *value,
             _ => return Err(bad_values(&formula.span, "this is not a list of words").into()),
         };
+        if found[..inherited].contains(&new) {
+            let message = format!("the rules that this builds on already have `{new}`");
+            let problem = Diagnostic::error(Code::Duplicate, message).at(&formula.span, "here");
+            return Err(problem
+                .help(format!("leave it out; they list {}", quoted(&found[..inherited], "and")))
+                .into());
+        }
         if found.contains(&new) || matches!(new, Value::Word(word) if word == "original") {
             let message = format!("`{new}` cannot be listed here");
             let problem = Diagnostic::error(Code::Duplicate, message).at(&formula.span, "here");
@@ -238,6 +261,14 @@ impl Compiler<'_> {
             let name =
                 Name { word: self.out.stats[id].name, span: self.out.stats[id].span.clone() };
             self.out.stats[id].read = self.read_stat(id, &name.span);
+            if self.out.stats[id].records_damage && !self.out.stats[id].takes_any_amount() {
+                let help = "write `= number from 0, default 0, records damage`";
+                self.report(misplaced(
+                    &name.span,
+                    "this stat cannot hold every amount of damage",
+                    help,
+                ));
+            }
             let aliases = versions.iter().flat_map(|version| &version.item.also);
             for Name { word, span } in aliases.chain([&name]) {
                 if let Some(other) = spellings.insert((owner, *word), id).filter(|&it| it != id) {

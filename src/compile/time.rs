@@ -4,9 +4,13 @@ use indexmap::IndexMap;
 
 use super::compiler::Compiler;
 use super::errors::built_in;
-use super::{Merged, Ruleset, latest};
-use crate::base::{Code, Diagnostic, Result, Span, Word, limits, plural, quoted};
-use crate::syntax::ast::Name;
+use super::formula::Bindings;
+use super::{ExprId, ExprKind, Op, Ruleset, Type, latest};
+use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, limits, plural, quoted};
+use crate::syntax::ast::{Name, Operator, Time};
+
+/// The most signs on the way down to a number in a unit's length.
+const FIXED_DEPTH: usize = 6;
 
 /// What makes a length of time run out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -97,40 +101,60 @@ impl Compiler<'_> {
         let built_in = [("round", Period::ROUND), ("day", Period::DAY)];
         self.out.units = built_in.map(|(name, period)| (Word::exact(name), period)).into();
         for (&word, versions) in &self.merged.units {
-            let name = &latest(versions).name;
-            let period = measure(self.merged, name, 0).unwrap_or_else(|problem| {
-                self.report(*problem);
+            let period = self.measure(&latest(versions).name, 0).unwrap_or_else(|problems| {
+                problems.0.into_iter().for_each(|problem| self.report(problem));
                 Period::ROUND
             });
             self.out.units.insert(word, period);
         }
     }
-}
 
-/// The length of the unit that is named, which `depth` others are made of.
-fn measure(merged: &Merged, name: &Name, depth: usize) -> Result<Period, Box<Diagnostic>> {
-    let declared = singulars(name.word.as_str()).find_map(|word| merged.units.get(&word));
-    let unit = match (declared.map(|versions| latest(versions)), name.word.as_str()) {
-        (None, "round" | "rounds") => return Ok(Period::ROUND),
-        (None, "day" | "days") => return Ok(Period::DAY),
-        (None, _) => {
-            let built_in = ["round", "day"].map(Word::exact);
-            return Err(unknown_unit(&name.span, built_in.iter().chain(merged.units.keys())).into());
+    /// The length of the unit that is named, which `depth` others are made of.
+    fn measure(&mut self, name: &Name, depth: usize) -> Result<Period> {
+        let units = &self.merged.units;
+        let declared = singulars(name.word.as_str()).find_map(|word| units.get(&word));
+        let unit = match (declared.map(|versions| latest(versions)), name.word.as_str()) {
+            (None, "round" | "rounds") => return Ok(Period::ROUND),
+            (None, "day" | "days") => return Ok(Period::DAY),
+            (None, _) => {
+                let built_in = ["round", "day"].map(Word::exact);
+                return Err(unknown_unit(&name.span, built_in.iter().chain(units.keys())).into());
+            }
+            (Some(unit), "round" | "rounds") => {
+                return Err(built_in(&unit.name).help("give it another name").into());
+            }
+            (Some(unit), _) => unit,
+        };
+        let Time { count, unit: part } = &unit.length;
+        if depth == limits::NESTING {
+            let problem = Diagnostic::error(Code::Cycle, "this unit is made of itself");
+            return Err(problem.at(&part.span, "here").help("make the least of `rounds`").into());
         }
-        (Some(unit), "round" | "rounds") => {
-            return Err(built_in(&unit.name).help("give it another name").into());
+        let part = self.measure(part, depth + 1)?;
+        let times = self.typed(count, &Type::NUMBER, &mut Bindings::default());
+        if !self.ty(times).can_be(&Type::NUMBER) || self.ty(times).is_unknown() {
+            return Err(Problems::default());
         }
-        (Some(unit), _) => unit,
-    };
-    let bad = |message: &str, help: &str| {
-        Diagnostic::error(Code::BadValue, message).at(&unit.count, "here").help(help).into()
-    };
-    if depth == limits::NESTING {
-        return Err(bad("this unit is made of itself", "make the smallest unit of `rounds`"));
+        self.fixed(times, 0).and_then(|times| part.times(times.as_whole()?)).ok_or_else(|| {
+            Diagnostic::error(Code::BadValue, "a unit cannot be this long")
+                .at(&count.span, "here")
+                .help("give a whole number that is always the same, from 1 to a billion rounds")
+                .into()
+        })
     }
-    let part = measure(merged, &unit.of, depth + 1)?;
-    let count = unit.count.text().parse().ok();
-    count.and_then(|count| part.times(count)).ok_or_else(|| {
-        bad("a unit cannot be this long", "give a whole number, from 1 to a billion rounds in all")
-    })
+
+    /// The value of a short formula of plain numbers and the four signs.
+    fn fixed(&self, id: ExprId, depth: usize) -> Option<Number> {
+        let expr = Some(&self.out.exprs[id]).filter(|_| depth < FIXED_DEPTH)?;
+        let operation = match expr.kind {
+            ExprKind::Constant(value) => return value.as_number(),
+            ExprKind::Apply(Op::Binary(Operator::Add)) => Number::plus,
+            ExprKind::Apply(Op::Binary(Operator::Subtract)) => Number::minus,
+            ExprKind::Apply(Op::Binary(Operator::Multiply)) => Number::times,
+            ExprKind::Apply(Op::Binary(Operator::Divide)) => Number::over,
+            _ => return self.fixed(expr.stands_for_its_body().then(|| expr.body())?, depth),
+        };
+        let [left, right] = expr.operands().map(|part| self.fixed(part, depth + 1));
+        operation(left?, right?)
+    }
 }

@@ -5,8 +5,8 @@ use super::errors::misplaced;
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
-    ExprId, ExprKind, History, Owner, Reads, Scope, StatId, Type, Variable, VariableId, heading,
-    stats,
+    ExprId, ExprKind, History, Owner, Reads, SETTING, Scope, StatId, Type, Variable, VariableId,
+    heading, stats,
 };
 use crate::base::{Code, Diagnostic, Value, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind};
@@ -99,7 +99,13 @@ impl<'a> Compiler<'a> {
         } else {
             match stats::options(&bodies) {
                 Ok(options) => self.out.variables[id].options = options,
-                Err(mut problems) => return self.fail(span, problems.0.remove(0)),
+                Err(mut problems) => {
+                    let mut problem = problems.0.remove(0);
+                    if problem.code == Code::BadValue && history.0.len() > 1 {
+                        problem = problem.help(instead_of_options(history.last()));
+                    }
+                    return self.fail(span, problem);
+                }
             }
             if self.out.variables[id].options.len() == 1 {
                 return self.replacing(history.formulas(), Bindings::default());
@@ -154,4 +160,18 @@ impl<'a> Compiler<'a> {
         };
         versions.into_iter().map(condition).collect()
     }
+}
+
+/// What to write for a `change` that gives a choice a formula, where its options should be.
+fn instead_of_options(change: &ast::Definition) -> String {
+    let name = change.name.word;
+    if change.span.source.name() == SETTING {
+        return format!(
+            "`{name}` is a choice; to settle it by a formula, write `{SETTING} 'let {name}=...'`"
+        );
+    }
+    format!(
+        "`{name}` is a choice; to settle it by a formula, write `change let {name} = ...`, \
+         or for the usual pick `change {name} default ...`"
+    )
 }

@@ -10,7 +10,7 @@ use crate::base::{ShippedKind, Span};
 use crate::check::Checked;
 use crate::compile::calls::{FACTS, FUNCTIONS};
 use crate::compile::{Ruleset, UNAFFECTED, heading};
-use crate::input::command::COMMANDS;
+use crate::input::command::{BUILT_IN_EVENTS, COMMANDS};
 use crate::syntax::lines::{IN_ACTION, IN_OUTCOME, JOINING, Segment, TOP_LEVEL};
 use crate::syntax::tokens::{first_word, is_letter, tokens};
 use crate::syntax::{BlockKind, TokenKind};
@@ -137,15 +137,34 @@ impl Offers<'_> {
             }
             (
                 BlockKind::Action,
-                ["change" | "remove", "rule" | "require" | "afterwards" | "step"]
+                ["change" | "remove", "rule" | "always" | "require" | "afterwards" | "step"]
                 | [.., "before" | "after"],
             ) => self.names(|category| category == Category::Rule),
             (BlockKind::Action, ["step", _, ..] | ["change", "step", _, ..]) => {
                 self.keywords(&["for", "before", "after", "targets", "order", "otherwise"]);
                 self.names(|category| category == Category::Rule || category.is_definition());
             }
+            (BlockKind::TopLevel, ["action", _] | ["change", "action", _]) => {
+                self.keywords(&["extends", "each", "on"]);
+            }
+            (BlockKind::TopLevel, ["action" | "change", .., "each" | "on"])
+            | (BlockKind::Outcome, ["broken", "by"])
+                if !words.contains(&"for") =>
+            {
+                self.words(BUILT_IN_EVENTS, Category::Value);
+                self.words(self.ruleset.events(), Category::Value);
+            }
+            (BlockKind::Action, ["pick"]) => {
+                self.keywords(&["any", "one", "up to"]);
+                self.formulas();
+            }
+            (BlockKind::Outcome, ["lasts", ..]) => {
+                self.words(self.ruleset.units.keys().map(|it| format!("{it}s")), Category::Keyword);
+                self.keywords(&["indefinitely", "until next turn", "while"]);
+                self.formulas();
+            }
             (BlockKind::TopLevel, ["change" | "remove"]) => {
-                self.keywords(&["action", "outcome", "stat", "table"]);
+                self.keywords(&["action", "outcome", "stat", "table", "unit"]);
                 self.names(Category::is_definition);
             }
             _ => self.formulas(),
@@ -177,7 +196,8 @@ impl Offers<'_> {
             if let Some(member) = entry.name.as_str().strip_prefix(&prefix) {
                 self.entry(member, entry);
             } else if entry.category == Category::Outcome && entry.name == owner {
-                self.add("rounds_left", Category::Stat);
+                let outcome = self.ruleset.outcome(entry.name).unwrap_or(UNAFFECTED);
+                self.add(self.ruleset.outcomes[outcome].clock.key(), Category::Stat);
             }
         }
     }

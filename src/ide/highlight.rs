@@ -94,7 +94,7 @@ pub fn highlight(source: &Arc<Source>) -> Vec<Highlight> {
 fn parsed(token: &FileToken, rule: Rule, around: Rule) -> HighlightClass {
     let text = token.span.text();
     match (rule, around) {
-        (Rule::name | Rule::field | Rule::axis_name | Rule::shipped, _) => {
+        (Rule::name | Rule::offered | Rule::field | Rule::axis_name | Rule::shipped, _) => {
             plain(TokenKind::Word, text, false)
         }
         (Rule::die | Rule::explodes, _)

@@ -34,6 +34,7 @@ fn of_statement(Statement { span, kind, .. }: &Statement) -> Option<Symbol> {
         StatementKind::Definition(definition) => of_definition(definition),
         StatementKind::Stat(stat) => symbol(span, &stat.field.span(), Category::Stat),
         StatementKind::Outcome(outcome) => symbol(span, &outcome.name.span, Category::Outcome),
+        StatementKind::Unit(unit) => symbol(span, &unit.name.span, Category::Formula),
         StatementKind::Table(table) => symbol(span, &table.name.span, Category::Table),
         StatementKind::Action(action) => Symbol {
             children: action.items.iter().filter_map(of_item).collect(),

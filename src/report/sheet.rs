@@ -64,6 +64,9 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
     if let Some(damage) = &odds.damage {
         add(["mean damage", "", "", ""], damage);
     }
+    if let Some(damage) = &odds.caster_damage {
+        add(["mean caster damage", "", "", ""], damage);
+    }
     for (outcome, chance) in &odds.caster_outcomes {
         add(["caster chance", "", outcome.as_str(), ""], chance);
     }

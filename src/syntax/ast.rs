@@ -165,14 +165,14 @@ pub struct Stat {
     pub resets: Vec<Name>,
     /// The outcome of `takes damage until OUTCOME`.
     pub falls_to: Option<Name>,
+    pub records_damage: bool,
 }
 
 /// `unit turn = 60 rounds`.
 #[derive(Debug)]
 pub struct Unit {
     pub name: Name,
-    pub count: Span,
-    pub of: Name,
+    pub length: Time,
 }
 
 #[derive(Debug)]

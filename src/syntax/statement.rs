@@ -57,8 +57,7 @@ pub fn statement(whole: &Part) -> Result<Statement> {
         Rule::stat => StatementKind::Stat(Box::new(stat(parts)?)),
         Rule::period => StatementKind::Unit(Unit {
             name: parts.need(Rule::name).name(),
-            count: parts.need(Rule::number).span(),
-            of: parts.first().name(),
+            length: Time { count: next_formula(&mut parts)?, unit: parts.first().name() },
         }),
         Rule::outcome => StatementKind::Outcome(Outcome {
             name: parts.need(Rule::name).name(),
@@ -187,6 +186,7 @@ fn stat(mut parts: Parts) -> Result<Stat> {
         units: names(Rule::unit).into_iter().map(|unit| unit.span).collect(),
         resets: names(Rule::resets),
         falls_to: names(Rule::takes_damage).pop(),
+        records_damage: clauses.has(Rule::records),
     })
 }
 

@@ -242,8 +242,8 @@ fn a_fight_in_each_game() {
             "pf1e",
             "level 3, cha 14",
             "wight",
-            "roll save 7; turn; next round; roll save 8; round_save; roll save 8; roll damage 9; channel",
-            &["Wight: turned", "Wight: freed", "26 - 4 leaves 22"],
+            "roll save 7; turn; roll save 8; next round; roll save 8; roll damage 9; channel",
+            &["Wight: turned", "Wight (save 8) freed", "26 - 4 leaves 22"],
         ),
         (
             "ose",

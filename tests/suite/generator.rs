@@ -92,6 +92,7 @@ const STATS: &str = r#"stat caster.uses = whole number from 0 to 9, default 2, r
 stat caster.zeal = number from 0, default caster.level / 2, also fervour or "holy fire"
 stat caster.motto = text, default none
 stat caster.blood = whole number from 0, default 3, takes damage until faint
+stat caster.blow = number, default 0, records damage
 stat undead.side = whole number from 0 to 1
 stat undead.rank = minion or leader, default minion
 stat undead.warded = yes or no, default no

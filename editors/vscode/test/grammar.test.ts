@@ -55,6 +55,7 @@ void test("each part of the language has its colour", async () => {
     ["roll r = (n)d6 + d% once", "d6 constant.numeric.dice", "d% constant.numeric.dice"],
     ["let défi = round(undead.hd)", "défi entity.name.type", "round entity.name.function"],
     ["let a = caster.level", "caster variable.language", "level variable.other.property"],
+    ["roll pool = 5d10!cs>=7 + 4d6dl1 once", "5d10!cs>=7 constant.numeric.dice", "4d6dl1 constant.numeric.dice"],
     ["change action turn {", "action keyword.control", "turn entity.name.type"],
     ["extends onn-extended", "onn-extended entity.name.namespace"],
     ['card a "#1" # "b', '"#1" string.quoted.double', '# "b comment.line.number-sign'],

@@ -197,6 +197,11 @@ impl<'a> Record<'a> {
             afterwards.extend(one_by_one(self.ruleset, state, &aftermath));
             self.raised.extend(aftermath.raised);
         }
+        if plan.action.trigger.is_some() && lines.is_empty() && !tabletop.used.is_empty() {
+            let rolled = plan.program().named(&tabletop.used);
+            let rolled = rolled.map(|(name, value)| format!("{name} {value}"));
+            afterwards.push(format!("{}, and nothing comes of it", list(rolled, "and")));
+        }
         let aftermath = self.after.state.conclude(self.ruleset, plan.action, caster)?;
         afterwards.extend(one_by_one(self.ruleset, &self.after.state, &aftermath));
         for given in &tabletop.given {

@@ -41,7 +41,7 @@ impl FightState {
     ) -> Result<Aftermath> {
         let mut upheaval = Upheaval::of(self, ruleset);
         if decision.damage > Number::ZERO {
-            upheaval.befall(Raised::dealt(caster, who))?;
+            upheaval.hurt(Raised::dealt(caster, who), decision.damage)?;
         }
         for change in &decision.changes {
             if let Account::Stat(stat) = change.account {
@@ -147,8 +147,19 @@ impl<'a> Upheaval<'a> {
         self.fight.creatures().try_for_each(|who| self.befall(Raised { name, who, by: None }))
     }
 
+    /// Raises an `event` of damage, and puts its amount in the stats that record it.
+    fn hurt(&mut self, event: Raised, amount: Number) -> Result<()> {
+        self.befall(event)?;
+        for (id, stat) in StatId::each(&self.ruleset.stats) {
+            if stat.records_damage && stat.owner == event.who.owner {
+                self.fight[event.who].set(id, Some(Value::Number(amount)));
+            }
+        }
+        Ok(())
+    }
+
     fn damage(&mut self, who: CreatureId, amount: Number, by: Option<CreatureId>) -> Result<()> {
-        self.befall(Raised { name: Word::exact("damage"), who, by })?;
+        self.hurt(Raised { name: Word::exact("damage"), who, by }, amount)?;
         let Some(health) = self.ruleset.health(who.owner) else { return Ok(()) };
         if let Value::Number(before) = self.fight.stat(self.ruleset, health.stat, who.index)? {
             let left = state::after_damage(before, amount).unwrap_or(Number::ZERO);

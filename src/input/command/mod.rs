@@ -54,7 +54,7 @@ pub const COMMANDS: [Usage; 12] = [
 const ACTION_WORDS: usize = 12;
 
 /// The events that those commands raise.
-const BUILT_IN_EVENTS: [&str; 6] = ["attack", "damage", "move", "move closer", "round", "day"];
+pub const BUILT_IN_EVENTS: [&str; 6] = ["attack", "damage", "move", "move closer", "round", "day"];
 
 /// One line of a fight.
 pub enum FightCommand {

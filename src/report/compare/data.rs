@@ -60,6 +60,9 @@ fn cell(level: i64, cell: &CellResult) -> Json {
     for &(name, chance) in &figures.caster_outcomes {
         cell["caster_outcomes"][name.as_str()] = chance.into();
     }
+    if figures.caster_damage > 0.0 {
+        cell["caster_damage"] = figures.caster_damage.into();
+    }
     cell
 }
 

@@ -20,6 +20,7 @@ pub fn what_is_measured(matchup: &Matchup) -> String {
         Measure::Creatures => format!("The average number of creatures that {attempt} affects"),
         Measure::HitDice => format!("The average Hit Dice that {attempt} affects"),
         Measure::Damage => format!("The average damage that {attempt} deals"),
+        Measure::CasterDamage => format!("The average damage that {attempt} does to the caster"),
     };
     match matchup.levels[..] {
         [level] => format!("{what}, at caster level {level}"),
@@ -112,8 +113,10 @@ pub fn detail(measure: Measure, cell: &CellResult) -> String {
             text += &format!("\ncaster {name}: {}", exactly(Measure::Affected, chance));
         }
     }
-    if figures.damage > 0.0 && measure != Measure::Damage {
-        text += &format!("\ndamage: {}", exactly(Measure::Damage, figures.damage));
+    let damage =
+        [(Measure::Damage, figures.damage), (Measure::CasterDamage, figures.caster_damage)];
+    for (own, mean) in damage.into_iter().filter(|&(own, mean)| mean > 0.0 && own != measure) {
+        text += &format!("\n{}: {}", own.name().replace('_', " "), exactly(own, mean));
     }
     text
 }

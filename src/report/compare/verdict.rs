@@ -89,7 +89,7 @@ fn spread(measure: Measure, changes: &[CellChange]) -> String {
         }
         Measure::Creatures => plural(&most, "creature"),
         Measure::HitDice => format!("{most} Hit Dice"),
-        Measure::Damage => format!("{most} damage"),
+        Measure::Damage | Measure::CasterDamage => format!("{most} damage"),
     };
     if least == most { most_with_unit } else { format!("{least} to {most_with_unit}") }
 }
@@ -198,5 +198,6 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
         });
     }
     add("damage", Measure::Damage, &|own| own.damage);
+    add("damage to the caster", Measure::CasterDamage, &|own| own.caster_damage);
     points
 }

@@ -46,6 +46,7 @@ export function MeasureControl({ comparison }: { comparison?: Comparison }) {
     ...chances.map((name) => ({ value: name, label: `Chance: ${name.replaceAll("_", " ")}` })),
     { value: "hd", label: "Hit Dice affected" },
     { value: "damage", label: "Damage dealt" },
+    { value: "caster_damage", label: "Damage to the caster" },
   ];
   return <SelectField label="Measure" options={options} {...bound("measure")} />;
 }
