@@ -196,9 +196,8 @@ impl Rehearsal<'_> {
             )
             .at(subject, "not an outcome, a definition or a stat")
             .help("expect outcomes, a name and its values, `conditions`, `odds` or `refused`");
-            let stat = |owner| {
-                Some(format!("{owner}.{}", ruleset.stats[ruleset.stat(owner, name.as_str())?].name))
-            };
+            let stat =
+                |owner| ruleset.stat(owner, name.as_str()).map(|_| format!("{owner}.{name}"));
             if let Some(stat) = stat(Owner::Undead).or_else(|| stat(Owner::Caster)) {
                 let problem = Diagnostic::error(Code::UnknownName, format!("whose `{name}`?"))
                     .at(subject, "a stat needs its owner")
@@ -245,7 +244,10 @@ impl Rehearsal<'_> {
             [is, name] if is_any(is, &["is"]) => (true, name),
             [is, not, name] if is_any(is, &["is"]) && is_any(not, &["not"]) => (false, name),
             _ => {
-                return Err(unreadable(line, "write `expect caster is shaken`, or `is not shaken`"));
+                return Err(unreadable(
+                    line,
+                    "write `expect caster is shaken`, or `is not shaken`",
+                ));
             }
         };
         let caster = self.last.as_ref().map_or(0, |attempt| attempt.caster);

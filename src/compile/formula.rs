@@ -124,7 +124,10 @@ impl<'a> Compiler<'a> {
     pub fn mismatch(&mut self, expr: ExprId, wanted: &str) {
         let expr = &self.out.exprs[expr];
         let is_truth = expr.ty.can_be(&Type::TRUTH);
-        let help = if is_truth && matches!(expr.kind, ExprKind::Apply(Op::Binary(_))) {
+        let first = expr.args.first().map(|&first| self.out.exprs[first].kind);
+        let help = if is_truth && matches!(first, Some(ExprKind::Dice(..))) {
+            "to count the dice that pass, write it like `5d10cs>=7`; to test a total, use a `let`"
+        } else if is_truth && matches!(expr.kind, ExprKind::Apply(Op::Binary(_))) {
             "compare two things at a time, as in `1 <= x and x <= 5`"
         } else if is_truth {
             "to count it, write `(if ... then 1 else 0)`"

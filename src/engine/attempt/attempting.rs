@@ -148,6 +148,7 @@ impl<'a> Attempting<'a> {
             about: owner.map(|undead| self.subject(undead, &need.wanted)),
             purpose: variable.span.comment(),
             wanted: need.wanted.clone(),
+            words: variable.options.clone(),
         }
     }
 

@@ -15,6 +15,8 @@ pub struct OpenQuestion {
     /// The comment on the roll or choice in the rule file.
     pub purpose: Option<String>,
     pub wanted: Wanted,
+    /// Every word of a choice, on offer now or not.
+    pub words: Vec<Value>,
 }
 
 /// The creature that a question is about. It displays as `Ghoul 2, Turn DC 15, check 12`.

@@ -55,6 +55,9 @@ impl FightState {
             }
         }
         for outcome in decision.ending.outcomes() {
+            if upheaval.fight[who].fate(ruleset).is_some() {
+                break;
+            }
             let mut condition =
                 decision.conditions.iter().find(|it| it.outcome == outcome).cloned();
             let is_final = ruleset.outcomes[outcome].lasts == Some(Duration::Final);
@@ -62,9 +65,6 @@ impl FightState {
                 condition.by = Some(upheaval.fight.casters[caster].label().into());
             }
             upheaval.fight[who].receive(ruleset, outcome, condition);
-            if is_final {
-                break;
-            }
         }
         upheaval.fall(who);
         Ok(upheaval.aftermath)

@@ -4,6 +4,7 @@
 
 mod doubt;
 mod formulas;
+mod notions;
 mod statements;
 
 pub use doubt::doubt;
@@ -70,7 +71,8 @@ pub fn diagnose(entry: Rule, line: &Span) -> Option<Diagnostic> {
         return None;
     }
     let failure = Failure::new(&Grammar::parse(entry, line.text()).err()?, line, entry)?;
-    statements::recognise(&failure)
+    notions::recognise(&failure)
+        .or_else(|| statements::recognise(&failure))
         .or_else(|| formulas::recognise(&failure))
         .or_else(|| failure.surplus())
         .or_else(|| failure.swapped(&failure.found))

@@ -10,9 +10,6 @@ use crate::syntax::{Rule, TokenKind};
 /// The keywords of an action's named lines.
 const STEPS: [&str; 4] = ["rule", "always", "require", "afterwards"];
 
-const UNTIL_AN_EVENT: &str = "write `lasts indefinitely`, and below it what ends the outcome, \
-    as in `broken by dawn`; for a save, write an `action` that happens `each round`";
-
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
     let habits = [
         comment,
@@ -22,7 +19,6 @@ pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
         nameless_rule,
         bad_name,
         unquoted,
-        until_something,
         bare_range,
         rule_ending,
         nameless_requirement,
@@ -233,25 +229,6 @@ fn in_single_quotes(rest: &Span) -> Option<(Span, &str)> {
     let opened = rest.text().strip_prefix(['\'', '‘'])?;
     let (inside, after) = opened.rsplit_once(['\'', '’'])?;
     Some((rest.slice(0..rest.text().len() - after.len()), inside))
-}
-
-/// `lasts until end of next turn`, and `lasts until the sun rises`.
-fn until_something(failure: &Failure) -> Option<Diagnostic> {
-    let line = failure.line;
-    let tokens: Vec<_> = code(line.text()).collect();
-    let [lasts, until, first, ..] = &tokens[..] else { return None };
-    if !lasts.is_one_of(&["lasts"]) || !until.is_one_of(&["until"]) {
-        return None;
-    }
-    let problem = syntax("an outcome cannot last until this");
-    let Some(turn) = tokens.iter().find(|token| token.is_one_of(&["turn"])) else {
-        return Some(
-            problem.at(&line.locate(first.text).to(line), "not a time").help(UNTIL_AN_EVENT),
-        );
-    };
-    let time = line.slice(first.start..turn.end());
-    let help = "write `lasts until next turn`, which ends once its causer has acted again";
-    Some(problem.at(&time, "write `next turn`").help(help).guess(&time, "next turn"))
 }
 
 /// `stat caster.luck = 1 to 20`.
