@@ -16,14 +16,15 @@ use super::{
 use crate::base::{Code, Diagnostic, Span, Value, Word};
 use crate::syntax::ast::{self, DefinitionKind, Formula, Operator};
 
-/// More damage than any attempt deals.
-const ALL_DAMAGE: i64 = 1_000_000_000;
+/// More than any attempt deals or adds.
+const ENDLESS: i64 = 1_000_000_000;
 
 /// Something that rules do to the caster.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Toll {
     Damage,
     Spending(StatId),
+    Adding(StatId),
     Becoming(OutcomeId),
     Shedding(OutcomeId),
 }
@@ -42,6 +43,12 @@ impl<'a> Compiler<'a> {
                 let kind = if *up_to { EffectKind::SpendUpTo } else { EffectKind::Spend };
                 let accounts = from.iter().map(|it| self.account(it, owner, kind)).collect();
                 (kind, self.placed(vec![amount], &Type::NUMBER, place), accounts)
+            }
+            (ast::EffectKind::Add { amount, stat }, _) => {
+                let account = self.account(stat, owner, EffectKind::Add);
+                let is_toll = matches!(self.out.exprs[account].kind, ExprKind::Budget(_));
+                let kind = if is_toll { EffectKind::SpendUpTo } else { EffectKind::Add };
+                (kind, self.placed(vec![amount], &Type::NUMBER, place), vec![account])
             }
             (ast::EffectKind::Set { stat, value }, _) => {
                 let account = self.account(stat, owner, EffectKind::Set);
@@ -114,7 +121,12 @@ impl<'a> Compiler<'a> {
         match self.out.exprs[expr].kind {
             ExprKind::Stat(stat) if self.out.stats[stat].owner == owner => expr,
             ExprKind::Stat(stat) if owner == Owner::Undead && effect != EffectKind::Set => {
-                self.toll(Toll::Spending(stat), span)
+                let toll = if effect == EffectKind::Add { Toll::Adding } else { Toll::Spending };
+                self.toll(toll(stat), span)
+            }
+            _ if effect == EffectKind::Add => {
+                let help = "add to a stat, such as `caster.stress`; a budget can only be spent";
+                self.fail(span, misplaced(span, "only a stat can be added to", help))
             }
             ExprKind::Named(id) if is_budget(id) && owner == Owner::Undead => expr,
             ExprKind::Named(id) if is_budget(id) => self.fail(span, wrong_owner(span, owner)),
@@ -136,7 +148,7 @@ impl<'a> Compiler<'a> {
             return budget;
         }
         let start = match toll {
-            Toll::Damage => self.constant(span, Value::whole(ALL_DAMAGE)),
+            Toll::Damage | Toll::Adding(_) => self.constant(span, Value::whole(ENDLESS)),
             Toll::Spending(stat) => self.read_stat(stat, span),
             Toll::Becoming(_) | Toll::Shedding(_) => self.constant(span, Value::whole(1)),
         };
@@ -168,6 +180,10 @@ impl<'a> Compiler<'a> {
                         accounts: vec![start],
                     });
                 }
+                Toll::Adding(stat) => {
+                    let accounts = vec![self.read_stat(stat, &span)];
+                    line.effects.push(Effect { kind: EffectKind::Add, amount, accounts });
+                }
                 Toll::Becoming(outcome) => self.becomes(outcome, &mut line),
                 Toll::Shedding(outcome) => line.sheds.push(outcome),
             }
@@ -183,6 +199,6 @@ fn wrong_owner(span: &Span, owner: Owner) -> Diagnostic {
         return misplaced(span, message, "move this to a `rule`");
     }
     let help = "move this to a line such as `afterwards cost: ...`; a rule can `spend` from \
-        the caster's stats, `deal 3 damage to caster`, and say `caster becomes shaken`";
+        or `add` to the caster's stats, `deal 3 damage to caster`, and say `caster becomes shaken`";
     misplaced(span, "a rule cannot set the caster's stats", help)
 }

@@ -53,8 +53,9 @@ const OF_TARGETS: &str = "use stats, and rolls or choices made `once`; test the 
 const IF_BROKEN: &str = "use stats only; for a save, write an action that happens by itself, \
     such as `action shake_off each round { ... }`";
 const OF_A_GROUP: &str = "use a fact about a group, such as `highest(undead.hd among targets)`";
-const IF_SHARED: &str = "move that part into a `let`, make it `for each undead` or for each value \
-    of that stat, or use a fact about a group such as `highest(undead.hd among targets)`";
+const IF_SHARED: &str = "move that part into a `let`, which can pick among several rolls; or make it \
+    `for each undead` or for each value of that stat; or use a fact about a group such as \
+    `highest(undead.hd among targets)`";
 const IN_A_FACT: &str = "use stats and shared rolls, and with `earlier` the `outcome`";
 const OF_EARLIER: &str =
     "`outcome` belongs in a fact about `earlier`, as in `count(earlier where outcome is turned)`";

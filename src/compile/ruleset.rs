@@ -261,6 +261,7 @@ pub struct Effect {
 pub enum EffectKind {
     Spend,
     SpendUpTo,
+    Add,
     Set,
     /// Its one account is the stat that `takes damage`, if there is one.
     Deal,

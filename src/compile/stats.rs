@@ -43,7 +43,7 @@ pub struct Stat {
     pub units: Vec<String>,
     /// The events that put it back to its default.
     pub resets: Vec<Word>,
-    /// For the stat that `takes damage`, the outcome at 0.
+    /// For the stat that `takes damage`, the outcome of running out.
     pub falls_to: Option<OutcomeId>,
     /// Whether it is set to the amount whenever its creature is damaged.
     pub records_damage: bool,
@@ -302,9 +302,9 @@ impl Compiler<'_> {
             let problem = problem("only one of a creature's stats can take damage")
                 .at(&first.span, "this does");
             self.report(problem.help("use that one, or remove `takes damage` here"));
-        } else if !stat.domain.contains(Value::whole(0)) {
-            let problem = problem("only a number that can be 0 can take damage");
-            self.report(problem.help("let it run `from 0`, or remove `takes damage` here"));
+        } else if !stat.domain.contains(Value::Number(stat.floor())) {
+            let problem = problem("only a number that can run out can take damage");
+            self.report(problem.help("make it a `whole number from 0`, or remove `takes damage` here"));
         }
         self.out.stats[id].falls_to = self.outcome(outcome);
     }

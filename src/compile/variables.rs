@@ -64,7 +64,7 @@ impl<'a> Compiler<'a> {
                     "`for each` takes `undead` or one of its stats",
                 )
                 .at(&field.span(), "not an undead's stat")
-                .help("for example `for each undead.kind`"),
+                .help("for example `for each undead.kind`; to go by a formula, make it a stat's `default`"),
             ),
         }
         None

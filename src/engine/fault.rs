@@ -176,7 +176,7 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
                 return Diagnostic::error(Code::MissingStat, message)
                     .at(&ruleset.exprs[expr].span, "needed here")
                     .at(span, "for this creature")
-                    .help(format!("first test that `undead is {name}`"));
+                    .help(format!("this is about an undead, never the caster; first test that `undead is {name}`"));
             }
             let line = if *is_toml {
                 format!("conditions.{name} = {{ {key} = ... }}")

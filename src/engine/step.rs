@@ -230,6 +230,16 @@ impl Evaluator<'_> {
         if amount < Number::ZERO {
             return fault(effect.amount, FaultKind::Negative(amount));
         }
+        if effect.kind == EffectKind::Add {
+            let account = self.account(effect.accounts[0], accounts[0]);
+            let before = self.balance(account, accounts[0], decision)?;
+            let mut sum = checked(number(before, effect.accounts[0])?.plus(amount), effect)?;
+            if let Account::Stat(stat) = account {
+                sum = self.program.ruleset.stats[stat].capped(sum);
+            }
+            let after = Value::Number(sum);
+            return self.change(effect, Adjustment { account, before, after }, decision);
+        }
         if effect.kind != EffectKind::Deal {
             return self.spend(effect, amount, accounts, decision);
         }
@@ -239,8 +249,9 @@ impl Evaluator<'_> {
         {
             let account = self.account(expr, term);
             let before = self.balance(account, term, decision)?;
-            if before != Value::None {
-                let left = state::after_damage(number(before, expr)?, amount);
+            if let (Account::Stat(stat), false) = (account, before == Value::None) {
+                let stat = &self.program.ruleset.stats[stat];
+                let left = stat.after_damage(number(before, expr)?, amount);
                 let after = exact(left, effect.amount)?;
                 self.change(effect, Adjustment { account, before, after }, decision)?;
             }
@@ -307,7 +318,7 @@ impl Evaluator<'_> {
             if !stat.allows(change.after) {
                 return fault(effect.amount, FaultKind::of_stat(stat, change.after));
             }
-            if let Some(downfall) = stat.falls_to.filter(|_| state::has_run_out(change.after)) {
+            if let Some(downfall) = stat.falls_to.filter(|_| stat.has_run_out(change.after)) {
                 decision.ending = Ending::UNAFFECTED;
                 decision.ending.add(downfall, self.program.ruleset.outcomes[downfall].is_success);
             }

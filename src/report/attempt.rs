@@ -183,5 +183,9 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
 
 /// `power 2 and bonus 0`.
 fn amounts(budgets: &[(String, Value)]) -> String {
-    list(budgets.iter().map(|(name, left)| format!("{} {left}", spaced(name))), "and")
+    let amount = |(name, left): &(String, Value)| match name.split_once(" for ") {
+        Some((name, whom)) => format!("{} {left} (for {})", spaced(name), spaced(whom)),
+        None => format!("{} {left}", spaced(name)),
+    };
+    list(budgets.iter().map(amount), "and")
 }

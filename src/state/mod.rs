@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 
 pub use creature::{Condition, Creature, Origin};
 pub use event::{Aftermath, Borne, Event, Raised};
-pub use rules::{after_damage, has_run_out, rounds_at_first};
+pub use rules::rounds_at_first;
 
 use crate::base::{Code, Diagnostic, Result, Span, normalise, quoted};
 use crate::compile::Owner;

@@ -3,17 +3,30 @@
 use std::collections::BTreeSet;
 
 use crate::base::{Number, Value, Word};
-use crate::compile::{ExprId, Ruleset, Trigger};
+use crate::compile::{Domain, ExprId, Ruleset, Stat, Trigger};
 use crate::syntax::ast::Duration;
 
-/// What damage leaves of the stat that takes it, unless that is too large to keep exactly.
-pub fn after_damage(before: Number, damage: Number) -> Option<Number> {
-    if damage >= before { Some(Number::ZERO) } else { before.minus(damage) }
-}
+impl Stat {
+    /// Where a stat that takes damage runs out: at 0, or at its least value if that is more.
+    pub fn floor(&self) -> Number {
+        let Domain::Numbers { least: Some(least), .. } = self.domain else { return Number::ZERO };
+        least.max(Number::ZERO)
+    }
 
-/// Whether nothing is left of the stat that takes damage.
-pub fn has_run_out(health: Value) -> bool {
-    health.as_number().is_some_and(|left| left <= Number::ZERO)
+    /// What damage leaves of it, unless that is too large to keep exactly.
+    pub fn after_damage(&self, before: Number, damage: Number) -> Option<Number> {
+        if damage >= before { Some(self.floor()) } else { Some(before.minus(damage)?.max(self.floor())) }
+    }
+
+    /// `sum`, or its greatest value if that is less.
+    pub fn capped(&self, sum: Number) -> Number {
+        let Domain::Numbers { most: Some(most), .. } = self.domain else { return sum };
+        sum.min(most)
+    }
+
+    pub fn has_run_out(&self, left: Value) -> bool {
+        left.as_number().is_some_and(|left| left <= self.floor())
+    }
 }
 
 /// The `time_left` of a new condition, which may have been given a number of `rounds`.

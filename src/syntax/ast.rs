@@ -366,6 +366,10 @@ pub enum EffectKind {
         up_to: bool,
         from: Vec<Formula>,
     },
+    Add {
+        amount: Formula,
+        stat: Formula,
+    },
     Set {
         stat: Formula,
         value: Formula,

@@ -310,6 +310,10 @@ fn effects(parts: Parts) -> Result<Vec<Effect>> {
                 amount: next_formula(&mut parts)?,
                 from: parts.every(&[Rule::field, Rule::name]).map(|part| place(&part)).collect(),
             },
+            Rule::add => EffectKind::Add {
+                amount: next_formula(&mut parts)?,
+                stat: place(&parts.every(&[Rule::field, Rule::name]).next().expect("it has one")),
+            },
             Rule::set => EffectKind::Set {
                 stat: place(&parts.need(Rule::field)),
                 value: next_formula(&mut parts)?,
@@ -321,6 +325,6 @@ fn effects(parts: Parts) -> Result<Vec<Effect>> {
         };
         Ok(Effect { span: part.span(), kind })
     };
-    let all = &[Rule::spend, Rule::set, Rule::deal, Rule::becomes, Rule::sheds, Rule::no_success];
+    let all = &[Rule::spend, Rule::add, Rule::set, Rule::deal, Rule::becomes, Rule::sheds, Rule::no_success];
     parts.every(all).map(effect).collect()
 }

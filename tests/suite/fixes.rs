@@ -81,7 +81,7 @@ fn a_certain_fix_keeps_every_number_and_gives_back_what_was_meant() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     let mut restored = 0;
     let mut wrong = Vec::new();
-    for _ in 0..mutants(250) {
+    for _ in 0..mutants(400) {
         let text = files.choose(&mut rng).unwrap();
         let (place, new) = mistake(text, &tokens(text), &mut rng);
         let mutant = [&text[..place.start], &new, &text[place.end..]].concat();

@@ -456,7 +456,7 @@ impl Author {
         let on_stats = [
             "deal $w damage",
             "deal $p",
-            "set undead.marks to $w",
+            self.pick(&["set undead.marks to $w", "add $w to undead.marks", "add $w to caster.zeal"]),
             "spend up to $w from undead.marks",
             self.pick(&[
                 "deal $w damage to caster",
@@ -491,8 +491,9 @@ impl Author {
         } else {
             "spend up to 1 from caster.uses"
         };
+        let zeal = self.pick(&["set caster.zeal to $w", "add $w to caster.zeal"]);
         let effects =
-            [spend, "set caster.zeal to $w", "caster becomes shaken", "deal $w to caster"];
+            [spend, zeal, "caster becomes shaken", "deal $w to caster"];
         format!("  {heading}: {condition}{}\n", self.fill_one(&effects, AFTERWARDS, 1))
     }
 

@@ -106,7 +106,7 @@ fn it_says_what_a_house_rule_changes() {
 
 #[test]
 fn a_rolled_duration_shows_its_dice() {
-    text("bfrpg --levels 1").says("Lasts 2d4 × 60 rounds.");
+    text("bfrpg --levels 1").says("Lasts 2d4 turns.");
 }
 
 #[test]

@@ -12,12 +12,15 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value as Json, json};
 
-use crate::support::{Ran, project};
+use crate::support::{Folder, Ran, files_in, project};
 
 /// Fields whose wording may change.
 const PROSE: [&str; 6] = ["working", "title", "ruleset", "verdict", "diagnostics", "warnings"];
 /// Objects whose keys are data, so that one more key is another result.
 const CLOSED: [&str; 3] = ["outcomes", "counts", "conditions"];
+
+/// Each file that the changelog tells its author to change, and the line that it says to add.
+const UPGRADES: [(&str, &str); 1] = [("games/pf1e.turn", "change action round_save on nothing {}")];
 
 /// What `binary` gives for one line of `jobs.txt`, without its prose.
 fn result(binary: &Path, folder: &Path, job: &str) -> Json {
@@ -88,9 +91,17 @@ fn format_1_gives_the_results_that_it_was_released_with() {
     }
     let recorded = fs::read_to_string(record).unwrap();
     assert_eq!(recorded.lines().count(), jobs.len());
+    let copy = Folder::new();
+    for path in files_in("tests/released/1", "*") {
+        copy.write(path.strip_prefix(&folder).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+    }
+    for (file, line) in UPGRADES {
+        assert!(fs::read_to_string(project("CHANGELOG.md")).unwrap().contains(line));
+        copy.write(file, format!("{}{line}\n", copy.read(file)));
+    }
     let mut broken = Vec::new();
     for (job, released) in jobs.iter().zip(recorded.lines()) {
-        let now = result(env!("CARGO_BIN_EXE_rebuke").as_ref(), &folder, job);
+        let now = result(env!("CARGO_BIN_EXE_rebuke").as_ref(), &copy.path(""), job);
         broken.extend(differences(&format!("`{job}` "), &released.parse().unwrap(), &now));
     }
     assert!(broken.is_empty(), "{}", broken.join("\n"));

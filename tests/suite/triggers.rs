@@ -227,3 +227,33 @@ fn a_house_rule_can_stop_an_action_from_happening_by_itself() {
     assert_eq!(after("pf1e"), [""]);
     assert_eq!(after("manual.turn"), ["turned 9"]);
 }
+
+#[test]
+fn what_is_added_builds_up_to_the_stats_limit_and_damage_stops_at_its_least() {
+    let rules = "stat caster.stress = whole number from 0 to 9, default 0
+        stat caster.hp = whole number from 1, default 4, takes damage until out
+        outcome out { lasts indefinitely }
+        roll strain = d2 for each undead
+        action turn {
+          otherwise unaffected, add strain to caster.stress, deal strain damage to caster
+          afterwards effort: add 1 to caster.stress
+          afterwards more: add 2 to caster.stress
+        }
+        example \"twice\" {
+          caster level 1
+          undead 2 x hd 1
+          roll strain 1, 1
+          turn
+          expect caster.stress 5
+          expect caster is not out
+          roll strain 1, 2
+          turn
+          expect caster.stress 9
+          expect caster.hp 1
+          expect caster is out
+        }";
+    let folder = Folder::new();
+    folder.write("rules.turn", rules).rebuke("check rules.turn").ok().says("1 example");
+    let odds = "odds rules.turn --caster 'level 1' --vs '2 x hd 1'";
+    folder.rebuke(odds).ok().says("75%");
+}

@@ -138,7 +138,7 @@ impl Prover<'_> {
         let stat = &ruleset.stats[stat];
         match effect.kind {
             EffectKind::Set => self.words.allowed(stat),
-            EffectKind::Spend | EffectKind::SpendUpTo | EffectKind::Deal => {
+            _ => {
                 let whole = matches!(stat.domain, Domain::Numbers { whole: true, .. });
                 ValueSet::between(Some(Number::ZERO), None, whole)
             }

@@ -100,11 +100,11 @@ impl<'a> GuardedWalk<'_, 'a> {
         for effect in &rule.effects {
             let amounts = self.space.prover.amounts(effect);
             self.expect(effect.amount, amounts);
-            let spends = matches!(effect.kind, EffectKind::Spend | EffectKind::SpendUpTo);
+            let counts = !matches!(effect.kind, EffectKind::Set | EffectKind::Deal);
             for &account in &effect.accounts {
-                self.expect(account, if spends { ValueSet::NUMBERS } else { ValueSet::ANYTHING });
+                self.expect(account, if counts { ValueSet::NUMBERS } else { ValueSet::ANYTHING });
             }
-            if effect.kind != EffectKind::Set && !effect.accounts.is_empty() {
+            if !matches!(effect.kind, EffectKind::Set | EffectKind::Add) && !effect.accounts.is_empty() {
                 spending.push(effect);
             }
             if effect.kind == EffectKind::Spend

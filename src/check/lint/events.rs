@@ -21,6 +21,10 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
     }
     let mut found = Vec::new();
     for (at, (&event, uses)) in own.iter().enumerate() {
+        if ruleset.outcomes().any(|outcome| outcome.name == event) {
+            found.extend(uses.iter().map(|span| an_outcome(event, span)));
+            continue;
+        }
         let mut known = BUILT_IN.iter().chain(own.keys().take(at.min(COMPARED)));
         let Some(&meant) = known.find(|known| is_slip(event, known)) else { continue };
         found.extend(uses.iter().map(|span| {
@@ -32,6 +36,12 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
         }));
     }
     found
+}
+
+fn an_outcome(name: &str, span: &Span) -> Diagnostic {
+    Diagnostic::warning(Code::MisspeltEvent, format!("getting the outcome `{name}` is not an event"))
+        .at(span, "this makes a new event, which happens only when it is typed in a fight")
+        .help("use `on damage`, or `ends` in that outcome, or ask about it in an `afterwards` line")
 }
 
 fn events(statement: &Statement) -> Vec<&Name> {

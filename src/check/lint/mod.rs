@@ -1,5 +1,6 @@
 //! Warnings that come from reading the rules, without running them.
 
+mod changes;
 mod events;
 mod progression;
 mod tables;
@@ -30,6 +31,7 @@ pub fn warnings(
         let kinds: Vec<Word> = monsters.map(|monster| Word::new(&monster.name)).collect();
         found.extend(slips::warnings(ruleset, &kinds));
         found.extend(unused::budgets(ruleset));
+        found.extend(ruleset.actions.iter().flat_map(|action| changes::lost(ruleset, action)));
         if has_own_steps(ruleset) {
             found.extend(ruleset.stale_steps());
         }

@@ -71,6 +71,8 @@ pub struct Resolution {
     pub damage: Number,
     /// The steps that led there, a line each. In a horde, only some creatures have them.
     pub working: Vec<String>,
+    /// The lasting outcomes that its rule took off it in so many words.
+    pub(crate) shed: Vec<Word>,
     /// The value of each key that put it in its place, for those with working.
     pub(crate) place: Vec<String>,
     /// What it left of each budget that it drew on.
@@ -85,9 +87,11 @@ impl Resolution {
         [self.outcome].into_iter().chain(self.also.iter().copied())
     }
 
-    /// `turned`, or `dazed and fleeing`.
+    /// `turned`, `dazed and fleeing`, or `no longer held`.
     pub(crate) fn in_words(&self) -> String {
-        self.outcomes().map(Word::as_str).collect::<Vec<_>>().join(" and ")
+        let given = self.outcomes().filter(|name| *name != "unaffected" || self.shed.is_empty());
+        let shed = self.shed.iter().map(|name| format!("no longer {name}"));
+        given.map(|name| name.to_string()).chain(shed).collect::<Vec<_>>().join(" and ")
     }
 }
 

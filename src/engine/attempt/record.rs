@@ -97,6 +97,7 @@ impl<'a> Record<'a> {
         self.raised.extend(aftermath.raised);
         let ending = decision.ending;
         let fared = Fared::Decided { kind, rule: decision.rule, ending };
+        let shed = aftermath.ended.iter().filter(|it| decision.sheds.contains(&it.outcome));
         let mut resolution = Resolution {
             outcome: outcomes[ending.first()].name,
             also: ending.outcomes().skip(1).map(|id| outcomes[id].name).collect(),
@@ -104,6 +105,7 @@ impl<'a> Record<'a> {
             rule: Some(plan.action.rules[decision.rule].name),
             answers: plan.program().named(answers).collect(),
             damage: decision.damage,
+            shed: shed.map(|it| outcomes[it.outcome].name).collect(),
             ..self.unaffected(index, fared)
         };
         resolution.left = budgets_left(plan.program(), decision);
@@ -157,6 +159,7 @@ impl<'a> Record<'a> {
             answers: Vec::new(),
             damage: Number::ZERO,
             working: Vec::new(),
+            shed: Vec::new(),
             place: Vec::new(),
             left: Vec::new(),
             like: *self.firsts.entry((&creature.name, fared)).or_insert(index),

@@ -162,7 +162,7 @@ impl<'a> Upheaval<'a> {
         self.hurt(Raised { name: Word::exact("damage"), who, by }, amount)?;
         let Some(health) = self.ruleset.health(who.owner) else { return Ok(()) };
         if let Value::Number(before) = self.fight.stat(self.ruleset, health.stat, who.index)? {
-            let left = state::after_damage(before, amount).unwrap_or(Number::ZERO);
+            let left = self.ruleset.stats[health.stat].after_damage(before, amount).unwrap_or(Number::ZERO);
             self.fight[who].set(health.stat, Some(Value::Number(left)));
             self.aftermath.left = Some((health.stat, left));
             self.fall(who);
@@ -180,7 +180,8 @@ impl<'a> Upheaval<'a> {
         if has_fallen || self.ruleset.outcomes[health.outcome].lasts.is_none() {
             return;
         }
-        if self.fight.stat(self.ruleset, health.stat, who.index).is_ok_and(state::has_run_out) {
+        let left = self.fight.stat(self.ruleset, health.stat, who.index);
+        if left.is_ok_and(|left| self.ruleset.stats[health.stat].has_run_out(left)) {
             self.give(who, health.outcome, None, None);
             self.aftermath.begun.push(Borne { who, outcome: health.outcome });
         }

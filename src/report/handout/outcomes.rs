@@ -65,7 +65,12 @@ fn point(instructor: &mut Instructor, id: OutcomeId) -> Point {
         lines.extend(own);
     }
     let tests = outcome.broken_by.iter().filter_map(|breaker| breaker.when).chain(outcome.tie);
-    let formulas: Vec<ExprId> = action.lasting[id].formulas().chain(tests).collect();
+    // A time in a unit of the game's is worked out in rounds, but the line names the unit.
+    let count = |time: ExprId| match ruleset.exprs[time].args[..] {
+        [count, _] if ruleset.exprs[count].span == ruleset.exprs[time].span => count,
+        _ => time,
+    };
+    let formulas: Vec<ExprId> = action.lasting[id].formulas().map(count).chain(tests).collect();
     let terms = lines.into_values().flatten().map(|line| {
         let text = instructor.values.spliced(line, formulas.iter().copied());
         instructor.typeset(&text)

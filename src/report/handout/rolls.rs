@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::base::{Code, Diagnostic, Dice, Fuel, Problems, Result, Value};
 use crate::compile::{Action, Domain, ExprId, ExprKind, OutcomeId, Owner, Ruleset, UNAFFECTED};
 use crate::engine::{Account, Decision, Driver, Fault, Need, Plan, Search, Simplifier, Wanted};
-use crate::state::{FightState, has_run_out};
+use crate::state::FightState;
 
 /// The dice that an action's rules come to first. Those that fill a budget come after any others.
 pub fn first_roll(ruleset: &Ruleset, action: &Action) -> Option<ExprId> {
@@ -111,7 +111,7 @@ impl Prospects {
 fn fates(ruleset: &Ruleset, decision: &Decision) -> Vec<OutcomeId> {
     let fallen = ruleset.health(Owner::Undead).filter(|health| {
         let mut changes = decision.changes.iter();
-        changes.any(|it| it.account == Account::Stat(health.stat) && has_run_out(it.after))
+        changes.any(|it| it.account == Account::Stat(health.stat) && ruleset.stats[health.stat].has_run_out(it.after))
     });
     fallen.map_or_else(|| decision.ending.named().collect(), |health| vec![health.outcome])
 }

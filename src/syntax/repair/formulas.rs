@@ -30,7 +30,8 @@ fn foreign_sign(failure: &Failure) -> Option<Diagnostic> {
         }
         "%" => problem("`%` does not give a remainder")
             .help("for what is left of `a` after dividing by `b`, write `a - b * floor(a / b)`"),
-        "^" => problem("`^` does not raise to a power").help("multiply it out, as in `n * n`"),
+        "^" => problem("`^` does not raise to a power")
+            .help("multiply it out, as in `n * n`, or list the powers that you need in a `table`"),
         "?" => problem("`?` does not choose between two values")
             .help("write `if CONDITION then A else B`"),
         _ => return None,

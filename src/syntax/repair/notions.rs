@@ -14,7 +14,7 @@ const DICE: &str = "write `4d6dl1` to drop the lowest, `2d20kh1` to keep the hig
     reroll once, `2d4!` to explode, or `5d10cs>=7` to count";
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
-    let habits = [until_something, by_itself, so_many_targets, no_outcome, other_dice];
+    let habits = [until_something, by_itself, so_many_targets, no_outcome, other_dice, fudge_dice, two_doers];
     habits.into_iter().find_map(|habit| habit(failure))
 }
 
@@ -79,7 +79,7 @@ fn no_outcome(failure: &Failure) -> Option<Diagnostic> {
         code(failure.read()).filter(|it| it.is_one_of(&["then", "otherwise"])).last()?.end();
     let effect = failure.line.locate(code(&failure.line.text()[joint..]).next()?.text);
     let gap = effect.slice(0..0);
-    let is_effect = is_one_of(effect.text(), &["deal", "spend", "set", "caster"]);
+    let is_effect = is_one_of(effect.text(), &["deal", "spend", "add", "set", "caster"]);
     (is_effect && failure.mended_by(&gap, "unaffected, ")).then(|| {
         syntax("an outcome must come before the effects")
             .at(&effect, "this is an effect")
@@ -98,5 +98,28 @@ fn other_dice(failure: &Failure) -> Option<Diagnostic> {
     follows_dice.then(|| {
         let problem = syntax(format!("`{}` means nothing after these dice", found.text()));
         problem.at(found, "not known here").help(DICE)
+    })
+}
+
+/// `4dF`.
+fn fudge_dice(failure: &Failure) -> Option<Diagnostic> {
+    let dice = code(failure.line.text()).find(|token| token.is_one_of(&["df"]))?;
+    let dice = failure.line.locate(dice.text);
+    failure.mended_by(&dice, "d3").then(|| {
+        syntax("a die has a number of sides")
+            .at(&dice, "not a die")
+            .help("a Fudge die is `d3 - 2`, so write `4d3 - 8` for four")
+    })
+}
+
+/// `broken by attack by caster or stop`.
+fn two_doers(failure: &Failure) -> Option<Diagnostic> {
+    let is_meant = is_one_of(keyword(failure).text(), &["broken"])
+        && is_one_of(failure.found.text(), &["or"])
+        && is_one_of(failure.before()?.text(), &["caster"]);
+    is_meant.then(|| {
+        syntax("`by caster` comes after all of the line's events")
+            .at(&failure.found, "no event can follow")
+            .help("put an event that anyone may do on a `broken by` line of its own")
     })
 }
