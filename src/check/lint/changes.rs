@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::base::{Code, Diagnostic};
-use crate::compile::{Action, EffectKind, ExprKind, Ruleset};
+use crate::compile::{Action, EffectKind, ExprId, ExprKind, Ruleset};
 
 /// Each `afterwards` line that sets a stat from its old value, though a line before has changed it.
 pub fn lost(ruleset: &Ruleset, action: &Action) -> Vec<Diagnostic> {
@@ -13,7 +13,7 @@ pub fn lost(ruleset: &Ruleset, action: &Action) -> Vec<Diagnostic> {
         for account in effect.accounts.iter().map(|&account| &ruleset.exprs[account]) {
             let ExprKind::Stat(stat) = account.kind else { continue };
             let Some(earlier) = changed.insert(stat, &account.span) else { continue };
-            let reads_it = |&part| ruleset.exprs[part].kind == account.kind;
+            let reads_it = |&part: &ExprId| ruleset.exprs[part].kind == account.kind;
             if effect.kind == EffectKind::Set && ruleset.parts([effect.amount]).iter().any(reads_it) {
                 let name = format!("caster.{}", ruleset.stats[stat].name);
                 let problem = Diagnostic::warning(Code::LostChange, format!("a change to `{name}` can be lost"))
