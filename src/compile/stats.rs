@@ -304,7 +304,9 @@ impl Compiler<'_> {
             self.report(problem.help("use that one, or remove `takes damage` here"));
         } else if !stat.domain.contains(Value::Number(stat.floor())) {
             let problem = problem("only a number that can run out can take damage");
-            self.report(problem.help("make it a `whole number from 0`, or remove `takes damage` here"));
+            self.report(
+                problem.help("make it a `whole number from 0`, or remove `takes damage` here"),
+            );
         }
         self.out.stats[id].falls_to = self.outcome(outcome);
     }

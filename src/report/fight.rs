@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::document::{Block, Document, Table, TextLine};
 use super::{names, news};
-use crate::base::{Value, harmless, list, spaced};
+use crate::base::{Number, Value, harmless, list, spaced};
 use crate::compile::{Domain, Ruleset};
 use crate::engine::Attempt;
 use crate::engine::attempt::{self, Wanted};
@@ -151,7 +151,12 @@ fn reaction(attempt: &Attempt) -> Vec<String> {
         if !creature.answers.is_empty() && attempt.undead.len() <= attempt::HORDE {
             name += &format!(" ({})", list(dice, "and"));
         }
-        alike.entry(creature.in_words()).or_default().push(name);
+        let mut fared = spaced(creature.in_words());
+        if creature.damage != Number::ZERO {
+            let hurt = format!("hurt for {}", creature.damage);
+            fared = if fared == "unaffected" { hurt } else { format!("{fared} and {hurt}") };
+        }
+        alike.entry(fared).or_default().push(name);
     }
     let fared = alike.iter().map(|(outcome, names)| format!("{} {outcome}", list(names, "and")));
     let parts: Vec<String> = fared.chain(attempt.afterwards.iter().map(spaced)).collect();

@@ -15,7 +15,11 @@ impl Stat {
 
     /// What damage leaves of it, unless that is too large to keep exactly.
     pub fn after_damage(&self, before: Number, damage: Number) -> Option<Number> {
-        if damage >= before { Some(self.floor()) } else { Some(before.minus(damage)?.max(self.floor())) }
+        if damage >= before {
+            Some(self.floor())
+        } else {
+            Some(before.minus(damage)?.max(self.floor()))
+        }
     }
 
     /// `sum`, or its greatest value if that is less.

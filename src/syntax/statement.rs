@@ -325,6 +325,14 @@ fn effects(parts: Parts) -> Result<Vec<Effect>> {
         };
         Ok(Effect { span: part.span(), kind })
     };
-    let all = &[Rule::spend, Rule::add, Rule::set, Rule::deal, Rule::becomes, Rule::sheds, Rule::no_success];
+    let all = &[
+        Rule::spend,
+        Rule::add,
+        Rule::set,
+        Rule::deal,
+        Rule::becomes,
+        Rule::sheds,
+        Rule::no_success,
+    ];
     parts.every(all).map(effect).collect()
 }

@@ -456,7 +456,11 @@ impl Author {
         let on_stats = [
             "deal $w damage",
             "deal $p",
-            self.pick(&["set undead.marks to $w", "add $w to undead.marks", "add $w to caster.zeal"]),
+            self.pick(&[
+                "set undead.marks to $w",
+                "add $w to undead.marks",
+                "add $w to caster.zeal",
+            ]),
             "spend up to $w from undead.marks",
             self.pick(&[
                 "deal $w damage to caster",
@@ -492,8 +496,7 @@ impl Author {
             "spend up to 1 from caster.uses"
         };
         let zeal = self.pick(&["set caster.zeal to $w", "add $w to caster.zeal"]);
-        let effects =
-            [spend, zeal, "caster becomes shaken", "deal $w to caster"];
+        let effects = [spend, zeal, "caster becomes shaken", "deal $w to caster"];
         format!("  {heading}: {condition}{}\n", self.fill_one(&effects, AFTERWARDS, 1))
     }
 

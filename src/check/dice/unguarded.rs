@@ -104,7 +104,9 @@ impl<'a> GuardedWalk<'_, 'a> {
             for &account in &effect.accounts {
                 self.expect(account, if counts { ValueSet::NUMBERS } else { ValueSet::ANYTHING });
             }
-            if !matches!(effect.kind, EffectKind::Set | EffectKind::Add) && !effect.accounts.is_empty() {
+            if !matches!(effect.kind, EffectKind::Set | EffectKind::Add)
+                && !effect.accounts.is_empty()
+            {
                 spending.push(effect);
             }
             if effect.kind == EffectKind::Spend

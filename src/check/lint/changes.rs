@@ -14,12 +14,19 @@ pub fn lost(ruleset: &Ruleset, action: &Action) -> Vec<Diagnostic> {
             let ExprKind::Stat(stat) = account.kind else { continue };
             let Some(earlier) = changed.insert(stat, &account.span) else { continue };
             let reads_it = |&part: &ExprId| ruleset.exprs[part].kind == account.kind;
-            if effect.kind == EffectKind::Set && ruleset.parts([effect.amount]).iter().any(reads_it) {
+            if effect.kind == EffectKind::Set && ruleset.parts([effect.amount]).iter().any(reads_it)
+            {
                 let name = format!("caster.{}", ruleset.stats[stat].name);
-                let problem = Diagnostic::warning(Code::LostChange, format!("a change to `{name}` can be lost"))
-                    .at(&ruleset.exprs[effect.amount].span, "this starts from its value before the attempt")
-                    .at(earlier, "and so forgets this")
-                    .help(format!("write `add 2 to {name}` or `spend 2 from {name}`, which add up"));
+                let problem = Diagnostic::warning(
+                    Code::LostChange,
+                    format!("a change to `{name}` can be lost"),
+                )
+                .at(
+                    &ruleset.exprs[effect.amount].span,
+                    "this starts from its value before the attempt",
+                )
+                .at(earlier, "and so forgets this")
+                .help(format!("write `add 2 to {name}` or `spend 2 from {name}`, which add up"));
                 found.push(problem);
             }
         }

@@ -39,9 +39,12 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
 }
 
 fn an_outcome(name: &str, span: &Span) -> Diagnostic {
-    Diagnostic::warning(Code::MisspeltEvent, format!("getting the outcome `{name}` is not an event"))
-        .at(span, "this makes a new event, which happens only when it is typed in a fight")
-        .help("use `on damage`, or `ends` in that outcome, or ask about it in an `afterwards` line")
+    Diagnostic::warning(
+        Code::MisspeltEvent,
+        format!("getting the outcome `{name}` is not an event"),
+    )
+    .at(span, "this makes a new event, which happens only when it is typed in a fight")
+    .help("use `on damage`, or `ends` in that outcome, or ask about it in an `afterwards` line")
 }
 
 fn events(statement: &Statement) -> Vec<&Name> {

@@ -162,7 +162,9 @@ impl<'a> Upheaval<'a> {
         self.hurt(Raised { name: Word::exact("damage"), who, by }, amount)?;
         let Some(health) = self.ruleset.health(who.owner) else { return Ok(()) };
         if let Value::Number(before) = self.fight.stat(self.ruleset, health.stat, who.index)? {
-            let left = self.ruleset.stats[health.stat].after_damage(before, amount).unwrap_or(Number::ZERO);
+            let left = self.ruleset.stats[health.stat]
+                .after_damage(before, amount)
+                .unwrap_or(Number::ZERO);
             self.fight[who].set(health.stat, Some(Value::Number(left)));
             self.aftermath.left = Some((health.stat, left));
             self.fall(who);

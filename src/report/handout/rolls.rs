@@ -111,7 +111,10 @@ impl Prospects {
 fn fates(ruleset: &Ruleset, decision: &Decision) -> Vec<OutcomeId> {
     let fallen = ruleset.health(Owner::Undead).filter(|health| {
         let mut changes = decision.changes.iter();
-        changes.any(|it| it.account == Account::Stat(health.stat) && ruleset.stats[health.stat].has_run_out(it.after))
+        changes.any(|it| {
+            it.account == Account::Stat(health.stat)
+                && ruleset.stats[health.stat].has_run_out(it.after)
+        })
     });
     fallen.map_or_else(|| decision.ending.named().collect(), |health| vec![health.outcome])
 }

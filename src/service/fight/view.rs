@@ -40,8 +40,14 @@ pub struct FightView<'a> {
     pub status: Status,
     /// The kinds of undead in it, which `add` can bring more of.
     pub kinds: Vec<String>,
-    /// Each is taken with `do NAME as CASTER`.
+    /// Each is taken with `do NAME as CASTER`. Those that happen by themselves are left out.
     pub actions: Vec<Described<'a>>,
+    /// The actions that can be aimed: `do NAME WHO`.
+    pub aimed: Vec<Word>,
+    /// The rule set's own units of time. Each passes with `next UNIT`.
+    pub units: Vec<Word>,
+    /// Whether the rules ask who does an event: `attack WHO by WHO`.
+    pub asks_doer: bool,
     /// The rule set's own events. Each is raised with `do NAME`, or `do NAME WHO`.
     pub events: Vec<Word>,
     /// The outcomes that `mark` and `clear` take.
@@ -122,11 +128,27 @@ impl Fight {
         let undead = self.play.encounter.state.undead.iter();
         let kinds = undead.filter_map(|creature| creature.stats[ruleset.known.kind?]);
         let kinds: IndexSet<Value> = kinds.filter(|kind| *kind != Value::None).collect();
+        let actions = ruleset.actions().zip(&ruleset.actions);
+        let mut breakers = ruleset.outcomes.iter().flat_map(|outcome| &outcome.broken_by);
         FightView {
             kinds: kinds.iter().map(|kind| capitalised(&spaced(kind))).collect(),
             title: ruleset.title().to_owned(),
             status: Status::of(ruleset, &self.play.encounter, HORDE),
-            actions: ruleset.actions().collect(),
+            actions: actions.filter(|(_, it)| it.trigger.is_none()).map(|it| it.0).collect(),
+            aimed: ruleset
+                .actions
+                .iter()
+                .filter(|it| it.pick.is_some())
+                .map(|it| it.name)
+                .collect(),
+            units: ruleset
+                .units
+                .keys()
+                .copied()
+                .filter(|it| *it != "round" && *it != "day")
+                .collect(),
+            asks_doer: breakers.any(|it| it.by_caster)
+                || ruleset.triggers().any(|it| it.doer.is_some()),
             events: self.verbs.events.clone(),
             outcomes: lasting.map(|(described, _)| described).collect(),
             has_hit_points: [Owner::Undead, Owner::Caster]

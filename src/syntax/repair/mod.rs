@@ -179,7 +179,8 @@ impl Failure<'_> {
         let [joint] = joints[..] else { return None };
         let problem = syntax(format!("`{joint}` is missing after `{}`", before.text()))
             .at(&before, format!("`{joint}` should follow this"));
-        let sure = !["to", "else", "rounds"].contains(&joint);
+        let is_a_trigger = joint == "each" && self.wants(Rule::trigger);
+        let sure = !["to", "else", "rounds"].contains(&joint) && !is_a_trigger;
         Some(offer(self.with_model(problem), &gap, &spaced(&gap, joint), sure))
     }
 

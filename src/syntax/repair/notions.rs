@@ -14,7 +14,15 @@ const DICE: &str = "write `4d6dl1` to drop the lowest, `2d20kh1` to keep the hig
     reroll once, `2d4!` to explode, or `5d10cs>=7` to count";
 
 pub fn recognise(failure: &Failure) -> Option<Diagnostic> {
-    let habits = [until_something, by_itself, so_many_targets, no_outcome, other_dice, fudge_dice, two_doers];
+    let habits = [
+        until_something,
+        by_itself,
+        so_many_targets,
+        no_outcome,
+        other_dice,
+        fudge_dice,
+        two_doers,
+    ];
     habits.into_iter().find_map(|habit| habit(failure))
 }
 

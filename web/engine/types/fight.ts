@@ -8,7 +8,7 @@ export interface Question {
   about: string | null;
   purpose: string | null;
   wants:
-    | { kind: "roll"; dice: string; least: number; most: number }
+    | { kind: "roll"; dice: string; least: number; most: number; faces: number | null }
     | { kind: "choice"; options: Value[]; allowed: string; default: Value };
 }
 
@@ -38,8 +38,14 @@ export interface FightView {
   more: number;
   /** The kinds of undead in it, which `add` can bring more of. */
   kinds: string[];
-  /** Each is taken with `do NAME as CASTER`. */
+  /** Each is taken with `do NAME as CASTER`. Those that happen by themselves are left out. */
   actions: Described[];
+  /** The actions that can be aimed: `do NAME WHO`. */
+  aimed: string[];
+  /** The rules' own units of time. Each passes with `next UNIT`. */
+  units: string[];
+  /** Whether the rules ask who does an event: `attack WHO by WHO`. */
+  asks_doer: boolean;
   /** Each is raised with `do NAME`, or `do NAME WHO`. */
   events: string[];
   /** What `mark` and `clear` take. */

@@ -25,6 +25,8 @@ export interface Act {
   action?: string;
   /** The caster's name. */
   caster?: string;
+  /** The targets, where the rules let the player name them: `Wight, ghouls`. */
+  picks?: string;
   /** Such as `check=12,6`. */
   rolls?: string[];
   /** Such as `press=hold`. */

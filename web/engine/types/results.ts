@@ -134,6 +134,7 @@ export interface Odds {
     outcomes: Record<string, Figure>;
     hit_dice: Figure | null;
     damage: Figure | null;
+    caster_damage?: Figure;
   };
   afterwards: Record<string, Figure>;
   /** The chance that the caster is left with each outcome. */
@@ -141,6 +142,8 @@ export interface Odds {
   undead: {
     name: string;
     outcomes: Record<string, Figure>;
+    /** Given where it is not the sum of the outcomes but `unaffected`. */
+    affected?: Figure;
     damage?: Figure;
     margins?: Record<string, number>;
   }[];

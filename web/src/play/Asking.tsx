@@ -82,6 +82,7 @@ interface AskingProps {
 
 export function Asking({ fight, question, moves: { attempt, problems } }: AskingProps) {
   const { name, about, purpose, wants } = question;
+  const isDieByDie = wants.kind === "roll" && (wants.faces ?? 0) > 1;
   const isBusy = fight.pending.value > 0;
   const panel = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -131,8 +132,8 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
       {wants.kind === "roll" && (
         <>
           <NumberPad
-            label={`Your ${wants.dice}`}
-            hint={`${wants.least} to ${wants.most}`}
+            label={`Your ${wants.dice}${isDieByDie ? ", die by die" : ""}`}
+            hint={isDieByDie ? "with + between them" : `${wants.least} to ${wants.most}`}
             isEnough={wants.least >= 0}
             adds={/^\d|!/.test(wants.dice)}
             {...pad}

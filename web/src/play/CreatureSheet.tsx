@@ -5,7 +5,7 @@ import { useState } from "preact/hooks";
 import type { Standing } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
-import { TextField } from "../controls/fields.js";
+import { SelectField, TextField } from "../controls/fields.js";
 import { commands, spaced, titled } from "./commands.js";
 import { Conditions } from "./Creatures.js";
 import type { OpenFight } from "./OpenFight.js";
@@ -61,6 +61,10 @@ export function CreatureSheet({ fight, standing, caster, onClose }: SheetProps) 
   const send = (line: string) => {
     if (fight.pending.peek() === 0) attempt(fight.command(line), onClose);
   };
+  const [doer, setDoer] = useState("");
+  const befall = (line: string) => send(commands.by(line, doer));
+  const others = view.casters.some(({ name }) => name === standing.name) ? view.undead : view.casters;
+  const doers = others.flatMap(({ labels }) => labels).map((label) => ({ value: label, label }));
   const unmarked = view.outcomes.filter(
     ({ name }) => !conditions.some((it) => it.outcome === name),
   );
@@ -106,12 +110,20 @@ export function CreatureSheet({ fight, standing, caster, onClose }: SheetProps) 
           ))}
         </div>
       )}
+      {view.asks_doer && (
+        <SelectField
+          label="Done by"
+          value={doer}
+          options={[{ value: "", label: "Someone else" }, ...doers]}
+          onChange={setDoer}
+        />
+      )}
       <div class="amounts">
         {view.has_hit_points && (
           <Amount
             label="Damage dealt"
             verb="Damage"
-            onSubmit={(amount) => send(commands.damage(who, amount))}
+            onSubmit={(amount) => befall(commands.damage(who, amount))}
           />
         )}
         {stats.map(({ name, value }) => (
@@ -127,10 +139,10 @@ export function CreatureSheet({ fight, standing, caster, onClose }: SheetProps) 
         ))}
       </div>
       <div class="button-group even">
-        <Button onClick={() => send(commands.attack(who))}>Attack</Button>
-        {!view.has_hit_points && <Button onClick={() => send(commands.damage(who))}>Damage</Button>}
+        <Button onClick={() => befall(commands.attack(who))}>Attack</Button>
+        {!view.has_hit_points && <Button onClick={() => befall(commands.damage(who))}>Damage</Button>}
         {view.events.map((event) => (
-          <Button key={event} onClick={() => send(commands.raise(event, who))}>
+          <Button key={event} onClick={() => befall(commands.raise(event, who))}>
             {titled(event)}
           </Button>
         ))}

@@ -22,9 +22,10 @@ interface DockProps {
   caster?: string;
   onCaster: (caster: string) => void;
   onOpen: (sheet: Sheet) => void;
+  onAim: (action: string) => void;
 }
 
-export function Dock({ fight, caster, onCaster, onOpen }: DockProps) {
+export function Dock({ fight, caster, onCaster, onOpen, onAim }: DockProps) {
   const { view, log } = fight.scene.value;
   const moves = useMoves();
   const send = (line: string) => moves.attempt(fight.command(line));
@@ -52,7 +53,8 @@ export function Dock({ fight, caster, onCaster, onOpen }: DockProps) {
 
   const [first, ...others] = view.actions;
   const Casters = view.casters.length > FEW ? SelectField : Segments;
-  const act = (name: string) => () => send(commands.act(name, caster));
+  const act = (name: string) => () =>
+    view.aimed.includes(name) ? onAim(name) : send(commands.act(name, caster));
   return (
     <section ref={dock} class="dock" aria-label="Actions">
       <Refusal problems={moves.problems} />

@@ -16,6 +16,7 @@ import { headline, Log } from "./Log.js";
 import { MoreSheet } from "./MoreSheet.js";
 import { OddsSheet } from "./OddsSheet.js";
 import type { OpenFight, Scene } from "./OpenFight.js";
+import { PickSheet } from "./PickSheet.js";
 import { gistOf, Result } from "./Result.js";
 
 /** What a screen reader is told after a move. */
@@ -45,6 +46,7 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
   const scene = fight.scene.value;
   const { view, log, record } = scene;
   const [sheet, setSheet] = useState<Sheet | Standing>();
+  const [aimed, setAimed] = useState<string>();
   const [chosenCaster, setCaster] = useState<string>();
   const caster = view.casters.length > 1 ? (chosenCaster ?? view.casters[0]?.name) : undefined;
   const latest = log.findLast((entry) => !entry.isUndone);
@@ -93,7 +95,7 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
           <Log log={log} />
         </section>
       </div>
-      <Dock fight={fight} caster={caster} onCaster={setCaster} onOpen={setSheet} />
+      <Dock fight={fight} caster={caster} onCaster={setCaster} onOpen={setSheet} onAim={setAimed} />
       <Announcer scene={scene} />
 
       {typeof sheet === "object" && (
@@ -103,6 +105,9 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
         <Dialog title={latest.deed ?? `Round ${latest.round}`} onClose={close}>
           <Result document={latest.document} isOpen />
         </Dialog>
+      )}
+      {aimed !== undefined && (
+        <PickSheet fight={fight} action={aimed} caster={caster} onClose={() => setAimed(undefined)} />
       )}
       {sheet === "add" && <AddSheet fight={fight} onClose={close} />}
       {sheet === "odds" && <OddsSheet fight={fight} caster={caster} onClose={close} />}

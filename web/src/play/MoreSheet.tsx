@@ -1,6 +1,6 @@
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
-import { commands, titled } from "./commands.js";
+import { commands, spaced, titled } from "./commands.js";
 import { leaveFight } from "./current.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
@@ -31,6 +31,11 @@ export function MoreSheet({ fight, onDownload, onClose }: MoreProps) {
       )}
       <div class="button-group even" role="group" aria-label="For everyone">
         <p class="overline">For everyone</p>
+        {view.units.map((unit) => (
+          <Button key={unit} onClick={() => send(commands.next(unit))}>
+            Next {spaced(unit)}
+          </Button>
+        ))}
         <Button onClick={() => send(commands.newDay)}>New day</Button>
         {view.events.map((event) => (
           <Button key={event} onClick={() => send(commands.raise(event))}>

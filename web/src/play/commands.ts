@@ -15,7 +15,9 @@ function asCaster(caster: string | undefined): string {
 
 /** `do` and `/` keep the rules' own words apart from those that every fight has. */
 export const commands = {
-  act: (action: string, caster?: string) => `do ${action}${asCaster(caster)}`,
+  act: (action: string, caster?: string, who: string[] = []) =>
+    `do ${action} ${listed(who)}`.trim() + asCaster(caster),
+  by: (line: string, doer: string) => (doer === "" ? line : `${line} by ${quoted(doer)}`),
   odds: (action: string, caster?: string) => `/odds ${action}${asCaster(caster)}`,
   raise: (event: string, who: string[] = []) => `do ${event} ${listed(who)}`.trim(),
   attack: (who: string[]) => `attack ${listed(who)}`,
@@ -27,6 +29,7 @@ export const commands = {
   clear: (who: string[], outcome: string) => `clear ${listed(who)} ${outcome}`,
   dice: (areReal: boolean) => `/dice ${areReal ? "ask" : "auto"}`,
   nextRound: "next",
+  next: (unit: string) => `next ${unit}`,
   newDay: "new day",
   add: (undead: string) => `/add ${undead}`,
   undo: "/undo",
