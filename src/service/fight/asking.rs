@@ -64,7 +64,7 @@ pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
 
 /// Whether `text` is meant as an answer, even a wrong or misspelt one.
 pub fn is_answer(question: &OpenQuestion, text: &str) -> bool {
-    let words = words(question).iter().map(Value::to_string);
+    let words = question.words.iter().map(Value::to_string);
     value(question, text).is_some() || faces(text).is_some() || !near(text, words).is_empty()
 }
 
@@ -90,17 +90,10 @@ fn written(faces: &[u32], dice: Dice) -> Value {
 
 /// One of the words on offer, the start of only one of them, or a number.
 fn value(question: &OpenQuestion, text: &str) -> Option<Value> {
-    let words = words(question);
+    let words = &question.words;
     let start = text.to_lowercase();
     let begun: Vec<&Value> =
         words.iter().filter(|word| word.to_string().starts_with(&start)).collect();
     let only_begun = if let [only] = begun[..] { Some(*only) } else { None };
     reading::option(text, words).or(only_begun).or(Number::parse(text).map(Value::Number))
-}
-
-fn words(question: &OpenQuestion) -> &[Value] {
-    match &question.wanted {
-        Wanted::Choice { options: Domain::OneOf(words), .. } => words,
-        _ => &[],
-    }
 }
