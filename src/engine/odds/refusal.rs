@@ -11,8 +11,9 @@ use crate::engine::{Program, SlotId};
 /// With more states than this, they are to blame.
 const MANY_STATES: usize = 1_000;
 /// With this many states at once, a job is refused if they are on course to double so often more.
+/// Growth slows as budgets run out, and with fewer doublings a job that fits could be refused.
 const CROWDED: usize = 30_000;
-const DOUBLINGS: usize = 5;
+const DOUBLINGS: usize = 20;
 
 /// How the states have grown from one target to the next.
 #[derive(Default)]

@@ -244,7 +244,9 @@ impl Counts {
             add(into, from);
         }
         for (place, endings) in other.endings.iter().enumerate() {
-            endings.iter().for_each(|&(ending, times)| self.record(place, ending, None, times));
+            for &(ending, times) in endings {
+                self.record(place, ending, None, times);
+            }
         }
         self
     }

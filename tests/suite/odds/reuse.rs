@@ -42,7 +42,9 @@ fn a_workspace_that_has_compared_before_sees_every_change() {
     });
     let filled = |files: &[(&str, &str)]| {
         let mut workspace = Workspace::new();
-        files.iter().for_each(|(name, text)| workspace.put(name, text));
+        for (name, text) in files {
+            workspace.put(name, text);
+        }
         workspace
     };
     let mut used = filled(&files);

@@ -22,7 +22,7 @@ struct Seen {
 }
 
 /// A formula, and the same in Rust.
-type Twin<T> = (&'static str, fn(Seen) -> T);
+type Twin<T, Of = Seen> = (&'static str, fn(Of) -> T);
 
 const SECOND_TESTS: [Twin<bool>; 9] = [
     ("no", |_| false),
@@ -187,8 +187,8 @@ fn assert_near(endings: &BTreeMap<Ending, RBig>, sample: &Odds) {
     near(sample.damage.as_ref().map_or(0.0, rebuke::Figure::to_f64), &|ending| ending.1 as f64);
 }
 
-/// Formulas of `a` and `b`, which nothing else may read, and of `c`, which a later rule reads.
-const COMPOUNDS: [(&str, fn([i64; 4]) -> i64); 6] = [
+/// Formulas of `a`, `b` and `d`, which nothing else reads, and of `c`, which a later rule does.
+const COMPOUNDS: [Twin<i64, [i64; 4]>; 6] = [
     ("max(a, b, d)", |[a, b, _, d]| a.max(b).max(d)),
     ("min(a, b) * c", |[a, b, c, _]| a.min(b) * c),
     ("if a is 3 then a + b else a", |[a, b, ..]| if a == 3 { a + b } else { a }),
