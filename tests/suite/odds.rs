@@ -49,7 +49,7 @@ fn a_shared_roll_can_be_given() {
     let json =
         odds(&format!("{JANA} --roll check=13 --roll affected=12 --fractions --json")).ok().json();
     assert_eq!(json["affected"][8], "1");
-    odds(&format!("{JANA} --roll check=13")).ok().says("check 13");
+    odds(&format!("{JANA} --roll check=13")).ok().says("and check ").says(" 13.");
     odds(&format!("{JANA} --roll check=19")).fails_with("impossible-roll");
     odds(&format!("{GHOULS} --roll check=13"))
         .fails_with("bad-flag")
