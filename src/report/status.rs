@@ -22,7 +22,8 @@ pub struct Status {
     pub round: u64,
     /// In the encounter's order.
     pub casters: Vec<Standing>,
-    /// In the encounter's order. In a horde, all that are alike share one.
+    /// In the encounter's order, but those that are gone come last. Those of them that are alike
+    /// share one, and so do all in a horde.
     pub undead: Vec<Standing>,
     /// How many undead there was no room for.
     pub more: usize,
@@ -73,11 +74,13 @@ impl Status {
         });
         let mut alike: IndexMap<_, Vec<usize>> = IndexMap::new();
         for (index, creature) in state.undead.iter().enumerate() {
-            let apart = (state.undead.len() <= apart).then_some(index);
-            let stats = creature.fate(ruleset).is_none().then_some(&creature.stats);
+            let is_present = creature.fate(ruleset).is_none();
+            let apart = (is_present && state.undead.len() <= apart).then_some(index);
+            let stats = is_present.then_some(&creature.stats);
             let likeness = (apart, &creature.name, stats, &creature.conditions);
             alike.entry(likeness).or_default().push(index);
         }
+        alike.sort_by_key(|(_, _, stats, _), _| stats.is_none());
         let mut groups = alike.values();
         let undead = groups.by_ref().take(ROWS).map(|group| {
             let labels = group.iter().map(|&index| state.undead[index].label()).collect();

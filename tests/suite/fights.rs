@@ -537,6 +537,8 @@ fn the_dice_prompt_takes_each_die_and_steps_back() {
 #[test]
 fn status_leaves_out_what_does_not_matter() {
     let status = |fight: &str| last_reply(&format!("play {fight}"), "status");
+    let fallen = last_reply(CRYPT, "move Skeleton 1 to 5\nkill Skeleton 1-3\nstatus");
+    assert!(fallen.lines().last().unwrap().starts_with("Skeleton 1-3 "), "{fallen}");
     assert!(!status("ose 'ghoul at 30' --level 2").contains("distance"));
     assert!(!status("srd51 ghoul --caster 'level 2, wis 12'").contains("legendary"));
     assert!(status("srd51 vampire --caster 'level 2, wis 12'").contains("3 legendary"));

@@ -73,10 +73,10 @@ test("reinforcements come, each die is typed, and a step is taken back and made 
   await press(page, "Undo");
   await expect(creature(page, "Skeleton 6")).not.toContainText("Destroyed");
   await press(page, "Redo");
-  await expect(creature(page, "Skeleton 6")).toContainText("Destroyed");
+  await expect(creature(page, "Skeleton 1-6")).toContainText("Destroyed");
   await expect(button(page, "Redo")).toHaveCount(0);
   await page.reload();
-  await expect(creature(page, "Skeleton 6")).toContainText("Destroyed");
+  await expect(creature(page, "Skeleton 1-6")).toContainText("Destroyed");
 });
 
 test("an action can be called off, or left to rolled dice", async ({ page }) => {

@@ -28,7 +28,7 @@ function LogEntry({ entry }: { entry: Entry }) {
         </p>
       )}
       {!entry.deed && isMute && <code class="soft">{entry.line}</code>}
-      <Result document={entry.document} />
+      <Result document={entry.document} isOpen={isMute} />
     </li>
   );
 }
