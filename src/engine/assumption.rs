@@ -46,9 +46,6 @@ impl Assumption {
         spaced(match &self.value {
             Assumed::Value(Value::NO) if self.owner.is_some() => format!("no {name}"),
             Assumed::Value(Value::YES) if self.owner.is_some() => name.clone(),
-            Assumed::Value(total @ Value::Number(_)) if self.owner.is_none() => {
-                format!("{name} = {total}")
-            }
             Assumed::Value(value) | Assumed::Default(value) => format!("{name} {value}"),
             Assumed::Formula(word) if self.owner.is_none() && text::words(word).eq([word]) => {
                 format!("{name} {word}")
