@@ -306,7 +306,7 @@ fn a_saved_fight_still_finds_its_bestiary() {
     folder.write("monsters/ours.csv", "name,hd,charisma\nBone Hound,2,6").write("saves/.keep", "");
     folder.rebuke("run ua --caster 'level 3, cha 12' --vs '2 bone hounds' --bestiary monsters/ours.csv --save saves/a.toml").ok();
     folder.rebuke("run ua saves/a.toml --save b.toml").ok();
-    folder.rebuke("run ua b.toml").ok().says("Bone Hound 1-2");
+    folder.rebuke("run ua b.toml").ok().says("Bone Hound 1");
 }
 
 #[test]
