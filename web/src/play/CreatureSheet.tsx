@@ -63,7 +63,9 @@ export function CreatureSheet({ fight, standing, caster, onClose }: SheetProps) 
   };
   const [doer, setDoer] = useState("");
   const befall = (line: string) => send(commands.by(line, doer));
-  const others = view.casters.some(({ name }) => name === standing.name) ? view.undead : view.casters;
+  const others = view.casters.some(({ name }) => name === standing.name)
+    ? view.undead
+    : view.casters;
   const doers = others.flatMap(({ labels }) => labels).map((label) => ({ value: label, label }));
   const unmarked = view.outcomes.filter(
     ({ name }) => !conditions.some((it) => it.outcome === name),
@@ -140,7 +142,9 @@ export function CreatureSheet({ fight, standing, caster, onClose }: SheetProps) 
       </div>
       <div class="button-group even">
         <Button onClick={() => befall(commands.attack(who))}>Attack</Button>
-        {!view.has_hit_points && <Button onClick={() => befall(commands.damage(who))}>Damage</Button>}
+        {!view.has_hit_points && (
+          <Button onClick={() => befall(commands.damage(who))}>Damage</Button>
+        )}
         {view.events.map((event) => (
           <Button key={event} onClick={() => befall(commands.raise(event, who))}>
             {titled(event)}

@@ -107,7 +107,12 @@ export function FightScreen({ fight }: { fight: OpenFight }) {
         </Dialog>
       )}
       {aimed !== undefined && (
-        <PickSheet fight={fight} action={aimed} caster={caster} onClose={() => setAimed(undefined)} />
+        <PickSheet
+          fight={fight}
+          action={aimed}
+          caster={caster}
+          onClose={() => setAimed(undefined)}
+        />
       )}
       {sheet === "add" && <AddSheet fight={fight} onClose={close} />}
       {sheet === "odds" && <OddsSheet fight={fight} caster={caster} onClose={close} />}
