@@ -1,5 +1,7 @@
 //! The one validator, which checks a [`Roster`] against a rule set's stats and outcomes.
 
+mod hit_dice;
+
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -16,6 +18,7 @@ use crate::base::{
 use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin};
 use crate::syntax::ast::Duration;
+pub use hit_dice::{assign, printed_hit_dice};
 
 /// What a key in an entry gives, in the order of reading. So a stated `hd_stars` wins over the
 /// stars in `hd`, which is declared before it.
@@ -88,63 +91,6 @@ impl Encounter {
     }
 }
 
-/// Sets a stat from text. Printed Hit Dice also set the plus and the stars.
-pub fn assign(
-    ruleset: &Ruleset,
-    id: StatId,
-    token: &Datum,
-    mut set: impl FnMut(StatId, Value),
-) -> Result<()> {
-    let stat = &ruleset.stats[id];
-    let printed = printed_hit_dice(ruleset);
-    if id == printed[0] {
-        for (id, value) in printed.into_iter().zip(hit_dice(stat, token)?) {
-            set(id, value);
-        }
-    } else {
-        set(id, reading::value(stat, token)?);
-    }
-    Ok(())
-}
-
-/// Printed Hit Dice, which may be a sum such as `8d12 plus 10d8 (97 hp)` or `5d8+10+5`.
-fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
-    let summed = || {
-        let text = token.text().to_lowercase().replace("points", "hp").replace("plus", "+");
-        // `11 HD; 7d8+4d10` says it twice.
-        let text = text.split_once("hd;").map_or(&*text, |parts| parts.1);
-        let (sum, remark) = text.split_at(text.find('(').unwrap_or(text.len()));
-        let terms: Vec<&str> = sum.split('+').filter(|term| !term.trim().is_empty()).collect();
-        let read = |text: &str| {
-            let [dice, plus, stars] =
-                reading::hit_dice(stat, &Datum::new(token.span.clone(), text)).ok()?;
-            Some([dice.as_number()?, plus.as_number()?, stars.as_number()?])
-        };
-        let (first, rest) =
-            terms.split_first().filter(|(first, rest)| rest.is_empty() || first.contains('d'))?;
-        let [mut dice, mut plus, stars] = read(&format!("{first}{remark}"))?;
-        for term in rest.iter().take(limits::PARTS) {
-            // Words may say what a plus is for.
-            let term = term.trim_end_matches(|c: char| c.is_alphabetic() || c == ' ');
-            let [count, more, _] = read(term)?;
-            let total = if term.contains('d') { &mut dice } else { &mut plus };
-            *total = total.plus(count)?;
-            plus = plus.plus(more)?;
-        }
-        let is_sound = rest.len() <= limits::PARTS
-            && plus.as_whole().is_some()
-            && stat.allows(Value::Number(dice));
-        is_sound.then(|| [dice, plus, stars].map(Value::Number))
-    };
-    reading::hit_dice(stat, token).or_else(|problems| summed().ok_or(problems))
-}
-
-/// The stats that printed Hit Dice give: the dice, the plus and the stars.
-pub fn printed_hit_dice(ruleset: &Ruleset) -> [StatId; 3] {
-    let known = ruleset.known;
-    [known.hd, known.hd_plus, known.hd_stars].map(|id| id.expect("every rule set has it"))
-}
-
 impl<'a> Validator<'a> {
     fn side(&mut self, owner: Owner) -> Vec<Creature> {
         let (limit, things) = match owner {
@@ -191,18 +137,7 @@ impl<'a> Validator<'a> {
             None => kind.zip(self.kinds.as_ref()).and_then(|(kind, kinds)| kinds.passed_over(kind)),
         };
         if let Some(word) = found.filter(|_| !self.has_enough_problems()) {
-            let who = kind.map_or_else(|| "this".to_owned(), |kind| format!("`{}`", kind.text()));
-            let declaration = match types::stat(self.ruleset) {
-                Some(_) => format!("change stat undead.type = original or {word}"),
-                None => format!("stat undead.type = undead or {word}, default undead"),
-            };
-            let warning = Diagnostic::warning(
-                Code::NotUndead,
-                format!("{who} is not undead, so it is passed over"),
-            )
-            .at(&entry.span, format!("its type is `{word}`"))
-            .help(format!("a house rule can take it in with `{declaration}`"));
-            self.problems.push(warning);
+            self.problems.push(types::passed_over(self.ruleset, word, kind, &entry.span));
         }
         found.is_some()
     }

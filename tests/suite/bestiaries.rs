@@ -329,6 +329,9 @@ fn a_list_can_give_a_stat_one_of_its_words_or_a_number() {
         ["vulnerable", "immune"]
     );
     assert_eq!(own(&listing("ua", "a.csv", monsters))["Imp"]["turn_resistance"], 4);
+    let immune =
+        listing("srd51", "a.json", r#"{"data": [{"name": "Imp", "conditionImmune": ["turned"]}]}"#);
+    assert_eq!(own(&immune), json!({"Imp": {"turn_immunity": true}}));
 }
 
 #[test]
@@ -372,6 +375,7 @@ fn a_field_that_is_not_understood_is_refused_until_it_is_mapped() {
         json!({"saves": ["wis"]}),
         json!({"wisSaveProficient": true}),
         json!({"powers": ["Turn Immunity"]}),
+        json!({"notes": "Old; has turn immunity"}),
     ] {
         let text =
             format!("{{\"name\": \"Imp\", \"wis\": 14, \"cr\": 3, {}", &field.to_string()[1..]);

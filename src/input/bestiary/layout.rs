@@ -10,11 +10,19 @@ impl Gatherer {
     /// Takes in a whole document of JSON or YAML.
     pub fn document(&mut self, top: Node) -> Result<()> {
         let Node::Object(span, mut members) = top else { return self.find(top, None, 0) };
-        let is_shelf =
-            |(key, node): &Member| fields::is("monsters", key.text()) && node.text().is_none();
+        let is_named = self.is_named(&members);
+        // Beside a name, which may be the file's, only a list is sure to hold monsters.
+        let is_shelf = |(key, node): &Member| {
+            fields::is("monsters", key.text())
+                && if is_named {
+                    matches!(*node.opened(), Node::List(_))
+                } else {
+                    node.text().is_none()
+                }
+        };
         if members.iter().any(is_shelf) {
             members.retain(is_shelf);
-        } else if self.is_named(&members) {
+        } else if is_named {
             return self.find(Node::Object(span, members), None, 0);
         }
         self.sections(members, 0)

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::fields;
-use crate::base::{Value, Word, text};
+use crate::base::{Code, Diagnostic, Span, Value, Word, text};
 use crate::compile::{Owner, Ruleset, StatId};
 use crate::input::{Datum, reading};
 
@@ -32,6 +32,18 @@ pub fn stat(ruleset: &Ruleset) -> Option<StatId> {
 
 pub fn is_taken_in(ruleset: &Ruleset, word: Word) -> bool {
     word == *UNDEAD || stat(ruleset).is_some_and(|id| ruleset.stats[id].allows(Value::Word(word)))
+}
+
+/// The warning for the creature at `span`, which is of the type `word`.
+pub fn passed_over(ruleset: &Ruleset, word: Word, kind: Option<&Datum>, span: &Span) -> Diagnostic {
+    let who = kind.map_or_else(|| "this".to_owned(), |kind| format!("`{}`", kind.text()));
+    let declaration = match stat(ruleset) {
+        Some(_) => format!("change stat undead.type = original or {word}"),
+        None => format!("stat undead.type = undead or {word}, default undead"),
+    };
+    Diagnostic::warning(Code::NotUndead, format!("{who} is not undead, so it is passed over"))
+        .at(span, format!("its type is `{word}`"))
+        .help(format!("a house rule can take it in with `{declaration}`"))
 }
 
 /// What one monster's fields say of its type.
