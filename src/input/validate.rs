@@ -12,8 +12,8 @@ use super::kinds::Kinds;
 use super::vocabulary::{self, SHARED};
 use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
 use crate::base::{
-    Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Span, Value, Word, diagnostic, limits,
-    near, quoted, with_commas,
+    Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Span, Word, diagnostic, limits, near,
+    quoted, with_commas,
 };
 use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin};

@@ -54,7 +54,7 @@ impl Monster {
         let said = |monster: &Self| {
             let mut cells = vec![[monster.like.as_ref().map(Datum::key), None]];
             monster.columns(&mut |heading, value| {
-                cells.push([Some(heading.key()), Some(value.text().into())])
+                cells.push([Some(heading.key()), Some(value.text().into())]);
             });
             cells.sort();
             cells

@@ -96,7 +96,7 @@ impl<'a> Profiler<'a> {
                 }
                 HeadingMeaning::List if !is_item => {
                     tree::listed(heading, value, &mut |item, value| {
-                        self.sort(item, value, true, found)
+                        self.sort(item, value, true, found);
                     });
                 }
                 _ => {}
@@ -171,7 +171,7 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
     let default = ruleset.exprs[stat.read].args.first().map(|&default| ruleset.exprs[default].kind);
     let mut matters = false;
     let read = assign(ruleset, *id, value, |_, value| {
-        matters |= default != Some(ExprKind::Constant(value))
+        matters |= default != Some(ExprKind::Constant(value));
     });
     // `true` for a number, such as a save, says that there is one but not what it is.
     if !(matters || (read.is_err() && !is_foreign && value.text() == "true")) {

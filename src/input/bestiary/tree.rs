@@ -95,7 +95,7 @@ impl Node {
     fn item(&self, list: &Datum, [nth, of]: [usize; 2], depth: usize, sink: &mut ColumnSink) {
         match self {
             Self::Text(text) if text.text().contains(char::is_alphabetic) => {
-                listed(list, text, sink)
+                listed(list, text, sink);
             }
             Self::Text(number) => {
                 if let Some(heading) = joined(list, &number.span, &format!("{nth} of {of}")) {
@@ -194,7 +194,7 @@ fn title(members: &[Member]) -> Option<Datum> {
 fn within(members: &[Member], role: &str) -> Option<Datum> {
     let own = |members: &[Member]| {
         let named = |name: &&str| members.iter().find(|it| it.0.text().eq_ignore_ascii_case(name));
-        fields::names(role).iter().find_map(|name| named(&name)?.1.text()).cloned()
+        fields::names(role).iter().find_map(|name| named(name)?.1.text()).cloned()
     };
     own(members).or_else(|| {
         members.iter().find_map(|(_, node)| match &*node.opened() {
