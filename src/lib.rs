@@ -27,6 +27,7 @@ mod check;
 mod compare;
 mod compile;
 mod engine;
+mod forecast;
 pub mod ide;
 mod input;
 mod play;
@@ -42,6 +43,7 @@ pub use base::{
 pub use check::{Checked, check};
 pub use compile::{Described, Loader, NoFiles, Ruleset};
 pub use engine::{Assumption, Attempt, CreatureOdds, Figure, Method, Odds, Request, Resolution};
+pub use forecast::{CasterOdds, FightOdds, GroupOdds, RoundOdds};
 pub use input::Encounter;
 pub use report::document::{
     Block, Case, Chart, Document, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Point,
@@ -53,7 +55,7 @@ pub use report::status::{Carried, Standing, StatValue, Status};
 pub use report::{Detail, Format, Report, Terminal, json_document};
 pub use service::{
     BestiaryResult, CheckRequest, CheckResult, CompareRequest, CompareResult, Edit, Explained,
-    Fight, FightRequest, FightView, Files, Formatted, Games, HandoutRequest, HandoutResult, Job,
-    Licences, OddsRequest, OddsResult, OneThread, Opponents, Reply, Rules, RunRequest, RunResult,
-    Shown, Sides, Slice, Step, Threads, Vocabulary, Workspace,
+    Fight, FightRequest, FightView, Files, ForecastRequest, ForecastResult, Formatted, Games,
+    HandoutRequest, HandoutResult, Job, Licences, OddsRequest, OddsResult, OneThread, Opponents,
+    Reply, Rules, RunRequest, RunResult, Shown, Sides, Slice, Step, Threads, Vocabulary, Workspace,
 };

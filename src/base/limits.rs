@@ -65,3 +65,11 @@ pub const GRID_CELLS: usize = 50_000;
 pub const GRID_WORK: u64 = 4 * ODDS_WORK;
 /// Trials in one sample.
 pub const TRIALS: u64 = 10_000_000_000;
+/// Ways in which the sizes of random groups can fall, for the odds of one attempt.
+pub const LINEUPS: usize = 10_000;
+/// Rounds in the odds of a fight.
+pub const ROUNDS: u64 = 1_000;
+/// Steps in a plan. An action or an event is one, and a round that passes is two.
+pub const PLAN_STEPS: u64 = 4_000;
+/// Work on the exact odds of a fight, past which they are sampled.
+pub const FIGHT_WORK: u64 = ODDS_WORK / 3;

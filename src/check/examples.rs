@@ -88,7 +88,8 @@ fn play(
     noted: &mut Problems,
 ) -> Result<()> {
     let (encounter, commands) = opening(ruleset, bestiary, example)?;
-    let play = Play { encounter, seed: 0, pending: Request::default() };
+    let play =
+        Play { encounter: encounter.rolled(0).into_owned(), seed: 0, pending: Request::default() };
     let mut rehearsal = Rehearsal { ruleset, example, play, last: None };
     let names_nothing = |problem: &Diagnostic| problem.code == Code::UnknownName;
     for line in commands {

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use rebuke::{OddsRequest, Result, RunRequest};
+use rebuke::{ForecastRequest, OddsRequest, Result, RunRequest};
 
 use super::arguments::{AttemptArgs, SceneArgs, draw_seed};
 use super::output::{Destination, FormatName};
@@ -49,22 +49,30 @@ impl Run {
     }
 }
 
-/// Give the exact odds of one attempt
+/// Give the exact odds of one attempt, or of a whole fight
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   rebuke odds ua --caster \"level 3, cha 12\" --vs \"3 ghouls at 10, ghast at 20\"
   rebuke odds onn crypt.toml --fractions --roll check=14
+  rebuke odds ua crypt.toml --rounds 5 --action concentrate,turn
   rebuke odds ours.turn horde.toml --trials 1000000")]
 pub struct Odds {
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
     attempt: AttemptArgs,
+    /// Follow the fight for so many rounds. With --action concentrate,turn, the caster takes
+    /// the first of those that is allowed and has a target
+    #[arg(long, value_name = "N")]
+    rounds: Option<u64>,
+    /// Follow the fight through a file of the commands that `rebuke play` takes
+    #[arg(long, value_name = "FILE", conflicts_with = "rounds")]
+    plan: Option<String>,
     /// Give exact fractions, such as 7/80
     #[arg(long, conflicts_with = "trials")]
     fractions: bool,
-    /// Sample this many random attempts instead
+    /// Sample this many random attempts or fights instead
     #[arg(long, value_name = "N", value_parser = trials)]
     trials: Option<u64>,
     /// Repeat an earlier sample
@@ -85,15 +93,25 @@ impl Odds {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let level = self.scene.level;
         let (rules, sides) = self.scene.sorted();
-        let request = OddsRequest {
-            rules,
-            sides,
-            level,
-            attempt: self.attempt.into(),
-            fractions: self.fractions,
-            trials: self.trials,
-            seed: self.seed.unwrap_or_else(draw_seed),
-        };
+        let Self { rounds, plan, fractions, trials, .. } = self;
+        let (attempt, seed) = (self.attempt.into(), self.seed.unwrap_or_else(draw_seed));
+        if rounds.is_some() || plan.is_some() {
+            let request = ForecastRequest {
+                rules,
+                sides,
+                level,
+                attempt,
+                rounds,
+                plan,
+                fractions,
+                trials,
+                seed,
+            };
+            let job = context.workspace.forecast(&request);
+            let result = job.and_then(jobs::finish).map_err(advice::with_sampling_command)?;
+            return self.destination.deliver(&result, FormatName::Text, context);
+        }
+        let request = OddsRequest { rules, sides, level, attempt, fractions, trials, seed };
         let job = context.workspace.odds(&request);
         let result = job.and_then(jobs::finish).map_err(advice::with_sampling_command)?;
         self.destination.deliver(&result, FormatName::Text, context)

@@ -22,12 +22,12 @@ pub struct Intent<'a> {
 /// The only undead that can be targets, each with its turn. Those named together share one.
 pub type Aim = Arc<FxHashMap<usize, usize>>;
 
-/// An action that an event has set off, for one caster and `among` some undead.
+/// An [`Intent`] by its indices, which a request can carry.
 #[derive(Clone, Debug)]
 pub struct Cue {
     pub action: usize,
     pub caster: usize,
-    pub among: Vec<usize>,
+    pub aim: Option<Aim>,
 }
 
 impl<'a> Intent<'a> {
@@ -37,9 +37,8 @@ impl<'a> Intent<'a> {
     }
 
     pub fn of(ruleset: &'a Ruleset, fight: &FightState, request: &Request) -> Result<Self> {
-        if let Some(Cue { action, caster, among }) = &request.cue {
-            let aim = Arc::new(among.iter().map(|&undead| (undead, 0)).collect());
-            return Ok(Self { action: &ruleset.actions[*action], caster: *caster, aim: Some(aim) });
+        if let Some(Cue { action, caster, aim }) = request.cue.clone() {
+            return Ok(Self { action: &ruleset.actions[action], caster, aim });
         }
         let action = ruleset.action(request.action.as_ref())?;
         let caster = fight.caster(request.caster.as_ref())?;

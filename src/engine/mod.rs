@@ -34,5 +34,5 @@ pub use odds::{CreatureOdds, Figure, Method, Odds, Precision, Reckoning};
 pub use plan::Plan;
 pub use program::{Node, NodeId, NodeKind, Program, SlotId, Slots, Term};
 pub use search::{Driver, Need, Search, Wanted};
-pub use simplify::{Frame, Simplifier};
+pub use simplify::{Frame, Simplifier, Sway};
 pub use step::{Account, Decision};

@@ -8,6 +8,7 @@ mod kinds;
 mod mend;
 pub mod phrase;
 pub mod reading;
+mod rolled;
 mod roster;
 pub mod save;
 mod toml_file;

@@ -5,6 +5,7 @@ use toml_edit::{ArrayOfTables, DocumentMut, InlineTable, Item, Table, Value as T
 use toml_parser::lexer::TokenKind;
 
 use super::mend::Mended;
+use super::rolled::random_size;
 use super::validate::printed_hit_dice;
 use super::{Datum, Encounter, Entry, RosterField, reading, vocabulary};
 use crate::base::{Result, Span, Value, normalise};
@@ -62,6 +63,12 @@ impl Encounter {
             let mut section = own.unwrap_or_else(|| new_section(entry));
             let count = rest.partition_point(|creature| creature.origin.entry == index);
             let creatures = rest.split_off(..count).unwrap_or_default();
+            // A size that was given as dice may since have been rolled.
+            let stated = entry.fields.iter().find(|field| field.key.key() == "count");
+            let written = section.get(&spelling(&section, &["count"])).and_then(Item::as_str);
+            if let Some(stated) = stated.filter(|_| written.and_then(random_size).is_some()) {
+                put(&mut section, &["count"], Some(literal(stated.value.text())));
+            }
             if creatures.is_empty() {
                 saved.push(section.clone());
             }

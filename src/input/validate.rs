@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::bestiary::types;
 use super::kinds::Kinds;
+use super::rolled::random_size;
 use super::vocabulary::{self, SHARED};
 use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
 use crate::base::{
@@ -16,7 +17,7 @@ use crate::base::{
     quoted, with_commas,
 };
 use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
-use crate::state::{Condition, Creature, FightState, Origin};
+use crate::state::{Condition, Creature, FightState, Origin, RandomSize, number_namesakes};
 use crate::syntax::ast::Duration;
 pub use hit_dice::{assign, printed_hit_dice};
 
@@ -196,11 +197,15 @@ impl<'a> Validator<'a> {
         let mut stats = vec![None; ruleset.stats.len()];
         let mut name: Option<Arc<str>> = None;
         let mut count = 1;
+        let mut size = None;
         let mut fresh = Vec::new();
         for (purpose, RosterField { value, .. }) in &given {
             match *purpose {
                 Purpose::Name if value.is_filled() => {
                     name = self.problems.keep(value.name()).map(Into::into);
+                }
+                Purpose::Count if random_size(value.text()).is_some() => {
+                    size = random_size(value.text())
                 }
                 Purpose::Count => {
                     count = self.problems.keep(reading::count("count", value)).unwrap_or(1);
@@ -239,12 +244,18 @@ impl<'a> Validator<'a> {
             name: name
                 .unwrap_or_else(|| if owner == Owner::Caster { "Caster" } else { "Undead" }.into()),
             number: 0,
-            origin: Arc::new(Origin { span: entry.span.clone(), is_toml, entry: index, fresh }),
+            origin: Arc::new(Origin {
+                span: entry.span.clone(),
+                is_toml,
+                entry: index,
+                fresh,
+                size,
+            }),
             stats: stats.into(),
             changed: Vec::new(),
             conditions,
         };
-        (creature, count.try_into().unwrap_or(usize::MAX))
+        (creature, size.map_or_else(|| count.try_into().unwrap_or(usize::MAX), RandomSize::most))
     }
 
     fn condition(&mut self, name: &'a Datum, fields: &[RosterField]) -> Option<Condition> {
@@ -358,17 +369,4 @@ fn given_twice(second: &Datum, first: &Datum) -> Diagnostic {
         .at(&second.span, "given again here")
         .at(&first.span, "first given here")
         .help("keep one of them")
-}
-
-/// Numbers the creatures that share a name.
-fn number_namesakes(creatures: &mut [Creature]) {
-    let mut counts: FxHashMap<Arc<str>, usize> = FxHashMap::default();
-    for creature in creatures.iter_mut() {
-        let count = counts.entry(Arc::clone(&creature.name)).or_default();
-        *count += 1;
-        creature.number = *count;
-    }
-    for only in creatures.iter_mut().filter(|creature| counts[&creature.name] == 1) {
-        only.number = 0;
-    }
 }

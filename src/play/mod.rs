@@ -2,7 +2,7 @@
 
 mod unfolding;
 
-pub use unfolding::{Happening, Unfolding};
+pub use unfolding::{Call, Happening, Unfolding};
 
 use crate::base::{Result, Span, normalise};
 use crate::compile::Ruleset;

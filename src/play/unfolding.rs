@@ -1,15 +1,16 @@
 //! One command as it unfolds: its events, and the actions that those set off.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use indexmap::IndexSet;
 
 use super::Play;
 use crate::base::Result;
-use crate::compile::{Owner, Ruleset};
+use crate::compile::{Action, Owner, Ruleset};
 use crate::engine::{Attempt, Cue, Request};
 use crate::input::Act;
-use crate::state::{Aftermath, Event, Raised};
+use crate::state::{Aftermath, Event, FightState, Raised};
 
 /// A command under way. Whoever drives it plays each action that is [due](Self::due).
 pub struct Unfolding {
@@ -32,12 +33,47 @@ pub enum Happening {
 }
 
 /// An action that events have set off. Each caster takes it in turn, but no undead is tried twice.
-struct Call {
-    action: usize,
-    casters: VecDeque<usize>,
-    untried: IndexSet<usize>,
-    /// Whether it has something to do to the caster, and so happens with no target too.
-    may_lack_targets: bool,
+pub struct Call {
+    pub action: usize,
+    pub casters: VecDeque<usize>,
+    pub untried: IndexSet<usize>,
+    /// The side that the events befell.
+    pub object: Owner,
+}
+
+impl Call {
+    /// The actions that these events set off, in the order declared.
+    pub fn all(ruleset: &Ruleset, state: &FightState, raised: &[Raised]) -> Vec<Self> {
+        let mut calls = Vec::new();
+        for (index, action) in ruleset.actions.iter().enumerate() {
+            let Some(trigger) = &action.trigger else { continue };
+            let mut casters = IndexSet::new();
+            let mut untried = IndexSet::new();
+            for Raised { who, by, .. } in raised.iter().filter(|event| event.sets_off(trigger)) {
+                let doer = by.filter(|_| trigger.doer.is_some());
+                let named =
+                    |side| [Some(*who), doer].into_iter().flatten().find(|it| it.owner == side);
+                match named(Owner::Caster) {
+                    Some(caster) => casters.extend([caster.index]),
+                    None => casters.extend(0..state.casters.len()),
+                }
+                match named(Owner::Undead) {
+                    Some(undead) => untried.extend([undead.index]),
+                    None => untried.extend(0..state.undead.len()),
+                }
+            }
+            casters.sort_unstable();
+            let casters = casters.into_iter().collect();
+            calls.push(Self { action: index, casters, untried, object: trigger.object });
+        }
+        calls
+    }
+
+    /// Whether an action has something to do to the caster, and so happens with no target too.
+    pub fn may_lack_targets(action: &Action) -> bool {
+        let befell_a_caster = action.trigger.as_ref().is_some_and(|it| it.object == Owner::Caster);
+        action.rules.is_empty() || (befell_a_caster && !action.afterwards.is_empty())
+    }
 }
 
 impl Unfolding {
@@ -81,7 +117,7 @@ impl Unfolding {
             self.happened.push(Happening::Reaction(Box::new(attempt.without_the_fight())));
         } else {
             self.play.pending = Request::default();
-            self.call(ruleset, &attempt.raised);
+            self.calls.extend(Call::all(ruleset, &self.play.encounter.state, &attempt.raised));
             self.happened.push(Happening::Action(Box::new(attempt)));
         }
     }
@@ -107,35 +143,8 @@ impl Unfolding {
                 break;
             }
         }
-        self.call(ruleset, &raised);
+        self.calls.extend(Call::all(ruleset, &self.play.encounter.state, &raised));
         Ok(())
-    }
-
-    /// Lines up the actions that these events set off, in the order declared.
-    fn call(&mut self, ruleset: &Ruleset, raised: &[Raised]) {
-        let state = &self.play.encounter.state;
-        for (index, action) in ruleset.actions.iter().enumerate() {
-            let Some(trigger) = &action.trigger else { continue };
-            let mut casters = IndexSet::new();
-            let mut untried = IndexSet::new();
-            for Raised { who, by, .. } in raised.iter().filter(|event| event.sets_off(trigger)) {
-                let doer = by.filter(|_| trigger.doer.is_some());
-                let named =
-                    |side| [Some(*who), doer].into_iter().flatten().find(|it| it.owner == side);
-                match named(Owner::Caster) {
-                    Some(caster) => casters.extend([caster.index]),
-                    None => casters.extend(0..state.casters.len()),
-                }
-                match named(Owner::Undead) {
-                    Some(undead) => untried.extend([undead.index]),
-                    None => untried.extend(0..state.undead.len()),
-                }
-            }
-            let is_for_casters = trigger.object == Owner::Caster && !action.afterwards.is_empty();
-            let may_lack_targets = is_for_casters || action.rules.is_empty();
-            let casters = casters.into_iter().collect();
-            self.calls.push_back(Call { action: index, casters, untried, may_lack_targets });
-        }
     }
 
     /// The next action that was set off and can happen. Its call stays first until it is played.
@@ -145,11 +154,13 @@ impl Unfolding {
                 self.calls.pop_front();
                 continue;
             };
-            let among = call.untried.iter().copied().collect();
-            let cue = Some(Cue { action: call.action, caster, among });
+            let aim = Some(Arc::new(call.untried.iter().map(|&undead| (undead, 0)).collect()));
+            let cue = Some(Cue { action: call.action, caster, aim });
             let request = Request { cue, picks: None, ..self.play.pending.clone() };
             let targets = ruleset.targets_of(&self.play.encounter.state, &request)?;
-            if targets.is_some_and(|count| count > 0 || call.may_lack_targets) {
+            if targets.is_some_and(|count| {
+                count > 0 || Call::may_lack_targets(&ruleset.actions[call.action])
+            }) {
                 return Ok(Some(request));
             }
         }

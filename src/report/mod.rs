@@ -6,6 +6,7 @@ pub mod compare;
 pub mod document;
 pub mod fight;
 pub mod findings;
+pub mod forecast;
 pub mod handout;
 pub mod json;
 mod names;

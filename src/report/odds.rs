@@ -11,7 +11,7 @@ use super::{Detail, names};
 use crate::base::{Number, Word, decimal, percent, plural};
 use crate::compare::Measure;
 use crate::compile::Ruleset;
-use crate::engine::{CreatureOdds, Figure, Method, Odds};
+use crate::engine::{Assumption, CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The most rows in each table.
@@ -20,11 +20,11 @@ const COUNT_ROWS: usize = 24;
 /// Standard errors in a margin that holds 95 times in 100.
 const CONFIDENCE: f64 = 1.96;
 
-fn chance(figure: &Figure) -> String {
+pub fn chance(figure: &Figure) -> String {
     if let Figure::Float(chance) = figure { percent(*chance) } else { figure.to_string() }
 }
 
-fn mean(figure: &Figure) -> String {
+pub fn mean(figure: &Figure) -> String {
     if let Figure::Float(mean) = figure { decimal(*mean) } else { figure.to_string() }
 }
 
@@ -47,7 +47,6 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     let alike = alike(encounter, odds);
     let is_averaged = alike.is_none();
     let groups = alike.unwrap_or_else(|| by_name(odds));
-    let bins = bins(odds);
 
     let mut blocks = vec![Block::Heading("Each creature".to_owned())];
     if detail != Detail::Text && !is_averaged {
@@ -60,13 +59,17 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
         ]));
     }
     blocks.push(Block::Heading("How many".to_owned()));
-    if detail != Detail::Text {
-        blocks.push(distribution(&bins));
-    }
-    blocks.push(Block::Table(counts(odds, &bins)));
+    blocks.extend(how_many(odds, detail));
     // A page begins with the answer. A terminal ends with it, where the eye is.
     blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds));
-    blocks.push(notes(odds));
+    let mut small_print = notes(&odds.assumed, odds.method);
+    if encounter.state.random_sizes().next().is_some() {
+        small_print.insert(
+            0,
+            "Each creature of a random group has the chances shown if it is there.".into(),
+        );
+    }
+    blocks.push(Block::Notes(small_print));
 
     let method = match odds.method {
         Method::Exact => "exact odds".to_owned(),
@@ -111,14 +114,21 @@ fn summary(odds: &Odds) -> Block {
 }
 
 /// What the odds rest on.
-fn notes(odds: &Odds) -> Block {
-    let mut notes = Vec::from_iter(super::attempt::assumed(&odds.assumed));
-    if let Method::Sampled { trials, seed } = odds.method {
+pub fn notes(assumed: &[Assumption], method: Method) -> Vec<String> {
+    let mut notes = Vec::from_iter(super::attempt::assumed(assumed));
+    if let Method::Sampled { trials, seed } = method {
         let margin = margin(0.5, trials) * 100.0;
         let trust = format!("each chance is within ±{margin:.3} points 95 times in 100");
         notes.push(format!("Sampled, not exact: {trust}. Seed: {seed}"));
     }
-    Block::Notes(notes)
+    notes
+}
+
+/// The distribution of the number affected.
+pub fn how_many(odds: &Odds, detail: Detail) -> Vec<Block> {
+    let bins = bins(odds);
+    let chart = (detail != Detail::Text).then(|| distribution(&bins));
+    chart.into_iter().chain([Block::Table(counts(odds, &bins))]).collect()
 }
 
 /// Creatures that share a row.

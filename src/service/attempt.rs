@@ -10,7 +10,8 @@ use super::job::{Work, share};
 use super::{Job, Rules, Sides, Threads, Workspace};
 use crate::base::{Diagnostic, Fuel, Problems, Result, limits};
 use crate::compare::SLICE_WORK;
-use crate::engine::odds::sample::Sampler;
+use crate::engine::odds::sample::{Sampler, check_trials};
+use crate::engine::odds::{Means, Mixture};
 use crate::engine::{Attempt, Counts, Odds, Precision, Reckoning, Request};
 use crate::report::document::{Case, Document};
 use crate::report::{self, Detail, Report};
@@ -91,9 +92,16 @@ impl Workspace<'_> {
         let setting = self
             .setting(&request.rules, &request.sides)?
             .at_level(request.level, &request.attempt)?;
+        let precision = if request.fractions { Precision::Fractions } else { Precision::Floats };
+        if setting.encounter.state.random_sizes().next().is_some() {
+            request.trials.into_iter().try_for_each(check_trials)?;
+            let sample = request.trials.map(|trials| Means::Sample { trials, seed: request.seed });
+            let mixture =
+                Mixture::new(&setting.encounter.state, sample.unwrap_or(Means::Exact(precision)))?;
+            let (request, fuel) = (request.attempt.clone(), Fuel::new(limits::ODDS_WORK));
+            return Ok(Job::new(Mixing { setting, request, mixture, fuel }));
+        }
         let Some(trials) = request.trials else {
-            let precision =
-                if request.fractions { Precision::Fractions } else { Precision::Floats };
             let fuel = Fuel::new(limits::ODDS_WORK);
             return Ok(Job::new(Exact::try_new(setting, |setting| {
                 let Setting { ruleset, encounter, .. } = setting;
@@ -187,6 +195,30 @@ impl Work for Exact {
 
     fn progress(&self) -> f64 {
         self.with_dependent(|_, reckoning| reckoning.progress())
+    }
+}
+
+/// Odds for groups of random size.
+struct Mixing {
+    setting: Setting,
+    request: Request,
+    mixture: Mixture,
+    fuel: Fuel,
+}
+
+impl Work for Mixing {
+    type Output = OddsResult;
+
+    fn advance(&mut self, _: &dyn Threads) -> Result<Option<OddsResult>> {
+        let Self { setting, request, mixture, fuel } = self;
+        let odds = mixture.advance(&setting.ruleset, &setting.encounter.state, request, fuel);
+        Ok(odds
+            .map_err(|why| setting.explain(why.into()))?
+            .map(|odds| OddsResult::new(setting.clone(), odds)))
+    }
+
+    fn progress(&self) -> f64 {
+        self.mixture.progress()
     }
 }
 

@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use super::RandomSize;
 use crate::base::{Span, Value};
 use crate::compile::{OutcomeId, Ruleset, StatId};
 use crate::syntax::ast::Duration;
@@ -22,7 +23,7 @@ pub struct Creature {
 }
 
 /// Where a creature came from, which no fight changes.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Origin {
     /// Where it was written.
     pub span: Span,
@@ -32,6 +33,8 @@ pub struct Origin {
     pub entry: usize,
     /// What its bestiary gives for the stats that reset.
     pub fresh: Vec<(StatId, Value)>,
+    /// The size of its group, if that is yet to be rolled.
+    pub size: Option<RandomSize>,
 }
 
 /// A lasting outcome on a creature.

@@ -51,6 +51,42 @@ pub struct Raised {
     pub by: Option<CreatureId>,
 }
 
+impl Event {
+    /// The creature that it befalls. Time befalls no one in particular.
+    pub fn who(&self) -> Option<CreatureId> {
+        self.clone().parties().0.copied()
+    }
+
+    pub fn doer(&self) -> Option<CreatureId> {
+        self.clone().parties().1.copied()
+    }
+
+    /// It once for each who stands in for its creature. Without its doer, it does not happen.
+    pub fn recast(&self, stand_ins: impl Fn(CreatureId) -> Vec<CreatureId>) -> Vec<Self> {
+        let Some(who) = self.who() else { return vec![self.clone()] };
+        let recast = |stand_in| {
+            let mut event = self.clone();
+            let (who, doer) = event.parties();
+            *who? = stand_in;
+            if let Some(doer) = doer {
+                *doer = *stand_ins(*doer).first()?;
+            }
+            Some(event)
+        };
+        stand_ins(who).into_iter().filter_map(recast).collect()
+    }
+
+    fn parties(&mut self) -> (Option<&mut CreatureId>, Option<&mut CreatureId>) {
+        match self {
+            Self::Befall { who, by, .. } | Self::Damage { who, by, .. } => (Some(who), by.as_mut()),
+            Self::Set { who, .. } | Self::Mark { who, .. } | Self::Clear { who, .. } => {
+                (Some(who), None)
+            }
+            Self::Round | Self::Day => (None, None),
+        }
+    }
+}
+
 impl Raised {
     /// The damage that a caster's action deals. A backlash is nobody's doing.
     pub fn dealt(caster: usize, who: CreatureId) -> Self {

@@ -3,12 +3,14 @@
 mod creature;
 mod event;
 mod rules;
+mod sizes;
 
 use std::ops::{Index, IndexMut};
 
 pub use creature::{Condition, Creature, Origin};
 pub use event::{Aftermath, Borne, Event, Raised};
 pub use rules::rounds_at_first;
+pub use sizes::{RandomSize, number_namesakes};
 
 use crate::base::{Code, Diagnostic, Result, Span, normalise, quoted};
 use crate::compile::Owner;

@@ -113,7 +113,8 @@ impl<'a> EncounterSpace<'a> {
             }
         }
         let span = Span::new(&self.ruleset.source, 0..0);
-        let origin = Arc::new(Origin { span, is_toml: false, entry: 0, fresh: Vec::new() });
+        let origin =
+            Arc::new(Origin { span, is_toml: false, entry: 0, fresh: Vec::new(), size: None });
         let name = Arc::default();
         Creature { name, number: 0, origin, stats: stats.into(), changed: Vec::new(), conditions }
     }

@@ -117,11 +117,15 @@ impl Ruleset {
     /// # Errors
     /// If the attempt is refused, a stat is missing, a given value is wrong, or a rule goes wrong.
     pub fn run(&self, encounter: &Encounter, request: &Request, seed: u64) -> Result<Attempt> {
-        let mut attempting = Attempting::new(self, encounter, request, seed, false)?;
+        let has_rolled_sizes = encounter.state.random_sizes().next().is_some();
+        let encounter = encounter.rolled(seed);
+        let mut attempting = Attempting::new(self, &encounter, request, seed, false)?;
         loop {
             match attempting.advance()? {
                 Stage::Asks(_) => attempting.answer(None),
-                Stage::Done(attempt) => return Ok(*attempt),
+                Stage::Done(attempt) => {
+                    return Ok(Attempt { random: attempt.random || has_rolled_sizes, ..*attempt });
+                }
             }
         }
     }

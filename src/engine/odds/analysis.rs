@@ -17,6 +17,7 @@ use crate::base::{Number, Value};
 use crate::compile::{EffectKind, ExprKind, Fact, Op, Scope};
 use crate::engine::evaluator::of_nobody;
 use crate::engine::program::State;
+use crate::engine::step::FoldedLasting;
 use crate::engine::{NodeId, NodeKind, Plan, Program, SlotId, Term};
 use crate::syntax::ast::DefinitionKind;
 
@@ -200,7 +201,8 @@ fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
             .iter()
             .flat_map(|rule| rule.effects(&rules[rule.index]))
             .map(|(_, amount, _)| amount);
-        for slot in amounts.filter_map(|amount| slot_of(program, amount)) {
+        let lasting = kind.lasting.iter().flat_map(FoldedLasting::terms);
+        for slot in amounts.chain(lasting).filter_map(|amount| slot_of(program, amount)) {
             ceilings[slot] = None;
         }
     }
@@ -228,6 +230,22 @@ fn most_spent(plan: &Plan) -> Vec<Option<Number>> {
         }
     }
     spent
+}
+
+impl Plan<'_> {
+    /// Whether what becomes of a target of this kind can turn on those before it.
+    pub fn is_swayed(&self, kind: usize) -> bool {
+        let program = self.program();
+        let mut is_swayed = false;
+        NodeWalk::new(program).under(self.kinds[kind].terms(), |node| {
+            is_swayed |= match program.nodes[node].kind {
+                NodeKind::Budget(slot) => is_shared(program, slot),
+                kind => matches!(kind, NodeKind::Tally(..)),
+            };
+            !is_swayed
+        });
+        is_swayed
+    }
 }
 
 pub fn is_shared(program: &Program, slot: SlotId) -> bool {

@@ -49,6 +49,25 @@ impl Figure {
         }
     }
 
+    /// It divided by a figure that is not 0.
+    pub(crate) fn over(&self, other: &Self) -> Self {
+        match (self, other) {
+            (Self::Fraction(a), Self::Fraction(b)) => Self::Fraction(Box::new(&**a / &**b)),
+            _ if other.to_f64() == 0.0 => Self::Float(0.0),
+            _ => Self::Float(self.to_f64() / other.to_f64()),
+        }
+    }
+
+    /// The chance that it is not so. What only rounding leaves is 0.
+    pub(crate) fn complement(&self) -> Self {
+        match self {
+            Self::Float(chance) => {
+                Self::Float(if *chance > 1.0 - 1e-14 { 0.0 } else { 1.0 - chance })
+            }
+            Self::Fraction(chance) => Self::Fraction(Box::new(RBig::ONE - &**chance)),
+        }
+    }
+
     pub(crate) fn times(&self, number: Number) -> Self {
         match self {
             Self::Float(float) => Self::Float(float * number.to_f64()),

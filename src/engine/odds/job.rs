@@ -8,7 +8,7 @@ use crate::base::{Code, Diagnostic, Dice, Number, Problems, Result, Span, Value,
 use crate::compile::{ExprKind, OutcomeId, Ruleset, Scope, UNAFFECTED, VariableId};
 use crate::engine::answers::{self, Given};
 use crate::engine::{
-    Assumed, Assumption, Decision, Ending, Fault, Intent, Plan, Request, Simplifier, SlotId,
+    Assumed, Assumption, Decision, Ending, Fault, Intent, Plan, Request, Simplifier, SlotId, plan,
 };
 use crate::state::{Creature, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
@@ -18,7 +18,7 @@ pub struct OddsJob<'a> {
     pub plan: Plan<'a>,
     /// By slot, the total that was given for it.
     fixed: BTreeMap<SlotId, (Value, Span)>,
-    assumed: Vec<Assumption>,
+    pub assumed: Vec<Assumption>,
     warnings: Vec<Diagnostic>,
 }
 
@@ -62,13 +62,34 @@ pub struct Findings {
 
 impl<'a> OddsJob<'a> {
     pub fn new(ruleset: &'a Ruleset, fight: &'a FightState, request: &Request) -> Result<Self> {
+        Self::planned(ruleset, fight, request, false)
+    }
+
+    /// A job that also tells apart all that an attempt leaves to the rest of a fight.
+    pub fn for_a_fight(
+        ruleset: &'a Ruleset,
+        fight: &'a FightState,
+        request: &Request,
+    ) -> Result<Self> {
+        Self::planned(ruleset, fight, request, true)
+    }
+
+    fn planned(
+        ruleset: &'a Ruleset,
+        fight: &'a FightState,
+        request: &Request,
+        follows_on: bool,
+    ) -> Result<Self> {
         let intent = Intent::of(ruleset, fight, request)?;
         let (choices, mut rolls): (Vec<Given>, Vec<Given>) =
             answers::given(ruleset, intent.action, request)?.into_iter().partition(|given| {
                 ruleset.variables[given.variable].kind == DefinitionKind::Choice
             });
         let tactics = choices.iter().map(tactic).collect::<Result<Vec<_>>>()?;
-        let mut job = Self::of(Plan::new(ruleset, fight, &intent, Some(tactics.clone()))?);
+        let mut simplifier = plan::simplifier(ruleset, fight, &intent);
+        simplifier.tactics = Some(tactics.clone());
+        simplifier.follows_on = follows_on;
+        let mut job = Self::of(Plan::of(simplifier, intent.action)?);
         job.assumed = job.plan.assumed();
         for &expr in &job.plan.simplifier.premises.settled {
             let choice = &ruleset.exprs[expr];

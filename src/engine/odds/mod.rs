@@ -14,6 +14,7 @@ mod histogram;
 mod job;
 pub mod lone;
 mod memo;
+mod mixture;
 mod moves;
 mod observers;
 mod pools;
@@ -29,9 +30,14 @@ mod weight;
 
 use std::sync::Arc;
 
+pub use allowance::{Allowance, Halt, PER_NODE};
 pub use figure::Figure;
+pub use job::OddsJob;
+pub use mixture::{Means, Mixture};
+pub use moves::{Explorer, START, StateId};
 pub use precedent::Precedent;
-pub use reckoning::{Precision, Reckoning, Solved};
+pub use reckoning::{NoOdds, Precision, Reckoning, Solved};
+pub use weight::{Chance, Weight};
 
 use super::{Assumption, Request};
 use crate::base::{Diagnostic, Fuel, Number, Result, Word, limits};
@@ -43,7 +49,7 @@ use crate::input::Encounter;
 pub struct Odds {
     /// How they were found.
     pub method: Method,
-    /// Each undead, in the encounter's order.
+    /// Each undead, in the encounter's order. One of a random group has its chances if it is there.
     pub undead: Vec<CreatureOdds>,
     /// The chance that exactly 0, 1, 2 ... creatures are affected.
     pub affected: Vec<Figure>,

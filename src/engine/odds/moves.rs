@@ -24,6 +24,9 @@ id! {
 /// The state before anything is rolled.
 pub const START: StateId = StateId(0);
 
+/// The bytes that a decision takes, with all that it points to.
+const DECISION_BYTES: u64 = 600;
+
 /// One way that a creature can end.
 pub struct Move<W> {
     pub next: StateId,
@@ -183,6 +186,58 @@ impl<'a, W: Weight> Explorer<'a, W> {
             }
         }
         Ok(chances)
+    }
+}
+
+/// For the odds of a fight, which go on from each decision in full.
+impl<'a, W: Weight> Explorer<'a, W> {
+    pub fn for_a_fight(job: OddsJob<'a>, allowance: Allowance) -> Self {
+        Self::new(&Arc::new(job), allowance, Merging::Least)
+    }
+
+    /// Each way that the target at `place` can be decided, with the state after it.
+    pub fn decisions(
+        &mut self,
+        place: usize,
+        state: StateId,
+    ) -> Result<Vec<(Decision, StateId, Chance<W>)>, Halt> {
+        let job = Arc::clone(&self.roller.job);
+        let plan = &job.plan;
+        let mut search = self.search(place, state);
+        let mut all = Vec::new();
+        while let Some((decision, Path { chance, .. })) =
+            search.next(&mut self.roller, plan.program(), |it| plan.decide(it, place))?
+        {
+            self.allowance().take(PER_MOVE, 0)?;
+            self.allowance().room_for(DECISION_BYTES * all.len() as u64)?;
+            decision.commit(plan.program(), &mut search.state);
+            self.roller.analysis.normalise(&mut search.state, place + 1);
+            all.push((decision, self.state_id(&search.state)?, chance));
+        }
+        Ok(all)
+    }
+
+    /// A state without what no target after the first `decided` can tell.
+    pub fn after(&mut self, decided: usize, state: StateId) -> Result<StateId, Halt> {
+        let mut slots = self.states[state].clone();
+        self.roller.analysis.normalise(&mut slots, decided);
+        self.state_id(&slots)
+    }
+
+    /// Each way that the `afterwards` lines can go.
+    pub fn conclusions(&mut self, state: StateId) -> Result<Vec<(Vec<Decision>, Chance<W>)>, Halt> {
+        let job = Arc::clone(&self.roller.job);
+        let plan = &job.plan;
+        let mut search = self.search(plan.order.len(), state);
+        let mut all = Vec::new();
+        while let Some((lines, Path { chance, .. })) =
+            search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
+        {
+            self.allowance().take(PER_MOVE, 0)?;
+            self.allowance().room_for(DECISION_BYTES * all.len() as u64)?;
+            all.push((lines, chance));
+        }
+        Ok(all)
     }
 }
 

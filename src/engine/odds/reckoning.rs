@@ -9,7 +9,7 @@ use super::exact::Pass;
 use super::job::{Findings, OddsJob};
 use super::refusal::refusal;
 use super::weight::Weight;
-use super::{Method, Odds, Precedent};
+use super::{Means, Method, Mixture, Odds, Precedent};
 use crate::base::{Code, Diagnostic, Fuel, Problems, Result, limits};
 use crate::compile::Ruleset;
 use crate::engine::Request;
@@ -165,6 +165,10 @@ impl Ruleset {
         precision: Precision,
         fuel: &mut Fuel,
     ) -> Result<Odds, NoOdds> {
+        if fight.random_sizes().next().is_some() {
+            let mixture = Mixture::new(fight, Means::Exact(precision)).map_err(NoOdds::Failed)?;
+            return mixture.finish(self, fight, request, fuel);
+        }
         let mut reckoning = match Reckoning::new(self, fight, request, precision, fuel) {
             Ok(reckoning) => reckoning,
             Err(problems) => {

@@ -65,13 +65,18 @@ impl Ruleset {
         trials: u64,
         seed: u64,
     ) -> Result<Odds> {
-        let sampler = Sampler::new(self, &encounter.state, request, trials, seed)?;
-        let mut counts = sampler.counts();
-        for batch in 0..sampler.count() {
-            sampler.run(batch, &mut counts)?;
-        }
-        Ok(sampler.odds(counts))
+        self.sample_of(&encounter.state, request, trials, seed)
     }
+}
+
+pub fn check_trials(trials: u64) -> Result<()> {
+    if !(1..=limits::TRIALS).contains(&trials) {
+        let problem = Diagnostic::error(Code::BadFlag, format!("cannot run {trials} trials"));
+        let most = with_commas(limits::TRIALS);
+        let help = format!("ask for 1 to {most}; a million gives chances to within 0.1%");
+        return Err(problem.help(help).into());
+    }
+    Ok(())
 }
 
 impl<'a> Sampler<'a> {
@@ -82,12 +87,7 @@ impl<'a> Sampler<'a> {
         trials: u64,
         seed: u64,
     ) -> Result<Self> {
-        if !(1..=limits::TRIALS).contains(&trials) {
-            let problem = Diagnostic::error(Code::BadFlag, format!("cannot run {trials} trials"));
-            let most = with_commas(limits::TRIALS);
-            let help = format!("ask for 1 to {most}; a million gives chances to within 0.1%");
-            return Err(problem.help(help).into());
-        }
+        check_trials(trials)?;
         let job = Arc::new(OddsJob::new(ruleset, fight, request)?);
         let course = match Graph::new(&job) {
             Ok(graph) => Course::Graph(graph),

@@ -11,6 +11,7 @@ use dashu_ratio::RBig;
 use super::Figure;
 
 /// A weight with a denominator of its own.
+#[derive(Clone)]
 pub struct Chance<W> {
     pub weight: W,
     pub denominator: W,
@@ -24,7 +25,24 @@ impl<W: Weight> Chance<W> {
         self.weight.times(&denominator.over(&self.denominator))
     }
 
+    #[inline]
+    pub fn times(&self, other: &Self) -> Self {
+        Self {
+            weight: self.weight.times(&other.weight),
+            denominator: self.denominator.times(&other.denominator),
+        }
+    }
+
+    /// The work in multiplying it or adding to it.
+    pub fn cost(&self) -> u64 {
+        W::cost(self.denominator.words(), self.denominator.words())
+    }
+
+    #[inline]
     pub fn add(&mut self, other: &Self) {
+        if !W::GROWS || self.denominator == other.denominator {
+            return self.weight.add(&other.weight);
+        }
         let denominator = self.denominator.common(&other.denominator);
         let mut weight = self.weight_over(&denominator);
         weight.add(&other.weight_over(&denominator));

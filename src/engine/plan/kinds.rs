@@ -39,7 +39,7 @@ impl Planner<'_> {
         }
 
         // Chances do not rest on what durations and memories take for granted.
-        let is_for_odds = self.simplifier.tactics.is_some();
+        let is_for_odds = self.simplifier.tactics.is_some() && !self.simplifier.follows_on;
         let premises = self.simplifier.premises.clone();
         afterwards.lasting = self.lasting(&afterwards, None);
         let mut kinds: IndexSet<FoldedRules, FxBuildHasher> = IndexSet::default();
@@ -126,7 +126,7 @@ impl Planner<'_> {
             if is_named {
                 folded.terms().for_each(|term| self.find_missing(term));
             }
-            if self.simplifier.tactics.is_some() {
+            if self.simplifier.tactics.is_some() && !self.simplifier.follows_on {
                 self.foresight.prune(&self.simplifier.program, &mut folded, undead.is_none());
             }
             if folded.terms().next().is_some() {

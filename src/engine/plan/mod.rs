@@ -153,7 +153,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-fn simplifier<'a>(
+pub fn simplifier<'a>(
     ruleset: &'a Ruleset,
     fight: &'a FightState,
     intent: &Intent<'a>,

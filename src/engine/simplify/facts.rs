@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::{Frame, PER_KEPT_NODE, Simplifier};
+use super::{Frame, PER_KEPT_NODE, Simplifier, Sway};
 use crate::base::{Number, Value};
 use crate::compile::{ExprId, Fact, Reads};
 use crate::engine::alike::Classes;
@@ -114,6 +114,8 @@ impl Simplifier<'_> {
         let mut waiting: IndexMap<Member, i64, FxBuildHasher> = IndexMap::default();
         for class in classes {
             let Some(member) = self.member(id, class.first, captured) else { continue };
+            self.sway =
+                self.sway.max(if fact == Fact::Total { Sway::Counts } else { Sway::Presence });
             let times = Number::whole(class.size);
             if member.terms().iter().all(|term| term.value().is_some())
                 && let Ok(value) = self.blind(|it| it.gather(fact, id, so_far, member, times))

@@ -38,12 +38,26 @@ pub struct Simplifier<'a> {
     /// The facts about `earlier` met so far.
     pub tallies: Vec<SlotId>,
     pub premises: Premises,
+    /// How far the facts that were folded turn on who else is there.
+    pub sway: Sway,
+    /// Whether odds must tell apart how long outcomes last, and what they remember.
+    pub follows_on: bool,
     /// How many more parts of formulas may be worked out.
     pub fuel: Fuel,
     /// For each formula that took some work, the last frame that it was folded in and its term.
     folded: FxHashMap<ExprId, (usize, Term)>,
     frames: usize,
     groups: facts::Groups,
+}
+
+/// What a formula can tell about the undead of a fight, beyond the one in hand.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sway {
+    Nothing,
+    /// Whether there is any of each sort.
+    Presence,
+    /// How many there are of each.
+    Counts,
 }
 
 /// What folding has taken for granted.
@@ -83,6 +97,8 @@ impl<'a> Simplifier<'a> {
             aim: None,
             tactics: None,
             tallies: Vec::new(),
+            sway: Sway::Nothing,
+            follows_on: false,
             premises: Premises { defaults: vec![None; ruleset.stats.len()], settled: Vec::new() },
             fuel: Fuel::new(limits::ATTEMPT_WORK),
             folded: FxHashMap::with_capacity_and_hasher(USUAL_SIZE, FxBuildHasher),

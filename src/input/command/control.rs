@@ -39,6 +39,13 @@ pub enum Control {
     Quit,
 }
 
+impl Control {
+    /// Whether it leaves the fight as it stands.
+    pub fn only_looks(&self) -> bool {
+        matches!(self, Self::Why | Self::Log | Self::Status | Self::Odds(_) | Self::Help)
+    }
+}
+
 /// Reads `line`, unless it is some other command.
 pub fn read(ruleset: &Ruleset, verbs: &Verbs, line: &Span) -> Result<Option<Control>> {
     let words = verbs.words(line);

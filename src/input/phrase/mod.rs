@@ -7,6 +7,7 @@ mod details;
 mod mentions;
 
 use super::reading::{is_any, is_comma, is_quoted, numeral, words};
+use super::rolled::random_size;
 use super::{Datum, Entry, RosterField};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::compile::{Owner, Ruleset};
@@ -75,6 +76,11 @@ fn begins_with_number(words: &[Span]) -> bool {
     words.first().and_then(numeral).is_some()
 }
 
+/// A count such as `d6`, which does not begin as a number does.
+fn as_dice(word: &Span) -> Option<Datum> {
+    random_size(word.text()).map(|_| word.clone().into())
+}
+
 /// From the first of `words` to the last.
 fn joined(words: &[Span]) -> Span {
     words[0].to(&words[words.len() - 1])
@@ -105,7 +111,7 @@ impl PhraseReader<'_> {
             words = &words[1..];
         }
         if self.value_first(words).is_none()
-            && let Some(count) = numeral(&words[0])
+            && let Some(count) = numeral(&words[0]).or_else(|| as_dice(&words[0]))
         {
             give(entry, "count", &words[..1], count);
             words = &words[if begins_with(&words[1..], &TIMES) { 2 } else { 1 }..];

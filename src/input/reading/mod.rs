@@ -85,7 +85,7 @@ pub fn count(key: &str, token: &Datum) -> Result<i64> {
     }
     let help = match Value::of_cell(token.text()) {
         dice @ Value::Word(_) if dice.as_dice().is_some() => {
-            "roll the dice first, and give the number"
+            "give a number; only a group's size can be dice, such as `2d4` or `d6+1`"
         }
         _ => "it must be a whole number of 0 or more",
     };

@@ -23,12 +23,12 @@ pub fn by_level(comparison: &Comparison) -> Vec<Block> {
             heights.push(cell.as_ref().ok().map(|figures| figures.value / ceiling));
             detail += &format!("\n{name}: {}", in_full(matchup.measure, cell));
         }
-        Reading { level: matchup.levels[level], heights, detail }
+        Reading { place: matchup.levels[level], heights, detail }
     };
     let scale = [0.0, 0.5, 1.0].map(|height| with_unit(matchup.measure, height * ceiling));
     let chart = |foe: usize| {
         let readings: Vec<_> = (0..matchup.levels.len()).map(|at| reading(foe, at)).collect();
-        charts::lines(&matchup.foes[foe].label, &scale, &readings)
+        charts::lines(&matchup.foes[foe].label, "caster level", &scale, &readings)
     };
     let entry = |series: usize| {
         KeyEntry::new(Swatch::Line { series }, &matchup.contenders[shown[series]].title)

@@ -14,34 +14,34 @@ const BOTTOM: f64 = 128.0;
 /// The height of a bar.
 const BAR: f64 = 19.0;
 
-/// What a line chart shows at one caster level.
+/// What a line chart shows at one place along it.
 pub struct Reading {
-    pub level: i64,
+    pub place: i64,
     /// For each series, a height from 0 to 1. A line breaks where there is none.
     pub heights: Vec<Option<f64>>,
     /// The text to show on hover.
     pub detail: String,
 }
 
-/// Lines through `readings`, whose levels rise. `scale` labels the bottom, the middle and the top.
-pub fn lines(title: &str, scale: &[String; 3], readings: &[Reading]) -> Chart {
+/// Lines through `readings`, whose places rise along `axis`. `scale` labels the bottom, the middle and the top.
+pub fn lines(title: &str, axis: &str, scale: &[String; 3], readings: &[Reading]) -> Chart {
     let mut chart = Chart::new(title, [262.0, 160.0]);
     chart.text([0.0, 14.0], &shortened(title, 34), TITLE);
     let [first, .., last] = readings else { return chart };
-    let unit = (RIGHT - LEFT) / (last.level - first.level) as f64;
-    let x = |reading: &Reading| LEFT + (reading.level - first.level) as f64 * unit;
+    let unit = (RIGHT - LEFT) / (last.place - first.place) as f64;
+    let x = |reading: &Reading| LEFT + (reading.place - first.place) as f64 * unit;
     let y = |height: f64| BOTTOM - height * (BOTTOM - TOP);
 
     let mut labelled = f64::MIN;
     for reading in readings {
-        let level = reading.level;
-        let is_round = level == first.level || level % 5 == 0 || readings.len() <= 10;
+        let place = reading.place;
+        let is_round = place == first.place || place % 5 == 0 || readings.len() <= 10;
         if is_round && x(reading) - labelled > 16.0 {
             labelled = x(reading);
-            chart.text([labelled, BOTTOM + 15.0], &level.to_string(), FAINT.centred());
+            chart.text([labelled, BOTTOM + 15.0], &place.to_string(), FAINT.centred());
         }
     }
-    chart.text([f64::midpoint(LEFT, RIGHT), BOTTOM + 28.0], "caster level", FAINT.centred());
+    chart.text([f64::midpoint(LEFT, RIGHT), BOTTOM + 28.0], axis, FAINT.centred());
     for (label, height) in scale.iter().zip([0.0, 0.5, 1.0]) {
         chart.rectangle([LEFT, y(height) - 0.5], [RIGHT - LEFT, 1.0], RULE);
         chart.text([LEFT - 5.0, y(height) + 4.0], label, FAINT.right());

@@ -18,7 +18,13 @@ pub struct Player {
 
 /// The player, with only the stats that they gave.
 pub fn player(matchup: &Matchup, ruleset: &Ruleset, has_character: bool) -> Player {
-    let origin = Origin { span: Span::typed("", ""), is_toml: false, entry: 0, fresh: Vec::new() };
+    let origin = Origin {
+        span: Span::typed("", ""),
+        is_toml: false,
+        entry: 0,
+        fresh: Vec::new(),
+        size: None,
+    };
     let nobody = Creature {
         name: "".into(),
         number: 0,

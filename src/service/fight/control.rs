@@ -62,6 +62,7 @@ impl Fight {
 
     fn reinforce(&mut self, undead: &Span, line: &Span) -> Result<Step> {
         let encounter = self.play.encounter.reinforced(&self.setting.ruleset, undead)?;
+        let encounter = encounter.rolled(self.play.seed).into_owned();
         let news = report::fight::newcomers(&self.play.encounter.state, &encounter.state);
         let reply = Reply { warnings: encounter.warnings().to_vec(), ..Reply::of([news]) };
         Ok(self.move_on(Play { encounter, ..self.play.clone() }, line, reply))

@@ -84,10 +84,10 @@ impl Workspace<'_> {
         let setting = self
             .setting(&request.rules, &request.sides)?
             .at_level(request.level, &request.first)?;
-        let mut encounter = setting.encounter.clone();
-        let progress = &mut encounter.state.progress;
-        let seed = request.seed.or(progress.seed).unwrap_or(request.fresh_seed);
-        progress.seed = Some(seed);
+        let seed =
+            request.seed.or(setting.encounter.state.progress.seed).unwrap_or(request.fresh_seed);
+        let mut encounter = setting.encounter.rolled(seed).into_owned();
+        encounter.state.progress.seed = Some(seed);
         Ok(Fight {
             verbs: Verbs::of(&setting.ruleset),
             setting,

@@ -1,0 +1,96 @@
+//! One way that a fight can stand: how many undead there are in each guise.
+
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
+
+use super::cast::{GuiseId, PartyId};
+use crate::engine::odds::{Chance, Weight};
+
+/// The work in finding or adding one standing among many, as multiplications, and the bytes that it takes.
+pub const PER_STANDING: u64 = 60;
+pub const STANDING_BYTES: u64 = 200;
+
+/// Some guises with a count of each, in the order of their ids.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Headcount(SmallVec<[u64; 7]>);
+
+/// The casters and the undead.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Census {
+    pub party: PartyId,
+    pub undead: Headcount,
+}
+
+/// Things that can be so, each with its chance.
+pub struct Weighed<K, W>(pub IndexMap<K, Chance<W>, FxBuildHasher>);
+
+/// Some of the ways that a fight can stand, none of them twice.
+pub type Standings<W> = Vec<(Census, Chance<W>)>;
+
+/// A guise's id is kept above its count in one word, which is quick to hash and to compare.
+const SHIFT: u32 = 32;
+
+impl Headcount {
+    pub fn iter(&self) -> impl Iterator<Item = (GuiseId, usize)> + Clone {
+        self.0.iter().map(|&word| (GuiseId((word >> SHIFT) as usize), word as u32 as usize))
+    }
+
+    pub fn guises(&self) -> impl Iterator<Item = GuiseId> + Clone {
+        self.iter().map(|(guise, _)| guise)
+    }
+
+    #[inline]
+    pub fn add(&mut self, guise: GuiseId, count: usize) {
+        let id = guise.0 as u64;
+        let at = self.0.iter().position(|word| word >> SHIFT >= id).unwrap_or(self.0.len());
+        match self.0.get_mut(at) {
+            Some(word) if *word >> SHIFT == id => *word += count as u64,
+            _ if count == 0 => {}
+            _ => self.0.insert(at, id << SHIFT | count as u64),
+        }
+    }
+
+    #[inline]
+    pub fn add_all(&mut self, others: &Self) {
+        others.iter().for_each(|(guise, count)| self.add(guise, count));
+    }
+
+    /// Takes out the last guise if it is this one, and gives its count.
+    #[inline]
+    pub fn take_last(&mut self, guise: GuiseId) -> Option<usize> {
+        let word = *self.0.last().filter(|&&word| word >> SHIFT == guise.0 as u64)?;
+        self.0.pop();
+        Some(word as u32 as usize)
+    }
+
+    /// The same undead, each in the guise that `change` gives for its own.
+    #[inline]
+    pub fn changed(&self, change: impl Fn(GuiseId) -> GuiseId) -> Self {
+        self.iter().map(|(guise, count)| (change(guise), count)).collect()
+    }
+}
+
+impl FromIterator<(GuiseId, usize)> for Headcount {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = (GuiseId, usize)>>(counts: I) -> Self {
+        let mut all = Self::default();
+        counts.into_iter().for_each(|(guise, count)| all.add(guise, count));
+        all
+    }
+}
+
+impl<K: std::hash::Hash + Eq, W: Weight> Weighed<K, W> {
+    pub fn new() -> Self {
+        Self(IndexMap::default())
+    }
+
+    #[inline]
+    pub fn add(&mut self, key: K, chance: Chance<W>) {
+        self.0.entry(key).and_modify(|sum| sum.add(&chance)).or_insert(chance);
+    }
+
+    pub fn into_list(self) -> Vec<(K, Chance<W>)> {
+        self.0.into_iter().collect()
+    }
+}

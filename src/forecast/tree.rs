@@ -1,0 +1,299 @@
+//! All the ways that one planned action can go, found as they are asked for.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::cast::{Cast, GuiseId, Party, PartyId, StandIn};
+use super::census::{Census, Headcount, Weighed};
+use super::events::{PER_GUISE, summonses};
+use crate::compile::{Action, Ruleset};
+use crate::engine::Decision;
+use crate::engine::odds::{Allowance, Chance, Explorer, Halt, OddsJob, StateId, Weight};
+use crate::state::{CreatureId, FightState, Raised};
+
+/// The ids of guises are far below this.
+const LAST: usize = u32::MAX as usize;
+
+/// What stands in a [`Headcount`] for the targets of a lot that are yet to be decided. The lot that
+/// is next comes last.
+pub fn waiting(lot: usize) -> GuiseId {
+    GuiseId(LAST - lot)
+}
+
+/// Targets that are next to each other in the order, and alike in all that can come of the action.
+pub struct Lot {
+    /// Where they are in the plan's order.
+    places: Range<usize>,
+    kind: usize,
+    /// Without what ends with the action anyway.
+    guise: GuiseId,
+    /// Whether what becomes of one turns on those before it.
+    is_swayed: bool,
+}
+
+/// Things of which one will be so, each with its chance.
+pub struct Fork<T, W> {
+    pub ways: Vec<(T, Chance<W>)>,
+    /// For each way, the chance of it or of one before it.
+    pub ends: Vec<f64>,
+}
+
+/// What a target becomes, and the state of the attempt after it.
+pub type Fate = (GuiseId, StateId);
+
+pub struct Tree<'p, W: Weight> {
+    ruleset: &'p Ruleset,
+    action: &'p Action,
+    caster: usize,
+    party: PartyId,
+    explorer: Explorer<'p, W>,
+    pub lots: Vec<Lot>,
+    /// By guise, its lot and how many of it are targets.
+    targets: FxHashMap<GuiseId, (usize, usize)>,
+    /// Whether two lots of one group might have to be told apart.
+    may_need_order: bool,
+    /// By lot and state.
+    fates: Vec<Vec<Option<Rc<Fork<Fate, W>>>>>,
+    onward: Vec<Vec<Option<StateId>>>,
+    sequels: FxHashMap<StateId, Rc<Fork<PartyId, W>>>,
+    concluded: Vec<(PartyId, PartyId, Vec<Option<GuiseId>>)>,
+}
+
+impl<T, W: Weight> Fork<T, W> {
+    fn new(ways: Vec<(T, Chance<W>)>) -> Rc<Self> {
+        let mut sum = 0.0;
+        let ends = ways.iter().map(|(_, chance)| {
+            sum += chance.figure().to_f64();
+            sum
+        });
+        Rc::new(Self { ends: ends.collect(), ways })
+    }
+}
+
+impl<'p, W: Weight> Tree<'p, W> {
+    pub fn new(
+        job: OddsJob<'p>,
+        stand_in: &StandIn,
+        party: PartyId,
+        cast: &mut Cast,
+        allowance: Allowance,
+    ) -> Self {
+        let plan = &job.plan;
+        let (ruleset, action, caster) = (plan.ruleset(), plan.action, plan.simplifier.caster);
+        let mut lots: Vec<Lot> = Vec::new();
+        let mut targets = FxHashMap::default();
+        for run in plan.order.chunk_by(|a, b| stand_in.guises[a.0] == stand_in.guises[b.0]) {
+            let (undead, kind) = run[0];
+            let guise = stand_in.guises[undead];
+            let mut bare = cast.guises[guise].clone();
+            bare.creature.conditions.retain(|condition| {
+                let has_a_sequel = ruleset.outcomes[condition.outcome].then.is_some();
+                action.trigger.is_some()
+                    || has_a_sequel
+                    || !stand_in.fight.ends_with_turn(condition, caster)
+            });
+            let bare = cast.guise(bare);
+            let start = lots.last().map_or(0, |last| last.places.end);
+            match lots.last_mut() {
+                Some(last) if (last.kind, last.guise) == (kind, bare) => {
+                    last.places.end += run.len()
+                }
+                _ => {
+                    let is_swayed = plan.is_swayed(kind);
+                    lots.push(Lot {
+                        places: start..start + run.len(),
+                        kind,
+                        guise: bare,
+                        is_swayed,
+                    });
+                }
+            }
+            targets.insert(guise, (lots.len() - 1, run.len()));
+        }
+        let mut groups: Vec<usize> = lots.iter().map(|lot| cast.guises[lot.guise].group).collect();
+        groups.sort_unstable();
+        let shares_a_group = groups.array_windows().any(|[a, b]| a == b);
+        let is_swayed = lots.iter().any(|lot| lot.is_swayed);
+        Self {
+            ruleset,
+            action,
+            caster,
+            party,
+            explorer: Explorer::for_a_fight(job, allowance),
+            targets,
+            may_need_order: action.pick.is_some() || (shares_a_group && is_swayed),
+            fates: lots.iter().map(|_| Vec::new()).collect(),
+            onward: vec![Vec::new(); lots.len()],
+            lots,
+            sequels: FxHashMap::default(),
+            concluded: Vec::new(),
+        }
+    }
+
+    pub fn allowance(&mut self) -> &mut Allowance {
+        self.explorer.allowance()
+    }
+
+    /// A guise's lot, and the most of it that are targets, which may be none.
+    pub fn lot_of(&self, guise: GuiseId) -> (usize, usize) {
+        self.targets.get(&guise).copied().unwrap_or_default()
+    }
+
+    /// A group of which it matters which of these undead stand first, if there is one.
+    pub fn out_of_order(&self, undead: &Headcount, cast: &Cast) -> Option<usize> {
+        if !self.may_need_order {
+            return None;
+        }
+        let picks = self.action.pick.is_some();
+        let rivals = undead.guises().filter_map(|guise| match self.lots.get(LAST - guise.0) {
+            Some(lot) => Some((lot.guise, lot.is_swayed || picks)),
+            None => cast.guises[guise]
+                .creature
+                .fate(self.ruleset)
+                .is_none()
+                .then_some((guise, true))
+                .filter(|_| picks),
+        });
+        let rivals: Vec<(GuiseId, bool)> = rivals.collect();
+        let group = |guise: GuiseId| cast.guises[guise].group;
+        let is_contested = |at: &usize| {
+            let (guise, is_swayed) = rivals[*at];
+            let others = rivals.iter().enumerate().filter(|(other, _)| other != at);
+            let mut others =
+                others.filter(|(_, other)| !picks || other.0 != guise || self.is_split(guise));
+            is_swayed && others.any(|(_, other)| group(other.0) == group(guise))
+        };
+        (0..rivals.len()).find(is_contested).map(|at| group(rivals[at].0))
+    }
+
+    /// Whether several lots have this guise.
+    fn is_split(&self, guise: GuiseId) -> bool {
+        self.lots.iter().filter(|lot| lot.guise == guise).count() > 1
+    }
+
+    /// What can become of one target of a lot.
+    #[inline]
+    pub fn fates(
+        &mut self,
+        lot: usize,
+        state: StateId,
+        cast: &mut Cast,
+    ) -> Result<&Rc<Fork<Fate, W>>, Halt> {
+        if self.fates[lot].get(state.0).is_none_or(Option::is_none) {
+            let fork = self.explore(lot, state, cast)?;
+            let known = &mut self.fates[lot];
+            known.resize(known.len().max(state.0 + 1), None);
+            known[state] = Some(fork);
+        }
+        Ok(self.fates[lot][state].as_ref().expect("it was just found"))
+    }
+
+    fn explore(
+        &mut self,
+        lot: usize,
+        state: StateId,
+        cast: &mut Cast,
+    ) -> Result<Rc<Fork<Fate, W>>, Halt> {
+        let Lot { guise, ref places, .. } = self.lots[lot];
+        let mut fates = Weighed::new();
+        for (decision, next, chance) in self.explorer.decisions(places.start, state)? {
+            self.allowance().take(PER_GUISE, 0)?;
+            let mut alone = cast.stand_in(self.party, [(guise, 1)]).fight;
+            let mut summoned = cast.guises[guise].summoned.clone();
+            // No other caster tries it again, unless it was only passed over.
+            if !self.action.rules[decision.rule].is_implied {
+                summoned
+                    .retain(|&(action, _)| self.ruleset.actions[action].name != self.action.name);
+            }
+            let raised = self.carry_out(&mut alone, &decision, CreatureId::undead(0))?;
+            summoned.append(&mut summonses(self.ruleset, &alone, &raised).1[0]);
+            fates.add((cast.successor(guise, alone.undead.remove(0), summoned), next), chance);
+        }
+        Ok(Fork::new(fates.into_list()))
+    }
+
+    /// The state once a whole lot is decided.
+    #[inline]
+    pub fn after_lot(&mut self, lot: usize, state: StateId) -> Result<StateId, Halt> {
+        if let Some(&known) = self.onward[lot].get(state.0).and_then(Option::as_ref) {
+            return Ok(known);
+        }
+        let after = self.explorer.after(self.lots[lot].places.end, state)?;
+        let known = &mut self.onward[lot];
+        known.resize(known.len().max(state.0 + 1), None);
+        known[state] = Some(after);
+        Ok(after)
+    }
+
+    /// What the `afterwards` lines can make of the casters.
+    pub fn sequels(
+        &mut self,
+        state: StateId,
+        cast: &mut Cast,
+    ) -> Result<Rc<Fork<PartyId, W>>, Halt> {
+        if let Some(known) = self.sequels.get(&state) {
+            return Ok(Rc::clone(known));
+        }
+        let mut parties = Weighed::new();
+        for (lines, chance) in self.explorer.conclusions(state)? {
+            self.allowance().take(PER_GUISE, 0)?;
+            let mut alone = cast.stand_in(self.party, []).fight;
+            let mut raised = Vec::new();
+            for line in &lines {
+                raised.extend(self.carry_out(&mut alone, line, CreatureId::caster(self.caster))?);
+            }
+            let mut summoned = cast.parties[self.party].summoned.clone();
+            summoned.append(&mut summonses(self.ruleset, &alone, &raised).0);
+            parties.add(cast.party(Party { casters: alone.casters, summoned }), chance);
+        }
+        let fork = Fork::new(parties.into_list());
+        Ok(Rc::clone(self.sequels.entry(state).or_insert(fork)))
+    }
+
+    /// Carries out a decision, and gives the events that may set off other actions.
+    fn carry_out(
+        &self,
+        fight: &mut FightState,
+        decision: &Decision,
+        who: CreatureId,
+    ) -> Result<Vec<Raised>, Halt> {
+        let raised = fight.carry_out(self.ruleset, decision, self.caster, who)?.raised;
+        Ok(if self.action.trigger.is_none() { raised } else { Vec::new() })
+    }
+
+    /// A standing once the action is over, which can end outcomes.
+    pub fn conclude(&mut self, census: &Census, cast: &mut Cast) -> Result<Census, Halt> {
+        let known = self.concluded.iter().position(|(party, ..)| *party == census.party);
+        let at = if let Some(at) = known {
+            at
+        } else {
+            let mut alone = cast.stand_in(census.party, []).fight;
+            alone.conclude(self.ruleset, self.action, self.caster)?;
+            let party = Party { casters: alone.casters, ..cast.parties[census.party].clone() };
+            self.concluded.push((census.party, cast.party(party), Vec::new()));
+            self.concluded.len() - 1
+        };
+        let (_, party, successors) = &mut self.concluded[at];
+        for guise in census.undead.guises() {
+            if successors.get(guise.0).is_some_and(Option::is_some) {
+                continue;
+            }
+            self.explorer.allowance().take(PER_GUISE + guise.0 as u64 / 8, 0)?;
+            let mut alone = cast.stand_in(census.party, [(guise, 1)]).fight;
+            alone.conclude(self.ruleset, self.action, self.caster)?;
+            // Damage to a caster summons every undead.
+            let mut summoned = cast.guises[guise].summoned.clone();
+            if self.action.trigger.is_none() {
+                summoned.extend(&cast.parties[census.party].summoned);
+            }
+            successors.resize(successors.len().max(guise.0 + 1), None);
+            successors[guise] = Some(cast.successor(guise, alone.undead.remove(0), summoned));
+        }
+        Ok(Census {
+            party: *party,
+            undead: census.undead.changed(|guise| successors[guise].unwrap_or(guise)),
+        })
+    }
+}
