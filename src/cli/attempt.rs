@@ -103,6 +103,7 @@ impl Odds {
                 attempt,
                 rounds,
                 plan,
+                script: None,
                 fractions,
                 trials,
                 seed,
@@ -111,7 +112,8 @@ impl Odds {
             let result = job.and_then(jobs::finish).map_err(advice::with_sampling_command)?;
             return self.destination.deliver(&result, FormatName::Text, context);
         }
-        let request = OddsRequest { rules, sides, level, attempt, fractions, trials, seed };
+        let request =
+            OddsRequest { rules, sides, level, attempt, fractions, trials, or_sample: false, seed };
         let job = context.workspace.odds(&request);
         let result = job.and_then(jobs::finish).map_err(advice::with_sampling_command)?;
         self.destination.deliver(&result, FormatName::Text, context)

@@ -28,7 +28,17 @@ pub struct Compare {
     /// A group to try all at once: "3 ghouls at 10, ghast at 20". Repeat it for another
     #[arg(long, value_name = "UNDEAD")]
     vs: Vec<String>,
-    /// `affected`, an outcome such as `destroyed`, or the average `creatures`, `hd` or `damage`
+    /// Follow a fight for so many rounds, and not one attempt
+    #[arg(long, value_name = "N")]
+    rounds: Option<u64>,
+    /// A stat to run across in place of the level: charisma=8-18
+    #[arg(long, value_name = "STAT=LIST")]
+    across: Option<String>,
+    /// Keep only the cases in which this stat of the undead is the caster's level: cr
+    #[arg(long = "match", value_name = "STAT")]
+    matching: Option<String>,
+    /// `affected`, `all`, an outcome such as `destroyed`, a sum such as "turned + 2 * destroyed",
+    /// or the average `creatures`, `hd`, `damage`, `caster_damage`, `rounds` or `attempts`
     /// [default: affected, or creatures for a group]
     #[arg(long, value_name = "NAME")]
     measure: Option<String>,
@@ -65,7 +75,7 @@ struct OpponentsArgs {
     /// The caster in a few words: "paladin, cha 16"
     #[arg(long, value_name = "STATS")]
     caster: Option<String>,
-    /// Creatures to take one at a time: "ghoul, wight" [default: ten classic undead]
+    /// Creatures to take one at a time: "ghoul, wight", or all [default: ten classic undead]
     #[arg(long, value_name = "UNDEAD")]
     undead: Vec<String>,
     /// Plain creatures of these Hit Dice: 1-12, or 1/2,1,2
@@ -97,6 +107,9 @@ impl Compare {
             opponents: self.opponents.into(),
             groups: self.vs,
             encounters,
+            rounds: self.rounds,
+            across: self.across,
+            matching: self.matching,
             measure: self.measure,
             target: self.target,
             attempt: Request::of(self.action.as_deref(), self.actor.as_deref(), &[], &self.choose),

@@ -24,15 +24,19 @@ impl SomeStat {
     /// `cha` or `undead.distance`. With no owner, it is the first of `sides` that has it.
     fn named(name: &Span, contenders: &[Contender], sides: &[Owner]) -> Result<Self> {
         let (owner, key) = name.text().split_once('.').unwrap_or(("", name.text()));
-        let sides = sides.iter().filter(|side| owner.is_empty() || normalise(owner) == side.to_string());
+        let sides =
+            sides.iter().filter(|side| owner.is_empty() || normalise(owner) == side.to_string());
         let rulesets = || contenders.iter().map(|contender| &*contender.ruleset);
         let find = |&owner: &Owner| {
-            rulesets().find_map(|it| Some(Self { owner, name: it.stats[it.stat(owner, &normalise(key))?].name.as_str() }))
+            rulesets().find_map(|it| {
+                Some(Self { owner, name: it.stats[it.stat(owner, &normalise(key))?].name.as_str() })
+            })
         };
         sides.clone().find_map(find).ok_or_else(|| {
             let stats = rulesets().flat_map(|ruleset| &ruleset.stats);
             let known = stats.filter(|stat| sides.clone().any(|&side| side == stat.owner));
-            let problem = Diagnostic::no_such(Code::UnknownStat, "stat", name.text()).at(name, "not in these rules");
+            let problem = Diagnostic::no_such(Code::UnknownStat, "stat", name.text())
+                .at(name, "not in these rules");
             problem.suggest(name, known.map(|stat| stat.name)).into()
         })
     }
@@ -41,24 +45,41 @@ impl SomeStat {
 impl Matchup {
     /// Puts `charisma=8-18` across the grid, at its first level.
     pub fn put_across(&mut self, flag: &Span) -> Result<()> {
-        let wrong = |message: &str, help: &str| Diagnostic::error(Code::BadFlag, message).at(flag, "here").help(help);
+        let wrong = |message: &str, help: &str| {
+            Diagnostic::error(Code::BadFlag, message).at(flag, "here").help(help)
+        };
         let example = "for example `charisma=8-18`, or `undead.distance=10, 30, 60`";
-        let (name, list) = flag.text().split_once('=').ok_or_else(|| wrong("this needs a stat, `=` and its values", example))?;
-        let stat = SomeStat::named(&flag.locate(name.trim()), &self.contenders, &[Owner::Caster, Owner::Undead])?;
-        let values: Option<Vec<i64>> = sweep::numbers(&flag.locate(list))?.iter().map(|it| it.as_whole()).collect();
+        let (name, list) = flag
+            .text()
+            .split_once('=')
+            .ok_or_else(|| wrong("this needs a stat, `=` and its values", example))?;
+        let stat = SomeStat::named(
+            &flag.locate(name.trim()),
+            &self.contenders,
+            &[Owner::Caster, Owner::Undead],
+        )?;
+        let values: Option<Vec<i64>> =
+            sweep::numbers(&flag.locate(list))?.iter().map(|it| it.as_whole()).collect();
         let values = values.ok_or_else(|| wrong("only whole numbers can run across", example))?;
         let [level] = self.levels[..] else {
-            return Err(wrong("with a stat across, the caster has one level", "give it, as in `--levels 5`").into());
+            return Err(wrong(
+                "with a stat across, the caster has one level",
+                "give it, as in `--levels 5`",
+            )
+            .into());
         };
         super::within_limit(self.contenders.len(), self.foes.len(), values.len())?;
         if let Some(stats) = self.premises.caster.as_mut().filter(|_| stat.owner == Owner::Caster) {
             let rulesets = || self.contenders.iter().map(|contender| &contender.ruleset);
             let is_it = |said: &&str| {
                 let key = normalise(said.rsplit_once(' ').map_or(*said, |parts| parts.0));
-                rulesets().any(|it| it.stat(Owner::Caster, &key).is_some_and(|id| it.stats[id].name == stat.name))
+                rulesets().any(|it| {
+                    it.stat(Owner::Caster, &key).is_some_and(|id| it.stats[id].name == stat.name)
+                })
             };
             let others = stats.split(", ").filter(|said| !is_it(said)).map(str::to_owned);
-            *stats = [format!("level {level}")].into_iter().chain(others).collect::<Vec<_>>().join(", ");
+            *stats =
+                [format!("level {level}")].into_iter().chain(others).collect::<Vec<_>>().join(", ");
         }
         // No one request says what such a cell is about.
         self.foes.iter_mut().for_each(|foe| (foe.phrase, foe.file) = (None, None));
@@ -80,11 +101,20 @@ impl Matchup {
 
     /// The same with whose it is: `caster level`.
     pub fn across_in_full(&self) -> String {
-        format!("{} {}", self.axis.as_ref().map_or(Owner::Caster, |axis| axis.stat.owner), self.across())
+        format!(
+            "{} {}",
+            self.axis.as_ref().map_or(Owner::Caster, |axis| axis.stat.owner),
+            self.across()
+        )
     }
 
     /// Who meets whom in a cell, which has this `value` across.
-    pub(super) fn meeting(&self, contender: usize, foe: usize, value: i64) -> Result<Encounter, Gap> {
+    pub(super) fn meeting(
+        &self,
+        contender: usize,
+        foe: usize,
+        value: i64,
+    ) -> Result<Encounter, Gap> {
         let ruleset = &self.contenders[contender].ruleset;
         let caster = self.requests[contender].caster.as_ref();
         let level = self.axis.as_ref().map_or(value, |axis| axis.level);
@@ -96,7 +126,11 @@ impl Matchup {
             let value = reading::allowed(&ruleset.stats[id], Value::whole(value), &place)?;
             let caster = encounter.state.caster(caster)?;
             let state = &mut encounter.state;
-            let creatures = if owner == Owner::Caster { &mut state.casters[caster..=caster] } else { &mut state.undead[..] };
+            let creatures = if owner == Owner::Caster {
+                &mut state.casters[caster..=caster]
+            } else {
+                &mut state.undead[..]
+            };
             creatures.iter_mut().for_each(|creature| creature.set(id, Some(value)));
         }
         self.matched.iter().try_for_each(|stat| matches(stat, ruleset, &encounter, level))?;
@@ -105,14 +139,23 @@ impl Matchup {
 }
 
 /// Whether each undead's `stat` is `level`. One under 1 goes with level 1.
-fn matches(stat: &SomeStat, ruleset: &Ruleset, encounter: &Encounter, level: i64) -> Result<(), Gap> {
+fn matches(
+    stat: &SomeStat,
+    ruleset: &Ruleset,
+    encounter: &Encounter,
+    level: i64,
+) -> Result<(), Gap> {
     let name = spaced(stat.name);
-    let lacking = || Diagnostic::error(Code::MissingStat, format!("these rules have no `{}`", stat.name));
+    let lacking =
+        || Diagnostic::error(Code::MissingStat, format!("these rules have no `{}`", stat.name));
     let id = ruleset.stat(Owner::Undead, stat.name).ok_or_else(lacking)?;
     for index in 0..encounter.state.undead.len() {
         let value = encounter.state.stat(ruleset, id, index)?.as_number();
         if value.is_none_or(|value| value.floor().max(1) != level) {
-            let problem = Diagnostic::error(Code::OutOfRange, format!("its {name} is not the caster's level"));
+            let problem = Diagnostic::error(
+                Code::OutOfRange,
+                format!("its {name} is not the caster's level"),
+            );
             return Err(Gap { kind: GapKind::Unmatched, problem: problem.into() });
         }
     }

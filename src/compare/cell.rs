@@ -1,71 +1,18 @@
-//! One cell of a comparison: what is measured, its figures, or the reason that it has none.
+//! One cell of a comparison: its figures, or the reason that it has none.
 
 use std::sync::Arc;
 
-use crate::base::{Code, Diagnostic, Problems, Result, Span, Word};
+use super::measure::{Measure, terms};
+use crate::base::{Code, Diagnostic, Problems, Result, Word};
 use crate::compile::Ruleset;
-use crate::engine::{Assumption, Figure, Odds};
+use crate::engine::{Assumption, Figure, Method, Odds};
+use crate::forecast::FightOdds;
 use crate::syntax::ast::Duration;
 
 /// One contender against one foe at one level.
 pub type CellResult = Result<Figures, Gap>;
 
-/// The number in each cell.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Measure {
-    /// The chance that some creature is affected.
-    Affected,
-    /// The chance that some creature has this outcome.
-    Outcome(Word),
-    /// The chance that the caster has it.
-    CasterOutcome(Word),
-    /// The mean number of creatures affected.
-    Creatures,
-    /// The mean total of Hit Dice affected.
-    HitDice,
-    /// The mean total of damage.
-    Damage,
-    /// The mean damage that the caster takes.
-    CasterDamage,
-}
-
-impl Measure {
-    const BUILT_IN: [Self; 5] =
-        [Self::Affected, Self::Creatures, Self::HitDice, Self::Damage, Self::CasterDamage];
-
-    /// An outcome that one of `rulesets` declares, or else a built-in measure.
-    pub fn named(name: &Span, rulesets: &[&Ruleset]) -> Result<Self> {
-        let outcomes = rulesets.iter().flat_map(|ruleset| ruleset.declared_outcomes());
-        let all = outcomes.map(|outcome| Self::Outcome(outcome.name)).chain(Self::BUILT_IN);
-        let word = Word::new(name.text());
-        let wanted = if word == "hit_dice" { "hd" } else { word.as_str() };
-        all.clone().find(|measure| measure.name() == wanted).ok_or_else(|| {
-            let names: indexmap::IndexSet<&str> = all.map(Self::name).collect();
-            Diagnostic::error(Code::BadFlag, format!("cannot measure `{}`", name.text()))
-                .at(name, "not a measure or an outcome")
-                .suggest(name, names)
-                .into()
-        })
-    }
-
-    /// As a request spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Affected => "affected",
-            Self::Outcome(name) | Self::CasterOutcome(name) => name.as_str(),
-            Self::Creatures => "creatures",
-            Self::HitDice => "hd",
-            Self::Damage => "damage",
-            Self::CasterDamage => "caster_damage",
-        }
-    }
-
-    pub fn is_chance(self) -> bool {
-        matches!(self, Self::Affected | Self::Outcome(_) | Self::CasterOutcome(_))
-    }
-}
-
-/// What one attempt can do, in brief.
+/// What one attempt or one fight can do, in brief.
 #[derive(Clone)]
 pub struct Figures {
     /// The measure.
@@ -75,6 +22,11 @@ pub struct Figures {
     /// The mean total of damage.
     pub damage: f64,
     pub caster_damage: f64,
+    /// In a fight, the mean rounds that a creature spends affected, and the mean actions taken.
+    pub rounds: f64,
+    pub attempts: f64,
+    /// The trials that they were sampled from, unless they are exact.
+    pub trials: Option<u64>,
     /// Each outcome that can happen, apart from `unaffected`.
     pub outcomes: Vec<OutcomeFigures>,
     /// The chance of each outcome that the caster can get.
@@ -103,14 +55,14 @@ fn at_least_one(counts: &[Figure]) -> f64 {
 }
 
 impl Figures {
-    pub fn new(ruleset: &Ruleset, odds: Odds, measure: Measure) -> CellResult {
+    pub fn new(ruleset: &Ruleset, mut odds: Odds, measure: Measure) -> CellResult {
         let given: f64 = odds.counts.iter().map(|(_, counts)| Odds::mean(counts).to_f64()).sum();
         let outcomes = odds.counts.iter().map(|(name, counts)| OutcomeFigures {
             name: *name,
             is_final: (ruleset.outcome(*name))
                 .is_some_and(|id| ruleset.outcomes[id].lasts == Some(Duration::Final)),
             chance: at_least_one(counts),
-            share: Odds::mean(counts).to_f64() / given.max(odds.undead.len() as f64),
+            share: Odds::mean(counts).to_f64() / given.max(odds.affected.len() as f64 - 1.0),
         });
         let casters = odds.caster_outcomes.iter().map(|(name, chance)| (*name, chance.to_f64()));
         let figures = Self {
@@ -118,12 +70,34 @@ impl Figures {
             affected: at_least_one(&odds.affected),
             damage: odds.damage.as_ref().map_or(0.0, Figure::to_f64),
             caster_damage: odds.caster_damage.as_ref().map_or(0.0, Figure::to_f64),
+            rounds: 0.0,
+            attempts: 0.0,
+            trials: if let Method::Sampled { trials, .. } = odds.method {
+                Some(trials)
+            } else {
+                None
+            },
             outcomes: outcomes.filter(|outcome| outcome.chance > 0.0).collect(),
             caster_outcomes: casters.filter(|(_, chance)| *chance > 0.0).collect(),
-            assumed: odds.assumed,
+            assumed: std::mem::take(&mut odds.assumed),
         };
         let value = match measure {
             Measure::Affected => figures.affected,
+            Measure::All => odds.all.to_f64(),
+            Measure::Rounds | Measure::Attempts => 0.0,
+            Measure::Sum(text) => {
+                let terms = terms(text.as_str()).unwrap_or_default();
+                let count = |name| {
+                    odds.counts
+                        .iter()
+                        .find(|own| own.0 == Word::new(name))
+                        .map(|own| Odds::mean(&own.1))
+                };
+                terms
+                    .iter()
+                    .filter_map(|term| Some(term.worth * count(term.outcome)?.to_f64()))
+                    .fold(0.0, |sum, it| sum + it)
+            }
             Measure::Outcome(name) if ruleset.outcome(name).is_some() => figures.chance(name),
             Measure::Outcome(name) => {
                 let message = format!("these rules have no outcome `{name}`");
@@ -138,6 +112,24 @@ impl Figures {
             Measure::CasterDamage => figures.caster_damage,
         };
         Ok(Self { value, ..figures })
+    }
+
+    pub fn of_fight(ruleset: &Ruleset, fight: &FightOdds, measure: Measure) -> CellResult {
+        let mut figures = Self::new(ruleset, fight.at_the_end(), measure)?;
+        let sum = |figures: &mut dyn Iterator<Item = &Figure>| {
+            figures.fold(0.0, |sum, it| sum + it.to_f64())
+        };
+        let groups = || fight.rounds.iter().flat_map(|round| &round.groups);
+        let present = sum(&mut fight.last().groups.iter().map(|group| &group.present));
+        figures.rounds =
+            sum(&mut groups().map(|group| &group.affected)) / present.max(f64::MIN_POSITIVE);
+        figures.attempts = sum(&mut fight.last().actions.iter().map(|(_, taken)| taken));
+        match measure {
+            Measure::Rounds => figures.value = figures.rounds,
+            Measure::Attempts => figures.value = figures.attempts,
+            _ => {}
+        }
+        Ok(figures)
     }
 
     /// The chance that some creature has `outcome`.
@@ -166,6 +158,7 @@ impl Figures {
 /// Why a cell has no figures.
 #[derive(Clone)]
 pub struct Gap {
+    pub kind: GapKind,
     pub problem: Arc<Diagnostic>,
 }
 
@@ -176,13 +169,15 @@ pub enum GapKind {
     Refused,
     /// The rules do not go to this level or these Hit Dice.
     Beyond,
+    /// The undead are not those of this level.
+    Unmatched,
     /// The bestiary has no such creature.
     Kind,
     /// The rules need a stat that was not given.
     Stat,
     /// The rules have no such action or outcome.
     Word,
-    /// Exact odds are past the limit on work.
+    /// Even a sample is past the limit on work.
     Work,
     /// The rules go wrong here.
     Mistake,
@@ -197,11 +192,13 @@ impl Gap {
 
     /// Whether it means that the rules allow nothing here, and not that the odds are unknown.
     pub fn rules_out(&self) -> bool {
-        matches!(self.kind(), GapKind::Refused | GapKind::Beyond)
+        matches!(self.kind, GapKind::Refused | GapKind::Beyond)
     }
+}
 
-    pub fn kind(&self) -> GapKind {
-        match self.problem.code {
+impl From<Diagnostic> for Gap {
+    fn from(problem: Diagnostic) -> Self {
+        let kind = match problem.code {
             Code::Refused => GapKind::Refused,
             Code::OffTable | Code::OutOfRange => GapKind::Beyond,
             Code::UnknownKind => GapKind::Kind,
@@ -209,13 +206,8 @@ impl Gap {
             Code::UnknownAction | Code::UnknownOutcome => GapKind::Word,
             Code::TooMuchWork => GapKind::Work,
             _ => GapKind::Mistake,
-        }
-    }
-}
-
-impl From<Diagnostic> for Gap {
-    fn from(problem: Diagnostic) -> Self {
-        Self { problem: Arc::new(problem) }
+        };
+        Self { kind, problem: Arc::new(problem) }
     }
 }
 

@@ -42,14 +42,51 @@ pub fn rise(before: f64, after: f64) -> f64 {
 
 /// Where `figure` differs between the first contender and the second, row by row.
 pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<CellChange> {
+    changes_to(comparison, 1, figure)
+}
+
+/// Whether any figure differs between the first contender and another.
+pub fn shows_a_change(comparison: &Comparison) -> bool {
+    let differs = |figure: &dyn Fn(&Figures) -> f64| {
+        (1..comparison.matchup.contenders.len())
+            .any(|other| !changes_to(comparison, other, figure).is_empty())
+    };
+    let plain: [fn(&Figures) -> f64; 5] =
+        [|it| it.value, |it| it.damage, |it| it.caster_damage, |it| it.rounds, |it| it.attempts];
+    plain.iter().any(|figure| differs(figure))
+        || comparison
+            .outcomes()
+            .into_iter()
+            .any(|name| differs(&|it| it.outcome(name).map_or(0.0, |own| own.share)))
+        || comparison
+            .caster_outcomes()
+            .into_iter()
+            .any(|name| differs(&|it| it.casters_chance(name)))
+}
+
+fn changes_to(
+    comparison: &Comparison,
+    other: usize,
+    figure: impl Fn(&Figures) -> f64,
+) -> Vec<CellChange> {
     let levels = &comparison.matchup.levels;
     let cannot = |cell: &CellResult| match cell {
         Ok(figures) => figure(figures) == 0.0,
         Err(gap) => gap.rules_out(),
     };
-    let pairs = comparison.grid(0).iter().zip(comparison.grid(1)).enumerate();
+    let pairs = comparison.grid(0).iter().zip(comparison.grid(other)).enumerate();
     let change = |(at, (old, new)): (usize, (&CellResult, &CellResult))| {
         let [before, after] = [old, new].map(|cell| cell.as_ref().ok().map(&figure));
+        // Samples differ by chance.
+        let trials = [old, new].into_iter().flatten().filter_map(|figures| figures.trials).min();
+        let noise =
+            |size: f64| trials.map_or(0.0, |trials| 1.5 * size.max(1.0) / (trials as f64).sqrt());
+        if before
+            .zip(after)
+            .is_some_and(|(before, after)| (after - before).abs() < noise(before.max(after)))
+        {
+            return None;
+        }
         let shift = match (before, after) {
             (_, Some(after)) if after > 0.0 && cannot(old) => Shift::Possible,
             (Some(before), _) if before > 0.0 && cannot(new) => Shift::Impossible,

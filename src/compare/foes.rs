@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
+
 use super::{Contender, Gap, contenders, sweep, within_limit};
 use crate::base::{
     Code, Diagnostic, Problems, Result, Source, Span, Value, capitalised, normalise,
 };
 use crate::compile::{Owner, Ruleset};
-use crate::input::{Datum, Encounter, Entry, Roster, RosterField, phrase, reading, vocabulary};
+use crate::input::{
+    Bestiary, Datum, Encounter, Entry, Roster, RosterField, phrase, reading, vocabulary,
+};
 
 /// A creature or a group that the caster faces.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Foe {
     pub label: String,
     /// The caster's stats but for the level, in words.
@@ -113,6 +117,9 @@ impl<'a> FoeReader<'a> {
 
     /// Adds each creature in a phrase as a foe of its own.
     pub fn add_each(&mut self, text: &str) -> Result<()> {
+        if normalise(text) == "all" {
+            return self.add_every_monster();
+        }
         let mut written = Vec::new();
         for entry in self.entries(Owner::Undead, "--undead", text)? {
             let name = entry.fields.iter().find(|field| field.key.text() == "name");
@@ -121,6 +128,32 @@ impl<'a> FoeReader<'a> {
             written.push(WrittenFoe { label, entries: vec![entry], phrases });
         }
         self.add(written, &self.shared_stats.clone())
+    }
+
+    /// Adds each monster that some contender's bestiaries list.
+    fn add_every_monster(&mut self) -> Result<()> {
+        let mut names = IndexMap::new();
+        for contender in self.contenders {
+            let bestiary = Bestiary::under(&contender.ruleset, &self.base.bestiaries, &[])?;
+            let sound = bestiary
+                .monsters()
+                .filter(|it| it.flaw.is_none() && bestiary.passed_over(it).is_none());
+            for monster in sound {
+                names.entry(normalise(&monster.name)).or_insert_with(|| monster.name.clone());
+            }
+        }
+        let foe = |name: String| {
+            let span = Span::typed("--undead", &name);
+            let kind =
+                RosterField { key: Datum::new(span.clone(), "kind"), value: span.clone().into() };
+            let entries = vec![Entry { fields: vec![kind], ..Entry::new(span) }];
+            WrittenFoe {
+                label: capitalised(&name),
+                entries,
+                phrases: vec![format!("kind \"{name}\"")],
+            }
+        };
+        self.add(names.into_values().map(foe).collect(), &self.shared_stats.clone())
     }
 
     /// Adds all of a phrase as one foe.

@@ -61,9 +61,10 @@ impl Measure {
             Some(Some(term)) => name.locate(term.outcome),
             None => name.clone(),
         };
-        let problem = Diagnostic::error(Code::BadFlag, format!("cannot measure `{}`", stray.text()))
-            .at(&stray, "not a measure or an outcome")
-            .help("name one, or add outcomes up, as in `turned + 2 * destroyed`");
+        let problem =
+            Diagnostic::error(Code::BadFlag, format!("cannot measure `{}`", stray.text()))
+                .at(&stray, "not a measure or an outcome")
+                .help("name one, or add outcomes up, as in `turned + 2 * destroyed`");
         Err(problem.suggest(&stray, all.map(Self::name).collect::<IndexSet<_>>()).into())
     }
 
@@ -89,8 +90,12 @@ impl Measure {
     /// Refuses a measure that only one attempt has, or only a fight.
     pub fn check(self, is_over_rounds: bool) -> Result<()> {
         let (span, help) = match self {
-            Self::Rounds | Self::Attempts if !is_over_rounds => ("one attempt", "say how many rounds to follow"),
-            Self::Damage | Self::CasterDamage if is_over_rounds => ("a fight", "measure an outcome, or leave the rounds out"),
+            Self::Rounds | Self::Attempts if !is_over_rounds => {
+                ("one attempt", "say how many rounds to follow")
+            }
+            Self::Damage | Self::CasterDamage if is_over_rounds => {
+                ("a fight", "measure an outcome, or leave the rounds out")
+            }
             _ => return Ok(()),
         };
         let message = format!("`{}` cannot be measured over {span}", self.name());
@@ -114,7 +119,9 @@ pub fn terms(text: &str) -> Option<Vec<Term<'_>>> {
         let number = |text| Number::parse(text).map(Number::to_f64);
         let (outcome, worth) = match words[..] {
             [outcome] => (outcome, 1.0),
-            [times, outcome] | [times, "*", outcome] if number(times).is_some() => (outcome, number(times)?),
+            [times, outcome] | [times, "*", outcome] if number(times).is_some() => {
+                (outcome, number(times)?)
+            }
             [outcome, "*", times] => (outcome, number(times)?),
             [outcome, "/", over] => (outcome, 1.0 / number(over).filter(|over| *over > 0.0)?),
             _ => return None,

@@ -3,14 +3,17 @@
 //! [`Opponents`] say who is tried, and each [`Contender`] reads them with its own stats. That makes
 //! a [`Matchup`]. A [`Workload`] finds the exact odds of its cells, which make it a [`Comparison`].
 
+mod axis;
 pub mod cards;
 mod cell;
 pub mod changes;
 pub mod contenders;
 mod foes;
 pub mod kept;
+mod measure;
 mod opponents;
 mod sweep;
+mod weighing;
 mod workload;
 
 use std::sync::Arc;
@@ -18,15 +21,20 @@ use std::sync::Arc;
 use crate::base::{Code, Diagnostic, Result, Severity, Span, Word, diagnostic, limits};
 use crate::compile::Ruleset;
 use crate::engine::{Assumption, Request, answers};
+use crate::forecast::alternatives;
 use crate::syntax::ast::{DefinitionKind, Duration};
-pub use cell::{CellResult, Figures, Gap, GapKind, Measure};
+use crate::syntax::tokens::code;
+use axis::{Axis, SomeStat};
+pub use cell::{CellResult, Figures, Gap, GapKind};
 use foes::Foe;
 use indexmap::IndexSet;
-pub use opponents::Opponents;
+pub use measure::Measure;
 use opponents::{Meetings, SidesAssumed};
+pub use opponents::{Opponents, USUAL};
 pub use workload::{CellTask, SLICE_WORK, Workload, locked};
 
 /// A rule set in a comparison.
+#[derive(Clone)]
 pub struct Contender {
     /// Short, for a column's heading.
     pub name: String,
@@ -37,6 +45,7 @@ pub struct Contender {
 }
 
 /// A definition that is swept.
+#[derive(Clone)]
 pub struct Varied {
     pub name: String,
     /// The title of the rules that it is in.
@@ -44,11 +53,20 @@ pub struct Varied {
 }
 
 /// Everything that is settled before any odds are worked out.
+#[derive(Clone)]
 pub struct Matchup {
     pub contenders: Vec<Contender>,
     /// Set if the contenders are the values of one definition.
     pub varied: Option<Varied>,
+    /// What runs across: the caster's levels, or the values of the `axis`.
     pub levels: Vec<i64>,
+    pub axis: Option<Axis>,
+    /// The undead's stat that must be the caster's level.
+    pub matched: Option<SomeStat>,
+    /// The rounds of a fight, in place of one attempt.
+    pub rounds: Option<u64>,
+    /// Why these figures are not those that were asked for.
+    pub remark: Option<&'static str>,
     pub foes: Vec<Foe>,
     pub measure: Measure,
     pub premises: SidesAssumed,
@@ -78,11 +96,36 @@ impl Matchup {
             None if foes.iter().any(Foe::is_group) => Measure::Creatures,
             None => Measure::Affected,
         };
-        Ok(Self { contenders, varied: None, levels, foes, measure, premises, requests })
+        Ok(Self {
+            contenders,
+            varied: None,
+            axis: None,
+            matched: None,
+            rounds: None,
+            remark: None,
+            levels,
+            foes,
+            measure,
+            premises,
+            requests,
+        })
     }
 
     pub fn has_groups(&self) -> bool {
         self.foes.iter().any(Foe::is_group)
+    }
+
+    /// Whether the contenders' rules say anything different.
+    pub fn rules_differ(&self) -> bool {
+        let said = |contender: &Contender| -> Vec<Vec<String>> {
+            let statements = contender.ruleset.files.iter().flat_map(|file| &file.statements);
+            let rules = statements.filter(|statement| statement.kind.is_a_rule());
+            rules
+                .map(|it| code(it.span.text()).map(|token| token.text.to_owned()).collect())
+                .collect()
+        };
+        let first = said(&self.contenders[0]);
+        self.contenders[1..].iter().any(|other| said(other) != first)
     }
 
     /// The action's name, if one was asked for.
@@ -139,7 +182,8 @@ fn requests(rulesets: &[&Ruleset], request: &Request) -> Result<Vec<Request>> {
     fn somewhere<T>(results: impl Iterator<Item = Result<T>>) -> Result<()> {
         results.map(|result| result.map(drop)).reduce(Result::or).unwrap_or(Ok(()))
     }
-    let action = request.action.as_ref();
+    let action = request.action.as_ref().and_then(|names| alternatives(names).pop());
+    let action = action.as_ref();
     let read = |ruleset: &Ruleset, line| {
         answers::read(ruleset, ruleset.action(action)?, line, DefinitionKind::Choice)
     };
@@ -235,7 +279,7 @@ impl Comparison {
         let contenders = 0..self.matchup.contenders.len();
         let mut shown: Vec<&Gap> = Vec::new();
         for contender in contenders {
-            shown.extend(gaps(self.grid(contender)).find(|gap| gap.kind() == GapKind::Mistake));
+            shown.extend(gaps(self.grid(contender)).find(|gap| gap.kind == GapKind::Mistake));
         }
         for foe in &self.matchup.foes {
             if foe.encounters.iter().all(Result::is_err) {

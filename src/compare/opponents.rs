@@ -1,6 +1,6 @@
 //! Who is tried: the caster, the levels and the undead, from a request and from shipped defaults.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
@@ -19,7 +19,7 @@ pub struct Opponents {
     pub levels: Option<String>,
     /// The caster's other stats: `paladin, cha 16`.
     pub caster: Option<String>,
-    /// Creatures to take one at a time: `ghoul, wight`.
+    /// Creatures to take one at a time: `ghoul, wight`, or `all` in the bestiaries.
     pub undead: Vec<String>,
     /// Plain creatures of these Hit Dice: `1-12`.
     pub hd: Option<String>,
@@ -37,7 +37,7 @@ pub struct Meetings {
 }
 
 /// What was taken for granted about the two sides.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SidesAssumed {
     /// The caster's stats, unless every foe brings its own caster.
     pub caster: Option<String>,
@@ -65,13 +65,19 @@ impl SidesAssumed {
 
 /// `rulesets/shared/compare.toml`.
 #[derive(Deserialize)]
-struct UsualOpponents {
+pub struct UsualOpponents {
     levels: String,
     caster: String,
     undead: String,
     hd: String,
     with: String,
+    pub group: String,
+    pub rounds: u64,
 }
+
+pub static USUAL: LazyLock<UsualOpponents> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../rulesets/shared/compare.toml")).expect("it is valid")
+});
 
 impl Opponents {
     /// Reads these, and then the `groups` and encounter `files` that are tried whole.
@@ -82,9 +88,7 @@ impl Opponents {
         groups: &[String],
         files: &[(Arc<Source>, Roster)],
     ) -> Result<Meetings> {
-        let usual: UsualOpponents =
-            toml::from_str(include_str!("../../rulesets/shared/compare.toml"))
-                .expect("the shipped defaults are valid");
+        let usual = &*USUAL;
         let mut reader = FoeReader::new(contenders, bestiaries);
         let caster = self.caster.as_deref().unwrap_or(&usual.caster);
         let own_level = reader.set_caster(caster, &usual.caster)?;
@@ -172,7 +176,7 @@ fn has_stats(foe: &Foe, contender: usize, ruleset: &Ruleset, level: i64, fuel: &
         )?;
         Ok(plan.simplifier.fuel.used())
     });
-    let gap = work.as_ref().err().map(super::Gap::kind);
+    let gap = work.as_ref().err().map(|gap| gap.kind);
     fuel.burn(if gap == Some(GapKind::Work) { u64::MAX } else { work.unwrap_or(0) }).ok();
     gap != Some(GapKind::Stat)
 }

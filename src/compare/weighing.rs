@@ -28,13 +28,20 @@ impl Weighing<'_> {
         let Self { matchup, ruleset, encounter, request } = *self;
         let figures = self.course().map_err(NoOdds::Failed).and_then(|course| {
             let Some(course) = course else {
-                let odds = ruleset.odds_within(&encounter.state, request, Precision::Floats, fuel)?;
+                let odds =
+                    ruleset.odds_within(&encounter.state, request, Precision::Floats, fuel)?;
                 return Ok(Figures::new(ruleset, odds, matchup.measure));
             };
-            let mut forecaster = Forecaster::new(ruleset, &course, Exact::<f64>::new(), fuel.left()).map_err(NoOdds::Failed)?;
+            let mut forecaster =
+                Forecaster::new(ruleset, &course, Exact::<f64>::new(), fuel.left())
+                    .map_err(NoOdds::Failed)?;
             let tally = forecaster.finish();
             fuel.burn(forecaster.used()).ok();
-            Ok(Figures::of_fight(ruleset, &tally?.odds(ruleset, &course, Method::Exact), matchup.measure))
+            Ok(Figures::of_fight(
+                ruleset,
+                &tally?.odds(ruleset, &course, Method::Exact),
+                matchup.measure,
+            ))
         });
         match figures {
             Ok(cell) => Some(cell),
@@ -46,7 +53,11 @@ impl Weighing<'_> {
     pub fn by_sample(&self) -> CellResult {
         let Self { matchup, ruleset, encounter, request } = *self;
         let Some(course) = self.course().map_err(Gap::from)? else {
-            return Figures::new(ruleset, ruleset.sample(encounter, request, TRIALS, SEED)?, matchup.measure);
+            return Figures::new(
+                ruleset,
+                ruleset.sample(encounter, request, TRIALS, SEED)?,
+                matchup.measure,
+            );
         };
         let tally = course.sample(ruleset, Sampled::new(TRIALS, SEED, 0))?;
         let odds = tally.odds(ruleset, &course, Method::Sampled { trials: TRIALS, seed: SEED });
@@ -55,7 +66,9 @@ impl Weighing<'_> {
 
     /// About the work in a sample.
     pub fn cost_of_sample(&self) -> u64 {
-        50 * TRIALS * (1 + self.encounter.state.undead.len() as u64) * self.matchup.rounds.unwrap_or(1)
+        50 * TRIALS
+            * (1 + self.encounter.state.undead.len() as u64)
+            * self.matchup.rounds.unwrap_or(1)
     }
 
     fn course(&self) -> Result<Option<Course>, Problems> {

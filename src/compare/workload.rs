@@ -2,6 +2,7 @@
 //!
 //! The cells are tried in rounds. The first gives each a little work, which is all that most need.
 //! Each later round shares what is left evenly among those that needed more, and starts them again.
+//! A last round samples those that are still open, on a tank of its own.
 //! Threads finish cells in any order, but cells are paid for in the grid's order, so the fuel runs
 //! out at the same cell on any number of threads.
 
@@ -10,11 +11,12 @@ use std::sync::{Arc, Mutex, MutexGuard};
 
 use self_cell::self_cell;
 
+use super::weighing::{EXACT_WORK, Weighing};
 use super::{CellResult, Figures, Gap, GapKind, Matchup};
-use crate::base::{Fuel, Problems, limits};
+use crate::base::{Fuel, limits};
 use crate::compile::Ruleset;
-use crate::engine::odds::{Precedent, Solved};
-use crate::engine::{Precision, Reckoning};
+use crate::engine::odds::{NoOdds, Precedent, Solved};
+use crate::engine::{Precision, Reckoning, Request};
 use crate::input::Encounter;
 
 /// The steps of exact odds that one thread takes in a slice.
@@ -59,6 +61,7 @@ pub struct Workload {
     fuel: Fuel,
     /// The work that each cell may take in this round.
     share: u64,
+    is_sampling: bool,
     /// The cells of this round that are not paid for, in order.
     unpaid: VecDeque<usize>,
     waiting: Mutex<VecDeque<usize>>,
@@ -76,6 +79,7 @@ impl Workload {
         let mut workload = Self {
             share: SLICE_WORK.min(fuel.left() / 8 / cells.len().max(1) as u64),
             fuel,
+            is_sampling: false,
             unpaid: VecDeque::new(),
             waiting: Mutex::default(),
             ended: Mutex::default(),
@@ -118,7 +122,8 @@ impl Workload {
     }
 
     fn slice(&self, matchup: &Matchup, task: &mut CellTask, precedent: LastCell) -> bool {
-        let cell = task.advance(matchup, self.share, precedent).transpose();
+        let share = Some(self.share).filter(|_| !self.is_sampling);
+        let cell = task.advance(matchup, share, precedent).transpose();
         let has_ended = cell.is_some() || task.used >= self.share;
         if has_ended {
             locked(&self.ended).insert(task.index, CellBill { used: task.used, cell });
@@ -134,9 +139,17 @@ impl Workload {
             self.cells[index] = bill.cell;
             self.unpaid.pop_front();
         }
-        let share = self.fuel.left().checked_div(self.open().count() as u64);
+        let share =
+            self.fuel.left().checked_div(self.open().count() as u64).filter(|_| !self.is_sampling);
         if let Some(share) = share.filter(|&share| share > self.share) {
             self.share = share;
+            self.start_round();
+            return None;
+        }
+        if share.is_some() {
+            self.is_sampling = true;
+            self.fuel = Fuel::new(limits::GRID_WORK);
+            self.ended = Mutex::default();
             self.start_round();
             return None;
         }
@@ -144,9 +157,13 @@ impl Workload {
         Some(self.cells.drain(..).map(|cell| cell.unwrap_or_else(|| Err(gap.clone()))).collect())
     }
 
+    pub fn is_sampling(&self) -> bool {
+        self.is_sampling
+    }
+
     /// Whether the work so far is so little that no cell came near a limit.
     pub fn is_light(&self) -> bool {
-        self.fuel.used() < limits::GRID_WORK / 20
+        !self.is_sampling && self.fuel.used() < limits::GRID_WORK / 20
     }
 
     /// How much is done, from 0 to 1: of the cells, or of the fuel if that is more.
@@ -157,48 +174,81 @@ impl Workload {
 }
 
 impl CellTask {
-    /// Does up to a slice of the work, and gives the figures if that finishes it.
+    /// Does up to a slice of the work, and gives the figures if that finishes it. With no `share`,
+    /// it samples.
     fn advance(
         &mut self,
         matchup: &Matchup,
-        share: u64,
+        share: Option<u64>,
         precedent: LastCell,
     ) -> Result<Option<Figures>, Gap> {
-        let odds = match self.odds.take() {
-            Some(odds) => odds,
-            None => self.start(matchup)?,
+        let line = self.index / matchup.levels.len();
+        let contender = line / matchup.foes.len();
+        let (ruleset, request) =
+            (&matchup.contenders[contender].ruleset, &matchup.requests[contender]);
+        let mut odds = if let Some(odds) = self.odds.take() {
+            odds
+        } else {
+            let value = matchup.levels[self.index % matchup.levels.len()];
+            let encounter = matchup.meeting(contender, line % matchup.foes.len(), value)?;
+            self.used = PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64;
+            if share.is_none()
+                || matchup.rounds.is_some()
+                || encounter.state.random_sizes().next().is_some()
+            {
+                return self.all_at_once(
+                    &Weighing { matchup, ruleset, encounter: &encounter, request },
+                    share,
+                );
+            }
+            self.start(Meeting { ruleset: Arc::clone(ruleset), encounter }, request)?
         };
-        self.odds.insert(odds).with_dependent_mut(|meeting, reckoning| {
-            let odds = reckoning.advance_after(precedent, SLICE_WORK.min(share));
-            self.used = PER_CELL + PER_CREATURE * meeting.encounter.state.undead.len() as u64;
-            self.used += reckoning.used();
-            let figures = |odds| Figures::new(&meeting.ruleset, odds, matchup.measure);
-            odds.map_err(Problems::from)?.map(figures).transpose()
-        })
+        let figures = odds.with_dependent_mut(|Meeting { encounter, .. }, reckoning| {
+            let odds = reckoning.advance_after(precedent, SLICE_WORK.min(share.unwrap_or(0)));
+            self.used =
+                PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64 + reckoning.used();
+            match odds {
+                Ok(odds) => {
+                    odds.map(|odds| Figures::new(ruleset, odds, matchup.measure)).transpose()
+                }
+                Err(NoOdds::Failed(problems)) => Err(problems.into()),
+                Err(NoOdds::TooLarge(_)) => {
+                    self.all_at_once(&Weighing { matchup, ruleset, encounter, request }, None)
+                }
+            }
+        });
+        self.odds = Some(odds);
+        figures
     }
 
-    fn start(&mut self, matchup: &Matchup) -> Result<CellOdds, Gap> {
-        let line = self.index / matchup.levels.len();
-        let level = matchup.levels[self.index % matchup.levels.len()];
-        let foe = &matchup.foes[line % matchup.foes.len()];
-        let contender = line / matchup.foes.len();
-        let ruleset = Arc::clone(&matchup.contenders[contender].ruleset);
-        let request = &matchup.requests[contender];
-        let encounter = foe.met(contender, &ruleset, request.caster.as_ref(), level)?;
-        self.used = PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64;
+    /// Works out a cell that cannot be done in slices. It is sampled if exact odds are out of reach.
+    fn all_at_once(
+        &mut self,
+        weighing: &Weighing,
+        share: Option<u64>,
+    ) -> Result<Option<Figures>, Gap> {
+        if let Some(share) = share {
+            let mut fuel = Fuel::new(share.min(EXACT_WORK));
+            let cell = weighing.exactly(&mut fuel);
+            self.used += if cell.is_some() { fuel.used() } else { share.min(EXACT_WORK) };
+            if cell.is_some() || share < EXACT_WORK {
+                return cell.transpose();
+            }
+        }
+        if weighing.cost_of_sample() > limits::ODDS_WORK {
+            return Err(Gap::of_work());
+        }
+        self.used += weighing.cost_of_sample();
+        weighing.by_sample().map(Some)
+    }
 
+    fn start(&mut self, meeting: Meeting, request: &Request) -> Result<CellOdds, Gap> {
         let fuel = Fuel::new(limits::ODDS_WORK);
-        let odds = CellOdds::try_new(Meeting { ruleset, encounter }, |meeting| {
-            Reckoning::new(
-                &meeting.ruleset,
-                &meeting.encounter.state,
-                request,
-                Precision::Floats,
-                &fuel,
-            )
+        let odds = CellOdds::try_new(meeting, |Meeting { ruleset, encounter }| {
+            Reckoning::new(ruleset, &encounter.state, request, Precision::Floats, &fuel)
         });
         odds.map_err(Gap::from).inspect_err(|gap| {
-            if gap.kind() == GapKind::Work {
+            if gap.kind == GapKind::Work {
                 self.used = limits::ODDS_WORK;
             }
         })
@@ -209,7 +259,7 @@ impl CellTask {
 mod tests {
     use super::*;
     use crate::compare::contenders::Entrants;
-    use crate::{NoFiles, Opponents, Request, Source};
+    use crate::{NoFiles, Opponents, Source};
 
     /// A lone creature takes little work under these, and a crowd takes much more.
     const RULES: &str =
@@ -220,7 +270,7 @@ mod tests {
           otherwise unaffected
         }";
 
-    /// Which cells have odds, and the fuel that they took, with some threads' work in each slice.
+    /// Which cells have exact odds, and the fuel that they took, with some threads' work in each slice.
     fn worked_out(groups: &[&str], fuel: u64, threads: usize) -> (Vec<bool>, u64) {
         let entrants = Entrants { settings: &[], loader: &NoFiles };
         let contenders = entrants.side_by_side(&[Source::new("rules", RULES)], true).unwrap();
@@ -236,7 +286,13 @@ mod tests {
                 paused.extend(workload.work(&matchup));
             }
             if let Some(cells) = workload.settle() {
-                return (cells.iter().map(Result::is_ok).collect(), workload.fuel.used());
+                return (
+                    cells
+                        .iter()
+                        .map(|cell| cell.as_ref().is_ok_and(|it| it.trials.is_none()))
+                        .collect(),
+                    workload.fuel.used(),
+                );
             }
         }
     }

@@ -281,7 +281,7 @@ impl Course {
 }
 
 /// The names in `concentrate, turn` or `concentrate or turn`.
-fn alternatives(names: &Span) -> Vec<Span> {
+pub fn alternatives(names: &Span) -> Vec<Span> {
     let words = reading::words(names);
     let names = words.split(|word| is_comma(word) || is_any(word, &["or"]));
     names.filter_map(|words| Some(words.first()?.to(words.last()?))).collect()

@@ -21,6 +21,6 @@ mod tally;
 mod tree;
 
 pub use branching::{Exact, Sampled};
-pub use course::Course;
+pub use course::{Course, alternatives};
 pub use forecaster::Forecaster;
 pub use tally::{CasterOdds, FightOdds, GroupOdds, RoundOdds, Tally};

@@ -225,6 +225,7 @@ impl FightOdds {
             method: self.method,
             undead: Vec::new(),
             affected: last.affected.clone(),
+            all: last.all.clone(),
             counts: last.counts.clone(),
             hit_dice: Some(last.hit_dice.clone()),
             damage: None,

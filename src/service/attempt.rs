@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::encounter::Setting;
 use super::job::{Work, share};
-use super::{Job, Rules, Sides, Threads, Workspace};
+use super::{Job, Rules, Sides, Slice, Threads, Workspace};
 use crate::base::{Diagnostic, Fuel, Problems, Result, limits};
 use crate::compare::SLICE_WORK;
 use crate::engine::odds::sample::{Sampler, check_trials};
@@ -51,6 +51,8 @@ pub struct OddsRequest {
     pub fractions: bool,
     /// Sample this many random attempts, and give no exact odds.
     pub trials: Option<u64>,
+    /// Whether to sample exact odds that are too much work, and not refuse them.
+    pub or_sample: bool,
     /// A sample's dice follow from this.
     pub seed: u64,
 }
@@ -92,34 +94,64 @@ impl Workspace<'_> {
         let setting = self
             .setting(&request.rules, &request.sides)?
             .at_level(request.level, &request.attempt)?;
-        let precision = if request.fractions { Precision::Fractions } else { Precision::Floats };
-        if setting.encounter.state.random_sizes().next().is_some() {
-            request.trials.into_iter().try_for_each(check_trials)?;
-            let sample = request.trials.map(|trials| Means::Sample { trials, seed: request.seed });
-            let mixture =
-                Mixture::new(&setting.encounter.state, sample.unwrap_or(Means::Exact(precision)))?;
-            let (request, fuel) = (request.attempt.clone(), Fuel::new(limits::ODDS_WORK));
-            return Ok(Job::new(Mixing { setting, request, mixture, fuel }));
+        let job = weigh(setting.clone(), request)?;
+        if !request.or_sample {
+            return Ok(job);
         }
-        let Some(trials) = request.trials else {
-            let fuel = Fuel::new(limits::ODDS_WORK);
-            return Ok(Job::new(Exact::try_new(setting, |setting| {
-                let Setting { ruleset, encounter, .. } = setting;
-                Reckoning::new(ruleset, &encounter.state, &request.attempt, precision, &fuel)
-                    .map_err(|problems| setting.explain(problems))
-            })?));
-        };
-        let sampling = Sampling::try_new(setting, |setting| {
-            Sampler::new(
-                &setting.ruleset,
-                &setting.encounter.state,
-                &request.attempt,
-                trials,
-                request.seed,
-            )
+        let sample = OddsRequest { trials: Some(limits::FALLBACK_TRIALS), ..request.clone() };
+        Ok(Job::new(OrSample { job: Some(job), sample: Some((setting, sample)) }))
+    }
+}
+
+fn weigh(setting: Setting, request: &OddsRequest) -> Result<Job<OddsResult>> {
+    let OddsRequest { ref attempt, trials, seed, .. } = *request;
+    let precision = if request.fractions { Precision::Fractions } else { Precision::Floats };
+    let fuel = Fuel::new(limits::ODDS_WORK);
+    if setting.encounter.state.random_sizes().next().is_some() {
+        trials.into_iter().try_for_each(check_trials)?;
+        let means = trials.map_or(Means::Exact(precision), |trials| Means::Sample { trials, seed });
+        let mixture = Mixture::new(&setting.encounter.state, means)?;
+        return Ok(Job::new(Mixing { setting, request: attempt.clone(), mixture, fuel }));
+    }
+    let Some(trials) = trials else {
+        return Ok(Job::new(Exact::try_new(setting, |setting| {
+            Reckoning::new(&setting.ruleset, &setting.encounter.state, attempt, precision, &fuel)
+                .map_err(|problems| setting.explain(problems))
+        })?));
+    };
+    let sampling = Sampling::try_new(setting, |setting| {
+        Sampler::new(&setting.ruleset, &setting.encounter.state, attempt, trials, seed)
             .map_err(|problems| setting.explain(problems))
-        })?;
-        Ok(Job::new(SampleWork { sampling, done: 0, counts: Vec::new() }))
+    })?;
+    Ok(Job::new(SampleWork { sampling, done: 0, counts: Vec::new() }))
+}
+
+/// Exact odds, and the sample that takes over if they are too much work.
+struct OrSample {
+    job: Option<Job<OddsResult>>,
+    sample: Option<(Setting, OddsRequest)>,
+}
+
+impl Work for OrSample {
+    type Output = OddsResult;
+
+    fn advance(&mut self, threads: &dyn Threads) -> Result<Option<OddsResult>> {
+        self.job =
+            Some(match self.job.take().expect("a job ends with its result").advance(threads) {
+                Ok(Slice::Done(result)) => return Ok(Some(result)),
+                Ok(Slice::More(job)) => job,
+                Err(problems) => {
+                    let can_be_sampled = problems.0.iter().any(|problem| problem.can_be_sampled);
+                    let (setting, request) =
+                        self.sample.take().filter(|_| can_be_sampled).ok_or(problems)?;
+                    weigh(setting, &request)?
+                }
+            });
+        Ok(None)
+    }
+
+    fn progress(&self) -> f64 {
+        self.job.as_ref().map_or(1.0, Job::progress)
     }
 }
 
@@ -144,7 +176,7 @@ impl From<Case> for RunRequest {
 impl From<Case> for OddsRequest {
     fn from(case: Case) -> Self {
         let RunRequest { rules, sides, attempt, .. } = case.into();
-        Self { rules, sides, attempt, ..Self::default() }
+        Self { rules, sides, attempt, or_sample: true, ..Self::default() }
     }
 }
 

@@ -6,11 +6,14 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::job::Work;
 use super::{Job, Threads, Workspace};
-use crate::base::{Code, Diagnostic, Fuel, Number, Result, Span, limits};
+use crate::base::{Code, Diagnostic, Fuel, Number, Result, Source, Span, limits};
 pub use crate::compare::Opponents;
+use crate::compare::changes::shows_a_change;
 use crate::compare::contenders::Entrants;
 use crate::compare::kept::{KeptCells, LineKey};
-use crate::compare::{self, CellTask, Comparison, Matchup, Measure, Workload, locked};
+use crate::compare::{
+    self, CellResult, CellTask, Comparison, Matchup, Measure, USUAL, Workload, locked,
+};
 use crate::engine::Request;
 use crate::input::Roster;
 use crate::report::compare::{data, document};
@@ -35,7 +38,14 @@ pub struct CompareRequest {
     pub groups: Vec<String>,
     /// Encounter files to try whole.
     pub encounters: Vec<String>,
-    /// `affected`, an outcome, or the average `creatures`, `hd` or `damage`.
+    /// The rounds of a fight to follow, in place of one attempt.
+    pub rounds: Option<u64>,
+    /// A stat to run across in place of the level, with its values: `charisma=8-18`.
+    pub across: Option<String>,
+    /// A stat of the undead, such as `cr`. Only cases in which it is the caster's level are kept.
+    pub matching: Option<String>,
+    /// `affected`, `all`, an outcome, a sum of outcomes, or the average `creatures`, `hd`, `damage`,
+    /// `caster_damage`, `rounds` or `attempts`.
     pub measure: Option<String>,
     /// A figure such as `50%`. The result names the rule set whose average is nearest to it.
     pub target: Option<String>,
@@ -75,23 +85,74 @@ impl Workspace<'_> {
             let roster = Roster::of_toml(&source, self)?;
             files.push((source, roster));
         }
-        let meetings = request.opponents.read(&contenders, bestiaries, &request.groups, &files)?;
+        let meetings =
+            request.opponents.read(&contenders, bestiaries.clone(), &request.groups, &files)?;
         let measure = request.measure.as_ref().map(|name| Span::typed("--measure", name));
         let mut matchup = Matchup::new(contenders, meetings, &request.attempt, measure.as_ref())?;
         matchup.varied = varied;
+        matchup.rounds = request.rounds;
+        matchup.measure.check(request.rounds.is_some())?;
+        if let Some(across) = &request.across {
+            matchup.put_across(&Span::typed("--across", across))?;
+        }
+        if let Some(stat) = &request.matching {
+            matchup.match_on(&Span::typed("--match", stat))?;
+        }
 
         let target = request.target.as_ref().map(|text| target(text, matchup.measure));
-        let target = target.transpose()?;
-        let keys = LineKey::all(&matchup, &format!("{request:?}"));
-        let known = locked(&self.kept).known(&keys, &matchup);
+        let asked = format!("{request:?}");
         Ok(Job::new(Cells {
-            asked: Some((matchup, keys)),
-            target,
-            workload: Workload::new(known, Fuel::new(limits::GRID_WORK)),
-            paused: None,
+            target: target.transpose()?,
+            others: other_views(request, &matchup, bestiaries),
+            grid: Some(Grid::new(matchup, &asked, &self.kept)),
+            first: None,
+            asked,
             kept: Arc::clone(&self.kept),
         }))
     }
+}
+
+/// Where a change may show if it does not in `matchup`, the last first.
+fn other_views(
+    request: &CompareRequest,
+    matchup: &Matchup,
+    bestiaries: Vec<Arc<Source>>,
+) -> Vec<Matchup> {
+    let is_exact =
+        request.rounds.is_some() || request.measure.is_some() || request.target.is_some();
+    if is_exact || !matchup.rules_differ() {
+        return Vec::new();
+    }
+    let mut views = vec![Matchup {
+        rounds: Some(USUAL.rounds),
+        measure: Measure::Rounds,
+        remark: Some("One attempt shows no change, so these figures are of a fight."),
+        ..matchup.clone()
+    }];
+    let Opponents { undead, hd, .. } = &request.opponents;
+    let are_usual = undead.is_empty()
+        && hd.is_none()
+        && request.groups.is_empty()
+        && request.encounters.is_empty();
+    if are_usual
+        && matchup.axis.is_none()
+        && matchup.matched.is_none()
+        && let Ok(group) = request.opponents.read(
+            &matchup.contenders,
+            bestiaries,
+            std::slice::from_ref(&USUAL.group),
+            &[],
+        )
+    {
+        views.push(Matchup {
+            foes: group.foes,
+            premises: group.premises,
+            measure: Measure::Creatures,
+            remark: Some("A lone creature shows no change, so these figures are of a group."),
+            ..matchup.clone()
+        });
+    }
+    views
 }
 
 /// Reads `50%` or `2.5` as a value of `measure`.
@@ -113,52 +174,94 @@ fn target(text: &str, measure: Measure) -> Result<f64> {
     Ok(if measure.is_chance() && (is_percent || figure > 1.0) { figure / 100.0 } else { figure })
 }
 
-/// Works out a grid's cells, and then makes a result of them.
+/// Works out a grid, and others if it shows no change, and then makes a result of one.
 struct Cells {
-    /// The matchup, and what each of its lines depends on.
-    asked: Option<(Matchup, Vec<LineKey>)>,
+    grid: Option<Grid>,
+    others: Vec<Matchup>,
+    /// The grid that was asked for, while others are tried.
+    first: Option<Comparison>,
+    /// The whole request, as text.
+    asked: String,
     target: Option<f64>,
+    /// Where cells are kept from one grid to the next.
+    kept: Arc<Mutex<KeptCells>>,
+}
+
+/// A grid that is being worked out.
+struct Grid {
+    matchup: Matchup,
+    /// What each of its lines depends on.
+    keys: Vec<LineKey>,
     workload: Workload,
     /// The cell that the caller's own thread is in the middle of.
     paused: Option<CellTask>,
-    /// Where cells are kept from one grid to the next.
-    kept: Arc<Mutex<KeptCells>>,
+}
+
+impl Grid {
+    fn new(matchup: Matchup, asked: &str, kept: &Mutex<KeptCells>) -> Self {
+        let keys = LineKey::all(&matchup, asked);
+        let known = locked(kept).known(&keys, &matchup);
+        Self {
+            matchup,
+            keys,
+            workload: Workload::new(known, Fuel::new(limits::GRID_WORK)),
+            paused: None,
+        }
+    }
+
+    fn advance(&mut self, threads: &dyn Threads) -> Option<Vec<CellResult>> {
+        let Self { matchup, workload, paused, .. } = self;
+        if let Some(task) = paused {
+            if workload.go_on(matchup, task) {
+                *paused = None;
+            }
+        } else if threads.count() == 1 {
+            *paused = workload.work(matchup);
+        } else {
+            // A borrowed thread cannot keep a cell for the next slice, so it sees it through.
+            threads.run(&|| {
+                let Some(mut task) = workload.work(matchup) else { return };
+                while !workload.go_on(matchup, &mut task) {}
+            });
+        }
+        let was_sampling = workload.is_sampling();
+        let cells = workload.settle();
+        if workload.is_sampling() != was_sampling {
+            *paused = None;
+        }
+        cells
+    }
 }
 
 impl Work for Cells {
     type Output = CompareResult;
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<CompareResult>> {
-        let (matchup, keys) = self.asked.take().expect("a job ends with its result");
-        let workload = &self.workload;
-        if let Some(task) = &mut self.paused {
-            if workload.go_on(&matchup, task) {
-                self.paused = None;
-            }
-        } else if threads.count() == 1 {
-            self.paused = workload.work(&matchup);
-        } else {
-            // A borrowed thread cannot keep a cell for the next slice, so it sees it through.
-            threads.run(&|| {
-                let Some(mut task) = workload.work(&matchup) else { return };
-                while !workload.go_on(&matchup, &mut task) {}
-            });
-        }
-        let Some(cells) = self.workload.settle() else {
-            self.asked = Some((matchup, keys));
+        let mut grid = self.grid.take().expect("a job ends with its result");
+        let Some(cells) = grid.advance(threads) else {
+            self.grid = Some(grid);
             return Ok(None);
         };
         // Kept cells cost no fuel, which must not decide what a later grid leaves out.
-        if self.workload.is_light() {
-            *locked(&self.kept) = KeptCells::new(keys, &cells, matchup.levels.len());
+        if grid.workload.is_light() && self.first.is_none() {
+            *locked(&self.kept) = KeptCells::new(grid.keys, &cells, grid.matchup.levels.len());
         }
-        let comparison = matchup.answered(cells)?;
+        let mut comparison = grid.matchup.answered(cells)?;
+        if (self.first.is_some() || !self.others.is_empty()) && !shows_a_change(&comparison) {
+            let first = self.first.take().unwrap_or(comparison);
+            if let Some(other) = self.others.pop().filter(|_| first.means().is_some()) {
+                self.grid = Some(Grid::new(other, &self.asked, &self.kept));
+                self.first = Some(first);
+                return Ok(None);
+            }
+            comparison = first;
+        }
         let warnings = comparison.warnings();
         Ok(Some(CompareResult { comparison, target: self.target, warnings }))
     }
 
     fn progress(&self) -> f64 {
-        self.workload.progress()
+        self.grid.as_ref().map_or(1.0, |grid| grid.workload.progress())
     }
 }
 

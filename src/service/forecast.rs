@@ -15,10 +15,7 @@ use crate::forecast::{Course, Exact, FightOdds, Forecaster, Sampled, Tally};
 use crate::report::document::Document;
 use crate::report::{self, Detail, Report};
 
-/// The trials that stand in for exact odds that are too much work.
-const FALLBACK_TRIALS: u64 = 100_000;
-
-/// A fight to give the odds of. It has either `rounds` or a `plan`.
+/// A fight to give the odds of. It has one of `rounds`, a `plan` and a `script`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ForecastRequest {
@@ -35,6 +32,8 @@ pub struct ForecastRequest {
     pub rounds: Option<u64>,
     /// A file of a fight's commands.
     pub plan: Option<String>,
+    /// The text of such a file.
+    pub script: Option<String>,
     /// Whether the odds are fractions. Otherwise, those that are too much work are sampled.
     pub fractions: bool,
     /// Sample this many random fights, and give no exact odds.
@@ -55,8 +54,7 @@ pub struct ForecastResult {
 struct Outlook {
     setting: Setting,
     course: Course,
-    /// The name of the plan's file.
-    plan: Option<String>,
+    is_planned: bool,
 }
 
 enum AnyForecaster<'a> {
@@ -92,11 +90,11 @@ impl Workspace<'_> {
         let ForecastRequest { rules, sides, attempt, .. } = request;
         let mut setting = self.setting(rules, sides)?.at_level(request.level, attempt)?;
         let Setting { ruleset, encounter, .. } = &setting;
-        let course = match (request.rounds, &request.plan) {
-            (Some(rounds), None) => Course::of_rounds(ruleset, encounter, attempt, rounds),
-            (None, Some(name)) => {
-                Course::of_plan(ruleset, encounter, attempt, &Span::whole(&self.file(name)?))
-            }
+        let planned = |script: Span| Course::of_plan(ruleset, encounter, attempt, &script);
+        let course = match (request.rounds, &request.plan, &request.script) {
+            (Some(rounds), None, None) => Course::of_rounds(ruleset, encounter, attempt, rounds),
+            (None, Some(name), None) => planned(Span::whole(&self.file(name)?)),
+            (None, None, Some(text)) => planned(Span::typed("plan", text)),
             _ => {
                 let problem =
                     Diagnostic::error(Code::BadFlag, "a fight needs either rounds or a plan");
@@ -105,8 +103,8 @@ impl Workspace<'_> {
         };
         let course = course.map_err(|problems| setting.explain(problems))?;
         setting.warnings.extend_from_slice(&course.warnings);
-        let outlook = Outlook { setting, course, plan: request.plan.clone() };
-        let trials = request.trials.unwrap_or(FALLBACK_TRIALS);
+        let outlook = Outlook { setting, course, is_planned: request.rounds.is_none() };
+        let trials = request.trials.unwrap_or(limits::FALLBACK_TRIALS);
         check_trials(trials)?;
         let exact = request.trials.is_none().then(|| {
             Following::try_new(outlook.clone(), |Outlook { setting, course, .. }| -> Result<_> {
@@ -201,8 +199,8 @@ impl Work for Forecasting {
 
 impl Report for ForecastResult {
     fn document(&self, detail: Detail) -> Document {
-        let Outlook { setting, course, plan } = &self.outlook;
-        report::forecast::document(&setting.ruleset, course, plan.as_deref(), &self.odds, detail)
+        let Outlook { setting, course, is_planned } = &self.outlook;
+        report::forecast::document(&setting.ruleset, course, *is_planned, &self.odds, detail)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {

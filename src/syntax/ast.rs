@@ -466,3 +466,11 @@ pub enum Members {
     Targets,
     Earlier,
 }
+
+impl StatementKind {
+    /// Whether it can change what happens, as a title or an example cannot.
+    pub fn is_a_rule(&self) -> bool {
+        use StatementKind::{About, Credit, Example, Extends, Title};
+        !matches!(self, Title(_) | About(_) | Credit(_) | Example(_) | Extends { .. })
+    }
+}

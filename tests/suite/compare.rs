@@ -169,7 +169,7 @@ fn a_variant_is_compared_with_its_parent() {
 
 #[test]
 fn it_says_so_when_nothing_changed_and_when_only_the_outcomes_did() {
-    compare("ua --set flight_rounds=3").ok().says("Nothing in this grid changed.");
+    compare("ua --set flight_rounds=3").ok().says("these figures are of a fight");
     (compare("ua --set rout_margin=3 --undead ghoul --levels 2-4").ok())
         .says("These figures are the same, but what happens to the undead is not.")
         .says("Turned: more likely in 3 cases, by 10 points.");

@@ -15,6 +15,7 @@ mod encounters;
 mod fights;
 mod files;
 mod fixes;
+mod forecasts;
 mod format;
 mod fuzz;
 mod games;

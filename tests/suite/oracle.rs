@@ -26,7 +26,8 @@ impl Odometer {
         (0..count).map(|_| self.die(sides)).collect()
     }
 
-    fn advance(&mut self) -> bool {
+    /// Goes on to the next sequence, if there is one.
+    pub fn advance(&mut self) -> bool {
         while self.dice.pop_if(|(face, sides)| face == sides).is_some() {}
         self.next = 0;
         self.dice.last_mut().map(|(face, _)| *face += 1).is_some()

@@ -50,6 +50,8 @@ sample("new_encounter", { file: "crypt.toml" });
 sample("odds", { rules, sides, fractions: true });
 sample("odds", { rules, sides, trials: 100 });
 const square = { rules: file, level: 3, caster: "cha 12", undead: "ghoul" };
+sample("forecast", { rules, sides, rounds: 2, fractions: true });
+sample("forecast", { rules, sides, script: "turn\nnext", trials: 100 });
 sample("case_odds", { case: square });
 sample("case_run", { case: square, seed: 1 });
 sample("compare", { rules: [file], opponents, target: "50%", output: { format: "csv" } });

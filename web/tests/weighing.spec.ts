@@ -73,8 +73,21 @@ test("one encounter has exact odds, or sampled ones if it is too large", async (
 
   await typeAtEnd(page, "");
   await page.keyboard.insertText("change check = 200d1000kh100");
-  await button(page, "Estimate by rolling many attempts").click();
-  await expect(results(page)).toContainText(/10,?000/);
+  await expect(results(page)).toContainText(/sampled from 100,?000/, { timeout: 30_000 });
+});
+
+test("a fight is followed for some rounds, or through a plan", async ({ page }) => {
+  await button(page, "One encounter").click();
+  await results(page).getByLabel("Caster", { exact: true }).fill("level 2, cha 14");
+  await results(page).getByLabel("Undead", { exact: true }).fill("2d4 ghouls");
+  await results(page).getByLabel("Rounds", { exact: true }).fill("3");
+  await expect(results(page)).toContainText("After 3 rounds:");
+  await expect(results(page).getByText("The chance in each round").first()).toBeVisible();
+  await expectAccessible(page);
+
+  await button(page, "Options").click();
+  await results(page).getByLabel("Plan, in place of rounds").fill("turn; next; concentrate");
+  await expect(results(page)).toContainText("After 2 rounds:");
 });
 
 test("a figure is saved as PNG, SVG, CSV and Markdown", async ({ page }) => {

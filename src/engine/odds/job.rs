@@ -227,6 +227,7 @@ impl<'a> OddsJob<'a> {
             }
             undead[index].damage = target.damage;
         }
+        let present = undead.iter().filter(|creature| creature.already.is_none()).count();
         let of_all = |mut chances: Vec<Figure>| {
             chances.resize(fight.undead.len() + 1, never.clone());
             chances
@@ -250,6 +251,7 @@ impl<'a> OddsJob<'a> {
         Odds {
             method,
             undead,
+            all: affected.get(present).unwrap_or(&never).clone(),
             affected: of_all(affected),
             counts: counts.into_iter().map(|(id, chances)| (name(id), of_all(chances))).collect(),
             hit_dice,

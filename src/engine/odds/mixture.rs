@@ -139,6 +139,7 @@ impl Mixture {
         let never = chance.times(Number::ZERO);
         let sum = self.sum.get_or_insert_with(|| Odds {
             affected: vec![never.clone(); most + 1],
+            all: never.clone(),
             counts: Vec::new(),
             hit_dice: Some(never.clone()),
             damage: None,
@@ -164,6 +165,7 @@ impl Mixture {
                 None => sums[0] = sums[0].plus(chance),
             }
         }
+        sum.all = sum.all.plus(&odds.all.product(chance));
         add_all(&mut sum.affected, &odds.affected);
         sum.hit_dice =
             sum.hit_dice.take().zip(odds.hit_dice).map(|(sum, it)| sum.plus(&it.product(chance)));

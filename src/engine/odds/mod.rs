@@ -53,7 +53,9 @@ pub struct Odds {
     pub undead: Vec<CreatureOdds>,
     /// The chance that exactly 0, 1, 2 ... creatures are affected.
     pub affected: Vec<Figure>,
-    /// The same for each outcome that can happen, apart from `unaffected`.
+    /// The chance that all who are there are, counting any that were already gone.
+    pub all: Figure,
+    /// As `affected`, for each outcome that can happen, apart from `unaffected`.
     pub counts: Vec<(Word, Vec<Figure>)>,
     /// The mean total of Hit Dice affected, if the Hit Dice are given.
     pub hit_dice: Option<Figure>,

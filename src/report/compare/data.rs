@@ -12,10 +12,11 @@ use crate::report::sheet;
 pub fn csv(comparison: &Comparison) -> String {
     let matchup = &comparison.matchup;
     let outcomes = comparison.outcomes();
+    let across = matchup.across();
     let mut header =
-        vec!["ruleset", "undead", "level", "measure", "value", "change", "gap", "reason"];
+        vec!["ruleset", "undead", &across, "measure", "value", "change", "gap", "reason"];
     header.extend(outcomes.iter().map(|name| name.as_str()));
-    header.push("assumed");
+    header.extend(["assumed", "trials"]);
     let mut rows: Vec<Vec<String>> = vec![header.into_iter().map(String::from).collect()];
     let number =
         |value: Option<f64>| value.map_or(String::new(), |it| significant(it, 12).to_string());
@@ -39,6 +40,7 @@ pub fn csv(comparison: &Comparison) -> String {
             ];
             row.extend(outcomes.iter().map(|&name| number(figures.map(|own| own.chance(name)))));
             row.push(assumed.trim().to_owned());
+            row.push(figures.and_then(|it| it.trials).map(|it| it.to_string()).unwrap_or_default());
             rows.push(row);
         }
     }
@@ -48,7 +50,7 @@ pub fn csv(comparison: &Comparison) -> String {
 fn cell(level: i64, cell: &CellResult) -> Json {
     let figures = match cell {
         Ok(figures) => figures,
-        Err(Gap { problem }) => {
+        Err(Gap { problem, .. }) => {
             let reason = &problem.message;
             return json!({"level": level, "value": null, "gap": problem.code, "reason": reason});
         }
@@ -59,6 +61,9 @@ fn cell(level: i64, cell: &CellResult) -> Json {
     }
     for &(name, chance) in &figures.caster_outcomes {
         cell["caster_outcomes"][name.as_str()] = chance.into();
+    }
+    if let Some(trials) = figures.trials {
+        cell["trials"] = trials.into();
     }
     if figures.caster_damage > 0.0 {
         cell["caster_damage"] = figures.caster_damage.into();
@@ -92,6 +97,8 @@ pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
     let mut body = json!({
         "measure": matchup.measure.name(),
         "varied": matchup.varied.as_ref().map(|varied| &varied.name),
+        "across": matchup.across(),
+        "rounds": matchup.rounds,
         "levels": matchup.levels,
         "assumed": matchup.premises.sentences(),
         "rulesets": rulesets.collect::<Json>(),

@@ -2,17 +2,28 @@
 
 use indexmap::IndexSet;
 
-use crate::base::{decimal, list, percent};
+use crate::base::{decimal, list, percent, plural};
 use crate::compare::{CellResult, Comparison, GapKind, Matchup, Measure};
 
 /// The line under the title.
 pub fn what_is_measured(matchup: &Matchup) -> String {
     let groups = matchup.has_groups();
     let who = if groups { "at least one creature" } else { "a lone creature" };
-    let attempt =
-        matchup.action().map_or("one attempt".to_owned(), |name| format!("one attempt to {name}"));
+    let doing = matchup.action().map(|name| format!(" to {name}")).unwrap_or_default();
+    let attempt = match matchup.rounds {
+        Some(rounds) => format!("a fight of {}", plural(rounds, "round")),
+        None => format!("one attempt{doing}"),
+    };
     let what = match matchup.measure {
         Measure::Affected => format!("The chance in 100 that {attempt} affects {who}"),
+        Measure::All => format!("The chance in 100 that {attempt} affects them all"),
+        Measure::Sum(sum) => format!("The average of {sum} after {attempt}"),
+        Measure::Rounds => {
+            format!("The rounds that a creature spends affected in {attempt}, on average")
+        }
+        Measure::Attempts => {
+            format!("The average number of actions that the caster takes in {attempt}")
+        }
         Measure::Outcome(name) => format!("The chance in 100 that {attempt} leaves {who} {name}"),
         Measure::CasterOutcome(name) => {
             format!("The chance in 100 that {attempt} leaves the caster {name}")
@@ -23,8 +34,8 @@ pub fn what_is_measured(matchup: &Matchup) -> String {
         Measure::CasterDamage => format!("The average damage that {attempt} does to the caster"),
     };
     match matchup.levels[..] {
-        [level] => format!("{what}, at caster level {level}"),
-        _ => format!("{what}, by caster level"),
+        [level] => format!("{what}, at {} {level}", matchup.across_in_full()),
+        _ => format!("{what}, by {}", matchup.across_in_full()),
     }
 }
 
@@ -64,6 +75,7 @@ impl GapKind {
         match self {
             Self::Refused => "x",
             Self::Beyond => "/",
+            Self::Unmatched => "-",
             Self::Kind => "?",
             Self::Stat => "??",
             Self::Word => "~",
@@ -76,6 +88,7 @@ impl GapKind {
         match self {
             Self::Refused => "refused",
             Self::Beyond => "beyond the rules",
+            Self::Unmatched => "not compared",
             Self::Kind => "not in the bestiary",
             Self::Stat => "needs a stat",
             Self::Word => "not in these rules",
@@ -87,14 +100,14 @@ impl GapKind {
 
 /// Where a cell is: `Ghoul, level 3`.
 pub fn place(matchup: &Matchup, foe: usize, level: usize) -> String {
-    format!("{}, level {}", matchup.foes[foe].label, matchup.levels[level])
+    format!("{}, {} {}", matchup.foes[foe].label, matchup.across(), matchup.levels[level])
 }
 
 /// A cell's value [`exactly`], or its gap.
 pub fn in_full(measure: Measure, cell: &CellResult) -> String {
     match cell {
         Ok(figures) => exactly(measure, figures.value),
-        Err(gap) => gap.kind().words().to_owned(),
+        Err(gap) => gap.kind.words().to_owned(),
     }
 }
 
@@ -102,9 +115,10 @@ pub fn in_full(measure: Measure, cell: &CellResult) -> String {
 pub fn detail(measure: Measure, cell: &CellResult) -> String {
     let figures = match cell {
         Ok(figures) => figures,
-        Err(gap) => return format!("{}: {}", gap.kind().words(), gap.problem.message),
+        Err(gap) => return format!("{}: {}", gap.kind.words(), gap.problem.message),
     };
     let mut text = format!("{}: {}", measure.name(), exactly(measure, figures.value));
+    text.extend(figures.trials.map(|trials| format!(", sampled from {}", plural(trials, "trial"))));
     for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {
         text += &format!("\n{}: {}", outcome.name, exactly(Measure::Affected, outcome.chance));
     }

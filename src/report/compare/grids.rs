@@ -1,7 +1,7 @@
 //! A comparison's cells as grids: of the measure, of its change, and of the outcomes' shares.
 
 use super::figures::{self, brief, in_full, with_unit};
-use crate::base::percent;
+use crate::base::{capitalised, percent};
 use crate::compare::changes::{changes, rise};
 use crate::compare::{CellResult, Comparison, Figures, Gap, Matchup, Measure};
 use crate::report::Detail;
@@ -39,7 +39,7 @@ impl Dimension {
         match self {
             Self::Contender => matchup.contenders[at].title.clone(),
             Self::Foe => matchup.foes[at].label.clone(),
-            Self::Level => format!("Level {}", matchup.levels[at]),
+            Self::Level => format!("{} {}", capitalised(&matchup.across()), matchup.levels[at]),
         }
     }
 
@@ -96,7 +96,7 @@ fn square(brief: impl Into<String>, full: impl Into<String>, fill: Fill) -> Squa
 }
 
 fn empty(gap: &Gap) -> Square {
-    square(gap.kind().mark(), gap.kind().words(), Fill::Gap)
+    square(gap.kind.mark(), gap.kind.words(), Fill::Gap)
 }
 
 /// Grids with a square for each cell, which `draw` gives if it has figures.
@@ -132,7 +132,11 @@ fn of_cells(
         Grid {
             title: if is_alone { String::new() } else { each.title(matchup, grid) },
             subject: subject.clone(),
-            across: if across == Dimension::Level { "Level" } else { "" }.to_owned(),
+            across: if across == Dimension::Level {
+                capitalised(&matchup.across())
+            } else {
+                String::new()
+            },
             columns: columns().map(|column| across.column(matchup, column)).collect(),
             rows: (0..down.size(matchup)).map(row).collect(),
             case: each.case(matchup, grid),
@@ -147,7 +151,12 @@ pub fn amounts(comparison: &Comparison, detail: Detail) -> [Block; 2] {
     let fill = |value: f64| Fill::Amount { value: if value > 0.0 { value / ceiling } else { 0.0 } };
     let grids = of_cells(comparison, &GridSubject::Amounts, detail, |figures| {
         let value = figures.value;
-        let square = square(brief(measure, value), with_unit(measure, value), fill(value));
+        let mark = if figures.trials.is_some() { "≈" } else { "" }.to_owned();
+        let square = square(
+            mark.clone() + &brief(measure, value),
+            mark + &with_unit(measure, value),
+            fill(value),
+        );
         Square { flagged: figures.can_finish(), ..square }
     });
     let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|step| step * ceiling).to_vec();
@@ -193,7 +202,7 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
     let grid = Grid {
         title: format!("The change{}", if measure.is_chance() { ", in points" } else { "" }),
         subject: GridSubject::Difference { before: Dimension::Contender.case(matchup, 0).into() },
-        across: "Level".to_owned(),
+        across: capitalised(&matchup.across()),
         columns: (first..=last).map(|at| Dimension::Level.column(matchup, at)).collect(),
         rows: changes.chunk_by(|a, b| a.row == b.row).map(|own| row(own[0].row)).collect(),
         case: Dimension::Contender.case(matchup, 1),
@@ -234,7 +243,7 @@ pub fn shares(comparison: &Comparison) -> Vec<Block> {
     });
     let mut key = vec![KeyEntry::of_fill(Fill::Shares { shares: Vec::new() }, "unaffected")];
     key.extend(KeyEntry::of_shares(&outcomes));
-    let how = "What becomes of the undead in one attempt. Each square is filled by the outcomes' \
+    let how = "What becomes of the undead. Each square is filled by the outcomes' \
         shares, in the key's order from the top.";
     vec![
         Block::Heading("Outcomes".into()),

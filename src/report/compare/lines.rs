@@ -1,6 +1,7 @@
 //! A chart for each foe, of the measure against the caster's level.
 
 use super::figures::{in_full, place, with_unit};
+use crate::base::capitalised;
 use crate::compare::Comparison;
 use crate::report::document::charts::{self, MOST_SERIES, Reading};
 use crate::report::document::{Block, KeyEntry, Swatch};
@@ -28,12 +29,12 @@ pub fn by_level(comparison: &Comparison) -> Vec<Block> {
     let scale = [0.0, 0.5, 1.0].map(|height| with_unit(matchup.measure, height * ceiling));
     let chart = |foe: usize| {
         let readings: Vec<_> = (0..matchup.levels.len()).map(|at| reading(foe, at)).collect();
-        charts::lines(&matchup.foes[foe].label, "caster level", &scale, &readings)
+        charts::lines(&matchup.foes[foe].label, &matchup.across_in_full(), &scale, &readings)
     };
     let entry = |series: usize| {
         KeyEntry::new(Swatch::Line { series }, &matchup.contenders[shown[series]].title)
     };
-    let mut blocks = vec![Block::Heading("Level by level".to_owned())];
+    let mut blocks = vec![Block::Heading(capitalised(&format!("{0} by {0}", matchup.across())))];
     if drawn < count {
         blocks.push(Block::Paragraph(format!("{drawn} of the {count} are drawn.")));
     }

@@ -10,7 +10,7 @@ pub mod verdict;
 use super::Detail;
 use super::document::{Block, Document, Table, TableCell};
 use crate::base::plural;
-use crate::compare::{Comparison, Figures, Gap};
+use crate::compare::{Comparison, Figures, Gap, Matchup};
 use figures::{what_is_measured, with_unit};
 use verdict::Conclusion;
 
@@ -28,6 +28,7 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
         _ => format!("Turning undead in {}", plural(contenders.len(), "rule set")),
     };
     let mut blocks: Vec<Block> = nearest(comparison, target).map(Block::Lead).into_iter().collect();
+    blocks.extend(matchup.remark.map(|remark| Block::Paragraph(remark.to_owned())));
     if is_pair(comparison) {
         let Conclusion { lead, mut points, advice } = verdict::verdict(comparison);
         points.extend(advice);
@@ -36,7 +37,7 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
         blocks.extend(lowest(comparison));
         blocks.extend(grids::amounts(comparison, detail));
     } else {
-        if matchup.varied.is_some() || target.is_some() {
+        if matchup.varied.is_some() || matchup.matched.is_some() || target.is_some() {
             blocks.extend(means(comparison));
         }
         blocks.extend(grids::amounts(comparison, detail));
@@ -91,7 +92,7 @@ fn level_in_words(lowest: Result<Option<i64>, &Gap>) -> String {
     match lowest {
         Ok(Some(level)) => level.to_string(),
         Ok(None) => "never".to_owned(),
-        Err(gap) => gap.kind().mark().to_owned(),
+        Err(gap) => gap.kind.mark().to_owned(),
     }
 }
 
@@ -140,7 +141,8 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
 
 /// The table of lowest levels, if there are several levels.
 fn lowest(comparison: &Comparison) -> Vec<Block> {
-    if comparison.matchup.levels.len() < 2 {
+    let Matchup { levels, axis, matched, .. } = &comparison.matchup;
+    if levels.len() < 2 || axis.is_some() || matched.is_some() {
         return Vec::new();
     }
     let is_few = comparison.matchup.contenders.len() == 1 || is_pair(comparison);

@@ -6,18 +6,27 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure, gaps};
+use crate::report::odds::margin;
 
 pub fn notes(comparison: &Comparison) -> Vec<String> {
     let mut notes = Vec::new();
     let reasons = |contender| {
         let mut first = IndexMap::new();
         for gap in gaps(comparison.grid(contender)) {
-            first.entry(gap.kind()).or_insert_with(|| reason(gap));
+            first.entry(gap.kind).or_insert_with(|| reason(gap));
         }
         first
     };
     for ((kind, reason), whose) in by_contender(comparison, reasons) {
         notes.push(format!("{} ({}){whose}: {reason}.", capitalised(kind.words()), kind.mark()));
+    }
+    let cells = (0..comparison.matchup.contenders.len()).flat_map(|each| comparison.grid(each));
+    if let Some(trials) = cells.flatten().find_map(|figures| figures.trials) {
+        let trust = format!(
+            "a chance is within ±{:.1} points 95 times in 100",
+            100.0 * margin(0.5, trials)
+        );
+        notes.push(format!("Sampled (≈), as exact odds are too much work: {trust}."));
     }
     if comparison.matchup.measure != Measure::Damage {
         let hurts = |each| comparison.grid(each).iter().flatten().any(|own| own.damage > 0.0);
@@ -51,7 +60,7 @@ fn by_contender<T: Hash + Eq, I: IntoIterator<Item = T>>(
 
 /// One gap's own reason, to end a sentence.
 fn reason(gap: &Gap) -> String {
-    match gap.kind() {
+    match gap.kind {
         GapKind::Kind => "add a bestiary, or give Hit Dice".to_owned(),
         _ => gap.problem.message.replace('`', ""),
     }

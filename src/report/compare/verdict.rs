@@ -67,13 +67,15 @@ pub fn verdict(comparison: &Comparison) -> Conclusion {
         format!("These figures are the same, but what happens{who} is not.")
     } else if comparison.means().is_none() {
         "There are no odds here to compare.".to_owned()
+    } else if !matchup.rules_differ() {
+        "Nothing changed: the rules are the same.".to_owned()
     } else {
         let group = if matchup.has_groups() { "" } else { "a group, " };
         advice = Some(Point::from(format!(
-            "A change may still show with {group}another caster, other undead or another action. \
-             How long an outcome lasts is not measured."
+            "A change may still show with {group}another caster, other undead, another action or \
+             a longer fight."
         )));
-        "Nothing in this grid changed.".to_owned()
+        "The rules differ, but these figures do not.".to_owned()
     };
     Conclusion { lead, points, advice }
 }
@@ -84,10 +86,13 @@ fn spread(measure: Measure, changes: &[CellChange]) -> String {
     let least = size(measure, sizes().fold(f64::MAX, f64::min));
     let most = size(measure, sizes().fold(0.0, f64::max));
     let most_with_unit = match measure {
-        Measure::Affected | Measure::Outcome(_) | Measure::CasterOutcome(_) => {
+        Measure::Affected | Measure::All | Measure::Outcome(_) | Measure::CasterOutcome(_) => {
             plural(&most, "point")
         }
         Measure::Creatures => plural(&most, "creature"),
+        Measure::Sum(_) => most.clone(),
+        Measure::Rounds => plural(&most, "round"),
+        Measure::Attempts => plural(&most, "action"),
         Measure::HitDice => format!("{most} Hit Dice"),
         Measure::Damage | Measure::CasterDamage => format!("{most} damage"),
     };
@@ -104,7 +109,11 @@ fn most(matchup: &Matchup, changes: &[CellChange]) -> String {
         return String::new();
     };
     let [before, after] = [before, after].map(|value| with_unit(matchup.measure, value));
-    format!(" {} at level {level} goes from {before} to {after}.", matchup.foes[row].label)
+    format!(
+        " {} at {} {level} goes from {before} to {after}.",
+        matchup.foes[row].label,
+        matchup.across()
+    )
 }
 
 /// Where some changes are: `Skeleton and Zombie at level 1; Ghoul at levels 1-3 and 7`.
@@ -118,8 +127,8 @@ fn places(matchup: &Matchup, changes: &[CellChange]) -> String {
     for (levels, foes) in groups.iter().take(PLACES) {
         let is_everyone = foes.len() == matchup.foes.len() && foes.len() > 2;
         let who = if is_everyone { "all".to_owned() } else { list(foes, "and") };
-        let noun = if levels.len() == 1 { "level " } else { "levels " };
-        let noun = if named.is_empty() { noun } else { "" };
+        let ending = if levels.len() > 1 && matchup.axis.is_none() { "s " } else { " " };
+        let noun = if named.is_empty() { matchup.across() + ending } else { String::new() };
         named.push(format!("{who} at {noun}{}", list(ranges(levels), "and")));
     }
     let others: usize = groups.values().skip(PLACES).map(Vec::len).sum();
@@ -197,6 +206,8 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
             own.casters_chance(name)
         });
     }
+    add("time affected", Measure::Rounds, &|own| own.rounds);
+    add("actions taken", Measure::Attempts, &|own| own.attempts);
     add("damage", Measure::Damage, &|own| own.damage);
     add("damage to the caster", Measure::CasterDamage, &|own| own.caster_damage);
     points

@@ -18,7 +18,7 @@ const GROUP_ROWS: usize = 40;
 pub fn document(
     ruleset: &Ruleset,
     course: &Course,
-    plan: Option<&str>,
+    is_planned: bool,
     odds: &FightOdds,
     detail: Detail,
 ) -> Document {
@@ -44,7 +44,7 @@ pub fn document(
         Method::Exact => "exact odds".to_owned(),
         Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "fight")),
     };
-    let what = plan.map_or_else(|| tactic(ruleset, course), |name| format!("The plan {name}"));
+    let what = if is_planned { "As planned".to_owned() } else { tactic(ruleset, course) };
     let subtitle = format!("{what}, for {rounds}, {method}");
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }

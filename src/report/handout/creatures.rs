@@ -217,7 +217,7 @@ impl<'a> CreatureNumbers<'a> {
         let (foes, missing): (Vec<usize>, Vec<usize>) = (0..all_foes.len()).partition(is_known);
         let names: Vec<String> = foes.iter().map(|&foe| self.name(foe)).collect();
         let shown = |cell: &Result<String, Gap>| {
-            cell.clone().unwrap_or_else(|gap| gap.kind().mark().to_owned())
+            cell.clone().unwrap_or_else(|gap| gap.kind.mark().to_owned())
         };
         let mut fixed = Vec::new();
         let mut blocks = Vec::new();
@@ -228,7 +228,7 @@ impl<'a> CreatureNumbers<'a> {
             let is_covered = |level: &usize| values(*level).any(Result::is_ok);
             let levels: Vec<usize> = (0..all_levels.len()).filter(is_covered).collect();
             let all = levels.iter().flat_map(|&level| values(level));
-            gaps.extend(all.filter_map(|value| value.as_ref().err()).map(Gap::kind));
+            gaps.extend(all.filter_map(|value| value.as_ref().err()).map(|gap| gap.kind));
             // Levels that read alike share a column, as they do in a printed table.
             let runs = levels
                 .chunk_by(|&a, &b| all_levels[a] + 1 == all_levels[b] && cells(a) == cells(b));

@@ -233,7 +233,7 @@ fn warnings(matchup: &Matchup, ruleset: &Ruleset, numbers: &CreatureNumbers) -> 
     warnings.extend(
         numbers
             .gaps()
-            .find(|gap| matches!(gap.kind(), GapKind::Mistake | GapKind::Work))
+            .find(|gap| matches!(gap.kind, GapKind::Mistake | GapKind::Work))
             .map(warning),
     );
     let mut encounters: Vec<_> =

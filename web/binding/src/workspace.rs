@@ -14,6 +14,7 @@ pub fn answer(workspace: &Workspace, call: &Call) -> Result<Progress> {
     let output = call.output.clone();
     Ok(Progress::Done(match call.name {
         "odds" => return Ok(Progress::of(workspace.odds(&call.read()?)?, output)),
+        "forecast" => return Ok(Progress::of(workspace.forecast(&call.read()?)?, output)),
         "compare" => return Ok(Progress::of(workspace.compare(&call.read()?)?, output)),
         "handout" => return Ok(Progress::of(workspace.handout(&call.read()?)?, output)),
         "run" => output.give(&workspace.run(&call.read()?)?)?,

@@ -5,6 +5,7 @@ import type {
   CheckRequest,
   CompareRequest,
   FightRequest,
+  ForecastRequest,
   HandoutRequest,
   OddsRequest,
   Output,
@@ -18,6 +19,7 @@ import type {
   Comparison,
   Diagnostic,
   Explanation,
+  Forecast,
   Game,
   Handout,
   Licence,
@@ -80,6 +82,7 @@ export interface WorkspaceCalls {
   new_encounter: Call<{ file: string }, string>;
   run: Reporting<RunRequest, Attempt>;
   odds: Reporting<OddsRequest, Odds>;
+  forecast: Reporting<ForecastRequest, Forecast>;
   /** For a square of a grid, whose case is `{ ...grid.case, ...row.case, ...column.case }`. */
   case_odds: Reporting<{ case: Case }, Odds>;
   case_run: Reporting<{ case: Case; seed: number }, Attempt>;

@@ -59,6 +59,18 @@ export interface OddsRequest extends RunRequest {
   fractions?: boolean;
   /** Sample this many random attempts, and give no exact odds. */
   trials?: number;
+  /** Whether to sample exact odds that are too much work, and not refuse them. */
+  or_sample?: boolean;
+}
+
+/** It has one of `rounds`, `plan` and `script`. Odds that are too much work are sampled. */
+export interface ForecastRequest extends Omit<OddsRequest, "or_sample"> {
+  /** With this, the action can be several, as in `concentrate, turn`. */
+  rounds?: number;
+  /** A file of a fight's commands. */
+  plan?: string;
+  /** The text of such a file. */
+  script?: string;
 }
 
 /** Who meets whom in a comparison or on a handout. */
@@ -89,7 +101,13 @@ export interface CompareRequest {
   groups?: string[];
   /** Encounter files to try whole. */
   encounters?: string[];
-  /** `affected`, an outcome, or the average `creatures`, `hd` or `damage`. */
+  /** The rounds of a fight to follow, in place of one attempt. */
+  rounds?: number;
+  /** A stat to run across in place of the level, with its values: `charisma=8-18`. */
+  across?: string;
+  /** A stat of the undead, such as `cr`, that must be the caster's level. */
+  matching?: string;
+  /** `affected`, `all`, an outcome, a sum of outcomes, or an average such as `creatures`. */
   measure?: string;
   /** A figure such as `50%`. The result names the rule set whose average is nearest to it. */
   target?: string;

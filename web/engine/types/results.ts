@@ -156,13 +156,42 @@ export interface Odds {
   margins?: { confidence: number; affected: number[]; mean_affected: number };
 }
 
+/** Where a fight stands just after one round's actions. */
+export interface RoundOdds {
+  round: number;
+  /** The chance that each number of undead, from 0, carries an outcome that counts. */
+  affected: Figure[];
+  /** The chance that all who are there do. */
+  all: Figure;
+  counts: Record<string, Figure[]>;
+  means: { affected: Figure; outcomes: Record<string, Figure>; hit_dice: Figure };
+  /** Each is a mean number of creatures. */
+  groups: { name: string; present: Figure; affected: Figure; outcomes: Record<string, Figure> }[];
+  /** The mean times that each has been taken so far. */
+  actions: Record<string, Figure>;
+  casters: { name: string; outcomes: Record<string, Figure>; stats: Record<string, Figure> }[];
+  margins?: { confidence: number; affected: number[]; all: number; mean_affected: number };
+}
+
+export interface Forecast {
+  ruleset: string;
+  method: "exact" | "sampled";
+  assumed: string[];
+  trials?: number;
+  seed?: number;
+  rounds: RoundOdds[];
+}
+
 export type Cell =
-  | { level: number; value: number; outcomes: Record<string, number> }
+  | { level: number; value: number; outcomes: Record<string, number>; trials?: number }
   | { level: number; value: null; gap: string; reason: string };
 
 export interface Comparison {
   measure: string;
   varied: string | null;
+  /** What `levels` are the values of: `level`, or a stat. */
+  across: string;
+  rounds: number | null;
   levels: number[];
   assumed: string[];
   rulesets: {

@@ -15,6 +15,9 @@ export interface View {
   action: string;
   /** Whether the results are the odds of one encounter, and not a comparison. */
   showsOdds: boolean;
+  /** How many rounds of a fight are followed, and the action for when the first has no target. */
+  rounds: string;
+  orElse: string;
 
   // The comparison. The handout shares the first three.
   caster: string;
@@ -23,6 +26,10 @@ export interface View {
   /** Whether the undead are met all at once. */
   asGroup: boolean;
   measure: string;
+  /** A stat and its values, to run across in place of the level. */
+  across: string;
+  /** A stat of the undead that must be the level. */
+  matching: string;
   /** The rules to compare with, in place of the parent. */
   against: string;
 
@@ -30,6 +37,8 @@ export interface View {
   encounter: string;
   oddsCaster: string;
   oddsUndead: string;
+  /** A fight's commands with `;` between them, to follow in place of `rounds`. */
+  plan: string;
 }
 
 export const PLAIN_VIEW: View = {
@@ -38,15 +47,20 @@ export const PLAIN_VIEW: View = {
   bestiaries: [],
   action: "",
   showsOdds: false,
+  rounds: "",
+  orElse: "",
   caster: "",
   levels: "",
   undead: "",
   asGroup: false,
   measure: "",
+  across: "",
+  matching: "",
   against: "",
   encounter: "",
   oddsCaster: "level 3, wisdom 16, charisma 14",
   oddsUndead: "4 skeletons, 2 ghouls",
+  plan: "",
 };
 
 function isLike(plain: unknown, value: unknown): boolean {

@@ -9,10 +9,12 @@ import { useAnswer } from "../state/useAnswer.js";
 import { CaseDialog } from "./CaseDialog.js";
 import {
   AgainstControls,
+  AxisControls,
   GroupControl,
   MeasureControl,
   MoreControls,
   OpponentControls,
+  RoundsControl,
 } from "./controls.js";
 import { Outcome } from "./Outcome.js";
 import { compareRequest } from "./requests.js";
@@ -92,6 +94,8 @@ export function Comparing({ isAdjusting }: { isAdjusting: boolean }) {
           <>
             <AgainstControls />
             <MoreControls />
+            <RoundsControl />
+            <AxisControls />
             <GroupControl />
           </>
         )}

@@ -9,7 +9,7 @@ import { DocumentView } from "../document/DocumentView.js";
 import { editing, roleOf, rules, setView, view } from "../state/desk.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { Comparing } from "./Comparing.js";
-import { EncounterControls, MoreControls } from "./controls.js";
+import { EncounterControls, MoreControls, PlanControl } from "./controls.js";
 import { EncounterOdds } from "./EncounterOdds.js";
 import { Outcome } from "./Outcome.js";
 
@@ -60,6 +60,7 @@ function ForRules() {
             <div class="controls no-print">
               <EncounterControls />
               {isAdjusting && <MoreControls />}
+              {isAdjusting && <PlanControl />}
             </div>
             <EncounterOdds />
           </>

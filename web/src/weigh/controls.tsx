@@ -20,7 +20,7 @@ function named(name: string): Option {
 }
 
 export function OpponentControls() {
-  const undead = view.value.asGroup ? "e.g. 3 ghouls, ghast" : "e.g. ghoul, wight";
+  const undead = view.value.asGroup ? "e.g. 3 ghouls, ghast" : "e.g. ghoul, wight, or all";
   return (
     <>
       <TextField label="Caster" placeholder="e.g. paladin, cha 16" {...bound("caster")} />
@@ -30,13 +30,22 @@ export function OpponentControls() {
   );
 }
 
+const OF_AN_ATTEMPT = [
+  { value: "damage", label: "Damage dealt" },
+  { value: "caster_damage", label: "Damage to the caster" },
+];
+const OF_A_FIGHT = [
+  { value: "rounds", label: "Rounds spent affected" },
+  { value: "attempts", label: "Actions taken" },
+];
+
 export function MeasureControl({ comparison }: { comparison?: Comparison }) {
   const cells = comparison?.rulesets.flatMap(({ undead }) => undead.flatMap((row) => row.cells));
   const outcomes = cells?.flatMap((cell) =>
     cell.value === null ? [] : Object.keys(cell.outcomes),
   );
   const chances = [...new Set(outcomes)].filter((name) => name !== "unaffected");
-  const { asGroup, undead } = view.value;
+  const { asGroup, undead, rounds } = view.value;
   const isGroup = asGroup && undead.trim() !== "";
   const options = [
     { value: "", label: isGroup ? "Creatures affected" : "Chance to affect" },
@@ -44,9 +53,10 @@ export function MeasureControl({ comparison }: { comparison?: Comparison }) {
       ? { value: "affected", label: "Chance to affect" }
       : { value: "creatures", label: "Creatures affected" },
     ...chances.map((name) => ({ value: name, label: `Chance: ${name.replaceAll("_", " ")}` })),
+    ...(chances.length > 1 ? [{ value: chances.join(" + "), label: "Outcomes added up" }] : []),
+    { value: "all", label: "Chance to affect all" },
     { value: "hd", label: "Hit Dice affected" },
-    { value: "damage", label: "Damage dealt" },
-    { value: "caster_damage", label: "Damage to the caster" },
+    ...(rounds.trim() === "" ? OF_AN_ATTEMPT : OF_A_FIGHT),
   ];
   return <SelectField label="Measure" options={options} {...bound("measure")} />;
 }
@@ -59,6 +69,24 @@ export function AgainstControls() {
   ];
   const others = options.filter(({ value }) => value !== rules.value);
   return <SelectField label="Compare with" options={others} {...bound("against")} />;
+}
+
+export function RoundsControl() {
+  return <TextField label="Rounds" placeholder="one attempt" inputMode="numeric" {...bound("rounds")} />;
+}
+
+export function PlanControl() {
+  const example = "e.g. turn; next; attack Ghoul 1; concentrate";
+  return <TextField label="Plan, in place of rounds" placeholder={example} {...bound("plan")} />;
+}
+
+export function AxisControls() {
+  return (
+    <>
+      <TextField label="Across, at one level" placeholder="e.g. charisma=8-18" {...bound("across")} />
+      <TextField label="Level must equal their" placeholder="e.g. cr" {...bound("matching")} />
+    </>
+  );
 }
 
 export function GroupControl() {
@@ -79,6 +107,7 @@ export function EncounterControls() {
           <TextField label="Undead" placeholder="e.g. 3 ghouls at 10" {...bound("oddsUndead")} />
         </div>
       )}
+      <RoundsControl />
     </>
   );
 }
@@ -102,6 +131,9 @@ export function MoreControls() {
   return (
     <>
       <SelectField label="Action" options={options} {...bound("action")} />
+      {view.value.rounds.trim() !== "" && view.value.action !== "" && (
+        <SelectField label="Or else" options={[{ value: "", label: "Nothing" }, ...options.slice(1)]} {...bound("orElse")} />
+      )}
       {filesOfKind("bestiary").map((name) => (
         <Checkbox
           key={name}

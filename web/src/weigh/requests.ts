@@ -1,6 +1,6 @@
 // The view's controls as requests. An empty control is left out, for the engine to decide.
 
-import type { CompareRequest, HandoutRequest, OddsRequest, Opponents } from "../../engine/index.js";
+import type { CompareRequest, ForecastRequest, HandoutRequest, OddsRequest, Opponents } from "../../engine/index.js";
 import type { View } from "../state/view.js";
 
 function given(text: string): string | undefined {
@@ -20,13 +20,26 @@ function opponents({ caster, levels, undead, asGroup, bestiaries }: View): Oppon
   };
 }
 
+function rounds(view: View): number | undefined {
+  return /^\s*\d{1,9}\s*$/.test(view.rounds) ? Number(view.rounds) : undefined;
+}
+
+/** Over some rounds, the action can have another to fall back on. */
+function tactic(view: View): string | undefined {
+  const hasTwo = rounds(view) !== undefined && view.action !== "" && view.orElse !== "";
+  return hasTwo ? `${view.action}, ${view.orElse}` : given(view.action);
+}
+
 export function compareRequest(view: View): CompareRequest {
   return {
     rules: [...listed(view.against), view.rules],
     opponents: opponents(view),
     groups: view.asGroup ? listed(view.undead) : [],
+    rounds: rounds(view),
+    across: given(view.across),
+    matching: given(view.matching),
     measure: given(view.measure),
-    attempt: { action: given(view.action) },
+    attempt: { action: tactic(view) },
   };
 }
 
@@ -45,4 +58,12 @@ export function oddsRequest(view: View): OddsRequest {
     sides: { ...(view.encounter ? { file: view.encounter } : typed), bestiaries: view.bestiaries },
     attempt: { action: given(view.action) },
   };
+}
+
+/** The request for a whole fight, if the controls ask for one. */
+export function forecastRequest(view: View): ForecastRequest | undefined {
+  const script = given(view.plan)?.replaceAll(";", "\n");
+  if (script !== undefined) return { ...oddsRequest(view), script };
+  if (rounds(view) === undefined) return undefined;
+  return { ...oddsRequest(view), rounds: rounds(view), attempt: { action: tactic(view) } };
 }

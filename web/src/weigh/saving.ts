@@ -8,7 +8,7 @@ import { engine } from "../state/engine.js";
 import { slug, stemOf } from "../state/names.js";
 import { notify } from "../state/notices.js";
 
-type Saved = "compare" | "odds" | "handout";
+type Saved = "compare" | "odds" | "forecast" | "handout";
 
 /** The question whose answer is saved. */
 export type Question = { [Name in Saved]: { name: Name; request: RequestOf<Name> } }[Saved];
