@@ -8,6 +8,7 @@ mod check;
 mod commands;
 mod compare;
 mod editor;
+mod fights;
 mod peers;
 mod rolls;
 mod sampling;
@@ -21,6 +22,7 @@ const SECTIONS: &[Section] = &[
     ("editor", editor::measure),
     ("peers", peers::measure),
     ("rolls", rolls::measure),
+    ("fights", fights::measure),
     ("sampling", sampling::measure),
     ("compare", compare::measure),
     ("bestiary", bestiary::measure),

@@ -1,6 +1,6 @@
 //! What runs across a grid in place of the caster's level, and which cells it keeps.
 
-use super::{Contender, Gap, GapKind, Matchup, sweep};
+use super::{CellResult, Contender, Gap, GapKind, Matchup, sweep};
 use crate::base::{Code, Diagnostic, Result, Span, Value, normalise, spaced};
 use crate::compile::{Owner, Ruleset};
 use crate::input::{Encounter, reading};
@@ -92,6 +92,27 @@ impl Matchup {
     pub fn match_on(&mut self, name: &Span) -> Result<()> {
         self.matched = Some(SomeStat::named(name, &self.contenders, &[Owner::Undead])?);
         Ok(())
+    }
+
+    /// Takes out the foes that go with none of the levels, unless that is all of them.
+    pub(super) fn without_the_unmatched(&mut self, cells: Vec<CellResult>) -> Vec<CellResult> {
+        let (foes, levels) = (self.foes.len(), self.levels.len());
+        let mut is_kept = vec![false; foes];
+        for (at, cell) in cells.iter().enumerate() {
+            is_kept[at / levels % foes] |=
+                !cell.as_ref().is_err_and(|gap| gap.kind == GapKind::Unmatched);
+        }
+        if !is_kept.contains(&true) {
+            return cells;
+        }
+        let mut each = is_kept.iter();
+        self.foes.retain(|_| each.next() == Some(&true));
+        cells
+            .into_iter()
+            .enumerate()
+            .filter(|(at, _)| is_kept[at / levels % foes])
+            .map(|it| it.1)
+            .collect()
     }
 
     /// What runs across: `level`, or a stat's name.

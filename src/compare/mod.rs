@@ -145,6 +145,9 @@ impl Matchup {
         if let Some(gap) = gaps(&cells).find(is_wrong) {
             return Err((*gap.problem).clone().into());
         }
+        if self.matched.is_some() {
+            cells = self.without_the_unmatched(cells);
+        }
         // An outcome that only the caster ever gets is measured on the caster.
         if let Measure::Outcome(name) = self.measure
             && cells.iter().flatten().all(|own| own.outcome(name).is_none())

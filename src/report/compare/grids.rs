@@ -85,6 +85,7 @@ fn arrangement(matchup: &Matchup) -> [Dimension; 3] {
     let is_sweep = matchup.varied.is_some();
     match [Contender, Foe, Level].map(|axis| axis.size(matchup)) {
         [1, ..] => [Contender, Foe, Level],
+        _ if matchup.matched.is_some() => [Contender, Foe, Level],
         [_, _, 1] => [Level, Contender, Foe],
         [_, foes, _] if foes == 1 || is_sweep => [Foe, Contender, Level],
         _ => [Contender, Foe, Level],

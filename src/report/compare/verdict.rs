@@ -187,7 +187,8 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
             falls.retain(|own| !cells.contains(&(own.row, own.level)));
             ways.push((format!("{others} instead"), swapped));
         }
-        ways.push((format!("less{likely}"), falls));
+        let less = if measure == Measure::Attempts { "fewer" } else { "less" };
+        ways.push((format!("{less}{likely}"), falls));
         let mut parts = Vec::new();
         for (way, some) in ways.iter().filter(|(_, some)| !some.is_empty()) {
             let cases = plural(some.len(), "case");

@@ -16,7 +16,9 @@ use crate::report::document::{Block, Table};
 /// The most columns of levels in one table, which then fits a phone.
 const COLUMNS: usize = 10;
 
-const ABOUT_ROLLS: &str = "Add nothing: every modifier is counted. Another roll or a choice may still have the last word.";
+const ABOUT_ROLLS: &str = "That is the dice alone: every modifier is already counted.";
+
+const ABOUT_OVERLAPS: &str = "Where a roll fits two outcomes, the steps say what settles it: damage, another roll or your choice.";
 
 /// Something for each foe, at each level.
 type ByFoe<T> = Vec<Vec<Result<T, Gap>>>;
@@ -113,6 +115,8 @@ impl<'a> CreatureNumbers<'a> {
         }
         if self.roll_name().is_some() {
             notes.push(ABOUT_ROLLS.to_owned());
+            let overlaps = is_one_level && self.known().any(Prospects::overlaps);
+            notes.extend(overlaps.then(|| ABOUT_OVERLAPS.to_owned()));
         }
         if let Some(stats) = stats.filter(|stats| !stats.is_empty()) {
             notes.push(format!("These are for a character with {stats}."));

@@ -82,6 +82,11 @@ impl Prospects {
         (others.next().is_none() && totals.len() == self.all.len()).then_some(outcome)
     }
 
+    /// Whether some total can give more than one outcome.
+    pub fn overlaps(&self) -> bool {
+        self.totals.values().map(BTreeSet::len).sum::<usize>() > self.all.len()
+    }
+
     /// The first total at which success turns to failure, or failure to success.
     pub fn threshold(&self) -> Option<i64> {
         let affecting = &self.affecting;

@@ -10,9 +10,6 @@ import { shownProblems } from "../write/ProblemList.js";
 
 interface OutcomeProps {
   asked: Asked<Report<unknown>>;
-
-  /** What can be done about a failure. */
-  remedy?: ComponentChildren;
   /** The last good result. */
   children: ComponentChildren;
 }
@@ -33,7 +30,7 @@ function useUnsaid({ value, failure, isPending }: Asked<Report<unknown>>): Diagn
 }
 
 /** A result, and how it stands: on its way, fresh, or stale and why. */
-export function Outcome({ asked, remedy, children }: OutcomeProps) {
+export function Outcome({ asked, children }: OutcomeProps) {
   const { value, failure, isPending } = asked;
   useLayoutEffect(() => {
     // The grids measure their room first, and are drawn in the same task.
@@ -54,7 +51,6 @@ export function Outcome({ asked, remedy, children }: OutcomeProps) {
         )}
       </div>
       <Problems diagnostics={problems.filter(isError)} />
-      {failure && remedy}
       {!value && !failure && <p class="soft waiting">Working it out…</p>}
       <div class="outcome-body">{children}</div>
       <div class="no-print">
