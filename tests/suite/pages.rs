@@ -25,7 +25,7 @@ fn the_committed_chart_is_what_its_command_makes() {
 /// Checks that every tag is one of ours and is closed in order, and that nothing is fetched.
 #[track_caller]
 fn assert_sound(markup: &str) {
-    let known = "html head meta title style body main h1 h2 p ul li b div figure figcaption table tr \
+    let known = "html head meta title style body main h1 h2 p ul ol li b div figure figcaption table tr \
                  th td mark svg g rect text polyline circle footer details \
                  summary small strong pre i";
     let mut open = Vec::new();

@@ -50,6 +50,7 @@ fn block(block: &Block) -> String {
         Block::Lead(text) => element("p class=\"lead\"", text),
         Block::Paragraph(text) => element("p", text),
         Block::List(points) => group("ul", points.iter().map(point)),
+        Block::Steps(steps) => group("ol", steps.iter().map(|step| element("li", step))),
         Block::Notes(notes) => group("div class=\"notes\"", [paragraphs(notes)]),
         Block::Notices(notices) => group("footer", [paragraphs(notices)]),
         Block::Lines(all) => lines("p class=\"lines\"", all),

@@ -15,6 +15,11 @@ pub fn text(document: &Document) -> String {
             Block::Lead(text) => parts.push(wrapped("**", text)),
             Block::Paragraph(text) => parts.push(at_line_start(text)),
             Block::List(points) => parts.push(joined(points.iter().map(point))),
+            Block::Steps(steps) => {
+                let step =
+                    |(step, number): (&String, usize)| format!("{number}. {}", at_line_start(step));
+                parts.push(joined(steps.iter().zip(1..).map(step)));
+            }
             Block::Notes(notes) => parts.extend(notes.iter().map(|note| wrapped("*", note))),
             Block::Notices(notices) => {
                 let small = |notice: &String| format!("<sub>{}</sub>", escaped(notice));

@@ -49,6 +49,9 @@ pub enum Block {
     /// Points with bullets.
     #[serde(serialize_with = "as_items")]
     List(Vec<Point>),
+    /// What to do, numbered from 1.
+    #[serde(serialize_with = "as_items")]
+    Steps(Vec<String>),
     /// Small print, a paragraph for each item.
     #[serde(serialize_with = "as_items")]
     Notes(Vec<String>),

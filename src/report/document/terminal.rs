@@ -49,7 +49,7 @@ impl Terminal {
             }
             for part in self.parts(block).iter().filter(|part| !part.is_empty()) {
                 // Points belong to the sentence before them.
-                let follows_on = matches!(block, Block::List(_));
+                let follows_on = matches!(block, Block::List(_) | Block::Steps(_));
                 if !out.is_empty() && !follows_on {
                     out.push('\n');
                 }
@@ -68,6 +68,12 @@ impl Terminal {
             Block::List(points) => {
                 let point = |own: &super::Point| format!("{} {}", own.opening, own.text);
                 points.iter().map(|own| self.wrapped(PLAIN, "- ", point(own).trim())).collect()
+            }
+            Block::Steps(steps) => {
+                let step = |(step, number): (&String, usize)| {
+                    self.wrapped(PLAIN, &format!("{number}. "), step)
+                };
+                steps.iter().zip(1..).map(step).collect()
             }
             Block::Notes(notes) | Block::Notices(notes) => {
                 notes.iter().map(|note| self.wrapped(FAINT, "", note)).collect()

@@ -165,16 +165,11 @@ fn instructions<'a>(
         let refusal = instructor.refusal();
         blocks.extend(refusal.map(|why| Block::Lead(format!("You cannot do this: {why}."))));
         blocks.extend((!opening.is_empty()).then(|| Block::Paragraph(opening.join(" "))));
-        blocks.extend(numbered(&steps));
+        blocks.push(Block::Steps(steps.iter().map(|step| step.text.clone()).collect()));
         first_steps.get_or_insert(steps);
     }
     blocks.extend(section("Other actions", bullets(others)));
     (blocks, first_steps.unwrap_or_default())
-}
-
-fn numbered(steps: &[Instruction]) -> Vec<Block> {
-    let step = |(at, step): (usize, &Instruction)| format!("{}. {}", at + 1, step.text);
-    steps.iter().enumerate().map(step).map(Block::Paragraph).collect()
 }
 
 /// What each name in a formula on the sheet stands for, and each name in that.

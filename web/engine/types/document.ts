@@ -10,6 +10,7 @@ export interface Document {
 export type Block =
   /** A `lead` is the answer, in a sentence that stands out. */
   | { type: "heading" | "lead" | "paragraph"; text: string }
+  | { type: "steps"; items: string[] }
   | { type: "list"; items: { opening: string; text: string }[] }
   /** Small print. A screen can fold `notices` away. */
   | { type: "notes" | "notices"; items: string[] }

@@ -40,6 +40,14 @@ export function BlockView({ block, index, level, isFolded, ...actions }: BlockPr
           ))}
         </ul>
       );
+    case "steps":
+      return (
+        <ol class="steps">
+          {block.items.map((step) => (
+            <li>{step}</li>
+          ))}
+        </ol>
+      );
     case "notes":
     case "notices": {
       const print = (
