@@ -1,8 +1,10 @@
 //! What can go wrong while rules run, and how to say so.
 
 use crate::base::{BadDice, Code, Diagnostic, Number, Span, Value, Word, list, one_line, quoted};
+use rustc_hash::FxHashSet;
+
 use crate::compile::{
-    Domain, ExprId, ExprKind, LookupTable, Outcome, Reads, Ruleset, Stat, TableId,
+    Action, Domain, ExprId, ExprKind, LookupTable, Outcome, Reads, Ruleset, Stat, StatId, TableId,
 };
 use crate::state::{Creature, FightState, Origin};
 
@@ -159,6 +161,21 @@ fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span) -> Diagn
     .help(format!("it has only {headings}; {help}"))
 }
 
+/// Whether the usual action reads a stat other than by way of another stat's default.
+fn is_read_directly(ruleset: &Ruleset, stat: StatId) -> bool {
+    let mut waiting: Vec<ExprId> =
+        ruleset.actions.iter().take(1).flat_map(Action::formulas).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(part) = waiting.pop() {
+        match ruleset.exprs[part].kind {
+            ExprKind::Stat(read) if read == stat => return true,
+            ExprKind::Stat(_) => {}
+            _ => waiting.extend(ruleset.exprs[part].args.iter().filter(|&&arg| seen.insert(arg))),
+        }
+    }
+    false
+}
+
 fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
     let Origin { span, is_toml, .. } = &*creature.origin;
     let lacks = |what: &str| {
@@ -195,6 +212,7 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
                     && other.resets.is_empty()
                     && other.falls_to.is_none()
                     && ruleset.parts([other.read]).contains(&expr)
+                    && !is_read_directly(ruleset, id)
             };
             let others: Vec<Word> =
                 ruleset.stats.iter().filter(would_do).map(|it| it.name).collect();

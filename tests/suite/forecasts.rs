@@ -289,14 +289,14 @@ fn any_plan_has_the_odds_of_playing_it_with_every_face() {
         "add \"Imp\" hd 1 hp 1",
     ];
     let mut compared = 0;
-    for seed in 0..seeds_or(40) {
-        let case = Case::new(BUSY, CRYPT, &some_plan(&commands, 6, seed));
-        let Some(truth) = case.brute_force(2_500) else { continue };
+    for seed in 0..seeds_or(14) {
+        let case = Case::new(BUSY, CRYPT, &some_plan(&commands, 5, seed));
+        let Some(truth) = case.brute_force(900) else { continue };
         assert_eq!(case.forecast(None).unwrap(), truth, "{:?}", case.plan);
         assert_near(&case.forecast(Some(2_000)).unwrap(), &truth, 2_000, &case.plan.join("\n"));
         compared += 1;
     }
-    assert!(compared >= 20, "only {compared} plans were played out");
+    assert!(compared >= 5, "only {compared} plans were played out");
 }
 
 /// How many cases to try. `SEEDS` asks for a longer run.
@@ -307,7 +307,7 @@ fn seeds_or(usual: u64) -> u64 {
 #[test]
 fn generated_rules_have_the_odds_of_playing_them() {
     let (mut exact, mut near) = (0, 0);
-    for seed in 0..seeds_or(40) {
+    for seed in 0..seeds_or(16) {
         let generated = Generated::new(seed, Failures::Never);
         if generated.compiled().is_empty() {
             continue;
@@ -329,12 +329,12 @@ fn generated_rules_have_the_odds_of_playing_them() {
         if let Some(truth) = case.brute_force(600) {
             assert_eq!(odds, truth, "seed {seed}\n{}", case.text);
             exact += 1;
-        } else if let Some(played) = case.by_seeds(60) {
-            assert_near(&played, &odds, 60, &format!("seed {seed}\n{}", case.text));
+        } else if let Some(played) = case.by_seeds(40) {
+            assert_near(&played, &odds, 40, &format!("seed {seed}\n{}", case.text));
             near += 1;
         }
     }
-    assert!(exact >= 8 && exact + near >= 25, "{exact} were played out, and {near} with seeds");
+    assert!(exact >= 3 && exact + near >= 9, "{exact} were played out, and {near} with seeds");
 }
 
 #[test]

@@ -10,6 +10,7 @@ import { gzipSync } from "node:zlib";
 
 import type { Plugin, Rollup } from "vite";
 
+import { toBase91 } from "../src/worker/base91.ts";
 import { npmNotices } from "./notices.js";
 
 const LOADER = new URL("loader.js", import.meta.url);
@@ -36,15 +37,15 @@ function policy(scripts: string[]): string {
   ].join("; ");
 }
 
-/** An element that the browser does not run, with `bytes` in it as Base64. */
-function block(id: string, bytes: Buffer = Buffer.alloc(0)): string {
-  return `<script type="text/plain" id="rebuke-${id}">${bytes.toString("base64")}</script>\n`;
+/** An element that the browser does not run. */
+function block(id: string, text = ""): string {
+  return `<script type="text/plain" id="rebuke-${id}">${text}</script>\n`;
 }
 
 function dataBlocks(): string {
   const options = ["--check=crc32", "--threads=1", "--lzma2=preset=9,pb=0,dict=4MiB"];
   const packed = execFileSync("xz", options, { input: readFileSync(WASM), maxBuffer: 1e8 });
-  return block("carried") + block("wasm", packed);
+  return block("carried") + block("wasm", toBase91(packed));
 }
 
 /** `html` with `text` before the last `mark`. */
@@ -88,7 +89,7 @@ function inlined(html: string, bundle: Rollup.OutputBundle): string {
     `<style>${style}</style>\n<script type="module">${loader}</script>\n`,
   );
   // The script is last, so that the loader can tell when the file is cut short.
-  return before(html, "</body>", dataBlocks() + block("packed", gzipSync(script, { level: 9 })));
+  return before(html, "</body>", dataBlocks() + block("packed", gzipSync(script, { level: 9 }).toString("base64")));
 }
 
 export function singleFile(): Plugin {

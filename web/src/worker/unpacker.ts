@@ -2,11 +2,10 @@
 
 import { XzReadableStream } from "xz-decompress";
 
-function compile(base64: string): Promise<WebAssembly.Module> {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
-  const stream = new XzReadableStream(new Blob([bytes]).stream());
+import { fromBase91 } from "./base91.js";
+
+function compile(text: string): Promise<WebAssembly.Module> {
+  const stream = new XzReadableStream(new Blob([fromBase91(text)]).stream());
   const headers = { "Content-Type": "application/wasm" };
   return WebAssembly.compileStreaming(new Response(stream, { headers }));
 }
