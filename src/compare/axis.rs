@@ -152,7 +152,9 @@ impl Matchup {
             } else {
                 &mut state.undead[..]
             };
-            creatures.iter_mut().for_each(|creature| creature.set(id, Some(value)));
+            for creature in creatures {
+                creature.set(id, Some(value));
+            }
         }
         self.matched.iter().try_for_each(|stat| matches(stat, ruleset, &encounter, level))?;
         Ok(encounter)

@@ -73,8 +73,7 @@ impl<'a> Compiler<'a> {
                 }
             }
             (ast::EffectKind::NoSuccess, Owner::Undead) => return line.may_succeed = false,
-            (ast::EffectKind::Becomes(name), _)
-            | (ast::EffectKind::Sheds(Owner::Caster, name), _)
+            (ast::EffectKind::Becomes(name) | ast::EffectKind::Sheds(Owner::Caster, name), _)
             | (ast::EffectKind::Sheds(Owner::Undead, name), Owner::Undead) => {
                 let Some(outcome) = self.lasting_outcome(name) else { return };
                 let toll = match effect.kind {

@@ -12,7 +12,7 @@ use super::census::{Census, Headcount, PER_STANDING, STANDING_BYTES, Standings, 
 use super::tree::{Fork, Tree, waiting};
 use crate::engine::Figure;
 use crate::engine::answers::generator;
-use crate::engine::odds::{Allowance, Chance, Halt, START, StateId, Weight};
+use crate::engine::odds::{Allowance, Chance, Halt, START, StateId, Ways, Weight};
 use crate::state::RandomSize;
 
 /// Some undead, with the targets among them [`waiting`].
@@ -33,7 +33,7 @@ pub trait Branching {
         size: RandomSize,
         weight: &Chance<Self::Weight>,
         allowance: &mut Allowance,
-    ) -> Result<Vec<(usize, Chance<Self::Weight>)>, Halt>;
+    ) -> Result<Ways<usize, Self::Weight>, Halt>;
 
     /// Decides every target, and then the `afterwards` lines.
     fn attempt(
@@ -109,7 +109,7 @@ impl<W: Weight> Branching for Exact<W> {
         size: RandomSize,
         weight: &Chance<W>,
         allowance: &mut Allowance,
-    ) -> Result<Vec<(usize, Chance<W>)>, Halt> {
+    ) -> Result<Ways<usize, W>, Halt> {
         let each = size.chances::<W>(allowance)?.into_iter();
         Ok(each.map(|(count, chance)| (count, weight.times(&chance))).collect())
     }
@@ -188,7 +188,7 @@ impl Branching for Sampled {
         size: RandomSize,
         trials: &Chance<f64>,
         _: &mut Allowance,
-    ) -> Result<Vec<(usize, Chance<f64>)>, Halt> {
+    ) -> Result<Ways<usize, f64>, Halt> {
         let mut sizes = Weighed::new();
         (0..trials.weight as u64)
             .for_each(|_| sizes.add(size.roll(&mut self.rng), Chance::CERTAIN));

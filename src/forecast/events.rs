@@ -76,7 +76,9 @@ impl<B: Branching> Forecaster<'_, B> {
         after: &mut Weighed<Census, B::Weight>,
     ) -> Result<(), Snag> {
         let ruleset = self.ruleset;
-        events.iter().for_each(|event| self.cast.ahead.add(ruleset, event, -1));
+        for event in events {
+            self.cast.ahead.add(ruleset, event, -1);
+        }
         let groups = self.cast.groups.clone();
         // A doer does it once, in whichever guise it has, and only to those who are there.
         let has_a_doer = events.iter().any(|event| event.doer().is_some());

@@ -149,7 +149,9 @@ impl<'a, B: Branching> Forecaster<'a, B> {
                 for request in options {
                     waiting = self.attempt(request, *is_tactic, waiting, &mut after)?;
                 }
-                waiting.into_iter().for_each(|(census, chance)| after.add(census, chance));
+                for (census, chance) in waiting {
+                    after.add(census, chance);
+                }
             }
         }
         self.react(after.into_list())
@@ -196,7 +198,9 @@ impl<'a, B: Branching> Forecaster<'a, B> {
                 }
             };
             let Some(size) = everyone[first].origin.size else {
-                standings.iter_mut().for_each(|(census, _)| with(census, everyone.len()));
+                for (census, _) in &mut standings {
+                    with(census, everyone.len());
+                }
                 continue;
             };
             let mut after = Vec::new();

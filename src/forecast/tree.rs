@@ -43,6 +43,8 @@ pub struct Fork<T, W> {
 /// What a target becomes, and the state of the attempt after it.
 pub type Fate = (GuiseId, StateId);
 
+type ByLotAndState<T> = Vec<Vec<Option<T>>>;
+
 pub struct Tree<'p, W: Weight> {
     ruleset: &'p Ruleset,
     action: &'p Action,
@@ -54,9 +56,8 @@ pub struct Tree<'p, W: Weight> {
     targets: FxHashMap<GuiseId, (usize, usize)>,
     /// Whether two lots of one group might have to be told apart.
     may_need_order: bool,
-    /// By lot and state.
-    fates: Vec<Vec<Option<Rc<Fork<Fate, W>>>>>,
-    onward: Vec<Vec<Option<StateId>>>,
+    fates: ByLotAndState<Rc<Fork<Fate, W>>>,
+    onward: ByLotAndState<StateId>,
     sequels: FxHashMap<StateId, Rc<Fork<PartyId, W>>>,
     concluded: Vec<(PartyId, PartyId, Vec<Option<GuiseId>>)>,
 }
@@ -98,7 +99,7 @@ impl<'p, W: Weight> Tree<'p, W> {
             let start = lots.last().map_or(0, |last| last.places.end);
             match lots.last_mut() {
                 Some(last) if (last.kind, last.guise) == (kind, bare) => {
-                    last.places.end += run.len()
+                    last.places.end += run.len();
                 }
                 _ => {
                     let is_swayed = plan.is_swayed(kind);

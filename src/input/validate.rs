@@ -205,7 +205,7 @@ impl<'a> Validator<'a> {
                     name = self.problems.keep(value.name()).map(Into::into);
                 }
                 Purpose::Count if random_size(value.text()).is_some() => {
-                    size = random_size(value.text())
+                    size = random_size(value.text());
                 }
                 Purpose::Count => {
                     count = self.problems.keep(reading::count("count", value)).unwrap_or(1);

@@ -31,7 +31,9 @@ impl Case {
         let mut workspace = Workspace::new();
         let files =
             [("rules.turn", rules), ("crypt.toml", encounter), ("plan.txt", &plan.join("\n"))];
-        files.iter().for_each(|(name, text)| workspace.put(name, text));
+        for (name, text) in &files {
+            workspace.put(name, text);
+        }
         let text = files.map(|(_, text)| text).join("\n\n");
         Self { workspace, plan: plan.iter().map(ToString::to_string).collect(), text }
     }

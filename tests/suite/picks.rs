@@ -9,6 +9,9 @@ use rebuke::{Encounter, Figure, NoFiles, Odds, Request, Ruleset, Source};
 use crate::oracle::{Odometer, every_ending};
 use crate::support::Folder;
 
+/// A creature's outcomes, and whether they count.
+type Fared = (Vec<&'static str>, bool);
+
 const SHARED: &str = "stat undead.side = whole number, default 0
     stat undead.tried = yes or no, default no
     stat caster.hp = whole number from 0, default 3, takes damage until down
@@ -90,7 +93,7 @@ fn assert_figures(endings: &BTreeMap<Played, RBig>, odds: &Odds, margin: f64) {
         let gap = found.map_or(0.0, Figure::to_f64) - wanted.to_f64().value();
         assert!(gap.abs() <= margin + 1e-15, "{found:?} is not {wanted}");
     };
-    let how_many = |played: &Played, test: &dyn Fn(&(Vec<&str>, bool)) -> bool| {
+    let how_many = |played: &Played, test: &dyn Fn(&Fared) -> bool| {
         played.undead.iter().filter(|creature| test(creature)).count()
     };
     for count in 0..=UNDEAD.len() {

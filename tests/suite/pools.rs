@@ -175,7 +175,7 @@ fn the_faces_of_a_roll_can_be_asked_about() {
 #[test]
 fn real_dice_that_are_asked_about_are_given_one_by_one() {
     let folder = Folder::new();
-    folder.write("rules.turn", &rules("2d6 + 1", "if matching(pool) is 2 then 0 else pool"));
+    folder.write("rules.turn", rules("2d6 + 1", "if matching(pool) is 2 then 0 else pool"));
     let run = |rest: &str| {
         folder.rebuke(&format!("run rules.turn --caster 'level 1' --vs '1 HD' {rest}"))
     };
@@ -230,7 +230,7 @@ fn dice_are_formatted_as_they_are_usually_written() {
     ];
     let folder = Folder::new();
     for dice in tidy {
-        folder.write("rules.turn", &rules(&dice.replace(' ', "  "), "pool"));
+        folder.write("rules.turn", rules(&dice.replace(' ', "  "), "pool"));
         folder.rebuke("fmt rules.turn").ok();
         assert_eq!(folder.read("rules.turn"), rules(dice, "pool"));
     }

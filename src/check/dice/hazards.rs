@@ -136,12 +136,11 @@ impl Prover<'_> {
             return ValueSet::between(Some(Number::ZERO), None, false);
         };
         let stat = &ruleset.stats[stat];
-        match effect.kind {
-            EffectKind::Set => self.words.allowed(stat),
-            _ => {
-                let whole = matches!(stat.domain, Domain::Numbers { whole: true, .. });
-                ValueSet::between(Some(Number::ZERO), None, whole)
-            }
+        if effect.kind == EffectKind::Set {
+            self.words.allowed(stat)
+        } else {
+            let whole = matches!(stat.domain, Domain::Numbers { whole: true, .. });
+            ValueSet::between(Some(Number::ZERO), None, whole)
         }
     }
 }

@@ -7,7 +7,7 @@ use dashu_int::UBig;
 
 use super::allowance::{Allowance, Halt};
 use super::distribution::Distribution;
-use super::weight::{Chance, Weight};
+use super::weight::{Chance, Ways, Weight};
 use super::{CreatureOdds, Figure, Method, NoOdds, Odds, Precision};
 use crate::base::{Code, Diagnostic, Fuel, Number, Problems, Result, Word, limits, with_commas};
 use crate::compile::Ruleset;
@@ -37,12 +37,9 @@ pub struct Mixture {
 }
 
 impl RandomSize {
-    pub fn chances<W: Weight>(
-        self,
-        allowance: &mut Allowance,
-    ) -> Result<Vec<(usize, Chance<W>)>, Halt> {
+    pub fn chances<W: Weight>(self, allowance: &mut Allowance) -> Result<Ways<usize, W>, Halt> {
         let all = Distribution::<W>::new(self.dice, allowance)?;
-        let mut sizes: Vec<(usize, Chance<W>)> = Vec::new();
+        let mut sizes: Ways<usize, W> = Vec::new();
         for (total, weight) in self.dice.results().zip(all.weights) {
             match sizes.last_mut() {
                 Some((size, chance)) if *size == self.of(total) => chance.weight.add(&weight),
@@ -172,7 +169,9 @@ impl Mixture {
         for (sum, own) in
             [(&mut sum.damage, odds.damage), (&mut sum.caster_damage, odds.caster_damage)]
         {
-            own.into_iter().for_each(|damage| damage.product(chance).add_to(sum));
+            if let Some(damage) = own {
+                damage.product(chance).add_to(sum);
+            }
         }
         add_each(&mut sum.afterwards, &odds.afterwards, chance);
         add_each(&mut sum.caster_outcomes, &odds.caster_outcomes, chance);

@@ -37,7 +37,7 @@ pub use mixture::{Means, Mixture};
 pub use moves::{Explorer, START, StateId};
 pub use precedent::Precedent;
 pub use reckoning::{NoOdds, Precision, Reckoning, Solved};
-pub use weight::{Chance, Weight};
+pub use weight::{Chance, Ways, Weight};
 
 use super::{Assumption, Request};
 use crate::base::{Diagnostic, Fuel, Number, Result, Word, limits};

@@ -12,7 +12,7 @@ use super::analysis::{Analysis, Merging};
 use super::cases::Path;
 use super::job::{OddsJob, Sequel};
 use super::rolls::Roller;
-use super::weight::{Chance, Weight};
+use super::weight::{Chance, Ways, Weight};
 use crate::base::id;
 use crate::engine::{Decision, Ending, Search, Slots};
 
@@ -225,7 +225,7 @@ impl<'a, W: Weight> Explorer<'a, W> {
     }
 
     /// Each way that the `afterwards` lines can go.
-    pub fn conclusions(&mut self, state: StateId) -> Result<Vec<(Vec<Decision>, Chance<W>)>, Halt> {
+    pub fn conclusions(&mut self, state: StateId) -> Result<Ways<Vec<Decision>, W>, Halt> {
         let job = Arc::clone(&self.roller.job);
         let plan = &job.plan;
         let mut search = self.search(plan.order.len(), state);

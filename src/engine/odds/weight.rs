@@ -17,6 +17,9 @@ pub struct Chance<W> {
     pub denominator: W,
 }
 
+/// Things of which one will be so, each with its chance.
+pub type Ways<T, W> = Vec<(T, Chance<W>)>;
+
 impl<W: Weight> Chance<W> {
     pub const CERTAIN: Self = Self { weight: W::ONE, denominator: W::ONE };
 
