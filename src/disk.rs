@@ -1,5 +1,6 @@
 //! Reading files within the limits, and writing them whole or not at all.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
@@ -10,6 +11,9 @@ use rebuke::{Files, Loader, Source, Workspace};
 /// The most links that are followed to a file that is not there yet.
 const LINKS: usize = 40;
 
+/// The most files and folders that are looked at in a folder of notes.
+const ENTRIES: usize = 20_000;
+
 /// Finds files on disk, starting from the folder of the file that names them.
 pub struct Disk;
 
@@ -17,7 +21,7 @@ impl Loader for Disk {
     fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
         let path = beside(from, path);
         // A pipe or a device could be waited on for ever.
-        if fs::metadata(&path).is_ok_and(|found| !found.is_file()) {
+        if fs::metadata(&path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
             return Err("this is not a file".to_owned());
         }
         read(&path)
@@ -59,13 +63,46 @@ pub fn reason(error: &io::Error) -> String {
 }
 
 fn read(path: &Path) -> Result<Arc<Source>, String> {
+    let text = if path.is_dir() { notes(path)? } else { text(path)? };
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    Ok(Source::file(path.to_string_lossy(), real, &text))
+}
+
+fn text(path: &Path) -> Result<String, String> {
     let mut bytes = Vec::new();
     let most = Workspace::size_limit(path) as u64 + 1;
     let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
     read.map_err(|error| reason(&error))?;
-    let text = Workspace::decode(path, &bytes)?;
-    let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    Ok(Source::file(path.to_string_lossy(), real, &text))
+    Ok(Workspace::decode(path, &bytes)?.into_owned())
+}
+
+/// The Markdown notes with a stat block in `folder` and below it, each under a line that names it.
+fn notes(folder: &Path) -> Result<String, String> {
+    let (mut notes, mut waiting) = (String::new(), vec![folder.to_owned()]);
+    for _ in 0..ENTRIES {
+        let Some(path) = waiting.pop().filter(|_| notes.len() <= Workspace::size_limit(folder))
+        else {
+            return if notes.is_empty() { Err("this is a folder".to_owned()) } else { Ok(notes) };
+        };
+        if path.is_dir() && (path == folder || !path.is_symlink()) {
+            let entries = fs::read_dir(&path).map_err(|error| reason(&error))?.flatten();
+            let shown =
+                entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+            waiting
+                .extend(shown.map(|entry| entry.path()).collect::<BTreeSet<_>>().into_iter().rev());
+        } else if path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"))
+        {
+            let note = text(&path).map_err(|reason| format!("{}: {reason}", path.display()))?;
+            if note.contains("```statblock") || note.contains("\nstatblock:") {
+                notes += &format!(
+                    "<!-- note: {} -->\n{}\n",
+                    path.display(),
+                    note.trim_start_matches('\u{feff}')
+                );
+            }
+        }
+    }
+    Err(format!("this is a folder with over {ENTRIES} files in it"))
 }
 
 /// Replaces or creates the file that `path` leads to. On a failure, the old one is as it was.

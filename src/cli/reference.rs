@@ -3,10 +3,11 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use rebuke::Result;
+use rebuke::{Report, Result};
 use serde_json::json;
 
 use super::arguments::RulesArgs;
+use super::output::{Destination, FormatName, status};
 use super::{Context, files};
 
 /// Print a rule set as it stands after `extends`, marking what each variant changed
@@ -25,23 +26,28 @@ impl Show {
     }
 }
 
-/// List the monsters that an encounter can name, and check your own
+/// List the monsters that an encounter can name, check your own, or write a sheet to start from
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   rebuke bestiary ua
-  rebuke bestiary srd51 --bestiary monsters.csv")]
+  rebuke bestiary srd51 --bestiary monsters.csv
+  rebuke bestiary ua --output ours.csv")]
 pub struct Bestiary {
     #[command(flatten)]
     rules: RulesArgs,
-    /// A file of your own monsters: CSV, TSV, JSON, YAML, TOML or Markdown
-    #[arg(long, value_name = "FILE")]
-    bestiary: Vec<String>,
+    /// A file of your own monsters: CSV, TSV, JSON, YAML, TOML, Markdown, or a folder of notes
+    #[arg(long = "bestiary", value_name = "FILE")]
+    files: Vec<String>,
+    #[command(flatten)]
+    destination: Destination,
 }
 
 impl Bestiary {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        context.output.result(&context.workspace.bestiary(&self.rules.into(), &self.bestiary)?)
+        let listed = context.workspace.bestiary(&self.rules.into(), &self.files)?;
+        self.destination.deliver(&listed, FormatName::Text, context)?;
+        Ok(status(listed.diagnostics()))
     }
 }
 

@@ -135,6 +135,12 @@ impl<'a> Compiler<'a> {
             "compare it with something, using `is` or a sign such as `>=`"
         } else if expr.ty.can_be_dice() {
             TO_ROLL_A_CELL
+        } else if expr
+            .ty
+            .words()
+            .any(|cell| cell.as_str().contains(" + ") || cell.as_str().contains(" - "))
+        {
+            "a table's cell is never worked out: keep only its number, such as `-1`, and add the rest here"
         } else {
             "check that this is the name that you meant"
         };

@@ -152,7 +152,10 @@ fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span) -> Diagn
     let line = if table.axes.len() == 1 { "entry" } else { ["row", "column"][axis] };
     let (name, axis) = (table.name, &table.axes[axis]);
     let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
-    let help = format!("a house rule can add to it with `change table {name}`");
+    let help = match key.as_number().and_then(|number| axis.step_below(number)) {
+        Some(step) => format!("if each means \"at least\", put `+` after it, as in `{step}+`"),
+        None => format!("a house rule can add to it with `change table {name}`"),
+    };
     Diagnostic::error(
         Code::OffTable,
         format!("table `{name}` has no {line} for {} {key}", axis.name),

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Table, TableColumn};
-use crate::base::{Value, plural};
+use super::sheet;
+use crate::base::{Number, Value, plural};
 use crate::compile::{Domain, Ruleset, StatId};
 use crate::input::Listing;
 use crate::input::bestiary::listing::ListedMonster;
@@ -52,6 +53,39 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[ListedMonster]) -> Table 
         table.push(&row.name, columns.iter().map(cell).chain([notes.join(", ")]));
     }
     table
+}
+
+/// A sheet to start from, which is read back as the same monsters.
+pub fn csv(ruleset: &Ruleset, listing: &Listing) -> String {
+    let mut columns = listing.columns.clone();
+    // What changes in a fight is no part of a monster.
+    columns.retain(|&id| {
+        let stat = &ruleset.stats[id];
+        let is_passing = !stat.resets.is_empty()
+            || stat.falls_to.is_some()
+            || Some(id) == ruleset.known.distance;
+        !is_passing || listing.rows.iter().any(|row| row.stats[id].is_some())
+    });
+    let stats = columns.iter().map(|&id| ruleset.stats[id].name.as_str());
+    let mut rows =
+        vec![["name", "like", "also"].into_iter().chain(stats).map(String::from).collect()];
+    for row in listing.rows.iter().filter(|row| !row.spoilt) {
+        let cells = columns.iter().map(|&id| row.stats[id].map(cell).unwrap_or_default());
+        rows.push(
+            [row.name.clone(), String::new(), row.also.join("|")]
+                .into_iter()
+                .chain(cells)
+                .collect(),
+        );
+    }
+    sheet::csv(rows)
+}
+
+/// A spreadsheet would take `1/2` for a date, so a fraction is a decimal where that is exact.
+fn cell(value: Value) -> String {
+    let decimal = value.as_number().map(|number| (number, number.to_f64().to_string()));
+    let exact = decimal.filter(|(number, text)| Number::parse(text) == Some(*number));
+    exact.map_or_else(|| value.to_string(), |(_, text)| text)
 }
 
 pub fn json(ruleset: &Ruleset, listing: &Listing) -> Json {

@@ -148,6 +148,10 @@ impl Report for BestiaryResult {
     fn diagnostics(&self) -> &[Diagnostic] {
         &self.listing.diagnostics
     }
+
+    fn csv(&self) -> Option<String> {
+        Some(bestiary::csv(&self.ruleset, &self.listing))
+    }
 }
 
 impl Serialize for BestiaryResult {

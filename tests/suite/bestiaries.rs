@@ -538,3 +538,47 @@ fn a_stats_word_can_come_before_a_kind() {
         expect it large, large, small, small\nexpect undead.hd 2, 2, 9, 2\n}";
     Folder::new().write("ours.turn", rules).rebuke("check ours.turn").ok();
 }
+
+#[test]
+fn the_sheet_to_start_from_is_read_back_as_the_same_monsters() {
+    let folder = Folder::new();
+    for rules in folder.rebuke("list --json").json()["rulesets"].as_array().unwrap() {
+        let listing = format!("bestiary {}", rules["name"]);
+        folder.rebuke(&format!("{listing} --output ours.csv")).ok();
+        let shipped = folder.rebuke(&format!("{listing} --json")).json();
+        let stats = |it: &Json| (it["name"].as_str().unwrap().to_owned(), it["stats"].clone());
+        let shipped: Json = shipped["monsters"].as_array().unwrap().iter().map(stats).collect();
+        assert_eq!(
+            own(&folder.rebuke(&format!("{listing} --bestiary ours.csv --json")).ok()),
+            shipped
+        );
+    }
+    folder.rebuke("bestiary srd51 --format csv").says("name,like,also,").says(",0.25");
+}
+
+#[test]
+fn a_folder_of_notes_is_one_bestiary() {
+    let folder = Folder::new();
+    folder.write("vault/a.md", "```statblock\nname: Imp\nhd: 2\ncha: 9\n```");
+    folder.write(
+        "vault/deep/b.md",
+        "\u{feff}---\r\nstatblock: true\r\nname: Elf\r\nhd: 3\r\n---\r\n",
+    );
+    folder
+        .write("vault/plans.md", "---\nname: Ghoul\n---")
+        .write("vault/.trash/c.md", "```statblock\n:");
+    let ran = folder.rebuke("bestiary ua --bestiary vault --json").ok();
+    assert_eq!(own(&ran), json!({"Imp": {"hd": 2, "charisma": 9}, "Elf": {"hd": 3}}));
+    folder.rebuke("run ua --caster 'level 3, cha 9' --vs imp --bestiary vault --save e.toml").ok();
+    assert_eq!(names(&folder.rebuke("run ua e.toml --json")), ["Imp"]);
+    folder
+        .write("empty/a.md", "Words")
+        .rebuke("bestiary ua --bestiary empty")
+        .complains("is a folder");
+}
+
+#[test]
+fn a_caster_of_two_classes_is_asked_for_one_level() {
+    let ran = Folder::new().rebuke("odds ua --caster 'cleric 4 / champion 1' --vs ghoul");
+    ran.fails_with("bad-value").complains("the one level that turns");
+}

@@ -29,7 +29,7 @@ fn of_open_headings_the_furthest_that_is_reached_counts() {
     gives(&table("15+ | 0+ | 10+"), "t[caster.level - 1/2]", &[(10, "2"), (15, "3"), (16, "1")]);
     looking_up(&table("0+ | 10 | 15+"), "t[1]", &[]).fails_with("overlapping-keys");
     looking_up(&table("0+ | 10+ | >=10"), "t[1]", &[]).fails_with("duplicate");
-    looking_up(&table("1 | 10 | 15"), "t[caster.level]", &[(12, "2")]).fails_with("off-table");
+    looking_up(&table("1 | 10 | 15"), "t[caster.level]", &[(12, "2")]).complains("as in `10+`");
 }
 
 #[test]
@@ -116,4 +116,12 @@ fn what_cannot_be_read_gets_one_message_with_the_cause() {
     ] {
         looking_up(&two_way(rows), "t[level: 1, hd: 1]", &[]).complains(cause).says("1 error\n");
     }
+}
+
+#[test]
+fn a_sum_in_a_cell_is_told_what_to_keep() {
+    let table = "table t (n down) {\n<9 | Your level – 2\n9+ | Your level + 2\n}";
+    looking_up(table, "1 + t[caster.level]", &[])
+        .fails_with("wrong-type")
+        .complains("keep only its number");
 }

@@ -77,6 +77,14 @@ impl Axis {
         onward.iter().take_while(move |range| range.0 <= most).map(|range| range.2)
     }
 
+    /// The heading just below `number`, if that falls in a gap between bare numbers such as 10 and 15.
+    pub fn step_below(&self, number: Number) -> Option<Number> {
+        let above = self.ranges.partition_point(|range| range.0 <= number);
+        let (below, next) = (self.ranges.get(above.checked_sub(1)?)?, self.ranges.get(above)?);
+        let is_gap = below.0.floor().saturating_add(1) < next.0.floor();
+        (is_gap && below.0 == below.1 && next.0 == next.1).then_some(below.0)
+    }
+
     /// The names among its headings.
     pub fn names(&self) -> impl Iterator<Item = Word> {
         self.named.iter().flat_map(|&at| &self.keys[at].names).copied()

@@ -44,7 +44,7 @@ impl<'a> Visitor<'a> for LevelReader<'a> {
     }
 
     fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node, A::Error> {
-        let mut members = Vec::new();
+        let mut members = Vec::with_capacity(16);
         while let Some((key, value)) = object.next_entry()? {
             if let (Some(Node::Text(key)), Some(value)) = (self.node(key), self.node(value)) {
                 members.push((key, value));

@@ -97,7 +97,8 @@ impl Gatherer {
 
 /// Brings a database row's `fields` up beside its key, and says whether it is such a row.
 fn unwrap(members: &mut Vec<Member>) -> bool {
-    let is_wrapper = |member: &Member| fields::names("fields").contains(&member.0.text());
+    let wrappers = fields::names("fields");
+    let is_wrapper = |member: &Member| wrappers.contains(&member.0.text());
     if let Some(at) = members.iter().position(is_wrapper)
         && let Node::Object(_, inner) = members[at].1.opened().into_owned()
     {

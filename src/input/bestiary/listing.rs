@@ -11,7 +11,7 @@ use crate::compile::{Ruleset, StatId};
 
 /// Every monster, with its stats and its mistakes.
 pub struct Listing {
-    /// The stats that the rules read and that some monster has.
+    /// The stats that the rules read.
     pub columns: Vec<StatId>,
     /// By file, and then by name.
     pub rows: Vec<ListedMonster>,
@@ -63,9 +63,7 @@ impl Listing {
             (sources().position(|source| Arc::ptr_eq(source, &row.source)), row.name.to_lowercase())
         });
         let mut columns = profiler.needed;
-        columns.retain(|&id| {
-            Some(id) != ruleset.known.kind && rows.iter().any(|row| row.stats[id].is_some())
-        });
+        columns.retain(|&id| Some(id) != ruleset.known.kind);
         diagnostic::sort(&mut diagnostics);
         let passed_over =
             bestiary.monsters.iter().filter_map(|it| bestiary.passed_over(it)).count();

@@ -11,6 +11,7 @@ use crate::input::vocabulary::{self, options};
 use crate::input::{Bestiary, Datum, Entry, RosterField};
 
 const OTHER_UNITS: [&str; 7] = ["m", "metres", "meters", "yd", "yards", "squares", "hexes"];
+const ONE_LEVEL: &str = "give the one level that turns undead, adding up any classes that count";
 const STAT_HELP: &str = "give each stat's name and then its value, as in `level 3` or `hd 2`";
 
 impl PhraseReader<'_> {
@@ -133,6 +134,10 @@ impl PhraseReader<'_> {
             && stat.units.len() > 1
         {
             return problem.help(format!("give `{}` in {}", stat.name, quoted(&stat.units, "or")));
+        }
+        if self.owner == Owner::Caster && word.text().starts_with('/') {
+            let problem = Diagnostic::error(Code::BadValue, "a caster has one class and one level");
+            return problem.at(word, "a second class begins here").help(ONE_LEVEL);
         }
         let mut known: Vec<String> =
             vocabulary::suggestions(self.ruleset, self.owner).map(String::from).collect();

@@ -9,7 +9,14 @@ import { Menu, type MenuItem } from "../controls/Menu.js";
 import { files, filesOfKind, setView, view, visit } from "../state/desk.js";
 import type { FileKind } from "../state/names.js";
 import { isUnsaved } from "../state/own.js";
-import { createBestiary, createEncounter, edit, openFiles, remove } from "./actions.js";
+import {
+  copyBestiary,
+  createBestiary,
+  createEncounter,
+  edit,
+  openFiles,
+  remove,
+} from "./actions.js";
 import { GamePicker } from "./GamePicker.js";
 import { RenameDialog } from "./RenameDialog.js";
 
@@ -41,7 +48,7 @@ const SHELVES: Shelf[] = [
     kind: "bestiary",
     title: "Bestiaries",
     icon: "table",
-    purpose: "Your own monsters, one to a row, as a spreadsheet saves them.",
+    purpose: "Your own monsters: a spreadsheet, JSON, YAML or notes.",
     newLabel: "New bestiary",
   },
 ];
@@ -127,6 +134,11 @@ export function FilesScreen() {
               <FileRow key={name} name={name} shelf={shelf} />
             ))}
           </ul>
+          {shelf.kind === "bestiary" && (
+            <Button look="quiet" icon="table" onClick={() => void copyBestiary()}>
+              Copy the game's monsters
+            </Button>
+          )}
         </section>
       ))}
       <p class="soft small when-hovering">You can also drop files anywhere on this page.</p>

@@ -4,7 +4,8 @@ import { batch } from "@preact/signals";
 
 import type { Game } from "../../engine/index.js";
 import { capitalised } from "../controls/Problems.js";
-import { endVisit, files, roleOf, setView, showFile, view } from "../state/desk.js";
+import { endVisit, files, roleOf, rules, setView, showFile, view } from "../state/desk.js";
+import { engine } from "../state/engine.js";
 import { extensionOf, freeName, isSafeName, kindOf, slug, stemOf } from "../state/names.js";
 import { goTo } from "../state/navigation.js";
 import { notify } from "../state/notices.js";
@@ -12,6 +13,7 @@ import { addOwn, isTaken, moveOwn, ownFiles, removeOwn } from "../state/own.js";
 import { renamedIn } from "../state/view.js";
 import bestiary from "./bestiary.csv?raw";
 import encounter from "./encounter.toml?raw";
+import { joinNotes } from "./notes.js";
 import { textOf } from "./read.js";
 
 const MOST_AT_ONCE = 100;
@@ -43,6 +45,15 @@ export function createEncounter(): void {
 
 export function createBestiary(): void {
   create("monsters.csv", bestiary);
+}
+
+/** A sheet of the monsters of the rules in use, with a column for each stat that those read. */
+export async function copyBestiary(): Promise<void> {
+  const request = { rules: { name: rules.peek() }, output: { format: "csv" as const } };
+  const answer = await engine.ask("bestiary", request);
+  const text = answer.status === "done" ? answer.value.text : undefined;
+  if (text) create("monsters.csv", text);
+  else notify({ text: "The rules in use have a mistake. Mend that first.", isTrouble: true });
 }
 
 export function remove(name: string): void {
@@ -100,7 +111,8 @@ async function read(file: File): Promise<string | undefined> {
 }
 
 /** Takes in files that were picked or dropped, and shows the first rule among them. */
-export async function openFiles(picked: File[]): Promise<void> {
+export async function openFiles(chosen: File[]): Promise<void> {
+  const picked = joinNotes(chosen);
   if (picked.length > MOST_AT_ONCE) {
     notify({ text: `Open at most ${MOST_AT_ONCE} files at a time.`, isTrouble: true });
     return;

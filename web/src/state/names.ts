@@ -10,6 +10,8 @@ const KINDS = new Map<string, FileKind>([
   [".csv", "bestiary"],
   [".tsv", "bestiary"],
   [".json", "bestiary"],
+  [".yaml", "bestiary"],
+  [".yml", "bestiary"],
   [".md", "bestiary"],
   [".txt", "bestiary"],
 ]);
