@@ -582,3 +582,15 @@ fn a_caster_of_two_classes_is_asked_for_one_level() {
     let ran = Folder::new().rebuke("odds ua --caster 'cleric 4 / champion 1' --vs ghoul");
     ran.fails_with("bad-value").complains("the one level that turns");
 }
+
+#[test]
+fn turn_resistance_below_nothing_takes_off_hit_dice() {
+    for rules in ["ua", "srd35"] {
+        let odds = |undead: &str| {
+            let command = format!("odds {rules} --caster 'level 3, cha 12' --vs '{undead}' --json");
+            Folder::new().rebuke(&command).ok().json()["undead"][0]["outcomes"].clone()
+        };
+        assert_eq!(odds("hd 6 cha 10 resistance -2"), odds("hd 4 cha 10"));
+        assert_eq!(odds("hd 1 cha 10 resistance -2"), odds("hd 0 cha 10"));
+    }
+}

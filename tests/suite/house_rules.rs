@@ -270,12 +270,14 @@ fn what_could_be_read_two_ways_is_refused() {
 #[test]
 fn a_default_keeps_to_its_stats_range() {
     let folder = Folder::new();
-    folder
-        .write("ours.turn", "extends ua\nchange stat undead.turn_resistance default undead.hd - 5");
+    folder.write(
+        "ours.turn",
+        "extends ua\nchange stat undead.turn_resistance default undead.hd + 97",
+    );
     folder
         .rebuke("run ours.turn --caster 'level 3, cha 12' --vs 'hd 4, cha 10'")
         .fails_with("out-of-range")
-        .complains("`turn_resistance` cannot be -1");
+        .complains("`turn_resistance` cannot be 101");
 }
 
 #[test]
