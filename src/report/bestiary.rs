@@ -33,7 +33,7 @@ fn table(ruleset: &Ruleset, listing: &Listing, rows: &[ListedMonster]) -> Table 
         rows.iter().filter_map(|row| row.stats[id]).all(|value| value == Value::YES)
     });
     let name = |&id: &StatId| ruleset.stats[id].name.to_string();
-    let caption = format!("{} in {}", plural(rows.len(), "monster"), rows[0].source.name());
+    let caption = format!("{} in {}", plural(rows.len(), "monster"), rows[0].source.request_name());
     let headings = ["name".to_owned()].into_iter().chain(columns.iter().map(name));
     let mut table = Table::of_figures(caption, headings);
     for (column, &id) in table.columns[1..].iter_mut().zip(&columns) {

@@ -144,13 +144,20 @@ impl<'a> Workspace<'a> {
         if bytes.starts_with(b"PK\x03\x04") {
             return Err("it is a workbook or an archive; save the sheet as CSV in UTF-8".to_owned());
         }
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-        if is_malformed || text.contains('\0') {
-            return Err("it is not UTF-8 text; save it again as UTF-8".to_owned());
-        }
-        // A source remembers the mark, to put it back when the file is rewritten.
-        let has_mark = bytes.starts_with("\u{feff}".as_bytes());
-        Ok(if has_mark { format!("\u{feff}{text}").into() } else { text })
+        // `encoding_rs` does this in one call, but its tables would put the workbench over 2 MB.
+        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+            let (units, []) = rest.as_chunks() else { return None };
+            String::from_utf16(&units.iter().copied().map(unit).collect::<Vec<_>>())
+                .ok()
+                .map(Cow::from)
+        };
+        let text = match bytes {
+            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+            _ => str::from_utf8(bytes).ok().map(Cow::from),
+        };
+        let text = text.filter(|text| !text.contains('\0'));
+        text.ok_or_else(|| "it is not UTF-8 text; save it again as UTF-8".to_owned())
     }
 }
 

@@ -39,7 +39,8 @@ fn survey(rules: &Ruleset, encounter: &Encounter, text: &str) -> Survey {
         let played = play(&Totals::from([(*name, String::new())]));
         played.err().is_none_or(|problems| problems.0[0].code != Code::UnknownName)
     };
-    let names = text.lines().filter_map(|line| line.strip_prefix("roll ")?.split(' ').next());
+    let lines = text.lines().map(|line| line.trim_start_matches("change "));
+    let names = lines.filter_map(|line| line.strip_prefix("roll ")?.split(' ').next());
     let mut waiting: Vec<Totals> =
         vec![names.filter(is_known).map(|name| (name, String::new())).collect()];
     let mut attempts = Vec::new();
