@@ -73,13 +73,13 @@ impl Workspace<'_> {
     /// # Errors
     /// Every mistake in it, or if nothing in it has that name.
     pub fn show(&self, rules: &Rules, name: Option<&str>) -> Result<Shown> {
-        let ruleset = match ShippedKind::Shared.get(&rules.name) {
-            Some(shared) => Ruleset::new(&shared, &rules.settings, self)?,
-            None => self.ruleset(rules)?,
-        };
-        let shown = match name {
-            Some(name) => show::one(&ruleset, &typed(name))?,
-            None => show::lines(&ruleset),
+        let shown = match (ShippedKind::Shared.get(&rules.name), name) {
+            // A shared file may need names from the rules that use it.
+            (Some(shared), None) if rules.settings.is_empty() => show::as_written(&shared),
+            (Some(shared), name) => {
+                show::some(&Ruleset::new(&shared, &rules.settings, self)?, name.map(typed))?
+            }
+            (None, name) => show::some(&self.ruleset(rules)?, name.map(typed))?,
         };
         let line = |line: ShownLine| {
             let tone = match line.kind {

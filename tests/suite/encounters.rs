@@ -202,7 +202,7 @@ fn a_caster_can_be_described_in_many_ways() {
 fn an_unclear_phrase_is_explained() {
     let folder = Folder::new();
     for (caster, undead, says) in [
-        ("level 3", "1d6 ghouls", "roll the dice first"),
+        ("level 3", "1d0 ghouls", "can be dice, such as"),
         ("level 3", "3 ghouls at 10, 15, 20", "does not say what the undead are"),
         ("level 3", "ghoul at 1,000", "does not say what the undead are"),
         ("level 3", "skeleton at 10 ghoul at 20", "put a comma before the next creature"),

@@ -263,7 +263,7 @@ fn what_could_be_read_two_ways_is_refused() {
     check("extends ua\nlet drive_off = 1")
         .fails_with("duplicate")
         .complains("both a definition and a word");
-    check("extends ua\nstat undead.life = whole number from 1, takes damage until destroyed")
+    check("extends ua\nstat undead.life = yes or no, takes damage until destroyed")
         .fails_with("misplaced");
 }
 

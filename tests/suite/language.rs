@@ -212,7 +212,10 @@ fn a_variant_keeps_a_name_that_its_parent_has_gained() {
 
     let gained = std::fs::read_to_string(crate::support::project("rulesets/shared/gained.toml"));
     for (file, names) in gained.unwrap().parse::<toml::Table>().unwrap() {
-        let mut rules = format!("extends {}\n", file.trim_end_matches(".turn"));
+        let mut rules = format!(
+            "extends {}\n",
+            file.replace("turning_feats", "srd35").trim_end_matches(".turn")
+        );
         let plain = odds(&rules, "level 3, cha 12");
         for name in names.as_array().unwrap().iter().filter_map(toml::Value::as_str) {
             let line =
@@ -221,6 +224,11 @@ fn a_variant_keeps_a_name_that_its_parent_has_gained() {
         }
         assert_eq!(odds(&rules, "level 3, cha 12"), plain, "{rules}");
     }
+    let folder = Folder::new();
+    let shown =
+        folder.write("r.turn", "extends srd35\nstat undead.cr = text").rebuke("show r.turn");
+    folder.write("shown.turn", shown.stdout).rebuke("check shown.turn").ok();
+    folder.rebuke("show hit_points").ok().says("takes damage");
     let taken = "extends ua\nlet dc = 7";
     Folder::new().write("r.turn", taken).rebuke("check r.turn").fails_with("duplicate");
 }

@@ -47,7 +47,7 @@ pub fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
 }
 
 /// Each definition, stat, outcome, table and action called `name`, with its comment.
-pub fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
+fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
     let wanted = name.text().trim().to_lowercase();
     let names = || ruleset.merge.namespaces[..Namespace::Card as usize].iter().flatten();
     let mut listing = Printout::new(ruleset);
@@ -228,6 +228,21 @@ impl<'a> Printout<'a> {
         let file = link.map(|(span, _)| self.path(span)).unwrap_or_default();
         file.parent().unwrap_or(Path::new("")).join(name.text())
     }
+}
+
+/// The definition with this name, or with none the whole rule set.
+pub fn some(ruleset: &Ruleset, name: Option<Span>) -> Result<Vec<ShownLine>> {
+    name.map_or_else(|| Ok(lines(ruleset)), |name| one(ruleset, &name))
+}
+
+/// A file, line for line.
+pub fn as_written(source: &Source) -> Vec<ShownLine> {
+    let line = |text: &str| {
+        let kind =
+            if text.trim_start().starts_with('#') { ShownKind::Comment } else { ShownKind::Rules };
+        ShownLine { text: text.to_owned(), kind }
+    };
+    source.text().lines().map(line).collect()
 }
 
 #[cfg(test)]
