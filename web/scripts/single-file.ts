@@ -89,7 +89,11 @@ function inlined(html: string, bundle: Rollup.OutputBundle): string {
     `<style>${style}</style>\n<script type="module">${loader}</script>\n`,
   );
   // The script is last, so that the loader can tell when the file is cut short.
-  return before(html, "</body>", dataBlocks() + block("packed", gzipSync(script, { level: 9 }).toString("base64")));
+  return before(
+    html,
+    "</body>",
+    dataBlocks() + block("packed", gzipSync(script, { level: 9 }).toString("base64")),
+  );
 }
 
 export function singleFile(): Plugin {

@@ -72,7 +72,9 @@ export function AgainstControls() {
 }
 
 export function RoundsControl() {
-  return <TextField label="Rounds" placeholder="one attempt" inputMode="numeric" {...bound("rounds")} />;
+  return (
+    <TextField label="Rounds" placeholder="one attempt" inputMode="numeric" {...bound("rounds")} />
+  );
 }
 
 export function PlanControl() {
@@ -83,7 +85,11 @@ export function PlanControl() {
 export function AxisControls() {
   return (
     <>
-      <TextField label="Across, at one level" placeholder="e.g. charisma=8-18" {...bound("across")} />
+      <TextField
+        label="Across, at one level"
+        placeholder="e.g. charisma=8-18"
+        {...bound("across")}
+      />
       <TextField label="Level must equal their" placeholder="e.g. cr" {...bound("matching")} />
     </>
   );
@@ -132,7 +138,11 @@ export function MoreControls() {
     <>
       <SelectField label="Action" options={options} {...bound("action")} />
       {view.value.rounds.trim() !== "" && view.value.action !== "" && (
-        <SelectField label="Or else" options={[{ value: "", label: "Nothing" }, ...options.slice(1)]} {...bound("orElse")} />
+        <SelectField
+          label="Or else"
+          options={[{ value: "", label: "Nothing" }, ...options.slice(1)]}
+          {...bound("orElse")}
+        />
       )}
       {filesOfKind("bestiary").map((name) => (
         <Checkbox

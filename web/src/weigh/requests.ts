@@ -1,6 +1,12 @@
 // The view's controls as requests. An empty control is left out, for the engine to decide.
 
-import type { CompareRequest, ForecastRequest, HandoutRequest, OddsRequest, Opponents } from "../../engine/index.js";
+import type {
+  CompareRequest,
+  ForecastRequest,
+  HandoutRequest,
+  OddsRequest,
+  Opponents,
+} from "../../engine/index.js";
 import type { View } from "../state/view.js";
 
 function given(text: string): string | undefined {
