@@ -10,7 +10,7 @@ import { gzipSync } from "node:zlib";
 
 import type { Plugin, Rollup } from "vite";
 
-import { toBase91 } from "../src/worker/base91.ts";
+import { toBase91 } from "../src/worker/base91.js";
 import { npmNotices } from "./notices.js";
 
 const LOADER = new URL("loader.js", import.meta.url);
