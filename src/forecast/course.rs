@@ -138,6 +138,13 @@ impl Course {
                 return Err(problem.help("follow fewer rounds, or let a `new day` pass").into());
             }
         }
+        if let [Step::Arrive(_)] = course.steps[..] {
+            let problem = Diagnostic::error(Code::BadCommand, "nothing happens in this plan");
+            return Err(problem
+                .at(&script.slice(0..0), "here")
+                .help("write a command a line, such as `turn` and `next`")
+                .into());
+        }
         course.steps.push(Step::Look);
         Ok(course)
     }

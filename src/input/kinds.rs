@@ -116,7 +116,8 @@ impl<'a> Kinds<'a> {
             return None;
         }
         let name = elsewhere.map_or(typed, |monster| monster.name.clone());
-        if is_patient {
+        // Rules with no monsters know a kind only by its name.
+        if is_patient && self.bestiary.monsters().next().is_some() {
             let message =
                 format!("`{name}` is not in the bestiary, so it has only the stats given");
             let warning = Diagnostic::warning(Code::UnknownKind, message)

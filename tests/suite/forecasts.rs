@@ -380,6 +380,10 @@ fn a_tactic_takes_the_first_action_that_has_a_target() {
     );
     assert_eq!(odds("--plan plan.txt")["rounds"], held["rounds"]);
     folder
+        .write("plan.txt", "# to do")
+        .rebuke("odds ose --caster 'level 1' --vs ghoul --plan plan.txt")
+        .fails_with("bad-command");
+    folder
         .write("plan.txt", "turn\nundo")
         .rebuke("odds ose --caster 'level 1' --vs ghoul --plan plan.txt")
         .fails_with("bad-command");
