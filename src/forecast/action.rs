@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::branching::Branching;
 use super::cast::{GuiseId, StandIn, Summons};
-use super::census::{Census, Headcount, Standings, Weighed};
+use super::census::{Headcount, Standings, Weighed};
 use super::course::fact_in;
 use super::events::{ByGuise, PER_GUISE, most_of_each};
 use super::forecaster::{Forecaster, Snag};
@@ -35,7 +35,7 @@ impl<B: Branching> Forecaster<'_, B> {
         request: &Request,
         is_tactic: bool,
         standings: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let cue = request.cue.as_ref().expect("a course has looked up its names");
         let needs_a_target = is_tactic && !self.ruleset.actions[cue.action].rules.is_empty();
@@ -48,7 +48,7 @@ impl<B: Branching> Forecaster<'_, B> {
         &mut self,
         (action, caster): Summons,
         standings: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let cue = Cue { action, caster, aim: None };
         let needs_a_target = !Call::may_lack_targets(&self.ruleset.actions[action]);
@@ -62,7 +62,7 @@ impl<B: Branching> Forecaster<'_, B> {
         occasion: &Occasion,
         sway: Sway,
         standings: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let mut untaken = Vec::new();
         for batch in Self::batches(standings, sway) {
@@ -77,7 +77,7 @@ impl<B: Branching> Forecaster<'_, B> {
         occasion: &Occasion,
         sway: Sway,
         batch: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let ruleset = self.ruleset;
         let action = &ruleset.actions[occasion.cue.action];
@@ -85,6 +85,7 @@ impl<B: Branching> Forecaster<'_, B> {
         if action.pick.is_some() && sway < Sway::Counts {
             return self.in_batches(occasion, Sway::Counts, batch, after);
         }
+        self.cast.check_room()?;
         let stand_in = self.cast.stand_in(batch[0].0.party, most_of_each(&batch));
         self.allowance.take(PER_PLAN + PER_GUISE / 4 * stand_in.guises.len() as u64, 0)?;
         let request =
@@ -136,7 +137,7 @@ impl<B: Branching> Forecaster<'_, B> {
         occasion: &Occasion,
         stand_in: &StandIn,
         batch: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         tree.allowance().take(batch.len() as u64 * Self::price(&batch), 0)?;
         let lots = stand_in.guises.iter().map(|&guise| (guise, tree.lot_of(guise)));
@@ -168,9 +169,9 @@ impl<B: Branching> Forecaster<'_, B> {
         let ended = self.branching.attempt(tree, &mut self.cast, lined_up.into_list())?;
         tree.allowance().take(ended.len() as u64 * Self::price(&ended), 0)?;
         for (census, chance) in ended {
-            after.add(tree.conclude(&census, &mut self.cast)?, chance);
+            after.push((tree.conclude(&census, &mut self.cast)?, chance));
         }
-        Self::room_for(&self.allowance, after.0.len())?;
+        Self::room_for(&self.allowance, after.len())?;
         Ok(untaken)
     }
 }

@@ -125,6 +125,7 @@ impl<W: Weight> Branching for Exact<W> {
         for lot in 0..tree.lots.len() {
             let mut known: FxHashMap<StateId, Vec<Spread<W>>> = FxHashMap::default();
             let mut onward = Weighed::new();
+            onward.0.reserve(2 * ways.len());
             for ((mut undead, state), so_far) in ways {
                 let count = undead.take_last(waiting(lot)).unwrap_or(0);
                 let nobody = || vec![vec![((Headcount::default(), state), Chance::CERTAIN)]];

@@ -8,7 +8,9 @@ use std::ops::Range;
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::census::LAST_GUISE;
 use super::course::{Course, TimeAhead};
+use crate::base::fuel::OutOfFuel;
 use crate::base::id;
 use crate::compile::{ExprKind, FOLLOWERS_TIME, OutcomeId, Ruleset};
 use crate::state::{Creature, FightState};
@@ -92,6 +94,11 @@ impl<'a> Cast<'a> {
             guise.creature.stats = self.first_of(guise.group).stats.clone();
         }
         GuiseId(self.guises.insert_full(guise).0)
+    }
+
+    /// Checks that the guises could double, and their ids still fit in a headcount beside the lots.
+    pub fn check_room(&self) -> Result<(), OutOfFuel> {
+        if self.guises.len() < LAST_GUISE / 3 { Ok(()) } else { Err(OutOfFuel) }
     }
 
     pub fn party(&mut self, mut party: Party) -> PartyId {

@@ -5,6 +5,7 @@ use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::cast::{GuiseId, PartyId};
+use crate::base::limits;
 use crate::engine::odds::{Chance, Weight};
 
 /// The work in finding or adding one standing among many, as multiplications, and the bytes that it takes.
@@ -12,8 +13,8 @@ pub const PER_STANDING: u64 = 60;
 pub const STANDING_BYTES: u64 = 200;
 
 /// Some guises with a count of each, in the order of their ids.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Headcount(SmallVec<[u64; 7]>);
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct Headcount(SmallVec<[u32; 12]>);
 
 /// The casters and the undead.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -25,15 +26,27 @@ pub struct Census {
 /// Things that can be so, each with its chance.
 pub struct Weighed<K, W>(pub IndexMap<K, Chance<W>, FxBuildHasher>);
 
-/// Some of the ways that a fight can stand, none of them twice.
+/// Some of the ways that a fight can stand. Like ones are joined only when an action is taken.
 pub type Standings<W> = Vec<(Census, Chance<W>)>;
 
 /// A guise's id is kept above its count in one word, which is quick to hash and to compare.
-const SHIFT: u32 = 32;
+const SHIFT: u32 = 14;
+const COUNT: u32 = (1 << SHIFT) - 1;
+const _: () = assert!(limits::CREATURES <= COUNT as usize);
+/// The greatest id that fits.
+pub const LAST_GUISE: usize = (u32::MAX >> SHIFT) as usize;
+
+impl Clone for Headcount {
+    /// A copy of the bytes, which the derived one is not.
+    #[inline]
+    fn clone(&self) -> Self {
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Headcount {
     pub fn iter(&self) -> impl Iterator<Item = (GuiseId, usize)> + Clone {
-        self.0.iter().map(|&word| (GuiseId((word >> SHIFT) as usize), word as u32 as usize))
+        self.0.iter().map(|&word| (GuiseId((word >> SHIFT) as usize), (word & COUNT) as usize))
     }
 
     pub fn guises(&self) -> impl Iterator<Item = GuiseId> + Clone {
@@ -42,12 +55,15 @@ impl Headcount {
 
     #[inline]
     pub fn add(&mut self, guise: GuiseId, count: usize) {
-        let id = guise.0 as u64;
-        let at = self.0.iter().position(|word| word >> SHIFT >= id).unwrap_or(self.0.len());
-        match self.0.get_mut(at) {
-            Some(word) if *word >> SHIFT == id => *word += count as u64,
+        let id = guise.0 as u32;
+        let words = &mut self.0[..];
+        let at = words.iter().rposition(|word| word >> SHIFT <= id).map_or(0, |before| before + 1);
+        let is_last = at == words.len();
+        match words[..at].last_mut() {
+            Some(word) if *word >> SHIFT == id => *word += count as u32,
             _ if count == 0 => {}
-            _ => self.0.insert(at, id << SHIFT | count as u64),
+            _ if is_last => self.0.push(id << SHIFT | count as u32),
+            _ => self.0.insert(at, id << SHIFT | count as u32),
         }
     }
 
@@ -59,9 +75,9 @@ impl Headcount {
     /// Takes out the last guise if it is this one, and gives its count.
     #[inline]
     pub fn take_last(&mut self, guise: GuiseId) -> Option<usize> {
-        let word = *self.0.last().filter(|&&word| word >> SHIFT == guise.0 as u64)?;
+        let word = *self.0.last().filter(|&&word| word >> SHIFT == guise.0 as u32)?;
         self.0.pop();
-        Some(word as u32 as usize)
+        Some((word & COUNT) as usize)
     }
 
     /// The same undead, each in the guise that `change` gives for its own.

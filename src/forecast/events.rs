@@ -2,7 +2,7 @@
 
 use super::branching::Branching;
 use super::cast::{GuiseId, Party, StandIn, Summons};
-use super::census::{Census, Standings, Weighed};
+use super::census::{Census, Standings};
 use super::forecaster::{Forecaster, Snag};
 use crate::base::Result;
 use crate::compile::{Owner, Ruleset};
@@ -73,7 +73,7 @@ impl<B: Branching> Forecaster<'_, B> {
         &mut self,
         events: &[Event],
         standings: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
     ) -> Result<(), Snag> {
         let ruleset = self.ruleset;
         for event in events {
@@ -109,9 +109,10 @@ impl<B: Branching> Forecaster<'_, B> {
     pub(super) fn rewrite(
         &mut self,
         batch: Standings<B::Weight>,
-        after: &mut Weighed<Census, B::Weight>,
+        after: &mut Standings<B::Weight>,
         change: impl FnOnce(&mut FightState, &[usize]) -> Result<Vec<Raised>>,
     ) -> Result<(), Snag> {
+        self.cast.check_room()?;
         let each = most_of_each(&batch).into_iter().map(|(guise, _)| (guise, 1));
         let StandIn { mut fight, guises } = self.cast.stand_in(batch[0].0.party, each);
         let work = PER_GUISE * (guises.len() as u64 + 1) + batch.len() as u64 * Self::price(&batch);
@@ -128,10 +129,10 @@ impl<B: Branching> Forecaster<'_, B> {
         }
         let successors = ByGuise::new(&successors);
         for (census, chance) in batch {
-            after.add(
+            after.push((
                 Census { party, undead: census.undead.changed(|guise| *successors.of(guise)) },
                 chance,
-            );
+            ));
         }
         Ok(())
     }

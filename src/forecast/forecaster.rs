@@ -134,7 +134,7 @@ impl<'a, B: Branching> Forecaster<'a, B> {
         step: &Step,
         standings: Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
-        let mut after = Weighed::new();
+        let mut after = Vec::new();
         match step {
             Step::Look => {
                 self.allowance.take(standings.len() as u64 * Self::price(&standings), 0)?;
@@ -149,12 +149,10 @@ impl<'a, B: Branching> Forecaster<'a, B> {
                 for request in options {
                     waiting = self.attempt(request, *is_tactic, waiting, &mut after)?;
                 }
-                for (census, chance) in waiting {
-                    after.add(census, chance);
-                }
+                after.extend(waiting);
             }
         }
-        self.react(after.into_list())
+        self.react(after)
     }
 
     /// The work in handling each of some standings once.
@@ -225,7 +223,11 @@ impl<'a, B: Branching> Forecaster<'a, B> {
     ) -> Vec<Standings<B::Weight>> {
         let party = standings.first().map(|(census, _)| census.party);
         if sway == Sway::Counts {
-            return standings.into_iter().map(|standing| vec![standing]).collect();
+            let mut joined = Weighed::new();
+            for (census, chance) in standings {
+                joined.add(census, chance);
+            }
+            return joined.0.into_iter().map(|standing| vec![standing]).collect();
         }
         if sway == Sway::Nothing
             && party.is_some()
@@ -258,18 +260,16 @@ impl<'a, B: Branching> Forecaster<'a, B> {
         for summons in all {
             let is_due = |(census, _): &(Census, _)| self.summonses(census).any(|it| it == summons);
             let (due, rest): (Vec<_>, Vec<_>) = standings.into_iter().partition(is_due);
-            let mut after = Weighed::new();
+            let mut after = Vec::new();
             let untouched = self.reaction(summons, due, &mut after)?;
-            rest.into_iter()
-                .chain(untouched)
-                .for_each(|(census, chance)| after.add(census, chance));
-            standings = after.into_list();
+            after.extend(rest.into_iter().chain(untouched));
+            standings = after;
         }
-        let mut calm = Weighed::new();
+        let mut calm = Vec::new();
         for batch in Self::batches(standings, Sway::Nothing) {
             self.rewrite(batch, &mut calm, |_, _| Ok(Vec::new()))?;
         }
-        Ok(calm.into_list())
+        Ok(calm)
     }
 
     fn summonses(&self, census: &Census) -> impl Iterator<Item = Summons> {

@@ -6,20 +6,17 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::cast::{Cast, GuiseId, Party, PartyId, StandIn};
-use super::census::{Census, Headcount, Weighed};
+use super::census::{Census, Headcount, LAST_GUISE, Weighed};
 use super::events::{PER_GUISE, summonses};
 use crate::compile::{Action, Ruleset};
 use crate::engine::Decision;
 use crate::engine::odds::{Allowance, Chance, Explorer, Halt, OddsJob, StateId, Weight};
 use crate::state::{CreatureId, FightState, Raised};
 
-/// The ids of guises are far below this.
-const LAST: usize = u32::MAX as usize;
-
 /// What stands in a [`Headcount`] for the targets of a lot that are yet to be decided. The lot that
 /// is next comes last.
 pub fn waiting(lot: usize) -> GuiseId {
-    GuiseId(LAST - lot)
+    GuiseId(LAST_GUISE - lot)
 }
 
 /// Targets that are next to each other in the order, and alike in all that can come of the action.
@@ -148,15 +145,16 @@ impl<'p, W: Weight> Tree<'p, W> {
             return None;
         }
         let picks = self.action.pick.is_some();
-        let rivals = undead.guises().filter_map(|guise| match self.lots.get(LAST - guise.0) {
-            Some(lot) => Some((lot.guise, lot.is_swayed || picks)),
-            None => cast.guises[guise]
-                .creature
-                .fate(self.ruleset)
-                .is_none()
-                .then_some((guise, true))
-                .filter(|_| picks),
-        });
+        let rivals =
+            undead.guises().filter_map(|guise| match self.lots.get(LAST_GUISE - guise.0) {
+                Some(lot) => Some((lot.guise, lot.is_swayed || picks)),
+                None => cast.guises[guise]
+                    .creature
+                    .fate(self.ruleset)
+                    .is_none()
+                    .then_some((guise, true))
+                    .filter(|_| picks),
+            });
         let rivals: Vec<(GuiseId, bool)> = rivals.collect();
         let group = |guise: GuiseId| cast.guises[guise].group;
         let is_contested = |at: &usize| {
@@ -201,6 +199,7 @@ impl<'p, W: Weight> Tree<'p, W> {
         let mut fates = Weighed::new();
         for (decision, next, chance) in self.explorer.decisions(places.start, state)? {
             self.allowance().take(PER_GUISE, 0)?;
+            cast.check_room()?;
             let mut alone = cast.stand_in(self.party, [(guise, 1)]).fight;
             let mut summoned = cast.guises[guise].summoned.clone();
             // No other caster tries it again, unless it was only passed over.
@@ -282,6 +281,7 @@ impl<'p, W: Weight> Tree<'p, W> {
                 continue;
             }
             self.explorer.allowance().take(PER_GUISE + guise.0 as u64 / 8, 0)?;
+            cast.check_room()?;
             let mut alone = cast.stand_in(census.party, [(guise, 1)]).fight;
             alone.conclude(self.ruleset, self.action, self.caster)?;
             // Damage to a caster summons every undead.
