@@ -24,7 +24,8 @@ test("a target is picked, dice come one by one, and a save happens by itself", a
   await openWith(page, { "ours.turn": SPELL });
   await start(page, "ghoul, wight");
   await expect(button(page, "Struggle")).toHaveCount(0);
-  await press(page, "Turn", "Wight");
+  await press(page, "Turn");
+  await page.getByRole("dialog").getByRole("button", { name: "Wight" }).click();
   await expectAccessible(page);
   await press(page, "Turn them");
   await field(page, "Your 2d6, die by die").fill("3+3");
