@@ -98,7 +98,8 @@ def by_storm(job: Job) -> Figures:
         program = stormpy.parse_prism_program(file.name)
     asked = stormpy.parse_properties(f"R=? [F now={job['rounds'] + 1}]", program)
     chain = stormpy.build_model(program, asked)
-    return [[stormpy.model_checking(chain, asked[0]).at(chain.initial_states[0])]], {}
+    means = stormpy.model_checking(chain, asked[0])
+    return [[means.get_value(chain.initial_states[0])]], {}
 
 
 def main() -> None:
