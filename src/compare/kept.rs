@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{CellResult, Matchup, Measure};
 use crate::base::Source;
-use crate::state::FightState;
+use crate::state::{FightState, RandomSize};
 
 /// The lines of one comparison.
 #[derive(Default)]
@@ -17,6 +17,8 @@ pub struct LineKey {
     /// A file that changes, or is read again, is another source.
     files: Vec<Arc<Source>>,
     fight: Option<FightState>,
+    /// Each group's, which fights that are equal need not share.
+    sizes: Vec<Option<RandomSize>>,
     measure: Measure,
 }
 
@@ -27,11 +29,18 @@ impl LineKey {
         let mut keys = Vec::new();
         for (index, contender) in matchup.contenders.iter().enumerate() {
             let files = contender.ruleset.files.iter().map(|file| Arc::clone(&file.source));
-            keys.extend(matchup.foes.iter().map(|foe| Self {
-                request: Arc::clone(&request),
-                files: files.clone().collect(),
-                fight: foe.encounters[index].as_ref().ok().map(|it| it.state.clone()),
-                measure: matchup.measure,
+            keys.extend(matchup.foes.iter().map(|foe| {
+                Self {
+                    request: Arc::clone(&request),
+                    files: files.clone().collect(),
+                    fight: foe.encounters[index].as_ref().ok().map(|it| it.state.clone()),
+                    sizes: foe.encounters[index]
+                        .iter()
+                        .flat_map(|it| it.state.entries())
+                        .map(|members| members[0].origin.size)
+                        .collect(),
+                    measure: matchup.measure,
+                }
             }));
         }
         keys
@@ -41,8 +50,8 @@ impl LineKey {
 impl PartialEq for LineKey {
     fn eq(&self, other: &Self) -> bool {
         self.files.iter().map(Arc::as_ptr).eq(other.files.iter().map(Arc::as_ptr))
-            && (&self.fight, self.measure, &self.request)
-                == (&other.fight, other.measure, &other.request)
+            && (&self.fight, &self.sizes, self.measure, &self.request)
+                == (&other.fight, &other.sizes, other.measure, &other.request)
     }
 }
 

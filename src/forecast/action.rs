@@ -99,6 +99,8 @@ impl<B: Branching> Forecaster<'_, B> {
                 return self.in_batches(occasion, Sway::Counts, batch, after);
             }
             Err(problems) if problems.0.iter().all(|it| it.code == Code::Refused) => {
+                let reasons = problems.0.into_iter().filter(|_| !occasion.is_reaction);
+                self.tally.refusals.extend(reasons.map(|it| it.message));
                 return Ok(batch);
             }
             Err(problems) => return Err(problems.into()),

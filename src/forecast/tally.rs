@@ -24,6 +24,8 @@ pub struct FightOdds {
     pub rounds: Vec<RoundOdds>,
     /// The defaults and choices that they rest on.
     pub assumed: Vec<Assumption>,
+    /// Why an action was sometimes, or always, not allowed.
+    pub refusals: Vec<String>,
     /// The caster who acts first.
     caster: usize,
 }
@@ -99,6 +101,7 @@ pub struct RoundTally(BTreeMap<Quantity, Figure>);
 pub struct Tally {
     pub(super) rounds: Vec<RoundTally>,
     pub(super) assumed: IndexSet<Assumption>,
+    pub(super) refusals: IndexSet<String>,
 }
 
 /// Weights by two small numbers, which is quicker than a map.
@@ -251,6 +254,7 @@ impl Tally {
             round.0.into_iter().for_each(|(quantity, mean)| mean.add_under(quantity, &mut sums.0));
         }
         self.assumed.extend(other.assumed);
+        self.refusals.extend(other.refusals);
     }
 
     pub fn odds(self, ruleset: &Ruleset, course: &Course, method: Method) -> FightOdds {
@@ -258,7 +262,13 @@ impl Tally {
             self.rounds.iter().flat_map(|it| it.0.keys().copied()).collect();
         let rounds = self.rounds.iter().map(|round| round.odds(ruleset, course, &met)).collect();
         let caster = course.first_options().first().map_or(0, |cue| cue.caster);
-        FightOdds { method, rounds, assumed: self.assumed.into_iter().collect(), caster }
+        FightOdds {
+            method,
+            rounds,
+            assumed: self.assumed.into_iter().collect(),
+            refusals: self.refusals.into_iter().collect(),
+            caster,
+        }
     }
 }
 

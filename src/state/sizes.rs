@@ -9,7 +9,7 @@ use super::{Creature, FightState, Origin};
 use crate::base::Dice;
 
 /// Some plain dice and a plus. A total under 0 is 0.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RandomSize {
     pub dice: Dice,
     pub plus: i64,

@@ -360,6 +360,10 @@ fn a_cleric_who_keeps_trying_turns_a_skeleton() {
     let turned: Vec<&Json> =
         odds["rounds"].as_array().unwrap().iter().map(|it| &it["affected"][1]).collect();
     assert_eq!(turned, ["7/12", "119/144", "1603/1728"]);
+    folder
+        .rebuke("odds ua --caster 'paladin, level 2, cha 12' --vs ghoul --rounds 2")
+        .ok()
+        .says("from 4th level");
 }
 
 #[test]

@@ -37,6 +37,7 @@ pub fn document(
 
     let mut small_print = notes(&odds.assumed, odds.method);
     small_print.insert(0, "Each round's figures are taken just after its actions.".to_owned());
+    small_print.extend(odds.refusals.iter().map(|why| format!("In some or all fights, {why}.")));
     small_print.extend(fleeting(ruleset, course));
     blocks.push(Block::Notes(small_print));
 
