@@ -192,10 +192,7 @@ impl CellTask {
             let value = matchup.levels[self.index % matchup.levels.len()];
             let encounter = matchup.meeting(contender, line % matchup.foes.len(), value)?;
             self.used = PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64;
-            if share.is_none()
-                || matchup.rounds.is_some()
-                || encounter.state.random_sizes().next().is_some()
-            {
+            if share.is_none() || matchup.rounds.is_some() || encounter.state.has_random_sizes() {
                 return self.all_at_once(
                     &Weighing { matchup, ruleset, encounter: &encounter, request },
                     share,

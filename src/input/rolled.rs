@@ -22,7 +22,7 @@ pub fn random_size(text: &str) -> Option<RandomSize> {
 impl Encounter {
     /// It with the size of each random group rolled from `seed`.
     pub(crate) fn rolled(&self, seed: u64) -> Cow<'_, Self> {
-        if self.state.random_sizes().next().is_none() {
+        if !self.state.has_random_sizes() {
             return Cow::Borrowed(self);
         }
         let mut roster = Roster::clone(&self.roster);

@@ -75,7 +75,7 @@ impl Serialize for Figure {
 }
 
 /// Pairs as an object. A horde is written straight from its results, with no tree in between.
-struct Pairs<'a, K, V>(&'a [(K, V)]);
+pub(super) struct Pairs<'a, K, V>(pub &'a [(K, V)]);
 
 impl<K: Serialize, V: Serialize> Serialize for Pairs<'_, K, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

@@ -63,7 +63,7 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     // A page begins with the answer. A terminal ends with it, where the eye is.
     blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds));
     let mut small_print = notes(&odds.assumed, odds.method);
-    if encounter.state.random_sizes().next().is_some() {
+    if encounter.state.has_random_sizes() {
         small_print.insert(
             0,
             "Each creature of a random group has the chances shown if it is there.".into(),

@@ -70,7 +70,7 @@ fn weigh(setting: Setting, request: &OddsRequest) -> Result<Job<OddsResult>> {
     let OddsRequest { ref attempt, trials, seed, .. } = *request;
     let precision = if request.fractions { Precision::Fractions } else { Precision::Floats };
     let fuel = Fuel::new(limits::ODDS_WORK);
-    if setting.encounter.state.random_sizes().next().is_some() {
+    if setting.encounter.state.has_random_sizes() {
         trials.into_iter().try_for_each(check_trials)?;
         let means = trials.map_or(Means::Exact(precision), |trials| Means::Sample { trials, seed });
         let mixture = Mixture::new(&setting.encounter.state, means)?;

@@ -40,6 +40,10 @@ impl FightState {
         self.entries().filter_map(|members| members[0].origin.size)
     }
 
+    pub fn has_random_sizes(&self) -> bool {
+        self.random_sizes().next().is_some()
+    }
+
     /// It with these `sizes` for its random groups, and the place here of each undead there.
     pub fn with_sizes(&self, sizes: &[usize]) -> (Self, Vec<usize>) {
         let mut sizes = sizes.iter();

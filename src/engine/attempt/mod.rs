@@ -117,7 +117,7 @@ impl Ruleset {
     /// # Errors
     /// If the attempt is refused, a stat is missing, a given value is wrong, or a rule goes wrong.
     pub fn run(&self, encounter: &Encounter, request: &Request, seed: u64) -> Result<Attempt> {
-        let has_rolled_sizes = encounter.state.random_sizes().next().is_some();
+        let has_rolled_sizes = encounter.state.has_random_sizes();
         let encounter = encounter.rolled(seed);
         let mut attempting = Attempting::new(self, &encounter, request, seed, false)?;
         loop {

@@ -239,7 +239,7 @@ impl Ruleset {
         trials: u64,
         seed: u64,
     ) -> Result<Odds> {
-        if fight.random_sizes().next().is_some() {
+        if fight.has_random_sizes() {
             super::sample::check_trials(trials)?;
             let mixture = Mixture::new(fight, Means::Sample { trials, seed })?;
             return mixture.finish(self, fight, request, &mut Fuel::new(0)).map_err(Problems::from);

@@ -165,7 +165,7 @@ impl Ruleset {
         precision: Precision,
         fuel: &mut Fuel,
     ) -> Result<Odds, NoOdds> {
-        if fight.random_sizes().next().is_some() {
+        if fight.has_random_sizes() {
             let mixture = Mixture::new(fight, Means::Exact(precision)).map_err(NoOdds::Failed)?;
             return mixture.finish(self, fight, request, fuel);
         }

@@ -2,34 +2,30 @@
 
 use serde_json::{Value as Json, json};
 
-use crate::base::Word;
 use crate::compile::Ruleset;
 use crate::engine::{Figure, Method, Odds};
 use crate::forecast::{FightOdds, RoundOdds};
+use crate::report::json::Pairs;
 use crate::report::odds::{margin, margin_of_mean};
 use crate::report::sheet;
-
-fn object<T: serde::Serialize>(pairs: &[(Word, T)]) -> Json {
-    Json::Object(pairs.iter().map(|(name, value)| (name.to_string(), json!(value))).collect())
-}
 
 fn round(number: usize, round: &RoundOdds, method: Method) -> Json {
     let outcomes: Vec<_> =
         round.counts.iter().map(|(name, chances)| (*name, Odds::mean(chances))).collect();
     let groups = round.groups.iter().map(|it| {
-        json!({"name": it.name, "present": it.present, "affected": it.affected, "outcomes": object(&it.outcomes)})
+        json!({"name": it.name, "present": it.present, "affected": it.affected, "outcomes": Pairs(&it.outcomes)})
     });
     let casters = round.casters.iter().map(
-        |it| json!({"name": it.name, "outcomes": object(&it.outcomes), "stats": object(&it.stats)}),
+        |it| json!({"name": it.name, "outcomes": Pairs(&it.outcomes), "stats": Pairs(&it.stats)}),
     );
     let mut fields = json!({
         "round": number,
         "affected": round.affected,
         "all": round.all,
-        "counts": object(&round.counts),
-        "means": {"affected": Odds::mean(&round.affected), "outcomes": object(&outcomes), "hit_dice": round.hit_dice},
+        "counts": Pairs(&round.counts),
+        "means": {"affected": Odds::mean(&round.affected), "outcomes": Pairs(&outcomes), "hit_dice": round.hit_dice},
         "groups": groups.collect::<Json>(),
-        "actions": object(&round.actions),
+        "actions": Pairs(&round.actions),
         "casters": casters.collect::<Json>(),
     });
     if let Method::Sampled { trials, .. } = method {
