@@ -37,7 +37,7 @@ pub struct Aftermath {
 }
 
 /// A lasting outcome and the creature that bears it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Borne {
     pub who: CreatureId,
     pub outcome: OutcomeId,

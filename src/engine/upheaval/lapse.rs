@@ -1,5 +1,7 @@
 //! Outcomes that come to an end by themselves: with time, or with the outcome that they are tied to.
 
+use rustc_hash::FxHashSet;
+
 use super::Upheaval;
 use crate::base::{Number, Result, Value};
 use crate::compile::{Clock, FOLLOWERS_TIME, Period};
@@ -64,7 +66,7 @@ impl Upheaval<'_> {
         self.fight[who].conditions[at].time_left = Some(left);
         // What lasts until its causer's next turn stays, with 0 left, for the round that begins.
         let last = if lasts == Some(Duration::UntilNextTurn) { -1 } else { 0 };
-        Ok((left <= last).then(|| last - left))
+        Ok((left <= last).then_some(last.saturating_sub(left)))
     }
 
     /// Ends each condition that `is_over`, and says whether there was one.
@@ -86,8 +88,19 @@ impl Upheaval<'_> {
     /// Ends each outcome whose `while` no longer holds, and then any that were tied to those.
     pub(super) fn untie(&mut self) -> Result<()> {
         let ruleset = self.ruleset;
-        if ruleset.outcomes.iter().any(|outcome| outcome.tie.is_some()) {
-            while self.end(|fight, who, condition| fight.is_untied(ruleset, who, condition))? {}
+        if ruleset.outcomes.iter().all(|outcome| outcome.tie.is_none()) {
+            return Ok(());
+        }
+        // The outcome for having no hit points comes straight back, so it ends only once.
+        let is_downfall = |ended: &&Borne| {
+            ruleset.health(ended.who.owner).is_some_and(|health| health.outcome == ended.outcome)
+        };
+        let mut spared: FxHashSet<Borne> = FxHashSet::default();
+        while self.end(|fight, who, condition| {
+            !spared.contains(&Borne { who, outcome: condition.outcome })
+                && fight.is_untied(ruleset, who, condition)
+        })? {
+            spared.extend(self.aftermath.ended.iter().filter(is_downfall));
         }
         Ok(())
     }
