@@ -1,24 +1,28 @@
 //! Commented files to start from.
 
 use super::Workspace;
-use crate::base::{Result, harmless};
+use crate::base::{Diagnostic, Result, harmless};
 use crate::compile::{Action, ExprKind, Ruleset, Type};
 use crate::syntax::ast::DefinitionKind;
 
 impl Workspace<'_> {
     /// The text of a new encounter file called `name`.
     pub fn new_encounter(&self, name: &str) -> String {
-        include_str!("templates/encounter.toml").replace("FILE", &harmless(name))
+        format!(include_str!("templates/encounter.toml"), file = harmless(name))
     }
 
     /// The text of a new house rule called `name`, with names from its `parent` in its samples.
     ///
     /// # Errors
-    /// If the parent has mistakes, or no action.
+    /// If the parent has mistakes, has no action, or is at a path that no rule file can name.
     pub fn new_house_rule(&self, name: &str, parent: &str) -> Result<String> {
         let ruleset = self.ruleset(&parent.into())?;
         let action = ruleset.action(None)?;
         let mut reference = self.reference(name, &ruleset.source);
+        if reference.contains(['"', '\n']) {
+            let reason = "a rule file cannot name a path with a `\"` or a line break in it";
+            return Err(Diagnostic::unwritable(name, reason).help("rename its parent").into());
+        }
         if ruleset.source.path().is_some() {
             reference = format!("\"{reference}\"");
         }
@@ -26,14 +30,16 @@ impl Workspace<'_> {
             [first, _, ..] => format!(" before {}", first.name),
             _ => String::new(),
         };
-        Ok(include_str!("templates/rules.turn")
-            .replace("FORMULA", sample(&ruleset, action, DefinitionKind::Let))
-            .replace("ROLL", sample(&ruleset, action, DefinitionKind::Roll))
-            .replace("ACTION", action.name.as_str())
-            .replace(" PLACE", &place)
-            .replace("REFERENCE", &reference)
-            .replace("PARENT", &harmless(parent))
-            .replace("FILE", &harmless(name)))
+        Ok(format!(
+            include_str!("templates/rules.turn"),
+            file = harmless(name),
+            parent = harmless(parent),
+            reference = reference,
+            formula = sample(&ruleset, action, DefinitionKind::Let),
+            roll = sample(&ruleset, action, DefinitionKind::Roll),
+            action = action.name,
+            place = place,
+        ))
     }
 }
 
