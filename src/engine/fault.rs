@@ -1,8 +1,8 @@
 //! What can go wrong while rules run, and how to say so.
 
-use crate::base::{BadDice, Code, Diagnostic, Number, Span, Value, Word, list, one_line, quoted};
 use rustc_hash::FxHashSet;
 
+use crate::base::{BadDice, Code, Diagnostic, Number, Span, Value, Word, list, one_line, quoted};
 use crate::compile::{
     Action, Domain, ExprId, ExprKind, LookupTable, Outcome, Reads, Ruleset, Stat, StatId, TableId,
 };
@@ -56,8 +56,18 @@ impl FaultKind {
 }
 
 impl Fault {
-    /// The report, marking the rule file alone.
-    pub fn diagnostic(&self, ruleset: &Ruleset) -> Diagnostic {
+    /// The report, which marks the formula and the `undead` that was being decided.
+    pub fn report(
+        &self,
+        ruleset: &Ruleset,
+        fight: &FightState,
+        caster: usize,
+        undead: Option<usize>,
+    ) -> Diagnostic {
+        let creature = |undead: Option<usize>| match undead {
+            Some(index) => &fight.undead[index],
+            None => &fight.casters[caster],
+        };
         let span = &ruleset.exprs[self.expr].span;
         let text = one_line(span.text());
         let this = if text.len() > 40 { "this".to_owned() } else { format!("`{text}`") };
@@ -65,7 +75,8 @@ impl Fault {
             let problem = Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"));
             problem.at(span, format!("this is `{value}`"))
         };
-        match &self.kind {
+        let problem = match &self.kind {
+            FaultKind::Missing(lacking) => return missing(ruleset, self.expr, creature(*lacking)),
             FaultKind::NotANumber(value) => {
                 let help = "deal with that case first, in `targets` or in an earlier rule";
                 wrong(Code::NotANumber, value, "a number")
@@ -112,39 +123,17 @@ impl Fault {
                     .at(span, "here")
                     .help(format!("it must be {allowed}{advice}"))
             }
-            FaultKind::Missing(_) => {
-                Diagnostic::error(Code::MissingStat, format!("{this} is not given"))
-                    .at(span, "needed here")
-            }
             FaultKind::TooMuchWork => {
                 let message = "these rules take too long to work out for this encounter";
+                let help = "use fewer different creatures, \
+                    or simplify the facts about groups and the functions";
                 Diagnostic::error(Code::TooMuchWork, message)
                     .at(span, "the limit was reached here")
-                    .help(
-                        "use fewer different creatures, \
-                     or simplify the facts about groups and the functions",
-                    )
+                    .help(help)
             }
-        }
-    }
-
-    /// The report, also marking the `undead` that was being decided.
-    pub fn report(
-        &self,
-        ruleset: &Ruleset,
-        fight: &FightState,
-        caster: usize,
-        undead: Option<usize>,
-    ) -> Diagnostic {
-        let creature = |undead: Option<usize>| match undead {
-            Some(index) => &fight.undead[index],
-            None => &fight.casters[caster],
         };
-        if let FaultKind::Missing(lacking) = self.kind {
-            return missing(ruleset, self.expr, creature(lacking));
-        }
         let about = creature(undead.filter(|_| ruleset.exprs[self.expr].reads.has(Reads::UNDEAD)));
-        self.diagnostic(ruleset).at(&about.origin.span, format!("for {}", about.label()))
+        problem.at(&about.origin.span, format!("for {}", about.label()))
     }
 }
 
@@ -187,16 +176,18 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
     };
     match ruleset.exprs[expr].kind {
         ExprKind::Memory(outcome, memory) => {
-            let Outcome { name, memories, .. } = &ruleset.outcomes[outcome];
-            let key = memory
-                .map_or(ruleset.outcomes[outcome].clock.key(), |at| memories[at].name.as_str());
+            let Outcome { name, memories, clock, .. } = &ruleset.outcomes[outcome];
+            let key = memory.map_or(clock.key(), |at| memories[at].name.as_str());
             if creature.condition(outcome).is_none() {
                 let who = creature.label();
                 let message = format!("{who} is not {name}, so it has no `{name}.{key}`");
+                let help = format!(
+                    "this is about an undead, never the caster; first test that `undead is {name}`"
+                );
                 return Diagnostic::error(Code::MissingStat, message)
                     .at(&ruleset.exprs[expr].span, "needed here")
                     .at(span, "for this creature")
-                    .help(format!("this is about an undead, never the caster; first test that `undead is {name}`"));
+                    .help(help);
             }
             let line = if *is_toml {
                 format!("conditions.{name} = {{ {key} = ... }}")

@@ -52,10 +52,7 @@ fn aim(fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
         let message = format!("`{}` does not let the caster pick its targets", action.name);
         let help = "leave the names out, or give the action a line such as `pick up to 3` or \
             `pick any` in a house rule";
-        return Err(Diagnostic::error(Code::BadCommand, message)
-            .at(names, "here")
-            .help(help)
-            .into());
+        return Err(Diagnostic::new(Code::BadCommand, message, help).at(names, "here").into());
     }
     let words = reading::words(names);
     let groups = words.split(|word| is_comma(word) || is_any(word, &["and"]));
@@ -65,11 +62,9 @@ fn aim(fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
         let undead: Option<Vec<usize>> = named.iter().map(|who| who.as_undead()).collect();
         let Some(undead) = undead.filter(|_| rest.is_empty()) else {
             let place = words[0].to(&words[words.len() - 1]);
-            let problem = Diagnostic::error(Code::UnknownCreature, "this does not name undead");
-            return Err(problem
-                .at(&place, "here")
-                .help("write `Ghoul 2, wights` or the like")
-                .into());
+            let help = "write `Ghoul 2, wights` or the like";
+            let problem = Diagnostic::new(Code::UnknownCreature, "this does not name undead", help);
+            return Err(problem.at(&place, "here").into());
         };
         for undead in undead {
             turns.entry(undead).or_insert(turn);

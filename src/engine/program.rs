@@ -51,6 +51,7 @@ pub struct Node {
     pub args: Terms,
 }
 
+/// What a node does, and what its parts are.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum NodeKind {
     Apply(Op),

@@ -62,11 +62,11 @@ pub struct Search<D: Driver> {
     /// The state on the way that was followed last.
     pub state: Slots,
     start: Option<D::Way>,
-    forks: Vec<Fork<D>>,
+    forks: Vec<OpenFork<D>>,
 }
 
 /// A question with answers that are still to be followed.
-struct Fork<D: Driver> {
+struct OpenFork<D: Driver> {
     state: Slots,
     slot: SlotId,
     answers: D::Answers,
@@ -102,7 +102,7 @@ impl<D: Driver> Search<D> {
                 self.start = Some(way);
             }
             if answers.len() > 0 {
-                self.forks.push(Fork { state: self.state.clone(), slot, answers });
+                self.forks.push(OpenFork { state: self.state.clone(), slot, answers });
             }
         }
         Ok(None)

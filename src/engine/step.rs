@@ -15,7 +15,7 @@ pub struct FoldedRules {
     /// Without those that cannot match.
     pub rules: Vec<FoldedRule>,
     /// What it adds to each running fact about `earlier`.
-    pub tallies: Vec<Tally>,
+    pub tallies: Vec<Contribution>,
     /// For the outcomes that it may get. Odds leave out the terms that cannot fail.
     pub lasting: Vec<FoldedLasting>,
 }
@@ -42,7 +42,7 @@ pub struct FoldedRule {
 
 /// What a creature adds to a running fact about `earlier`.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub struct Tally {
+pub struct Contribution {
     pub slot: SlotId,
     pub expr: ExprId,
     pub fact: Fact,
@@ -61,7 +61,7 @@ pub struct Decision {
     pub conditions: Vec<Condition>,
 }
 
-pub type Adjustments = SmallVec<[Adjustment; 2]>;
+type Adjustments = SmallVec<[Adjustment; 2]>;
 
 /// A new value for a budget, a running fact or a stat.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +71,7 @@ pub struct Adjustment {
     pub after: Value,
 }
 
+/// What an effect can change.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Account {
     Slot(SlotId),
@@ -123,15 +124,12 @@ impl Evaluator<'_> {
                 return Ok(decision);
             }
             self.ending = decision.ending;
-            for &Tally { slot, expr, fact, member } in &kind.tallies {
+            for &Contribution { slot, expr, fact, member } in &kind.tallies {
                 let before = self.state[slot].unwrap_or(of_nobody(fact));
                 let after = self.gather(fact, expr, before, member, Number::ONE)?;
                 if after != before {
-                    decision.changes.push(Adjustment {
-                        account: Account::Slot(slot),
-                        before,
-                        after,
-                    });
+                    let account = Account::Slot(slot);
+                    decision.changes.push(Adjustment { account, before, after });
                 }
             }
             self.marks(kind, &mut decision)?;
@@ -291,8 +289,7 @@ impl Evaluator<'_> {
     fn account(&self, expr: ExprId, term: Term) -> Account {
         match self.program.ruleset.exprs[expr].kind {
             ExprKind::Stat(stat) => Account::Stat(stat),
-            // A budget folds to the node that reads its slot, unless the attempt is already at
-            // fault.
+            // A budget folds to the node that reads its slot, unless the attempt is at fault.
             _ => Account::Slot(
                 term.node()
                     .and_then(|node| self.program.nodes[node].kind.slot())
@@ -331,16 +328,22 @@ impl Evaluator<'_> {
 }
 
 fn checked(result: Option<Number>, effect: &Effect) -> Evaluated<Number> {
-    number(exact(result, effect.amount)?, effect.amount)
+    result.map_or_else(|| fault(effect.amount, FaultKind::Overflow), Ok)
 }
 
 impl Decision {
+    /// Each new value of a budget or a running fact.
+    pub fn slots(&self) -> impl Iterator<Item = (SlotId, Value)> {
+        self.changes.iter().filter_map(|change| match change.account {
+            Account::Slot(slot) => Some((slot, change.after)),
+            Account::Stat(_) => None,
+        })
+    }
+
     /// Makes the changes to budgets and facts, and forgets the creature's own rolls.
     pub fn commit(&self, program: &Program, state: &mut State) {
-        for change in &self.changes {
-            if let Account::Slot(slot) = change.account {
-                state[slot] = Some(change.after);
-            }
+        for (slot, value) in self.slots() {
+            state[slot] = Some(value);
         }
         for &slot in &program.own {
             state[slot] = None;

@@ -10,6 +10,7 @@ use crate::engine::{Request, answers};
 use crate::input::{Act, Encounter, reading};
 use crate::syntax::ast::DefinitionKind;
 
+/// A fight between two commands.
 #[derive(Clone)]
 pub struct Play {
     pub encounter: Encounter,

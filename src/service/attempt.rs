@@ -1,6 +1,6 @@
 //! One attempt, played with one set of dice.
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::encounter::Setting;
 use super::{Rules, Sides, Workspace};
@@ -94,39 +94,5 @@ impl Report for RunResult {
 impl Serialize for RunResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         report::json::attempt(&self.setting.ruleset, &self.attempt).serialize(serializer)
-    }
-}
-
-/// In JSON, a request has `action`, `caster`, `picks`, `rolls` and `choices`, as its methods take them.
-impl<'de> Deserialize<'de> for Request {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        #[derive(Default, Deserialize)]
-        #[serde(default, deny_unknown_fields)]
-        struct Fields {
-            action: Option<String>,
-            caster: Option<String>,
-            picks: Option<String>,
-            rolls: Vec<String>,
-            choices: Vec<String>,
-        }
-        let Fields { action, caster, picks, rolls, choices } = Fields::deserialize(deserializer)?;
-        let request = Self::of(action.as_deref(), caster.as_deref(), &rolls, &choices);
-        Ok(picks.as_deref().into_iter().fold(request, Self::pick))
-    }
-}
-
-impl Request {
-    /// The request that [`Self::action`], [`Self::caster`], [`Self::roll`] and [`Self::choose`]
-    /// would make of these.
-    pub fn of(
-        action: Option<&str>,
-        caster: Option<&str>,
-        rolls: &[String],
-        choices: &[String],
-    ) -> Self {
-        let request = action.into_iter().fold(Self::default(), Self::action);
-        let request = caster.into_iter().fold(request, Self::caster);
-        let request = rolls.iter().map(String::as_str).fold(request, Self::roll);
-        choices.iter().map(String::as_str).fold(request, Self::choose)
     }
 }

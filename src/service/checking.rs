@@ -104,6 +104,7 @@ impl Workspace<'_> {
     }
 }
 
+/// One check of several rule sets, under way.
 struct Checker<'a> {
     /// With the files as they have been mended so far.
     workspace: Workspace<'a>,

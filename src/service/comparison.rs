@@ -101,10 +101,10 @@ impl Workspace<'_> {
 
         let target = request.target.as_ref().map(|text| target(text, matchup.measure));
         let asked = format!("{request:?}");
-        Ok(Job::new(Cells {
+        Ok(Job::new(Comparing {
             target: target.transpose()?,
             others: other_views(request, &matchup, bestiaries),
-            grid: Some(Grid::new(matchup, &asked, &self.kept)),
+            grid: Some(GridWork::new(matchup, &asked, &self.kept)),
             first: None,
             asked,
             kept: Arc::clone(&self.kept),
@@ -112,15 +112,15 @@ impl Workspace<'_> {
     }
 }
 
-/// Where a change may show if it does not in `matchup`, the last first.
+/// The matchups in which a change may show if it does not in `matchup`. The last is tried first.
 fn other_views(
     request: &CompareRequest,
     matchup: &Matchup,
     bestiaries: Vec<Arc<Source>>,
 ) -> Vec<Matchup> {
-    let is_exact =
+    let is_particular =
         request.rounds.is_some() || request.measure.is_some() || request.target.is_some();
-    if is_exact || !matchup.rules_differ() {
+    if is_particular || !matchup.rules_differ() {
         return Vec::new();
     }
     let mut views = vec![Matchup {
@@ -175,8 +175,8 @@ fn target(text: &str, measure: Measure) -> Result<f64> {
 }
 
 /// Works out a grid, and others if it shows no change, and then makes a result of one.
-struct Cells {
-    grid: Option<Grid>,
+struct Comparing {
+    grid: Option<GridWork>,
     others: Vec<Matchup>,
     /// The grid that was asked for, while others are tried.
     first: Option<Comparison>,
@@ -188,7 +188,7 @@ struct Cells {
 }
 
 /// A grid that is being worked out.
-struct Grid {
+struct GridWork {
     matchup: Matchup,
     /// What each of its lines depends on.
     keys: Vec<LineKey>,
@@ -197,7 +197,7 @@ struct Grid {
     paused: Option<CellTask>,
 }
 
-impl Grid {
+impl GridWork {
     fn new(matchup: Matchup, asked: &str, kept: &Mutex<KeptCells>) -> Self {
         let keys = LineKey::all(&matchup, asked);
         let known = locked(kept).known(&keys, &matchup);
@@ -233,7 +233,7 @@ impl Grid {
     }
 }
 
-impl Work for Cells {
+impl Work for Comparing {
     type Output = CompareResult;
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<CompareResult>> {
@@ -250,7 +250,7 @@ impl Work for Cells {
         if (self.first.is_some() || !self.others.is_empty()) && !shows_a_change(&comparison) {
             let first = self.first.take().unwrap_or(comparison);
             if let Some(other) = self.others.pop().filter(|_| first.means().is_some()) {
-                self.grid = Some(Grid::new(other, &self.asked, &self.kept));
+                self.grid = Some(GridWork::new(other, &self.asked, &self.kept));
                 self.first = Some(first);
                 return Ok(None);
             }

@@ -64,7 +64,8 @@ impl Index<CreatureId> for FightState {
 
 impl IndexMut<CreatureId> for FightState {
     fn index_mut(&mut self, who: CreatureId) -> &mut Creature {
-        &mut self.side_mut(who.owner)[who.index]
+        let side = if who.owner == Owner::Caster { &mut self.casters } else { &mut self.undead };
+        &mut side[who.index]
     }
 }
 
@@ -77,10 +78,6 @@ impl FightState {
 
     pub fn side(&self, owner: Owner) -> &[Creature] {
         if owner == Owner::Caster { &self.casters } else { &self.undead }
-    }
-
-    pub fn side_mut(&mut self, owner: Owner) -> &mut [Creature] {
-        if owner == Owner::Caster { &mut self.casters } else { &mut self.undead }
     }
 
     /// Where a creature was written.
@@ -100,14 +97,12 @@ impl FightState {
         let in_part: Vec<usize> = (0..self.casters.len()).filter(has_part).collect();
         let only = in_part.first().copied().filter(|_| in_part.len() == 1);
         labels().position(|label| normalise(&label) == wanted).or(only).ok_or_else(|| {
-            Diagnostic::error(
-                Code::UnknownCreature,
-                format!("no caster is called `{}`", name.text()),
-            )
-            .at(name, "not in this encounter")
-            .help(format!("the casters are {}", quoted(labels(), "and")))
-            .suggest(name, labels())
-            .into()
+            let message = format!("no caster is called `{}`", name.text());
+            Diagnostic::error(Code::UnknownCreature, message)
+                .at(name, "not in this encounter")
+                .help(format!("the casters are {}", quoted(labels(), "and")))
+                .suggest(name, labels())
+                .into()
         })
     }
 

@@ -257,3 +257,31 @@ fn what_is_added_builds_up_to_the_stats_limit_and_damage_stops_at_its_least() {
     let odds = "odds rules.turn --caster 'level 1' --vs '2 x hd 1'";
     folder.rebuke(odds).ok().says("75%");
 }
+
+#[test]
+fn the_outcome_for_having_no_hit_points_outlasts_its_tie() {
+    let rules = "stat undead.life = number from 0, default 3, takes damage until down
+        outcome praying { lasts indefinitely }
+        outcome dazed { lasts while caster is praying }
+        outcome down { lasts while caster is praying then dazed }
+        action turn { otherwise unaffected }";
+    let folder = Folder::new();
+    folder.write("rules.turn", rules);
+    let play = "play rules.turn --caster 'level 1' --vs 'hd 1' --json";
+    let fight = folder.piping(play, "damage all 5\nnext").ok().json();
+    let carried = fight["undead"][0]["conditions"].as_object().unwrap();
+    assert_eq!(carried.keys().collect::<Vec<_>>(), ["down"]);
+}
+
+#[test]
+fn an_undone_attempt_is_left_out_after_an_action_that_happened_by_itself() {
+    let rules = "action turn { otherwise unaffected }
+        action linger each round { otherwise unaffected }";
+    let folder = Folder::new();
+    folder.write("rules.turn", rules);
+    for (ending, attempts) in [("undo", 1), ("undo\nredo", 2), ("undo\nnext\nturn\nturn", 3)] {
+        let play = "play rules.turn --caster 'level 1' --vs 'hd 1' --json";
+        let fight = folder.piping(play, &format!("turn\nnext\nturn\n{ending}")).ok().json();
+        assert_eq!(fight["attempts"].as_array().unwrap().len(), attempts, "{ending}");
+    }
+}

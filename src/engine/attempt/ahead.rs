@@ -4,7 +4,7 @@
 //! can come to a roll that is made `once` and is declared earlier. If it can, that one is asked for
 //! now and kept. A creature's own roll waits until it is needed, since most creatures may not need it.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::tabletop::Tabletop;
 use crate::base::Fuel;
@@ -36,7 +36,7 @@ enum Sighting {
 
 impl Lookout {
     pub fn new(ruleset: &Ruleset) -> Self {
-        let mut places = rustc_hash::FxHashMap::default();
+        let mut places = FxHashMap::default();
         for (place, statement) in ruleset.files.iter().flat_map(|it| &it.statements).enumerate() {
             if let StatementKind::Definition(definition) = &statement.kind {
                 places.entry(definition.name.word).or_insert(place);
@@ -128,14 +128,14 @@ fn find(
         while let Some((sighting, ())) = search.next(driver, program, step).ok()? {
             match sighting {
                 Sighting::Roll(node) => return Some(node),
-                Sighting::Decided(decision) if place < plan.order.len() => {
+                Sighting::Decided(decision) => {
                     driver.0.burn(search.state.len() as u64).ok()?;
                     decision.commit(program, &mut search.state);
                     if seen.insert((place, search.state.clone())) {
                         waiting.push((place + 1, search.state.clone()));
                     }
                 }
-                Sighting::Decided(_) | Sighting::Nothing => {}
+                Sighting::Nothing => {}
             }
         }
     }

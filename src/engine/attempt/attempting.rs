@@ -3,16 +3,13 @@
 //! Nothing is spent or recorded until a creature is wholly decided. So after an answer, that one
 //! creature is simply decided again.
 
-use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
-
+use super::Attempt;
 use super::ahead::Lookout;
 use super::record::Record;
 use super::tabletop::{Pause, Tabletop};
-use super::{Attempt, OpenQuestion, Subject};
-use crate::base::{Code, Diagnostic, Fuel, Result, Value, limits};
+use crate::base::{Result, Value};
 use crate::compile::{Ruleset, Scope};
-use crate::engine::{Driver, Intent, Need, Plan, Request, Slots, Wanted, answers};
+use crate::engine::{Driver, Intent, Need, Plan, Request, SlotId, Slots, Wanted, answers};
 use crate::input::Encounter;
 
 /// An attempt that stops with a question, and goes on once it has the answer.
@@ -23,8 +20,8 @@ pub struct Attempting<'a> {
     record: Record<'a>,
     /// With real dice, finds the roll to ask for first.
     lookout: Option<Lookout>,
-    /// What was asked last, until an answer is accepted.
-    waiting: Option<Need>,
+    /// The slot that was asked about last, until it has an answer.
+    asked: Option<SlotId>,
 }
 
 /// How far an attempt has come.
@@ -32,6 +29,20 @@ pub struct Attempting<'a> {
 pub enum Stage {
     Asks(OpenQuestion),
     Done(Box<Attempt>),
+}
+
+/// A roll or a choice that an attempt is waiting for.
+#[derive(Clone, Debug)]
+pub struct OpenQuestion {
+    /// `check`, or `power for ghoul` if there is one for each kind.
+    pub name: String,
+    /// The creature whose own it is, unless they share it: `Ghoul 2, Turn DC 15, check 12`.
+    pub about: Option<String>,
+    /// The comment on the roll or choice in the rule file.
+    pub purpose: Option<String>,
+    pub wanted: Wanted,
+    /// Every word of a choice, on offer now or not.
+    pub words: Vec<Value>,
 }
 
 impl<'a> Attempting<'a> {
@@ -44,16 +55,9 @@ impl<'a> Attempting<'a> {
         real_dice: bool,
     ) -> Result<Self> {
         let intent = Intent::of(ruleset, &encounter.state, request)?;
-        let tabletop = Tabletop {
-            fuel: Fuel::new(limits::ATTEMPT_WORK),
-            given: answers::given(ruleset, intent.action, request)?,
-            real_dice,
-            told: FxHashMap::default(),
-            rng: answers::generator(seed, encounter.state.progress.actions),
-            random: false,
-            assumed: IndexSet::new(),
-            used: Vec::new(),
-        };
+        let given = answers::given(ruleset, intent.action, request)?;
+        let rng = answers::generator(seed, encounter.state.progress.actions);
+        let tabletop = Tabletop::new(given, real_dice, rng);
         let likely = tabletop.given.iter().map(|given| (given.variable, given.values[0].0));
         let plan = Plan::to_play(ruleset, &encounter.state, &intent, likely.collect())?;
         let record = Record::new(&plan, encounter, seed, &request.used);
@@ -64,13 +68,12 @@ impl<'a> Attempting<'a> {
             tabletop,
             record,
             lookout,
-            waiting: None,
+            asked: None,
         })
     }
 
     /// Plays on to the next question or to the end. With no answer, it asks the same again.
     pub fn advance(&mut self) -> Result<Stage> {
-        self.check_answer()?;
         match self.play() {
             Ok(attempt) => Ok(Stage::Done(Box::new(attempt))),
             Err(Pause::Unanswered(need)) => self.ask(need).map(Stage::Asks),
@@ -79,29 +82,12 @@ impl<'a> Attempting<'a> {
         }
     }
 
-    /// Answers the last question. `None` leaves a roll to the seed, and a choice to its default.
-    /// An answer that [`Wanted::allows`] does not allow makes the next `advance` fail, once.
+    /// Answers the last question, with a value that it allows. `None` leaves a roll to the seed,
+    /// and a choice to its default.
     pub fn answer(&mut self, answer: Option<Value>) {
-        if let Some(need) = &self.waiting {
-            self.tabletop.told.insert(need.slot, answer);
+        if let Some(slot) = self.asked.take() {
+            self.tabletop.told.insert(slot, answer);
         }
-    }
-
-    fn check_answer(&mut self) -> Result<()> {
-        let Some(need) = self.waiting.take() else { return Ok(()) };
-        let told = self.tabletop.told.get(&need.slot).copied().flatten();
-        let Some(wrong) = told.filter(|&answer| !need.wanted.allows(answer)) else { return Ok(()) };
-        self.tabletop.told.remove(&need.slot);
-        let problem = match &need.wanted {
-            Wanted::Roll(dice) => answers::impossible_roll(*dice, wrong),
-            Wanted::Choice { options, .. } => {
-                let name = self.plan.simplifier.program.slot_name(need.slot);
-                Diagnostic::error(Code::BadValue, format!("`{name}` cannot be `{wrong}`"))
-                    .help(format!("it must be {options}"))
-            }
-        };
-        self.waiting = Some(need);
-        Err(problem.into())
     }
 
     /// The undead that is being decided, or none once it is the turn of the `afterwards` lines.
@@ -113,7 +99,7 @@ impl<'a> Attempting<'a> {
         let Self { plan, state, tabletop, record, .. } = self;
         for place in record.decided()..plan.order.len() {
             let decision = tabletop.follow(plan.program(), state, |it| plan.decide(it, place))?;
-            record.target(plan, state, &decision, &std::mem::take(&mut tabletop.used))?;
+            record.target(plan, state, &decision, &std::mem::take(&mut tabletop.taken))?;
             decision.commit(plan.program(), state);
             tabletop.told.retain(|slot, _| !plan.program().own.contains(slot));
         }
@@ -135,7 +121,7 @@ impl<'a> Attempting<'a> {
         if let Some(given) = self.tabletop.given_for(&need) {
             return Err(given.too_few(&question).into());
         }
-        self.waiting = Some(need);
+        self.asked = Some(need.slot);
         Ok(question)
     }
 
@@ -152,18 +138,20 @@ impl<'a> Attempting<'a> {
         }
     }
 
-    fn subject(&mut self, undead: usize, wanted: &Wanted) -> Subject {
+    /// A creature with its cards, and for a choice what has just been rolled and chosen for it.
+    fn subject(&mut self, undead: usize, wanted: &Wanted) -> String {
         let simplifier = &mut self.plan.simplifier;
-        let mut facts = Vec::new();
+        let mut subject = simplifier.fight.undead[undead].label();
         for (title, card) in &self.plan.action.cards {
             if let Ok(value) = simplifier.value(*card, Some(undead)) {
-                facts.push((title.clone(), value));
+                subject += &format!(", {title} {value}");
             }
         }
-        // A choice usually turns on what was just rolled.
         if matches!(wanted, Wanted::Choice { .. }) {
-            facts.extend(simplifier.program.named(&self.tabletop.used));
+            for (name, value) in simplifier.program.named(&self.tabletop.taken) {
+                subject += &format!(", {name} {value}");
+            }
         }
-        Subject { label: simplifier.fight.undead[undead].label(), facts }
+        subject
     }
 }

@@ -2,12 +2,10 @@
 
 mod ahead;
 mod attempting;
-mod question;
 mod record;
 mod tabletop;
 
-pub use attempting::{Attempting, Stage};
-pub use question::{OpenQuestion, Subject};
+pub use attempting::{Attempting, OpenQuestion, Stage};
 use rustc_hash::FxHashMap;
 
 pub use super::search::Wanted;

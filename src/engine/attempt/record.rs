@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 use super::tabletop::Tabletop;
 use super::{Attempt, HORDE, Resolution};
 use crate::base::{Number, Result, Value, Word, list};
-use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED};
+use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED, Variable};
 use crate::engine::working::Working;
-use crate::engine::{Account, Assumption, Decision, Ending, Plan, Program, SlotId, Slots, answers};
+use crate::engine::{Assumption, Decision, Ending, Plan, Program, SlotId, Slots, answers};
 use crate::input::Encounter;
 use crate::state::{Aftermath, Borne, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
@@ -106,9 +106,9 @@ impl<'a> Record<'a> {
             answers: plan.program().named(answers).collect(),
             damage: decision.damage,
             shed: shed.map(|it| outcomes[it.outcome].name).collect(),
+            left: budgets(plan.program(), decision.slots()),
             ..self.unaffected(index, fared)
         };
-        resolution.left = budgets_left(plan.program(), decision);
         if self.is_shown(index, &resolution) {
             let mut tracer = self.working.of(&mut plan.simplifier, state, Some(index));
             resolution.place = tracer.place(plan.action);
@@ -194,14 +194,13 @@ impl<'a> Record<'a> {
         for decision in lines {
             let tracer = self.working.of(&mut plan.simplifier, state, None);
             afterwards.extend(tracer.afterwards(&plan.action.afterwards[decision.rule], decision));
-            let state = &mut self.after.state;
-            let aftermath =
-                state.carry_out(self.ruleset, decision, caster, CreatureId::caster(caster))?;
-            afterwards.extend(one_by_one(self.ruleset, state, &aftermath));
+            let who = CreatureId::caster(caster);
+            let aftermath = self.after.state.carry_out(self.ruleset, decision, caster, who)?;
+            afterwards.extend(one_by_one(self.ruleset, &self.after.state, &aftermath));
             self.raised.extend(aftermath.raised);
         }
-        if plan.action.trigger.is_some() && lines.is_empty() && !tabletop.used.is_empty() {
-            let rolled = plan.program().named(&tabletop.used);
+        if plan.action.trigger.is_some() && lines.is_empty() && !tabletop.taken.is_empty() {
+            let rolled = plan.program().named(&tabletop.taken);
             let rolled = rolled.map(|(name, value)| format!("{name} {value}"));
             afterwards.push(format!("{}, and nothing comes of it", list(rolled, "and")));
         }
@@ -217,8 +216,9 @@ impl<'a> Record<'a> {
         for (slot, value) in &tabletop.assumed {
             self.assumed.push(Assumption::of_variable(&program.slot_name(*slot), value.clone()));
         }
+        let filled = SlotId::below(state.len()).filter_map(|slot| Some((slot, state[slot]?)));
         Ok(Attempt {
-            budgets: budgets(program, state),
+            budgets: budgets(program, filled),
             values: self.shared_values(plan, state),
             undead: self.resolutions.into_iter().map(|(_, resolution)| resolution).collect(),
             after: self.after,
@@ -250,27 +250,14 @@ impl<'a> Record<'a> {
     }
 }
 
-/// The shared budgets that were started, with what is left of each.
-fn budgets(program: &Program, state: &Slots) -> Vec<(String, Value)> {
-    let left = |slot: SlotId| {
-        program
-            .variable(slot)
-            .filter(|variable| variable.kind == DefinitionKind::Budget && !variable.is_implied)?;
-        Some((program.slot_name(slot), state[slot]?))
-    };
-    SlotId::below(state.len()).filter_map(left).collect()
-}
-
-/// What a decision leaves of each budget that it draws on.
-fn budgets_left(program: &Program, decision: &Decision) -> Vec<(String, Value)> {
-    let left = decision.changes.iter().filter_map(|change| {
-        let Account::Slot(slot) = change.account else { return None };
-        program
-            .variable(slot)
-            .filter(|it| !it.is_implied)
-            .map(|_| (program.slot_name(slot), change.after))
-    });
-    left.collect()
+/// Those of these slots that hold the rule set's own budgets, by name.
+fn budgets(
+    program: &Program,
+    slots: impl Iterator<Item = (SlotId, Value)>,
+) -> Vec<(String, Value)> {
+    let is_budget = |it: &Variable| it.kind == DefinitionKind::Budget && !it.is_implied;
+    let budgets = slots.filter(|&(slot, _)| program.variable(slot).is_some_and(is_budget));
+    budgets.map(|(slot, left)| (program.slot_name(slot), left)).collect()
 }
 
 /// The changes in an aftermath, with each creature named.

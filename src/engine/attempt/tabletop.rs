@@ -4,26 +4,26 @@ use indexmap::IndexSet;
 use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use crate::base::{Fuel, Problems, Value};
+use crate::base::{Fuel, Problems, Value, limits};
 use crate::compile::Domain;
 use crate::engine::answers::Given;
 use crate::engine::{Assumed, Driver, Fault, Need, SlotId, Wanted};
 
 /// Where the rolls and choices of one attempt come from.
 pub struct Tabletop {
-    pub fuel: Fuel,
+    fuel: Fuel,
     pub given: Vec<Given>,
     /// Whether the player is asked for rolls, as well as for choices.
-    pub real_dice: bool,
+    real_dice: bool,
     /// The player's answers that have yet to be used. `None` leaves it to the seed or the default.
     pub told: FxHashMap<SlotId, Option<Value>>,
-    pub rng: Xoshiro256PlusPlus,
+    rng: Xoshiro256PlusPlus,
     /// Whether any dice were rolled from the seed.
     pub random: bool,
     /// The choices that were left to their defaults.
     pub assumed: IndexSet<(SlotId, Assumed)>,
-    /// The answers that were used for the creature in hand.
-    pub used: Vec<(SlotId, Value)>,
+    /// The answers that were taken for the creature in hand.
+    pub taken: Vec<(SlotId, Value)>,
 }
 
 /// Why a played attempt cannot go on.
@@ -41,6 +41,19 @@ impl From<Problems> for Pause {
 }
 
 impl Tabletop {
+    pub fn new(given: Vec<Given>, real_dice: bool, rng: Xoshiro256PlusPlus) -> Self {
+        Self {
+            fuel: Fuel::new(limits::ATTEMPT_WORK),
+            given,
+            real_dice,
+            told: FxHashMap::default(),
+            rng,
+            random: false,
+            assumed: IndexSet::new(),
+            taken: Vec::new(),
+        }
+    }
+
     /// The values that the request gave for a roll or a choice.
     pub fn given_for(&mut self, need: &Need) -> Option<&mut Given> {
         self.given.iter_mut().find(|given| given.variable == need.variable)
@@ -89,7 +102,7 @@ impl Driver for Tabletop {
         let slot = need.slot;
         let dice = if let Wanted::Roll(dice) = need.wanted { Some(dice) } else { None };
         let answer = self.answer(need)?;
-        self.used.push((slot, dice.map_or(answer, |dice| dice.written(answer))));
+        self.taken.push((slot, dice.map_or(answer, |dice| dice.written(answer))));
         Ok(std::iter::once((answer, ())))
     }
 

@@ -6,22 +6,16 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::Planner;
-use crate::base::Value;
+use super::{Plan, Planner};
+use crate::base::{Result, Value, diagnostic};
 use crate::compile::{ExprKind, Lasting, Op, OutcomeId, Owner, Rule};
 use crate::engine::simplify::PER_KEPT_NODE;
-use crate::engine::step::{FoldedLasting, FoldedRule, FoldedRules, Tally};
-use crate::engine::{Frame, NodeKind, Term};
+use crate::engine::step::{Contribution, FoldedLasting, FoldedRule, FoldedRules};
+use crate::engine::{FaultKind, Frame, NodeKind, Term};
 
-/// The rules of every target, and the `afterwards` lines.
-pub struct Folded {
-    pub kind_of_target: Vec<usize>,
-    pub kinds: Vec<FoldedRules>,
-    pub afterwards: FoldedRules,
-}
-
-impl Planner<'_> {
-    pub(super) fn fold_rules(&mut self, targets: &[usize]) -> Folded {
+impl<'a> Planner<'a> {
+    /// The plan, with the rules of every target and the `afterwards` lines.
+    pub(super) fn finish(mut self, targets: &[usize]) -> Result<Plan<'a>> {
         let action = self.action;
         let rules = action.rules.iter().chain(&action.afterwards).flat_map(Rule::formulas);
         let lasting = action.lasting.iter().flat_map(Lasting::formulas);
@@ -39,7 +33,6 @@ impl Planner<'_> {
         }
 
         // Chances do not rest on what durations and memories take for granted.
-        let is_for_odds = self.simplifier.tactics.is_some() && !self.simplifier.follows_on;
         let premises = self.simplifier.premises.clone();
         afterwards.lasting = self.lasting(&afterwards, None);
         let mut kinds: IndexSet<FoldedRules, FxBuildHasher> = IndexSet::default();
@@ -48,11 +41,27 @@ impl Planner<'_> {
             rules.lasting = self.lasting(&rules, Some(first));
             kind_of_class.push(kinds.insert_full(rules).0);
         }
-        if is_for_odds {
+        if self.is_for_lone_odds() {
             self.simplifier.premises = premises;
         }
-        let kind_of_target = classes.of.iter().map(|&class| kind_of_class[class]).collect();
-        Folded { kind_of_target, kinds: kinds.into_iter().collect(), afterwards }
+
+        if self.simplifier.fuel.is_empty() && self.problems.0.is_empty() {
+            self.fail(action.targets, FaultKind::TooMuchWork, None);
+        }
+        diagnostic::sort(&mut self.problems.0);
+        let kind_of_target = classes.of.iter().map(|&class| kind_of_class[class]);
+        self.problems.or(Plan {
+            simplifier: self.simplifier,
+            action,
+            order: targets.iter().copied().zip(kind_of_target).collect(),
+            kinds: kinds.into_iter().collect(),
+            afterwards,
+        })
+    }
+
+    /// Whether it is for the odds of one attempt, in which durations and memories can only fail.
+    fn is_for_lone_odds(&self) -> bool {
+        self.simplifier.tactics.is_some() && !self.simplifier.follows_on
     }
 
     /// The rules that an undead can reach, or with no undead the `afterwards` lines.
@@ -86,7 +95,7 @@ impl Planner<'_> {
         folded
     }
 
-    fn tallies(&mut self, undead: usize) -> Vec<Tally> {
+    fn tallies(&mut self, undead: usize) -> Vec<Contribution> {
         let mut tallies = Vec::new();
         for slot in self.simplifier.tallies.clone() {
             let place = &self.simplifier.program.slots[slot];
@@ -95,7 +104,7 @@ impl Planner<'_> {
                 && let ExprKind::Fact(fact, _) = self.simplifier.ruleset().exprs[expr].kind
                 && let Some(member) = self.simplifier.member(expr, undead, &captured)
             {
-                tallies.push(Tally { slot, expr, fact, member });
+                tallies.push(Contribution { slot, expr, fact, member });
             }
             if !self.simplifier.burn(PER_KEPT_NODE) {
                 break;
@@ -126,7 +135,7 @@ impl Planner<'_> {
             if is_named {
                 folded.terms().for_each(|term| self.find_missing(term));
             }
-            if self.simplifier.tactics.is_some() && !self.simplifier.follows_on {
+            if self.is_for_lone_odds() {
                 self.foresight.prune(&self.simplifier.program, &mut folded, undead.is_none());
             }
             if folded.terms().next().is_some() {

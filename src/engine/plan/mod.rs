@@ -12,7 +12,7 @@ use super::{
     Assumed, Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, Intent, NodeId,
     NodeKind, Program, Simplifier, Stop, Term,
 };
-use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value, diagnostic};
+use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value};
 use crate::compile::{Action, Expr, ExprId, ExprKind, Reads, Ruleset, Stat, StatId, VariableId};
 use crate::state::FightState;
 
@@ -153,6 +153,7 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// The simplifier for an intent, to be set up and given to [`Plan::of`].
 pub fn simplifier<'a>(
     ruleset: &'a Ruleset,
     fight: &'a FightState,
@@ -167,7 +168,7 @@ fn default_of<'r>(ruleset: &'r Ruleset, stat: &Stat) -> Option<&'r Expr> {
     Some(&ruleset.exprs[*ruleset.exprs[stat.read].args.first()?])
 }
 
-impl<'a> Planner<'a> {
+impl Planner<'_> {
     fn requirements(&mut self) -> Result<()> {
         let action = self.action;
         let ruleset = self.simplifier.ruleset();
@@ -176,14 +177,13 @@ impl<'a> Planner<'a> {
             let message = format!("{} cannot {}: {reason}", caster.label(), action.name);
             Diagnostic::error(Code::Refused, message).at(&caster.origin.span, "this caster")
         };
-        if let Some(fate) = caster.fate(ruleset).filter(|_| self.action.trigger.is_none()) {
+        if let Some(fate) = caster.fate(ruleset).filter(|_| action.trigger.is_none()) {
             let fate = ruleset.outcomes[fate].name;
             let help = format!("`{fate}` is final; in a fight, `clear` takes it off");
             return Err(refusal(&format!("the caster is {fate}")).help(help).into());
         }
-        for requirement in &self.action.requirements {
-            let term = self.simplifier.fold(requirement.condition, Frame::SHARED);
-            if self.settle(term, None) != Some(Value::NO) {
+        for requirement in &action.requirements {
+            if self.value(requirement.condition, None) != Some(Value::NO) {
                 continue;
             }
             let condition = &ruleset.exprs[requirement.condition];
@@ -200,19 +200,11 @@ impl<'a> Planner<'a> {
         Classes::new(self.simplifier.ruleset(), formulas, undead, targets.iter().copied())
     }
 
-    fn finish(mut self, targets: &[usize]) -> Result<Plan<'a>> {
-        let folded = self.fold_rules(targets);
-        if self.simplifier.fuel.is_empty() && self.problems.0.is_empty() {
-            self.fail(self.action.targets, FaultKind::TooMuchWork, None);
-        }
-        diagnostic::sort(&mut self.problems.0);
-        self.problems.or(Plan {
-            simplifier: self.simplifier,
-            action: self.action,
-            order: targets.iter().copied().zip(folded.kind_of_target).collect(),
-            kinds: folded.kinds,
-            afterwards: folded.afterwards,
-        })
+    /// The [settled](Self::settle) value of a formula, for one undead or for all.
+    fn value(&mut self, expr: ExprId, undead: Option<usize>) -> Option<Value> {
+        let frame = undead.map_or(Frame::SHARED, |_| self.simplifier.frame(undead, &[]));
+        let term = self.simplifier.fold(expr, frame);
+        self.settle(term, undead)
     }
 
     /// The value of a term that must be known before the dice. If it is not, reports why.

@@ -3,7 +3,7 @@
 use super::Planner;
 use crate::base::{Number, Value};
 use crate::compile::{ExprId, Pick};
-use crate::engine::{FaultKind, Frame};
+use crate::engine::FaultKind;
 
 impl Planner<'_> {
     /// The targets in the order that they are tried. Ties keep the encounter's order.
@@ -34,9 +34,7 @@ impl Planner<'_> {
 
     /// One undead's value of a key to sort by.
     fn key(&mut self, key: ExprId, undead: usize) -> Value {
-        let frame = self.simplifier.frame(Some(undead), &[]);
-        let term = self.simplifier.fold(key, frame);
-        let value = self.settle(term, Some(undead)).unwrap_or(Value::NO);
+        let value = self.value(key, Some(undead)).unwrap_or(Value::NO);
         if !matches!(value, Value::Number(_) | Value::Truth(_)) {
             self.fail(key, FaultKind::NotANumber(value), Some(undead));
         }
@@ -51,13 +49,12 @@ impl Planner<'_> {
         }
         if let Some(stat) = pick.alike {
             let classes = self.classes([stat], &targets);
-            let values: Vec<_> = classes.firsts.iter().map(|&it| self.likeness(stat, it)).collect();
+            let values: Vec<_> = classes.firsts.iter().map(|&it| self.sort_of(stat, it)).collect();
             let mut classes = classes.of.into_iter();
             targets.retain(|_| classes.next().is_some_and(|class| values[class] == values[0]));
         }
         if let Some(most) = pick.most.filter(|_| !self.action.rolls_for_targets()) {
-            let term = self.simplifier.fold(most, Frame::SHARED);
-            match self.settle(term, None) {
+            match self.value(most, None) {
                 Some(Value::Number(most)) => {
                     let most = most.clamp(Number::ZERO, Number::whole(targets.len() as i64));
                     targets.truncate(most.floor() as usize);
@@ -71,10 +68,8 @@ impl Planner<'_> {
     }
 
     /// An undead's value of the stat in which all the targets must be alike.
-    fn likeness(&mut self, stat: ExprId, undead: usize) -> Option<Value> {
-        let frame = self.simplifier.frame(Some(undead), &[]);
-        let term = self.simplifier.fold(stat, frame);
-        let value = self.settle(term, Some(undead));
+    fn sort_of(&mut self, stat: ExprId, undead: usize) -> Option<Value> {
+        let value = self.value(stat, Some(undead));
         if value == Some(Value::None) {
             self.fail(stat, FaultKind::Missing(Some(undead)), Some(undead));
         }

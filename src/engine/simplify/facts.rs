@@ -39,8 +39,8 @@ pub struct Candidate {
 
 impl Simplifier<'_> {
     pub(super) fn fact(&mut self, id: ExprId, fact: Fact, members: Members, frame: Frame) -> Term {
-        let parts = &self.ruleset().exprs[id].args;
-        let captured: Terms = parts[2..].iter().map(|&part| self.fold(part, frame)).collect();
+        let captured = self.ruleset().exprs[id].captured();
+        let captured: Terms = captured.iter().map(|&part| self.fold(part, frame)).collect();
         if members == Members::Earlier {
             return self.tally(id, fact, &captured);
         }
@@ -72,13 +72,13 @@ impl Simplifier<'_> {
 
     /// What an undead brings to the fact `id`, unless its `where` condition surely fails.
     pub fn member(&mut self, id: ExprId, undead: usize, captured: &[Term]) -> Option<Member> {
-        let parts = &self.ruleset().exprs[id].args;
+        let fact = &self.ruleset().exprs[id];
         let frame = self.frame(Some(undead), captured);
-        let filter = self.fold(parts[0], frame);
+        let filter = self.fold(fact.filter(), frame);
         if filter == Term::Value(Value::NO) {
             return None;
         }
-        Some(Member { filter, value: self.fold(parts[1], frame) })
+        Some(Member { filter, value: self.fold(fact.gathered(), frame) })
     }
 
     /// The classes in a fact's group, or the term that failed to say who is a target.
@@ -98,7 +98,7 @@ impl Simplifier<'_> {
             (0..undead.len()).filter(|&index| undead[index].fate(ruleset).is_none()).collect()
         };
         self.burn(2 * listed.len() as u64);
-        let formulas = ruleset.exprs[id].args[..2].iter().copied();
+        let formulas = [ruleset.exprs[id].filter(), ruleset.exprs[id].gathered()];
         let Classes { of, firsts } = Classes::new(ruleset, formulas, undead, listed);
         let mut classes: Vec<Class> =
             firsts.iter().map(|&first| Class { first, size: 0 }).collect();

@@ -8,25 +8,25 @@ use crate::compile::{Expr, ExprId, ExprKind, Fact, Op, Owner};
 use crate::syntax::ast::{DefinitionKind, Members, Operator};
 
 /// A true statement that is part of a reason: `check 4 is less than needed 7`.
-pub(super) struct Clause {
+pub(super) struct Ground {
     text: String,
     /// Whether it only rules out a special case, as when a cell is a number and not a letter.
     is_aside: bool,
 }
 
-impl Clause {
+impl Ground {
     fn telling(text: String) -> Vec<Self> {
         vec![Self { text, is_aside: false }]
     }
 
-    pub fn are_asides(clauses: &[Self]) -> bool {
-        clauses.iter().all(|clause| clause.is_aside)
+    pub fn are_asides(grounds: &[Self]) -> bool {
+        grounds.iter().all(|clause| clause.is_aside)
     }
 
-    /// Each thing that `clauses` say, once. Asides are left out unless there is nothing else.
-    pub fn joined(clauses: &[Self]) -> String {
-        let are_asides = Self::are_asides(clauses);
-        let said = clauses.iter().filter(|clause| are_asides || !clause.is_aside);
+    /// Each thing that `grounds` say, once. Asides are left out unless there is nothing else.
+    pub fn joined(grounds: &[Self]) -> String {
+        let are_asides = Self::are_asides(grounds);
+        let said = grounds.iter().filter(|clause| are_asides || !clause.is_aside);
         list(said.map(|clause| &clause.text).collect::<IndexSet<_>>(), "and")
     }
 }
@@ -49,31 +49,31 @@ impl Tracer<'_, '_> {
 
     /// Why a condition holds, or why it does not: always a true statement.
     pub fn reason(&mut self, id: ExprId) -> String {
-        Clause::joined(&self.clauses(id))
+        Ground::joined(&self.grounds(id))
     }
 
-    pub(super) fn clauses(&mut self, id: ExprId) -> Vec<Clause> {
+    pub(super) fn grounds(&mut self, id: ExprId) -> Vec<Ground> {
         if !self.show_one() {
-            return Clause::telling("...".to_owned());
+            return Ground::telling("...".to_owned());
         }
         let id = self.source(id);
         let ruleset = self.simplifier.ruleset();
         let expr @ Expr { kind, args, .. } = self.expr(id);
         let holds = self.holds(id);
-        let plainly = |text| vec![Clause { text, is_aside: !holds }];
+        let plainly = |text| vec![Ground { text, is_aside: !holds }];
         let by_name = |name: String| plainly(format!("{name} is {}", Value::Truth(holds)));
         match *kind {
             ExprKind::Named(name) if ruleset.definitions[name].kind == DefinitionKind::Let => {
                 let body = self.source(expr.body());
                 match self.expr(body).kind {
-                    ExprKind::Fact(..) if self.fact(body, holds).is_some() => self.clauses(body),
+                    ExprKind::Fact(..) if self.fact(body, holds).is_some() => self.grounds(body),
                     ExprKind::Constant(_) | ExprKind::Fact(..) => by_name(self.label(id)),
-                    _ => self.clauses(body),
+                    _ => self.grounds(body),
                 }
             }
             ExprKind::Call(_) | ExprKind::Apply(Op::Not) => {
                 let [inner] = expr.operands();
-                self.clauses(inner)
+                self.grounds(inner)
             }
             ExprKind::Apply(Op::Binary(Operator::And)) => self.sides(args, false, holds),
             ExprKind::Apply(Op::Binary(Operator::Or)) => self.sides(args, true, holds),
@@ -84,10 +84,10 @@ impl Tracer<'_, '_> {
                 let by = if by_caster { " by this caster" } else { "" };
                 plainly(format!("{who} is {not}{}{by}", spaced(ruleset.outcomes[outcome].name)))
             }
-            ExprKind::Fact(..) if let Some(text) = self.fact(id, holds) => Clause::telling(text),
+            ExprKind::Fact(..) if let Some(text) = self.fact(id, holds) => Ground::telling(text),
             ExprKind::Constant(_) => {
                 let text = format!("that is {} so", if holds { "always" } else { "never" });
-                vec![Clause { text, is_aside: true }]
+                vec![Ground { text, is_aside: true }]
             }
             _ => {
                 self.piece(id);
@@ -97,26 +97,26 @@ impl Tracer<'_, '_> {
     }
 
     /// The side of an `and` or an `or` that has the `decisive` value, or else both.
-    fn sides(&mut self, sides: &[ExprId], decisive: bool, holds: bool) -> Vec<Clause> {
-        let mut clauses = self.clauses(sides[0]);
+    fn sides(&mut self, sides: &[ExprId], decisive: bool, holds: bool) -> Vec<Ground> {
+        let mut grounds = self.grounds(sides[0]);
         if self.peek(sides[0]) == Some(Value::Truth(decisive)) {
-            return clauses;
+            return grounds;
         }
         if holds == decisive {
-            clauses.clear();
+            grounds.clear();
         }
-        clauses.extend(self.clauses(sides[1]));
-        clauses
+        grounds.extend(self.grounds(sides[1]));
+        grounds
     }
 
-    fn comparison(&mut self, operator: Operator, sides: &[ExprId], holds: bool) -> Vec<Clause> {
+    fn comparison(&mut self, operator: Operator, sides: &[ExprId], holds: bool) -> Vec<Ground> {
         let [left, right] = [sides[0], sides[1]].map(|side| self.quantity(side));
         if let ExprKind::Constant(word) = self.expr(sides[1]).kind
             && word.as_number().is_none()
             && let Some(value) = self.peek(sides[0])
         {
             let text = format!("{} is {}", self.label(sides[0]), spaced(value));
-            return vec![Clause { text, is_aside: value.as_number().is_some() }];
+            return vec![Ground { text, is_aside: value.as_number().is_some() }];
         }
         let (verb, opposite) = match operator {
             Operator::Less => ("is less than", "is at least"),
@@ -130,7 +130,7 @@ impl Tracer<'_, '_> {
         let is_lacking = matches!(self.expr(sides[0]).kind, ExprKind::Stat(_))
             && self.peek(sides[0]) == Some(Value::whole(0));
         let text = format!("{left} {} {right}", if holds { verb } else { opposite });
-        vec![Clause { text, is_aside: is_lacking && !holds }]
+        vec![Ground { text, is_aside: is_lacking && !holds }]
     }
 
     /// `no earlier creature was affected`, for a fact that only asks how the earlier ones fared.

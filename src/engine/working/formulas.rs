@@ -179,7 +179,7 @@ impl Tracer<'_, '_> {
             (Op::Min, _) => format!("the lowest of {}", list(&texts, "and")),
             (Op::Max, _) => format!("the highest of {}", list(&texts, "and")),
             (Op::Clamp, [number, least, most]) => format!("{number}, kept from {least} to {most}"),
-            _ => format!("{} of {}", format!("{op:?}").to_lowercase(), list(&texts, "and")),
+            _ => format!("part of {}", list(&texts, "and")),
         };
         Piece::new(text, Binding::Phrase)
     }

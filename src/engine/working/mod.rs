@@ -6,7 +6,7 @@
 mod conditions;
 mod formulas;
 
-use conditions::Clause;
+use conditions::Ground;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
@@ -186,26 +186,26 @@ impl<'a> Tracer<'_, 'a> {
         let unaffected = spaced(outcomes[UNAFFECTED].name);
         let is_otherwise = decision.rule + 1 == action.rules.len();
         let mut lines = Vec::new();
-        let mut missed: IndexMap<String, Vec<Clause>> = IndexMap::new();
+        let mut missed: IndexMap<String, Vec<Ground>> = IndexMap::new();
         for rule in action.rules[..decision.rule].iter().filter(|rule| !rule.is_implied) {
-            let clauses = self.clauses(rule.when);
+            let grounds = self.grounds(rule.when);
             let other = rule.outcomes.iter().map(|&other| self.peek(other).map(spaced));
             let other = other.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty());
             let other = other.map_or_else(|| spaced(rule.name), |names| names.join(" and "));
-            if other == outcome || Clause::are_asides(&clauses) {
+            if other == outcome || Ground::are_asides(&grounds) {
                 continue;
             }
             // Where a rule of its own explains the outcome, only the checks are worth adding.
             let reads = self.expr(rule.when).reads;
             let is_check = reads.has(Reads::DICE) && !reads.has(Reads::BUDGET);
             if other == unaffected && (is_check || is_otherwise) {
-                lines.push(Clause::joined(&clauses));
+                lines.push(Ground::joined(&grounds));
             } else if is_otherwise {
-                missed.entry(other).or_default().extend(clauses);
+                missed.entry(other).or_default().extend(grounds);
             }
         }
-        for (other, clauses) in &missed {
-            lines.push(format!("not {other} because {}", Clause::joined(clauses)));
+        for (other, grounds) in &missed {
+            lines.push(format!("not {other} because {}", Ground::joined(grounds)));
         }
         let rule = &action.rules[decision.rule];
         if !is_otherwise {

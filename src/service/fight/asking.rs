@@ -1,17 +1,27 @@
-//! An action that has stopped with a question, and the reading of its answer.
+//! An action that has stopped with a question, and the answering of it.
 
 use std::sync::Arc;
 
 use self_cell::self_cell;
 
-use crate::base::Dice;
-use crate::base::{Number, Result, Span, Value, Word, near};
+use super::{Begun, Fight, Reply, Step};
+use crate::base::{Code, Diagnostic, Dice, Number, Result, Span, Value, Word, near};
 use crate::compile::{Domain, Ruleset};
-use crate::engine::answers::{not_allowed, possible};
-use crate::engine::attempt::{Attempting, Wanted};
-use crate::engine::{OpenQuestion, Request, Stage};
+use crate::engine::answers::{allowed, possible};
+use crate::engine::attempt::Attempting;
+use crate::engine::{OpenQuestion, Request, Stage, Wanted};
+use crate::input::command::control::ESCAPE;
+use crate::input::command::uncommented;
 use crate::input::{Encounter, reading};
 use crate::play::Play;
+use crate::report::fight::Question;
+
+/// A command whose action needs an answer.
+pub(super) struct Waiting {
+    pub command: Begun,
+    underway: Underway,
+    question: OpenQuestion,
+}
 
 self_cell!(
     /// An attempt, with the rules and the encounter that it borrows.
@@ -34,36 +44,128 @@ impl Underway {
         })
     }
 
-    pub fn answer(&mut self, answer: Option<Value>) {
-        self.with_dependent_mut(|_, attempting| attempting.answer(answer));
-    }
-
     pub fn advance(&mut self) -> Result<Stage> {
         self.with_dependent_mut(|_, attempting| attempting.advance())
     }
 }
 
-/// The value that `typed` gives, if the question allows it.
-pub fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
-    let value = value(question, typed.text());
-    let refused = |allowed: &Domain| not_allowed(Word::exact(&question.name), typed, allowed);
-    match &question.wanted {
-        Wanted::Roll(dice) => {
-            if let Some(faces) = faces(typed.text()) {
-                return possible(&(written(&faces, *dice), typed.clone()), *dice);
+impl Fight {
+    /// Answers the waiting question.
+    /// A blank leaves a roll to the seed, and a choice to its default. `undo` takes back the last
+    /// answer, or with none the command, and `quit` calls the action off and leaves.
+    ///
+    /// # Errors
+    /// If the answer is not allowed, and then the [question](Self::question) stands. Or if a rule
+    /// goes wrong, which calls the action off.
+    pub fn answer(&mut self, text: &str) -> Result<Step> {
+        self.answer_from("answer", text)
+    }
+
+    /// As [`Self::answer`], for a line that reports call `origin`.
+    ///
+    /// # Errors
+    /// As for [`Self::answer`].
+    pub fn answer_from(&mut self, origin: &str, text: &str) -> Result<Step> {
+        let Some(waiting) = self.waiting.take() else {
+            let help = "take an action first";
+            return Err(Diagnostic::new(Code::BadCommand, "nothing has been asked", help).into());
+        };
+        let typed = uncommented(&Span::typed(origin, text));
+        if typed.text().is_empty() {
+            return self.resume(waiting, None);
+        }
+        match read(&waiting.question, &typed) {
+            Ok(answer) => self.resume(waiting, Some(answer)),
+            Err(_) if is_word(typed.text(), &["undo", "back"]) => self.step_back(waiting.command),
+            Err(_) if is_word(typed.text(), &["quit", "exit"]) => Ok(Step::Quit),
+            Err(problems) => {
+                self.waiting = Some(waiting);
+                Err(problems)
             }
-            let whole = Domain::Numbers { whole: true, least: None, most: None };
-            let total = value.filter(|&total| whole.contains(total));
-            possible(&(total.ok_or_else(|| refused(&whole))?, typed.clone()), *dice)
         }
-        Wanted::Choice { options, .. } => {
-            value.filter(|&value| options.contains(value)).ok_or_else(|| refused(options))
+    }
+
+    /// The question that an action is waiting on.
+    pub fn question(&self) -> Option<Question> {
+        self.waiting.as_ref().map(|waiting| Question::new(&waiting.question))
+    }
+
+    /// Whether a script's `line` is meant for the waiting question, and is not its next command.
+    pub fn is_answer(&self, line: &str) -> bool {
+        let Some(Waiting { question, .. }) = &self.waiting else { return false };
+        let line = Self::meant(line);
+        // A choice can go unanswered, and then `undo` is the next command.
+        let is_roll = matches!(question.wanted, Wanted::Roll(_));
+        looks_like_an_answer(question, &line) || (is_roll && is_word(&line, &["undo", "quit"]))
+    }
+
+    /// Calls off the waiting action.
+    pub fn call_off(&mut self) {
+        self.waiting = None;
+    }
+
+    /// Leaves a command waiting for the answer to its action's `question`.
+    pub(super) fn ask(
+        &mut self,
+        command: Begun,
+        underway: Underway,
+        question: OpenQuestion,
+    ) -> Step {
+        let asked = Question::new(&question);
+        self.waiting = Some(Waiting { command, underway, question });
+        Step::Asks(asked)
+    }
+
+    fn resume(&mut self, waiting: Waiting, answer: Option<Value>) -> Result<Step> {
+        let Waiting { mut command, mut underway, .. } = waiting;
+        command.answers.push(answer);
+        underway.with_dependent_mut(|_, attempting| attempting.answer(answer));
+        match underway.advance()? {
+            Stage::Asks(question) => Ok(self.ask(command, underway, question)),
+            Stage::Done(attempt) => {
+                command.unfolding.played(&self.setting.ruleset, *attempt);
+                self.go_on(command)
+            }
         }
+    }
+
+    /// Plays a command again with all its answers but the last. The seed's dice repeat.
+    fn step_back(&mut self, command: Begun) -> Result<Step> {
+        let Begun { line, mut answers, .. } = command;
+        if answers.pop().is_none() {
+            return Ok(Step::Done(Reply::of([format!("Called off `{}`.", line.text())])));
+        }
+        let mut step = self.carry_out(line)?;
+        for answer in answers {
+            let Some(waiting) = self.waiting.take() else { break };
+            step = self.resume(waiting, answer)?;
+        }
+        Ok(step)
     }
 }
 
+/// Whether an answer is one of `these`, with or without a slash.
+fn is_word(answer: &str, these: &[&str]) -> bool {
+    these.iter().any(|this| answer.trim_start_matches(ESCAPE).eq_ignore_ascii_case(this))
+}
+
+/// The value that `typed` gives, if the question allows it.
+fn read(question: &OpenQuestion, typed: &Span) -> Result<Value> {
+    let value = value(question, typed.text());
+    let dice = match &question.wanted {
+        Wanted::Roll(dice) => *dice,
+        Wanted::Choice { options, .. } => return allowed(&question.name, value, typed, options),
+    };
+    let whole = Domain::Numbers { whole: true, least: None, most: None };
+    let rolled = match faces(typed.text()) {
+        Some(faces) => written(&faces, dice),
+        None => allowed(&question.name, value, typed, &whole)?,
+    };
+    possible(&(rolled, typed.clone()), dice)
+}
+
 /// Whether `text` is meant as an answer, even a wrong or misspelt one.
-pub fn is_answer(question: &OpenQuestion, text: &str) -> bool {
+fn looks_like_an_answer(question: &OpenQuestion, text: &str) -> bool {
     let words = question.words.iter().map(Value::to_string);
     value(question, text).is_some() || faces(text).is_some() || !near(text, words).is_empty()
 }
@@ -77,12 +179,9 @@ fn faces(text: &str) -> Option<Vec<u32>> {
 /// Some faces as a roll's value. Dice that explode show more faces than there are dice.
 fn written(faces: &[u32], dice: Dice) -> Value {
     let are_added = dice.counted.is_none() && dice.kept == dice.count;
-    let last_faces = faces.iter().filter(|face| (1..dice.sides).contains(face)).count();
-    let top_faces = faces.iter().filter(|&&face| face == dice.sides).count();
-    if dice.explodes
-        && are_added
-        && [last_faces, faces.len() - top_faces] == [dice.count as usize; 2]
-    {
+    let are_on_the_die = faces.iter().all(|face| (1..=dice.sides).contains(face));
+    let last_throws = faces.iter().filter(|&&face| face < dice.sides).count();
+    if dice.explodes && are_added && are_on_the_die && last_throws == dice.count as usize {
         return Value::whole(faces.iter().map(|&face| i64::from(face)).sum());
     }
     Value::Word(Word::exact(&faces.iter().map(u32::to_string).collect::<Vec<_>>().join("+")))

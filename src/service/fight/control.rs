@@ -5,6 +5,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::input::command::control::Control;
 use crate::play::Play;
 use crate::report::document::Document;
+use crate::report::fight::LogEntry;
 use crate::report::{self, Detail, Report};
 use crate::service::OddsResult;
 use crate::service::encounter::Setting;
@@ -12,9 +13,8 @@ use crate::service::encounter::Setting;
 impl Fight {
     pub(super) fn control(&mut self, control: Control, line: &Span) -> Result<Step> {
         let ruleset = &self.setting.ruleset;
-        let nothing = |message: &str, help: &str| {
-            Diagnostic::error(Code::BadCommand, message).at(line, "here").help(help)
-        };
+        let nothing =
+            |message, help| Diagnostic::new(Code::BadCommand, message, help).at(line, "here");
         Ok(Step::Done(match control {
             Control::Save(file) => return Ok(Step::Save(file)),
             Control::Quit => return Ok(Step::Quit),
@@ -50,11 +50,11 @@ impl Fight {
                 let entry = self.history.redo(&mut self.play).ok_or_else(|| {
                     nothing("there is nothing to do again", "`redo` only follows `undo`")
                 })?;
-                match entry.news.clone() {
-                    none if none.is_empty() => {
-                        Reply::of([format!("Did `{}` again.", entry.command)])
-                    }
-                    news => Reply { news, working: entry.working.clone(), ..Reply::default() },
+                let LogEntry { command, news, working, .. } = entry;
+                if news.is_empty() {
+                    Reply::of([format!("Did `{command}` again.")])
+                } else {
+                    Reply { news: news.clone(), working: working.clone(), ..Reply::default() }
                 }
             }
         }))

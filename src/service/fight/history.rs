@@ -11,21 +11,27 @@ const UNDO_CREATURES: usize = 500_000;
 
 /// What has been done and what has been undone.
 #[derive(Default)]
-pub struct History {
+pub struct FightHistory {
     /// Each change that stands, the oldest first.
     pub log: Vec<LogEntry>,
     /// The fight before each of the latest of those.
     earlier: VecDeque<Play>,
     /// Each change that was taken back, with the fight that it led to.
     undone: Vec<(LogEntry, Play)>,
+    /// The places in the log of the casters' actions, with those that can be done again.
+    actions: Vec<usize>,
     /// How often it has changed. Undoing is a change too.
     pub changes: u64,
 }
 
-impl History {
+impl FightHistory {
     /// Makes `next` the fight as it stands in `play`.
-    pub fn move_on(&mut self, play: &mut Play, next: Play, entry: LogEntry) {
+    pub fn move_on(&mut self, play: &mut Play, next: Play, entry: LogEntry, is_action: bool) {
         self.undone.clear();
+        self.actions.truncate(self.actions_taken());
+        if is_action {
+            self.actions.push(self.log.len());
+        }
         self.advance(play, next, entry);
     }
 
@@ -40,6 +46,11 @@ impl History {
         let (entry, next) = self.undone.pop()?;
         self.advance(play, next, entry);
         self.log.last()
+    }
+
+    /// How many of the changes that stand are casters' actions.
+    pub fn actions_taken(&self) -> usize {
+        self.actions.partition_point(|&place| place < self.log.len())
     }
 
     /// The change that [`Self::undo`] would take back.

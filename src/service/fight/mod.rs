@@ -7,20 +7,21 @@ mod view;
 
 use std::sync::Arc;
 
+use serde::Deserialize;
+
 use super::encounter::Setting;
 use super::{Rules, Sides, Workspace};
-use crate::base::{Code, Diagnostic, Result, Span, Value};
+use crate::base::{Result, Span, Value};
 use crate::compile::Ruleset;
-use crate::engine::{Request, Stage, attempt};
-use crate::input::command::control::{CONTROLS, ESCAPE, read as read_control};
+use crate::engine::{Request, Stage};
+use crate::input::command::control::{CONTROLS, read as read_control};
 use crate::input::command::uncommented;
 use crate::input::{FightCommand, Verbs};
 use crate::play::{Happening, Play, Unfolding};
 use crate::report::fight::{LogEntry, Question};
 use crate::report::{self, news};
-use asking::Underway;
-use history::History;
-use serde::Deserialize;
+use asking::{Underway, Waiting};
+use history::FightHistory;
 pub use view::{FightView, Reply, Vocabulary};
 
 /// A fight to start or to take up again.
@@ -61,17 +62,15 @@ pub struct Fight {
     verbs: Verbs,
     play: Play,
     real_dice: bool,
-    history: History,
+    history: FightHistory,
     waiting: Option<Waiting>,
 }
 
-/// An action that needs an answer.
-struct Waiting {
-    command: Span,
+/// A command that has not yet come to its end.
+struct Begun {
+    line: Span,
     unfolding: Unfolding,
-    underway: Underway,
-    question: attempt::OpenQuestion,
-    /// Those that the command has had so far.
+    /// Those that it has had so far.
     answers: Vec<Option<Value>>,
 }
 
@@ -93,7 +92,7 @@ impl Workspace<'_> {
             setting,
             play: Play { encounter, seed, pending: request.first.clone() },
             real_dice: request.real_dice,
-            history: History::default(),
+            history: FightHistory::default(),
             waiting: None,
         })
     }
@@ -128,61 +127,9 @@ impl Fight {
         }
     }
 
-    /// Answers the waiting question.
-    /// A blank leaves a roll to the seed, and a choice to its default. `undo` takes back the last
-    /// answer, or with none the command, and `quit` calls the action off and leaves.
-    ///
-    /// # Errors
-    /// If the answer is not allowed, and then the [question](Self::question) stands. Or if a rule
-    /// goes wrong, which calls the action off.
-    pub fn answer(&mut self, text: &str) -> Result<Step> {
-        self.answer_from("answer", text)
-    }
-
-    /// As [`Self::answer`], for a line that reports call `origin`.
-    ///
-    /// # Errors
-    /// As for [`Self::answer`].
-    pub fn answer_from(&mut self, origin: &str, text: &str) -> Result<Step> {
-        let typed = uncommented(&Span::typed(origin, text));
-        let answer = match (&self.waiting, typed.text()) {
-            (Some(waiting), text) if !text.is_empty() => {
-                match asking::read(&waiting.question, &typed) {
-                    Err(_) if is_word(text, &["undo", "back"]) => return self.step_back(),
-                    Err(_) if is_word(text, &["quit", "exit"]) => {
-                        self.call_off();
-                        return Ok(Step::Quit);
-                    }
-                    answer => Some(answer?),
-                }
-            }
-            _ => None,
-        };
-        self.take(answer)
-    }
-
-    /// The question that an action is waiting on.
-    pub fn question(&self) -> Option<Question> {
-        self.waiting.as_ref().map(|waiting| Question::new(&waiting.question))
-    }
-
-    /// Whether a script's `line` is meant for the waiting question, and is not its next command.
-    pub fn is_answer(&self, line: &str) -> bool {
-        let Some(Waiting { question, .. }) = &self.waiting else { return false };
-        let line = Self::meant(line);
-        // A choice can go unanswered, and then `undo` is the next command.
-        let is_roll = matches!(question.wanted, attempt::Wanted::Roll(_));
-        asking::is_answer(question, &line) || (is_roll && is_word(&line, &["undo", "quit"]))
-    }
-
     /// What a line says, without its comment or the blanks around it.
     pub fn meant(line: &str) -> String {
         uncommented(&Span::typed("command", line)).text().to_owned()
-    }
-
-    /// Calls off the waiting action.
-    pub fn call_off(&mut self) {
-        self.waiting = None;
     }
 
     /// The fight as it stands, as the text of a file called `name` that also names its rules.
@@ -218,31 +165,9 @@ impl Fight {
         self.history.changes
     }
 
-    /// How many actions have been taken since it was started or taken up, and not undone.
+    /// How many actions casters have taken since it was started or taken up, and not undone.
     pub fn actions_taken(&self) -> u64 {
-        self.play.encounter.state.progress.actions - self.setting.encounter.state.progress.actions
-    }
-
-    fn take(&mut self, answer: Option<Value>) -> Result<Step> {
-        let Some(mut waiting) = self.waiting.take() else {
-            let problem = Diagnostic::error(Code::BadCommand, "nothing has been asked");
-            return Err(problem.help("take an action first").into());
-        };
-        waiting.underway.answer(answer);
-        waiting.answers.push(answer);
-        self.go_on(waiting.unfolding, Some(waiting.underway), waiting.command, waiting.answers)
-    }
-
-    /// Plays the waiting command again with all its answers but the last. The seed's dice repeat.
-    fn step_back(&mut self) -> Result<Step> {
-        let Some(Waiting { command, mut answers, .. }) = self.waiting.take() else {
-            return self.take(None);
-        };
-        if answers.pop().is_none() {
-            return Ok(Step::Done(Reply::of([format!("Called off `{}`.", command.text())])));
-        }
-        let first = self.carry_out(command)?;
-        answers.into_iter().try_fold(first, |_, answer| self.take(answer))
+        self.history.actions_taken() as u64
     }
 
     fn carry_out(&mut self, line: Span) -> Result<Step> {
@@ -256,37 +181,21 @@ impl Fight {
                 Unfolding::of_events(next, Vec::new())
             }
         };
-        self.go_on(unfolding, None, line, Vec::new())
+        self.go_on(Begun { line, unfolding, answers: Vec::new() })
     }
 
     /// Plays a command on to its next question, or to its end.
-    fn go_on(
-        &mut self,
-        mut unfolding: Unfolding,
-        mut begun: Option<Underway>,
-        command: Span,
-        answers: Vec<Option<Value>>,
-    ) -> Result<Step> {
+    fn go_on(&mut self, mut command: Begun) -> Result<Step> {
         let ruleset = Arc::clone(&self.setting.ruleset);
-        loop {
-            let mut underway = if let Some(underway) = begun.take() {
-                underway
-            } else if let Some(request) = unfolding.due(&ruleset)? {
-                Underway::start(&ruleset, &unfolding.play, &request, self.real_dice)?
-            } else {
-                break;
-            };
+        while let Some(request) = command.unfolding.due(&ruleset)? {
+            let play = &command.unfolding.play;
+            let mut underway = Underway::start(&ruleset, play, &request, self.real_dice)?;
             match underway.advance()? {
-                Stage::Done(attempt) => unfolding.played(&ruleset, *attempt),
-                Stage::Asks(question) => {
-                    let asked = Question::new(&question);
-                    self.waiting =
-                        Some(Waiting { command, unfolding, underway, question, answers });
-                    return Ok(Step::Asks(asked));
-                }
+                Stage::Done(attempt) => command.unfolding.played(&ruleset, *attempt),
+                Stage::Asks(question) => return Ok(self.ask(command, underway, question)),
             }
         }
-        let Unfolding { play, happened, .. } = unfolding;
+        let Unfolding { play, happened, .. } = command.unfolding;
         let mut reply =
             Reply::of(report::fight::happenings(&ruleset, &play.encounter.state, &happened));
         if let Some(Happening::Action(attempt)) = happened.into_iter().next() {
@@ -295,14 +204,14 @@ impl Fight {
             reply.warnings.clone_from(&attempt.warnings);
             reply.attempt = Some((ruleset, attempt));
         }
-        Ok(self.move_on(play, &command, reply))
+        Ok(self.move_on(play, &command.line, reply))
     }
 
     /// Makes `next` the fight as it stands, in a way that can be undone, and gives the reply.
     fn move_on(&mut self, next: Play, command: &Span, mut reply: Reply) -> Step {
         if reply.attempt.is_none() {
-            let states = [&self.play, &next].map(|play| &play.encounter.state);
-            reply.news.extend(news::survivors(&self.setting.ruleset, states[0], states[1]));
+            let [before, after] = [&self.play, &next].map(|play| &play.encounter.state);
+            reply.news.extend(news::survivors(&self.setting.ruleset, before, after));
         }
         let entry = LogEntry {
             command: command.text().to_owned(),
@@ -310,12 +219,7 @@ impl Fight {
             news: reply.news.clone(),
             working: reply.working.clone(),
         };
-        self.history.move_on(&mut self.play, next, entry);
+        self.history.move_on(&mut self.play, next, entry, reply.attempt.is_some());
         Step::Done(reply)
     }
-}
-
-/// Whether an answer is one of `these`, with or without a slash.
-fn is_word(answer: &str, these: &[&str]) -> bool {
-    these.iter().any(|this| answer.trim_start_matches(ESCAPE).eq_ignore_ascii_case(this))
 }

@@ -129,35 +129,26 @@ impl Fight {
         let kinds = undead.filter_map(|creature| creature.stats[ruleset.known.kind?]);
         let kinds: IndexSet<Value> = kinds.filter(|kind| *kind != Value::None).collect();
         let actions = ruleset.actions().zip(&ruleset.actions);
+        let aimed = ruleset.actions.iter().filter(|action| action.pick.is_some());
+        let units = ruleset.units.keys().copied();
+        let has_health = |side| ruleset.health(side).is_some();
         let mut breakers = ruleset.outcomes.iter().flat_map(|outcome| &outcome.broken_by);
         FightView {
             kinds: kinds.iter().map(|kind| capitalised(&spaced(kind))).collect(),
             title: ruleset.title().to_owned(),
             status: Status::of(ruleset, &self.play.encounter, HORDE),
             actions: actions.filter(|(_, it)| it.trigger.is_none()).map(|it| it.0).collect(),
-            aimed: ruleset
-                .actions
-                .iter()
-                .filter(|it| it.pick.is_some())
-                .map(|it| it.name)
-                .collect(),
-            units: ruleset
-                .units
-                .keys()
-                .copied()
-                .filter(|it| *it != "round" && *it != "day")
-                .collect(),
+            aimed: aimed.map(|action| action.name).collect(),
+            units: units.filter(|unit| *unit != "round" && *unit != "day").collect(),
             asks_doer: breakers.any(|it| it.by_caster)
                 || ruleset.triggers().any(|it| it.doer.is_some()),
             events: self.verbs.events.clone(),
             outcomes: lasting.map(|(described, _)| described).collect(),
-            has_hit_points: [Owner::Undead, Owner::Caster]
-                .iter()
-                .any(|&side| ruleset.health(side).is_some()),
+            has_hit_points: has_health(Owner::Undead) || has_health(Owner::Caster),
             real_dice: self.real_dice,
             undoes: self.history.undoes().map(|entry| entry.command.clone()),
             redoes: self.history.redoes().map(|entry| entry.command.clone()),
-            answers: self.waiting.as_ref().map_or(0, |waiting| waiting.answers.len()),
+            answers: self.waiting.as_ref().map_or(0, |waiting| waiting.command.answers.len()),
             question: self.question(),
             seed: self.play.seed,
         }
