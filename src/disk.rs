@@ -48,6 +48,10 @@ pub fn beside(from: &Source, path: &str) -> PathBuf {
     folder.unwrap_or(Path::new("")).join(path)
 }
 
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
 fn folder(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -78,7 +82,8 @@ fn text(path: &Path) -> Result<String, String> {
 
 /// The Markdown notes with a stat block in `folder` and below it, each under a line that names it.
 fn notes(folder: &Path) -> Result<String, String> {
-    let (mut notes, mut waiting) = (String::new(), vec![folder.to_owned()]);
+    let mut notes = String::new();
+    let mut waiting = vec![folder.to_owned()];
     for _ in 0..ENTRIES {
         let Some(path) = waiting.pop().filter(|_| notes.len() <= Workspace::size_limit(folder))
         else {
@@ -88,17 +93,13 @@ fn notes(folder: &Path) -> Result<String, String> {
             let entries = fs::read_dir(&path).map_err(|error| reason(&error))?.flatten();
             let shown =
                 entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
-            waiting
-                .extend(shown.map(|entry| entry.path()).collect::<BTreeSet<_>>().into_iter().rev());
-        } else if path.is_file() && path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"))
-        {
+            let paths: BTreeSet<PathBuf> = shown.map(|entry| entry.path()).collect();
+            waiting.extend(paths.into_iter().rev());
+        } else if path.is_file() && has_extension(&path, "md") {
             let note = text(&path).map_err(|reason| format!("{}: {reason}", path.display()))?;
             if note.contains("```statblock") || note.contains("\nstatblock:") {
-                notes += &format!(
-                    "<!-- note: {} -->\n{}\n",
-                    path.display(),
-                    note.trim_start_matches('\u{feff}')
-                );
+                let note = note.trim_start_matches('\u{feff}');
+                notes += &format!("<!-- note: {} -->\n{note}\n", path.display());
             }
         }
     }

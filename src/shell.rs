@@ -8,7 +8,7 @@ pub fn advice(reproduction: &Reproduction) -> String {
         Shows::Failure => ("to see it fail", "run"),
         Shows::Odds => ("to see the odds", "odds"),
     };
-    let mut words = vec!["rebuke", verb, &reproduction.ruleset];
+    let mut words = vec![verb, &reproduction.ruleset];
     if let Some(action) = &reproduction.action {
         words.extend(["--action", action]);
     }
@@ -18,11 +18,17 @@ pub fn advice(reproduction: &Reproduction) -> String {
         Preset::Roll(text) => ["--roll", text],
         Preset::Choice(text) => ["--choose", text],
     }));
-    format!("{purpose}:\n{}", words.into_iter().map(argument).collect::<Vec<_>>().join(" "))
+    format!("{purpose}:\n{}", command(words))
+}
+
+/// `rebuke` and `words`, to paste into a shell.
+pub fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let arguments = words.into_iter().map(|word| format!(" {}", argument(word.as_ref())));
+    format!("rebuke{}", arguments.collect::<String>())
 }
 
 /// `text` as one argument in a shell, which must not obey anything in it.
-pub fn argument(text: &str) -> String {
+fn argument(text: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./,=:".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {
         text.to_owned()

@@ -13,7 +13,7 @@ pub fn add_reproduction(problem: &mut Diagnostic) {
 
 /// Adds the whole `--trials` command to a refusal of exact odds.
 pub fn with_sampling_command(mut problems: Problems) -> Problems {
-    let exact = command(typed_words().iter().filter(|word| *word != "--fractions"));
+    let exact = shell::command(typed_words().iter().filter(|word| *word != "--fractions"));
     for problem in problems.0.iter_mut().filter(|problem| problem.can_be_sampled) {
         let help = problem.help.take().unwrap_or_default();
         problem.help = Some(format!("{help}:\n{exact} --trials 100000"));
@@ -24,10 +24,4 @@ pub fn with_sampling_command(mut problems: Problems) -> Problems {
 /// What was typed after `rebuke`.
 pub fn typed_words() -> Vec<String> {
     std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()
-}
-
-/// `rebuke` and `words`, to paste into a shell.
-pub fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let add = |line: String, word: String| line + " " + &word;
-    words.into_iter().map(|word| shell::argument(word.as_ref())).fold("rebuke".to_owned(), add)
 }

@@ -8,10 +8,12 @@ use rand::TryRng;
 use rand::rngs::SysRng;
 use rebuke::{Request, Rules, Sides};
 
-use super::advice::{command, typed_words};
-use super::files::has_extension;
+use super::advice::typed_words;
 use super::guidance::{SOME_CASTER, SOME_UNDEAD, misused};
+use crate::disk::has_extension;
+use crate::shell::command;
 
+/// A rule set, with any last changes to it.
 #[derive(Args)]
 pub struct RulesArgs {
     /// A shipped rule set such as `ua` or `5e`, or the path of a .turn file
@@ -20,6 +22,7 @@ pub struct RulesArgs {
     changes: Changes,
 }
 
+/// Changes to a rule set.
 #[derive(Args)]
 pub struct Changes {
     /// Change one definition, as a house rule would: --set "dc=original - 2"
@@ -45,7 +48,7 @@ pub struct SceneArgs {
     caster: Vec<String>,
     /// The caster's level, whatever --caster or the file says
     #[arg(long, alias = "levels", value_name = "N", value_parser = one_level)]
-    pub level: Option<i64>,
+    level: Option<i64>,
     /// The undead in a few words, in place of the file's: "3 ghouls at 10, ghast at 20"
     #[arg(long, visible_alias = "undead", value_name = "UNDEAD")]
     vs: Vec<String>,
@@ -61,9 +64,9 @@ fn one_level(text: &str) -> Result<i64, &'static str> {
 }
 
 impl SceneArgs {
-    /// Takes each argument for what it is: the encounter may come first, or be a few words.
+    /// The rules, the sides and the level. The encounter may come first, or be a few words.
     /// If a side is missing, it ends with the command that has both.
-    pub fn sorted(self) -> (Rules, Sides) {
+    pub fn sorted(self) -> (Rules, Sides, Option<i64>) {
         let Self { ruleset, mut encounter, caster, level, vs, bestiary, changes } = self;
         let mut rules = Rules { name: ruleset, settings: changes.settings };
         let mut sides = Sides { file: None, casters: caster, undead: vs, bestiaries: bestiary };
@@ -85,7 +88,7 @@ impl SceneArgs {
             }
             insist_on_both(&sides);
         }
-        (rules, sides)
+        (rules, sides, level)
     }
 }
 
@@ -112,6 +115,7 @@ fn insist_on_both(sides: &Sides) {
     misused(ErrorKind::MissingRequiredArgument, &message);
 }
 
+/// Who does what, with any dice and choices that are known.
 #[derive(Args)]
 pub struct AttemptArgs {
     /// The action to take [default: the rule set's first]

@@ -16,7 +16,7 @@ Examples:
   rebuke run ua --caster \"level 3, cha 12\" --vs \"3 ghouls at 10, ghast at 20\"
   rebuke run ua crypt.toml --roll check=12,6,16 --choose press=hold
   rebuke run ours.turn crypt.toml --set \"dc=original - 2\" --seed 7 --save after.toml")]
-pub struct Run {
+pub struct RunCommand {
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -29,10 +29,9 @@ pub struct Run {
     save: Option<String>,
 }
 
-impl Run {
+impl RunCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        let level = self.scene.level;
-        let (rules, sides) = self.scene.sorted();
+        let (rules, sides, level) = self.scene.sorted();
         let request = RunRequest {
             rules,
             sides,
@@ -57,7 +56,7 @@ Examples:
   rebuke odds onn crypt.toml --fractions --roll check=14
   rebuke odds ua crypt.toml --rounds 5 --action concentrate,turn
   rebuke odds ours.turn horde.toml --trials 1000000")]
-pub struct Odds {
+pub struct OddsCommand {
     #[command(flatten)]
     scene: SceneArgs,
     #[command(flatten)]
@@ -89,12 +88,12 @@ fn trials(text: &str) -> Result<u64, String> {
     trials.ok_or_else(|| "give a whole number from 1 to 10,000,000,000".to_owned())
 }
 
-impl Odds {
+impl OddsCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        let level = self.scene.level;
-        let (rules, sides) = self.scene.sorted();
+        let (rules, sides, level) = self.scene.sorted();
         let Self { rounds, plan, fractions, trials, .. } = self;
-        let (attempt, seed) = (self.attempt.into(), self.seed.unwrap_or_else(draw_seed));
+        let attempt = self.attempt.into();
+        let seed = self.seed.unwrap_or_else(draw_seed);
         if rounds.is_some() || plan.is_some() {
             let request = ForecastRequest {
                 rules,

@@ -17,7 +17,7 @@ Examples:
   rebuke check ours.turn
   rebuke check --watch ours.turn
   rebuke check ua crypt.toml")]
-pub struct Check {
+pub struct CheckCommand {
     /// Shipped rule sets such as `ua` or .turn files, and any .toml encounters to check with them
     #[arg(required = true, value_name = "RULESET")]
     names: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Check {
     deny_warnings: bool,
 }
 
-impl Check {
+impl CheckCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let Self { names, changes, fix, watch, deny_warnings } = self;
         let (rules, encounters) = rules_and_encounters(names);
@@ -77,7 +77,7 @@ fn counted(count: usize, noun: &str) -> String {
 /// Tidy rule files in place: indentation, spacing and tables
 #[derive(Args)]
 #[command(after_help = "Examples:\n  rebuke fmt ours.turn\n  rebuke fmt --check *.turn")]
-pub struct Fmt {
+pub struct FmtCommand {
     /// Paths of .turn files
     #[arg(required = true, value_name = "FILE")]
     files: Vec<String>,
@@ -86,7 +86,7 @@ pub struct Fmt {
     check: bool,
 }
 
-impl Fmt {
+impl FmtCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let mut problems = Vec::new();
         let mut changed = Vec::new();

@@ -18,7 +18,7 @@ Examples:
   rebuke compare ours.turn --chart change --title \"Our priests\" -o change.svg
   rebuke compare ua --set \"dc=original - 2\" --vs \"3 ghouls, ghast\"
   rebuke compare ua --vary \"dc=original + -4..4\" --undead wight --levels 3 --target 75%")]
-pub struct Compare {
+pub struct CompareCommand {
     /// Shipped rule sets or .turn files, and any encounter files (.toml) to try them on.
     /// A variant on its own is compared with what it extends
     #[arg(value_name = "RULESET", required = true)]
@@ -96,7 +96,7 @@ impl From<OpponentsArgs> for Opponents {
     }
 }
 
-impl Compare {
+impl CompareCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let (rules, encounters) = rules_and_encounters(self.inputs);
         let request = CompareRequest {
@@ -126,7 +126,7 @@ Examples:
   rebuke handout ours.turn -o turning.html
   rebuke handout ua --undead \"ghoul, ghast, wight\"
   rebuke handout ose --levels 1-5 -o turning.md")]
-pub struct Handout {
+pub struct HandoutCommand {
     #[command(flatten)]
     rules: RulesArgs,
     #[command(flatten)]
@@ -138,7 +138,7 @@ pub struct Handout {
     destination: Destination,
 }
 
-impl Handout {
+impl HandoutCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let request = HandoutRequest {
             rules: self.rules.into(),

@@ -10,7 +10,7 @@ use std::{fs, io};
 use rebuke::{Diagnostic, Edit, Files, Loader, Problems, Result, Sides, Source};
 use same_file::Handle;
 
-use crate::disk::{self, Disk};
+use crate::disk::{self, Disk, has_extension};
 
 /// How often files are looked at. Looking by path sees an editor's save by renaming, a link that
 /// is pointed elsewhere and a file that does not exist yet, on any file system.
@@ -21,16 +21,16 @@ type Stamp = Option<(SystemTime, u64)>;
 
 /// The disk, and each path that was asked of it, as it was just before.
 #[derive(Default)]
-pub struct Ledger(RefCell<BTreeMap<PathBuf, Stamp>>);
+pub struct TrackedDisk(RefCell<BTreeMap<PathBuf, Stamp>>);
 
-impl Loader for Ledger {
+impl Loader for TrackedDisk {
     fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
         self.note(&disk::beside(from, path));
         Disk.load(path, from)
     }
 }
 
-impl Files for Ledger {
+impl Files for TrackedDisk {
     fn open(&self, name: &str) -> Result<Arc<Source>, String> {
         self.note(Path::new(name));
         Disk.open(name)
@@ -45,7 +45,7 @@ impl Files for Ledger {
     }
 }
 
-impl Ledger {
+impl TrackedDisk {
     fn note(&self, path: &Path) {
         self.0.borrow_mut().entry(path.to_owned()).or_insert_with(|| stamp(path));
     }
@@ -116,10 +116,6 @@ fn stamp(path: &Path) -> Stamp {
 /// What is the same for every path to one file. Only an ordinary file can be lost.
 fn identity(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
-}
-
-pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
-    path.as_ref().extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
 pub fn write(name: &str, text: &str) -> Result<()> {

@@ -4,10 +4,12 @@ use std::process::ExitCode;
 
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory};
-use rebuke::{Code, FightRequest, Problems, Result, Rules, Sides, Tone, Workspace};
+use rebuke::{Code, FightRequest, Problems, Result, Rules, Sides, Terminal, Tone, Workspace};
 
-use super::advice::{command, typed_words};
-use super::{Cli, Context, files};
+use super::advice::typed_words;
+use super::{Cli, Context};
+use crate::disk::has_extension;
+use crate::shell::command;
 
 /// A caster whom every shipped game can use.
 pub const SOME_CASTER: &str = "level 3, wis 14, cha 14";
@@ -16,14 +18,14 @@ pub const SOME_UNDEAD: &str = "3 ghouls";
 /// Explain a command, a rule set, a name in one, or the code of a problem
 #[derive(Args)]
 #[command(after_help = "Examples:\n  rebuke help odds\n  rebuke help 5e\n  rebuke help ua dc")]
-pub struct Help {
+pub struct HelpCommand {
     /// What to explain
     topic: Option<String>,
     /// A name in that rule set
     name: Option<String>,
 }
 
-impl Help {
+impl HelpCommand {
     pub fn execute(self, Context { workspace, output, .. }: &Context) -> Result<ExitCode> {
         let Some(topic) = self.topic else { parse_again(&["--help"]) };
         if is_command(&topic) {
@@ -45,7 +47,7 @@ impl Help {
 pub fn no_such_command(workspace: &Workspace, words: &[String]) -> ! {
     let mut words: Vec<&str> = words.iter().map(String::as_str).collect();
     let first = words[0];
-    let is_encounter = files::has_extension(first, "toml");
+    let is_encounter = has_extension(first, "toml");
     let advice = match words[1..] {
         [second, ..] if is_command(second) => {
             words.swap(0, 1);
@@ -64,8 +66,8 @@ pub fn no_such_command(workspace: &Workspace, words: &[String]) -> ! {
 
 /// Ends as clap does after wrong usage.
 pub fn misused(kind: ErrorKind, message: &str) -> ! {
-    let shown = |c: char| if c.is_control() && c != '\n' { '\u{fffd}' } else { c };
-    clap::Error::raw(kind, message.chars().map(shown).collect::<String>() + "\n").exit()
+    let lines = message.lines().map(|line| Terminal::PLAIN.line(Tone::Plain, line));
+    clap::Error::raw(kind, lines.collect::<String>()).exit()
 }
 
 /// Where a word was taken for a rule set or a code and is something else, says what to type.

@@ -15,7 +15,7 @@ mod reference;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use files::Ledger;
+use files::TrackedDisk;
 use output::Output;
 use rebuke::{Result, Workspace};
 
@@ -44,19 +44,19 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Run(attempt::Run),
-    Odds(attempt::Odds),
-    Play(play::Play),
-    Compare(compare::Compare),
-    Handout(compare::Handout),
-    Check(check::Check),
-    Explain(reference::Explain),
+    Run(attempt::RunCommand),
+    Odds(attempt::OddsCommand),
+    Play(play::PlayCommand),
+    Compare(compare::CompareCommand),
+    Handout(compare::HandoutCommand),
+    Check(check::CheckCommand),
+    Explain(reference::ExplainCommand),
     /// List the shipped rule sets
     List,
-    Show(reference::Show),
-    Bestiary(reference::Bestiary),
-    New(reference::New),
-    Fmt(check::Fmt),
+    Show(reference::ShowCommand),
+    Bestiary(reference::BestiaryCommand),
+    New(reference::NewCommand),
+    Fmt(check::FmtCommand),
     /// Print the licences of rebuke and of the games that it ships
     #[command(alias = "licenses")]
     Licences,
@@ -72,7 +72,7 @@ enum Command {
         /// The shell to write it for
         shell: clap_complete::Shell,
     },
-    Help(guidance::Help),
+    Help(guidance::HelpCommand),
     #[command(external_subcommand)]
     Other(Vec<String>),
 }
@@ -81,7 +81,7 @@ enum Command {
 struct Context<'a> {
     workspace: Workspace<'a>,
     /// The disk behind the workspace.
-    files: &'a Ledger,
+    files: &'a TrackedDisk,
     output: &'a Output,
 }
 
@@ -93,7 +93,7 @@ impl Cli {
 
     pub fn execute(self) -> ExitCode {
         let output = Output::new(self.json);
-        let files = Ledger::default();
+        let files = TrackedDisk::default();
         let context =
             Context { workspace: Workspace::over(&files), files: &files, output: &output };
         let done = self.command.execute(&context);

@@ -18,6 +18,7 @@ use crate::disk;
 /// Extensions that people try for a chart or a sheet, and that no text should be saved under.
 const NOT_TEXT: [&str; 8] = ["png", "jpg", "jpeg", "gif", "webp", "pdf", "docx", "xlsx"];
 
+/// The two streams that a command writes to.
 pub struct Output {
     /// Whether standard output is for one JSON document.
     pub json: bool,
@@ -124,6 +125,7 @@ pub struct Destination {
     title: Option<String>,
 }
 
+/// A format, as `--format` or an extension names it.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum FormatName {
     Text,
@@ -173,7 +175,7 @@ impl Destination {
             }
             None => output.print(&text)?,
         }
-        Ok(ExitCode::SUCCESS)
+        Ok(status(report.diagnostics()))
     }
 
     fn text(&self, report: &impl Report, format: Format) -> Result<String> {
@@ -203,10 +205,6 @@ impl Destination {
 }
 
 fn cannot_write(what: &str) -> Problems {
-    Diagnostic::new(
-        Code::BadFlag,
-        format!("rebuke cannot write {what}"),
-        "write an `.html` page, then print it or copy from it in a browser",
-    )
-    .into()
+    let help = "write an `.html` page, then print it or copy from it in a browser";
+    Diagnostic::new(Code::BadFlag, format!("rebuke cannot write {what}"), help).into()
 }

@@ -3,24 +3,26 @@
 use std::process::ExitCode;
 
 use clap::Args;
-use rebuke::{Report, Result};
+use rebuke::Result;
 use serde_json::json;
 
 use super::arguments::RulesArgs;
-use super::output::{Destination, FormatName, status};
+use super::output::{Destination, FormatName};
 use super::{Context, files};
+use crate::disk::has_extension;
+use crate::shell::command;
 
 /// Print a rule set as it stands after `extends`, marking what each variant changed
 #[derive(Args)]
 #[command(after_help = "Examples:\n  rebuke show ua\n  rebuke show ours.turn\n  rebuke show ua dc")]
-pub struct Show {
+pub struct ShowCommand {
     #[command(flatten)]
     rules: RulesArgs,
     /// Print only the definition, stat, outcome, table or action with this name
     name: Option<String>,
 }
 
-impl Show {
+impl ShowCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         context.output.result(&context.workspace.show(&self.rules.into(), self.name.as_deref())?)
     }
@@ -33,7 +35,7 @@ Examples:
   rebuke bestiary ua
   rebuke bestiary srd51 --bestiary monsters.csv
   rebuke bestiary ua --output ours.csv")]
-pub struct Bestiary {
+pub struct BestiaryCommand {
     #[command(flatten)]
     rules: RulesArgs,
     /// A file of your own monsters: CSV, TSV, JSON, YAML, TOML, Markdown, or a folder of notes
@@ -43,23 +45,22 @@ pub struct Bestiary {
     destination: Destination,
 }
 
-impl Bestiary {
+impl BestiaryCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let listed = context.workspace.bestiary(&self.rules.into(), &self.files)?;
-        self.destination.deliver(&listed, FormatName::Text, context)?;
-        Ok(status(listed.diagnostics()))
+        self.destination.deliver(&listed, FormatName::Text, context)
     }
 }
 
 /// Explain the code of an error or a warning, with a wrong and a right example
 #[derive(Args)]
 #[command(after_help = "Examples:\n  rebuke explain missing-scope\n  rebuke explain")]
-pub struct Explain {
+pub struct ExplainCommand {
     /// The code at the top of a report. Without one, every code is listed
     code: Option<String>,
 }
 
-impl Explain {
+impl ExplainCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         context.output.result(&context.workspace.explain(self.code.as_deref())?)
     }
@@ -68,7 +69,7 @@ impl Explain {
 /// Start a commented house rule or encounter. Never overwrites a file
 #[derive(Args)]
 #[command(after_help = "Examples:\n  rebuke new ours.turn --from onn\n  rebuke new crypt.toml")]
-pub struct New {
+pub struct NewCommand {
     /// A name ending in .turn for a house rule, or in .toml for an encounter
     #[arg(value_parser = new_file)]
     file: String,
@@ -78,22 +79,22 @@ pub struct New {
 }
 
 fn new_file(name: &str) -> Result<String, &'static str> {
-    if files::has_extension(name, "turn") || files::has_extension(name, "toml") {
+    if has_extension(name, "turn") || has_extension(name, "toml") {
         return Ok(name.to_owned());
     }
     Err("end the name in .turn for a house rule, or in .toml for an encounter")
 }
 
-impl New {
+impl NewCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let Self { file, from } = self;
-        let (text, next) = if files::has_extension(&file, "turn") {
-            (context.workspace.new_house_rule(&file, &from)?, format!("check {file}"))
+        let (text, next) = if has_extension(&file, "turn") {
+            (context.workspace.new_house_rule(&file, &from)?, command(["check", &file]))
         } else {
-            (context.workspace.new_encounter(&file), format!("run {from} {file}"))
+            (context.workspace.new_encounter(&file), command(["run", &from, &file]))
         };
         files::create(&file, &text)?;
-        let line = format!("Wrote {file}. Edit it, then try: rebuke {next}");
+        let line = format!("Wrote {file}. Edit it, then try: {next}");
         context.output.notice(&[line], &json!({"file": file}), &[])
     }
 }

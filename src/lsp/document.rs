@@ -4,10 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-
-use serde::{Deserialize, Serialize};
-
 use rebuke::Source;
+use serde::{Deserialize, Serialize};
 
 /// A line and a column, counted from 0, the column in UTF-16 units.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -16,6 +14,7 @@ pub struct Position {
     pub character: u32,
 }
 
+/// The text between two positions.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct TextRange {
     pub start: Position,

@@ -19,7 +19,7 @@ use transport::{RpcError, RpcResult, reply, send};
 use workspace::{CheckedFile, OpenFiles};
 
 /// The files whose changes on disk can change what a check finds.
-const WATCHED: &str = "**/*.{turn,csv,tsv,json}";
+const WATCHED: &str = "**/*.{turn,csv,tsv,json,yaml,yml,toml,md}";
 
 /// Serves one editor on standard input and output, until it says to exit or goes away.
 pub fn serve() -> ExitCode {
@@ -28,6 +28,7 @@ pub fn serve() -> ExitCode {
     if clean { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
+/// How far the conversation has come.
 #[derive(Default, PartialEq, Eq, Clone, Copy)]
 enum Phase {
     #[default]

@@ -91,3 +91,21 @@ fn help_explains_whatever_it_is_asked_about() {
     means("help ua dc", "show ua dc");
     means("help missing-stat", "explain missing-stat");
 }
+
+#[test]
+fn a_new_file_takes_any_name_as_it_is() {
+    let folder = Folder::new();
+    folder.write("PROFILE/PARENT.turn", "extends ua");
+    let ran = folder.rebuke("new 'my rules.turn' --from PROFILE/PARENT.turn").ok();
+    ran.says("try: rebuke check \"my rules.turn\"");
+    folder.rebuke("check 'my rules.turn'").ok();
+    if cfg!(unix) {
+        folder.write("a\"b.turn", "extends ua");
+        folder.rebuke("new ours.turn --from 'a\"b.turn'").fails_with("unwritable");
+    }
+}
+
+#[test]
+fn a_word_that_is_no_command_cannot_steer_the_terminal() {
+    Folder::new().rebuke("a\u{202e}b run").exits(2).complains("`a\u{fffd}b` is not a command");
+}

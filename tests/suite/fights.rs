@@ -545,3 +545,10 @@ fn status_leaves_out_what_does_not_matter() {
     assert!(!status("srd35 ghoul --caster 'level 2, cha 12'").contains("greater"));
     assert!(status("srd35 ghoul --caster 'level 2, cha 12, sun domain'").contains("1 greater"));
 }
+
+#[test]
+fn a_script_ends_at_a_line_that_is_too_long() {
+    let script = format!("next\n#{}next\nnext\n", " ".repeat(1 << 20));
+    let ran = Folder::with_examples().piping(&format!("play {GHOULS} --json"), &script);
+    assert_eq!(ran.fails_with("too-large").complains("script line 2").json()["round"], 2);
+}

@@ -306,7 +306,8 @@ fn an_editor_that_can_watch_files_is_asked_to() {
     let request = client.wait_for(|message| message["method"] == "client/registerCapability");
     let registration = &request["params"]["registrations"][0];
     assert_eq!(registration["method"], "workspace/didChangeWatchedFiles");
-    assert!(each(&registration["registerOptions"]["watchers"], "globPattern")[0].contains("turn"));
+    let watched = &each(&registration["registerOptions"]["watchers"], "globPattern")[0];
+    assert!(["turn", "csv", "yaml", "toml", "md"].iter().all(|ending| watched.contains(ending)));
     client.send(&json!({"jsonrpc": "2.0", "id": request["id"], "result": null}).to_string());
     assert_eq!(client.request("shutdown", Json::Null).get("result"), Some(&Json::Null));
 }

@@ -94,3 +94,13 @@ fn an_action_can_be_called_off_and_a_mistake_costs_nothing() {
     terminal.at("round 1> ", "\x04");
     assert!(terminal.child.wait().unwrap().success());
 }
+
+#[test]
+fn tab_completes_the_name_of_a_newcomer() {
+    let folder = Folder::with_examples();
+    let mut terminal = Terminal::start(&folder, GHOULS);
+    terminal.at("round 1> ", "add mummy\r").sees("joins the fight");
+    terminal.at("round 1> ", "attack Mu\t\r").sees("Mummy: attacked");
+    terminal.at("round 1> ", "quit\r").at("round 1> ", "quit\r");
+    assert!(terminal.child.wait().unwrap().success());
+}

@@ -2,8 +2,11 @@
 
 use std::io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write};
 
-use rebuke::Reply;
+use rebuke::{Code, Diagnostic, Fight, Problems, Reply, Result, json_document};
 use tempfile::SpooledTempFile;
+
+use crate::cli::output::Output;
+use crate::disk;
 
 /// So many bytes stay in memory.
 const IN_MEMORY: usize = 16 << 20;
@@ -35,8 +38,20 @@ impl Attempts {
         Ok(())
     }
 
-    pub fn read(&mut self) -> io::Result<impl Iterator<Item = io::Result<String>>> {
-        self.file.rewind()?;
-        Ok(BufReader::new(&mut self.file).lines().take(self.standing))
+    /// Prints the fight's document, with those that stand as its first field.
+    pub fn print(mut self, fight: &Fight, problems: &[Diagnostic], output: &Output) -> Result<()> {
+        self.file.rewind().map_err(|error| no_room(&error))?;
+        output.print("{\n  \"attempts\": [")?;
+        for (index, attempt) in BufReader::new(self.file).lines().take(self.standing).enumerate() {
+            output.print(if index == 0 { "\n    " } else { ",\n    " })?;
+            output.print(&attempt.map_err(|error| no_room(&error))?)?;
+        }
+        output.print("\n  ],")?;
+        output.print(&json_document(fight, problems)[1..])
     }
+}
+
+pub fn no_room(error: &io::Error) -> Problems {
+    let message = format!("cannot keep the attempts in a temporary file: {}", disk::reason(error));
+    Diagnostic::new(Code::Unwritable, message, "make room for temporary files").into()
 }

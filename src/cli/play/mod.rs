@@ -21,7 +21,7 @@ Examples:
   rebuke play fight.toml --save fight.toml
   rebuke play ua --caster \"level 3, cha 12\" --vs \"3 ghouls\" --real-dice
   rebuke play ua crypt.toml --seed 7 < script.txt")]
-pub struct Play {
+pub struct PlayCommand {
     #[command(flatten)]
     scene: SceneArgs,
     /// Ask for each roll, and do not roll it
@@ -40,10 +40,9 @@ pub struct Play {
     first: AttemptArgs,
 }
 
-impl Play {
+impl PlayCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
-        let level = self.scene.level;
-        let (rules, sides) = self.scene.sorted();
+        let (rules, sides, level) = self.scene.sorted();
         let request = FightRequest {
             rules,
             sides,

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{BufRead, IsTerminal, Read, stdin};
 
-use rebuke::{Fight, Vocabulary};
+use rebuke::{Code, Diagnostic, Fight, Vocabulary};
 use rustyline::completion::Completer;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
@@ -12,6 +12,7 @@ use rustyline::{CompletionType, Config, Context, Editor, Helper};
 /// The most bytes in one piped command.
 const LONGEST_LINE: u64 = 1 << 20;
 
+/// A source of lines.
 pub struct Prompt {
     /// With none, lines come from a script.
     editor: Option<Editor<TabWords, MemHistory>>,
@@ -19,20 +20,19 @@ pub struct Prompt {
     ahead: VecDeque<String>,
     /// How many lines have been used.
     used: usize,
+    /// Why a script was not read to its end.
+    pub failure: Option<Diagnostic>,
 }
 
 impl Prompt {
     /// It is a terminal's if standard input is one and the output is `for_people`.
-    pub fn new(words: Vocabulary, for_people: bool) -> Self {
+    pub fn new(for_people: bool) -> Self {
         let mut editor = None;
         if for_people && stdin().is_terminal() {
             let config = Config::builder().completion_type(CompletionType::List).build();
             editor = Editor::with_history(config, MemHistory::new()).ok();
         }
-        if let Some(editor) = &mut editor {
-            editor.set_helper(Some(TabWords(words)));
-        }
-        Self { editor, ahead: VecDeque::new(), used: 0 }
+        Self { editor, ahead: VecDeque::new(), used: 0, failure: None }
     }
 
     pub fn is_interactive(&self) -> bool {
@@ -49,7 +49,10 @@ impl Prompt {
     }
 
     /// The next command, or none at the end of input. Ctrl-C only clears the line.
-    pub fn command(&mut self, prompt: &str) -> Option<String> {
+    pub fn command(&mut self, prompt: &str, fight: &Fight) -> Option<String> {
+        if let Some(editor) = &mut self.editor {
+            editor.set_helper(Some(TabWords(fight.vocabulary())));
+        }
         let line = loop {
             match self.line(prompt) {
                 Err(ReadlineError::Interrupted) => {}
@@ -89,13 +92,22 @@ impl Prompt {
             return editor.readline(prompt);
         }
         let mut bytes = Vec::new();
-        match stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes)? {
-            0 => Err(ReadlineError::Eof),
-            _ => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        if self.failure.is_none() {
+            stdin().lock().take(LONGEST_LINE + 1).read_until(b'\n', &mut bytes)?;
         }
+        if bytes.len() as u64 > LONGEST_LINE {
+            let message = format!("script line {} is longer than 1 MiB", self.used + 1);
+            self.failure =
+                Some(Diagnostic::new(Code::TooLarge, message, "give each command a line"));
+        }
+        if bytes.is_empty() || self.failure.is_some() {
+            return Err(ReadlineError::Eof);
+        }
+        Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 
+/// What Tab completes.
 struct TabWords(Vocabulary);
 
 impl Completer for TabWords {

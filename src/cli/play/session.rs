@@ -1,19 +1,17 @@
 //! The conversation between a player, or a script, and a fight.
 
 use std::collections::BTreeSet;
-use std::io;
 use std::process::ExitCode;
 
 use rebuke::{
-    Code, Detail, Diagnostic, Fight, Problems, Question, Reply, Report, Result, Sides, Step, Tone,
-    Wants, json_document,
+    Code, Detail, Diagnostic, Fight, Question, Reply, Report, Result, Sides, Step, Tone, Wants,
 };
 
-use super::attempts::Attempts;
+use super::attempts::{Attempts, no_room};
 use super::prompt::Prompt;
 use crate::cli::{Context, files, output};
-use crate::disk;
 
+/// A fight, with all that its prompt has to remember.
 pub struct Session<'a> {
     context: &'a Context<'a>,
     fight: Fight,
@@ -39,7 +37,7 @@ impl<'a> Session<'a> {
     pub fn new(context: &'a Context, fight: Fight, sides: &'a Sides, save: Option<String>) -> Self {
         Self {
             context,
-            prompt: Prompt::new(fight.vocabulary(), !context.output.json),
+            prompt: Prompt::new(!context.output.json),
             fight,
             sides,
             file: save.clone(),
@@ -57,23 +55,22 @@ impl<'a> Session<'a> {
         let warnings = self.fight.diagnostics().to_vec();
         self.report(&warnings);
         self.printed(self.context.output.say(Tone::Strong, self.fight.ruleset().title()));
-        self.say(
-            Tone::Faint,
-            &format!(
-                "Seed: {}. Type `help` for the commands, or `why` for an attempt's working.",
-                self.fight.seed()
-            ),
-        );
+        let advice = "Type `help` for the commands, or `why` for an attempt's working.";
+        self.say(Tone::Faint, &format!("Seed: {}. {advice}", self.fight.seed()));
         self.say(Tone::Plain, "");
         self.printed(self.context.output.show(&self.fight.document(Detail::Text)));
         self.converse();
+        let unread = self.prompt.failure.take();
+        self.report(unread.as_slice());
         // At a terminal, a mistake is put right on the next line.
         let forgiven = if self.prompt.is_interactive() { self.diagnostics.len() } else { 0 };
-        if let Some(Err(problems)) = self.save_at_end.take().map(|name| self.save(name)) {
+        if let Some(name) = self.save_at_end.take()
+            && let Err(problems) = self.save(Some(name))
+        {
             self.report(&problems.0);
         }
         if self.context.output.json {
-            self.print_json()?;
+            self.attempts.print(&self.fight, &self.diagnostics, self.context.output)?;
         }
         Ok(output::status(&self.diagnostics[forgiven..]))
     }
@@ -81,13 +78,13 @@ impl<'a> Session<'a> {
     fn converse(&mut self) {
         loop {
             let prompt = format!("round {}> ", self.fight.round());
-            let step = match self.prompt.command(&prompt) {
+            let step = match self.prompt.command(&prompt, &self.fight) {
                 Some(line) => self.obey(&prompt, &line),
                 None => Ok(Step::Quit),
             };
             let done = step.and_then(|step| match step {
                 Step::Done(reply) => self.tell(&reply).map(|()| false),
-                Step::Save(name) => self.save_as(name).map(|()| false),
+                Step::Save(name) => self.save(name).map(|()| false),
                 Step::Quit | Step::Asks(_) => Ok(self.may_leave()),
             });
             match done {
@@ -119,10 +116,8 @@ impl<'a> Session<'a> {
     fn ask_player(&mut self, question: &Question) -> Result<Step> {
         if matches!(question.wants, Wants::Roll { .. }) && !self.knows_dice {
             self.knows_dice = true;
-            self.say(
-                Tone::Faint,
-                "Type the total or each die, Enter to have it rolled, or `undo`.",
-            );
+            let advice = "Type the total or each die, Enter to have it rolled, or `undo`.";
+            self.say(Tone::Faint, advice);
         }
         self.explain(question);
         loop {
@@ -178,18 +173,13 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn save_as(&mut self, name: Option<String>) -> Result<()> {
-        let name = name.or_else(|| self.file.clone()).ok_or_else(|| {
-            Diagnostic::new(
-                Code::BadCommand,
-                "this fight has no file yet",
-                "name the file: `save fight.toml`",
-            )
-        })?;
-        self.save(name)
-    }
-
-    fn save(&mut self, name: String) -> Result<()> {
+    fn save(&mut self, name: Option<String>) -> Result<()> {
+        let Some(name) = name.or_else(|| self.file.clone()) else {
+            let help = "name the file: `save fight.toml`";
+            return Err(
+                Diagnostic::new(Code::BadCommand, "this fight has no file yet", help).into()
+            );
+        };
         self.context.files.may_save(&name, self.sides, self.fight.leaves_some_out())?;
         files::write(&name, &self.fight.saved(&self.context.workspace, &name)?)?;
         self.say(Tone::Plain, &format!("Saved {name}."));
@@ -244,22 +234,4 @@ impl<'a> Session<'a> {
         };
         self.context.output.complain(&diagnostics.iter().map(brief).collect::<Vec<_>>());
     }
-
-    /// The fight's document, with `attempts` put in as its first field.
-    fn print_json(&mut self) -> Result<()> {
-        let output = self.context.output;
-        output.print("{\n  \"attempts\": [")?;
-        let attempts = self.attempts.read().map_err(|error| no_room(&error))?;
-        for (index, attempt) in attempts.enumerate() {
-            output.print(if index == 0 { "\n    " } else { ",\n    " })?;
-            output.print(&attempt.map_err(|error| no_room(&error))?)?;
-        }
-        output.print("\n  ],")?;
-        output.print(&json_document(&self.fight, &self.diagnostics)[1..])
-    }
-}
-
-fn no_room(error: &io::Error) -> Problems {
-    let message = format!("cannot keep the attempts in a temporary file: {}", disk::reason(error));
-    Diagnostic::new(Code::Unwritable, message, "make room for temporary files").into()
 }
