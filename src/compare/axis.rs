@@ -1,5 +1,7 @@
 //! What runs across a grid in place of the caster's level, and which cells it keeps.
 
+use std::iter::repeat_n;
+
 use super::{CellResult, Contender, Gap, GapKind, Matchup, sweep};
 use crate::base::{Code, Diagnostic, Result, Span, Value, normalise, spaced};
 use crate::compile::{Owner, Ruleset};
@@ -14,7 +16,7 @@ pub struct SomeStat {
 
 /// A stat that takes each of a matchup's `levels` as its value.
 #[derive(Clone)]
-pub struct Axis {
+pub struct StatAcross {
     stat: SomeStat,
     /// The caster's level throughout.
     pub level: i64,
@@ -53,38 +55,24 @@ impl Matchup {
             .text()
             .split_once('=')
             .ok_or_else(|| wrong("this needs a stat, `=` and its values", example))?;
-        let stat = SomeStat::named(
-            &flag.locate(name.trim()),
-            &self.contenders,
-            &[Owner::Caster, Owner::Undead],
-        )?;
+        let sides = [Owner::Caster, Owner::Undead];
+        let stat = SomeStat::named(&flag.locate(name.trim()), &self.contenders, &sides)?;
         let values: Option<Vec<i64>> =
             sweep::numbers(&flag.locate(list))?.iter().map(|it| it.as_whole()).collect();
         let values = values.ok_or_else(|| wrong("only whole numbers can run across", example))?;
         let [level] = self.levels[..] else {
-            return Err(wrong(
-                "with a stat across, the caster has one level",
-                "give it, as in `--levels 5`",
-            )
-            .into());
+            let message = "with a stat across, the caster has one level";
+            return Err(wrong(message, "give it, as in `--levels 5`").into());
         };
         super::within_limit(self.contenders.len(), self.foes.len(), values.len())?;
-        if let Some(stats) = self.premises.caster.as_mut().filter(|_| stat.owner == Owner::Caster) {
-            let rulesets = || self.contenders.iter().map(|contender| &contender.ruleset);
-            let is_it = |said: &&str| {
-                let key = normalise(said.rsplit_once(' ').map_or(*said, |parts| parts.0));
-                rulesets().any(|it| {
-                    it.stat(Owner::Caster, &key).is_some_and(|id| it.stats[id].name == stat.name)
-                })
-            };
-            let others = stats.split(", ").filter(|said| !is_it(said)).map(str::to_owned);
-            *stats =
-                [format!("level {level}")].into_iter().chain(others).collect::<Vec<_>>().join(", ");
+        self.levels = values;
+        if stat.owner == Owner::Caster && stat.name == "level" {
+            return Ok(());
         }
+        self.premises.put_across(stat.owner, stat.name, level);
         // No one request says what such a cell is about.
         self.foes.iter_mut().for_each(|foe| (foe.phrase, foe.file) = (None, None));
-        self.levels = values;
-        self.axis = Some(Axis { stat, level });
+        self.axis = Some(StatAcross { stat, level });
         Ok(())
     }
 
@@ -95,7 +83,7 @@ impl Matchup {
     }
 
     /// Takes out the foes that go with none of the levels, unless that is all of them.
-    pub(super) fn without_the_unmatched(&mut self, cells: Vec<CellResult>) -> Vec<CellResult> {
+    pub(super) fn drop_the_unmatched(&mut self, cells: &mut Vec<CellResult>) {
         let (foes, levels) = (self.foes.len(), self.levels.len());
         let mut is_kept = vec![false; foes];
         for (at, cell) in cells.iter().enumerate() {
@@ -103,16 +91,12 @@ impl Matchup {
                 !cell.as_ref().is_err_and(|gap| gap.kind == GapKind::Unmatched);
         }
         if !is_kept.contains(&true) {
-            return cells;
+            return;
         }
         let mut each = is_kept.iter();
         self.foes.retain(|_| each.next() == Some(&true));
-        cells
-            .into_iter()
-            .enumerate()
-            .filter(|(at, _)| is_kept[at / levels % foes])
-            .map(|it| it.1)
-            .collect()
+        let mut each = is_kept.iter().flat_map(|is_kept| repeat_n(is_kept, levels)).cycle();
+        cells.retain(|_| each.next() == Some(&true));
     }
 
     /// What runs across: `level`, or a stat's name.
@@ -122,15 +106,12 @@ impl Matchup {
 
     /// The same with whose it is: `caster level`.
     pub fn across_in_full(&self) -> String {
-        format!(
-            "{} {}",
-            self.axis.as_ref().map_or(Owner::Caster, |axis| axis.stat.owner),
-            self.across()
-        )
+        let owner = self.axis.as_ref().map_or(Owner::Caster, |axis| axis.stat.owner);
+        format!("{owner} {}", self.across())
     }
 
     /// Who meets whom in a cell, which has this `value` across.
-    pub(super) fn meeting(
+    pub(super) fn encounter(
         &self,
         contender: usize,
         foe: usize,
@@ -140,7 +121,7 @@ impl Matchup {
         let caster = self.requests[contender].caster.as_ref();
         let level = self.axis.as_ref().map_or(value, |axis| axis.level);
         let mut encounter = self.foes[foe].met(contender, ruleset, caster, level)?;
-        if let Some(Axis { stat: SomeStat { owner, name }, .. }) = self.axis
+        if let Some(StatAcross { stat: SomeStat { owner, name }, .. }) = self.axis
             && let Some(id) = ruleset.stat(owner, name)
         {
             let place = Span::typed("--across", &value.to_string()).into();
@@ -168,17 +149,14 @@ fn matches(
     encounter: &Encounter,
     level: i64,
 ) -> Result<(), Gap> {
-    let name = spaced(stat.name);
     let lacking =
         || Diagnostic::error(Code::MissingStat, format!("these rules have no `{}`", stat.name));
     let id = ruleset.stat(Owner::Undead, stat.name).ok_or_else(lacking)?;
     for index in 0..encounter.state.undead.len() {
         let value = encounter.state.stat(ruleset, id, index)?.as_number();
         if value.is_none_or(|value| value.floor().max(1) != level) {
-            let problem = Diagnostic::error(
-                Code::OutOfRange,
-                format!("its {name} is not the caster's level"),
-            );
+            let message = format!("its {} is not the caster's level", spaced(stat.name));
+            let problem = Diagnostic::error(Code::OutOfRange, message);
             return Err(Gap { kind: GapKind::Unmatched, problem: problem.into() });
         }
     }

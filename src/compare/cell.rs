@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::measure::{Measure, terms};
-use crate::base::{Code, Diagnostic, Problems, Result, Word};
+use crate::base::{Code, Diagnostic, Problems, Result, Severity, Word};
 use crate::compile::Ruleset;
+use crate::engine::odds::NoOdds;
 use crate::engine::{Assumption, Figure, Method, Odds};
 use crate::forecast::FightOdds;
 use crate::syntax::ast::Duration;
@@ -51,7 +52,17 @@ fn at_least_one(counts: &[Figure]) -> f64 {
     if counts[0].to_f64() == 0.0 {
         return 1.0;
     }
-    counts[1..].iter().fold(0.0, |sum, chance| sum + chance.to_f64()).min(1.0)
+    total(counts[1..].iter()).min(1.0)
+}
+
+/// A chance, which is exactly 1 if only rounding keeps it from that.
+fn rounded_to_certain(chance: &Figure) -> f64 {
+    if chance.to_f64() > 1.0 - 1e-12 { 1.0 } else { chance.to_f64() }
+}
+
+/// Unlike the standard sum, that of no figures is 0 and not -0.
+fn total<'a>(figures: impl Iterator<Item = &'a Figure>) -> f64 {
+    figures.fold(0.0, |sum, figure| sum + figure.to_f64())
 }
 
 impl Figures {
@@ -64,7 +75,8 @@ impl Figures {
             chance: at_least_one(counts),
             share: Odds::mean(counts).to_f64() / given.max(odds.affected.len() as f64 - 1.0),
         });
-        let casters = odds.caster_outcomes.iter().map(|(name, chance)| (*name, chance.to_f64()));
+        let casters =
+            odds.caster_outcomes.iter().map(|(name, chance)| (*name, rounded_to_certain(chance)));
         let figures = Self {
             value: 0.0,
             affected: at_least_one(&odds.affected),
@@ -72,10 +84,9 @@ impl Figures {
             caster_damage: odds.caster_damage.as_ref().map_or(0.0, Figure::to_f64),
             rounds: 0.0,
             attempts: 0.0,
-            trials: if let Method::Sampled { trials, .. } = odds.method {
-                Some(trials)
-            } else {
-                None
+            trials: match odds.method {
+                Method::Exact => None,
+                Method::Sampled { trials, .. } => Some(trials),
             },
             outcomes: outcomes.filter(|outcome| outcome.chance > 0.0).collect(),
             caster_outcomes: casters.filter(|(_, chance)| *chance > 0.0).collect(),
@@ -83,20 +94,15 @@ impl Figures {
         };
         let value = match measure {
             Measure::Affected => figures.affected,
-            Measure::All => odds.all.to_f64(),
+            Measure::All => rounded_to_certain(&odds.all),
             Measure::Rounds | Measure::Attempts => 0.0,
             Measure::Sum(text) => {
-                let terms = terms(text.as_str()).unwrap_or_default();
-                let count = |name| {
-                    odds.counts
-                        .iter()
-                        .find(|own| own.0 == Word::new(name))
-                        .map(|own| Odds::mean(&own.1))
-                };
-                terms
-                    .iter()
-                    .filter_map(|term| Some(term.worth * count(term.outcome)?.to_f64()))
-                    .fold(0.0, |sum, it| sum + it)
+                let mut sum = 0.0;
+                for term in terms(text.as_str()).unwrap_or_default() {
+                    let counts = odds.counts.iter().find(|own| own.0 == Word::new(term.outcome));
+                    sum += counts.map_or(0.0, |own| term.worth * Odds::mean(&own.1).to_f64());
+                }
+                sum
             }
             Measure::Outcome(name) if ruleset.outcome(name).is_some() => figures.chance(name),
             Measure::Outcome(name) => {
@@ -116,14 +122,11 @@ impl Figures {
 
     pub fn of_fight(ruleset: &Ruleset, fight: &FightOdds, measure: Measure) -> CellResult {
         let mut figures = Self::new(ruleset, fight.at_the_end(), measure)?;
-        let sum = |figures: &mut dyn Iterator<Item = &Figure>| {
-            figures.fold(0.0, |sum, it| sum + it.to_f64())
-        };
-        let groups = || fight.rounds.iter().flat_map(|round| &round.groups);
-        let present = sum(&mut fight.last().groups.iter().map(|group| &group.present));
+        let groups = fight.rounds.iter().flat_map(|round| &round.groups);
+        let present = total(fight.last().groups.iter().map(|group| &group.present));
         figures.rounds =
-            sum(&mut groups().map(|group| &group.affected)) / present.max(f64::MIN_POSITIVE);
-        figures.attempts = sum(&mut fight.last().actions.iter().map(|(_, taken)| taken));
+            total(groups.map(|group| &group.affected)) / present.max(f64::MIN_POSITIVE);
+        figures.attempts = total(fight.last().actions.iter().map(|(_, taken)| taken));
         match measure {
             Measure::Rounds => figures.value = figures.rounds,
             Measure::Attempts => figures.value = figures.attempts,
@@ -135,6 +138,11 @@ impl Figures {
     /// The chance that some creature has `outcome`.
     pub fn chance(&self, outcome: Word) -> f64 {
         self.outcome(outcome).map_or(0.0, |own| own.chance)
+    }
+
+    /// The mean fraction of the creatures that have `outcome`.
+    pub fn share(&self, outcome: Word) -> f64 {
+        self.outcome(outcome).map_or(0.0, |own| own.share)
     }
 
     pub fn outcome(&self, name: Word) -> Option<&OutcomeFigures> {
@@ -185,9 +193,18 @@ pub enum GapKind {
 
 impl Gap {
     /// For what is left when a whole grid has done all the work that it may.
-    pub(super) fn of_work() -> Self {
+    pub fn of_work() -> Self {
         let message = "all the cells together are past the limit on work, so try fewer at a time";
         Diagnostic::error(Code::TooMuchWork, message).into()
+    }
+
+    /// Whether only exact odds are out of reach.
+    pub(super) fn can_be_sampled(&self) -> bool {
+        self.problem.can_be_sampled
+    }
+
+    pub fn warning(&self) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..(*self.problem).clone() }
     }
 
     /// Whether it means that the rules allow nothing here, and not that the odds are unknown.
@@ -208,6 +225,12 @@ impl From<Diagnostic> for Gap {
             _ => GapKind::Mistake,
         };
         Self { kind, problem: Arc::new(problem) }
+    }
+}
+
+impl From<NoOdds> for Gap {
+    fn from(reason: NoOdds) -> Self {
+        Problems::from(reason).into()
     }
 }
 

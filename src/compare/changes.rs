@@ -4,6 +4,8 @@ use super::{CellResult, Comparison, Figures};
 
 /// Exact odds in floating point are nearer the truth than this, as a share of their size.
 const NOISE: f64 = 1e-11;
+/// Samples of one figure are seldom further apart than this, over the root of their trials.
+const LUCK: f64 = 1.5;
 
 /// The way in which a cell differs.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -21,7 +23,9 @@ pub enum Shift {
 /// A cell that differs.
 #[derive(Clone, Copy)]
 pub struct CellChange {
-    pub row: usize,
+    /// Its place in a [grid](Comparison::grid).
+    pub at: usize,
+    pub foe: usize,
     pub level: i64,
     pub shift: Shift,
     pub before: Option<f64>,
@@ -35,12 +39,18 @@ impl CellChange {
     }
 }
 
-/// `after - before`, or exactly 0 if only rounding tells them apart.
-pub fn rise(before: f64, after: f64) -> f64 {
-    if (after - before).abs() <= NOISE * before.max(after) { 0.0 } else { after - before }
+/// How much `figure` rises, or exactly 0 if rounding or the luck of a sample could explain it.
+pub fn rise(old: &Figures, new: &Figures, figure: impl Fn(&Figures) -> f64) -> f64 {
+    let [before, after] = [old, new].map(figure);
+    let size = before.max(after);
+    let doubt = match [old.trials, new.trials].into_iter().flatten().min() {
+        Some(trials) => LUCK * size.max(1.0) / (trials as f64).sqrt(),
+        None => NOISE * size,
+    };
+    if (after - before).abs() <= doubt { 0.0 } else { after - before }
 }
 
-/// Where `figure` differs between the first contender and the second, row by row.
+/// Where `figure` differs between the first contender and the second, foe by foe.
 pub fn changes(comparison: &Comparison, figure: impl Fn(&Figures) -> f64) -> Vec<CellChange> {
     changes_to(comparison, 1, figure)
 }
@@ -53,15 +63,11 @@ pub fn shows_a_change(comparison: &Comparison) -> bool {
     };
     let plain: [fn(&Figures) -> f64; 5] =
         [|it| it.value, |it| it.damage, |it| it.caster_damage, |it| it.rounds, |it| it.attempts];
+    let outcomes = comparison.outcomes();
+    let casters = comparison.caster_outcomes();
     plain.iter().any(|figure| differs(figure))
-        || comparison
-            .outcomes()
-            .into_iter()
-            .any(|name| differs(&|it| it.outcome(name).map_or(0.0, |own| own.share)))
-        || comparison
-            .caster_outcomes()
-            .into_iter()
-            .any(|name| differs(&|it| it.casters_chance(name)))
+        || outcomes.iter().any(|&name| differs(&|it| it.share(name)))
+        || casters.iter().any(|&name| differs(&|it| it.casters_chance(name)))
 }
 
 fn changes_to(
@@ -77,27 +83,22 @@ fn changes_to(
     let pairs = comparison.grid(0).iter().zip(comparison.grid(other)).enumerate();
     let change = |(at, (old, new)): (usize, (&CellResult, &CellResult))| {
         let [before, after] = [old, new].map(|cell| cell.as_ref().ok().map(&figure));
-        // Samples differ by chance.
-        let trials = [old, new].into_iter().flatten().filter_map(|figures| figures.trials).min();
-        let noise =
-            |size: f64| trials.map_or(0.0, |trials| 1.5 * size.max(1.0) / (trials as f64).sqrt());
-        if before
-            .zip(after)
-            .is_some_and(|(before, after)| (after - before).abs() < noise(before.max(after)))
+        if let (Ok(old), Ok(new)) = (old, new)
+            && rise(old, new, &figure) == 0.0
         {
             return None;
         }
         let shift = match (before, after) {
             (_, Some(after)) if after > 0.0 && cannot(old) => Shift::Possible,
             (Some(before), _) if before > 0.0 && cannot(new) => Shift::Impossible,
-            (Some(before), Some(after)) if rise(before, after) > 0.0 => Shift::Easier,
-            (Some(before), Some(after)) if rise(before, after) < 0.0 => Shift::Harder,
+            (Some(before), Some(after)) if after > before => Shift::Easier,
+            (Some(_), Some(_)) => Shift::Harder,
             (None, Some(_)) => Shift::Covered,
             (Some(_), None) => Shift::Uncovered,
-            _ => return None,
+            (None, None) => return None,
         };
-        let row = at / levels.len();
-        Some(CellChange { row, level: levels[at % levels.len()], shift, before, after })
+        let foe = at / levels.len();
+        Some(CellChange { at, foe, level: levels[at % levels.len()], shift, before, after })
     };
     pairs.filter_map(change).collect()
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
+use super::written::{WrittenFoe, encounters, unknown_kinds};
 use super::{Contender, Gap, contenders, sweep, within_limit};
-use crate::base::{
-    Code, Diagnostic, Problems, Result, Source, Span, Value, capitalised, normalise,
-};
+use crate::base::{Code, Diagnostic, Result, Source, Span, Value, capitalised, normalise};
 use crate::compile::{Owner, Ruleset};
 use crate::input::{
     Bestiary, Datum, Encounter, Entry, Roster, RosterField, phrase, reading, vocabulary,
@@ -50,14 +49,6 @@ impl Foe {
     }
 }
 
-/// A foe whose undead are still text.
-struct WrittenFoe {
-    label: String,
-    entries: Vec<Entry>,
-    /// Each entry as a phrase.
-    phrases: Vec<String>,
-}
-
 /// Turns phrases and files into foes.
 pub struct FoeReader<'a> {
     pub foes: Vec<Foe>,
@@ -72,9 +63,16 @@ pub struct FoeReader<'a> {
     shared_stats: Vec<RosterField>,
 }
 
-fn in_words(fields: &[RosterField]) -> String {
-    let stats = fields.iter().map(|field| format!("{} {}", field.key.text(), field.value.text()));
-    stats.collect::<Vec<_>>().join(", ")
+/// A stat and its value as they were typed, such as `cha 16`.
+#[derive(Clone)]
+pub struct StatInWords {
+    /// The name that all of its spellings share.
+    pub key: String,
+    pub words: String,
+}
+
+pub fn in_words(stats: &[StatInWords]) -> String {
+    stats.iter().map(|stat| &*stat.words).collect::<Vec<_>>().join(", ")
 }
 
 impl<'a> FoeReader<'a> {
@@ -106,8 +104,8 @@ impl<'a> FoeReader<'a> {
         Ok(level)
     }
 
-    pub fn caster_in_words(&self) -> String {
-        in_words(&self.base.casters[0].fields)
+    pub fn caster_in_words(&self) -> Vec<StatInWords> {
+        self.worded(Owner::Caster, &self.base.casters[0].fields)
     }
 
     pub fn give_every_undead(&mut self, stats: &str) -> Result<()> {
@@ -147,11 +145,8 @@ impl<'a> FoeReader<'a> {
             let kind =
                 RosterField { key: Datum::new(span.clone(), "kind"), value: span.clone().into() };
             let entries = vec![Entry { fields: vec![kind], ..Entry::new(span) }];
-            WrittenFoe {
-                label: capitalised(&name),
-                entries,
-                phrases: vec![format!("kind \"{name}\"")],
-            }
+            let phrases = vec![format!("kind \"{name}\"")];
+            WrittenFoe { label: capitalised(&name), entries, phrases }
         };
         self.add(names.into_values().map(foe).collect(), &self.shared_stats.clone())
     }
@@ -166,7 +161,7 @@ impl<'a> FoeReader<'a> {
 
     /// Adds a creature with the `usual` stats for each of some Hit Dice, and gives its stats in
     /// words.
-    pub fn add_by_hit_dice(&mut self, list: &str, usual: &str) -> Result<String> {
+    pub fn add_by_hit_dice(&mut self, list: &str, usual: &str) -> Result<Vec<StatInWords>> {
         let list = Span::typed("--hd", list);
         let field = |key, value: &str| RosterField {
             key: Datum::new(list.clone(), key),
@@ -184,7 +179,7 @@ impl<'a> FoeReader<'a> {
         let usual = self.stats(Owner::Undead, "--with", usual)?;
         stats.extend(self.unstated(Owner::Undead, &stats, &usual));
         self.add(written, &stats)?;
-        Ok(in_words(&stats))
+        Ok(self.worded(Owner::Undead, &stats))
     }
 
     /// Adds an encounter file as a foe, with its own caster unless it `takes_caster` from here.
@@ -240,6 +235,14 @@ impl<'a> FoeReader<'a> {
         vocabulary::stat(self.widest, owner, &key).map_or(key, |stat| stat.name.to_string())
     }
 
+    fn worded(&self, owner: Owner, fields: &[RosterField]) -> Vec<StatInWords> {
+        let worded = |field: &RosterField| StatInWords {
+            key: self.key(owner, field),
+            words: format!("{} {}", field.key.text(), field.value.text()),
+        };
+        fields.iter().map(worded).collect()
+    }
+
     /// Those of `extra` that `stated` has no value for.
     fn unstated(
         &self,
@@ -247,22 +250,15 @@ impl<'a> FoeReader<'a> {
         stated: &[RosterField],
         extra: &[RosterField],
     ) -> Vec<RosterField> {
-        let mut keys: Vec<String> = stated.iter().map(|field| self.key(owner, field)).collect();
-        let mut unstated = Vec::new();
-        for field in extra {
-            if !keys.contains(&self.key(owner, field)) {
-                keys.push(self.key(owner, field));
-                unstated.push(field.clone());
-            }
-        }
-        unstated
+        let mut keys: IndexSet<_> = stated.iter().map(|field| self.key(owner, field)).collect();
+        extra.iter().filter(|field| keys.insert(self.key(owner, field))).cloned().collect()
     }
 
     /// A caster's stats but for the level, if a phrase of those says all that matters.
     fn lone_caster(&self, casters: &[Entry]) -> Option<String> {
         let [caster] = casters else { return None };
-        let mut stats = caster.fields.clone();
-        stats.retain(|field| !matches!(&*self.key(Owner::Caster, field), "level" | "name"));
+        let mut stats = self.worded(Owner::Caster, &caster.fields);
+        stats.retain(|stat| !matches!(&*stat.key, "level" | "name"));
         caster.conditions.is_empty().then(|| in_words(&stats))
     }
 
@@ -275,17 +271,13 @@ impl<'a> FoeReader<'a> {
             for (entry, phrase) in foe.entries.iter_mut().zip(&mut foe.phrases) {
                 let extra = self.unstated(Owner::Undead, &entry.fields, stats);
                 if !extra.is_empty() {
-                    *phrase += &format!(" {}", in_words(&extra));
+                    *phrase += &format!(" {}", in_words(&self.worded(Owner::Undead, &extra)));
                 }
                 entry.fields.extend(extra);
             }
             let phrase = caster.as_ref().map(|_| foe.phrases.join(" and "));
-            foes.push(Foe {
-                label: foe.label.clone(),
-                caster: caster.clone(),
-                phrase,
-                ..Foe::default()
-            });
+            let label = foe.label.clone();
+            foes.push(Foe { label, caster: caster.clone(), phrase, ..Foe::default() });
         }
         let base = self.base.clone();
         self.add_read(foes, |ruleset| encounters(ruleset, &base, &written))
@@ -308,55 +300,4 @@ impl<'a> FoeReader<'a> {
         self.foes.append(&mut foes);
         Ok(())
     }
-}
-
-/// An encounter for each foe. They are read as one, so that a bestiary is not read again for each.
-fn encounters(
-    ruleset: &Ruleset,
-    base: &Roster,
-    foes: &[WrittenFoe],
-) -> Result<Vec<Result<Encounter, Gap>>> {
-    // Each foe of an unknown kind is set aside, until the rest can be read.
-    let mut gaps: Vec<Option<Gap>> = vec![None; foes.len()];
-    let mut whole = loop {
-        let known = foes.iter().zip(&gaps).filter(|(_, gap)| gap.is_none());
-        let undead = known.flat_map(|(foe, _)| foe.entries.clone()).collect();
-        let problems =
-            match Encounter::of_roster(ruleset, Arc::new(Roster { undead, ..base.clone() })) {
-                Ok(whole) => break whole,
-                Err(problems) => problems,
-            };
-        for gap in unknown_kinds(problems)? {
-            let is_meant =
-                |entry: &Entry| gap.problem.span().is_some_and(|at| entry.span.contains(at));
-            let Some(foe) = foes.iter().position(|foe| foe.entries.iter().any(is_meant)) else {
-                return Err((*gap.problem).clone().into());
-            };
-            gaps[foe].get_or_insert(gap);
-        }
-    };
-
-    let mut undead = std::mem::take(&mut whole.state.undead).into_iter().peekable();
-    let mut entries = 0;
-    let mut encounters = Vec::new();
-    for (foe, gap) in foes.iter().zip(gaps) {
-        if let Some(gap) = gap {
-            encounters.push(Err(gap));
-            continue;
-        }
-        entries += foe.entries.len();
-        let mut own = whole.clone();
-        while let Some(creature) = undead.next_if(|creature| creature.origin.entry < entries) {
-            own.state.undead.push(creature);
-        }
-        encounters.push(Ok(own));
-    }
-    Ok(encounters)
-}
-
-/// The kinds that a bestiary lacks, as gaps. Any other error is the user's to mend.
-fn unknown_kinds(problems: Problems) -> Result<Vec<Gap>> {
-    let errors = problems.0.into_iter().filter(Diagnostic::is_error);
-    let (unknown, others): (Vec<_>, _) = errors.partition(|error| error.code == Code::UnknownKind);
-    Problems(others).or(unknown.into_iter().map(Gap::from).collect())
 }

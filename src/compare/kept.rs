@@ -29,19 +29,17 @@ impl LineKey {
         let mut keys = Vec::new();
         for (index, contender) in matchup.contenders.iter().enumerate() {
             let files = contender.ruleset.files.iter().map(|file| Arc::clone(&file.source));
-            keys.extend(matchup.foes.iter().map(|foe| {
-                Self {
+            for foe in &matchup.foes {
+                let fight = foe.encounters[index].as_ref().ok().map(|it| it.state.clone());
+                let groups = fight.iter().flat_map(FightState::entries);
+                keys.push(Self {
                     request: Arc::clone(&request),
                     files: files.clone().collect(),
-                    fight: foe.encounters[index].as_ref().ok().map(|it| it.state.clone()),
-                    sizes: foe.encounters[index]
-                        .iter()
-                        .flat_map(|it| it.state.entries())
-                        .map(|members| members[0].origin.size)
-                        .collect(),
+                    sizes: groups.map(|members| members[0].origin.size).collect(),
+                    fight,
                     measure: matchup.measure,
-                }
-            }));
+                });
+            }
         }
         keys
     }

@@ -55,7 +55,8 @@ impl Measure {
             return Ok(measure);
         }
         let terms = terms(name.text()).filter(|_| code(name.text()).count() > 1);
-        let is_known = |term: &Term| outcomes.clone().any(|it| it.name == Word::new(term.outcome));
+        let is_known =
+            |term: &Addend| outcomes.clone().any(|it| it.name == Word::new(term.outcome));
         let stray = match terms.as_ref().map(|terms| terms.iter().find(|term| !is_known(term))) {
             Some(None) => return Ok(Self::Sum(Word::exact(name.text().trim()))),
             Some(Some(term)) => name.locate(term.outcome),
@@ -104,13 +105,13 @@ impl Measure {
 }
 
 /// One outcome in a sum, and what each creature that has it is worth.
-pub struct Term<'t> {
+pub struct Addend<'t> {
     pub outcome: &'t str,
     pub worth: f64,
 }
 
 /// The terms of `turned + 2 * destroyed + frozen / 2`. `or` and a comma add too.
-pub fn terms(text: &str) -> Option<Vec<Term<'_>>> {
+pub fn terms(text: &str) -> Option<Vec<Addend<'_>>> {
     let tokens: Vec<Token> = code(text).take(limits::PARTS + 1).collect();
     let mut terms = Vec::new();
     let is_joint = |token: &Token| token.is_one_of(&["+", ",", "or"]);
@@ -126,7 +127,7 @@ pub fn terms(text: &str) -> Option<Vec<Term<'_>>> {
             [outcome, "/", over] => (outcome, 1.0 / number(over).filter(|over| *over > 0.0)?),
             _ => return None,
         };
-        terms.push(Term { outcome, worth });
+        terms.push(Addend { outcome, worth });
     }
     (tokens.len() <= limits::PARTS && !is_joint(tokens.last()?)).then_some(terms)
 }

@@ -4,7 +4,6 @@
 //! a [`Matchup`]. A [`Workload`] finds the exact odds of its cells, which make it a [`Comparison`].
 
 mod axis;
-pub mod cards;
 mod cell;
 pub mod changes;
 pub mod contenders;
@@ -13,25 +12,29 @@ pub mod kept;
 mod measure;
 mod opponents;
 mod sweep;
-mod weighing;
+mod task;
 mod workload;
+mod written;
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use crate::base::{Code, Diagnostic, Result, Severity, Span, Word, diagnostic, limits};
+use indexmap::IndexSet;
+
+use crate::base::{Code, Diagnostic, Result, Span, Word, diagnostic, limits};
 use crate::compile::Ruleset;
 use crate::engine::{Assumption, Request, answers};
 use crate::forecast::alternatives;
 use crate::syntax::ast::{DefinitionKind, Duration};
 use crate::syntax::tokens::code;
-use axis::{Axis, SomeStat};
+use axis::{SomeStat, StatAcross};
 pub use cell::{CellResult, Figures, Gap, GapKind};
-use foes::Foe;
-use indexmap::IndexSet;
+pub use foes::Foe;
 pub use measure::Measure;
 use opponents::{Meetings, SidesAssumed};
 pub use opponents::{Opponents, USUAL};
-pub use workload::{CellTask, SLICE_WORK, Workload, locked};
+pub use task::{CellTask, SLICE_WORK};
+pub use workload::{Workload, locked};
 
 /// A rule set in a comparison.
 #[derive(Clone)]
@@ -60,7 +63,7 @@ pub struct Matchup {
     pub varied: Option<Varied>,
     /// What runs across: the caster's levels, or the values of the `axis`.
     pub levels: Vec<i64>,
-    pub axis: Option<Axis>,
+    pub axis: Option<StatAcross>,
     /// The undead's stat that must be the caster's level.
     pub matched: Option<SomeStat>,
     /// The rounds of a fight, in place of one attempt.
@@ -138,6 +141,27 @@ impl Matchup {
         self.contenders.len() * self.foes.len() * self.levels.len()
     }
 
+    /// The undead that none of some `contenders` know, and doubts about their data.
+    pub fn warnings(&self, contenders: Range<usize>) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        let mut seen = IndexSet::new();
+        for foe in &self.foes {
+            let encounters = &foe.encounters[contenders.clone()];
+            if let [.., Err(gap)] = encounters
+                && encounters.iter().all(Result::is_err)
+            {
+                warnings.push(gap.warning());
+            }
+            // Encounters that were read together share their warnings.
+            for encounter in encounters.iter().flatten() {
+                if seen.insert(Arc::as_ptr(&encounter.warnings)) {
+                    warnings.extend_from_slice(&encounter.warnings);
+                }
+            }
+        }
+        warnings
+    }
+
     /// Takes every cell, in order. It fails if they show that the request was wrong.
     pub fn answered(mut self, mut cells: Vec<CellResult>) -> Result<Comparison> {
         let is_wrong =
@@ -146,7 +170,7 @@ impl Matchup {
             return Err((*gap.problem).clone().into());
         }
         if self.matched.is_some() {
-            cells = self.without_the_unmatched(cells);
+            self.drop_the_unmatched(&mut cells);
         }
         // An outcome that only the caster ever gets is measured on the caster.
         if let Measure::Outcome(name) = self.measure
@@ -214,17 +238,21 @@ impl Comparison {
         &self.grid(contender)[foe * size..][..size]
     }
 
+    /// Those of every cell that has any.
+    pub fn figures(&self) -> impl Iterator<Item = &Figures> {
+        self.cells.iter().flatten()
+    }
+
     /// The largest value that the measure takes, or 1 for a chance.
     pub fn ceiling(&self) -> f64 {
-        let values = self.cells.iter().flatten().map(|figures| figures.value);
+        let values = self.figures().map(|figures| figures.value);
         values.fold(if self.matchup.measure.is_chance() { 1.0 } else { 0.0 }, f64::max)
     }
 
     /// Each outcome that happens somewhere, in the order declared, with the final ones last.
     pub fn outcomes(&self) -> Vec<Word> {
-        let happen: IndexSet<Word> = (self.cells.iter().flatten())
-            .flat_map(|figures| figures.outcomes.iter().map(|outcome| outcome.name))
-            .collect();
+        let all = self.figures().flat_map(|figures| &figures.outcomes);
+        let happen: IndexSet<Word> = all.map(|outcome| outcome.name).collect();
         let declared = self.matchup.contenders.iter().flat_map(|each| &each.ruleset.outcomes);
         let (last, first): (Vec<_>, Vec<_>) = declared
             .filter(|outcome| happen.contains(&outcome.name))
@@ -235,7 +263,7 @@ impl Comparison {
 
     /// Each outcome that the caster gets somewhere.
     pub fn caster_outcomes(&self) -> IndexSet<Word> {
-        let all = self.cells.iter().flatten().flat_map(|figures| &figures.caster_outcomes);
+        let all = self.figures().flat_map(|figures| &figures.caster_outcomes);
         all.map(|(name, _)| *name).collect()
     }
 
@@ -276,28 +304,13 @@ impl Comparison {
         all.collect::<IndexSet<_>>().into_iter().collect()
     }
 
-    /// Mistakes in the rules that some cell came to, undead that nobody knows, and doubts about
-    /// data.
+    /// Mistakes in the rules that some cell came to, and the matchup's own warnings.
     pub fn warnings(&self) -> Vec<Diagnostic> {
         let contenders = 0..self.matchup.contenders.len();
-        let mut shown: Vec<&Gap> = Vec::new();
-        for contender in contenders {
-            shown.extend(gaps(self.grid(contender)).find(|gap| gap.kind == GapKind::Mistake));
-        }
-        for foe in &self.matchup.foes {
-            if foe.encounters.iter().all(Result::is_err) {
-                shown.extend(foe.encounters.last().and_then(|last| last.as_ref().err()));
-            }
-        }
-        let warning =
-            |gap: &Gap| Diagnostic { severity: Severity::Warning, ..(*gap.problem).clone() };
-        let mut warnings: Vec<Diagnostic> = shown.into_iter().map(warning).collect();
-        // Encounters that were read together share their warnings.
-        let encounters = self.matchup.foes.iter().flat_map(|foe| foe.encounters.iter().flatten());
-        let mut seen = IndexSet::new();
-        for encounter in encounters.filter(|own| seen.insert(Arc::as_ptr(&own.warnings))) {
-            warnings.extend_from_slice(&encounter.warnings);
-        }
+        let mistake = |each| gaps(self.grid(each)).find(|gap| gap.kind == GapKind::Mistake);
+        let mut warnings: Vec<_> =
+            contenders.clone().filter_map(mistake).map(Gap::warning).collect();
+        warnings.extend(self.matchup.warnings(contenders));
         diagnostic::sort(&mut warnings);
         warnings
     }

@@ -4,10 +4,10 @@ use std::sync::{Arc, LazyLock};
 
 use serde::Deserialize;
 
-use super::foes::{Foe, FoeReader};
+use super::foes::{Foe, FoeReader, StatInWords, in_words};
 use super::{Contender, GapKind, sweep};
 use crate::base::{Fuel, Result, Source, Span, limits};
-use crate::compile::Ruleset;
+use crate::compile::{Owner, Ruleset};
 use crate::engine::{Intent, Plan};
 use crate::input::Roster;
 
@@ -40,11 +40,13 @@ pub struct Meetings {
 #[derive(Clone, Default)]
 pub struct SidesAssumed {
     /// The caster's stats, unless every foe brings its own caster.
-    pub caster: Option<String>,
+    caster: Option<Vec<StatInWords>>,
     /// Whether some foes come from bestiaries.
     has_kinds: bool,
-    /// Sentences about the foes.
-    pub undead: Vec<String>,
+    /// The stats of any foes that are given by Hit Dice.
+    by_hit_dice: Option<Vec<StatInWords>>,
+    /// Other sentences about the foes.
+    undead: Vec<String>,
     /// The names of the user's own bestiaries.
     pub bestiaries: Vec<String>,
 }
@@ -53,13 +55,28 @@ impl SidesAssumed {
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::new();
         if let Some(stats) = &self.caster {
-            sentences.push(format!("Caster: {stats}."));
+            sentences.push(format!("Caster: {}.", in_words(stats)));
         }
         if self.has_kinds {
             sentences.push("Named undead have each rule set's own stats.".to_owned());
         }
-        sentences.extend_from_slice(&self.undead);
+        sentences.extend(self.about_undead());
         sentences
+    }
+
+    pub fn about_undead(&self) -> impl Iterator<Item = String> {
+        let sentence = |stats: &Vec<_>| format!("Undead given by Hit Dice: {}.", in_words(stats));
+        self.by_hit_dice.iter().map(sentence).chain(self.undead.iter().cloned())
+    }
+
+    /// With `stat` across, the caster has one `level`, and that stat has no one value.
+    pub(super) fn put_across(&mut self, owner: Owner, stat: &str, level: i64) {
+        let level = StatInWords { key: "level".to_owned(), words: format!("level {level}") };
+        self.caster.get_or_insert_default().insert(0, level);
+        let side = if owner == Owner::Caster { &mut self.caster } else { &mut self.by_hit_dice };
+        if let Some(stats) = side {
+            stats.retain(|said| said.key != stat);
+        }
     }
 }
 
@@ -124,8 +141,7 @@ impl Opponents {
             premises.caster = Some(reader.caster_in_words());
         }
         if let Some(hd) = hd {
-            let stats = reader.add_by_hit_dice(hd, &usual.with)?;
-            premises.undead.push(format!("Undead given by Hit Dice: {stats}."));
+            premises.by_hit_dice = Some(reader.add_by_hit_dice(hd, &usual.with)?);
         }
         if let Some(with) = &self.with {
             premises.undead.push(format!("Every undead: {with}."));
@@ -134,9 +150,8 @@ impl Opponents {
             reader.add_file(source, roster, self.caster.is_some())?;
             if self.caster.is_none() {
                 let name = super::contenders::stem(source);
-                premises
-                    .undead
-                    .push(format!("The encounter {name} has its own caster, at each level."));
+                let sentence = format!("The encounter {name} has its own caster, at each level.");
+                premises.undead.push(sentence);
             }
         }
         Ok(Meetings { levels, foes: reader.foes, premises })
@@ -168,12 +183,8 @@ fn has_stats(foe: &Foe, contender: usize, ruleset: &Ruleset, level: i64, fuel: &
         return foe.encounters[contender].is_ok();
     }
     let work = foe.met(contender, ruleset, None, level).and_then(|encounter| {
-        let plan = Plan::new(
-            ruleset,
-            &encounter.state,
-            &Intent::new(ruleset.action(None)?, 0),
-            Some(Vec::new()),
-        )?;
+        let intent = Intent::new(ruleset.action(None)?, 0);
+        let plan = Plan::new(ruleset, &encounter.state, &intent, Some(Vec::new()))?;
         Ok(plan.simplifier.fuel.used())
     });
     let gap = work.as_ref().err().map(|gap| gap.kind);

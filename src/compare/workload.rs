@@ -2,52 +2,16 @@
 //!
 //! The cells are tried in rounds. The first gives each a little work, which is all that most need.
 //! Each later round shares what is left evenly among those that needed more, and starts them again.
-//! A last round samples those that are still open, on a tank of its own.
+//! A last round has more fuel, and samples each cell whose exact odds were out of reach.
 //! Threads finish cells in any order, but cells are paid for in the grid's order, so the fuel runs
 //! out at the same cell on any number of threads.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard};
 
-use self_cell::self_cell;
-
-use super::weighing::{EXACT_WORK, Weighing};
-use super::{CellResult, Figures, Gap, GapKind, Matchup};
+use super::{CellResult, CellTask, Gap, Matchup, SLICE_WORK};
 use crate::base::{Fuel, limits};
-use crate::compile::Ruleset;
-use crate::engine::odds::{NoOdds, Precedent, Solved};
-use crate::engine::{Precision, Reckoning, Request};
-use crate::input::Encounter;
-
-/// The steps of exact odds that one thread takes in a slice.
-pub const SLICE_WORK: u64 = 10_000_000;
-/// The steps that it is worth just to set a cell up, and each creature in it.
-const PER_CELL: u64 = 50_000;
-const PER_CREATURE: u64 = 500;
-
-/// What a cell's odds are about.
-struct Meeting {
-    ruleset: Arc<Ruleset>,
-    encounter: Encounter,
-}
-
-self_cell!(
-    struct CellOdds {
-        owner: Meeting,
-        #[not_covariant]
-        dependent: Reckoning,
-    }
-);
-
-/// A try at a cell that is under way. It cannot move to another thread.
-pub struct CellTask {
-    index: usize,
-    odds: Option<CellOdds>,
-    used: u64,
-}
-
-/// What was found at a lower level of the same line.
-type LastCell<'a> = Option<&'a mut Precedent<Solved>>;
+use crate::engine::odds::{Precedent, Solved};
 
 /// A try at a cell that has ended.
 struct CellBill {
@@ -98,6 +62,18 @@ impl Workload {
         self.waiting = Mutex::new(self.unpaid.clone());
     }
 
+    fn start_sampling(&mut self) {
+        let used = self.fuel.used();
+        self.fuel = Fuel::new((used + self.fuel.left()).saturating_add(limits::GRID_WORK));
+        self.fuel.burn(used).ok();
+        for cell in &mut self.cells {
+            cell.take_if(|cell| wants_sample(Some(cell)));
+        }
+        self.is_sampling = true;
+        self.ended = Mutex::default();
+        self.start_round();
+    }
+
     /// One thread's part of a slice. It gives back any cell that it stopped in the middle of.
     pub fn work(&self, matchup: &Matchup) -> Option<CellTask> {
         let mut done = 0;
@@ -107,7 +83,7 @@ impl Workload {
             if std::mem::replace(&mut line, index / matchup.levels.len()) != line {
                 precedent = Precedent::NONE;
             }
-            let mut task = CellTask { index, odds: None, used: PER_CELL };
+            let mut task = CellTask::new(index);
             if !self.slice(matchup, &mut task, Some(&mut precedent)) {
                 return Some(task);
             }
@@ -121,9 +97,17 @@ impl Workload {
         self.slice(matchup, task, None)
     }
 
-    fn slice(&self, matchup: &Matchup, task: &mut CellTask, precedent: LastCell) -> bool {
-        let share = Some(self.share).filter(|_| !self.is_sampling);
-        let cell = task.advance(matchup, share, precedent).transpose();
+    fn slice(
+        &self,
+        matchup: &Matchup,
+        task: &mut CellTask,
+        precedent: Option<&mut Precedent<Solved>>,
+    ) -> bool {
+        let cell = if self.is_sampling {
+            Some(task.sample(matchup))
+        } else {
+            task.advance(matchup, self.share, precedent).transpose()
+        };
         let has_ended = cell.is_some() || task.used >= self.share;
         if has_ended {
             locked(&self.ended).insert(task.index, CellBill { used: task.used, cell });
@@ -139,19 +123,17 @@ impl Workload {
             self.cells[index] = bill.cell;
             self.unpaid.pop_front();
         }
-        let share =
-            self.fuel.left().checked_div(self.open().count() as u64).filter(|_| !self.is_sampling);
-        if let Some(share) = share.filter(|&share| share > self.share) {
-            self.share = share;
-            self.start_round();
-            return None;
-        }
-        if share.is_some() {
-            self.is_sampling = true;
-            self.fuel = Fuel::new(limits::GRID_WORK);
-            self.ended = Mutex::default();
-            self.start_round();
-            return None;
+        if !self.is_sampling {
+            let share = self.fuel.left().checked_div(self.open().count() as u64);
+            if let Some(share) = share.filter(|&share| share > self.share) {
+                self.share = share;
+                self.start_round();
+                return None;
+            }
+            if self.cells.iter().any(|cell| wants_sample(cell.as_ref())) {
+                self.start_sampling();
+                return None;
+            }
         }
         let gap = Gap::of_work();
         Some(self.cells.drain(..).map(|cell| cell.unwrap_or_else(|| Err(gap.clone()))).collect())
@@ -163,100 +145,27 @@ impl Workload {
 
     /// Whether the work so far is so little that no cell came near a limit.
     pub fn is_light(&self) -> bool {
-        !self.is_sampling && self.fuel.used() < limits::GRID_WORK / 20
+        self.fuel.used() < limits::GRID_WORK / 20
     }
 
     /// How much is done, from 0 to 1: of the cells, or of the fuel if that is more.
     pub fn progress(&self) -> f64 {
-        let answered = 1.0 - self.open().count() as f64 / self.cells.len().max(1) as f64;
+        let unanswered = self.cells.iter().filter(|cell| wants_sample(cell.as_ref())).count();
+        let answered = 1.0 - unanswered as f64 / self.cells.len().max(1) as f64;
         answered.max(self.fuel.used() as f64 / (self.fuel.used() + self.fuel.left()) as f64)
     }
 }
 
-impl CellTask {
-    /// Does up to a slice of the work, and gives the figures if that finishes it. With no `share`,
-    /// it samples.
-    fn advance(
-        &mut self,
-        matchup: &Matchup,
-        share: Option<u64>,
-        precedent: LastCell,
-    ) -> Result<Option<Figures>, Gap> {
-        let line = self.index / matchup.levels.len();
-        let contender = line / matchup.foes.len();
-        let (ruleset, request) =
-            (&matchup.contenders[contender].ruleset, &matchup.requests[contender]);
-        let mut odds = if let Some(odds) = self.odds.take() {
-            odds
-        } else {
-            let value = matchup.levels[self.index % matchup.levels.len()];
-            let encounter = matchup.meeting(contender, line % matchup.foes.len(), value)?;
-            self.used = PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64;
-            if share.is_none() || matchup.rounds.is_some() || encounter.state.has_random_sizes() {
-                return self.all_at_once(
-                    &Weighing { matchup, ruleset, encounter: &encounter, request },
-                    share,
-                );
-            }
-            self.start(Meeting { ruleset: Arc::clone(ruleset), encounter }, request)?
-        };
-        let figures = odds.with_dependent_mut(|Meeting { encounter, .. }, reckoning| {
-            let odds = reckoning.advance_after(precedent, SLICE_WORK.min(share.unwrap_or(0)));
-            self.used =
-                PER_CELL + PER_CREATURE * encounter.state.undead.len() as u64 + reckoning.used();
-            match odds {
-                Ok(odds) => {
-                    odds.map(|odds| Figures::new(ruleset, odds, matchup.measure)).transpose()
-                }
-                Err(NoOdds::Failed(problems)) => Err(problems.into()),
-                Err(NoOdds::TooLarge(_)) => {
-                    self.all_at_once(&Weighing { matchup, ruleset, encounter, request }, None)
-                }
-            }
-        });
-        self.odds = Some(odds);
-        figures
-    }
-
-    /// Works out a cell that cannot be done in slices. It is sampled if exact odds are out of reach.
-    fn all_at_once(
-        &mut self,
-        weighing: &Weighing,
-        share: Option<u64>,
-    ) -> Result<Option<Figures>, Gap> {
-        if let Some(share) = share {
-            let mut fuel = Fuel::new(share.min(EXACT_WORK));
-            let cell = weighing.exactly(&mut fuel);
-            self.used += if cell.is_some() { fuel.used() } else { share.min(EXACT_WORK) };
-            if cell.is_some() || share < EXACT_WORK {
-                return cell.transpose();
-            }
-        }
-        if weighing.cost_of_sample() > limits::ODDS_WORK {
-            return Err(Gap::of_work());
-        }
-        self.used += weighing.cost_of_sample();
-        weighing.by_sample().map(Some)
-    }
-
-    fn start(&mut self, meeting: Meeting, request: &Request) -> Result<CellOdds, Gap> {
-        let fuel = Fuel::new(limits::ODDS_WORK);
-        let odds = CellOdds::try_new(meeting, |Meeting { ruleset, encounter }| {
-            Reckoning::new(ruleset, &encounter.state, request, Precision::Floats, &fuel)
-        });
-        odds.map_err(Gap::from).inspect_err(|gap| {
-            if gap.kind == GapKind::Work {
-                self.used = limits::ODDS_WORK;
-            }
-        })
-    }
+/// Whether a cell has no answer so far, or only that its exact odds are out of reach.
+fn wants_sample(cell: Option<&CellResult>) -> bool {
+    cell.is_none_or(|cell| cell.as_ref().is_err_and(Gap::can_be_sampled))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::compare::contenders::Entrants;
-    use crate::{NoFiles, Opponents, Source};
+    use crate::{NoFiles, Opponents, Request, Source};
 
     /// A lone creature takes little work under these, and a crowd takes much more.
     const RULES: &str =
@@ -283,13 +192,9 @@ mod tests {
                 paused.extend(workload.work(&matchup));
             }
             if let Some(cells) = workload.settle() {
-                return (
-                    cells
-                        .iter()
-                        .map(|cell| cell.as_ref().is_ok_and(|it| it.trials.is_none()))
-                        .collect(),
-                    workload.fuel.used(),
-                );
+                let is_exact =
+                    |cell: &CellResult| cell.as_ref().is_ok_and(|it| it.trials.is_none());
+                return (cells.iter().map(is_exact).collect(), workload.fuel.used());
             }
         }
     }

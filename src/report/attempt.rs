@@ -36,11 +36,15 @@ pub fn working(ruleset: &Ruleset, attempt: &Attempt) -> Vec<Block> {
 
 /// Each creature's working, and the lines that say what it all came to.
 fn parts(ruleset: &Ruleset, attempt: &Attempt) -> (Option<Block>, Vec<TextLine>) {
-    let action = ruleset.actions.iter().find(|action| action.name == attempt.action);
-    let has_rules = action.is_some_and(|action| !action.rules.is_empty());
+    let has_rules = has_rules(ruleset, attempt);
     let mut lines = if has_rules { result(ruleset, attempt) } else { Vec::new() };
     lines.extend(attempt.afterwards.iter().map(|line| TextLine::new(Tone::Plain, spaced(line))));
     (has_rules.then(|| Block::Working(creatures(attempt))), lines)
+}
+
+/// Whether its action decides anything about the undead.
+pub fn has_rules(ruleset: &Ruleset, attempt: &Attempt) -> bool {
+    ruleset.actions.iter().any(|action| action.name == attempt.action && !action.rules.is_empty())
 }
 
 /// A closing note with the defaults and choices that a result rests on.
@@ -96,12 +100,9 @@ fn creatures(attempt: &Attempt) -> Vec<Reasoning> {
         }
     }
     for ((outcome, rule), count) in others {
-        let why = rule.map_or_else(
-            || " (not targets)".to_owned(),
-            |rule| format!(" (rule: {})", spaced(rule)),
-        );
+        let why = rule.map_or("not targets".to_owned(), |rule| format!("rule: {}", spaced(rule)));
         let who = TextLine::new(Tone::Strong, plural(count, "other")).and(Tone::Plain, ": ");
-        let summary = with_outcome(who, &outcome).and(Tone::Plain, why);
+        let summary = with_outcome(who, &outcome).and(Tone::Plain, format!(" ({why})"));
         steps.push(Reasoning { summary, lines: Vec::new() });
     }
     steps
@@ -157,10 +158,8 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
         if count == 0 {
             continue;
         }
-        counts = with_outcome(
-            counts.and(Tone::Plain, format!("{joint}{count} ")),
-            outcome.name.as_str(),
-        );
+        counts = counts.and(Tone::Plain, format!("{joint}{count} "));
+        counts = with_outcome(counts, outcome.name.as_str());
         joint = ", ";
         if !outcome.description.is_empty() {
             let meaning = format!("{}: {}", spaced(outcome.name), outcome.description);

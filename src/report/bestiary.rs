@@ -71,12 +71,8 @@ pub fn csv(ruleset: &Ruleset, listing: &Listing) -> String {
         vec![["name", "like", "also"].into_iter().chain(stats).map(String::from).collect()];
     for row in listing.rows.iter().filter(|row| !row.spoilt) {
         let cells = columns.iter().map(|&id| row.stats[id].map(cell).unwrap_or_default());
-        rows.push(
-            [row.name.clone(), String::new(), row.also.join("|")]
-                .into_iter()
-                .chain(cells)
-                .collect(),
-        );
+        let names = [row.name.clone(), String::new(), row.also.join("|")];
+        rows.push(names.into_iter().chain(cells).collect());
     }
     sheet::csv(rows)
 }

@@ -4,18 +4,21 @@ use indexmap::IndexSet;
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
 
-use super::odds::{margin, margin_of_mean};
+use super::figures::{margin, margin_of_mean};
 use crate::base::{Diagnostic, Number, Span, Value, Word};
 use crate::compile::{Owner, Ruleset, StatId};
 use crate::engine::{Attempt, CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
-use crate::state::CreatureId;
+use crate::state::{CreatureId, FightState};
 
 /// The version of every document's layout.
 const FORMAT: u32 = 1;
 
-/// A whole document: its format, the fields of the object `body`, and any diagnostics.
-pub fn document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
+/// One JSON document: its `format`, the fields of `body`, and `diagnostics`.
+///
+/// # Panics
+/// If `body` cannot be written as a JSON object.
+pub fn json_document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
     let diagnostics: Json = diagnostics.iter().map(diagnostic).collect();
     let rest = Joined { first: body, rest: json!({"diagnostics": diagnostics}) };
     let document = Joined { first: json!({"format": FORMAT}), rest };
@@ -121,6 +124,8 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
     }
     let undead =
         attempt.undead.iter().zip(&attempt.after.state.undead).map(|(resolution, creature)| {
+            let answers =
+                resolution.answers.iter().map(|own| Answer { name: &own.0, value: own.1 });
             CreatureJson {
                 name: &creature.name,
                 label: &resolution.label,
@@ -129,11 +134,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
                 no_success: !resolution.is_affected && resolution.outcome != "unaffected",
                 already: resolution.already,
                 rule: resolution.rule,
-                answers: resolution
-                    .answers
-                    .iter()
-                    .map(|own| Answer { name: &own.0, value: own.1 })
-                    .collect(),
+                answers: answers.collect(),
                 damage: Value::Number(resolution.damage),
                 working: &resolution.working,
             }
@@ -144,7 +145,7 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
         "action": attempt.action,
         "caster": attempt.after.state.casters[attempt.caster].label(),
         "seed": attempt.seed,
-        "assumed": assumed.into_iter().collect::<Vec<_>>(),
+        "assumed": Vec::from_iter(assumed),
         "budgets": Pairs(&attempt.budgets),
         "afterwards": attempt.afterwards,
     });
@@ -153,32 +154,28 @@ pub fn attempt<'a>(ruleset: &Ruleset, attempt: &'a Attempt) -> impl Serialize + 
 
 /// Where a fight stands.
 pub fn fight(ruleset: &Ruleset, encounter: &Encounter) -> Json {
+    let state = &encounter.state;
     let side = |owner| -> Json {
-        (0..encounter.state.side(owner).len())
-            .map(|at| standing(ruleset, encounter, owner, at))
-            .collect()
+        let all = state.creatures().filter(|who| who.owner == owner);
+        all.map(|who| standing(ruleset, state, who)).collect()
     };
-    let round = encounter.state.progress.rounds_past + 1;
+    let round = state.progress.rounds_past + 1;
     json!({"round": round, "casters": side(Owner::Caster), "undead": side(Owner::Undead)})
 }
 
 /// One creature's stats and conditions.
-fn standing(ruleset: &Ruleset, encounter: &Encounter, owner: Owner, index: usize) -> Json {
-    let creature = &encounter.state.side(owner)[index];
+fn standing(ruleset: &Ruleset, state: &FightState, who: CreatureId) -> Json {
+    let creature = &state[who];
     let label = creature.label();
     let mut fields = json!({"name": *creature.name, "label": label, "stats": {}, "conditions": {}});
-    for (id, stat) in StatId::each(&ruleset.stats).filter(|(_, stat)| stat.owner == owner) {
-        if let Ok(value) = encounter.state.stat(ruleset, id, index) {
+    for (id, stat) in StatId::each(&ruleset.stats).filter(|(_, stat)| stat.owner == who.owner) {
+        if let Ok(value) = state.stat(ruleset, id, who.index) {
             fields["stats"][stat.name.as_str()] = json!(value);
         }
     }
     for condition in &creature.conditions {
         let outcome = &ruleset.outcomes[condition.outcome];
-        let rounds = encounter
-            .state
-            .time_left(ruleset, CreatureId { owner, index }, condition)
-            .ok()
-            .flatten();
+        let rounds = state.time_left(ruleset, who, condition).ok().flatten();
         let own = &mut fields["conditions"][outcome.name.as_str()];
         *own = json!({"rounds_left": null, "by": condition.by.as_deref()});
         own[outcome.clock.key()] = json!(rounds);

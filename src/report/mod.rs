@@ -3,8 +3,10 @@
 pub mod attempt;
 pub mod bestiary;
 pub mod compare;
+mod counts;
 pub mod document;
 pub mod fight;
+mod figures;
 pub mod findings;
 pub mod forecast;
 pub mod handout;
@@ -12,7 +14,7 @@ pub mod json;
 mod names;
 pub mod news;
 pub mod odds;
-pub mod problems;
+mod problems;
 pub mod reference;
 pub mod sheet;
 pub mod show;
@@ -22,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::base::Diagnostic;
 use document::{Document, html, markdown, svg};
+pub use json::json_document;
 
 /// A result that can be written in any [`Format`]. It serializes as the fields of its JSON.
 pub trait Report: Serialize {
@@ -60,11 +63,6 @@ impl Document {
             Format::Json => json_document(self, &[]),
         }
     }
-}
-
-/// One JSON document: its `format`, the fields of `body`, and `diagnostics`.
-pub fn json_document(body: impl Serialize, diagnostics: &[Diagnostic]) -> String {
-    json::document(body, diagnostics)
 }
 
 /// A way to write a [`Report`].

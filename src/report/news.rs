@@ -2,7 +2,7 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::attempt::gone;
+use super::attempt::{gone, has_rules};
 use super::document::{TextLine, Tone};
 use super::names;
 use crate::base::{Number, Value, list, spaced};
@@ -34,8 +34,7 @@ pub fn attempt(ruleset: &Ruleset, before: &FightState, attempt: &Attempt) -> Vec
             asides.push(format!("{words}: {}", names::several(after, group)));
         }
     }
-    let action = ruleset.actions.iter().find(|action| action.name == attempt.action);
-    if action.is_some_and(|action| !action.rules.is_empty()) {
+    if has_rules(ruleset, attempt) {
         if parts.is_empty() {
             parts.push(if attempt.order.is_empty() { "No targets" } else { "No effect" }.into());
         }

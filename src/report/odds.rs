@@ -1,47 +1,19 @@
 //! The odds of one attempt: each creature's chances, then how many are affected.
 
-use std::ops::Range;
-
 use indexmap::IndexMap;
 
-use super::compare::figures::exactly;
+use super::counts::how_many;
 use super::document::charts::{self, ChartBar};
-use super::document::{Block, Document, Fill, KeyEntry, Table, TableCell, TextLine, Tone};
+use super::document::{Block, Document, Fill, KeyEntry, Table, TextLine, Tone};
+use super::figures::{chance, in_full, mean, mean_and_margin, method_in_words, notes, sum};
 use super::{Detail, names};
-use crate::base::{Number, Word, decimal, percent, plural};
-use crate::compare::Measure;
+use crate::base::{Number, Word, percent};
 use crate::compile::Ruleset;
-use crate::engine::{Assumption, CreatureOdds, Figure, Method, Odds};
+use crate::engine::{CreatureOdds, Figure, Odds};
 use crate::input::Encounter;
 
-/// The most rows in each table.
+/// The most rows of creatures.
 const CREATURE_ROWS: usize = 40;
-const COUNT_ROWS: usize = 24;
-/// Standard errors in a margin that holds 95 times in 100.
-const CONFIDENCE: f64 = 1.96;
-
-pub fn chance(figure: &Figure) -> String {
-    if let Figure::Float(chance) = figure { percent(*chance) } else { figure.to_string() }
-}
-
-pub fn mean(figure: &Figure) -> String {
-    if let Figure::Float(mean) = figure { decimal(*mean) } else { figure.to_string() }
-}
-
-/// How far a sampled chance may be from the truth, 95 times in 100 (Agresti and Coull's interval).
-pub fn margin(chance: f64, trials: u64) -> f64 {
-    let padded = trials as f64 + CONFIDENCE.powi(2);
-    let centre = (chance * trials as f64 + CONFIDENCE.powi(2) / 2.0) / padded;
-    CONFIDENCE * (centre * (1.0 - centre) / padded).sqrt() + (centre - chance).abs()
-}
-
-/// The same for the mean of a sampled distribution.
-pub fn margin_of_mean(distribution: &[Figure], trials: u64) -> f64 {
-    let mean = Odds::mean(distribution).to_f64();
-    let spread = |count: usize| distribution[count].to_f64() * (count as f64 - mean).powi(2);
-    let variance: f64 = (0..distribution.len()).map(spread).sum();
-    CONFIDENCE * (variance / trials as f64).sqrt()
-}
 
 pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: Detail) -> Document {
     let alike = alike(encounter, odds);
@@ -54,9 +26,8 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     }
     blocks.push(Block::Table(creatures(odds, &groups)));
     if is_averaged {
-        blocks.push(Block::Notes(vec![
-            "Each row is an average. JSON and CSV give every creature.".into(),
-        ]));
+        let note = "Each row is an average. JSON and CSV give every creature.";
+        blocks.push(Block::Notes(vec![note.to_owned()]));
     }
     blocks.push(Block::Heading("How many".to_owned()));
     blocks.extend(how_many(odds, detail));
@@ -64,28 +35,19 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds));
     let mut small_print = notes(&odds.assumed, odds.method);
     if encounter.state.has_random_sizes() {
-        small_print.insert(
-            0,
-            "Each creature of a random group has the chances shown if it is there.".into(),
-        );
+        let note = "Each creature of a random group has the chances shown if it is there.";
+        small_print.insert(0, note.to_owned());
     }
     blocks.push(Block::Notes(small_print));
 
-    let method = match odds.method {
-        Method::Exact => "exact odds".to_owned(),
-        Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "trial")),
-    };
+    let method = method_in_words(odds.method, "trial");
     let caster = names::caster(ruleset, encounter, odds.caster);
     let subtitle = format!("{caster}: {}, {method}", odds.action);
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
 }
 
 fn summary(odds: &Odds) -> Block {
-    let mut affected = mean(&Odds::mean(&odds.affected));
-    if let Method::Sampled { trials, .. } = odds.method {
-        affected += &format!(" ± {:.3}", margin_of_mean(&odds.affected, trials));
-    }
-    let mut means = format!(" {affected} affected");
+    let mut means = format!(" {} affected", mean_and_margin(&odds.affected, odds.method));
     for (outcome, chances) in &odds.counts {
         means += &format!(", {} {outcome}", mean(&Odds::mean(chances)));
     }
@@ -93,42 +55,20 @@ fn summary(odds: &Odds) -> Block {
     means.extend(odds.damage.iter().map(|damage| format!(", {} damage", mean(damage))));
 
     let mut lines = vec![TextLine::new(Tone::Strong, "On average:").and(Tone::Plain, means)];
+    let mut say = |text: String| lines.push(TextLine::new(Tone::Plain, text));
     for (fate, count) in super::attempt::gone(odds.undead.iter().map(|own| own.already)) {
-        let gone = format!("Not counted: {count} already {fate}");
-        lines.push(TextLine::new(Tone::Plain, gone));
+        say(format!("Not counted: {count} already {fate}"));
     }
     if let Some(damage) = &odds.caster_damage {
-        lines.push(TextLine::new(
-            Tone::Plain,
-            format!("The caster takes {} damage on average", mean(damage)),
-        ));
+        say(format!("The caster takes {} damage on average", mean(damage)));
     }
     for (outcome, figure) in &odds.caster_outcomes {
-        let ending = format!("The caster ends {outcome}: {}", chance(figure));
-        lines.push(TextLine::new(Tone::Plain, ending));
+        say(format!("The caster ends {outcome}: {}", chance(figure)));
     }
     for (line, figure) in &odds.afterwards {
-        lines.push(TextLine::new(Tone::Plain, format!("Afterwards, {line}: {}", chance(figure))));
+        say(format!("Afterwards, {line}: {}", chance(figure)));
     }
     Block::Lines(lines)
-}
-
-/// What the odds rest on.
-pub fn notes(assumed: &[Assumption], method: Method) -> Vec<String> {
-    let mut notes = Vec::from_iter(super::attempt::assumed(assumed));
-    if let Method::Sampled { trials, seed } = method {
-        let margin = margin(0.5, trials) * 100.0;
-        let trust = format!("each chance is within ±{margin:.3} points 95 times in 100");
-        notes.push(format!("Sampled, not exact: {trust}. Seed: {seed}"));
-    }
-    notes
-}
-
-/// The distribution of the number affected.
-pub fn how_many(odds: &Odds, detail: Detail) -> Vec<Block> {
-    let bins = bins(odds);
-    let chart = (detail != Detail::Text).then(|| distribution(&bins));
-    chart.into_iter().chain([Block::Table(counts(odds, &bins))]).collect()
 }
 
 /// Creatures that share a row.
@@ -210,13 +150,6 @@ fn creatures(odds: &Odds, rows: &[RowOfCreatures]) -> Table {
     table
 }
 
-fn in_full(chance: &Figure) -> String {
-    match chance {
-        Figure::Float(chance) => exactly(Measure::Affected, *chance),
-        Figure::Fraction(_) => chance.to_string(),
-    }
-}
-
 /// A bar for each row of like creatures.
 fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
     let bar = |row: &RowOfCreatures| {
@@ -241,75 +174,4 @@ fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
     let mut key = KeyEntry::of_shares(outcomes(odds));
     key.push(KeyEntry::of_fill(Fill::Gap, "unaffected"));
     Block::Charts { charts: vec![charts::bars("The chance of being affected", &bars, true)], key }
-}
-
-/// Some neighbouring counts of creatures.
-struct Bin {
-    label: String,
-    counts: Range<usize>,
-    /// The chance that the number affected is one of them.
-    chance: Figure,
-    /// That chance as a share of the greatest.
-    length: f64,
-}
-
-/// The outcomes that are counted beside `affected`. A lone one would only repeat it.
-fn counted(odds: &Odds) -> impl Iterator<Item = &(Word, Vec<Figure>)> {
-    odds.counts.iter().filter(|_| odds.counts.len() > 1)
-}
-
-/// The counts worth showing, in few enough ranges.
-fn bins(odds: &Odds) -> Vec<Bin> {
-    let columns = || counted(odds).map(|(_, chances)| chances).chain([&odds.affected]);
-    let least = if odds.affected.len() <= COUNT_ROWS { 0.0 } else { 5e-5 };
-    let is_shown = |&count: &usize| columns().any(|column| column[count].to_f64() > least);
-    let shown: Vec<usize> = (0..odds.affected.len()).filter(is_shown).collect();
-    let width = shown.len().div_ceil(COUNT_ROWS).max(1);
-    let mut bins = Vec::new();
-    for near in shown.chunk_by(|a, b| a / width == b / width) {
-        let first = near[0] / width * width;
-        let last = (first + width).min(odds.affected.len()) - 1;
-        let label = if first == last { first.to_string() } else { format!("{first}-{last}") };
-        let chance = total(&odds.affected[first..=last]);
-        bins.push(Bin { label, counts: first..last + 1, length: chance.to_f64(), chance });
-    }
-    let tallest = bins.iter().map(|bin| bin.length).fold(f64::MIN_POSITIVE, f64::max);
-    bins.into_iter().map(|bin| Bin { length: bin.length / tallest, ..bin }).collect()
-}
-
-fn sum<'a>(figures: impl Iterator<Item = &'a Figure>) -> Option<Figure> {
-    figures.cloned().reduce(|a, b| a.plus(&b))
-}
-
-fn total(chances: &[Figure]) -> Figure {
-    sum(chances.iter()).unwrap_or(Figure::Float(0.0))
-}
-
-/// The distribution of the number affected, and of each outcome's count beside it.
-fn counts(odds: &Odds, bins: &[Bin]) -> Table {
-    let cell = |figure: &Figure| {
-        TableCell::from(if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(figure) })
-    };
-    let others = counted(odds).map(|(outcome, _)| outcome.as_str());
-    let headings = ["How many", "affected", "at least"].into_iter().chain(others);
-    let mut table = Table::of_figures("", headings);
-    for bin in bins {
-        let exactly = TableCell { bar: Some(bin.length), ..cell(&bin.chance) };
-        let mut cells = vec![exactly, cell(&total(&odds.affected[bin.counts.start..]))];
-        cells.extend(counted(odds).map(|(_, chances)| cell(&total(&chances[bin.counts.clone()]))));
-        table.push(&bin.label, cells);
-    }
-    table
-}
-
-fn distribution(bins: &[Bin]) -> Block {
-    let bar = |bin: &Bin| ChartBar {
-        label: bin.label.clone(),
-        lengths: vec![bin.length],
-        figure: percent(bin.chance.to_f64()),
-        detail: format!("{} affected: {}", bin.label, in_full(&bin.chance)),
-    };
-    let bars: Vec<ChartBar> = bins.iter().map(bar).collect();
-    let chart = charts::bars("The chance that exactly so many are affected", &bars, false);
-    Block::Charts { charts: vec![chart], key: Vec::new() }
 }

@@ -7,6 +7,7 @@ use miette::{
     SourceCode, SourceSpan, SpanContents,
 };
 
+use super::Terminal;
 use crate::base::{Diagnostic, Label, Problems, Span, harmless, is_command, plural};
 
 /// The most reports in one run, and places marked in one report.
@@ -20,42 +21,37 @@ const LONG_MESSAGE: usize = 600;
 /// Stands for a space in a command while lines are wrapped, so that it can be copied whole.
 const HARD_SPACE: &str = "\u{e000}";
 
-/// Renders each diagnostic, with colour codes if `colour`, wrapping its text at `width`.
-pub fn render(diagnostics: &[Diagnostic], colour: bool, width: usize) -> String {
-    let theme = if colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
-    let handler = GraphicalReportHandler::new_themed(theme)
-        .with_width(width)
-        .with_break_words(false)
-        .with_word_separator(textwrap::WordSeparator::AsciiSpace)
-        .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
-    let mut text = String::new();
-    // Warnings get only the room that errors leave.
-    let mut room =
-        REPORTS.saturating_sub(diagnostics.iter().filter(|found| found.is_error()).count());
-    let mut shown = Vec::new();
-    for diagnostic in diagnostics {
-        if diagnostic.is_error() {
-            shown.push(diagnostic);
-        } else if room > 0 {
-            room -= 1;
-            shown.push(diagnostic);
+impl Terminal {
+    /// Problems, each with the text that it is about.
+    pub fn problems(self, diagnostics: &[Diagnostic]) -> String {
+        let theme =
+            if self.colour { GraphicalTheme::unicode() } else { GraphicalTheme::unicode_nocolor() };
+        let handler = GraphicalReportHandler::new_themed(theme)
+            .with_width(self.width)
+            .with_break_words(false)
+            .with_word_separator(textwrap::WordSeparator::AsciiSpace)
+            .with_word_splitter(textwrap::WordSplitter::NoHyphenation);
+        // Warnings get only the room that errors leave.
+        let errors = diagnostics.iter().filter(|found| found.is_error()).count();
+        let mut room = errors..REPORTS;
+        let shown = diagnostics.iter().filter(|found| found.is_error() || room.next().is_some());
+        let mut text = String::new();
+        for diagnostic in shown.take(REPORTS) {
+            if handler.render_report(&mut text, &Annotated::new(diagnostic)).is_err() {
+                text += &harmless(&diagnostic.message);
+            }
+            text.push('\n');
         }
-    }
-    for diagnostic in shown.into_iter().take(REPORTS) {
-        if handler.render_report(&mut text, &Annotated::new(diagnostic)).is_err() {
-            text += &harmless(&diagnostic.message);
+        if diagnostics.len() > REPORTS {
+            text += &format!("... and {}\n", plural(diagnostics.len() - REPORTS, "more problem"));
         }
-        text.push('\n');
+        text.replace(HARD_SPACE, " ")
     }
-    if diagnostics.len() > REPORTS {
-        text += &format!("... and {}\n", plural(diagnostics.len() - REPORTS, "more problem"));
-    }
-    text.replace(HARD_SPACE, " ")
 }
 
 impl Display for Problems {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(render(&self.0, false, 100).trim_end())
+        f.write_str(Terminal::PLAIN.problems(&self.0).trim_end())
     }
 }
 
@@ -68,6 +64,7 @@ struct Annotated<'a> {
     labels: Vec<LabeledSpan>,
 }
 
+/// Some lines of one source.
 #[derive(Debug)]
 struct Excerpt {
     span: Span,
@@ -126,7 +123,7 @@ impl<'a> Annotated<'a> {
         let excerpts: Vec<Excerpt> = windows.into_iter().map(excerpt).collect();
         let labels = places.iter().enumerate().filter_map(|(at, MarkedPlace { mark, .. })| {
             let excerpt = excerpts.iter().find(|excerpt| excerpt.span.contains(mark))?;
-            let text = Some(shortened(&diagnostic.labels[at].text));
+            let text = Some(abridged(&diagnostic.labels[at].text));
             let place = (excerpt.offset + mark.start - excerpt.span.start, mark.end - mark.start);
             Some(if at == 0 {
                 LabeledSpan::new_primary_with_span(text, place)
@@ -138,7 +135,7 @@ impl<'a> Annotated<'a> {
     }
 }
 
-fn shortened(text: &str) -> String {
+fn abridged(text: &str) -> String {
     let end = text.floor_char_boundary(LONG_MESSAGE);
     harmless(&text[..end]) + if end < text.len() { "..." } else { "" }
 }
@@ -169,7 +166,7 @@ impl SourceCode for Annotated<'_> {
 
 impl Display for Annotated<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&shortened(&self.diagnostic.message))
+        f.write_str(&abridged(&self.diagnostic.message))
     }
 }
 
@@ -192,9 +189,9 @@ impl miette::Diagnostic for Annotated<'_> {
     fn help(&self) -> Option<Box<dyn Display + '_>> {
         let line = |line: &str| {
             if line.trim_start().starts_with("rebuke ") && line.contains(" --") {
-                shortened(line).replace(' ', HARD_SPACE)
+                abridged(line).replace(' ', HARD_SPACE)
             } else {
-                shortened(line)
+                abridged(line)
             }
         };
         let lines: Vec<String> = self.diagnostic.help.as_ref()?.lines().map(line).collect();

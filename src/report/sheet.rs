@@ -1,7 +1,7 @@
 //! Results as CSV, for a spreadsheet.
 
-use super::odds::margin;
-use crate::base::harmless;
+use super::figures::margin;
+use crate::base::{Word, harmless};
 use crate::engine::{Figure, Method, Odds};
 use crate::input::Encounter;
 
@@ -23,55 +23,84 @@ pub fn csv(rows: Vec<Vec<String>>) -> String {
     String::from_utf8_lossy(&bytes).into_owned()
 }
 
-/// One figure a row, which suits a pivot table.
-pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
-    let header = ["figure", "creature", "outcome", "count", "value", "method", "margin"];
-    let mut rows = vec![header.map(String::from).to_vec()];
-    let mut add = |[figure, creature, outcome, count]: [&str; 4], value: &Figure| {
-        let mut method = "exact";
-        let mut within = String::new();
-        if let Method::Sampled { trials, .. } = odds.method {
-            method = "sampled";
-            if figure.ends_with("chance") {
-                within = margin(value.to_f64(), trials).to_string();
+/// Odds with one figure a row, which suits a pivot table.
+pub struct FigureSheet {
+    /// The round that the next figures are of, in a fight.
+    pub round: Option<usize>,
+    method: Method,
+    rows: Vec<Vec<String>>,
+}
+
+impl FigureSheet {
+    /// `headings` are those of the columns before the value.
+    pub fn new(headings: &[&str], method: Method) -> Self {
+        let headings = headings.iter().chain(&["value", "method", "margin"]);
+        Self { round: None, method, rows: vec![headings.map(ToString::to_string).collect()] }
+    }
+
+    /// Adds a row: which figure it is, whose, of what, and for what count.
+    pub fn add(&mut self, labels: [&str; 4], value: &Figure) {
+        let (method, within) = match self.method {
+            Method::Exact => ("exact", String::new()),
+            Method::Sampled { trials, .. } if labels[0].ends_with("chance") => {
+                ("sampled", margin(value.to_f64(), trials).to_string())
             }
+            Method::Sampled { .. } => ("sampled", String::new()),
+        };
+        let mut row = Vec::from_iter(self.round.map(|round| round.to_string()));
+        row.extend(labels.map(String::from));
+        row.extend([value.to_string(), method.to_owned(), within]);
+        self.rows.push(row);
+    }
+
+    /// Adds a row for each of some named values.
+    pub fn add_each(&mut self, figure: &str, who: &str, values: &[(Word, Figure)]) {
+        for (name, value) in values {
+            self.add([figure, who, name.as_str(), ""], value);
         }
-        let row = [figure, creature, outcome, count, &value.to_string(), method, &within];
-        rows.push(row.map(String::from).to_vec());
-    };
+    }
+
+    /// Adds the distribution and the mean of the number affected, and of each outcome's count.
+    pub fn add_counts(&mut self, affected: &[Figure], counts: &[(Word, Vec<Figure>)]) {
+        let outcomes = counts.iter().map(|(outcome, chances)| (outcome.as_str(), &chances[..]));
+        for (outcome, chances) in [("affected", affected)].into_iter().chain(outcomes) {
+            for (count, chance) in chances.iter().enumerate() {
+                self.add(["count chance", "", outcome, &count.to_string()], chance);
+            }
+            self.add(["mean count", "", outcome, ""], &Odds::mean(chances));
+        }
+    }
+
+    pub fn csv(self) -> String {
+        csv(self.rows)
+    }
+}
+
+pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
+    let mut sheet = FigureSheet::new(&["figure", "creature", "outcome", "count"], odds.method);
     for (creature, chances) in encounter.state.undead.iter().zip(&odds.undead) {
         let label = creature.label();
         for (outcome, chance) in &chances.outcomes {
-            add(["chance", &label, outcome.as_str(), ""], chance);
+            sheet.add(["chance", &label, outcome.as_str(), ""], chance);
             if let Some(fate) = chances.already {
-                add(["already", &label, fate.as_str(), ""], chance);
+                sheet.add(["already", &label, fate.as_str(), ""], chance);
             }
         }
         if let Some(damage) = &chances.damage {
-            add(["mean damage", &label, "", ""], damage);
+            sheet.add(["mean damage", &label, "", ""], damage);
         }
     }
-    let outcomes = odds.counts.iter().map(|(outcome, chances)| (outcome.as_str(), chances));
-    for (outcome, chances) in [("affected", &odds.affected)].into_iter().chain(outcomes) {
-        for (count, chance) in chances.iter().enumerate() {
-            add(["count chance", "", outcome, &count.to_string()], chance);
-        }
-        add(["mean count", "", outcome, ""], &Odds::mean(chances));
-    }
+    sheet.add_counts(&odds.affected, &odds.counts);
     if let Some(dice) = &odds.hit_dice {
-        add(["mean hit dice", "", "affected", ""], dice);
+        sheet.add(["mean hit dice", "", "affected", ""], dice);
     }
     if let Some(damage) = &odds.damage {
-        add(["mean damage", "", "", ""], damage);
+        sheet.add(["mean damage", "", "", ""], damage);
     }
     if let Some(damage) = &odds.caster_damage {
-        add(["mean caster damage", "", "", ""], damage);
+        sheet.add(["mean caster damage", "", "", ""], damage);
     }
-    for (outcome, chance) in &odds.caster_outcomes {
-        add(["caster chance", "", outcome.as_str(), ""], chance);
-    }
-    for (line, chance) in &odds.afterwards {
-        add(["afterwards chance", "", line.as_str(), ""], chance);
-    }
-    csv(rows)
+    sheet.add_each("caster chance", "", &odds.caster_outcomes);
+    sheet.add_each("afterwards chance", "", &odds.afterwards);
+    sheet.csv()
 }

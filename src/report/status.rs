@@ -68,25 +68,19 @@ impl Status {
     /// Up to `apart` undead are shown one by one, and more with all that are alike together.
     pub(crate) fn of(ruleset: &Ruleset, encounter: &Encounter, apart: usize) -> Self {
         let state = &encounter.state;
-        let casters = (0..state.casters.len()).map(|index| {
-            let label = state.casters[index].label();
-            standing(ruleset, state, CreatureId::caster(index), label.clone(), vec![label])
-        });
-        let mut alike: IndexMap<_, Vec<usize>> = IndexMap::new();
+        let casters = (0..state.casters.len())
+            .map(|index| standing(ruleset, state, &[CreatureId::caster(index)]));
+        let mut alike: IndexMap<_, Vec<CreatureId>> = IndexMap::new();
         for (index, creature) in state.undead.iter().enumerate() {
             let is_present = creature.fate(ruleset).is_none();
             let apart = (is_present && state.undead.len() <= apart).then_some(index);
             let stats = is_present.then_some(&creature.stats);
             let likeness = (apart, &creature.name, stats, &creature.conditions);
-            alike.entry(likeness).or_default().push(index);
+            alike.entry(likeness).or_default().push(CreatureId::undead(index));
         }
         alike.sort_by_key(|(_, _, stats, _), _| stats.is_none());
         let mut groups = alike.values();
-        let undead = groups.by_ref().take(ROWS).map(|group| {
-            let labels = group.iter().map(|&index| state.undead[index].label()).collect();
-            let name = names::group(encounter, group);
-            standing(ruleset, state, CreatureId::undead(group[0]), name, labels)
-        });
+        let undead = groups.by_ref().take(ROWS).map(|group| standing(ruleset, state, group));
         Self {
             round: state.progress.rounds_past + 1,
             casters: casters.collect(),
@@ -127,18 +121,14 @@ impl Carried {
     }
 }
 
-fn standing(
-    ruleset: &Ruleset,
-    state: &FightState,
-    who: CreatureId,
-    name: String,
-    labels: Vec<String>,
-) -> Standing {
+/// How some creatures that are alike stand.
+fn standing(ruleset: &Ruleset, state: &FightState, group: &[CreatureId]) -> Standing {
+    let who = group[0];
     let creature = &state[who];
     let conditions = creature.conditions.iter().map(|each| carried(ruleset, state, who, each));
     Standing {
-        name,
-        labels,
+        name: names::several(state, group),
+        labels: group.iter().map(|&each| state[each].label()).collect(),
         stats: changing_stats(ruleset, state, who),
         conditions: conditions.collect(),
         is_gone: creature.fate(ruleset).is_some(),

@@ -311,3 +311,48 @@ fn an_outcome_that_the_caster_gets_is_shown_and_measured() {
     let json = folder.rebuke(&format!("{odds} --json")).ok().json();
     assert_eq!(json["caster_outcomes"], json!({"tired": "3/20"}));
 }
+
+#[test]
+fn a_certainty_is_100_in_every_measure() {
+    let folder = Folder::new();
+    folder.write(
+        "sure.turn",
+        "outcome fled\noutcome burnt\nroll check = d(caster.level + 2) for each undead\n\
+         action turn {\n rule high: when check > 2 then burnt\n otherwise fled\n}",
+    );
+    let grid = folder.rebuke("compare sure.turn --vs '3 x 1 HD' --measure all").ok();
+    grid.says(&" 100".repeat(20));
+}
+
+#[test]
+fn the_luck_of_a_sample_is_no_change_beside_a_real_one() {
+    let folder = Folder::new();
+    folder.write(
+        "luck.turn",
+        "outcome fled\nroll pool = 200d1000kh100 once\nroll luck = d20 once\nlet wins = luck > 10\n\
+         action turn {\n rule high: when pool > 1 and wins then fled\n otherwise unaffected\n}",
+    );
+    let change = "--set 'wins=luck <= (if caster.level == 2 then 10 else 15)'";
+    let grid = folder.rebuke(&format!("compare luck.turn --hd 1 --levels 1-3 {change}")).ok();
+    grid.says("Sampled (≈)").says("Easier in 2 of 3 cases").says("   · +2");
+}
+
+#[test]
+fn with_a_stat_across_the_notes_give_the_level_and_not_that_stat() {
+    let across = |stat: &str| compare(&format!("ua --hd 2 --levels 5 --across {stat}")).ok();
+    across("cha=8,9").says("Caster: level 5, wisdom 14. ");
+    across("undead.wisdom=8,9")
+        .says("Caster: level 5, wisdom 14, charisma 14. Undead given by Hit Dice: charisma 10.");
+    assert_eq!(across("level=1-3").stdout, compare("ua --hd 2 --levels 1-3").ok().stdout);
+}
+
+#[test]
+fn a_terminal_may_be_of_any_width() {
+    use rebuke::{CompareRequest, Format, Report, Terminal, Workspace};
+    let format = Format::Terminal(Terminal { width: usize::MAX, colour: false });
+    let workspace = Workspace::new();
+    let request = CompareRequest { rules: vec!["ua".into()], ..CompareRequest::default() };
+    let grid = workspace.compare(&request).unwrap().finish().unwrap();
+    assert!(grid.write(format).contains("Skeleton"));
+    assert!(workspace.games().unwrap().write(format).contains("srd35"));
+}

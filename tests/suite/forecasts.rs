@@ -497,3 +497,11 @@ fn a_grid_takes_sums_any_stat_every_monster_and_equal_foes() {
         .ok()
         .says("Sampled (≈)");
 }
+
+#[test]
+fn a_report_says_when_it_leaves_groups_out() {
+    let groups: Vec<String> = (1..=41).map(|feet| format!("skeleton at {feet}")).collect();
+    let odds = format!("odds ua --caster 'level 1, cha 10' --vs '{}'", groups.join(", "));
+    let report = Folder::new().rebuke(&format!("{odds} --rounds 1 --trials 10 --seed 1")).ok();
+    report.says("Those are the first 40 groups");
+}

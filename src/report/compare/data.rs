@@ -2,10 +2,10 @@
 
 use serde_json::{Value as Json, json};
 
-use super::figures::significant;
 use super::{is_pair, nearest_to, verdict};
 use crate::compare::changes::{changes, rise};
 use crate::compare::{CellResult, Comparison, Figures, Gap};
+use crate::report::figures::significant;
 use crate::report::sheet;
 
 /// One cell a row, which suits a pivot table. Each outcome's chance has a column.
@@ -34,7 +34,7 @@ pub fn csv(comparison: &Comparison) -> String {
                 matchup.levels[at % matchup.levels.len()].to_string(),
                 matchup.measure.name().to_owned(),
                 number(figures.map(|figures| figures.value)),
-                number(first.zip(figures).map(|(first, own)| rise(first.value, own.value))),
+                number(first.zip(figures).map(|(first, own)| rise(first, own, |it| it.value))),
                 problem.map_or("", |problem| problem.code.as_str()).to_owned(),
                 problem.map_or("", |problem| &problem.message).to_owned(),
             ];
@@ -111,7 +111,7 @@ pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
         body["verdict"] = verdict::verdict(comparison).lead.into();
         let changes = changes(comparison, |figures| figures.value).into_iter().map(|change| {
             json!({
-                "undead": matchup.foes[change.row].label,
+                "undead": matchup.foes[change.foe].label,
                 "level": change.level,
                 "shift": format!("{:?}", change.shift).to_lowercase(),
                 "before": change.before,

@@ -2,8 +2,9 @@
 
 use indexmap::IndexSet;
 
-use crate::base::{decimal, list, percent, plural};
+use crate::base::{decimal, list, percent, plural, spaced};
 use crate::compare::{CellResult, Comparison, GapKind, Matchup, Measure};
+use crate::report::figures::{percent_in_full, significant};
 
 /// The line under the title.
 pub fn what_is_measured(matchup: &Matchup) -> String {
@@ -120,39 +121,29 @@ pub fn detail(measure: Measure, cell: &CellResult) -> String {
     let mut text = format!("{}: {}", measure.name(), exactly(measure, figures.value));
     text.extend(figures.trials.map(|trials| format!(", sampled from {}", plural(trials, "trial"))));
     for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {
-        text += &format!("\n{}: {}", outcome.name, exactly(Measure::Affected, outcome.chance));
+        text += &format!("\n{}: {}", outcome.name, percent_in_full(outcome.chance));
     }
     for &(name, chance) in &figures.caster_outcomes {
         if measure != Measure::CasterOutcome(name) {
-            text += &format!("\ncaster {name}: {}", exactly(Measure::Affected, chance));
+            text += &format!("\ncaster {name}: {}", percent_in_full(chance));
         }
     }
     let damage =
         [(Measure::Damage, figures.damage), (Measure::CasterDamage, figures.caster_damage)];
     for (own, mean) in damage.into_iter().filter(|&(own, mean)| mean > 0.0 && own != measure) {
-        text += &format!("\n{}: {}", own.name().replace('_', " "), exactly(own, mean));
+        text += &format!("\n{}: {}", spaced(own.name()), exactly(own, mean));
     }
     text
 }
 
 /// A value to all the places that can be trusted.
-pub fn exactly(measure: Measure, value: f64) -> String {
-    if measure.is_chance() {
-        format!("{}%", significant(value * 100.0, 10))
-    } else {
-        significant(value, 10).to_string()
-    }
-}
-
-/// A value to so many figures, which takes off the noise in `0.7000000000000001`.
-pub fn significant(value: f64, figures: usize) -> f64 {
-    format!("{value:.0$e}", figures - 1).parse().unwrap_or(value)
+fn exactly(measure: Measure, value: f64) -> String {
+    if measure.is_chance() { percent_in_full(value) } else { significant(value, 10).to_string() }
 }
 
 /// The `final` outcomes that happen anywhere, as `destroyed or banished`.
 pub fn final_outcomes(comparison: &Comparison) -> Option<String> {
-    let cells = (0..comparison.matchup.contenders.len()).flat_map(|each| comparison.grid(each));
-    let outcomes = cells.flatten().flat_map(|figures| &figures.outcomes);
+    let outcomes = comparison.figures().flat_map(|figures| &figures.outcomes);
     let names: IndexSet<_> = outcomes.filter(|own| own.is_final).map(|own| own.name).collect();
     (!names.is_empty()).then(|| list(names, "or"))
 }

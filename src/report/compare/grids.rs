@@ -124,6 +124,7 @@ fn of_cells(
         square
     };
     let columns = || 0..across.size(matchup);
+    let corner = if across == Dimension::Level { matchup.across() } else { String::new() };
     let grid = |grid| {
         let row = |row| {
             down.row(matchup, row, columns().map(|column| square([grid, row, column])).collect())
@@ -133,11 +134,7 @@ fn of_cells(
         Grid {
             title: if is_alone { String::new() } else { each.title(matchup, grid) },
             subject: subject.clone(),
-            across: if across == Dimension::Level {
-                capitalised(&matchup.across())
-            } else {
-                String::new()
-            },
+            across: capitalised(&corner),
             columns: columns().map(|column| across.column(matchup, column)).collect(),
             rows: (0..down.size(matchup)).map(row).collect(),
             case: each.case(matchup, grid),
@@ -152,13 +149,9 @@ pub fn amounts(comparison: &Comparison, detail: Detail) -> [Block; 2] {
     let fill = |value: f64| Fill::Amount { value: if value > 0.0 { value / ceiling } else { 0.0 } };
     let grids = of_cells(comparison, &GridSubject::Amounts, detail, |figures| {
         let value = figures.value;
-        let mark = if figures.trials.is_some() { "≈" } else { "" }.to_owned();
-        let square = square(
-            mark.clone() + &brief(measure, value),
-            mark + &with_unit(measure, value),
-            fill(value),
-        );
-        Square { flagged: figures.can_finish(), ..square }
+        let mark = if figures.trials.is_some() { "≈" } else { "" };
+        let [brief, full] = [brief, with_unit].map(|show| mark.to_owned() + &show(measure, value));
+        Square { flagged: figures.can_finish(), ..square(brief, full, fill(value)) }
     });
     let mut steps = [0.0, 0.25, 0.5, 0.75, 1.0].map(|step| step * ceiling).to_vec();
     steps.dedup();
@@ -205,7 +198,7 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
         subject: GridSubject::Difference { before: Dimension::Contender.case(matchup, 0).into() },
         across: capitalised(&matchup.across()),
         columns: (first..=last).map(|at| Dimension::Level.column(matchup, at)).collect(),
-        rows: changes.chunk_by(|a, b| a.row == b.row).map(|own| row(own[0].row)).collect(),
+        rows: changes.chunk_by(|a, b| a.foe == b.foe).map(|own| row(own[0].foe)).collect(),
         case: Dimension::Contender.case(matchup, 1),
     };
     let key = [(-0.6, "− harder"), (0.0, "the same"), (0.6, "+ easier")]
@@ -216,7 +209,7 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
 
 fn changed(measure: Measure, before: &CellResult, after: &CellResult, largest: f64) -> Square {
     let rise = match (before, after) {
-        (Ok(before), Ok(after)) => rise(before.value, after.value),
+        (Ok(before), Ok(after)) => rise(before, after, |figures| figures.value),
         (Err(_), Ok(_)) => return square("new", "only after", Fill::Gap),
         (Ok(_), Err(_)) => return square("old", "only before", Fill::Gap),
         (Err(_), Err(gap)) => return empty(gap),
@@ -236,8 +229,7 @@ pub fn shares(comparison: &Comparison) -> Vec<Block> {
         return Vec::new();
     }
     let grids = of_cells(comparison, &GridSubject::Shares, Detail::Page, |figures| {
-        let share = |name| figures.outcome(name).map_or(0.0, |own| own.share);
-        let shares: Vec<f64> = outcomes.iter().copied().map(share).collect();
+        let shares: Vec<f64> = outcomes.iter().map(|&name| figures.share(name)).collect();
         let present = outcomes.iter().zip(&shares).filter(|(_, share)| **share > 0.0);
         let parts = present.map(|(name, share)| format!("{} {name}", percent(*share)));
         square("", parts.collect::<Vec<_>>().join(", "), Fill::Shares { shares })

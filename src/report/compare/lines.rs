@@ -4,7 +4,7 @@ use super::figures::{in_full, place, with_unit};
 use crate::base::capitalised;
 use crate::compare::Comparison;
 use crate::report::document::charts::{self, MOST_SERIES, Reading};
-use crate::report::document::{Block, KeyEntry, Swatch};
+use crate::report::document::{Block, KeyEntry};
 
 pub fn by_level(comparison: &Comparison) -> Vec<Block> {
     let matchup = &comparison.matchup;
@@ -31,14 +31,12 @@ pub fn by_level(comparison: &Comparison) -> Vec<Block> {
         let readings: Vec<_> = (0..matchup.levels.len()).map(|at| reading(foe, at)).collect();
         charts::lines(&matchup.foes[foe].label, &matchup.across_in_full(), &scale, &readings)
     };
-    let entry = |series: usize| {
-        KeyEntry::new(Swatch::Line { series }, &matchup.contenders[shown[series]].title)
-    };
+    let key = KeyEntry::of_lines(shown.iter().map(|&each| &matchup.contenders[each].title));
     let mut blocks = vec![Block::Heading(capitalised(&format!("{0} by {0}", matchup.across())))];
     if drawn < count {
         blocks.push(Block::Paragraph(format!("{drawn} of the {count} are drawn.")));
     }
     let charts = (0..matchup.foes.len()).map(chart).collect();
-    blocks.push(Block::Charts { charts, key: (0..drawn).map(entry).collect() });
+    blocks.push(Block::Charts { charts, key });
     blocks
 }

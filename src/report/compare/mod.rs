@@ -1,11 +1,11 @@
 //! A comparison as a [`Document`], and as CSV and JSON.
 
 pub mod data;
-pub mod figures;
+mod figures;
 mod grids;
 mod lines;
 mod notes;
-pub mod verdict;
+mod verdict;
 
 use super::Detail;
 use super::document::{Block, Document, Table, TableCell};

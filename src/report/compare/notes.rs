@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use crate::base::{capitalised, list};
 use crate::compare::{Comparison, Gap, GapKind, Measure, gaps};
-use crate::report::odds::margin;
+use crate::report::figures::margin;
 
 pub fn notes(comparison: &Comparison) -> Vec<String> {
     let mut notes = Vec::new();
@@ -20,12 +20,9 @@ pub fn notes(comparison: &Comparison) -> Vec<String> {
     for ((kind, reason), whose) in by_contender(comparison, reasons) {
         notes.push(format!("{} ({}){whose}: {reason}.", capitalised(kind.words()), kind.mark()));
     }
-    let cells = (0..comparison.matchup.contenders.len()).flat_map(|each| comparison.grid(each));
-    if let Some(trials) = cells.flatten().find_map(|figures| figures.trials) {
-        let trust = format!(
-            "a chance is within ±{:.1} points 95 times in 100",
-            100.0 * margin(0.5, trials)
-        );
+    if let Some(trials) = comparison.figures().find_map(|figures| figures.trials) {
+        let points = 100.0 * margin(0.5, trials);
+        let trust = format!("a chance is within ±{points:.1} points 95 times in 100");
         notes.push(format!("Sampled (≈), as exact odds are too much work: {trust}."));
     }
     if comparison.matchup.measure != Measure::Damage {

@@ -104,24 +104,21 @@ fn most(matchup: &Matchup, changes: &[CellChange]) -> String {
     let size = |change: &CellChange| change.rise().map_or(0.0, f64::abs);
     let largest = changes.iter().map(size).fold(0.0, f64::max);
     let example = changes.iter().find(|change| size(change) > largest * (1.0 - 1e-9));
-    let Some(&CellChange { row, level, before: Some(before), after: Some(after), .. }) = example
+    let Some(&CellChange { foe, level, before: Some(before), after: Some(after), .. }) = example
     else {
         return String::new();
     };
     let [before, after] = [before, after].map(|value| with_unit(matchup.measure, value));
-    format!(
-        " {} at {} {level} goes from {before} to {after}.",
-        matchup.foes[row].label,
-        matchup.across()
-    )
+    let who = &matchup.foes[foe].label;
+    format!(" {who} at {} {level} goes from {before} to {after}.", matchup.across())
 }
 
 /// Where some changes are: `Skeleton and Zombie at level 1; Ghoul at levels 1-3 and 7`.
 fn places(matchup: &Matchup, changes: &[CellChange]) -> String {
     let mut groups: IndexMap<Vec<i64>, Vec<&str>> = IndexMap::new();
-    for row in changes.chunk_by(|a, b| a.row == b.row) {
+    for row in changes.chunk_by(|a, b| a.foe == b.foe) {
         let levels = row.iter().map(|change| change.level).collect();
-        groups.entry(levels).or_default().push(&matchup.foes[row[0].row].label);
+        groups.entry(levels).or_default().push(&matchup.foes[row[0].foe].label);
     }
     let mut named = Vec::new();
     for (levels, foes) in groups.iter().take(PLACES) {
@@ -144,23 +141,20 @@ fn swaps(
     outcome: Word,
     falls: &[CellChange],
 ) -> Option<(Vec<CellChange>, String)> {
-    let share = |figures: &Figures, name| figures.outcome(name).map_or(0.0, |own| own.share);
     let affected = |figures: &Figures| figures.outcomes.iter().map(|own| own.share).sum();
+    let mut swapped = Vec::new();
     let mut others = IndexSet::new();
-    let mut is_swap = |change: &&CellChange| {
-        let level = comparison.matchup.levels.iter().position(|level| *level == change.level);
-        let cells = level.map(|at| [0, 1].map(|side| &comparison.line(side, change.row)[at]));
-        let Some([Ok(before), Ok(after)]) = cells else { return false };
-        let risen = after
-            .outcomes
-            .iter()
-            .filter(|own| own.name != outcome && rise(share(before, own.name), own.share) > 0.0);
-        let risen: Vec<Word> = risen.map(|own| own.name).collect();
-        let is_swap = !risen.is_empty() && rise(affected(before), affected(after)) >= 0.0;
-        others.extend(risen.into_iter().filter(|_| is_swap));
-        is_swap
-    };
-    let swapped: Vec<CellChange> = falls.iter().filter(&mut is_swap).copied().collect();
+    for fall in falls {
+        let [Ok(old), Ok(new)] = [0, 1].map(|side| &comparison.grid(side)[fall.at]) else {
+            continue;
+        };
+        let has_risen = |&name: &Word| name != outcome && rise(old, new, |it| it.share(name)) > 0.0;
+        let risen: Vec<Word> = new.outcomes.iter().map(|own| own.name).filter(has_risen).collect();
+        if !risen.is_empty() && rise(old, new, affected) >= 0.0 {
+            swapped.push(*fall);
+            others.extend(risen);
+        }
+    }
     (!swapped.is_empty()).then(|| (swapped, list(others.iter().map(spaced), "or")))
 }
 
@@ -169,8 +163,7 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
     let mut points = Vec::new();
     let mut add = |label: &str, measure: Measure, figure: &dyn Fn(&Figures) -> f64| {
         let changes = changes(comparison, figure);
-        let as_read =
-            |own: &CellChange| (own.row, own.level, own.rise().map(|it| size(measure, it)));
+        let as_read = |own: &CellChange| (own.at, own.rise().map(|it| size(measure, it)));
         if changes.iter().map(as_read).eq(shown.iter().map(as_read)) {
             return;
         }
@@ -183,8 +176,8 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
         if let Measure::Outcome(name) = measure
             && let Some((swapped, others)) = swaps(comparison, name, &falls)
         {
-            let cells: IndexSet<_> = swapped.iter().map(|own| (own.row, own.level)).collect();
-            falls.retain(|own| !cells.contains(&(own.row, own.level)));
+            let cells: IndexSet<_> = swapped.iter().map(|own| own.at).collect();
+            falls.retain(|own| !cells.contains(&own.at));
             ways.push((format!("{others} instead"), swapped));
         }
         let less = if measure == Measure::Attempts { "fewer" } else { "less" };

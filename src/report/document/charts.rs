@@ -28,8 +28,8 @@ pub fn lines(title: &str, axis: &str, scale: &[String; 3], readings: &[Reading])
     let mut chart = Chart::new(title, [262.0, 160.0]);
     chart.text([0.0, 14.0], &shortened(title, 34), TITLE);
     let [first, .., last] = readings else { return chart };
-    let unit = (RIGHT - LEFT) / (last.place - first.place) as f64;
-    let x = |reading: &Reading| LEFT + (reading.place - first.place) as f64 * unit;
+    let unit = (RIGHT - LEFT) / last.place.abs_diff(first.place) as f64;
+    let x = |reading: &Reading| LEFT + reading.place.abs_diff(first.place) as f64 * unit;
     let y = |height: f64| BOTTOM - height * (BOTTOM - TOP);
 
     let mut labelled = f64::MIN;

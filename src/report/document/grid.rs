@@ -1,7 +1,5 @@
 //! Tables of shaded figures, and their keys.
 
-use std::ops::Range;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Chart, Table};
@@ -171,6 +169,11 @@ impl KeyEntry {
         Self::new(Swatch::Square { fill }, meaning)
     }
 
+    /// An entry for each line in a chart.
+    pub(crate) fn of_lines(names: impl Iterator<Item = impl Into<String>>) -> Vec<Self> {
+        names.enumerate().map(|(series, name)| Self::new(Swatch::Line { series }, name)).collect()
+    }
+
     /// An entry for each series in [`Fill::Shares`].
     pub(crate) fn of_shares(names: impl IntoIterator<Item = impl ToString>) -> Vec<Self> {
         let entry = |(series, name): (usize, String)| {
@@ -209,13 +212,6 @@ impl Grid {
     /// All that is written down its left side.
     pub(super) fn labels(&self) -> impl Iterator<Item = &String> {
         self.rows.iter().map(|row| &row.label).chain([&self.across])
-    }
-
-    /// The columns in even blocks of at most `most`.
-    pub(super) fn blocks(&self, most: usize) -> Vec<Range<usize>> {
-        let count = self.columns.len();
-        let size = count.div_ceil(count.div_ceil(most.max(1)).max(1)).max(1);
-        (0..count).step_by(size).map(|first| first..count.min(first + size)).collect()
     }
 
     /// Its figures without their shades.

@@ -2,7 +2,7 @@
 
 use super::colour::Colour;
 use super::picture::{Chart, FAINT, Font, LABEL, Pixels, TITLE};
-use super::{Fill, Grid, Square, shortened};
+use super::{Fill, Grid, Square, even_blocks, shortened};
 
 /// The most characters in a row's label, and in a column's.
 const LABEL_COLUMNS: usize = 44;
@@ -37,7 +37,7 @@ pub fn map(grid: &Grid, width: f64) -> Chart {
     let are_above = labels_width(grid) > LABELS_SHARE * width && least_width(grid) > width;
     let left = if are_above { LABEL.width(&grid.across) + 10.0 } else { labels_width(grid) };
     let least = least_square_width(grid);
-    let blocks = grid.blocks(((width - left) / least + 1e-6) as usize);
+    let blocks = even_blocks(grid.columns.len(), ((width - left) / least + 1e-6) as usize);
     let step = ((width - left) / blocks[0].len() as f64).min(least.max(WIDEST));
     let mut chart = Chart::new(format!("Heat map. {}", grid.title).trim(), [width, 0.0]);
     chart.paragraph(&grid.title, TITLE);

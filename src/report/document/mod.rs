@@ -12,7 +12,9 @@ pub(crate) mod html;
 pub(crate) mod markdown;
 mod picture;
 pub(crate) mod svg;
-pub(crate) mod terminal;
+mod terminal;
+
+use std::ops::Range;
 
 pub use grid::{Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch};
 pub use picture::Chart;
@@ -280,6 +282,12 @@ impl Table {
         }
         texts
     }
+}
+
+/// Parts `count` columns into even blocks of at most `most`.
+pub(super) fn even_blocks(count: usize, most: usize) -> Vec<Range<usize>> {
+    let size = count.div_ceil(count.div_ceil(most.max(1)).max(1)).max(1);
+    (0..count).step_by(size).map(|first| first..count.min(first + size)).collect()
 }
 
 /// A user's text cut to `most` columns, so that one long name cannot squeeze a chart.

@@ -3,8 +3,8 @@
 use anstyle::{Ansi256Color, AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, shortened};
-use crate::base::{Diagnostic, harmless};
+use super::{Block, Document, Fill, Grid, Square, Table, TextLine, Tone, even_blocks, shortened};
+use crate::base::harmless;
 use crate::report::Terminal;
 
 const PLAIN: Style = Style::new();
@@ -27,11 +27,6 @@ impl Terminal {
     /// One line of a front end's own, with nothing in it that a terminal would obey.
     pub fn line(self, tone: Tone, text: &str) -> String {
         self.lines(&[TextLine::new(tone, text)])
-    }
-
-    /// Problems, each with the text that it is about.
-    pub fn problems(self, diagnostics: &[Diagnostic]) -> String {
-        crate::report::problems::render(diagnostics, self.colour, self.width)
     }
 
     pub(in crate::report) fn text(self, document: &Document) -> String {
@@ -190,7 +185,7 @@ impl Terminal {
     }
 
     fn grid(self, grid: &Grid) -> String {
-        let label = |text: &str| shortened(text, self.width * 2 / 5);
+        let label = |text: &str| shortened(text, self.width.saturating_mul(2) / 5);
         let left = grid.labels().map(|text| label(text).width()).max().unwrap_or(0) + 1;
         let start = |text: &str| label(text) + &" ".repeat(left - label(text).width());
         let headings: Vec<_> = grid.columns.iter().map(|own| shortened(&own.label, 14)).collect();
@@ -203,7 +198,7 @@ impl Terminal {
         let step = step(tight);
 
         let mut out = String::new();
-        for block in grid.blocks(fit(step)) {
+        for block in even_blocks(headings.len(), fit(step)) {
             let header: String =
                 headings[block.clone()].iter().map(|it| padded(it, step)).collect();
             out += &(self.paint(FAINT, &(start(&grid.across) + &header)) + "\n");
@@ -255,8 +250,8 @@ impl TextColumn {
 
 /// Wraps the widest columns of words until they all fit, or until none is worth narrowing.
 fn wrap_to_fit(columns: &mut [TextColumn], width: usize) {
-    let fits =
-        |most: usize| columns.iter().map(|it| it.width.min(most) + 2).sum::<usize>() <= width + 2;
+    let needed = |most: usize| columns.iter().map(|it| it.width.min(most) + 2).sum::<usize>();
+    let fits = |most: usize| needed(most) <= width.saturating_add(2);
     let most = (NARROWEST..=width).rev().find(|&most| fits(most)).unwrap_or(NARROWEST);
     for column in columns.iter_mut().filter(|column| column.width > most) {
         column.width = most;

@@ -4,16 +4,16 @@ use serde_json::{Value as Json, json};
 
 use crate::compile::Ruleset;
 use crate::engine::{Figure, Method, Odds};
-use crate::forecast::{FightOdds, RoundOdds};
+use crate::forecast::{FightOdds, GroupOdds, RoundOdds};
+use crate::report::figures::{margin, margin_of_mean};
 use crate::report::json::Pairs;
-use crate::report::odds::{margin, margin_of_mean};
-use crate::report::sheet;
+use crate::report::sheet::FigureSheet;
 
 fn round(number: usize, round: &RoundOdds, method: Method) -> Json {
     let outcomes: Vec<_> =
         round.counts.iter().map(|(name, chances)| (*name, Odds::mean(chances))).collect();
-    let groups = round.groups.iter().map(|it| {
-        json!({"name": it.name, "present": it.present, "affected": it.affected, "outcomes": Pairs(&it.outcomes)})
+    let groups = round.groups.iter().map(|GroupOdds { name, present, affected, outcomes }| {
+        json!({"name": name, "present": present, "affected": affected, "outcomes": Pairs(outcomes)})
     });
     let casters = round.casters.iter().map(
         |it| json!({"name": it.name, "outcomes": Pairs(&it.outcomes), "stats": Pairs(&it.stats)}),
@@ -23,7 +23,11 @@ fn round(number: usize, round: &RoundOdds, method: Method) -> Json {
         "affected": round.affected,
         "all": round.all,
         "counts": Pairs(&round.counts),
-        "means": {"affected": Odds::mean(&round.affected), "outcomes": Pairs(&outcomes), "hit_dice": round.hit_dice},
+        "means": {
+            "affected": Odds::mean(&round.affected),
+            "outcomes": Pairs(&outcomes),
+            "hit_dice": round.hit_dice,
+        },
         "groups": groups.collect::<Json>(),
         "actions": Pairs(&round.actions),
         "casters": casters.collect::<Json>(),
@@ -52,63 +56,22 @@ pub fn json(ruleset: &Ruleset, odds: &FightOdds) -> Json {
     body
 }
 
-/// One figure a row, which suits a pivot table.
 pub fn csv(odds: &FightOdds) -> String {
-    let header = ["round", "figure", "who", "of", "count", "value", "method", "margin"];
-    let mut rows = vec![header.map(String::from).to_vec()];
+    let mut sheet = FigureSheet::new(&["round", "figure", "who", "of", "count"], odds.method);
     for (number, round) in (1..).zip(&odds.rounds) {
-        let mut add = |[figure, who, of, count]: [&str; 4], value: &Figure| {
-            let (method, within) = match odds.method {
-                Method::Sampled { trials, .. } if figure.ends_with("chance") => {
-                    ("sampled", margin(value.to_f64(), trials).to_string())
-                }
-                Method::Sampled { .. } => ("sampled", String::new()),
-                Method::Exact => ("exact", String::new()),
-            };
-            let row = [
-                &*format!("{number}"),
-                figure,
-                who,
-                of,
-                count,
-                &value.to_string(),
-                method,
-                &within,
-            ]
-            .map(String::from);
-            rows.push(row.to_vec());
-        };
-        add(["all chance", "", "affected", ""], &round.all);
-        let outcomes = round.counts.iter().map(|(name, chances)| (name.as_str(), chances));
-        for (outcome, chances) in [("affected", &round.affected)].into_iter().chain(outcomes) {
-            for (count, chance) in chances.iter().enumerate() {
-                add(["count chance", "", outcome, &count.to_string()], chance);
-            }
-            add(["mean count", "", outcome, ""], &Odds::mean(chances));
-        }
+        sheet.round = Some(number);
+        sheet.add(["all chance", "", "affected", ""], &round.all);
+        sheet.add_counts(&round.affected, &round.counts);
         for group in &round.groups {
-            let outcomes = group.outcomes.iter().map(|(name, mean)| (name.as_str(), mean));
-            for (of, mean) in [("present", &group.present), ("affected", &group.affected)]
-                .into_iter()
-                .chain(outcomes)
-            {
-                add(["mean count", &group.name, of, ""], mean);
-            }
+            sheet.add(["mean count", &group.name, "present", ""], &group.present);
+            sheet.add(["mean count", &group.name, "affected", ""], &group.affected);
+            sheet.add_each("mean count", &group.name, &group.outcomes);
         }
-        round
-            .actions
-            .iter()
-            .for_each(|(name, mean)| add(["mean times taken", "", name.as_str(), ""], mean));
+        sheet.add_each("mean times taken", "", &round.actions);
         for caster in &round.casters {
-            caster
-                .outcomes
-                .iter()
-                .for_each(|(name, it)| add(["caster chance", &caster.name, name.as_str(), ""], it));
-            caster
-                .stats
-                .iter()
-                .for_each(|(name, it)| add(["mean stat", &caster.name, name.as_str(), ""], it));
+            sheet.add_each("caster chance", &caster.name, &caster.outcomes);
+            sheet.add_each("mean stat", &caster.name, &caster.stats);
         }
     }
-    sheet::csv(rows)
+    sheet.csv()
 }

@@ -2,13 +2,14 @@
 
 pub mod data;
 
+use super::counts::{counted, how_many};
 use super::document::charts::{self, MOST_SERIES, Reading};
-use super::document::{Block, Document, KeyEntry, Swatch, Table, TextLine, Tone};
-use super::odds::{chance, how_many, margin_of_mean, mean, notes};
+use super::document::{Block, Document, KeyEntry, Table, TextLine, Tone};
+use super::figures::{chance, mean, mean_and_margin, method_in_words, notes};
 use super::{Detail, names};
-use crate::base::{Word, capitalised, list, percent, plural, spaced};
+use crate::base::{Word, list, percent, plural, spaced};
 use crate::compile::Ruleset;
-use crate::engine::{Figure, Method, Odds};
+use crate::engine::{Figure, Odds};
 use crate::forecast::{Course, FightOdds, GroupOdds, RoundOdds};
 
 /// The most rows in each table.
@@ -30,6 +31,10 @@ pub fn document(
     blocks.push(Block::Table(each_round(odds)));
     blocks.push(Block::Heading("Each group".to_owned()));
     blocks.extend(groups(odds).map(Block::Table));
+    if odds.last().groups.len() > GROUP_ROWS {
+        let note = format!("Those are the first {GROUP_ROWS} groups. JSON and CSV give them all.");
+        blocks.push(Block::Notes(vec![note]));
+    }
     blocks.push(Block::Heading("How many at the end".to_owned()));
     blocks.extend(how_many(&odds.at_the_end(), detail));
     blocks.extend([Block::Heading("The caster".to_owned()), Block::Table(casters(odds))]);
@@ -41,10 +46,7 @@ pub fn document(
     small_print.extend(fleeting(ruleset, course));
     blocks.push(Block::Notes(small_print));
 
-    let method = match odds.method {
-        Method::Exact => "exact odds".to_owned(),
-        Method::Sampled { trials, .. } => format!("odds sampled from {}", plural(trials, "fight")),
-    };
+    let method = method_in_words(odds.method, "fight");
     let what = if is_planned { "As planned".to_owned() } else { tactic(ruleset, course) };
     let subtitle = format!("{what}, for {rounds}, {method}");
     Document { title: ruleset.title().to_owned(), subtitle, blocks }
@@ -77,14 +79,9 @@ fn fleeting(ruleset: &Ruleset, course: &Course) -> Option<String> {
 
 fn summary(odds: &FightOdds, rounds: &str) -> Block {
     let last = odds.last();
-    let mut affected = mean(&Odds::mean(&last.affected));
-    if let Method::Sampled { trials, .. } = odds.method {
-        affected += &format!(" ± {:.3}", margin_of_mean(&last.affected, trials));
-    }
-    let text = format!(
-        " {affected} affected on average. The chance that all are is {}.",
-        chance(&last.all)
-    );
+    let affected = mean_and_margin(&last.affected, odds.method);
+    let all = chance(&last.all);
+    let text = format!(" {affected} affected on average. The chance that all are is {all}.");
     let mut lines =
         vec![TextLine::new(Tone::Strong, format!("After {rounds}:")).and(Tone::Plain, text)];
     for caster in &last.casters {
@@ -103,14 +100,12 @@ fn shown(odds: &FightOdds) -> impl Iterator<Item = (usize, &RoundOdds)> {
 }
 
 fn each_round(odds: &FightOdds) -> Table {
-    let counted =
-        |round: &'_ RoundOdds| if round.counts.len() > 1 { round.counts.len() } else { 0 };
-    let outcomes = odds.last().counts[..counted(odds.last())].iter().map(|(name, _)| spaced(name));
+    let outcomes = counted(&odds.last().counts).map(|(name, _)| spaced(name));
     let headings = ["Round", "any affected", "all affected", "how many"].map(String::from);
     let caption = "The chance that any and that all are affected, and how many are on average";
     let mut table = Table::of_figures(caption, headings.into_iter().chain(outcomes));
     for (number, round) in shown(odds) {
-        let counts = round.counts[..counted(round)].iter().map(|(_, chances)| chances);
+        let counts = counted(&round.counts).map(|(_, chances)| chances);
         let means = [&round.affected].into_iter().chain(counts).map(|it| mean(&Odds::mean(it)));
         let chances = [&round.affected[0].complement(), &round.all].map(chance);
         table.push(number.to_string(), chances.into_iter().chain(means));
@@ -128,9 +123,8 @@ fn share(group: &GroupOdds, outcome: Option<Word>) -> Option<Figure> {
 /// How each group ends, and for how long it carries each outcome.
 fn groups(odds: &FightOdds) -> [Table; 2] {
     let last = odds.last();
-    let several = last.counts.iter().filter(|_| last.counts.len() > 1);
-    let columns: Vec<Option<Word>> =
-        [None].into_iter().chain(several.map(|(name, _)| Some(*name))).collect();
+    let outcomes = counted(&last.counts).map(|(name, _)| Some(*name));
+    let columns: Vec<Option<Word>> = [None].into_iter().chain(outcomes).collect();
     let headings = columns.iter().map(|column| column.map_or("affected".to_owned(), spaced));
     let headings: Vec<String> = ["Undead".to_owned()].into_iter().chain(headings).collect();
     let mut ends = Table::of_figures("The chance for each creature at the end", &headings);
@@ -171,56 +165,46 @@ fn casters(odds: &FightOdds) -> Table {
     table
 }
 
-/// A chart of some chances against the round.
+/// A chart against the round, of the first of the named chances that `series` gives for each.
 fn chart(
     title: &str,
     odds: &FightOdds,
-    names: &[String],
-    chances: impl Fn(&RoundOdds) -> Vec<Option<Figure>>,
+    series: impl Fn(&RoundOdds) -> Vec<(String, Option<Figure>)>,
 ) -> Block {
-    let reading = |(number, round): (usize, &RoundOdds)| {
-        let heights: Vec<Option<f64>> =
-            chances(round).iter().map(|it| it.as_ref().map(Figure::to_f64)).collect();
-        let lines = names
-            .iter()
-            .zip(&heights)
-            .filter_map(|(name, it)| Some(format!("\n{name}: {}", percent((*it)?))));
-        Reading {
-            place: number as i64,
-            detail: format!("Round {number}{}", lines.collect::<String>()),
-            heights,
+    let drawn = |round| series(round).into_iter().take(MOST_SERIES);
+    let mut readings = Vec::new();
+    for (number, round) in shown(odds) {
+        let mut heights = Vec::new();
+        let mut detail = format!("Round {number}");
+        for (name, chance) in drawn(round) {
+            let height = chance.as_ref().map(Figure::to_f64);
+            heights.push(height);
+            detail.extend(height.map(|height| format!("\n{name}: {}", percent(height))));
         }
-    };
-    let readings: Vec<Reading> = shown(odds).map(reading).collect();
-    let key =
-        names.iter().enumerate().map(|(series, name)| KeyEntry::new(Swatch::Line { series }, name));
+        readings.push(Reading { place: number as i64, heights, detail });
+    }
+    let key = KeyEntry::of_lines(drawn(odds.last()).map(|(name, _)| name));
     let chart = charts::lines(title, "round", &[0.0, 0.5, 1.0].map(percent), &readings);
-    Block::Charts { charts: vec![chart], key: key.collect() }
+    Block::Charts { charts: vec![chart], key }
 }
 
 fn by_round(odds: &FightOdds) -> Block {
-    let of_casters = |round: &RoundOdds| -> Vec<(String, Figure)> {
-        let each = round.casters.iter().flat_map(|caster| {
-            caster
-                .outcomes
-                .iter()
-                .map(|(name, it)| (format!("{} {}", caster.name, spaced(name)), it.clone()))
-        });
-        each.take(MOST_SERIES - 2).collect()
-    };
-    let names = ["any affected", "all affected"].map(capitalised).into_iter();
-    let names: Vec<String> =
-        names.chain(of_casters(odds.last()).into_iter().map(|it| it.0)).collect();
-    chart("The chance in each round", odds, &names, |round| {
-        let undead = [round.affected[0].complement(), round.all.clone()];
-        undead.into_iter().chain(of_casters(round).into_iter().map(|it| it.1)).map(Some).collect()
+    chart("The chance in each round", odds, |round| {
+        let mut series = vec![
+            ("Any affected".to_owned(), Some(round.affected[0].complement())),
+            ("All affected".to_owned(), Some(round.all.clone())),
+        ];
+        for caster in &round.casters {
+            for (outcome, chance) in &caster.outcomes {
+                series.push((format!("{} {}", caster.name, spaced(outcome)), Some(chance.clone())));
+            }
+        }
+        series
     })
 }
 
 fn by_group(odds: &FightOdds) -> Block {
-    let names: Vec<String> =
-        odds.last().groups.iter().take(MOST_SERIES).map(|it| it.name.clone()).collect();
-    chart("The share of each group affected", odds, &names, |round| {
-        round.groups.iter().take(MOST_SERIES).map(|group| share(group, None)).collect()
+    chart("The share of each group affected", odds, |round| {
+        round.groups.iter().map(|group| (group.name.clone(), share(group, None))).collect()
     })
 }

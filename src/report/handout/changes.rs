@@ -1,8 +1,8 @@
 //! What a house rule changes, for those who know the rules that it builds on.
 
-use super::notation::plain;
+use super::notation::{plain, titled};
 use super::steps::{Instruction, Instructor, noted};
-use crate::base::{capitalised, list};
+use crate::base::list;
 use crate::syntax::ast::{Action, File, Item, ItemKind, Removal, Statement, StatementKind};
 
 /// A sentence for each change in `files` that `steps` do not spell out, and one that points to those.
@@ -26,13 +26,10 @@ pub fn sentences(
             }
             StatementKind::Stat(change) => instructor.typeset(change.field.span().to(span).text()),
             StatementKind::Outcome(change) => {
-                format!(
-                    "being {} works differently: see Outcomes",
-                    plain(change.name.word.as_str())
-                )
+                format!("being {} works differently: see Outcomes", plain(change.name.word))
             }
             StatementKind::Table(change) => {
-                format!("the {} table has new entries, in bold", plain(change.name.word.as_str()))
+                format!("the {} table has new entries, in bold", plain(change.name.word))
             }
             StatementKind::Action(change) => {
                 sentences.extend(edits(change, change.name.word == instructor.action.name));
@@ -60,16 +57,12 @@ fn new_steps(steps: &[Instruction], files: &[&File]) -> Option<String> {
 /// The lines that a change takes out of the first action, or that it changes another.
 fn edits(change: &Action, is_first: bool) -> Vec<String> {
     if !is_first {
-        return vec![format!(
-            "{} works differently.",
-            capitalised(&plain(change.name.word.as_str()))
-        )];
+        return vec![format!("{} works differently.", titled(change.name.word))];
     }
     let removal = |item: &Item| match &item.kind {
-        ItemKind::Remove(Removal { keyword, name }) if keyword.word != "step" => Some(noted(
-            &format!("the usual rule “{}” is gone", plain(name.word.as_str())),
-            &item.span,
-        )),
+        ItemKind::Remove(Removal { keyword, name }) if keyword.word != "step" => {
+            Some(noted(&format!("the usual rule “{}” is gone", plain(name.word)), &item.span))
+        }
         _ => None,
     };
     change.items.iter().filter_map(removal).collect()

@@ -4,27 +4,24 @@
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::cards::{ByFoe, Card, by_foe, values};
 use super::notation::{self, plain};
 use super::rolls::{Prospects, first_roll};
 use crate::base::{Fuel, Value, capitalised, limits, list};
-use crate::compare::cards::Card;
 use crate::compare::{Gap, Matchup};
 use crate::compile::{Action, CHANGING, ExprId, ExprKind, OutcomeId, Reads, Ruleset, UNAFFECTED};
-use crate::engine::Simplifier;
-use crate::report::document::{Block, Table};
+use crate::report::document::{Block, Table, even_blocks};
 
 /// The most columns of levels in one table, which then fits a phone.
 const COLUMNS: usize = 10;
 
 const ABOUT_ROLLS: &str = "That is the dice alone: every modifier is already counted.";
 
-const ABOUT_OVERLAPS: &str = "Where a roll fits two outcomes, the steps say what settles it: damage, another roll or your choice.";
-
-/// Something for each foe, at each level.
-type ByFoe<T> = Vec<Vec<Result<T, Gap>>>;
+const ABOUT_OVERLAPS: &str = "Where a roll fits two outcomes, the steps say what settles it: \
+    damage, another roll or your choice.";
 
 /// One sort of figure, as it is printed.
-struct Listing {
+struct FigureByFoe {
     label: String,
     cells: ByFoe<String>,
 }
@@ -49,10 +46,10 @@ fn each<T, U>(cells: &ByFoe<T>, map: impl Fn(&T) -> U) -> ByFoe<U> {
     cells.iter().map(|line| line.iter().map(cell).collect()).collect()
 }
 
-fn of_values(label: &str, values: &ByFoe<Value>) -> Listing {
+fn of_values(label: &str, values: &ByFoe<Value>) -> FigureByFoe {
     let shown =
         |value: &Value| if *value == Value::None { "–".to_owned() } else { value.to_string() };
-    Listing { label: label.to_owned(), cells: each(values, shown) }
+    FigureByFoe { label: label.to_owned(), cells: each(values, shown) }
 }
 
 /// What the rules first take from a budget for each creature, if that is known before the dice.
@@ -66,29 +63,12 @@ fn cost(ruleset: &Ruleset, action: &Action) -> Option<ExprId> {
 impl<'a> CreatureNumbers<'a> {
     pub fn new(matchup: &'a Matchup, ruleset: &'a Ruleset, action: &'a Action) -> Self {
         let roll = first_roll(ruleset, action);
-        let cost = cost(ruleset, action);
         let mut fuel = Fuel::new(limits::ATTEMPT_WORK);
-        let mut prospects: ByFoe<Prospects> = Vec::new();
-        let mut costs: ByFoe<Value> = Vec::new();
-        for foe in &matchup.foes {
-            let line = matchup.levels.iter().map(|&level| {
-                let fight = match foe.met(matchup.contenders.len() - 1, ruleset, None, level) {
-                    Ok(encounter) => encounter.state,
-                    Err(gap) => return (Err(gap.clone()), Err(gap)),
-                };
-                let mut simplifier = Simplifier::new(ruleset, &fight, 0, Some(action));
-                simplifier.fuel = Fuel::new(fuel.left());
-                let cost = cost.filter(|_| !fight.undead.is_empty());
-                let cost = cost.map_or(Ok(Value::None), |cost| simplifier.value(cost, Some(0)));
-                fuel.burn(simplifier.fuel.used()).ok();
-                let prospects = Prospects::new(ruleset, action, roll, &fight, &mut fuel);
-                (prospects.map_err(Gap::from), cost.map_err(Gap::from))
-            });
-            let (own, cost) = line.unzip();
-            prospects.push(own);
-            costs.push(cost);
-        }
-        Self { matchup, ruleset, roll, prospects, costs: cost.map(|_| costs) }
+        let costs = cost(ruleset, action).map(|cost| values(matchup, action, cost, &mut fuel));
+        let prospects = by_foe(matchup, |ruleset, fight| {
+            Ok(Prospects::new(ruleset, action, roll, fight, &mut fuel)?)
+        });
+        Self { matchup, ruleset, roll, prospects, costs }
     }
 
     /// Why some cells have no figures.
@@ -103,7 +83,7 @@ impl<'a> CreatureNumbers<'a> {
         // A creature's own numbers come before those that depend on the player.
         let mut cards: Vec<&Card> = cards.collect();
         cards.sort_by_key(|card| card.reads_caster);
-        let mut listings: Vec<Listing> =
+        let mut listings: Vec<FigureByFoe> =
             cards.iter().map(|it| of_values(&it.label, &it.values)).collect();
         // Costs are not worth a table of their own.
         let costs = self.costs.iter().filter(|_| is_one_level || !cards.is_empty());
@@ -130,7 +110,7 @@ impl<'a> CreatureNumbers<'a> {
     }
 
     fn outcome_name(&self, outcome: OutcomeId) -> String {
-        plain(self.ruleset.outcomes[outcome].name.as_str())
+        plain(self.ruleset.outcomes[outcome].name)
     }
 
     /// The dice of the first roll, as the first creature to need it has them.
@@ -141,7 +121,7 @@ impl<'a> CreatureNumbers<'a> {
     /// Such as `d20 of the check`.
     fn roll_name(&self) -> Option<String> {
         let ExprKind::Dice(roll, ..) = self.ruleset.exprs[self.roll?].kind else { return None };
-        let name = plain(self.ruleset.variables[roll].name.as_str());
+        let name = plain(self.ruleset.variables[roll].name);
         Some(format!("{} of the {name}", self.usual_dice()?))
     }
 
@@ -164,11 +144,11 @@ impl<'a> CreatureNumbers<'a> {
         all.into_iter().collect()
     }
 
-    fn by_outcome(&self) -> Vec<Listing> {
+    fn by_outcome(&self) -> Vec<FigureByFoe> {
         let listing = |outcome: OutcomeId| {
             let printed =
                 |it: &Prospects| it.printed(&it.totals.get(&outcome).cloned().unwrap_or_default());
-            Listing {
+            FigureByFoe {
                 label: capitalised(&self.outcome_name(outcome)),
                 cells: each(&self.prospects, printed),
             }
@@ -177,7 +157,7 @@ impl<'a> CreatureNumbers<'a> {
     }
 
     /// The totals that do anything, or the initial of an outcome that takes no luck.
-    fn by_level(&self, notes: &mut Vec<String>) -> Listing {
+    fn by_level(&self, notes: &mut Vec<String>) -> FigureByFoe {
         let mut initials: IndexMap<String, OutcomeId> = IndexMap::new();
         for outcome in self.known().filter_map(Prospects::foregone) {
             let initial = capitalised(&self.outcome_name(outcome)).chars().take(1).collect();
@@ -188,17 +168,16 @@ impl<'a> CreatureNumbers<'a> {
             initial.map_or_else(|| cell.printed(&cell.affecting), |(initial, _)| initial.clone())
         };
         let roll = self.roll_name();
-        notes.extend(
-            roll.iter()
-                .map(|roll| format!("This is what the {roll} must show to affect each creature.")),
-        );
+        if let Some(roll) = &roll {
+            notes.push(format!("This is what the {roll} must show to affect each creature."));
+        }
         let cells = each(&self.prospects, printed);
         let key =
             initials.iter().map(|(initial, &id)| format!("{initial}: {}", self.outcome_name(id)));
         let key = key.collect::<Vec<_>>().join(", ");
         let label = if roll.is_some() { "Roll needed" } else { "Result" };
         let key = if key.is_empty() { key } else { format!(" ({key}, whatever the roll)") };
-        Listing { label: format!("{label}{key}"), cells }
+        FigureByFoe { label: format!("{label}{key}"), cells }
     }
 
     /// A creature's name, with its dice if they are not the usual.
@@ -213,7 +192,7 @@ impl<'a> CreatureNumbers<'a> {
         }
     }
 
-    fn tables(&self, listings: &[Listing], mut notes: Vec<String>) -> Vec<Block> {
+    fn tables(&self, listings: &[FigureByFoe], mut notes: Vec<String>) -> Vec<Block> {
         let Matchup { levels: all_levels, foes: all_foes, .. } = self.matchup;
         let is_known = |foe: &usize| {
             listings.iter().any(|listing| listing.cells[*foe].iter().any(Result::is_ok))
@@ -245,17 +224,15 @@ impl<'a> CreatureNumbers<'a> {
                 fixed.push(ListedColumn { heading: listing.label.clone(), cells: cells(0) });
                 continue;
             }
-            let size = columns.len().div_ceil(columns.len().div_ceil(COLUMNS).max(1)).max(1);
             let mut caption = format!("{}, by your level", listing.label);
-            for some in columns.chunks(size) {
-                blocks.push(table(&std::mem::take(&mut caption), &names, some));
+            for block in even_blocks(columns.len(), COLUMNS) {
+                blocks.push(table(&std::mem::take(&mut caption), &names, &columns[block]));
             }
         }
         if !fixed.is_empty() {
-            let caption = if let [level] = all_levels[..] {
-                format!("At level {level}")
-            } else {
-                String::new()
+            let caption = match all_levels[..] {
+                [level] => format!("At level {level}"),
+                _ => String::new(),
             };
             blocks.insert(0, table(&caption, &names, &fixed));
         }
@@ -265,7 +242,7 @@ impl<'a> CreatureNumbers<'a> {
             let missing = list(missing.iter().map(|&foe| &all_foes[foe].label), "or");
             notes.push(format!("These rules give no value for {missing}."));
         }
-        notes.extend_from_slice(&self.matchup.premises.undead);
+        notes.extend(self.matchup.premises.about_undead());
         if !blocks.is_empty() {
             blocks.push(Block::Notes(vec![notes.join(" ")]));
         }

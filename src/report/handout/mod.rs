@@ -1,5 +1,6 @@
 //! A sheet that teaches a player the rules: numbered steps, the outcomes, and the rolls needed.
 
+mod cards;
 mod changes;
 mod creatures;
 mod notation;
@@ -15,14 +16,12 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Point, markdown};
-use crate::base::{Diagnostic, Licence, Result, Severity, Word};
-use crate::base::{capitalised, diagnostic, licences};
-use crate::compare::cards::{Card, cards};
+use crate::base::{Diagnostic, Licence, Result, Word, capitalised, diagnostic, licences};
 use crate::compare::{Contender, Gap, GapKind, Matchup};
 use crate::compile::{Action, Ruleset, Topic};
 use crate::syntax::ast::{File, StatementKind, Wording};
 use creatures::CreatureNumbers;
-use notation::plain;
+use notation::{plain, titled};
 use player::{Player, character, player, stats_in_words};
 use steps::{Instruction, Instructor};
 
@@ -40,7 +39,7 @@ impl PlayersSheet {
         let (own, parent) = matchup.contenders.split_last().expect("there is a rule set");
         let ruleset = &*own.ruleset;
         let parent = parent.first().map(|parent| &*parent.ruleset);
-        let chosen = ruleset.action(matchup.requests[parent.iter().len()].action.as_ref())?;
+        let chosen = ruleset.action(matchup.requests[0].action.as_ref())?;
         let is_new = |file: &&File| {
             let is_same = |old: &Arc<File>| old.source.text() == file.source.text();
             parent.is_some_and(|parent| !parent.files.iter().any(is_same))
@@ -52,14 +51,14 @@ impl PlayersSheet {
 
         let (instructions, first_steps) = instructions(&mut instructors, chosen);
         let changes = changes::sentences(&mut instructors[0], &first_steps, &new);
-        let outcomes = outcomes::points(&mut instructors, has_character);
+        let outcomes = outcomes::points(&mut instructors);
         let terms = terms(&mut instructors, &first_steps);
-        let cards = cards(matchup)?;
+        let cards = cards::of(matchup, ruleset, chosen);
         let numbers = CreatureNumbers::new(matchup, ruleset, chosen);
         let stats = stats_in_words(matchup, ruleset);
         let against = match ruleset.actions[0].name {
             first if first == chosen.name => "Creatures".to_owned(),
-            _ => format!("Creatures: {}", plain(chosen.name.as_str())),
+            _ => format!("Creatures: {}", plain(chosen.name)),
         };
 
         // A parent's description may no longer be true of a house rule.
@@ -81,7 +80,7 @@ impl PlayersSheet {
             document: Document { title: ruleset.title().to_owned(), subtitle, blocks },
             warnings: warnings(matchup, ruleset, &numbers),
             levels: matchup.levels.clone(),
-            cards: cards.iter().map(|card| card_json(matchup, card)).collect(),
+            cards: cards.iter().map(|card| card.json(matchup)).collect(),
         })
     }
 
@@ -142,14 +141,14 @@ fn instructions<'a>(
     let mut first_steps = None;
     for instructor in instructors {
         let action = instructor.action;
-        let name = capitalised(&plain(action.name.as_str()));
+        let name = titled(action.name);
         let steps = instructor.steps();
         let trigger = action.trigger.iter().map(|it| instructor.typeset(it.span.text()));
         let mut opening: Vec<_> = trigger.map(|when| format!("This happens {when}.")).collect();
         opening.push(action.description.clone());
         opening.extend(instructor.parent().map(|parent| {
             let but = if steps.is_empty() { "." } else { ", with these differences." };
-            format!("It works like {}{but}", capitalised(&plain(parent.as_str())))
+            format!("It works like {}{but}", titled(parent))
         }));
         opening.retain(|text| !text.is_empty());
         if first_steps.is_some() && action.name != chosen.name {
@@ -223,36 +222,11 @@ fn notices(matchup: &Matchup, ruleset: &Ruleset) -> Option<Block> {
 
 /// Stale steps, a mistake in the rules or too much work, undead that nobody knows, and doubts about data.
 fn warnings(matchup: &Matchup, ruleset: &Ruleset, numbers: &CreatureNumbers) -> Vec<Diagnostic> {
-    let warning = |gap: &Gap| Diagnostic { severity: Severity::Warning, ..(*gap.problem).clone() };
     let mut warnings = ruleset.stale_steps();
-    warnings.extend(
-        numbers
-            .gaps()
-            .find(|gap| matches!(gap.kind, GapKind::Mistake | GapKind::Work))
-            .map(warning),
-    );
-    let mut encounters: Vec<_> =
-        matchup.foes.iter().filter_map(|foe| foe.encounters.last()).collect();
-    // Encounters that were read together share their warnings.
-    encounters
-        .dedup_by(|a, b| matches!((a, b), (Ok(a), Ok(b)) if Arc::ptr_eq(&a.warnings, &b.warnings)));
-    for encounter in encounters {
-        match encounter {
-            Ok(encounter) => warnings.extend_from_slice(&encounter.warnings),
-            Err(gap) => warnings.push(warning(gap)),
-        }
-    }
+    let failure = numbers.gaps().find(|gap| matches!(gap.kind, GapKind::Mistake | GapKind::Work));
+    warnings.extend(failure.map(Gap::warning));
+    let count = matchup.contenders.len();
+    warnings.extend(matchup.warnings(count - 1..count));
     diagnostic::sort(&mut warnings);
     warnings
-}
-
-fn card_json(matchup: &Matchup, card: &Card) -> Json {
-    let undead = matchup.foes.iter().zip(&card.values).map(|(row, values)| {
-        let values = values.iter().map(|value| match value {
-            Ok(value) => json!(value),
-            Err(gap) => json!({"gap": gap.problem.code}),
-        });
-        json!({"name": row.label, "values": values.collect::<Json>()})
-    });
-    json!({"label": card.label, "undead": undead.collect::<Json>()})
 }

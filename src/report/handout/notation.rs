@@ -3,7 +3,9 @@
 //! `floor(caster.level / 2) >= dc` becomes `(your level ÷ 2, rounded down) ≥ Turn DC`. It works on
 //! tokens and knows no grammar, so whatever it has no better words for comes out as it was written.
 
-use crate::base::{Word, list};
+use std::fmt::Display;
+
+use crate::base::{Word, capitalised, list};
 use crate::syntax::TokenKind;
 use crate::syntax::tokens::{Token, code};
 
@@ -49,14 +51,23 @@ const KEEPING: [(&str, &str); 5] = [
 ];
 
 /// A name with spaces for its underscores. A short word with no vowel is taken for initials.
-pub fn plain(name: &str) -> String {
+pub fn plain(name: impl Display) -> String {
     let word = |word: &str| {
         let is_initials = matches!(word.len(), 2 | 3)
             && word.chars().all(|c| c.is_ascii_alphabetic() && !"aeiouy".contains(c));
-        if is_initials { word.to_uppercase() } else { word.to_owned() }
+        match word {
+            "hd" | "HD" => "Hit Dice".to_owned(),
+            _ if is_initials => word.to_uppercase(),
+            _ => word.to_owned(),
+        }
     };
-    let words = name.split('_').map(word).collect::<Vec<_>>().join(" ");
-    words.replace("hit dice", "Hit Dice").replace("HD", "Hit Dice")
+    let words = name.to_string().split('_').map(word).collect::<Vec<_>>().join(" ");
+    words.replace("hit dice", "Hit Dice")
+}
+
+/// The same, to begin a sentence or a heading.
+pub fn titled(name: impl Display) -> String {
+    capitalised(&plain(name))
 }
 
 /// `text` as a rulebook would print it. `named` may give something to print in a name's place.

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::notation::plain;
+use super::notation::titled;
 use super::steps::Instructor;
 use crate::base::{Span, Value, capitalised};
 use crate::compile::{EffectKind, ExprId, ExprKind, Op, OutcomeId, Owner, UNAFFECTED};
@@ -13,18 +13,18 @@ use crate::report::document::Point;
 use crate::syntax::ast::Clause;
 
 /// A point for each outcome that one of the actions can give.
-pub fn points(instructors: &mut [Instructor], has_character: bool) -> Vec<Point> {
+pub fn points(instructors: &mut [Instructor]) -> Vec<Point> {
     let mut points = BTreeMap::new();
     for instructor in instructors {
-        for id in given(instructor, has_character) {
+        for id in given(instructor) {
             points.entry(id).or_insert_with(|| point(instructor, id));
         }
     }
     points.into_values().collect()
 }
 
-fn given(instructor: &mut Instructor, has_character: bool) -> IndexSet<OutcomeId> {
-    let Instructor { ruleset, action, .. } = *instructor;
+fn given(instructor: &mut Instructor) -> IndexSet<OutcomeId> {
+    let Instructor { ruleset, action, has_character, .. } = *instructor;
     let rules = || action.rules.iter().chain(&action.afterwards);
     let mut words = Vec::new();
     for &given in rules().flat_map(|rule| &rule.outcomes) {
@@ -79,5 +79,5 @@ fn point(instructor: &mut Instructor, id: OutcomeId) -> Point {
     let sentences = [outcome.description.trim_end_matches('.'), &terms];
     let sentences = sentences.iter().filter(|text| !text.is_empty());
     let text = sentences.map(|text| capitalised(text) + ".").collect::<Vec<_>>().join(" ");
-    Point { opening: capitalised(&plain(outcome.name.as_str())) + ".", text }
+    Point { opening: titled(outcome.name) + ".", text }
 }

@@ -56,7 +56,7 @@ pub fn stats_in_words(matchup: &Matchup, ruleset: &Ruleset) -> String {
         let value = caster(matchup)?.stats[id].filter(|_| Some(id) != ruleset.known.level)?;
         let is_read = parts.iter().any(|&part| ruleset.exprs[part].kind == ExprKind::Stat(id));
         let value = if value == Value::YES { String::new() } else { format!("_{value}") };
-        is_read.then(|| plain(&format!("{}{value}", stat.name)))
+        is_read.then(|| plain(format!("{}{value}", stat.name)))
     });
     stats.collect::<Vec<_>>().join(", ")
 }

@@ -38,12 +38,13 @@ pub struct Instructor<'a> {
     pub defined: FxHashSet<Word>,
     /// Whether any of its steps is a formula.
     pub has_formulas: bool,
+    /// Whether the player has given their stats.
+    pub has_character: bool,
     merged: Merged<'a>,
     lines: &'a MergedAction,
     /// The steps that still hold, its own and its parents'.
     fresh: Vec<(&'a Action, &'a Sentence)>,
     writer: FormulaWriter,
-    has_character: bool,
 }
 
 /// One numbered step.
@@ -247,7 +248,7 @@ impl<'a> Instructor<'a> {
 
     /// What the sheet calls a definition.
     pub fn label(&self, name: Word) -> String {
-        self.merged.cards.get(&name).map_or_else(|| plain(name.as_str()), |card| card.1.to_owned())
+        self.merged.cards.get(&name).map_or_else(|| plain(name), |card| card.1.to_owned())
     }
 
     /// Typesets the rules' own notation, with values for the names that have one.

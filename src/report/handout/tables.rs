@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::notation::plain;
+use super::notation::{plain, titled};
 use super::steps::Instructor;
-use crate::base::{Span, capitalised};
+use crate::base::Span;
 use crate::compile::{ExprKind, LookupTable, Op};
 use crate::report::document::{Block, Table, TableCell};
 use crate::syntax::ast::File;
@@ -29,7 +29,7 @@ pub fn blocks(instructors: &mut [Instructor], new: &[&File]) -> Vec<Block> {
 fn table(table: &LookupTable, new: &[&File]) -> Table {
     let mut printed = table.printed();
     if printed.len() == table.cells.len() {
-        printed.insert(0, vec![capitalised(&plain(table.axes[0].name.as_str())), String::new()]);
+        printed.insert(0, vec![titled(table.axes[0].name), String::new()]);
     }
     let columns = printed.iter().map(Vec::len).max().unwrap_or(0);
     let is_new = |span: &Span| new.iter().any(|file| span.is_in(&file.source));
@@ -42,21 +42,15 @@ fn table(table: &LookupTable, new: &[&File]) -> Table {
     };
     // A one-way table takes less of the page on its side.
     let mut rows: Vec<Vec<TableCell>> = if columns == 2 && printed.len() <= 12 {
-        (0..columns)
-            .map(|column| (0..printed.len()).map(|row| cell(row, column)).collect())
-            .collect()
+        let on_its_side = |column| (0..printed.len()).map(|row| cell(row, column)).collect();
+        (0..columns).map(on_its_side).collect()
     } else {
-        (0..printed.len())
-            .map(|row| (0..columns).map(|column| cell(row, column)).collect())
-            .collect()
+        let upright = |row| (0..columns).map(|column| cell(row, column)).collect();
+        (0..printed.len()).map(upright).collect()
     };
-    let mut caption = capitalised(&plain(table.name.as_str()));
+    let mut caption = titled(table.name);
     if let [down, across] = &table.axes[..] {
-        caption += &format!(
-            " ({} down, {} across)",
-            plain(down.name.as_str()),
-            plain(across.name.as_str())
-        );
+        caption += &format!(" ({} down, {} across)", plain(down.name), plain(across.name));
     }
     let headings = rows.remove(0).into_iter().map(|cell| cell.text);
     Table { rows, ..Table::of_figures(caption, headings) }

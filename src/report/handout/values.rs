@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::notation::unbracketed;
 use super::player::Player;
-use crate::base::{Number, Span, Value, Word, limits};
+use crate::base::{Number, Span, Value, Word, limits, spaced};
 use crate::compile::{Action, ExprId, ExprKind, Op, Owner, Ruleset, Sentence, StatId, Topic};
 use crate::engine::Simplifier;
 use crate::syntax::ast::Operator;
@@ -153,16 +153,8 @@ impl<'a> LiveValues<'a> {
                     let [test, then, otherwise] = expr.operands();
                     let is_exception = self.footing[test].is_exception;
                     let usually = is_exception.then(|| self.simplifier.value(test, Some(0)).ok());
-                    match usually.unwrap_or_else(|| self.value(test)) {
-                        Some(holds) => {
-                            if holds == Value::YES {
-                                then
-                            } else {
-                                otherwise
-                            }
-                        }
-                        None => break,
-                    }
+                    let Some(holds) = usually.unwrap_or_else(|| self.value(test)) else { break };
+                    if holds == Value::YES { then } else { otherwise }
                 }
                 _ => break,
             };
@@ -252,7 +244,7 @@ pub fn written_value(value: Value) -> String {
         Value::Number(number) if number.parts().1 == 2 && number > Number::ZERO => {
             format!("{}½", number.floor()).trim_start_matches('0').to_owned()
         }
-        Value::Word(word) => format!("\"{}\"", word.as_str().replace('_', " ")),
+        Value::Word(word) => format!("\"{}\"", spaced(word)),
         _ => value.to_string(),
     }
 }

@@ -34,7 +34,7 @@ pub fn originals(formula: &Formula) -> Vec<&Span> {
 }
 
 /// The text of `whole`, with `new` in place of each of `parts`.
-pub fn spliced(whole: &Span, parts: &[&Span], new: &str) -> String {
+fn spliced(whole: &Span, parts: &[&Span], new: &str) -> String {
     let source = whole.source.text();
     let mut text = String::new();
     let mut done = whole.start;

@@ -33,52 +33,60 @@ pub enum ShownKind {
     Mark,
 }
 
+impl ShownLine {
+    fn new(text: &str) -> Self {
+        let is_comment = text.trim_start().starts_with('#');
+        let kind = if is_comment { ShownKind::Comment } else { ShownKind::Rules };
+        Self { text: text.to_owned(), kind }
+    }
+}
+
 /// The whole rule set.
-pub fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
-    let mut listing = Printout::new(ruleset);
-    listing.push(&format!("ruleset \"{}\"", one_line(ruleset.title()).replace('"', "'")));
+fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
+    let mut printout = Printout::new(ruleset);
+    printout.push(&format!("ruleset \"{}\"", one_line(ruleset.title()).replace('"', "'")));
     for (layer, file) in ruleset.files.iter().enumerate() {
-        if listing.is_listed(layer) {
+        if printout.is_listed(layer) {
             (0..file.statements.len())
-                .for_each(|index| listing.statement(StatementAt { layer, index }));
+                .for_each(|index| printout.statement(StatementAt { layer, index }));
         }
     }
-    listing.lines
+    printout.lines
 }
 
 /// Each definition, stat, outcome, table and action called `name`, with its comment.
 fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
     let wanted = name.text().trim().to_lowercase();
     let names = || ruleset.merge.namespaces[..Namespace::Card as usize].iter().flatten();
-    let mut listing = Printout::new(ruleset);
+    let mut printout = Printout::new(ruleset);
     for (&word, versions) in names() {
         // A stat may be named without its owner.
         if word == &*wanted || word.as_str().split('.').nth(1) == Some(&wanted) {
-            let above = listing.above(versions[0]).lines().rev().map(str::trim);
+            let above = printout.above(versions[0]).lines().rev().map(str::trim);
             let lines = above.take_while(|line| !line.is_empty());
             let comments: Vec<&str> = lines.filter(|line| line.starts_with('#')).collect();
-            comments.iter().rev().for_each(|comment| listing.push(comment));
-            listing.named(word, versions);
+            comments.iter().rev().for_each(|comment| printout.push(comment));
+            printout.named(word, versions);
         }
     }
-    if listing.lines.is_empty() {
+    if printout.lines.is_empty() {
         let message = format!("nothing is called `{}`", name.text());
         let problem =
             Diagnostic::error(Code::UnknownName, message).at(name, "not in this rule set");
         return Err(problem.suggest(name, names().map(|(word, _)| word)).into());
     }
-    Ok(listing.lines)
+    Ok(printout.lines)
 }
 
 /// The bare name of a shipped file.
-fn shipped_name(source: &Source) -> Option<&str> {
-    let name = source.name().strip_prefix(SHIPPED).filter(|_| source.path().is_none())?;
+fn bare_name(source: &Source) -> Option<&str> {
+    let name = source.shipped_name().filter(|_| source.path().is_none())?;
     name.split('.').next()
 }
 
 /// Whether it is a shipped file of definitions, which stays a `use` line.
 fn is_shared(source: &Source) -> bool {
-    shipped_name(source).is_some_and(|name| ShippedKind::Shared.names().contains(&name))
+    bare_name(source).is_some_and(|name| ShippedKind::Shared.names().contains(&name))
 }
 
 /// The comment at the end of a statement's last line, with the blanks before it.
@@ -116,11 +124,7 @@ impl<'a> Printout<'a> {
     }
 
     fn push(&mut self, text: &str) {
-        for line in text.lines().map(str::trim_end) {
-            let is_comment = line.trim_start().starts_with('#');
-            let kind = if is_comment { ShownKind::Comment } else { ShownKind::Rules };
-            self.lines.push(ShownLine { text: line.to_owned(), kind });
-        }
+        self.lines.extend(text.lines().map(str::trim_end).map(ShownLine::new));
     }
 
     /// Adds a comment that says what the file at `layer` did.
@@ -186,11 +190,11 @@ impl<'a> Printout<'a> {
         let text = match &statement.kind {
             StatementKind::About(_) if !statement.span.is_in(&self.ruleset.source) => return,
             StatementKind::About(_) | StatementKind::Credit(_) => statement.span.text().to_owned(),
-            StatementKind::Use(name) => match self.linked(name).and_then(shipped_name) {
+            StatementKind::Use(name) => match self.linked(name).and_then(bare_name) {
                 Some(name) => format!("use {name}"),
                 None => return,
             },
-            StatementKind::Bestiary(name) => match self.linked(name).and_then(shipped_name) {
+            StatementKind::Bestiary(name) => match self.linked(name).and_then(bare_name) {
                 Some(name) => format!("bestiary {name}"),
                 None => format!("bestiary \"{}\"", self.path(&name.span).display()),
             },
@@ -237,12 +241,7 @@ pub fn some(ruleset: &Ruleset, name: Option<Span>) -> Result<Vec<ShownLine>> {
 
 /// A file, line for line.
 pub fn as_written(source: &Source) -> Vec<ShownLine> {
-    let line = |text: &str| {
-        let kind =
-            if text.trim_start().starts_with('#') { ShownKind::Comment } else { ShownKind::Rules };
-        ShownLine { text: text.to_owned(), kind }
-    };
-    source.text().lines().map(line).collect()
+    source.text().lines().map(ShownLine::new).collect()
 }
 
 #[cfg(test)]

@@ -117,15 +117,15 @@ impl Printout<'_> {
         let layer = versions[0].layer;
         let is_touched = |line: &ActionLine| line.removed_in.unwrap_or(line.layer()) > layer;
         let ruleset = self.ruleset;
-        let compiled = ruleset.actions.iter().filter(|compiled| compiled.name == name);
-        let steps = compiled.flat_map(|it| it.sentences.iter().map(move |step| (it, step)));
+        let compiled = ruleset.actions.iter().find(|compiled| compiled.name == name);
+        let steps =
+            compiled.into_iter().flat_map(|it| it.sentences.iter().map(move |step| (it, step)));
         let steps: Vec<_> = steps.map(|(it, step)| (step, ruleset.freshness(it, step))).collect();
         let are_fresh = steps.iter().all(|(_, freshness)| *freshness == Freshness::Fresh);
         if versions.len() == 1 && are_fresh && !action.lines.iter().any(is_touched) {
             return self.as_written(versions);
         }
         let description = action.description.as_ref().map(|text| format!(" \"{text}\""));
-        let compiled = self.ruleset.actions.iter().find(|action| action.name == name);
         let trigger = compiled.and_then(|action| action.trigger.as_ref());
         let trigger = trigger.map(|it| format!(" {}", it.span.text())).unwrap_or_default();
         self.push(&format!("action {name}{trigger}{} {{", description.unwrap_or_default()));
@@ -154,12 +154,8 @@ impl Printout<'_> {
                 }
                 Freshness::Stale(change) => {
                     let by = self.files.iter().position(|file| change.is_in(&file.source));
-                    self.mark(
-                        "  ",
-                        "outdated",
-                        by.unwrap_or(layer),
-                        &format!("step {}", step.name),
-                    );
+                    let what = format!("step {}", step.name);
+                    self.mark("  ", "outdated", by.unwrap_or(layer), &what);
                 }
                 Freshness::Moot => {}
             }
