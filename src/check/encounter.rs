@@ -25,13 +25,15 @@ pub fn check(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Ve
     let casters = encounter.state.casters.len().min(CASTERS);
     for (index, action) in ruleset.actions.iter().enumerate() {
         for caster in 0..casters {
-            let problems =
-                Plan::new(ruleset, &encounter.state, &Intent::new(action, caster), None).err();
+            let intent = Intent::new(action, caster);
+            let problems = Plan::new(ruleset, &encounter.state, &intent, None).err();
             for mut problem in problems.unwrap_or_default().0 {
+                let place = problem.span().map(|span| span.start);
                 if problem.code == Code::Refused {
-                    refusals.push(problem);
-                } else if seen.insert((problem.message.clone(), problem.span().map(|it| it.start)))
-                {
+                    if action.trigger.is_none() {
+                        refusals.push(problem);
+                    }
+                } else if seen.insert((problem.message.clone(), place)) {
                     if index > 0 {
                         problem.severity = Severity::Warning;
                         problem.message = format!("for `{}`, {}", action.name, problem.message);
@@ -41,7 +43,9 @@ pub fn check(ruleset: &Ruleset, source: &Arc<Source>, loader: &dyn Loader) -> Ve
             }
         }
     }
-    if refusals.len() == casters * ruleset.actions.len() {
+    // An action that happens by itself is nothing that a caster can do.
+    let takeable = ruleset.actions.iter().filter(|action| action.trigger.is_none());
+    if refusals.len() == casters * takeable.count() {
         found.extend(refusals.into_iter().next());
     }
     diagnostic::sort(&mut found);

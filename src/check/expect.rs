@@ -29,9 +29,11 @@ fn items(words: &[Span]) -> Vec<Span> {
     let repeated = words.split(is_comma).filter(|item| !item.is_empty()).flat_map(|item| {
         let (item, times) = match item {
             [item @ .., sign, times]
-                if !item.is_empty() && ["x", "X", "×"].contains(&sign.text()) =>
+                if !item.is_empty()
+                    && ["x", "X", "×"].contains(&sign.text())
+                    && let Ok(times) = times.text().parse() =>
             {
-                (item, times.text().parse().unwrap_or(1))
+                (item, times)
             }
             _ => (item, 1),
         };

@@ -83,8 +83,8 @@ impl Key {
         let mut rest = piece.to_owned();
         let mut sign = "";
         for (words, meaning) in wordings() {
-            if (words != "+" && rest.contains(words)) || unlabelled(&rest).ends_with(words) {
-                rest = rest.replacen(words, " ", 1);
+            if let Some(at) = find_wording(&rest, words) {
+                rest.replace_range(at..at + words.len(), " ");
                 sign = meaning;
             }
         }
@@ -207,6 +207,17 @@ impl Key {
         (self.stated.iter().any(meet) && !are_steps)
             || self.names.iter().any(|name| other.names.contains(name))
     }
+}
+
+/// Where `words` stand in a heading. `Cover 2` has no `over`, and a `+` must follow the number.
+fn find_wording(text: &str, words: &str) -> Option<usize> {
+    if !text.contains(words) || (words == "+" && !unlabelled(text).ends_with(words)) {
+        return None;
+    }
+    let is_in_a_word = |at: usize| {
+        words.starts_with(char::is_alphabetic) && text[..at].ends_with(char::is_alphabetic)
+    };
+    text.match_indices(words).map(|(at, _)| at).find(|&at| !is_in_a_word(at))
 }
 
 /// Whether only spaces stand between two numbers, as in `5-7 8-10`.

@@ -44,7 +44,7 @@ pub type Units = IndexMap<Word, Period>;
 
 impl Period {
     pub const ROUND: Self = Self { clock: Clock::Rounds, ticks: 1 };
-    pub const DAY: Self = Self { clock: Clock::Days, ticks: 1 };
+    const DAY: Self = Self { clock: Clock::Days, ticks: 1 };
 
     /// So many of it, unless that is past the limit.
     pub fn times(self, count: i64) -> Option<Self> {
@@ -56,6 +56,16 @@ impl Period {
 /// `word`, and each singular that it could have.
 fn singulars(word: &str) -> impl Iterator<Item = Word> {
     ["", "s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).map(Word::new)
+}
+
+/// A unit's name in the plural, which is how some are declared.
+fn in_plural(unit: Word) -> String {
+    let ends = |ending: &str| unit.as_str().ends_with(ending);
+    match ["ss", "sh", "ch", "x"].into_iter().any(ends) {
+        true => format!("{unit}es"),
+        false if ends("s") => unit.to_string(),
+        false => format!("{unit}s"),
+    }
 }
 
 impl Ruleset {
@@ -76,7 +86,10 @@ impl Ruleset {
         let Some((name, unit)) = fitting.rev().max_by_key(|(_, unit)| unit.ticks) else {
             return plural(ticks, clock.tick());
         };
-        let whole = plural(ticks / unit.ticks, name.as_str());
+        let whole = match ticks / unit.ticks {
+            1 => format!("1 {name}"),
+            count => format!("{count} {}", in_plural(*name)),
+        };
         match ticks % unit.ticks {
             0 => whole,
             ticks => format!("{whole} and {}", self.in_units(Period { clock, ticks })),
@@ -85,7 +98,7 @@ impl Ruleset {
 }
 
 fn unknown_unit<'u>(name: &Span, known: impl Iterator<Item = &'u Word>) -> Diagnostic {
-    let known: Vec<String> = known.take(limits::PARTS).map(|it| format!("{it}s")).collect();
+    let known: Vec<String> = known.take(limits::PARTS).copied().map(in_plural).collect();
     let singular = name.text().trim_end_matches('s');
     let help = format!(
         "write {}, or say how long it is in your game, as in `unit {singular} = 10 rounds`",
@@ -105,6 +118,8 @@ impl Compiler<'_> {
                 problems.0.into_iter().for_each(|problem| self.report(problem));
                 Period::ROUND
             });
+            // Fights look for the length of a day under `day`.
+            let word = if word == "days" { Word::exact("day") } else { word };
             self.out.units.insert(word, period);
         }
     }

@@ -304,3 +304,41 @@ fn an_encounter_is_checked_for_what_the_rules_do_not_use() {
         "unread-stat"
     );
 }
+
+#[test]
+fn an_example_repeats_an_outcome_only_by_a_number() {
+    let example = |times| {
+        format!(
+            "{ACTION}example \"e\" {{\ncaster level 1\nundead hd 1\ndo turn\nexpect unaffected x {times}\n}}"
+        )
+    };
+    assert_eq!(found(&example("1")), NOTHING);
+    for times in ["seven", "-3", "2"] {
+        assert_eq!(found(&example(times)), ["6 example-failed"], "{times}");
+    }
+}
+
+#[test]
+fn an_action_that_happens_by_itself_hides_no_refusal() {
+    let rules = "outcome turned { lasts 1 round }
+        action turn { require able: caster.level > 3 else \"too low\"; otherwise turned }
+        action shake_off each round { targets where undead is turned; otherwise unaffected }";
+    let folder = Folder::new();
+    folder.write("ours.turn", rules).write("e.toml", "[caster]\nlevel = 1\n[[undead]]\nhd = 1");
+    folder.rebuke("check ours.turn e.toml").fails_with("refused").complains("too low");
+}
+
+#[test]
+fn units_are_spelt_right_in_the_plural() {
+    let rules = "unit turns = 6 rounds\nunit watch = 4 turns\noutcome held { lasts 1 eon }";
+    let folder = Folder::new();
+    folder.write("ours.turn", rules).rebuke("check ours.turn").complains("`turns` or `watches`");
+}
+
+#[test]
+fn a_day_can_be_declared_in_the_plural() {
+    let rules =
+        "unit days = 10 rounds\noutcome held { lasts 2 days }\naction turn { otherwise held }
+        example \"e\" {\ncaster level 1\nundead hd 1\ndo turn\nnew day\nexpect conditions held\n}";
+    assert_eq!(found(rules), NOTHING);
+}

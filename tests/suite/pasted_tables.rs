@@ -125,3 +125,12 @@ fn a_sum_in_a_cell_is_told_what_to_keep() {
         .fails_with("wrong-type")
         .complains("keep only its number");
 }
+
+#[test]
+fn the_end_of_a_label_is_not_read_as_over_or_under() {
+    for label in ["Cover", "Thunder"] {
+        let table =
+            format!("table t (n down) {{\n{label} 1 | 5\n{label} 2 | 6\n{label} over 2 | 7\n}}");
+        gives(&table, "t[caster.level]", &[(1, "5"), (2, "6"), (3, "7")]);
+    }
+}
