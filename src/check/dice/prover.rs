@@ -12,7 +12,7 @@ use std::collections::VecDeque;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::forms::{FormId, NormalForm, Shape};
+use super::forms::{FormId, FormIds, NormalForm, Shape};
 use super::value_set::{ValueSet, WordBits};
 use crate::base::Fuel;
 use crate::compile::{Action, ExprId, Ruleset};
@@ -21,6 +21,8 @@ use crate::engine::Program;
 /// The sets worked out for one proof, and the conditions that it may take both ways at a time.
 const PROOF_FUEL: u64 = 20_000;
 const DEEPEST: usize = 48;
+/// So many looks at sets that are already found cost as much as working one out.
+const GLANCES: usize = 4;
 
 /// That a form is worked out, and has a value in this set.
 pub type Claim = (FormId, ValueSet);
@@ -44,18 +46,19 @@ pub struct Prover<'a> {
     known: Vec<Knowledge>,
     /// Each form that was narrowed, with its values before.
     trail: Vec<Claim>,
-    /// Goes up whenever the assumptions change.
-    epoch: u64,
+    /// How many searches for an undecided condition there have been.
+    searches: u64,
 }
 
 /// What the prover knows of one form.
 struct Knowledge {
     /// Its values, as narrowed by the assumptions about this very form.
     assumed: ValueSet,
-    /// Its values under all the assumptions of the epoch `found_in`.
-    found: ValueSet,
-    found_in: u64,
-    /// The epoch in which it was last searched for an undecided condition.
+    /// Its values under all the assumptions, until those about it or about a part of it change.
+    found: Option<ValueSet>,
+    /// The forms that have it as an argument.
+    users: FormIds,
+    /// The last search that came to it.
     searched_in: u64,
 }
 
@@ -76,7 +79,7 @@ impl<'a> Prover<'a> {
             program: Program::new(ruleset),
             known: Vec::new(),
             trail: Vec::new(),
-            epoch: 0,
+            searches: 0,
         }
     }
 
@@ -86,13 +89,12 @@ impl<'a> Prover<'a> {
         let id = FormId(id);
         if new {
             self.spend(1);
-            let widest = self.bound(id);
-            self.known.push(Knowledge {
-                assumed: widest,
-                found: widest,
-                found_in: 0,
-                searched_in: 0,
-            });
+            let assumed = self.bound(id);
+            let users = FormIds::new();
+            self.known.push(Knowledge { assumed, found: None, users, searched_in: 0 });
+            for &arg in args {
+                self.known[arg].users.push(id);
+            }
         }
         id
     }
@@ -113,12 +115,31 @@ impl<'a> Prover<'a> {
         if self.trail.is_empty() {
             return self.widest(form);
         }
-        if self.known[form].found_in != self.epoch {
-            self.spend(1);
-            self.known[form].found = self.bound(form).and(self.known[form].assumed);
-            self.known[form].found_in = self.epoch;
+        if let Some(found) = self.known[form].found {
+            return found;
         }
-        self.known[form].found
+        self.spend(1);
+        let found = self.bound(form).and(self.known[form].assumed);
+        self.known[form].found = Some(found);
+        found
+    }
+
+    /// Changes what is assumed of one form.
+    fn revise(&mut self, form: FormId, assumed: ValueSet) {
+        if std::mem::replace(&mut self.known[form].assumed, assumed) != assumed {
+            self.forget(form);
+        }
+    }
+
+    /// Drops the values found for a form, and all that were worked out from them.
+    fn forget(&mut self, form: FormId) {
+        if self.known[form].found.take().is_some() {
+            let users = self.known[form].users.len();
+            self.spend(users / GLANCES);
+            for at in 0..users {
+                self.forget(self.known[form].users[at]);
+            }
+        }
     }
 
     /// Burns fuel, and says whether there was enough.
@@ -156,12 +177,12 @@ impl<'a> Prover<'a> {
         for &(form, set) in claims {
             self.assume(form, set);
         }
-        self.epoch += 1;
         let result = look(self);
-        for (form, before) in self.trail.drain(mark..).rev() {
-            self.known[form].assumed = before;
+        while self.trail.len() > mark
+            && let Some((form, before)) = self.trail.pop()
+        {
+            self.revise(form, before);
         }
-        self.epoch += 1;
         result
     }
 
@@ -170,10 +191,10 @@ impl<'a> Prover<'a> {
         let before = self.known[form].assumed;
         let set = before.and(set);
         self.trail.push((form, before));
-        self.known[form].assumed = set;
         if set == before {
             return;
         }
+        self.revise(form, set);
         let args = self.forms[form].args.clone();
         let Some(&subject) = args.first() else { return };
         match (&self.forms[form].shape, set) {
@@ -196,6 +217,7 @@ impl<'a> Prover<'a> {
 
     /// Whether the assumptions contradict each other. It gives up once the fuel is down to `floor`.
     fn refutes(&mut self, claims: &[Claim], floor: u64, depth: usize) -> bool {
+        self.spend(self.trail.len() / GLANCES);
         if (0..self.trail.len()).any(|at| self.values(self.trail[at].0).is_empty()) {
             return true;
         }
@@ -210,24 +232,28 @@ impl<'a> Prover<'a> {
 
     /// The outermost condition that is sure to be worked out, and can still go either way.
     fn undecided(&mut self, claims: &[Claim]) -> Option<FormId> {
+        self.searches += 1;
+        let search = self.searches;
         let mut waiting: VecDeque<FormId> = claims.iter().rev().map(|claim| claim.0).collect();
         while let Some(form) = waiting.pop_front() {
-            if std::mem::replace(&mut self.known[form].searched_in, self.epoch) == self.epoch {
+            if std::mem::replace(&mut self.known[form].searched_in, search) == search {
                 continue;
             }
+            self.spend(1);
             if self.values(form) == ValueSet::TRUTH {
                 return Some(form);
             }
-            let args = self.forms[form].args.clone();
-            let Some(&first) = args.first() else { continue };
-            match (self.values(first), &self.forms[form].shape, &args[..]) {
+            let Some(&first) = self.forms[form].args.first() else { continue };
+            let values = self.values(first);
+            let NormalForm { shape, args } = &self.forms[form];
+            match (values, shape, &args[..]) {
                 (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_), _) => {}
                 (ValueSet::YES, Shape::If | Shape::And, &[_, next, ..])
                 | (ValueSet::NO, Shape::If | Shape::Or, &[_, .., next]) => {
                     waiting.extend([first, next]);
                 }
                 (_, Shape::If | Shape::And | Shape::Or, _) => waiting.push_back(first),
-                _ => waiting.extend(args),
+                (_, _, args) => waiting.extend(args),
             }
         }
         None
