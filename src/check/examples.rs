@@ -2,36 +2,36 @@
 
 use std::sync::Arc;
 
+use super::Subject;
 use super::expect::Rehearsal;
+use crate::base::diagnostic::ENOUGH_PROBLEMS;
 use crate::base::{
     Code, Diagnostic, Problems, Result, Severity, Span, diagnostic, near, normalise,
 };
-use crate::compile::{Owner, Ruleset};
+use crate::compile::Owner;
 use crate::engine::Request;
-use crate::input::{Bestiary, Encounter, FightCommand, Roster, Verbs, phrase};
+use crate::input::{Encounter, FightCommand, Roster, Verbs, phrase};
 use crate::play::{Happening, Play, Unfolding};
 use crate::syntax::ast::Example;
 
 /// The words that begin a line only in an example.
 const OWN_VERBS: [&str; 3] = ["caster", "undead", "expect"];
-/// After this many problems, no more examples are looked at.
-const ENOUGH: usize = 200;
 
 /// The mistakes in the main file's examples. Unless the rules are `runnable`, only misspellings.
-pub fn check(ruleset: &Ruleset, bestiary: Option<&Bestiary>, runnable: bool) -> Vec<Diagnostic> {
-    let verbs = Verbs::of(ruleset);
+pub fn check(subject: &Subject, runnable: bool) -> Vec<Diagnostic> {
+    let verbs = Verbs::of(subject.ruleset);
     let mut found: Vec<Diagnostic> = Vec::new();
-    for example in ruleset.examples() {
+    for example in subject.ruleset.examples() {
         let unknown =
             example.lines.iter().filter_map(|line| unknown_command(line, &verbs, runnable));
-        let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH).collect();
+        let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH_PROBLEMS).collect();
         if problems.is_empty() && runnable {
-            problems = run(ruleset, bestiary, &verbs, example);
+            problems = run(subject, &verbs, example);
         }
         for problem in problems {
             diagnostic::gather(&mut found, problem);
         }
-        if found.len() >= ENOUGH
+        if found.len() >= ENOUGH_PROBLEMS
             || found.last().is_some_and(|problem| problem.code == Code::TooMuchWork)
         {
             break;
@@ -54,14 +54,9 @@ fn unknown_command(line: &Span, verbs: &Verbs, runnable: bool) -> Option<Diagnos
 }
 
 /// The example's failures, at most one on a line.
-fn run(
-    ruleset: &Ruleset,
-    bestiary: Option<&Bestiary>,
-    verbs: &Verbs,
-    example: &Example,
-) -> Vec<Diagnostic> {
+fn run(subject: &Subject, verbs: &Verbs, example: &Example) -> Vec<Diagnostic> {
     let mut problems = Problems::default();
-    let played = play(ruleset, bestiary, verbs, example, &mut problems);
+    let played = play(subject, verbs, example, &mut problems);
     problems.keep(played);
     let whole = example.heading.to(example.lines.last().unwrap_or(&example.heading));
     let mut problems = problems.0;
@@ -80,14 +75,9 @@ fn split(line: &Span) -> (String, Span) {
 }
 
 /// Stops where the fight goes wrong. An `expect` line that names nothing is only `noted`.
-fn play(
-    ruleset: &Ruleset,
-    bestiary: Option<&Bestiary>,
-    verbs: &Verbs,
-    example: &Example,
-    noted: &mut Problems,
-) -> Result<()> {
-    let (encounter, commands) = opening(ruleset, bestiary, example)?;
+fn play(subject: &Subject, verbs: &Verbs, example: &Example, noted: &mut Problems) -> Result<()> {
+    let ruleset = subject.ruleset;
+    let (encounter, commands) = opening(subject, example)?;
     let play =
         Play { encounter: encounter.rolled(0).into_owned(), seed: 0, pending: Request::default() };
     let mut rehearsal = Rehearsal { ruleset, example, play, last: None };
@@ -96,7 +86,7 @@ fn play(
         if split(line).0 != "expect" {
             rehearsal.carry_out(verbs.read(ruleset, &rehearsal.play.encounter.state, line)?)?;
         } else if let Err(problems) = rehearsal.expect(line) {
-            if !problems.0.iter().all(names_nothing) || noted.0.len() >= ENOUGH {
+            if !problems.0.iter().all(names_nothing) || noted.0.len() >= ENOUGH_PROBLEMS {
                 return Err(problems);
             }
             noted.0.extend(problems.0);
@@ -106,11 +96,7 @@ fn play(
 }
 
 /// Those whom an example's first lines describe, and its other lines.
-fn opening<'e>(
-    ruleset: &Ruleset,
-    bestiary: Option<&Bestiary>,
-    example: &'e Example,
-) -> Result<(Encounter, Vec<&'e Span>)> {
+fn opening<'e>(subject: &Subject, example: &'e Example) -> Result<(Encounter, Vec<&'e Span>)> {
     let mut roster = Roster::default();
     let mut commands: Vec<&Span> = Vec::new();
     for line in &example.lines {
@@ -128,7 +114,7 @@ fn opening<'e>(
             let problem = Diagnostic::error(Code::Misplaced, message).at(line, "too late");
             return Err(problem.at(first, "the first command").help("move this line up").into());
         }
-        side.extend(phrase::entries(ruleset, owner, &rest)?);
+        side.extend(phrase::entries(subject.ruleset, owner, &rest)?);
     }
     if roster.casters.is_empty() {
         return Err(Diagnostic::error(Code::MissingCaster, "this example has no caster")
@@ -136,7 +122,7 @@ fn opening<'e>(
             .help("begin it with a line such as `caster level 3`")
             .into());
     }
-    Ok((Encounter::among(ruleset, bestiary, Arc::new(roster))?, commands))
+    Ok((Encounter::among(subject.ruleset, subject.bestiary(), Arc::new(roster))?, commands))
 }
 
 impl Rehearsal<'_> {

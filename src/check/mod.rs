@@ -6,12 +6,13 @@ pub mod encounter;
 mod examples;
 mod expect;
 mod lint;
+mod subject;
 
 use std::sync::Arc;
 
 use crate::base::{Diagnostic, Source, diagnostic};
-use crate::compile::{Compilation, ExprId, Loader, Ruleset, compile};
-use crate::input::Bestiary;
+use crate::compile::{Compilation, Loader, Ruleset, compile};
+use subject::Subject;
 
 /// Everything that checking a rule file found.
 pub struct Checked {
@@ -38,33 +39,18 @@ pub fn check_variant(
 ) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
     let runnable = diagnostics.is_empty();
-    let bestiary = Bestiary::under(&ruleset, &[], &[]).ok();
-    let live = if runnable { live_formulas(&ruleset) } else { Vec::new() };
-    diagnostics.extend(lint::warnings(&ruleset, bestiary.as_ref(), &live, &diagnostics));
+    let subject = Subject::new(&ruleset);
+    diagnostics.extend(lint::warnings(&subject, &diagnostics));
     if runnable {
-        diagnostics.extend(dice::check(&ruleset, &live, &diagnostics));
+        diagnostics.extend(dice::check(&subject, &diagnostics));
     }
     diagnostic::sort(&mut diagnostics);
     // Examples that fail in the same place are no repeats, so they come in after those are dropped.
     if changes.is_empty() {
-        diagnostics.extend(examples::check(&ruleset, bestiary.as_ref(), runnable));
+        diagnostics.extend(examples::check(&subject, runnable));
     }
     let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);
     diagnostic::put_in_order(&mut diagnostics);
     Checked { ruleset, runnable, diagnostics, examples }
-}
-
-/// Every formula of the rules as they stand after all changes, each after its parts.
-fn live_formulas(ruleset: &Ruleset) -> Vec<ExprId> {
-    let mut roots: Vec<ExprId> = ruleset.names.values().copied().collect();
-    roots.extend(ruleset.stats.iter().map(|stat| stat.read));
-    roots.extend(ruleset.outcomes.iter().flat_map(|it| &it.broken_by).filter_map(|it| it.when));
-    roots.extend(ruleset.outcomes.iter().filter_map(|outcome| outcome.tie));
-    for action in &ruleset.actions {
-        roots.extend(action.formulas().chain(action.cards.iter().map(|card| card.1)));
-    }
-    let mut live = ruleset.parts(roots);
-    live.sort_unstable();
-    live
 }

@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
 
+use super::Namespace;
 use crate::base::{Source, Span};
 use crate::syntax::ast::{File, Statement, StatementKind};
 use crate::syntax::tokens::{Token, tokens};
@@ -17,11 +18,13 @@ static GAINED: LazyLock<BTreeMap<String, BTreeSet<String>>> = LazyLock::new(|| {
 });
 
 pub fn make_way(files: &mut [Arc<File>]) {
-    let shipped = files.iter().filter_map(|file| file.source.shipped_name());
-    let gained: BTreeSet<&String> = shipped.filter_map(|name| GAINED.get(name)).flatten().collect();
+    let shipped: Vec<&str> = files.iter().filter_map(|file| file.source.shipped_name()).collect();
+    let is_gained = |name: &String| {
+        shipped.iter().filter_map(|&file| GAINED.get(file)).any(|all| all.contains(name))
+    };
     let own = files.iter().filter(|file| file.source.shipped_name().is_none());
     let declared = own.flat_map(|file| &file.statements).flat_map(declared_names);
-    let taken: Vec<String> = declared.filter(|name| gained.contains(name)).collect();
+    let taken: Vec<String> = declared.filter(is_gained).collect();
     if taken.is_empty() {
         return;
     }
@@ -36,21 +39,14 @@ pub fn make_way(files: &mut [Arc<File>]) {
 
 /// The names, and the other spellings of stats, that a statement brings in.
 fn declared_names(statement: &Statement) -> Vec<String> {
-    let name = match &statement.kind {
-        StatementKind::Stat(stat) => {
-            let own = (!statement.changes).then_some(&stat.field.member);
-            let names = own.into_iter().chain(&stat.also);
-            return names.map(|name| format!("{}.{}", stat.field.owner.word, name.word)).collect();
-        }
-        _ if statement.changes => return Vec::new(),
-        StatementKind::Definition(definition) => &definition.name,
-        StatementKind::Outcome(outcome) => &outcome.name,
-        StatementKind::Unit(unit) => &unit.name,
-        StatementKind::Table(table) => &table.name,
-        StatementKind::Action(action) => &action.name,
-        _ => return Vec::new(),
-    };
-    vec![name.word.to_string()]
+    let declared = Namespace::of(statement).filter(|_| !statement.changes);
+    let declared = declared.filter(|(namespace, _)| *namespace != Namespace::Card);
+    let mut names = Vec::from_iter(declared.map(|(_, name)| name.word.to_string()));
+    if let StatementKind::Stat(stat) = &statement.kind {
+        let owner = stat.field.owner.word;
+        names.extend(stat.also.iter().map(|name| format!("{owner}.{}", name.word)));
+    }
+    names
 }
 
 fn renamed<'t>(whole: &'t Span, words: &[&str]) -> String {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::time::Units;
 use super::{
@@ -28,6 +28,9 @@ id! {
 
 /// The one outcome that every rule set has.
 pub const UNAFFECTED: OutcomeId = OutcomeId(0);
+
+/// About as many parts as an action's formulas have.
+const USUAL_PARTS: usize = 200;
 
 /// A game's rules with every name and type checked, ready to run.
 #[derive(Debug)]
@@ -378,7 +381,7 @@ impl Ruleset {
 
     /// `roots` and all their parts, each once.
     pub(crate) fn parts(&self, roots: impl IntoIterator<Item = ExprId>) -> Vec<ExprId> {
-        let mut seen = FxHashSet::default();
+        let mut seen = FxHashSet::with_capacity_and_hasher(USUAL_PARTS, FxBuildHasher);
         let mut found: Vec<ExprId> = roots.into_iter().filter(|&root| seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&expr) = found.get(next) {

@@ -11,42 +11,27 @@ use crate::base::{Code, Diagnostic, Severity, Span, Value, Word, as_typed, near}
 use crate::syntax::ast::Operator;
 
 pub fn errors(ruleset: &Ruleset) -> Vec<Diagnostic> {
-    all(ruleset, &[]).filter(Diagnostic::is_error).collect()
+    let mut found = SlipSearch { ruleset, effort: Effort::new() }.in_tables();
+    found.retain(Diagnostic::is_error);
+    found
 }
 
-/// `monsters` are the names in the rule set's bestiaries, in comparable form.
-pub fn warnings(ruleset: &Ruleset, monsters: &[Word]) -> Vec<Diagnostic> {
-    all(ruleset, monsters).filter(|slip| !slip.is_error()).collect()
-}
+/// Gives the names in a rule set's bestiaries, in comparable form.
+type Monsters<'m> = &'m dyn Fn() -> &'m [Word];
 
-fn all(ruleset: &Ruleset, monsters: &[Word]) -> impl Iterator<Item = Diagnostic> {
+/// The warnings. Of words in comparisons, only those in the main file are looked at.
+pub fn warnings(ruleset: &Ruleset, monsters: Monsters) -> Vec<Diagnostic> {
     let search = SlipSearch { ruleset, effort: Effort::new() };
-    let mut found: Vec<_> =
-        TableId::below(ruleset.tables.len()).filter_map(|id| search.pair(id)).collect();
+    let mut found = search.in_tables();
+    found.retain(|slip| !slip.is_error());
     for expr in &ruleset.exprs {
-        match (expr.kind, &expr.args[..]) {
-            (ExprKind::Apply(Op::Lookup(id)), keys) => {
-                let table = &ruleset.tables[id];
-                for (axis, &key) in table.axes.iter().zip(keys) {
-                    let matches = |word| axis.find(Value::Word(word)).is_some();
-                    for mut slip in search.strays(key, axis.names(), &matches) {
-                        slip.problem.message += &format!(" no heading of table `{}`", table.name);
-                        // Picking it would stop the attempt, and no rule singles it out.
-                        if slip.is_likely_option && !search.is_named(slip.word) {
-                            slip.problem.severity = Severity::Error;
-                        }
-                        found.push(slip.problem);
-                    }
-                }
-            }
-            (ExprKind::Apply(Op::Binary(Operator::Is | Operator::IsNot)), &[left, right]) => {
-                found.extend(search.compared(left, right, monsters));
-                found.extend(search.compared(right, left, monsters));
-            }
-            _ => {}
+        if let ExprKind::Apply(Op::Binary(Operator::Is | Operator::IsNot)) = expr.kind {
+            let [left, right] = expr.operands();
+            found.extend(search.compared(left, right, monsters));
+            found.extend(search.compared(right, left, monsters));
         }
     }
-    found.into_iter()
+    found
 }
 
 /// Follows values through a compiled rule set, within a limit on work.
@@ -64,6 +49,28 @@ struct Stray {
 }
 
 impl SlipSearch<'_> {
+    /// The slips in tables' cells, and among the words that they are looked up by.
+    fn in_tables(&self) -> Vec<Diagnostic> {
+        let Ruleset { tables, exprs, .. } = self.ruleset;
+        let mut found: Vec<_> =
+            TableId::below(tables.len()).filter_map(|id| self.pair(id)).collect();
+        for expr in exprs {
+            let ExprKind::Apply(Op::Lookup(id)) = expr.kind else { continue };
+            for (axis, &key) in tables[id].axes.iter().zip(&expr.args) {
+                let matches = |word| axis.find(Value::Word(word)).is_some();
+                for mut slip in self.strays(key, axis.names(), &matches) {
+                    slip.problem.message += &format!(" no heading of table `{}`", tables[id].name);
+                    // Picking it would stop the attempt, and no rule singles it out.
+                    if slip.is_likely_option && !self.is_named(slip.word) {
+                        slip.problem.severity = Severity::Error;
+                    }
+                    found.push(slip.problem);
+                }
+            }
+        }
+        found
+    }
+
     /// The formulas whose value `expr` can pass on unchanged.
     fn origins(&self, expr: ExprId) -> Vec<&Expr> {
         let mut seen = FxHashSet::default();
@@ -127,11 +134,17 @@ impl SlipSearch<'_> {
     }
 
     /// The slips among the words of `given`, which is compared with `other`.
-    fn compared(&self, given: ExprId, other: ExprId, monsters: &[Word]) -> Vec<Diagnostic> {
+    fn compared(&self, given: ExprId, other: ExprId, monsters: Monsters) -> Vec<Diagnostic> {
+        let has_own_words = |origin: &Expr| {
+            origin.span.is_in(&self.ruleset.source) && origin.ty.words().next().is_some()
+        };
+        if !self.origins(given).into_iter().any(has_own_words) {
+            return Vec::new();
+        }
         let kind = self.ruleset.known.kind.map(ExprKind::Stat);
         let Expr { ty, span, .. } = &self.ruleset.exprs[other];
         let known: Vec<Word> = match self.origins(other)[..] {
-            [only] if Some(only.kind) == kind => self.effort.spare(monsters).copied().collect(),
+            [only] if Some(only.kind) == kind => self.effort.spare(monsters()).copied().collect(),
             [Expr { kind: ExprKind::Stat(_), .. }] => self.effort.spare(ty.words()).collect(),
             _ => return Vec::new(),
         };
@@ -222,7 +235,8 @@ mod tests {
     /// The text that each warning about `rules` marks.
     fn marked(rules: &str) -> Vec<String> {
         let ruleset = Ruleset::new(&Source::new("ours", rules), &[], &NoFiles).unwrap();
-        let found = warnings(&ruleset, &["wight", "ghoul"].map(Word::new));
+        let monsters = ["wight", "ghoul"].map(Word::new);
+        let found = warnings(&ruleset, &|| &monsters[..]);
         found.iter().map(|slip| slip.span().unwrap().text().to_owned()).collect()
     }
 

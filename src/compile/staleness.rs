@@ -18,7 +18,7 @@ use super::{
 };
 use crate::base::text::words;
 use crate::base::{Code, Diagnostic, Span, Word};
-use crate::syntax::ast::Wording;
+use crate::syntax::ast::{Statement, StatementKind, Wording};
 
 /// What later files have made of a [`Sentence`].
 #[derive(Clone, Debug, PartialEq)]
@@ -86,10 +86,12 @@ impl Ruleset {
     fn new_scopes(&self, sentence: &Sentence) -> Vec<Span> {
         let values = sentence.wording.iter().filter_map(Wording::value).copied();
         let names = self.parts(values).into_iter().filter_map(|part| self.name_of(part));
-        let merged = self.merged();
         let new_scope = |name| {
-            let history = merged.history(name)?;
-            let scopes: Vec<_> = history.0.iter().filter_map(|it| it.scope.as_ref()).collect();
+            let scopes = self.versions(name).filter_map(|statement| match &statement.kind {
+                StatementKind::Definition(definition) => definition.scope.as_ref(),
+                _ => None,
+            });
+            let scopes: Vec<_> = scopes.collect();
             let [.., (_, old), (_, new)] = scopes[..] else { return None };
             (old.text() != new.text()).then(|| new.clone())
         };
@@ -111,6 +113,9 @@ impl Ruleset {
         for action in &self.actions {
             for sentence in &action.sentences {
                 let Freshness::Stale(change) = self.freshness(action, sentence) else { continue };
+                if !change.is_in(&self.source) {
+                    continue;
+                }
                 let step = sentence.name;
                 let message = format!("the handout's step `{step}` was written before this change");
                 let help = format!(
@@ -121,7 +126,7 @@ impl Ruleset {
                 let warning = Diagnostic::warning(Code::StaleStep, message)
                     .at(&change, "this changes what the step explains")
                     .at(&heading(&sentence.span), "the step");
-                found.extend(change.is_in(&self.source).then(|| warning.help(help)));
+                found.push(warning.help(help));
             }
         }
         found
@@ -176,9 +181,14 @@ impl Ruleset {
         names
     }
 
+    /// A definition's declaration, and then its changes.
+    fn versions(&self, name: Word) -> impl DoubleEndedIterator<Item = &Statement> {
+        let history = self.merge.names(Namespace::Definition).get(&name);
+        history.into_iter().flatten().map(|at| at.get(&self.files))
+    }
+
     fn last_change(&self, name: Word) -> Option<Span> {
-        let last = self.merge.names(Namespace::Definition).get(&name)?.last()?;
-        Some(last.get(&self.files).span.clone())
+        Some(self.versions(name).next_back()?.span.clone())
     }
 }
 

@@ -24,7 +24,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
+use super::Subject;
 use super::allow::is_allowed;
+use crate::base::diagnostic::ENOUGH_PROBLEMS;
 use crate::base::{Code, Diagnostic, Fuel, Label, Source, Span};
 use crate::compile::{Action, ExprId, ExprKind, Op, Ruleset};
 use prover::Prover;
@@ -34,8 +36,6 @@ use space::EncounterSpace;
 /// and each cell. A unit is about one part worked out.
 const WORK: usize = 150_000;
 const WORK_PER_PART: usize = 40;
-/// The most warnings of these checks together.
-const ENOUGH: usize = 200;
 
 /// A warning, and what it rests on.
 struct DiceWarning {
@@ -71,15 +71,20 @@ fn conditions(action: &Action) -> Vec<ExprId> {
 }
 
 /// The warnings for a rule set that compiled, but for places that `known` warnings already mark.
-pub fn check(ruleset: &Ruleset, live: &[ExprId], known: &[Diagnostic]) -> Vec<Diagnostic> {
+pub fn check(subject: &Subject, known: &[Diagnostic]) -> Vec<Diagnostic> {
+    let ruleset = subject.ruleset;
     let marks = known.iter().flat_map(|problem| &problem.labels);
     let marked: FxHashSet<SpanKey> = marks.map(|label| span_key(&label.span)).collect();
-    let mut findings = findings(ruleset, live);
+    let mut findings = findings(subject);
     findings.retain(|it| it.problem.labels.iter().all(|at| !marked.contains(&span_key(&at.span))));
 
     // Findings that one change has caused become one warning.
     let mut warnings: IndexMap<_, Diagnostic> = IndexMap::new();
-    for problem in findings.into_iter().take(ENOUGH).map(|finding| finding.brought_home(ruleset)) {
+    for problem in findings
+        .into_iter()
+        .take(ENOUGH_PROBLEMS)
+        .map(|finding| finding.placed_in_main_file(ruleset))
+    {
         let key = (problem.code, problem.span().map(span_key));
         let more = problem.labels.get(1).cloned();
         let labels = &mut warnings.entry(key).or_insert(problem).labels;
@@ -91,7 +96,8 @@ pub fn check(ruleset: &Ruleset, live: &[ExprId], known: &[Diagnostic]) -> Vec<Di
 }
 
 /// Runs each check with fuel of its own, so that a hard one cannot starve the next.
-fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<DiceWarning> {
+fn findings(subject: &Subject) -> Vec<DiceWarning> {
+    let Subject { ruleset, live, .. } = subject;
     let cells: usize = ruleset.tables.iter().flat_map(|table| &table.cells).map(Vec::len).sum();
     let work = (WORK + WORK_PER_PART * (ruleset.exprs.len() + cells)) as u64;
     let mut prover = Prover::new(ruleset, Fuel::new(work));
@@ -99,7 +105,7 @@ fn findings(ruleset: &Ruleset, live: &[ExprId]) -> Vec<DiceWarning> {
     prover.fuel = Fuel::new(work);
     findings.extend(cells::check(&mut prover, live));
 
-    let mut space = EncounterSpace::new(ruleset, live);
+    let mut space = EncounterSpace::new(subject);
     let failures = failures::check(space.refuelled(work), live);
     // An outcome may be out of reach only because the attempt fails on the way to it.
     if !failures.iter().all(|failure| is_allowed(ruleset, &failure.problem)) {
@@ -122,7 +128,7 @@ impl DiceWarning {
 
     /// The warning, which for a variant is at the change that leads to it. One that its parent
     /// allows stays where it is, to be silenced there.
-    fn brought_home(mut self, ruleset: &Ruleset) -> Diagnostic {
+    fn placed_in_main_file(mut self, ruleset: &Ruleset) -> Diagnostic {
         if !self.problem.labels[0].span.is_in(&ruleset.source)
             && !is_allowed(ruleset, &self.problem)
             && let Some(span) = self.cause(ruleset)
@@ -136,7 +142,7 @@ impl DiceWarning {
 
     /// The nearest thing in the main file that it depends on.
     fn cause<'a>(&'a self, ruleset: &'a Ruleset) -> Option<&'a Span> {
-        let is_home = |span: &&Span| span.is_in(&ruleset.source);
+        let is_in_main = |span: &&Span| span.is_in(&ruleset.source);
         let declared = |part: ExprId| match ruleset.exprs[part].kind {
             ExprKind::Stat(stat) => Some(&ruleset.stats[stat].span),
             ExprKind::Apply(Op::Lookup(table)) => Some(&ruleset.tables[table].span),
@@ -144,12 +150,12 @@ impl DiceWarning {
         };
         let among = |formulas: &[ExprId]| {
             let spans = |part: ExprId| [Some(&ruleset.exprs[part].span), declared(part)];
-            ruleset.parts(formulas.to_vec()).into_iter().flat_map(spans).flatten().find(is_home)
+            ruleset.parts(formulas.to_vec()).into_iter().flat_map(spans).flatten().find(is_in_main)
         };
-        let marked = self.problem.labels.iter().map(|label| &label.span).find(is_home);
+        let marked = self.problem.labels.iter().map(|label| &label.span).find(is_in_main);
         marked.or_else(|| among(&self.formulas)).or_else(|| {
             let (name, conditions) = self.action.as_ref()?;
-            Some(name).filter(is_home).or_else(|| among(conditions))
+            Some(name).filter(is_in_main).or_else(|| among(conditions))
         })
     }
 }

@@ -6,8 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::prover::{Claim, Prover};
 use super::{DiceWarning, SpanKey, requirements, span_key};
 use crate::base::{Code, Diagnostic, Span, Value, quoted};
-use crate::compile::{Action, ExprId, ExprKind, OutcomeId, Reads, Rule, UNAFFECTED};
-use crate::syntax::ast::StatementKind;
+use crate::compile::{Action, ExprId, ExprKind, Namespace, OutcomeId, Reads, Rule, UNAFFECTED};
 
 /// What the actions so far can and cannot come to.
 struct Survey<'p, 'a> {
@@ -25,17 +24,12 @@ struct Survey<'p, 'a> {
 pub fn check(prover: &mut Prover) -> Vec<DiceWarning> {
     let ruleset = prover.ruleset;
     let followers = ruleset.outcomes.iter().filter_map(|outcome| outcome.then);
+    let downfalls = ruleset.stats.iter().filter_map(|stat| stat.falls_to);
     let mut survey = Survey {
         prover,
         dead: IndexMap::new(),
         alive: FxHashSet::default(),
-        given: ruleset
-            .stats
-            .iter()
-            .filter_map(|stat| stat.falls_to)
-            .chain(followers)
-            .chain([UNAFFECTED])
-            .collect(),
+        given: downfalls.chain(followers).chain([UNAFFECTED]).collect(),
         named: FxHashMap::default(),
     };
     for action in &ruleset.actions {
@@ -63,8 +57,8 @@ pub fn check(prover: &mut Prover) -> Vec<DiceWarning> {
     findings
 }
 
-impl<'a> Survey<'_, 'a> {
-    fn action(&mut self, action: &'a Action) {
+impl Survey<'_, '_> {
+    fn action(&mut self, action: &Action) {
         let permitted = self.prover.permitted(action);
         let targeted = self.prover.targeted(action);
         let refused = self.prover.never(&permitted);
@@ -73,7 +67,9 @@ impl<'a> Survey<'_, 'a> {
             self.dead.insert(span_key(&action.span), barred(action, refused));
             return;
         }
-        let blocks = self.blocks(action);
+        let ruleset = self.prover.ruleset;
+        let history = &ruleset.merge.names(Namespace::Action)[&action.name];
+        let blocks: Vec<&Span> = history.iter().map(|at| &at.get(&ruleset.files).span).collect();
         // A line that the action only inherits is judged where it is written.
         let is_own =
             |line: &Rule| !line.is_implied && blocks.iter().any(|block| block.contains(&line.span));
@@ -87,7 +83,7 @@ impl<'a> Survey<'_, 'a> {
                 && !self.prover.never(&applies[..applies.len() - 1])
             {
                 // The condition is an error whenever it is reached, which is another finding.
-                self.given.extend(OutcomeId::below(self.prover.ruleset.outcomes.len()));
+                self.given.extend(OutcomeId::below(ruleset.outcomes.len()));
                 return;
             } else if index + 1 < action.rules.len() && is_own(rule) {
                 let finding = self.explain(action, &targeted, index);
@@ -102,16 +98,6 @@ impl<'a> Survey<'_, 'a> {
                 self.note(line, self.impossible(line, "`afterwards` line"));
             }
         }
-    }
-
-    /// The blocks that declare or change an action.
-    fn blocks(&self, action: &Action) -> Vec<&'a Span> {
-        let statements = self.prover.ruleset.files.iter().flat_map(|file| &file.statements);
-        let blocks = statements.filter(|statement| match &statement.kind {
-            StatementKind::Action(block) => block.name.word == action.name,
-            _ => false,
-        });
-        blocks.map(|statement| &statement.span).collect()
     }
 
     /// Whether a condition is a plain `no`, which nobody writes by mistake.

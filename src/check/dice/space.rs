@@ -12,10 +12,10 @@ use super::peeled;
 use super::prover::Prover;
 use super::value_set::ValueSet;
 use crate::base::{Fuel, Number, Value, Word};
+use crate::check::Subject;
 use crate::compile::{
     Action, Domain, Expr, ExprId, ExprKind, Op, OutcomeId, Owner, Ruleset, Scope, StatId, Type,
 };
-use crate::input::Bestiary;
 
 /// A stat with no more whole values than this is tried at them all.
 const NARROW: i64 = 40;
@@ -65,20 +65,21 @@ impl Attribute {
 }
 
 impl<'a> EncounterSpace<'a> {
-    /// `live` is every formula of the rules as they stand. There is no fuel until it is refuelled.
-    pub fn new(ruleset: &'a Ruleset, live: &[ExprId]) -> Self {
+    /// It has no fuel until it is refuelled.
+    pub fn new(subject: &Subject<'a>) -> Self {
+        let ruleset = subject.ruleset;
         let mut prover = Prover::new(ruleset, Fuel::new(0));
         let mut attributes = IndexMap::default();
         for (id, (stat, uses)) in StatId::each(ruleset.stats.iter().zip(uses(ruleset))) {
             if uses.read || is_rank(ruleset, id) {
-                let values = values(ruleset, id, &uses);
+                let values = values(subject, id, &uses);
                 let tried = prover.words.all(values.iter().flatten().copied());
                 prover.stats[id] = prover.stats[id].without(ValueSet::NUMBERS).or(tried);
                 attributes.insert(Attribute::Stat(stat.owner, id), values);
             }
         }
         let mut needs_its_fact = vec![false; ruleset.exprs.len()];
-        for &id in live {
+        for &id in &subject.live {
             let expr @ Expr { kind, args, .. } = &ruleset.exprs[id];
             let outer = if let ExprKind::Fact(..) = kind { expr.captured() } else { args };
             needs_its_fact[id] = matches!(kind, ExprKind::Captured(_))
@@ -87,7 +88,7 @@ impl<'a> EncounterSpace<'a> {
                 attributes.insert(Attribute::Carries(owner, outcome), vec![None, Some(Value::YES)]);
             }
         }
-        for &id in live {
+        for &id in &subject.live {
             if let ExprKind::Memory(outcome, Some(at)) = ruleset.exprs[id].kind {
                 let values = remembered(&ruleset.outcomes[outcome].memories[at].ty);
                 attributes.insert(Attribute::Memory(outcome, at), values);
@@ -161,7 +162,8 @@ fn uses(ruleset: &Ruleset) -> Vec<StatUses> {
 }
 
 /// The values to try for a stat.
-fn values(ruleset: &Ruleset, id: StatId, uses: &StatUses) -> Vec<Option<Value>> {
+fn values(subject: &Subject, id: StatId, uses: &StatUses) -> Vec<Option<Value>> {
+    let ruleset = subject.ruleset;
     let stat = &ruleset.stats[id];
     let is_rank = is_rank(ruleset, id);
     let is_kind = Some(id) == ruleset.known.kind;
@@ -180,8 +182,7 @@ fn values(ruleset: &Ruleset, id: StatId, uses: &StatUses) -> Vec<Option<Value>> 
         }
         Domain::OneOf(options) => options.clone(),
         Domain::Text if is_kind && uses.sorts => {
-            let bestiary = Bestiary::under(ruleset, &[], &[]).unwrap_or_default();
-            let mut names: Vec<&str> = bestiary.monsters().map(|it| it.name.as_str()).collect();
+            let mut names: Vec<&str> = subject.monster_names().collect();
             // A shorter name is a plainer monster.
             names.sort_by_key(|name| name.len());
             names.into_iter().map(word).collect()

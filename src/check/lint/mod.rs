@@ -6,19 +6,16 @@ mod progression;
 mod tables;
 mod unused;
 
+use std::cell::LazyCell;
+
+use super::Subject;
 use crate::base::{Code, Diagnostic, Word};
-use crate::compile::{ExprId, Ruleset, slips};
-use crate::input::Bestiary;
+use crate::compile::{Ruleset, slips};
 use crate::syntax::ast::{ItemKind, Statement, StatementKind, StepKind};
 
 /// The warnings about the main file. Beside `errors`, only those that no error could explain.
-/// `live` is every formula of the rules as they stand.
-pub fn warnings(
-    ruleset: &Ruleset,
-    bestiary: Option<&Bestiary>,
-    live: &[ExprId],
-    errors: &[Diagnostic],
-) -> Vec<Diagnostic> {
+pub fn warnings(subject: &Subject, errors: &[Diagnostic]) -> Vec<Diagnostic> {
+    let ruleset = subject.ruleset;
     let mut found = unused::names(ruleset, errors);
     found.extend(events::near_misses(ruleset));
     found.extend(ruleset.statements().filter_map(late_rule));
@@ -27,15 +24,15 @@ pub fn warnings(
         found.extend(progression::odd_cells(table));
     }
     if errors.is_empty() {
-        let monsters = bestiary.into_iter().flat_map(Bestiary::monsters);
-        let kinds: Vec<Word> = monsters.map(|monster| Word::new(&monster.name)).collect();
-        found.extend(slips::warnings(ruleset, &kinds));
+        let monsters: LazyCell<Vec<Word>, _> =
+            LazyCell::new(|| subject.monster_names().map(Word::new).collect());
+        found.extend(slips::warnings(ruleset, &|| &monsters[..]));
         found.extend(unused::budgets(ruleset));
         found.extend(ruleset.actions.iter().flat_map(|action| changes::lost(ruleset, action)));
         if has_own_steps(ruleset) {
             found.extend(ruleset.stale_steps());
         }
-        found.extend(tables::unhandled_codes(ruleset, live));
+        found.extend(tables::unhandled_codes(ruleset, &subject.live));
     }
     found.retain(|warning| warning.span().is_some_and(|span| span.is_in(&ruleset.source)));
     found
