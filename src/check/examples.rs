@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Subject;
+use super::Inspection;
 use super::expect::Rehearsal;
 use crate::base::diagnostic::ENOUGH_PROBLEMS;
 use crate::base::{
@@ -18,15 +18,15 @@ use crate::syntax::ast::Example;
 const OWN_VERBS: [&str; 3] = ["caster", "undead", "expect"];
 
 /// The mistakes in the main file's examples. Unless the rules are `runnable`, only misspellings.
-pub fn check(subject: &Subject, runnable: bool) -> Vec<Diagnostic> {
-    let verbs = Verbs::of(subject.ruleset);
+pub fn check(inspection: &Inspection, runnable: bool) -> Vec<Diagnostic> {
+    let verbs = Verbs::of(inspection.ruleset);
     let mut found: Vec<Diagnostic> = Vec::new();
-    for example in subject.ruleset.examples() {
+    for example in inspection.ruleset.examples() {
         let unknown =
             example.lines.iter().filter_map(|line| unknown_command(line, &verbs, runnable));
         let mut problems: Vec<Diagnostic> = unknown.take(ENOUGH_PROBLEMS).collect();
         if problems.is_empty() && runnable {
-            problems = run(subject, &verbs, example);
+            problems = run(inspection, &verbs, example);
         }
         for problem in problems {
             diagnostic::gather(&mut found, problem);
@@ -54,9 +54,9 @@ fn unknown_command(line: &Span, verbs: &Verbs, runnable: bool) -> Option<Diagnos
 }
 
 /// The example's failures, at most one on a line.
-fn run(subject: &Subject, verbs: &Verbs, example: &Example) -> Vec<Diagnostic> {
+fn run(inspection: &Inspection, verbs: &Verbs, example: &Example) -> Vec<Diagnostic> {
     let mut problems = Problems::default();
-    let played = play(subject, verbs, example, &mut problems);
+    let played = play(inspection, verbs, example, &mut problems);
     problems.keep(played);
     let whole = example.heading.to(example.lines.last().unwrap_or(&example.heading));
     let mut problems = problems.0;
@@ -75,9 +75,14 @@ fn split(line: &Span) -> (String, Span) {
 }
 
 /// Stops where the fight goes wrong. An `expect` line that names nothing is only `noted`.
-fn play(subject: &Subject, verbs: &Verbs, example: &Example, noted: &mut Problems) -> Result<()> {
-    let ruleset = subject.ruleset;
-    let (encounter, commands) = opening(subject, example)?;
+fn play(
+    inspection: &Inspection,
+    verbs: &Verbs,
+    example: &Example,
+    noted: &mut Problems,
+) -> Result<()> {
+    let ruleset = inspection.ruleset;
+    let (encounter, commands) = opening(inspection, example)?;
     let play =
         Play { encounter: encounter.rolled(0).into_owned(), seed: 0, pending: Request::default() };
     let mut rehearsal = Rehearsal { ruleset, example, play, last: None };
@@ -96,7 +101,10 @@ fn play(subject: &Subject, verbs: &Verbs, example: &Example, noted: &mut Problem
 }
 
 /// Those whom an example's first lines describe, and its other lines.
-fn opening<'e>(subject: &Subject, example: &'e Example) -> Result<(Encounter, Vec<&'e Span>)> {
+fn opening<'e>(
+    inspection: &Inspection,
+    example: &'e Example,
+) -> Result<(Encounter, Vec<&'e Span>)> {
     let mut roster = Roster::default();
     let mut commands: Vec<&Span> = Vec::new();
     for line in &example.lines {
@@ -114,7 +122,7 @@ fn opening<'e>(subject: &Subject, example: &'e Example) -> Result<(Encounter, Ve
             let problem = Diagnostic::error(Code::Misplaced, message).at(line, "too late");
             return Err(problem.at(first, "the first command").help("move this line up").into());
         }
-        side.extend(phrase::entries(subject.ruleset, owner, &rest)?);
+        side.extend(phrase::entries(inspection.ruleset, owner, &rest)?);
     }
     if roster.casters.is_empty() {
         return Err(Diagnostic::error(Code::MissingCaster, "this example has no caster")
@@ -122,7 +130,7 @@ fn opening<'e>(subject: &Subject, example: &'e Example) -> Result<(Encounter, Ve
             .help("begin it with a line such as `caster level 3`")
             .into());
     }
-    Ok((Encounter::among(subject.ruleset, subject.bestiary(), Arc::new(roster))?, commands))
+    Ok((Encounter::among(inspection.ruleset, inspection.bestiary(), Arc::new(roster))?, commands))
 }
 
 impl Rehearsal<'_> {

@@ -1,19 +1,26 @@
 //! The `expect` lines of an example.
 
 use std::collections::BTreeSet;
+use std::fmt::Display;
 
 use dashu_ratio::RBig;
 
 use crate::base::{
     Code, Diagnostic, Number, Problems, Result, Span, Value, Word, limits, normalise,
 };
-use crate::compile::{ExprId, OutcomeId, Owner, Reads, Ruleset};
+use crate::compile::{Action, CHANGING, ExprId, OutcomeId, Owner, Reads, Ruleset, nothing_called};
 use crate::engine::{Attempt, Figure, Resolution, Simplifier};
 use crate::input::Act;
 use crate::input::command::who;
 use crate::input::reading::{self, is_any, is_comma, unquoted};
 use crate::play::Play;
+use crate::state::Creature;
 use crate::syntax::ast::Example;
+
+/// The most items of a list that a failure shows.
+const SHOWN: usize = 40;
+const ODDS_FORMS: &str = "write `expect odds affected 1/4, 3/4`, \
+    `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
 
 /// An example's fight, part of the way through.
 pub struct Rehearsal<'a> {
@@ -66,6 +73,12 @@ fn is_chance(expected: &Span, chance: &Figure) -> bool {
     chance.to_string() == short.unwrap_or_else(|| text.replace(' ', ""))
 }
 
+/// The first items of a list, for a failure to show.
+fn listed(items: impl Iterator<Item = impl Display>) -> String {
+    let items: Vec<String> = items.take(SHOWN).map(|item| item.to_string()).collect();
+    if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
+}
+
 fn unreadable(line: &Span, help: &str) -> Problems {
     Diagnostic::error(Code::BadCommand, "this does not say what to expect")
         .at(line, "cannot be read")
@@ -77,28 +90,19 @@ impl Rehearsal<'_> {
     pub fn expect(&self, line: &Span) -> Result<()> {
         let words = reading::words(line);
         let [_, subject, rest @ ..] = &words[..] else {
-            return Err(unreadable(
-                line,
-                "list each creature's outcome, or give a name and its value: `expect dc 15`",
-            ));
+            let help = "list each creature's outcome, or give a name and its value: `expect dc 15`";
+            return Err(unreadable(line, help));
         };
-        let (ruleset, word) = (self.ruleset, Word::new(subject.text()));
+        let word = Word::new(subject.text());
         match word.as_str() {
             "odds" => self.odds(line, rest),
             "caster" => self.casters_outcome(line, rest),
             "refused" => self.refused(line, rest),
             "conditions" => {
-                let carried = self.play.encounter.state.undead.iter().map(|creature| {
-                    let names: Vec<&str> = creature
-                        .conditions
-                        .iter()
-                        .map(|condition| ruleset.outcomes[condition.outcome].name.as_str())
-                        .collect();
-                    if names.is_empty() { "none".to_owned() } else { names.join(" and ") }
-                });
+                let carried = self.play.encounter.state.undead.iter().map(|it| self.carried(it));
                 self.compare(line, &items(rest), &carried.collect::<Vec<_>>(), are_the_same)
             }
-            _ if ruleset.outcome(word).is_some() => {
+            _ if self.ruleset.outcome(word).is_some() => {
                 let outcomes = self.last_attempt(line)?.undead.iter().map(Resolution::in_words);
                 self.compare(line, &items(&words[1..]), &outcomes.collect::<Vec<_>>(), are_the_same)
             }
@@ -106,9 +110,16 @@ impl Rehearsal<'_> {
         }
     }
 
-    /// The action as it would go from here.
-    fn attempt(&self, act: Act) -> Result<Attempt> {
-        self.ruleset.run(&self.play.encounter, &self.play.request(act), self.play.seed)
+    /// The outcomes that a creature carries, such as `turned and bolstered`.
+    fn carried(&self, creature: &Creature) -> String {
+        let outcomes = creature.conditions.iter().map(|it| &self.ruleset.outcomes[it.outcome]);
+        let names: Vec<&str> = outcomes.map(|outcome| outcome.name.as_str()).collect();
+        if names.is_empty() { "none".to_owned() } else { names.join(" and ") }
+    }
+
+    /// The caster who acted last, or else the first.
+    fn caster(&self) -> usize {
+        self.last.as_ref().map_or(0, |attempt| attempt.caster)
     }
 
     fn last_attempt(&self, line: &Span) -> Result<&Attempt> {
@@ -117,7 +128,7 @@ impl Rehearsal<'_> {
         })
     }
 
-    fn compare<T: std::fmt::Display>(
+    fn compare<T: Display>(
         &self,
         line: &Span,
         expected: &[Span],
@@ -128,138 +139,98 @@ impl Rehearsal<'_> {
         if wrong.is_none() && expected.len() == found.len() {
             return Ok(());
         }
-        let joined = |items: Vec<String>| {
-            if items.is_empty() { "nothing".to_owned() } else { items.join(", ") }
+        let (place, label) = match wrong {
+            Some((expected, found)) => (expected, format!("this was {found}")),
+            None => (line, format!("{} expected, but there are {}", expected.len(), found.len())),
         };
-        let (place, label) = wrong.map_or_else(
-            || (line, format!("{} expected, but there are {}", expected.len(), found.len())),
-            |(expected, found)| (expected, format!("this was {found}")),
-        );
-        let expected =
-            joined(expected.iter().take(40).map(|item| item.text().to_owned()).collect());
-        Err(self.failure(
-            place,
-            &label,
-            &expected,
-            &joined(found.iter().take(40).map(T::to_string).collect()),
-        ))
+        let expected = listed(expected.iter().map(Span::text));
+        Err(self.failure(place, &label, &expected, &listed(found.iter())))
     }
 
     fn failure(&self, place: &Span, label: &str, expected: &str, found: &str) -> Problems {
         let mut help = vec![format!("expected: {expected}"), format!("happened: {found}")];
-        for creature in self
-            .last
-            .iter()
-            .flat_map(Attempt::in_order)
-            .filter(|creature| !creature.working.is_empty())
-        {
+        let creatures = self.last.iter().flat_map(Attempt::in_order);
+        for creature in creatures.filter(|creature| !creature.working.is_empty()) {
             help.push(format!("{}: {}", creature.label, creature.in_words()));
             help.extend(creature.working.iter().map(|line| format!("  {line}")));
         }
-        let message =
-            format!("the example \"{}\" does not come out as expected", self.example.title);
-        Diagnostic::error(Code::ExampleFailed, message)
-            .at(place, label)
-            .help(help.join("\n"))
-            .into()
+        let title = &self.example.title;
+        let message = format!("the example \"{title}\" does not come out as expected");
+        let problem = Diagnostic::error(Code::ExampleFailed, message).at(place, label);
+        problem.help(help.join("\n")).into()
     }
 
     /// The value of a definition or a stat: one, or one for each creature that it depends on.
     fn values(&self, line: &Span, subject: &Span) -> Result<Vec<Value>> {
-        let ruleset = self.ruleset;
-        let encounter = &self.play.encounter;
-        let last = self.last.as_ref();
-        let action = ruleset
-            .actions
-            .iter()
-            .find(|action| last.is_none_or(|attempt| attempt.action == action.name));
-        let (owner, name) = subject.text().split_once('.').unwrap_or(("", subject.text()));
-        let (owner, name) = (normalise(owner), Word::new(name));
-        let expr: Option<ExprId> = match owner.as_str() {
-            "" => action.and_then(|action| ruleset.named(action, name)),
-            "caster" => {
-                ruleset.stat(Owner::Caster, name.as_str()).map(|stat| ruleset.stats[stat].read)
-            }
-            _ => ruleset
-                .stat(Owner::Undead, name.as_str())
-                .filter(|_| owner == "undead")
-                .map(|stat| ruleset.stats[stat].read),
-        };
-        let Some(expr) = expr else {
-            let names = ruleset
-                .names
-                .keys()
-                .chain(ruleset.outcomes.iter().map(|outcome| &outcome.name))
-                .map(Word::to_string);
-            let stats = ruleset.stats.iter().map(|stat| format!("{}.{}", stat.owner, stat.name));
-            let problem = Diagnostic::error(
-                Code::UnknownName,
-                format!("nothing is called `{}`", subject.text()),
-            )
-            .at(subject, "not an outcome, a definition or a stat")
-            .help("expect outcomes, a name and its values, `conditions`, `odds` or `refused`");
-            let stat =
-                |owner| ruleset.stat(owner, name.as_str()).map(|_| format!("{owner}.{name}"));
-            if let Some(stat) = stat(Owner::Undead).or_else(|| stat(Owner::Caster)) {
-                let problem = Diagnostic::error(Code::UnknownName, format!("whose `{name}`?"))
-                    .at(subject, "a stat needs its owner")
-                    .help(format!("write `{stat}`"));
-                return Err(problem.guess(subject, stat).into());
-            }
-            return Err(problem
-                .suggest(
-                    subject,
-                    names.chain(stats).chain(["odds", "conditions", "refused"].map(String::from)),
-                )
-                .into());
-        };
-        let reads = ruleset.exprs[expr].reads;
-        let changing = reads.has(Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER));
-        if changing && !reads.has(Reads::UNDEAD) {
+        let is_last =
+            |action: &&Action| self.last.as_ref().is_none_or(|it| it.action == action.name);
+        let action = self.ruleset.actions.iter().find(is_last);
+        let (name, expr) = self.named(subject, action)?;
+        let reads = self.ruleset.exprs[expr].reads;
+        if reads.has(CHANGING) && reads.has(Reads::UNDEAD) {
+            let help = "this differs by creature and depends on dice; expect the outcomes instead";
+            return Err(unreadable(line, help));
+        }
+        if reads.has(CHANGING) {
             let unknown =
                 || self.failure(subject, "a roll that it needs was never made", "a value", "none");
             return Ok(vec![*self.last_attempt(line)?.values.get(&name).ok_or_else(unknown)?]);
         }
-        if changing {
-            return Err(unreadable(
-                line,
-                "this differs by creature and depends on dice; expect the outcomes instead",
-            ));
-        }
-        let mut simplifier = Simplifier::new(
-            ruleset,
-            &encounter.state,
-            last.map_or(0, |attempt| attempt.caster),
-            action,
-        );
+        let state = &self.play.encounter.state;
+        let mut simplifier = Simplifier::new(self.ruleset, state, self.caster(), action);
         if reads.has(Reads::UNDEAD) {
-            return (0..encounter.state.undead.len())
-                .map(|index| simplifier.value(expr, Some(index)))
-                .collect();
+            return (0..state.undead.len()).map(|at| simplifier.value(expr, Some(at))).collect();
         }
         Ok(vec![simplifier.value(expr, None)?])
     }
 
+    /// The name and the formula of the stat at `subject`, or of a definition as `action` sees it.
+    fn named(&self, subject: &Span, action: Option<&Action>) -> Result<(Word, ExprId)> {
+        let ruleset = self.ruleset;
+        let (owner, name) = subject.text().split_once('.').unwrap_or(("", subject.text()));
+        let name = Word::new(name);
+        let stat = |owner| Some(ruleset.stats[ruleset.stat(owner, name.as_str())?].read);
+        let expr = match normalise(owner).as_str() {
+            "" => action.and_then(|action| ruleset.named(action, name)),
+            "caster" => stat(Owner::Caster),
+            "undead" => stat(Owner::Undead),
+            _ => None,
+        };
+        if let Some(expr) = expr {
+            return Ok((name, expr));
+        }
+        if let Some(owner) =
+            [Owner::Undead, Owner::Caster].into_iter().find(|&it| stat(it).is_some())
+        {
+            let problem = Diagnostic::error(Code::UnknownName, format!("whose `{name}`?"))
+                .at(subject, "a stat needs its owner")
+                .help(format!("write `{owner}.{name}`"));
+            return Err(problem.guess(subject, format!("{owner}.{name}")).into());
+        }
+        let outcomes = ruleset.outcomes.iter().map(|outcome| &outcome.name);
+        let mut known: Vec<_> = ruleset.names.keys().chain(outcomes).map(Word::to_string).collect();
+        known.extend(ruleset.stats.iter().map(|stat| format!("{}.{}", stat.owner, stat.name)));
+        known.extend(["odds", "conditions", "refused"].map(String::from));
+        let problem = nothing_called(subject, "not an outcome, a definition or a stat")
+            .help("expect outcomes, a name and its values, `conditions`, `odds` or `refused`");
+        Err(problem.suggest(subject, known).into())
+    }
+
     /// `is [not] OUTCOME`, of the caster who acted last.
     fn casters_outcome(&self, line: &Span, words: &[Span]) -> Result<()> {
+        const FORMS: &str = "write `expect caster is shaken`, or `is not shaken`";
         let (is_expected, name) = match words {
             [is, name] if is_any(is, &["is"]) => (true, name),
             [is, not, name] if is_any(is, &["is"]) && is_any(not, &["not"]) => (false, name),
-            _ => {
-                return Err(unreadable(
-                    line,
-                    "write `expect caster is shaken`, or `is not shaken`",
-                ));
-            }
+            _ => return Err(unreadable(line, FORMS)),
         };
-        let caster = self.last.as_ref().map_or(0, |attempt| attempt.caster);
-        let caster = &self.play.encounter.state.casters[caster];
+        let caster = &self.play.encounter.state.casters[self.caster()];
         if caster.condition(self.outcome(name)?).is_some() == is_expected {
             return Ok(());
         }
-        let mut sides = [name.text().to_owned(), format!("not {}", name.text())];
-        sides.rotate_left(usize::from(!is_expected));
-        Err(self.failure(name, &format!("the caster is {}", sides[1]), &sides[0], &sides[1]))
+        let said = |is: bool| format!("{}{}", if is { "" } else { "not " }, name.text());
+        let found = said(!is_expected);
+        Err(self.failure(name, &format!("the caster is {found}"), &said(is_expected), &found))
     }
 
     fn outcome(&self, name: &Span) -> Result<OutcomeId> {
@@ -272,7 +243,8 @@ impl Rehearsal<'_> {
     }
 
     fn refused(&self, line: &Span, words: &[Span]) -> Result<()> {
-        match self.attempt(Act::read(self.ruleset, words)) {
+        let request = self.play.request(Act::read(self.ruleset, words));
+        match self.ruleset.run(&self.play.encounter, &request, self.play.seed) {
             Ok(_) => Err(self.failure(line, "the attempt was allowed", "a refusal", "an attempt")),
             Err(problems) if problems.0.iter().all(|problem| problem.code == Code::Refused) => {
                 Ok(())
@@ -283,60 +255,58 @@ impl Rehearsal<'_> {
 
     /// `[ACTION] affected P0, P1`, `[ACTION] OUTCOME 2: P` or `[ACTION] WHO OUTCOME P, OUTCOME P`.
     fn odds(&self, line: &Span, words: &[Span]) -> Result<()> {
-        const FORMS: &str = "write `expect odds affected 1/4, 3/4`, \
-            `expect odds affected 2: 1/2` or `expect odds Ghoul 1 turned 1/4`";
         let ruleset = self.ruleset;
         let encounter = &self.play.encounter;
         let is_action = |word: &Span| {
             ruleset.actions.iter().any(|action| action.name == Word::new(word.text()))
         };
         let (action, words) = words.split_at(usize::from(words.first().is_some_and(is_action)));
-        let [subject, rest @ ..] = words else { return Err(unreadable(line, FORMS)) };
+        let [subject, rest @ ..] = words else { return Err(unreadable(line, ODDS_FORMS)) };
         let odds = ruleset.fractions(encounter, &self.play.request(Act::read(ruleset, action)))?;
-        let [never, always] =
-            [RBig::ZERO, RBig::ONE].map(|chance| Figure::Fraction(Box::new(chance)));
         let counted = Word::new(subject.text());
         if counted == "affected" || ruleset.outcome(counted).is_some() {
-            let mut chances = match odds.counts.iter().find(|count| count.0 == counted) {
+            let chances = match odds.counts.iter().find(|count| count.0 == counted) {
                 Some(count) => count.1.clone(),
                 None if counted == "affected" => odds.affected,
                 None if counted == "unaffected" => odds.affected.into_iter().rev().collect(),
-                None => vec![always],
+                None => vec![exactly(RBig::ONE)],
             };
-            if let [count, chance] = rest
-                && let Ok(count) = count.text().parse::<usize>()
-            {
-                return self.compare(
-                    line,
-                    std::slice::from_ref(chance),
-                    &[chances.get(count).unwrap_or(&never).clone()],
-                    is_chance,
-                );
-            }
-            let expected = items(rest);
-            chances.resize(chances.len().max(expected.len()), never.clone());
-            while chances.len() > expected.len() && chances.pop_if(|last| *last == never).is_some()
-            {
-            }
-            return self.compare(line, &expected, &chances, is_chance);
+            return self.counts(line, rest, chances);
         }
         let (who, rest) = who::creatures(&encounter.state, words)?;
         for pair in rest.split(is_comma) {
-            let [outcome, chance] = pair else { return Err(unreadable(line, FORMS)) };
+            let [outcome, chance] = pair else { return Err(unreadable(line, ODDS_FORMS)) };
             let name = ruleset.outcomes[self.outcome(outcome)?].name;
             for one in &who {
-                let creature = one
-                    .as_undead()
-                    .map(|index| &odds.undead[index])
-                    .ok_or_else(|| unreadable(line, FORMS))?;
-                self.compare(
-                    line,
-                    std::slice::from_ref(chance),
-                    &[creature.chance(name.as_str()).unwrap_or(&never).clone()],
-                    is_chance,
-                )?;
+                let index = one.as_undead().ok_or_else(|| unreadable(line, ODDS_FORMS))?;
+                self.chance(line, chance, odds.undead[index].chance(name.as_str()))?;
             }
         }
         Ok(())
     }
+
+    /// `P0, P1` or `2: P`, given the `chances` of each count.
+    fn counts(&self, line: &Span, words: &[Span], mut chances: Vec<Figure>) -> Result<()> {
+        if let [count, chance] = words
+            && let Ok(count) = count.text().parse::<usize>()
+        {
+            return self.chance(line, chance, chances.get(count));
+        }
+        // Counts at the end that have no chance can be listed or left out.
+        let expected = items(words);
+        let never = exactly(RBig::ZERO);
+        let possible = chances.iter().rposition(|chance| *chance != never).map_or(0, |at| at + 1);
+        chances.resize(possible.max(expected.len()), never);
+        self.compare(line, &expected, &chances, is_chance)
+    }
+
+    /// Compares one chance. What the odds do not list has none.
+    fn chance(&self, line: &Span, expected: &Span, found: Option<&Figure>) -> Result<()> {
+        let found = found.cloned().unwrap_or_else(|| exactly(RBig::ZERO));
+        self.compare(line, std::slice::from_ref(expected), &[found], is_chance)
+    }
+}
+
+fn exactly(chance: RBig) -> Figure {
+    Figure::Fraction(Box::new(chance))
 }

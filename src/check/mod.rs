@@ -5,14 +5,14 @@ mod dice;
 pub mod encounter;
 mod examples;
 mod expect;
+mod inspection;
 mod lint;
-mod subject;
 
 use std::sync::Arc;
 
 use crate::base::{Diagnostic, Source, diagnostic};
 use crate::compile::{Compilation, Loader, Ruleset, compile};
-use subject::Subject;
+use inspection::Inspection;
 
 /// Everything that checking a rule file found.
 pub struct Checked {
@@ -39,15 +39,15 @@ pub fn check_variant(
 ) -> Checked {
     let Compilation { ruleset, errors: mut diagnostics } = compile(source, changes, loader);
     let runnable = diagnostics.is_empty();
-    let subject = Subject::new(&ruleset);
-    diagnostics.extend(lint::warnings(&subject, &diagnostics));
+    let inspection = Inspection::new(&ruleset);
+    diagnostics.extend(lint::warnings(&inspection, &diagnostics));
     if runnable {
-        diagnostics.extend(dice::check(&subject, &diagnostics));
+        diagnostics.extend(dice::check(&inspection, &diagnostics));
     }
     diagnostic::sort(&mut diagnostics);
     // Examples that fail in the same place are no repeats, so they come in after those are dropped.
     if changes.is_empty() {
-        diagnostics.extend(examples::check(&subject, runnable));
+        diagnostics.extend(examples::check(&inspection, runnable));
     }
     let examples = if runnable && changes.is_empty() { ruleset.examples().count() } else { 0 };
     allow::apply(&ruleset, &mut diagnostics, runnable);

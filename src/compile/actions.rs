@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::compiler::{Compiler, View};
 use super::definitions::Target;
-use super::errors::{absent, misplaced};
+use super::errors::{absent, misplaced, nothing_called};
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
@@ -117,9 +117,7 @@ impl<'a> Compiler<'a> {
     fn card(&mut self, name: &Name) -> Option<ExprId> {
         let history = self.history(name.word).filter(|history| history.parameters().is_none());
         let Some(history) = history else {
-            let message = format!("nothing is called `{}`", name.word);
-            let problem = Diagnostic::error(Code::UnknownName, message)
-                .at(&name.span, "not a formula")
+            let problem = nothing_called(&name.span, "not a formula")
                 .help("a card shows a `let`")
                 .suggest(&name.span, self.effort.spare(self.merged.definitions.keys()));
             self.report(problem);

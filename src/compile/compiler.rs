@@ -14,7 +14,7 @@ use super::ruleset::KnownStats;
 use super::time::Units;
 use super::{
     Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Op, Reads, Ruleset, Stat, Type, Version,
-    latest, stats,
+    latest, options,
 };
 use crate::base::{Code, Diagnostic, Problems, Source, Span, Value, Word, diagnostic, limits};
 use crate::syntax::ast::{self, DefinitionKind};
@@ -127,13 +127,13 @@ impl Compiler<'_> {
         {
             if history.0.iter().any(|version| version.kind == Some(DefinitionKind::Choice)) {
                 let bodies = history.bodies();
-                let lists = (1..=bodies.len()).flat_map(|end| stats::options(&bodies[..end]));
+                let lists = (1..=bodies.len()).flat_map(|end| options(&bodies[..end]));
                 self.words.extend(Type::of(lists.flatten()).words());
             }
         }
+        let limit = limits::CODES;
         let mut codes = FxHashSet::default();
         for table in &mut self.out.tables {
-            let limit = limits::CODES;
             let fitted = codes.len() <= limit;
             codes.extend(table.ty.words());
             if codes.len() > limit {
@@ -141,12 +141,8 @@ impl Compiler<'_> {
                 self.excuses.incomplete = true;
             }
             if codes.len() > limit && fitted {
-                let problem = Diagnostic::past_limit(
-                    "a rule set's tables",
-                    limit,
-                    "different codes",
-                    &table.span,
-                );
+                let whole = "a rule set's tables";
+                let problem = Diagnostic::past_limit(whole, limit, "different codes", &table.span);
                 self.problems.push(problem.help("divide the cells into several tables of numbers"));
             }
             let keys = table.axes.iter().flat_map(|axis| &axis.keys);
@@ -206,12 +202,8 @@ impl Compiler<'_> {
     pub fn derived(&mut self, op: Op, args: &[ExprId]) -> ExprId {
         let is_test = matches!(op, Op::Binary(operator) if operator.compares()) || op == Op::Not;
         let span = self.out.exprs[args[0]].span.clone();
-        self.push(
-            &span,
-            ExprKind::Apply(op),
-            args,
-            if is_test { Type::TRUTH } else { Type::NUMBER },
-        )
+        let ty = if is_test { Type::TRUTH } else { Type::NUMBER };
+        self.push(&span, ExprKind::Apply(op), args, ty)
     }
 
     /// All that `exprs` read.

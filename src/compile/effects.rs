@@ -167,22 +167,11 @@ impl<'a> Compiler<'a> {
             let when = self.derived(Op::Binary(Operator::Less), &[budget, start]);
             let amount = self.derived(Op::Binary(Operator::Subtract), &[start, budget]);
             let mut line = Rule::implied(Word::exact("toll"), &span, when);
+            let mut effect = |kind, accounts| line.effects.push(Effect { kind, amount, accounts });
             match toll {
-                Toll::Damage => {
-                    let accounts = self.health(Owner::Caster, &span);
-                    line.effects.push(Effect { kind: EffectKind::Deal, amount, accounts });
-                }
-                Toll::Spending(_) => {
-                    line.effects.push(Effect {
-                        kind: EffectKind::Spend,
-                        amount,
-                        accounts: vec![start],
-                    });
-                }
-                Toll::Adding(stat) => {
-                    let accounts = vec![self.read_stat(stat, &span)];
-                    line.effects.push(Effect { kind: EffectKind::Add, amount, accounts });
-                }
+                Toll::Damage => effect(EffectKind::Deal, self.health(Owner::Caster, &span)),
+                Toll::Spending(_) => effect(EffectKind::Spend, vec![start]),
+                Toll::Adding(stat) => effect(EffectKind::Add, vec![self.read_stat(stat, &span)]),
                 Toll::Becoming(outcome) => self.becomes(outcome, &mut line),
                 Toll::Shedding(outcome) => line.sheds.push(outcome),
             }

@@ -2,6 +2,7 @@
 
 use super::compiler::Compiler;
 use super::errors::misplaced;
+use super::formula::Bindings;
 use super::placement::Placement;
 use super::{Clock, ExprId, ExprKind, Op, OutcomeId, Period, Type};
 use crate::base::{Code, Diagnostic, Value};
@@ -31,7 +32,7 @@ impl<'a> Compiler<'a> {
 
     /// The condition after `while`. It asks only about outcomes, so it can never fail.
     pub fn tie(&mut self, condition: &'a Formula) -> ExprId {
-        let tie = self.formula(condition, &mut super::formula::Bindings::default());
+        let tie = self.formula(condition, &mut Bindings::default());
         let exprs = &self.out.exprs;
         let is_plain = |part: &&ExprId| {
             use Operator::{And, Or};

@@ -29,15 +29,22 @@ pub fn undeclared(code: Code, noun: &str, name: &Name) -> Diagnostic {
     Diagnostic::no_such(code, noun, name.word).at(&name.span, "not declared")
 }
 
+pub fn nothing_called(name: &Span, label: &str) -> Diagnostic {
+    let message = format!("nothing is called `{}`", name.text());
+    Diagnostic::error(Code::UnknownName, message).at(name, label)
+}
+
 pub fn built_in(name: &Name) -> Diagnostic {
     let message = format!("`{}` already has a meaning in every rule set", name.word);
     Diagnostic::error(Code::Duplicate, message).at(&name.span, "built in")
 }
 
-/// Files or actions that build on each other. Each of `names` leads to the next.
-pub fn circle(sentence: &str, names: &[&str]) -> Diagnostic {
-    let message = format!("{sentence} in a cycle: {} -> {}", names.join(" -> "), names[0]);
-    Diagnostic::error(Code::Cycle, message).help("one of them must stand alone")
+/// Files or actions that build on each other. Each of `links` is a name, and leads to the next.
+pub fn circle(sentence: &str, links: &[(&str, &Span)], label: &str) -> Diagnostic {
+    let names: Vec<&str> = links.iter().chain(&links[..1]).map(|(name, _)| *name).collect();
+    let message = format!("{sentence} in a cycle: {}", names.join(" -> "));
+    let problem = Diagnostic::error(Code::Cycle, message).help("one of them must stand alone");
+    links.iter().fold(problem, |problem, (_, span)| problem.at(span, label))
 }
 
 /// A second declaration of `name`, in `statement`.

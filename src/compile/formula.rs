@@ -125,6 +125,7 @@ impl<'a> Compiler<'a> {
         let expr = &self.out.exprs[expr];
         let is_truth = expr.ty.can_be(&Type::TRUTH);
         let first = expr.args.first().map(|&first| self.out.exprs[first].kind);
+        let is_a_sum = |cell: Word| cell.as_str().contains(" + ") || cell.as_str().contains(" - ");
         let help = if is_truth && matches!(first, Some(ExprKind::Dice(..))) {
             "to count the dice that pass, write it like `5d10cs>=7`; to test a total, use a `let`"
         } else if is_truth && matches!(expr.kind, ExprKind::Apply(Op::Binary(_))) {
@@ -135,11 +136,7 @@ impl<'a> Compiler<'a> {
             "compare it with something, using `is` or a sign such as `>=`"
         } else if expr.ty.can_be_dice() {
             TO_ROLL_A_CELL
-        } else if expr
-            .ty
-            .words()
-            .any(|cell| cell.as_str().contains(" + ") || cell.as_str().contains(" - "))
-        {
+        } else if expr.ty.words().any(is_a_sum) {
             "a table's cell is never worked out: keep only its number, such as `-1`, and add the rest here"
         } else {
             "check that this is the name that you meant"

@@ -174,27 +174,20 @@ impl FileWalk<'_> {
 
     fn find(&mut self, name: &Reference, kind: ShippedKind) -> Result<Arc<Source>> {
         let source = match kind.get(name.span.text()) {
-            None if name.quoted => self.open(&name.span, kind)?,
-            found => found.ok_or_else(|| not_shipped(kind, &name.span))?,
+            Some(shipped) => shipped,
+            None if !name.quoted => return Err(not_shipped(kind, &name.span).into()),
+            None if kind == ShippedKind::Bestiaries => open_named(&name.span, self.loader)?,
+            None => open_rule_file(&name.span, self.loader)?,
         };
         self.layers.links.push((name.span.clone(), Arc::clone(&source)));
         Ok(source)
     }
 
-    fn open(&self, path: &Span, kind: ShippedKind) -> Result<Arc<Source>> {
-        match kind {
-            ShippedKind::Bestiaries => open_named(path, self.loader),
-            ShippedKind::Rulesets | ShippedKind::Shared => open_rule_file(path, self.loader),
-        }
-    }
-
     fn check_chain(&self, next: Arc<Source>) -> Result<Arc<Source>> {
         if let Some(start) = self.chain.iter().position(|link| same_file(&link.source, &next)) {
-            let links = self.chain[start..].iter();
-            let names: Vec<&str> = links.clone().map(|link| link.source.name()).collect();
-            let problem = circle("these files build on each other", &names);
-            let marked = links.fold(problem, |problem, link| problem.at(link, "builds on this"));
-            return Err(marked.into());
+            let links = self.chain[start..].iter().map(|link| (link.source.name(), link));
+            let links: Vec<_> = links.collect();
+            return Err(circle("these files build on each other", &links, "builds on this").into());
         }
         if !next.name().starts_with(SHIPPED) && self.chain.len() > limits::NESTING {
             let message = format!("files build on each other more than {} deep", limits::NESTING);
@@ -206,7 +199,7 @@ impl FileWalk<'_> {
 }
 
 /// The file that another names at `path`.
-pub fn open_named(path: &Span, loader: &dyn Loader) -> Result<Arc<Source>> {
+fn open_named(path: &Span, loader: &dyn Loader) -> Result<Arc<Source>> {
     let help = "the path starts from the folder of the file that names it";
     loader.load(path.text(), &path.source).map_err(|reason| unreadable(path, &reason, help))
 }
@@ -220,11 +213,8 @@ pub fn open_rule_file(path: &Span, loader: &dyn Loader) -> Result<Arc<Source>> {
     }
     let source = open_named(path, loader)?;
     if source.path().is_some_and(|real| !has_extension(real, "turn")) {
-        return Err(unreadable(
-            path,
-            "this is a link to a file that does not end in `.turn`",
-            help,
-        ));
+        let reason = "this is a link to a file that does not end in `.turn`";
+        return Err(unreadable(path, reason, help));
     }
     Ok(source)
 }

@@ -165,12 +165,9 @@ impl ActionMerger<'_> {
             return Some(problem.suggest(&parent.span, self.actions.keys()));
         }
         if let Some(start) = self.chain.iter().position(|link| link.word == parent.word) {
-            let links = self.chain[start..].iter();
-            let names: Vec<&str> = links.clone().map(|link| link.word.as_str()).collect();
-            let problem = circle("these actions extend each other", &names);
-            return Some(
-                links.fold(problem, |problem, link| problem.at(&link.span, "extends this")),
-            );
+            let links = self.chain[start..].iter().map(|link| (link.word.as_str(), &link.span));
+            let links: Vec<_> = links.collect();
+            return Some(circle("these actions extend each other", &links, "extends this"));
         }
         (self.chain.len() >= limits::NESTING).then(|| {
             let message = format!("actions extend each other more than {} deep", limits::NESTING);

@@ -1,6 +1,7 @@
 //! Finds what the names and words in a formula mean.
 
 use super::compiler::Compiler;
+use super::errors::nothing_called;
 use super::formula::Bindings;
 use super::{ExprId, ExprKind, Owner, Reads, Type, latest};
 use crate::base::{Code, Diagnostic, Span, Value, Word, near, quoted};
@@ -106,8 +107,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn unknown_name(&self, Name { word, span }: &Name, bindings: &Bindings) -> Diagnostic {
-        let message = format!("nothing is called `{}`", span.text());
-        let problem = Diagnostic::error(Code::UnknownName, message).at(span, "not declared");
+        let problem = nothing_called(span, "not declared");
         let stats: Vec<String> = [Owner::Undead, Owner::Caster]
             .into_iter()
             .filter_map(|owner| self.out.stat(owner, word.as_str()))
@@ -165,6 +165,19 @@ impl<'a> Compiler<'a> {
         match self.out.stat(owner, field.member.word.as_str()) {
             Some(stat) => self.read_stat(stat, &field.span()),
             None => self.fail(&field.span(), self.unknown_stat(owner, field)),
+        }
+    }
+
+    /// A field that must be one of an undead's stats, and the error's words if it is not.
+    pub fn undeads_stat(&mut self, field: &Field, message: &str, help: &str) -> ExprId {
+        let expr = self.field(field);
+        match self.out.exprs[expr].kind {
+            ExprKind::Stat(stat) if self.out.stats[stat].owner == Owner::Undead => expr,
+            ExprKind::Mistake => expr,
+            _ => {
+                let problem = Diagnostic::error(Code::WrongScope, message).help(help);
+                self.fail(&field.span(), problem.at(&field.span(), "not an undead's stat"))
+            }
         }
     }
 

@@ -117,8 +117,7 @@ impl<'a> Compiler<'a> {
                 Duration::Indefinitely => Some(Duration::Indefinitely),
                 Duration::Final => Some(Duration::Final),
             });
-            for ((&name, memory), formula) in clauses.memories.iter().zip(&memories) {
-                let formula = *formula;
+            for ((&name, memory), &formula) in clauses.memories.iter().zip(&memories) {
                 if name == "rounds_left" || name == clock.key() || name == "by" {
                     let message = format!("every lasting outcome already has `{name}`");
                     let problem = Diagnostic { message, ..built_in(memory.name) };

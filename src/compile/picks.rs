@@ -5,9 +5,9 @@
 
 use super::compiler::Compiler;
 use super::placement::Placement;
-use super::{Action, ActionLine, ExprId, ExprKind, Fact, Op, Owner, Pick, Reads, Rule, Type};
+use super::{Action, ActionLine, ExprId, ExprKind, Fact, Op, Pick, Reads, Rule, Type};
 use crate::base::{Code, Diagnostic, Value, Word};
-use crate::syntax::ast::{Field, ItemKind, Members, Operator};
+use crate::syntax::ast::{ItemKind, Members, Operator};
 
 impl Compiler<'_> {
     pub fn pick(&mut self, line: &ActionLine) -> Pick {
@@ -17,23 +17,11 @@ impl Compiler<'_> {
             let versions = line.conditions(self.merged.files);
             pick.most =
                 most.as_ref().map(|_| self.placed(versions, &Type::NUMBER, Placement::Pick));
-            pick.alike = alike.as_ref().map(|field| self.likeness(field));
+            let message = "`one` takes an undead's stat";
+            let help = "for example `pick one undead.kind`";
+            pick.alike = alike.as_ref().map(|field| self.undeads_stat(field, message, help));
         }
         pick
-    }
-
-    fn likeness(&mut self, field: &Field) -> ExprId {
-        let expr = self.field(field);
-        match self.out.exprs[expr].kind {
-            ExprKind::Stat(stat) if self.out.stats[stat].owner == Owner::Undead => expr,
-            ExprKind::Mistake => expr,
-            _ => {
-                let problem = Diagnostic::error(Code::WrongScope, "`one` takes an undead's stat")
-                    .at(&field.span(), "not an undead's stat")
-                    .help("for example `pick one undead.kind`");
-                self.fail(&field.span(), problem)
-            }
-        }
     }
 
     /// Puts before the rules of a finished action those that pass creatures over.

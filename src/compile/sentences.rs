@@ -1,9 +1,11 @@
 //! Compiles an action's `step` lines, which are its author's sentences for the handout.
 
 use super::compiler::Compiler;
+use super::errors::nothing_called;
+use super::formula::Bindings;
 use super::placement::Placement;
-use super::{ActionLine, ExprId, ExprKind, MergedAction, StatId, formula::Bindings};
-use crate::base::{Code, Diagnostic, Span, Word};
+use super::{ActionLine, ExprId, ExprKind, MergedAction, StatId};
+use crate::base::{Span, Word};
 use crate::syntax::ast::{Formula, FormulaKind, Name, Wording};
 
 /// A `step` line.
@@ -74,9 +76,8 @@ impl<'a> Compiler<'a> {
         } else if named.count() == 0 && !action.doubtful {
             let definitions = self.merged.definitions.keys().map(|word| word.as_str());
             let known = lines.map(|(_, line)| line.label()).chain(definitions);
-            let message = format!("nothing is called `{}`", name.span.text());
-            let problem = Diagnostic::error(Code::UnknownName, message)
-                .at(&name.span, "not a line of this action, a definition or a stat")
+            let label = "not a line of this action, a definition or a stat";
+            let problem = nothing_called(&name.span, label)
                 .help("after `for`, name the rules and formulas that the step explains")
                 .suggest(&name.span, self.effort.spare(known));
             self.report(problem);

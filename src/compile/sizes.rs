@@ -53,14 +53,9 @@ pub fn check(files: &[Arc<File>]) -> Result<()> {
             }
             StatementKind::Action(action) => {
                 let events = action.trigger.as_ref().map_or(0, |trigger| trigger.events.len());
-                let is_always = |item: &&Item| matches!(&item.kind, ItemKind::Step(step) if step.keyword == "always");
+                let always = action.items.iter().filter(|item| is_always(item));
                 count("events", Some(action.name.word), events, PARTS)?;
-                count(
-                    "`always` lines",
-                    None,
-                    action.items.iter().filter(is_always).count(),
-                    PARTS,
-                )?;
+                count("`always` lines", None, always.count(), PARTS)?;
                 count("actions", None, new, ACTIONS)?;
                 count("changes", Some(action.name.word), changes, PARTS)?;
                 count("lines in its actions", None, action.items.len(), ACTION_LINES)?;
@@ -71,4 +66,8 @@ pub fn check(files: &[Arc<File>]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_always(item: &Item) -> bool {
+    matches!(&item.kind, ItemKind::Step(step) if step.keyword == "always")
 }

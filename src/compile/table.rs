@@ -1,15 +1,18 @@
 //! Tables: built from printed rows, with each variant's cells laid over them.
 
 mod axis;
+mod key;
+mod printed;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::printed::PrintedBlock;
-use super::{Key, Type, Version, latest};
+use super::{Type, Version, latest};
 use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, Word, id};
 use crate::syntax::ast;
 use crate::syntax::tokens::as_shown;
 pub use axis::Axis;
+pub use key::Key;
+use printed::PrintedBlock;
 
 id! {
     /// An index into `Ruleset::tables`.

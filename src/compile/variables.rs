@@ -5,8 +5,8 @@ use super::errors::misplaced;
 use super::formula::Bindings;
 use super::placement::Placement;
 use super::{
-    ExprId, ExprKind, History, Owner, Reads, SETTING, Scope, StatId, Type, Variable, VariableId,
-    heading, stats,
+    ExprId, ExprKind, History, Reads, SETTING, Scope, StatId, Type, Variable, VariableId, heading,
+    options,
 };
 use crate::base::{Code, Diagnostic, Value, Word};
 use crate::syntax::ast::{self, Body, DefinitionKind};
@@ -52,22 +52,11 @@ impl<'a> Compiler<'a> {
                 return None;
             }
         };
-        let key = self.field(field);
-        match self.out.exprs[key].kind {
-            ExprKind::Stat(stat) if self.out.stats[stat].owner == Owner::Undead => {
-                return Some((Scope::EachValue(key), Some(stat)));
-            }
-            ExprKind::Mistake => {}
-            _ => self.report(
-                Diagnostic::error(
-                    Code::WrongScope,
-                    "`for each` takes `undead` or one of its stats",
-                )
-                .at(&field.span(), "not an undead's stat")
-                .help("for example `for each undead.kind`; to go by a formula, make it a stat's `default`"),
-            ),
-        }
-        None
+        let help =
+            "for example `for each undead.kind`; to go by a formula, make it a stat's `default`";
+        let key = self.undeads_stat(field, "`for each` takes `undead` or one of its stats", help);
+        let ExprKind::Stat(stat) = self.out.exprs[key].kind else { return None };
+        Some((Scope::EachValue(key), Some(stat)))
     }
 
     /// Marks `expr`, a use of a variable, as reading `reads` and whatever its scope implies.
@@ -97,7 +86,7 @@ impl<'a> Compiler<'a> {
             }
             Type::NUMBER
         } else {
-            match stats::options(&bodies) {
+            match options(&bodies) {
                 Ok(options) => self.out.variables[id].options = options,
                 Err(mut problems) => {
                     let mut problem = problems.0.remove(0);

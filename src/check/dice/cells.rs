@@ -9,7 +9,7 @@ use super::forms::Shape;
 use super::prover::{Claim, Prover};
 use super::value_set::ValueSet;
 use crate::base::{Code, Diagnostic, Value};
-use crate::compile::{Action, ExprId, ExprKind, Op, Reads, TableId, UNAFFECTED};
+use crate::compile::{Action, ExprId, ExprKind, Op, Reads, Rule, TableId, UNAFFECTED};
 use crate::syntax::ast::Operator;
 
 /// A comparison in a rule, between dice and a cell that is known before they are rolled.
@@ -49,7 +49,7 @@ fn contests<'a>(prover: &mut Prover<'a>) -> Vec<Contest<'a>> {
     let ruleset = prover.ruleset;
     let mut found = Vec::new();
     for action in ruleset.actions.iter().filter(|_| !ruleset.tables.is_empty()) {
-        let conditions = action.rules.iter().flat_map(crate::compile::Rule::deciding);
+        let conditions = action.rules.iter().flat_map(Rule::deciding);
         for comparison in own_parts(prover, conditions) {
             let expr = &ruleset.exprs[comparison];
             if !matches!(expr.kind, ExprKind::Apply(Op::Binary(Less | AtMost | More | AtLeast)))

@@ -271,14 +271,13 @@ impl Prover<'_> {
         let exprs = &self.ruleset.exprs;
         let is_text = exprs[id].args.iter().any(|&side| exprs[side].ty.can_be(&Type::TEXT));
         let (subject, other) = if self.value(a).is_some() { (b, a) } else { (a, b) };
+        let sides = [a.min(b), a.max(b)];
         let set = match (&self.forms[subject].shape, self.value(other)) {
             (&Shape::Stat(stat), Some(value)) => self.as_stat(stat, value),
             // Free text matches a word however it is spelt, so words that differ prove nothing.
             (_, Some(Value::Word(_)) | None) if is_text => {
                 let same = Unknown::Result(Op::Binary(Operator::Is));
-                return Some(
-                    self.add(Shape::Unknown(same, ValueSet::TRUTH), &[a.min(b), a.max(b)]),
-                );
+                return Some(self.add(Shape::Unknown(same, ValueSet::TRUTH), &sides));
             }
             (_, Some(value)) => self.words.one(value),
             (_, None) => ValueSet::ANYTHING,
@@ -286,7 +285,7 @@ impl Prover<'_> {
         if set.is_single() {
             return self.within(subject, set, false);
         }
-        Some(self.add(Shape::Same, &[a.min(b), a.max(b)]))
+        Some(self.add(Shape::Same, &sides))
     }
 
     /// The set for one value of a stat. Every spelling of the same text has the same one.

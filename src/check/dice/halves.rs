@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::space::{Attribute, EncounterSpace};
 use super::{DiceWarning, peeled, span_key};
 use crate::base::{Code, Diagnostic, Number};
-use crate::compile::{Action, ExprId, ExprKind, Op, Reads, Ruleset};
+use crate::compile::{Action, CHANGING, ExprId, ExprKind, Op, Reads, Rule, Ruleset};
 use crate::syntax::ast::Operator;
 
 /// The most things that are added up on both sides of a comparison.
@@ -28,7 +28,7 @@ pub fn check(space: &mut EncounterSpace) -> Vec<DiceWarning> {
     let mut shown = FxHashSet::default();
     for action in &ruleset.actions {
         let lines = action.rules.iter().chain(&action.afterwards);
-        for part in ruleset.parts(lines.flat_map(crate::compile::Rule::deciding)) {
+        for part in ruleset.parts(lines.flat_map(Rule::deciding)) {
             if space.fuel.burn(4).is_err() {
                 return findings;
             }
@@ -81,8 +81,7 @@ fn addends(ruleset: &Ruleset, sides: [ExprId; 2]) -> Option<Vec<Addend>> {
     while let Some(addend) = waiting.pop() {
         let expr = peeled(ruleset, addend.expr);
         let left = addend.left;
-        let varies = Reads::DICE.and(Reads::BUDGET).and(Reads::EARLIER);
-        let own = (!ruleset.exprs[expr].reads.has(varies)).then_some(expr);
+        let own = (!ruleset.exprs[expr].reads.has(CHANGING)).then_some(expr);
         let sum = if expr == addend.expr { addend.sum.or(own) } else { own };
         let part = |at: usize, left, sum| Addend { expr: ruleset.exprs[expr].args[at], left, sum };
         match ruleset.exprs[expr].kind {

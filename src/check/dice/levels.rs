@@ -6,7 +6,7 @@ use super::DiceWarning;
 use super::sample::Sample;
 use super::space::{Attribute, EncounterSpace};
 use crate::base::{Code, Diagnostic, Number, Shows, Value, list, percent};
-use crate::compile::{CHANGING, Cell, ExprId, ExprKind, Op, OutcomeId, Reads, UNAFFECTED};
+use crate::compile::{CHANGING, Cell, ExprId, ExprKind, Op, OutcomeId, Reads, Rule, UNAFFECTED};
 use crate::engine::odds::Precedent;
 use crate::engine::odds::lone::chances;
 use crate::syntax::ast::Duration;
@@ -44,7 +44,7 @@ pub fn check(space: &mut EncounterSpace) -> Option<Vec<DiceWarning>> {
         let stat = stat?;
         space.attributes.get_index_of(&Attribute::Stat(ruleset.stats[stat].owner, stat))
     });
-    let decisive = action.rules.iter().flat_map(crate::compile::Rule::deciding);
+    let decisive = action.rules.iter().flat_map(Rule::deciding);
     let formulas: Vec<ExprId> = decisive.chain([action.targets]).collect();
     let level = *space.read_by(&formulas)?.get(&level?)?;
     let mut lookups = ruleset.parts(formulas.iter().copied());

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::Subject;
+use super::Inspection;
 use super::allow::is_allowed;
 use crate::base::diagnostic::ENOUGH_PROBLEMS;
 use crate::base::{Code, Diagnostic, Fuel, Label, Source, Span};
@@ -71,11 +71,11 @@ fn conditions(action: &Action) -> Vec<ExprId> {
 }
 
 /// The warnings for a rule set that compiled, but for places that `known` warnings already mark.
-pub fn check(subject: &Subject, known: &[Diagnostic]) -> Vec<Diagnostic> {
-    let ruleset = subject.ruleset;
+pub fn check(inspection: &Inspection, known: &[Diagnostic]) -> Vec<Diagnostic> {
+    let ruleset = inspection.ruleset;
     let marks = known.iter().flat_map(|problem| &problem.labels);
     let marked: FxHashSet<SpanKey> = marks.map(|label| span_key(&label.span)).collect();
-    let mut findings = findings(subject);
+    let mut findings = findings(inspection);
     findings.retain(|it| it.problem.labels.iter().all(|at| !marked.contains(&span_key(&at.span))));
 
     // Findings that one change has caused become one warning.
@@ -96,8 +96,8 @@ pub fn check(subject: &Subject, known: &[Diagnostic]) -> Vec<Diagnostic> {
 }
 
 /// Runs each check with fuel of its own, so that a hard one cannot starve the next.
-fn findings(subject: &Subject) -> Vec<DiceWarning> {
-    let Subject { ruleset, live, .. } = subject;
+fn findings(inspection: &Inspection) -> Vec<DiceWarning> {
+    let Inspection { ruleset, live, .. } = inspection;
     let cells: usize = ruleset.tables.iter().flat_map(|table| &table.cells).map(Vec::len).sum();
     let work = (WORK + WORK_PER_PART * (ruleset.exprs.len() + cells)) as u64;
     let mut prover = Prover::new(ruleset, Fuel::new(work));
@@ -105,7 +105,7 @@ fn findings(subject: &Subject) -> Vec<DiceWarning> {
     prover.fuel = Fuel::new(work);
     findings.extend(cells::check(&mut prover, live));
 
-    let mut space = EncounterSpace::new(subject);
+    let mut space = EncounterSpace::new(inspection);
     let failures = failures::check(space.refuelled(work), live);
     // An outcome may be out of reach only because the attempt fails on the way to it.
     if !failures.iter().all(|failure| is_allowed(ruleset, &failure.problem)) {

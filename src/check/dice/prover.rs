@@ -7,8 +7,6 @@
 //! It assumes things only of forms that the evaluator is sure to work out on the way, since any
 //! other may be an error. Whatever it cannot settle within its fuel counts as possible.
 
-use std::collections::VecDeque;
-
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
@@ -22,7 +20,7 @@ use crate::engine::Program;
 const PROOF_FUEL: u64 = 20_000;
 const DEEPEST: usize = 48;
 /// So many looks at sets that are already found cost as much as working one out.
-const GLANCES: usize = 4;
+const GLANCES: usize = 8;
 
 /// That a form is worked out, and has a value in this set.
 pub type Claim = (FormId, ValueSet);
@@ -234,12 +232,16 @@ impl<'a> Prover<'a> {
     fn undecided(&mut self, claims: &[Claim]) -> Option<FormId> {
         self.searches += 1;
         let search = self.searches;
-        let mut waiting: VecDeque<FormId> = claims.iter().rev().map(|claim| claim.0).collect();
-        while let Some(form) = waiting.pop_front() {
+        let mut waiting: Vec<FormId> = claims.iter().rev().map(|claim| claim.0).collect();
+        let mut next = 0;
+        while let Some(&form) = waiting.get(next) {
+            next += 1;
+            if next % GLANCES == 0 {
+                self.spend(1);
+            }
             if std::mem::replace(&mut self.known[form].searched_in, search) == search {
                 continue;
             }
-            self.spend(1);
             if self.values(form) == ValueSet::TRUTH {
                 return Some(form);
             }
@@ -248,11 +250,11 @@ impl<'a> Prover<'a> {
             let NormalForm { shape, args } = &self.forms[form];
             match (values, shape, &args[..]) {
                 (_, Shape::Stat(_) | Shape::Dice(_) | Shape::Budget(_), _) => {}
-                (ValueSet::YES, Shape::If | Shape::And, &[_, next, ..])
-                | (ValueSet::NO, Shape::If | Shape::Or, &[_, .., next]) => {
-                    waiting.extend([first, next]);
+                (ValueSet::YES, Shape::If | Shape::And, &[_, taken, ..])
+                | (ValueSet::NO, Shape::If | Shape::Or, &[_, .., taken]) => {
+                    waiting.extend([first, taken]);
                 }
-                (_, Shape::If | Shape::And | Shape::Or, _) => waiting.push_back(first),
+                (_, Shape::If | Shape::And | Shape::Or, _) => waiting.push(first),
                 (_, _, args) => waiting.extend(args),
             }
         }

@@ -6,7 +6,7 @@ use super::forms::{Shape, Unknown};
 use super::prover::Claim;
 use super::space::{Attribute, EncounterSpace};
 use super::value_set::ValueSet;
-use crate::base::{Fuel, Reproduction, SHIPPED, Shows, Span, Value};
+use crate::base::{Fuel, Reproduction, Shows, Span, Value};
 use crate::compile::{Action, ExprId, Owner, Ruleset};
 use crate::engine::Simplifier;
 use crate::state::{Condition, Creature, FightState, Origin};
@@ -182,12 +182,10 @@ impl<'a> EncounterSpace<'a> {
 
     /// A sample in the words that a user would type, with no rolls or choices yet.
     pub fn reproduction(&self, shows: Shows, sample: &Sample) -> Reproduction {
-        let name = self.ruleset.source.name();
-        let name = name.strip_prefix(SHIPPED).map_or(name, |file| file.trim_end_matches(".turn"));
         let is_default = sample.action.name == self.ruleset.actions[0].name;
         Reproduction {
             shows,
-            ruleset: name.to_owned(),
+            ruleset: self.ruleset.source.request_name().to_owned(),
             action: (!is_default).then(|| sample.action.name.to_string()),
             caster: self.phrase(Owner::Caster, &sample.undead[0]),
             undead: sample.undead.iter().map(|chosen| self.phrase(Owner::Undead, chosen)).collect(),

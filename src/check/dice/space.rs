@@ -12,7 +12,7 @@ use super::peeled;
 use super::prover::Prover;
 use super::value_set::ValueSet;
 use crate::base::{Fuel, Number, Value, Word};
-use crate::check::Subject;
+use crate::check::Inspection;
 use crate::compile::{
     Action, Domain, Expr, ExprId, ExprKind, Op, OutcomeId, Owner, Ruleset, Scope, StatId, Type,
 };
@@ -66,20 +66,20 @@ impl Attribute {
 
 impl<'a> EncounterSpace<'a> {
     /// It has no fuel until it is refuelled.
-    pub fn new(subject: &Subject<'a>) -> Self {
-        let ruleset = subject.ruleset;
+    pub fn new(inspection: &Inspection<'a>) -> Self {
+        let ruleset = inspection.ruleset;
         let mut prover = Prover::new(ruleset, Fuel::new(0));
         let mut attributes = IndexMap::default();
         for (id, (stat, uses)) in StatId::each(ruleset.stats.iter().zip(uses(ruleset))) {
             if uses.read || is_rank(ruleset, id) {
-                let values = values(subject, id, &uses);
+                let values = values(inspection, id, &uses);
                 let tried = prover.words.all(values.iter().flatten().copied());
                 prover.stats[id] = prover.stats[id].without(ValueSet::NUMBERS).or(tried);
                 attributes.insert(Attribute::Stat(stat.owner, id), values);
             }
         }
         let mut needs_its_fact = vec![false; ruleset.exprs.len()];
-        for &id in &subject.live {
+        for &id in &inspection.live {
             let expr @ Expr { kind, args, .. } = &ruleset.exprs[id];
             let outer = if let ExprKind::Fact(..) = kind { expr.captured() } else { args };
             needs_its_fact[id] = matches!(kind, ExprKind::Captured(_))
@@ -88,7 +88,7 @@ impl<'a> EncounterSpace<'a> {
                 attributes.insert(Attribute::Carries(owner, outcome), vec![None, Some(Value::YES)]);
             }
         }
-        for &id in &subject.live {
+        for &id in &inspection.live {
             if let ExprKind::Memory(outcome, Some(at)) = ruleset.exprs[id].kind {
                 let values = remembered(&ruleset.outcomes[outcome].memories[at].ty);
                 attributes.insert(Attribute::Memory(outcome, at), values);
@@ -162,8 +162,8 @@ fn uses(ruleset: &Ruleset) -> Vec<StatUses> {
 }
 
 /// The values to try for a stat.
-fn values(subject: &Subject, id: StatId, uses: &StatUses) -> Vec<Option<Value>> {
-    let ruleset = subject.ruleset;
+fn values(inspection: &Inspection, id: StatId, uses: &StatUses) -> Vec<Option<Value>> {
+    let ruleset = inspection.ruleset;
     let stat = &ruleset.stats[id];
     let is_rank = is_rank(ruleset, id);
     let is_kind = Some(id) == ruleset.known.kind;
@@ -182,7 +182,7 @@ fn values(subject: &Subject, id: StatId, uses: &StatUses) -> Vec<Option<Value>> 
         }
         Domain::OneOf(options) => options.clone(),
         Domain::Text if is_kind && uses.sorts => {
-            let mut names: Vec<&str> = subject.monster_names().collect();
+            let mut names: Vec<&str> = inspection.monster_names().collect();
             // A shorter name is a plainer monster.
             names.sort_by_key(|name| name.len());
             names.into_iter().map(word).collect()

@@ -119,10 +119,9 @@ impl<'a> GuardedWalk<'_, 'a> {
         let given = given.fold(ValueSet::NOTHING, ValueSet::or);
         for (name, lasting) in names.zip(&self.action.lasting) {
             if self.space.prover.words.one(name).meets(given) {
-                lasting
-                    .rounds
-                    .into_iter()
-                    .for_each(|rounds| self.expect(rounds, ValueSet::NUMBERS));
+                if let Some(rounds) = lasting.rounds {
+                    self.expect(rounds, ValueSet::NUMBERS);
+                }
                 lasting.memories.iter().for_each(|&memory| self.visit(memory));
             }
         }
@@ -179,21 +178,16 @@ impl<'a> GuardedWalk<'_, 'a> {
 
     /// Visits each operand, under the condition on which it is worked out.
     fn operands(&mut self, id: ExprId, operands: &[ExprId]) {
+        use Operator::{And, Or};
         let kind = self.space.ruleset.exprs[id].kind;
-        let is_or = kind == ExprKind::Apply(Op::Binary(Operator::Or));
-        let is_lazy = is_or
-            || matches!(
-                kind,
-                ExprKind::Apply(Op::If | Op::Binary(Operator::And)) | ExprKind::Fact(..)
-            );
+        let is_or = kind == ExprKind::Apply(Op::Binary(Or));
+        let is_lazy =
+            matches!(kind, ExprKind::Apply(Op::If | Op::Binary(And | Or)) | ExprKind::Fact(..));
         let hazards = self.hazards[id].clone().unwrap_or_default();
         let mark = self.guards.len();
         for (index, &operand) in operands.iter().enumerate() {
-            if let [condition, ..] = *operands
-                && is_lazy
-                && index > 0
-            {
-                self.guard(condition, index == 1 && !is_or);
+            if is_lazy && index > 0 {
+                self.guard(operands[0], index == 1 && !is_or);
             }
             self.visit(operand);
             for &hazard in hazards.iter().filter(|hazard| hazard.blamed == operand) {

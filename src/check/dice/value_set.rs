@@ -6,7 +6,8 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::base::{Number, Value, Word};
-use crate::compile::{Domain, Key, Stat};
+use crate::compile::table::Key;
+use crate::compile::{Domain, Stat};
 
 /// A number, and -1 to mean just under it or 1 for just over.
 type End = (Number, i8);

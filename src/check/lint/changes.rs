@@ -17,17 +17,14 @@ pub fn lost(ruleset: &Ruleset, action: &Action) -> Vec<Diagnostic> {
             if effect.kind == EffectKind::Set && ruleset.parts([effect.amount]).iter().any(reads_it)
             {
                 let name = format!("caster.{}", ruleset.stats[stat].name);
-                let problem = Diagnostic::warning(
-                    Code::LostChange,
-                    format!("a change to `{name}` can be lost"),
-                )
-                .at(
-                    &ruleset.exprs[effect.amount].span,
-                    "this starts from its value before the attempt",
-                )
-                .at(earlier, "and so forgets this")
-                .help(format!("write `add 2 to {name}` or `spend 2 from {name}`, which add up"));
-                found.push(problem);
+                let message = format!("a change to `{name}` can be lost");
+                let help =
+                    format!("write `add 2 to {name}` or `spend 2 from {name}`, which add up");
+                let value = &ruleset.exprs[effect.amount].span;
+                let problem = Diagnostic::warning(Code::LostChange, message)
+                    .at(value, "this starts from its value before the attempt")
+                    .at(earlier, "and so forgets this");
+                found.push(problem.help(help));
             }
         }
     }

@@ -22,29 +22,24 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
     let mut found = Vec::new();
     for (at, (&event, uses)) in own.iter().enumerate() {
         if ruleset.outcomes().any(|outcome| outcome.name == event) {
-            found.extend(uses.iter().map(|span| an_outcome(event, span)));
+            let message = format!("getting the outcome `{event}` is not an event");
+            let help = "use `on damage`, or `ends` in that outcome, or ask about it in an `afterwards` line";
+            found.extend(uses.iter().map(|span| new_event(span, &message, help)));
             continue;
         }
         let mut known = BUILT_IN.iter().chain(own.keys().take(at.min(COMPARED)));
         let Some(&meant) = known.find(|known| is_slip(event, known)) else { continue };
-        found.extend(uses.iter().map(|span| {
-            let message = format!("`{event}` is not the event `{meant}`");
-            Diagnostic::warning(Code::MisspeltEvent, message)
-                .at(span, "this makes a new event, which happens only when it is typed in a fight")
-                .help(format!("did you mean `{meant}`?"))
-                .guess(span, meant)
-        }));
+        let message = format!("`{event}` is not the event `{meant}`");
+        let help = format!("did you mean `{meant}`?");
+        found.extend(uses.iter().map(|span| new_event(span, &message, &help).guess(span, meant)));
     }
     found
 }
 
-fn an_outcome(name: &str, span: &Span) -> Diagnostic {
-    Diagnostic::warning(
-        Code::MisspeltEvent,
-        format!("getting the outcome `{name}` is not an event"),
-    )
-    .at(span, "this makes a new event, which happens only when it is typed in a fight")
-    .help("use `on damage`, or `ends` in that outcome, or ask about it in an `afterwards` line")
+fn new_event(span: &Span, message: &str, help: &str) -> Diagnostic {
+    Diagnostic::warning(Code::MisspeltEvent, message)
+        .at(span, "this makes a new event, which happens only when it is typed in a fight")
+        .help(help)
 }
 
 fn events(statement: &Statement) -> Vec<&Name> {

@@ -8,14 +8,14 @@ mod unused;
 
 use std::cell::LazyCell;
 
-use super::Subject;
+use super::Inspection;
 use crate::base::{Code, Diagnostic, Word};
 use crate::compile::{Ruleset, slips};
 use crate::syntax::ast::{ItemKind, Statement, StatementKind, StepKind};
 
 /// The warnings about the main file. Beside `errors`, only those that no error could explain.
-pub fn warnings(subject: &Subject, errors: &[Diagnostic]) -> Vec<Diagnostic> {
-    let ruleset = subject.ruleset;
+pub fn warnings(inspection: &Inspection, errors: &[Diagnostic]) -> Vec<Diagnostic> {
+    let ruleset = inspection.ruleset;
     let mut found = unused::names(ruleset, errors);
     found.extend(events::near_misses(ruleset));
     found.extend(ruleset.statements().filter_map(late_rule));
@@ -25,14 +25,14 @@ pub fn warnings(subject: &Subject, errors: &[Diagnostic]) -> Vec<Diagnostic> {
     }
     if errors.is_empty() {
         let monsters: LazyCell<Vec<Word>, _> =
-            LazyCell::new(|| subject.monster_names().map(Word::new).collect());
+            LazyCell::new(|| inspection.monster_names().map(Word::new).collect());
         found.extend(slips::warnings(ruleset, &|| &monsters[..]));
         found.extend(unused::budgets(ruleset));
         found.extend(ruleset.actions.iter().flat_map(|action| changes::lost(ruleset, action)));
         if has_own_steps(ruleset) {
             found.extend(ruleset.stale_steps());
         }
-        found.extend(tables::unhandled_codes(ruleset, &subject.live));
+        found.extend(tables::unhandled_codes(ruleset, &inspection.live));
     }
     found.retain(|warning| warning.span().is_some_and(|span| span.is_in(&ruleset.source)));
     found

@@ -48,9 +48,8 @@ impl TablePattern {
         let mut steps: [FxHashMap<Number, usize>; 2] = Default::default();
         for link in links {
             *pattern.links.entry(link).or_default() += 1;
-            *steps[link.axis]
-                .entry(link.to.minus(link.from).unwrap_or(Number::ZERO))
-                .or_default() += 1;
+            let step = link.to.minus(link.from).unwrap_or(Number::ZERO);
+            *steps[link.axis].entry(step).or_default() += 1;
         }
         pattern.steps = steps.map(|mut steps| {
             steps.retain(|&step, count| *count > 1 && step != Number::ZERO);

@@ -58,9 +58,8 @@ fn runs(axis: &Axis) -> Vec<HeadingRun<'_>> {
         return Vec::new();
     }
     let mut runs = Vec::new();
-    for (key, (low, high)) in
-        axis.keys.iter().flat_map(|key| key.ranges.iter().map(move |it| (key, it)))
-    {
+    let ranges = axis.keys.iter().flat_map(|key| key.ranges.iter().map(move |range| (key, range)));
+    for (key, (low, high)) in ranges {
         let first = match low {
             Bound::Included(low) => low.ceil(),
             Bound::Excluded(low) => low.floor().saturating_add(1),
@@ -84,9 +83,12 @@ const ENOUGH: usize = 20;
 /// Codes that none of the `live` formulas names, in cells that can reach arithmetic.
 pub fn unhandled_codes(ruleset: &Ruleset, live: &[ExprId]) -> Vec<Diagnostic> {
     use Operator::{Is, IsNot};
+    if ruleset.actions.is_empty() {
+        return Vec::new();
+    }
     let mut named = FxHashSet::default();
     let mut as_numbers = Vec::new();
-    for expr in live.iter().map(|&id| &ruleset.exprs[id]).filter(|_| !ruleset.actions.is_empty()) {
+    for expr in live.iter().map(|&id| &ruleset.exprs[id]) {
         let operands = expr.args.iter().map(|&arg| &ruleset.exprs[arg]);
         match expr.kind {
             ExprKind::Constant(Value::Word(word)) => named.extend([word]),

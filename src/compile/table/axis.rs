@@ -2,8 +2,8 @@
 
 use std::ops::Bound;
 
+use super::Key;
 use crate::base::{Code, Diagnostic, Number, Problems, Span, Value, Word};
-use crate::compile::Key;
 
 /// The headings of a table's rows, or of its columns.
 #[derive(Debug)]

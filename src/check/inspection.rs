@@ -5,15 +5,15 @@ use std::cell::OnceCell;
 use crate::compile::{ExprId, Ruleset};
 use crate::input::Bestiary;
 
-/// The rule set that is being checked.
-pub struct Subject<'a> {
+/// One check of one rule set.
+pub struct Inspection<'a> {
     pub ruleset: &'a Ruleset,
     /// Every formula of the rules as they stand after all changes, each after its parts.
     pub live: Vec<ExprId>,
     bestiary: OnceCell<Option<Bestiary>>,
 }
 
-impl<'a> Subject<'a> {
+impl<'a> Inspection<'a> {
     pub fn new(ruleset: &'a Ruleset) -> Self {
         let mut roots: Vec<ExprId> = ruleset.names.values().copied().collect();
         roots.extend(ruleset.stats.iter().map(|stat| stat.read));
