@@ -50,7 +50,7 @@ pub struct Contribution {
 }
 
 /// What a rule does, before any of it is done.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Decision {
     pub rule: usize,
     pub ending: Ending,
@@ -64,7 +64,7 @@ pub struct Decision {
 type Adjustments = SmallVec<[Adjustment; 2]>;
 
 /// A new value for a budget, a running fact or a stat.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Adjustment {
     pub account: Account,
     pub before: Value,
@@ -72,7 +72,7 @@ pub struct Adjustment {
 }
 
 /// What an effect can change.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub enum Account {
     Slot(SlotId),
     /// Of the creature being decided, or in an `afterwards` line of the caster.

@@ -10,9 +10,9 @@ use super::census::{Headcount, Standings, Weighed};
 use super::course::fact_in;
 use super::events::{ByGuise, PER_GUISE, most_of_each};
 use super::forecaster::{Forecaster, Snag};
-use super::tree::{Tree, waiting};
+use super::turn::{Turn, waiting};
 use crate::base::Code;
-use crate::engine::odds::{Allowance, OddsJob, PER_NODE};
+use crate::engine::odds::{OddsJob, PER_NODE};
 use crate::engine::{Cue, Request, Sway};
 use crate::play::Call;
 
@@ -108,11 +108,10 @@ impl<B: Branching> Forecaster<'_, B> {
         self.allowance.take(job.plan.simplifier.fuel.used() * PER_NODE, 0)?;
         self.tally.assumed.extend(job.assumed.iter().cloned());
 
-        // What a tree holds is let go with it.
-        let allowance = Allowance::new(self.allowance.work.left(), self.allowance.bytes.left());
-        let mut tree = Tree::new(job, &stand_in, batch[0].0.party, &mut self.cast, allowance);
-        let untaken = self.through(&mut tree, occasion, &stand_in, batch, after);
-        self.allowance.take(tree.allowance().work.used(), 0)?;
+        let allowance = self.allowance.rest();
+        let mut turn = Turn::new(job, &stand_in, batch[0].0.party, &mut self.cast, allowance);
+        let untaken = self.through(&mut turn, occasion, &stand_in, batch, after);
+        self.allowance.take(turn.allowance.work.used(), 0)?;
         untaken
     }
 
@@ -135,14 +134,14 @@ impl<B: Branching> Forecaster<'_, B> {
 
     fn through(
         &mut self,
-        tree: &mut Tree<B::Weight>,
+        turn: &mut Turn,
         occasion: &Occasion,
         stand_in: &StandIn,
         batch: Standings<B::Weight>,
         after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
-        tree.allowance().take(batch.len() as u64 * Self::price(&batch), 0)?;
-        let lots = stand_in.guises.iter().map(|&guise| (guise, tree.lot_of(guise)));
+        turn.allowance.take(batch.len() as u64 * Self::price(&batch), 0)?;
+        let lots = stand_in.guises.iter().map(|&guise| (guise, turn.lot_of(guise)));
         let lots = ByGuise::new(&lots.collect::<Vec<_>>());
         let mut untaken = Vec::new();
         let mut lined_up = Weighed::new();
@@ -161,17 +160,17 @@ impl<B: Branching> Forecaster<'_, B> {
             }
         }
         for (undead, chance) in &lined_up.0 {
-            if let Some(group) = tree.out_of_order(undead, &self.cast) {
+            if let Some(group) = turn.out_of_order(undead, &self.cast) {
                 return Err(Snag::Order(group));
             }
             if !occasion.is_reaction {
                 self.taken.add(occasion.cue.action, chance.clone());
             }
         }
-        let ended = self.branching.attempt(tree, &mut self.cast, lined_up.into_list())?;
-        tree.allowance().take(ended.len() as u64 * Self::price(&ended), 0)?;
+        let ended = self.branching.attempt(turn, &mut self.cast, lined_up.into_list())?;
+        turn.allowance.take(ended.len() as u64 * Self::price(&ended), 0)?;
         for (census, chance) in ended {
-            after.push((tree.conclude(&census, &mut self.cast)?, chance));
+            after.push((turn.conclude(&census, &mut self.cast)?, chance));
         }
         Self::room_for(&self.allowance, after.len())?;
         Ok(untaken)

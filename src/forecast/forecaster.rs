@@ -5,10 +5,11 @@ use std::collections::BTreeSet;
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::branching::{Branching, Sampled};
+use super::branching::Branching;
 use super::cast::{Cast, Guise, Party, Summons};
 use super::census::{Census, Headcount, PER_STANDING, STANDING_BYTES, Standings, Weighed};
 use super::course::{self, Course, Step};
+use super::sampled::Sampled;
 use super::tally::{RoundTally, Tally};
 use crate::base::fuel::OutOfFuel;
 use crate::base::{Code, Diagnostic, Result, limits};

@@ -16,11 +16,14 @@ mod cast;
 mod census;
 mod course;
 mod events;
+mod exact;
 mod forecaster;
+mod sampled;
 mod tally;
-mod tree;
+mod turn;
 
-pub use branching::{Exact, Sampled};
 pub use course::{Course, alternatives};
+pub use exact::Exact;
 pub use forecaster::Forecaster;
+pub use sampled::Sampled;
 pub use tally::{CasterOdds, FightOdds, GroupOdds, RoundOdds, Tally};

@@ -7,6 +7,9 @@ use crate::base::{Dice, Fuel, Problems};
 pub const PER_NODE: u64 = 25;
 pub const PER_MOVE: u64 = 400;
 
+/// About the bytes that a decision takes, with all that it points to.
+pub const DECISION_BYTES: u64 = 600;
+
 /// The work that a search may still do, and the memory that it may still take.
 pub struct Allowance {
     pub work: Fuel,
@@ -38,6 +41,11 @@ impl From<OutOfFuel> for Halt {
 impl Allowance {
     pub fn new(work: u64, bytes: u64) -> Self {
         Self { work: Fuel::new(work), bytes: Fuel::new(bytes), pause_at: u64::MAX }
+    }
+
+    /// What is left of it, for a part of the work whose memory is let go at its end.
+    pub fn rest(&self) -> Self {
+        Self::new(self.work.left(), self.bytes.left())
     }
 
     /// Takes `work`, and `bytes` that stay in use.

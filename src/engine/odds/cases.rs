@@ -2,6 +2,9 @@
 
 use std::rc::Rc;
 
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+
 use super::allowance::Allowance;
 use super::weight::{Chance, Weight};
 use crate::base::Value;
@@ -10,6 +13,9 @@ use crate::engine::SlotId;
 
 /// The results of a [compound](super::compounds)'s rolls that lead to one of its values.
 pub type Script = Rc<[(SlotId, i64)]>;
+
+/// Each value of a formula, with one way to it and the chance of all of them.
+pub type Values<W> = IndexMap<Value, (Script, Chance<W>), FxBuildHasher>;
 
 /// The cases of one roll, or of a compound.
 pub struct Cases<W> {
@@ -36,12 +42,16 @@ pub struct Branches<W> {
     so_far: Path<W>,
 }
 
+fn result_in(script: &Script, slot: SlotId) -> Option<i64> {
+    script.iter().find(|line| line.0 == slot).map(|line| line.1)
+}
+
 impl<W: Weight> Path<W> {
     pub const START: Self = Self { chance: Chance::CERTAIN, script: None };
 
     /// The result that the compound in hand has for a roll.
     pub fn scripted(&self, slot: SlotId) -> Option<i64> {
-        self.script.as_ref()?.iter().find(|line| line.0 == slot).map(|line| line.1)
+        result_in(self.script.as_ref()?, slot)
     }
 
     pub fn branch(mut self, cases: Rc<Cases<W>>) -> Branches<W> {
@@ -56,12 +66,15 @@ impl<W: Weight> Cases<W> {
         Self { results, weights, denominator, scripts: Vec::new() }
     }
 
-    /// The cases of a compound. Each script begins with the roll that it asks for first.
-    pub fn of_compound(ways: Vec<(Script, Chance<W>)>) -> Self {
-        let common = ways.iter().fold(W::ONE, |common, (_, it)| common.common(&it.denominator));
-        let each = ways.iter().map(|(script, chance)| (script[0].1, chance.weight_over(&common)));
+    /// The cases of a compound that asks for the `first` roll before any other.
+    pub fn of_compound(first: SlotId, values: &Values<W>) -> Self {
+        let ways = || values.values();
+        let common = ways().fold(W::ONE, |common, (_, it)| common.common(&it.denominator));
+        let each = ways().map(|(script, chance)| {
+            (result_in(script, first).expect("every way has it"), chance.weight_over(&common))
+        });
         let cases = Self::new(each, common.clone());
-        Self { scripts: ways.into_iter().map(|(script, _)| script).collect(), ..cases }
+        Self { scripts: ways().map(|(script, _)| Rc::clone(script)).collect(), ..cases }
     }
 
     /// The results of adding another roll so many `times`.

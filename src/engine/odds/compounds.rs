@@ -9,8 +9,10 @@ use smallvec::SmallVec;
 
 use super::analysis::{NodeWalk, is_shared};
 use super::sums::Sums;
+use crate::compile::Op;
 use crate::engine::step::FoldedRules;
-use crate::engine::{NodeId, NodeKind, Plan, Program, SlotId, Term};
+use crate::engine::{Node, NodeId, NodeKind, Plan, Program, SlotId, Term};
+use crate::syntax::ast::Operator;
 
 /// The most rolls in a compound.
 const MOST_ROLLS: usize = 16;
@@ -18,9 +20,14 @@ const MOST_ROLLS: usize = 16;
 /// The rolls under a node, each with the number of paths that lead down to it.
 type Paths = SmallVec<[(SlotId, u64); 2]>;
 
-/// By kind, each compound and its rolls. A whole comes before its parts.
+/// The compounds of one attempt.
 #[derive(Default)]
-pub struct Compounds(Vec<Vec<(NodeId, Paths)>>);
+pub struct Compounds {
+    /// By kind, each compound and its rolls. A whole comes before its parts.
+    kinds: Vec<Vec<(NodeId, Paths)>>,
+    /// By node, whether its operands share no roll, are all read, and can be taken two at a time.
+    pub goes_by_pairs: Vec<bool>,
+}
 
 impl Compounds {
     pub fn new(plan: &Plan, sums: &Sums, walk: &mut NodeWalk) -> Self {
@@ -60,13 +67,30 @@ impl Compounds {
             };
             paths.iter().rev().filter_map(compound).collect()
         };
-        Self(plan.kinds.iter().map(of_kind).collect())
+        let goes_by_pairs = |(id, node): (NodeId, &Node)| {
+            let in_parts: usize = node.args.iter().filter_map(|arg| arg.node()).map(count).sum();
+            count(id) > 1 && count(id) == in_parts && reads_pairs(node)
+        };
+        Self {
+            kinds: plan.kinds.iter().map(of_kind).collect(),
+            goes_by_pairs: NodeId::each(&program.nodes).map(goes_by_pairs).collect(),
+        }
     }
 
     /// The widest of a kind's compounds that has a roll, of those that are `within` another.
     pub fn around(&self, kind: usize, slot: SlotId, within: Option<NodeId>) -> Option<NodeId> {
-        let all = self.0.get(kind)?.iter().filter(|(id, _)| within.is_none_or(|whole| *id < whole));
+        let all =
+            self.kinds.get(kind)?.iter().filter(|(id, _)| within.is_none_or(|whole| *id < whole));
         all.filter(|(_, rolls)| rolls.iter().any(|roll| roll.0 == slot)).map(|(id, _)| *id).next()
+    }
+}
+
+fn reads_pairs(node: &Node) -> bool {
+    match node.kind {
+        NodeKind::Apply(Op::Binary(Operator::And | Operator::Or)) => false,
+        NodeKind::Apply(Op::Binary(_) | Op::Min | Op::Max) => true,
+        NodeKind::Apply(Op::Lookup(_)) => node.args.len() == 2,
+        _ => false,
     }
 }
 

@@ -1,4 +1,4 @@
-//! Sampling at the speed of a hand-written loop.
+//! A short cut for sampling one attempt that has few states.
 //!
 //! Every target and state that can be reached is a node, and each move is an edge. A trial walks
 //! only from one real fork to the next, with one random number for each, and counts the edges it

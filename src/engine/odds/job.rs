@@ -23,7 +23,7 @@ pub struct OddsJob<'a> {
 }
 
 /// Something that can be so once the targets are decided.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Sequel {
     /// This `afterwards` line matches.
     Line(usize),

@@ -1,4 +1,4 @@
-//! Sampling where the [graph](super::graph) of all states would be too large.
+//! Decides creatures with random dice, for samples of an attempt and of a whole fight.
 //!
 //! A creature reads few of the slots, so there are few ways for it to meet them. Each kind has a
 //! tree that forks on the value of each slot that it reads, and then on each roll. A trial walks
@@ -10,26 +10,25 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rand::Rng;
 use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
 
 use super::alias::{self, Column};
 use super::allowance::Allowance;
 use super::analysis::{Analysis, Merging, NodeWalk};
-use super::job::{OddsJob, Sequel};
+use super::job::OddsJob;
 use super::rolls::Roller;
 use super::sums::Throw;
 use crate::base::{Dice, Fuel, Result, Value, limits};
 use crate::engine::step::FoldedRules;
-use crate::engine::{Decision, Ending, Evaluator, Need, NodeId, SlotId, Slots, Wanted};
+use crate::engine::{Decision, Evaluator, Need, NodeId, SlotId, Slots, Wanted};
 
-/// The most that a memo holds, in steps or the room that they would take.
+/// The most that a memo holds, in junctions or the room that they would take.
 const FULL: usize = 1 << 20;
 /// The most work and bytes that are spent on the cases of a roll. Beyond that, its dice are thrown.
 const WORK_ON_CASES: u64 = 2_000_000;
 
 /// What every thread's memo needs to know of the rules.
 pub struct Outline<'a> {
-    job: Arc<OddsJob<'a>>,
+    pub job: Arc<OddsJob<'a>>,
     analysis: Arc<Analysis>,
     /// By kind, with `afterwards` last, the slots that it shares with other creatures.
     shared: Vec<Vec<SlotId>>,
@@ -37,44 +36,49 @@ pub struct Outline<'a> {
     read: Vec<Vec<SlotId>>,
 }
 
-/// What one thread has learnt, and the state of its trial.
-#[derive(Default)]
-pub struct Memo {
+/// What one thread has learnt, and the state of its trial. A `T` is what its user makes of a
+/// target's one decision, or of those of the `afterwards` lines.
+pub struct Memo<T> {
     /// By slot, the place of its value among its `values`.
     state: Vec<u32>,
     /// By slot. The first is that of an empty one.
     values: Vec<IndexSet<Option<Value>, FxBuildHasher>>,
-    /// Each kind's tree starts from the step with its own number.
-    steps: Vec<Step>,
+    /// Each kind's tree starts from the junction with its own number.
+    junctions: Vec<Junction>,
     /// By the node that rolls, its dice and the kind.
     rolls: IndexMap<(NodeId, Dice, usize), KnownRoll, FxBuildHasher>,
-    leaves: Vec<Leaf>,
-    /// Each way that a creature has ended. These outlast a wipe.
-    pub endings: IndexSet<Ending, FxBuildHasher>,
+    leaves: Vec<Leaf<T>>,
+    /// For each leaf in turn, what it leaves in each of its kind's shared slots, as in `state`.
+    left: Vec<u32>,
     /// What the creature in hand has rolled so far: each roll, and the place of its result.
     rolled: Vec<(u32, u32)>,
-    /// The evaluator's state, and the work that it has done in this trial.
+    /// The evaluator's state.
     slots: Slots,
-    work: u64,
+    /// The nodes that have been evaluated in this trial.
+    pub work: u64,
     /// About how much it holds.
     size: usize,
 }
 
-/// A place in a tree. The steps that follow it are side by side, one for each value or result.
+/// A place in a tree. The junctions that follow it are side by side, one for each value or result.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct Junction {
     first: u32,
     width: u32,
     then: Then,
 }
 
-/// What happens at a step, once the shared slots have been read.
+/// What happens at a junction, once the shared slots have been read.
 #[derive(Clone, Copy, Default)]
 enum Then {
     #[default]
     Unknown,
     Roll(u32),
-    End(u32),
+    /// With the places where its `leaf` is, and where its part of `left` begins.
+    End {
+        leaf: u32,
+        left: u32,
+    },
 }
 
 /// A roll that some trial has come to.
@@ -87,15 +91,11 @@ struct KnownRoll {
     throw: Throw,
 }
 
-/// How a creature ends, or what follows from the `afterwards` lines.
-#[derive(Default)]
-pub struct Leaf {
-    /// A place among the memo's `endings`.
-    pub ending: usize,
-    pub damage: f64,
-    pub sequels: Box<[Sequel]>,
-    /// Each shared slot that changes, and the place of its new value.
-    writes: SmallVec<[(u32, u32); 2]>,
+/// The end of one way down a tree.
+pub struct Leaf<T> {
+    pub meaning: T,
+    /// Whether it rolls nothing and changes no slot, so that the next of its kind fares the same.
+    pub repeats: bool,
 }
 
 impl<'a> Outline<'a> {
@@ -123,15 +123,25 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl Memo {
-    #[inline]
-    pub fn begin_trial(&mut self, outline: &Outline) {
-        if self.steps.is_empty() {
-            self.slots = outline.job.plan.program().blank_state();
-            self.state = vec![0; self.slots.len()];
-            self.values = vec![IndexSet::from_iter([None]); self.slots.len()];
-            self.wipe(outline);
+impl<T> Memo<T> {
+    pub fn new(outline: &Outline) -> Self {
+        let slots = outline.job.plan.program().blank_state();
+        Self {
+            state: vec![0; slots.len()],
+            values: vec![IndexSet::from_iter([None]); slots.len()],
+            junctions: vec![Junction::default(); outline.shared.len()],
+            rolls: IndexMap::default(),
+            leaves: Vec::new(),
+            left: Vec::new(),
+            rolled: Vec::new(),
+            slots,
+            work: 0,
+            size: 0,
         }
+    }
+
+    #[inline]
+    pub fn begin_trial(&mut self) {
         self.state.fill(0);
         self.work = 0;
     }
@@ -143,66 +153,85 @@ impl Memo {
             *values = IndexSet::from_iter([None, values[*place as usize]]);
             *place = values.len() as u32 - 1;
         }
-        self.steps = vec![Step::default(); outline.shared.len()];
+        self.junctions = vec![Junction::default(); outline.shared.len()];
         self.rolls.clear();
         self.leaves.clear();
+        self.left.clear();
         self.size = 0;
     }
 
-    /// Decides the target at `place`, or after the last one the `afterwards` lines.
+    /// Decides the target at `place`, or after the last one the `afterwards` lines. Decisions that
+    /// are new to it are given to `interpret`.
     #[inline(always)]
     #[allow(clippy::inline_always, reason = "it is all that a trial's loop does")]
-    pub fn decide(&mut self, outline: &Outline, place: usize, rng: &mut impl Rng) -> Result<&Leaf> {
+    pub fn decide(
+        &mut self,
+        outline: &Outline,
+        place: usize,
+        rng: &mut impl Rng,
+        mut interpret: impl FnMut(Vec<Decision>) -> Result<T>,
+    ) -> Result<&Leaf<T>> {
         if self.size > FULL {
             self.wipe(outline);
         }
         let mut at = outline.job.plan.kind_at(place);
-        for &slot in &outline.shared[at] {
+        let shared = &outline.shared[at];
+        for &slot in shared {
             at = self.after(at, self.state[slot]);
         }
         self.rolled.clear();
         loop {
-            match self.steps[at].then {
-                Then::End(leaf) => {
-                    let leaf = &self.leaves[leaf as usize];
-                    for &(slot, value) in &leaf.writes {
-                        self.state[slot as usize] = value;
+            match self.junctions[at].then {
+                Then::End { leaf, left } => {
+                    // Writing them all is quicker than finding out which have changed.
+                    for (&slot, &value) in shared.iter().zip(&self.left[left as usize..]) {
+                        self.state[slot] = value;
                     }
-                    return Ok(leaf);
+                    return Ok(&self.leaves[leaf as usize]);
                 }
                 Then::Roll(roll) => {
                     let result = self.rolls[roll as usize].roll(rng);
                     self.rolled.push((roll, result));
                     at = self.after(at, result);
                 }
-                Then::Unknown => self.steps[at].then = self.evaluate(outline, place)?,
+                Then::Unknown => {
+                    self.junctions[at].then = self.evaluate(outline, place, &mut interpret)?;
+                }
             }
         }
     }
 
-    /// The step that follows another, for the value or the result at this place.
+    /// The junction that follows another, for the value or the result at this place.
     #[inline]
     fn after(&mut self, at: usize, place: u32) -> usize {
-        let Step { first, width, .. } = self.steps[at];
+        let Junction { first, width, .. } = self.junctions[at];
         (if place < width { first } else { self.widen(at, place) } + place) as usize
     }
 
-    /// Moves the steps that follow one to where there is room for another, and gives the first.
+    /// Moves the junctions that follow one to where there is room for another, and gives the first.
     #[cold]
     fn widen(&mut self, at: usize, place: u32) -> u32 {
-        let Step { first, width, then } = self.steps[at];
-        let wider =
-            Step { first: self.steps.len() as u32, width: (place + 1).next_power_of_two(), then };
-        self.steps.extend_from_within(first as usize..(first + width) as usize);
-        self.steps.resize((wider.first + wider.width) as usize, Step::default());
-        self.steps[at] = wider;
+        let Junction { first, width, then } = self.junctions[at];
+        let wider = Junction {
+            first: self.junctions.len() as u32,
+            width: (place + 1).next_power_of_two(),
+            then,
+        };
+        self.junctions.extend_from_within(first as usize..(first + width) as usize);
+        self.junctions.resize((wider.first + wider.width) as usize, Junction::default());
+        self.junctions[at] = wider;
         self.size += wider.width as usize;
         wider.first
     }
 
     /// Runs the evaluator on the trial's state and what the creature has rolled.
     #[cold]
-    fn evaluate(&mut self, outline: &Outline, place: usize) -> Result<Then> {
+    fn evaluate(
+        &mut self,
+        outline: &Outline,
+        place: usize,
+        interpret: &mut dyn FnMut(Vec<Decision>) -> Result<T>,
+    ) -> Result<Then> {
         let job = &*outline.job;
         let kind = job.plan.kind_at(place);
         for &slot in &outline.read[kind] {
@@ -232,29 +261,24 @@ impl Memo {
                 None => return Ok(Then::Roll(self.roll(outline, place, &need, dice))),
             }
         };
-        self.leaf(outline, place, &decided)
-    }
-
-    /// Notes what a target's one decision comes to, or those of the `afterwards` lines.
-    fn leaf(&mut self, outline: &Outline, place: usize, decided: &[Decision]) -> Result<Then> {
-        let job = &*outline.job;
-        let mut leaf = Leaf::default();
         if job.plan.undead_at(place).is_some() {
             decided[0].commit(job.plan.program(), &mut self.slots);
-            leaf.ending = self.endings.insert_full(decided[0].ending).0;
-            leaf.damage = decided[0].damage.to_f64();
-        } else {
-            leaf.sequels = job.sequels(decided)?.into();
         }
-        for &slot in &outline.shared[job.plan.kind_at(place)] {
+        Ok(self.leaf(&outline.shared[kind], interpret(decided)?))
+    }
+
+    /// Notes a `meaning`, and what the evaluator has left in the `shared` slots.
+    fn leaf(&mut self, shared: &[SlotId], meaning: T) -> Then {
+        let end = Then::End { leaf: self.leaves.len() as u32, left: self.left.len() as u32 };
+        let mut repeats = self.rolled.is_empty();
+        for &slot in shared {
             let value = self.values[slot].insert_full(self.slots[slot]).0 as u32;
-            if value != self.state[slot] {
-                leaf.writes.push((slot.0 as u32, value));
-            }
+            repeats &= value == self.state[slot];
+            self.left.push(value);
         }
-        self.size += 4 + 3 * leaf.writes.len();
-        self.leaves.push(leaf);
-        Ok(Then::End(self.leaves.len() as u32 - 1))
+        self.size += 4 + 3 * shared.len();
+        self.leaves.push(Leaf { meaning, repeats });
+        end
     }
 
     /// The place in `rolls` of the roll that answers a need.
@@ -313,17 +337,17 @@ mod tests {
         let job = OddsJob::new(&rules, &encounter.state, &Request::default()).unwrap();
         let outline = Outline::new(&Arc::new(job));
         let outcomes = |forgets: bool| {
-            let (mut memo, mut rng) = (Memo::default(), generator(1, 0));
+            let (mut memo, mut rng) = (Memo::new(&outline), generator(1, 0));
             let mut outcomes = Vec::new();
             for place in (0..8).cycle().take(4_000) {
                 if place == 0 {
-                    memo.begin_trial(&outline);
+                    memo.begin_trial();
                 }
                 if forgets {
                     memo.wipe(&outline);
                 }
-                let leaf = memo.decide(&outline, place, &mut rng).unwrap();
-                outcomes.push(leaf.ending);
+                let leaf = memo.decide(&outline, place, &mut rng, |it| Ok(it[0].ending));
+                outcomes.push(leaf.unwrap().meaning);
             }
             outcomes
         };

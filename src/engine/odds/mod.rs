@@ -26,13 +26,16 @@ pub mod sample;
 mod saturation;
 pub mod spread;
 mod sums;
+mod trials;
+mod values;
 mod weight;
 
 use std::sync::Arc;
 
-pub use allowance::{Allowance, Halt, PER_NODE};
+pub use allowance::{Allowance, DECISION_BYTES, Halt, PER_NODE};
 pub use figure::Figure;
 pub use job::OddsJob;
+pub use memo::{Memo, Outline};
 pub use mixture::{Means, Mixture};
 pub use moves::{Explorer, START, StateId};
 pub use precedent::Precedent;

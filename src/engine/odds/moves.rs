@@ -7,7 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Figure;
-use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
+use super::allowance::{Allowance, DECISION_BYTES, Halt, PER_MOVE, PER_NODE};
 use super::analysis::{Analysis, Merging};
 use super::cases::Path;
 use super::job::{OddsJob, Sequel};
@@ -23,9 +23,6 @@ id! {
 
 /// The state before anything is rolled.
 pub const START: StateId = StateId(0);
-
-/// The bytes that a decision takes, with all that it points to.
-const DECISION_BYTES: u64 = 600;
 
 /// One way that a creature can end.
 pub struct Move<W> {
@@ -173,26 +170,38 @@ impl<'a, W: Weight> Explorer<'a, W> {
 
     /// The chance of each sequel, from a state that the last target has left.
     pub fn sequels(&mut self, state: StateId) -> Result<BTreeMap<Sequel, Figure>, Halt> {
+        let mut chances = BTreeMap::new();
+        self.conclude(state, |job, lines, chance| {
+            let sequels = job.sequels(&lines)?.into_iter();
+            sequels.for_each(|sequel| chance.figure().add_under(sequel, &mut chances));
+            Ok(0)
+        })?;
+        Ok(chances)
+    }
+
+    /// Gives `keep` each way that the `afterwards` lines can go. It says how many bytes it holds.
+    fn conclude(
+        &mut self,
+        state: StateId,
+        mut keep: impl FnMut(&OddsJob, Vec<Decision>, Chance<W>) -> Result<u64, Halt>,
+    ) -> Result<(), Halt> {
         let job = Arc::clone(&self.roller.job);
         let plan = &job.plan;
         let mut search = self.search(plan.order.len(), state);
-        let mut chances = BTreeMap::new();
         while let Some((lines, Path { chance, .. })) =
             search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
         {
             self.allowance().take(PER_MOVE, 0)?;
-            for sequel in job.sequels(&lines)? {
-                chance.figure().add_under(sequel, &mut chances);
-            }
+            self.allowance().room_for(keep(&job, lines, chance)?)?;
         }
-        Ok(chances)
+        Ok(())
     }
 }
 
 /// For the odds of a fight, which go on from each decision in full.
 impl<'a, W: Weight> Explorer<'a, W> {
-    pub fn for_a_fight(job: OddsJob<'a>, allowance: Allowance) -> Self {
-        Self::new(&Arc::new(job), allowance, Merging::Least)
+    pub fn for_a_fight(job: &Arc<OddsJob<'a>>, allowance: Allowance) -> Self {
+        Self::new(job, allowance, Merging::Least)
     }
 
     /// Each way that the target at `place` can be decided, with the state after it.
@@ -226,17 +235,11 @@ impl<'a, W: Weight> Explorer<'a, W> {
 
     /// Each way that the `afterwards` lines can go.
     pub fn conclusions(&mut self, state: StateId) -> Result<Ways<Vec<Decision>, W>, Halt> {
-        let job = Arc::clone(&self.roller.job);
-        let plan = &job.plan;
-        let mut search = self.search(plan.order.len(), state);
         let mut all = Vec::new();
-        while let Some((lines, Path { chance, .. })) =
-            search.next(&mut self.roller, plan.program(), |it| plan.conclude(it))?
-        {
-            self.allowance().take(PER_MOVE, 0)?;
-            self.allowance().room_for(DECISION_BYTES * all.len() as u64)?;
+        self.conclude(state, |_, lines, chance| {
             all.push((lines, chance));
-        }
+            Ok(DECISION_BYTES * all.len() as u64)
+        })?;
         Ok(all)
     }
 }

@@ -3,14 +3,13 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::Figure;
-use super::allowance::{Allowance, Halt, PER_MOVE, PER_NODE};
+use super::allowance::{Allowance, Halt, PER_NODE};
 use super::analysis::{Analysis, is_shared};
 use super::blows::Blow;
-use super::cases::{Branches, Cases, Path, Script};
+use super::cases::{Branches, Cases, Path, Values};
 use super::distribution::Distribution;
 use super::job::OddsJob;
 use super::observers::Lineup;
@@ -20,8 +19,7 @@ use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::ExprId;
 use crate::engine::program::State;
 use crate::engine::{
-    Decision, Driver, Evaluator, Fault, FaultKind, Need, NodeId, Search, SlotId, Slots, Term,
-    Wanted,
+    Decision, Driver, Fault, FaultKind, Need, NodeId, Search, SlotId, Slots, Term, Wanted,
 };
 
 /// Rolls every way at once, for the target at one place.
@@ -38,8 +36,10 @@ pub struct Roller<'a, W> {
     /// By the node that rolls, its dice, and for a creature's own roll its kind.
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
     compounds: FxHashMap<NodeId, Rc<Cases<W>>>,
-    /// The compound whose cases are being found.
-    within: Option<NodeId>,
+    /// By compound, or part of one, its values.
+    pub values: FxHashMap<NodeId, Rc<Values<W>>>,
+    /// The formula whose values are being searched for.
+    pub within: Option<NodeId>,
     /// By the amount of a [`Blow`], the kind as for `cases`, and a case, the mean damage there.
     means: FxHashMap<(NodeId, Option<usize>, Value), Figure>,
 }
@@ -91,6 +91,7 @@ impl<'a, W: Weight> Roller<'a, W> {
             results: FxHashMap::default(),
             cases: FxHashMap::default(),
             compounds: FxHashMap::default(),
+            values: FxHashMap::default(),
             within: None,
             means: FxHashMap::default(),
         }
@@ -144,26 +145,7 @@ impl<'a, W: Weight> Roller<'a, W> {
         if let Some(known) = self.compounds.get(&node) {
             return Ok(Rc::clone(known));
         }
-        let job = Arc::clone(&self.job);
-        let program = job.plan.program();
-        let mut search = self.search(program.blank_state());
-        let mut ways = IndexMap::<Value, (Script, Chance<W>), FxBuildHasher>::default();
-        let outer = self.within.replace(node);
-        let step = |evaluator: &mut Evaluator| evaluator.eval(Term::Node(node));
-        while let Some((value, Path { chance, .. })) = search.next(self, program, step)? {
-            let words = chance.denominator.words();
-            self.allowance.take(8 * W::cost(words, words), 0)?;
-            if let Some((_, known)) = ways.get_mut(&value) {
-                known.add(&chance);
-                continue;
-            }
-            let rolled = |&slot: &SlotId| Some((slot, search.state[slot]?.as_number()?.floor()));
-            let script: Script = [first].iter().chain(&program.own).filter_map(rolled).collect();
-            self.allowance.take(PER_MOVE, 128 + 16 * (words + script.len() as u64))?;
-            ways.insert(value, (script, chance));
-        }
-        self.within = outer;
-        let cases = Rc::new(Cases::of_compound(ways.into_values().collect()));
+        let cases = Rc::new(Cases::of_compound(first, &*self.values_of(Term::Node(node))?));
         Ok(Rc::clone(self.compounds.entry(node).or_insert(cases)))
     }
 

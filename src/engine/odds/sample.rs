@@ -5,12 +5,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rand::Rng;
-
 use super::allowance::Halt;
 use super::graph::Graph;
 use super::job::{Findings, OddsJob, Sequel, TargetChances};
-use super::memo::{Leaf, Memo, Outline};
+use super::memo::Outline;
+use super::trials::Trials;
 use super::{Figure, Method, Odds};
 use crate::base::{Code, Diagnostic, Result, limits, with_commas};
 use crate::compile::{OutcomeId, Ruleset, UNAFFECTED};
@@ -47,10 +46,10 @@ pub struct Counts {
     pub(super) histograms: Vec<Vec<u64>>,
     /// By target, each way that it ended and how often.
     endings: Vec<Vec<(Ending, u64)>>,
-    damage: Vec<u128>,
+    pub(super) damage: Vec<u128>,
     sequels: BTreeMap<Sequel, u128>,
-    /// What the thread that counts them has learnt of the rules.
-    memo: Memo,
+    /// Where there is no graph, what the thread that counts them has learnt of the rules.
+    trials: Option<Trials>,
 }
 
 impl Ruleset {
@@ -148,7 +147,7 @@ impl<'a> Sampler<'a> {
             endings: vec![Vec::new(); targets],
             damage: vec![0; targets],
             sequels: BTreeMap::new(),
-            memo: Memo::default(),
+            trials: None,
         }
     }
 
@@ -158,60 +157,18 @@ impl<'a> Sampler<'a> {
         let mut rng = generator(self.seed, batch);
         match &self.course {
             Course::Graph(graph) => graph.walk(trials, &mut rng, counts),
-            Course::Memo(outline) => self.trials(trials, outline, &mut rng, counts)?,
+            Course::Memo(outline) => {
+                let mut player = counts.trials.take().unwrap_or_else(|| Trials::new(outline));
+                player.play(trials, outline, &mut rng, counts)?;
+                counts.trials = Some(player);
+            }
         }
         Ok(trials)
-    }
-
-    fn trials(
-        &self,
-        trials: u64,
-        outline: &Outline,
-        rng: &mut impl Rng,
-        counts: &mut Counts,
-    ) -> Result<()> {
-        let (job, targets) = (&*self.job, self.job.plan.order.len());
-        let mut memo = std::mem::take(&mut counts.memo);
-        // For each of the memo's endings, how often each target has it, and how many do in a trial.
-        let mut by_ending: Vec<(Vec<u64>, usize)> = Vec::new();
-        let mut tally = vec![0; counts.histograms.len()];
-        for _ in 0..trials {
-            memo.begin_trial(outline);
-            for place in 0..targets {
-                let &Leaf { ending, damage, .. } = memo.decide(outline, place, rng)?;
-                if ending >= by_ending.len() {
-                    by_ending.resize(ending + 1, (vec![0; targets], 0));
-                }
-                by_ending[ending].0[place] += 1;
-                by_ending[ending].1 += 1;
-                if damage > 0.0 {
-                    if counts.damage[place] == 0 {
-                        job.check_damage(place)?;
-                    }
-                    counts.damage[place] += Counts::fixed(damage);
-                }
-            }
-            for (ending, (_, many)) in memo.endings.iter().zip(&mut by_ending) {
-                ending.counts().for_each(|count| tally[count] += *many);
-                *many = 0;
-            }
-            for (histogram, count) in counts.histograms.iter_mut().zip(&mut tally) {
-                histogram[std::mem::take(count)] += 1;
-            }
-            for &sequel in &memo.decide(outline, targets, rng)?.sequels {
-                counts.follow(sequel, 1.0, 1);
-            }
-        }
-        for (&ending, (times, _)) in memo.endings.iter().zip(by_ending) {
-            (0..targets).for_each(|place| counts.record(place, ending, None, times[place]));
-        }
-        counts.memo = memo;
-        Ok(())
     }
 }
 
 impl Counts {
-    fn fixed(amount: f64) -> u128 {
+    pub(super) fn fixed(amount: f64) -> u128 {
         (amount * 2_f64.powi(POINT)).round() as u128
     }
 

@@ -1,16 +1,16 @@
-//! All the ways that one planned action can go, found as they are asked for.
+//! One planned action: its targets in lots, and what its decisions make of them and the casters.
 
 use std::ops::Range;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::cast::{Cast, GuiseId, Party, PartyId, StandIn};
-use super::census::{Census, Headcount, LAST_GUISE, Weighed};
+use super::census::{Census, Headcount, LAST_GUISE};
 use super::events::{PER_GUISE, summonses};
 use crate::compile::{Action, Ruleset};
 use crate::engine::Decision;
-use crate::engine::odds::{Allowance, Chance, Explorer, Halt, OddsJob, StateId, Weight};
+use crate::engine::odds::{Allowance, Halt, OddsJob};
 use crate::state::{CreatureId, FightState, Raised};
 
 /// What stands in a [`Headcount`] for the targets of a lot that are yet to be decided. The lot that
@@ -22,7 +22,7 @@ pub fn waiting(lot: usize) -> GuiseId {
 /// Targets that are next to each other in the order, and alike in all that can come of the action.
 pub struct Lot {
     /// Where they are in the plan's order.
-    places: Range<usize>,
+    pub places: Range<usize>,
     kind: usize,
     /// Without what ends with the action anyway.
     guise: GuiseId,
@@ -30,47 +30,24 @@ pub struct Lot {
     is_swayed: bool,
 }
 
-/// Things of which one will be so, each with its chance.
-pub struct Fork<T, W> {
-    pub ways: Vec<(T, Chance<W>)>,
-    /// For each way, the chance of it or of one before it.
-    pub ends: Vec<f64>,
-}
-
-/// What a target becomes, and the state of the attempt after it.
-pub type Fate = (GuiseId, StateId);
-
-type ByLotAndState<T> = Vec<Vec<Option<T>>>;
-
-pub struct Tree<'p, W: Weight> {
+/// An action as it is planned for a stand-in.
+pub struct Turn<'p> {
+    pub job: Arc<OddsJob<'p>>,
+    pub lots: Vec<Lot>,
+    pub allowance: Allowance,
     ruleset: &'p Ruleset,
     action: &'p Action,
     caster: usize,
     party: PartyId,
-    explorer: Explorer<'p, W>,
-    pub lots: Vec<Lot>,
     /// By guise, its lot and how many of it are targets.
     targets: FxHashMap<GuiseId, (usize, usize)>,
     /// Whether two lots of one group might have to be told apart.
     may_need_order: bool,
-    fates: ByLotAndState<Rc<Fork<Fate, W>>>,
-    onward: ByLotAndState<StateId>,
-    sequels: FxHashMap<StateId, Rc<Fork<PartyId, W>>>,
+    /// For each state of the casters, what the action's end makes of it and of each guise.
     concluded: Vec<(PartyId, PartyId, Vec<Option<GuiseId>>)>,
 }
 
-impl<T, W: Weight> Fork<T, W> {
-    fn new(ways: Vec<(T, Chance<W>)>) -> Rc<Self> {
-        let mut sum = 0.0;
-        let ends = ways.iter().map(|(_, chance)| {
-            sum += chance.figure().to_f64();
-            sum
-        });
-        Rc::new(Self { ends: ends.collect(), ways })
-    }
-}
-
-impl<'p, W: Weight> Tree<'p, W> {
+impl<'p> Turn<'p> {
     pub fn new(
         job: OddsJob<'p>,
         stand_in: &StandIn,
@@ -119,19 +96,13 @@ impl<'p, W: Weight> Tree<'p, W> {
             action,
             caster,
             party,
-            explorer: Explorer::for_a_fight(job, allowance),
+            job: Arc::new(job),
+            allowance,
             targets,
             may_need_order: action.pick.is_some() || (shares_a_group && is_swayed),
-            fates: lots.iter().map(|_| Vec::new()).collect(),
-            onward: vec![Vec::new(); lots.len()],
             lots,
-            sequels: FxHashMap::default(),
             concluded: Vec::new(),
         }
-    }
-
-    pub fn allowance(&mut self) -> &mut Allowance {
-        self.explorer.allowance()
     }
 
     /// A guise's lot, and the most of it that are targets, which may be none.
@@ -172,84 +143,38 @@ impl<'p, W: Weight> Tree<'p, W> {
         self.lots.iter().filter(|lot| lot.guise == guise).count() > 1
     }
 
-    /// What can become of one target of a lot.
-    #[inline]
-    pub fn fates(
+    /// What a decision makes of one target of a lot.
+    pub fn fate(
         &mut self,
         lot: usize,
-        state: StateId,
+        decision: &Decision,
         cast: &mut Cast,
-    ) -> Result<&Rc<Fork<Fate, W>>, Halt> {
-        if self.fates[lot].get(state.0).is_none_or(Option::is_none) {
-            let fork = self.explore(lot, state, cast)?;
-            let known = &mut self.fates[lot];
-            known.resize(known.len().max(state.0 + 1), None);
-            known[state] = Some(fork);
+    ) -> Result<GuiseId, Halt> {
+        self.allowance.take(PER_GUISE, 0)?;
+        cast.check_room()?;
+        let guise = self.lots[lot].guise;
+        let mut alone = cast.stand_in(self.party, [(guise, 1)]).fight;
+        let mut summoned = cast.guises[guise].summoned.clone();
+        // No other caster tries it again, unless it was only passed over.
+        if !self.action.rules[decision.rule].is_implied {
+            summoned.retain(|&(action, _)| self.ruleset.actions[action].name != self.action.name);
         }
-        Ok(self.fates[lot][state].as_ref().expect("it was just found"))
+        let raised = self.carry_out(&mut alone, decision, CreatureId::undead(0))?;
+        summoned.append(&mut summonses(self.ruleset, &alone, &raised).1[0]);
+        Ok(cast.successor(guise, alone.undead.remove(0), summoned))
     }
 
-    fn explore(
-        &mut self,
-        lot: usize,
-        state: StateId,
-        cast: &mut Cast,
-    ) -> Result<Rc<Fork<Fate, W>>, Halt> {
-        let Lot { guise, ref places, .. } = self.lots[lot];
-        let mut fates = Weighed::new();
-        for (decision, next, chance) in self.explorer.decisions(places.start, state)? {
-            self.allowance().take(PER_GUISE, 0)?;
-            cast.check_room()?;
-            let mut alone = cast.stand_in(self.party, [(guise, 1)]).fight;
-            let mut summoned = cast.guises[guise].summoned.clone();
-            // No other caster tries it again, unless it was only passed over.
-            if !self.action.rules[decision.rule].is_implied {
-                summoned
-                    .retain(|&(action, _)| self.ruleset.actions[action].name != self.action.name);
-            }
-            let raised = self.carry_out(&mut alone, &decision, CreatureId::undead(0))?;
-            summoned.append(&mut summonses(self.ruleset, &alone, &raised).1[0]);
-            fates.add((cast.successor(guise, alone.undead.remove(0), summoned), next), chance);
+    /// What the `afterwards` lines that match make of the casters.
+    pub fn sequel(&mut self, lines: &[Decision], cast: &mut Cast) -> Result<PartyId, Halt> {
+        self.allowance.take(PER_GUISE, 0)?;
+        let mut alone = cast.stand_in(self.party, []).fight;
+        let mut raised = Vec::new();
+        for line in lines {
+            raised.extend(self.carry_out(&mut alone, line, CreatureId::caster(self.caster))?);
         }
-        Ok(Fork::new(fates.into_list()))
-    }
-
-    /// The state once a whole lot is decided.
-    #[inline]
-    pub fn after_lot(&mut self, lot: usize, state: StateId) -> Result<StateId, Halt> {
-        if let Some(&known) = self.onward[lot].get(state.0).and_then(Option::as_ref) {
-            return Ok(known);
-        }
-        let after = self.explorer.after(self.lots[lot].places.end, state)?;
-        let known = &mut self.onward[lot];
-        known.resize(known.len().max(state.0 + 1), None);
-        known[state] = Some(after);
-        Ok(after)
-    }
-
-    /// What the `afterwards` lines can make of the casters.
-    pub fn sequels(
-        &mut self,
-        state: StateId,
-        cast: &mut Cast,
-    ) -> Result<Rc<Fork<PartyId, W>>, Halt> {
-        if let Some(known) = self.sequels.get(&state) {
-            return Ok(Rc::clone(known));
-        }
-        let mut parties = Weighed::new();
-        for (lines, chance) in self.explorer.conclusions(state)? {
-            self.allowance().take(PER_GUISE, 0)?;
-            let mut alone = cast.stand_in(self.party, []).fight;
-            let mut raised = Vec::new();
-            for line in &lines {
-                raised.extend(self.carry_out(&mut alone, line, CreatureId::caster(self.caster))?);
-            }
-            let mut summoned = cast.parties[self.party].summoned.clone();
-            summoned.append(&mut summonses(self.ruleset, &alone, &raised).0);
-            parties.add(cast.party(Party { casters: alone.casters, summoned }), chance);
-        }
-        let fork = Fork::new(parties.into_list());
-        Ok(Rc::clone(self.sequels.entry(state).or_insert(fork)))
+        let mut summoned = cast.parties[self.party].summoned.clone();
+        summoned.append(&mut summonses(self.ruleset, &alone, &raised).0);
+        Ok(cast.party(Party { casters: alone.casters, summoned }))
     }
 
     /// Carries out a decision, and gives the events that may set off other actions.
@@ -280,7 +205,7 @@ impl<'p, W: Weight> Tree<'p, W> {
             if successors.get(guise.0).is_some_and(Option::is_some) {
                 continue;
             }
-            self.explorer.allowance().take(PER_GUISE + guise.0 as u64 / 8, 0)?;
+            self.allowance.take(PER_GUISE + guise.0 as u64 / 8, 0)?;
             cast.check_room()?;
             let mut alone = cast.stand_in(census.party, [(guise, 1)]).fight;
             alone.conclude(self.ruleset, self.action, self.caster)?;

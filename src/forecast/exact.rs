@@ -1,0 +1,169 @@
+//! Follows every way that an action can go, a lot at a time.
+
+use std::collections::hash_map::Entry;
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::branching::{Branching, LinedUp};
+use super::cast::{Cast, GuiseId, PartyId};
+use super::census::{Census, Headcount, PER_STANDING, STANDING_BYTES, Standings, Weighed};
+use super::turn::{Turn, waiting};
+use crate::engine::Figure;
+use crate::engine::odds::{Allowance, Chance, Explorer, Halt, START, StateId, Ways, Weight};
+use crate::state::RandomSize;
+
+/// Follows every way.
+pub struct Exact<W>(PhantomData<W>);
+
+/// What some targets of one lot become, and the state of the attempt after them.
+type Spread<W> = Ways<(Headcount, StateId), W>;
+
+/// The same for one target.
+type Fates<W> = Rc<Ways<(GuiseId, StateId), W>>;
+
+/// One action, while its ways are followed.
+struct Exploration<'a, 'p, 'c, W: Weight> {
+    turn: &'a mut Turn<'p>,
+    cast: &'a mut Cast<'c>,
+    explorer: Explorer<'p, W>,
+    /// By lot and state.
+    fates: FxHashMap<(usize, StateId), Fates<W>>,
+}
+
+impl<W: Weight> Exact<W> {
+    pub fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<W: Weight> Branching for Exact<W> {
+    type Weight = W;
+
+    fn begin(&mut self) -> Chance<W> {
+        Chance::CERTAIN
+    }
+
+    fn share(&self, weight: &Chance<W>) -> Figure {
+        weight.weight.ratio(&weight.denominator).unwrap_or(Figure::Float(0.0))
+    }
+
+    fn sizes(
+        &mut self,
+        size: RandomSize,
+        weight: &Chance<W>,
+        allowance: &mut Allowance,
+    ) -> Result<Ways<usize, W>, Halt> {
+        let each = size.chances::<W>(allowance)?.into_iter();
+        Ok(each.map(|(count, chance)| (count, weight.times(&chance))).collect())
+    }
+
+    fn attempt(
+        &mut self,
+        turn: &mut Turn,
+        cast: &mut Cast,
+        lined_up: LinedUp<W>,
+    ) -> Result<Standings<W>, Halt> {
+        let explorer = Explorer::for_a_fight(&turn.job, turn.allowance.rest());
+        let mut exploration = Exploration { turn, cast, explorer, fates: FxHashMap::default() };
+        let standings = exploration.follow(lined_up);
+        exploration.turn.allowance.take(exploration.explorer.allowance().work.used(), 0)?;
+        standings
+    }
+}
+
+impl<W: Weight> Exploration<'_, '_, '_, W> {
+    fn follow(&mut self, lined_up: LinedUp<W>) -> Result<Standings<W>, Halt> {
+        let mut ways: Spread<W> =
+            lined_up.into_iter().map(|(undead, chance)| ((undead, START), chance)).collect();
+        for lot in 0..self.turn.lots.len() {
+            ways = self.through_lot(lot, ways)?;
+        }
+        let mut sequels = FxHashMap::default();
+        let mut standings = Vec::with_capacity(ways.len());
+        for ((undead, state), so_far) in ways {
+            let parties = match sequels.entry(state) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(self.sequels(state)?),
+            };
+            for (party, chance) in parties {
+                let census = Census { party: *party, undead: undead.clone() };
+                standings.push((census, so_far.times(chance)));
+            }
+            self.explorer.allowance().room_for(2 * STANDING_BYTES * standings.len() as u64)?;
+        }
+        Ok(standings)
+    }
+
+    /// Decides the targets of one lot in each of some `ways`.
+    fn through_lot(&mut self, lot: usize, ways: Spread<W>) -> Result<Spread<W>, Halt> {
+        // By state, the spreads of none of the lot's targets, then of one, and so on.
+        let mut known: FxHashMap<StateId, Vec<Spread<W>>> = FxHashMap::default();
+        // By state, what is left of it that later lots can tell.
+        let mut plain: Vec<Option<StateId>> = Vec::new();
+        let mut onward = Weighed::new();
+        onward.0.reserve(2 * ways.len());
+        for ((mut undead, state), so_far) in ways {
+            let count = undead.take_last(waiting(lot)).unwrap_or(0);
+            let nobody = || vec![vec![((Headcount::default(), state), Chance::CERTAIN)]];
+            let spreads = known.entry(state).or_insert_with(nobody);
+            while spreads.len() <= count {
+                spreads.push(self.one_more(lot, &spreads[spreads.len() - 1])?);
+            }
+            let work = spreads[count].len() as u64 * (PER_STANDING + so_far.cost());
+            self.explorer.allowance().take(work, 0)?;
+            for &((ref decided, state), ref chance) in &spreads[count] {
+                plain.resize(plain.len().max(state.0 + 1), None);
+                let next = match plain[state] {
+                    Some(next) => next,
+                    None => *plain[state]
+                        .insert(self.explorer.after(self.turn.lots[lot].places.end, state)?),
+                };
+                let mut undead = undead.clone();
+                undead.add_all(decided);
+                onward.add((undead, next), so_far.times(chance));
+            }
+            self.explorer.allowance().room_for(2 * STANDING_BYTES * onward.0.len() as u64)?;
+        }
+        Ok(onward.into_list())
+    }
+
+    /// The spread of one more of a lot's targets than `fewer` has.
+    fn one_more(&mut self, lot: usize, fewer: &Spread<W>) -> Result<Spread<W>, Halt> {
+        let mut more = Weighed::new();
+        for ((undead, state), so_far) in fewer {
+            let fates = self.fates(lot, *state)?;
+            let work = fates.len() as u64 * (PER_STANDING + so_far.cost());
+            self.explorer.allowance().take(work, 0)?;
+            for ((guise, next), chance) in &*fates {
+                let mut undead = undead.clone();
+                undead.add(*guise, 1);
+                more.add((undead, *next), so_far.times(chance));
+            }
+        }
+        self.explorer.allowance().take(0, STANDING_BYTES / 2 * more.0.len() as u64)?;
+        Ok(more.into_list())
+    }
+
+    fn fates(&mut self, lot: usize, state: StateId) -> Result<Fates<W>, Halt> {
+        if let Some(known) = self.fates.get(&(lot, state)) {
+            return Ok(Rc::clone(known));
+        }
+        let mut fates = Weighed::new();
+        let first = self.turn.lots[lot].places.start;
+        for (decision, next, chance) in self.explorer.decisions(first, state)? {
+            fates.add((self.turn.fate(lot, &decision, self.cast)?, next), chance);
+        }
+        Ok(Rc::clone(self.fates.entry((lot, state)).or_insert(Rc::new(fates.into_list()))))
+    }
+
+    /// What the `afterwards` lines can make of the casters.
+    fn sequels(&mut self, state: StateId) -> Result<Ways<PartyId, W>, Halt> {
+        let mut parties = Weighed::new();
+        for (lines, chance) in self.explorer.conclusions(state)? {
+            parties.add(self.turn.sequel(&lines, self.cast)?, chance);
+        }
+        Ok(parties.into_list())
+    }
+}
