@@ -83,24 +83,34 @@ fn text(path: &Path) -> Result<String, String> {
 /// The Markdown notes with a stat block in `folder` and below it, each under a line that names it.
 fn notes(folder: &Path) -> Result<String, String> {
     let mut notes = String::new();
+    for path in below(folder)?.iter().filter(|path| path.is_file()) {
+        let note = text(path).map_err(|reason| format!("{}: {reason}", path.display()))?;
+        if note.contains("```statblock") || note.contains("\nstatblock:") {
+            let note = note.trim_start_matches('\u{feff}');
+            notes += &format!("<!-- note: {} -->\n{note}\n", path.display());
+        }
+        if notes.len() > Workspace::size_limit(folder) {
+            break;
+        }
+    }
+    if notes.is_empty() { Err("this is a folder".to_owned()) } else { Ok(notes) }
+}
+
+/// `folder`, and the folders and Markdown files below it that are not hidden, in order.
+pub fn below(folder: &Path) -> Result<Vec<PathBuf>, String> {
+    let mut found = Vec::new();
     let mut waiting = vec![folder.to_owned()];
     for _ in 0..ENTRIES {
-        let Some(path) = waiting.pop().filter(|_| notes.len() <= Workspace::size_limit(folder))
-        else {
-            return if notes.is_empty() { Err("this is a folder".to_owned()) } else { Ok(notes) };
-        };
+        let Some(path) = waiting.pop() else { return Ok(found) };
         if path.is_dir() && (path == folder || !path.is_symlink()) {
             let entries = fs::read_dir(&path).map_err(|error| reason(&error))?.flatten();
             let shown =
                 entries.filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
             let paths: BTreeSet<PathBuf> = shown.map(|entry| entry.path()).collect();
             waiting.extend(paths.into_iter().rev());
-        } else if path.is_file() && has_extension(&path, "md") {
-            let note = text(&path).map_err(|reason| format!("{}: {reason}", path.display()))?;
-            if note.contains("```statblock") || note.contains("\nstatblock:") {
-                let note = note.trim_start_matches('\u{feff}');
-                notes += &format!("<!-- note: {} -->\n{note}\n", path.display());
-            }
+            found.push(path);
+        } else if has_extension(&path, "md") {
+            found.push(path);
         }
     }
     Err(format!("this is a folder with over {ENTRIES} files in it"))

@@ -47,7 +47,10 @@ impl Files for TrackedDisk {
 
 impl TrackedDisk {
     fn note(&self, path: &Path) {
-        self.0.borrow_mut().entry(path.to_owned()).or_insert_with(|| stamp(path));
+        let read = if path.is_dir() { disk::below(path).ok() } else { None };
+        for path in read.unwrap_or_else(|| vec![path.to_owned()]) {
+            self.0.borrow_mut().entry(path).or_insert_with_key(|path| stamp(path));
+        }
     }
 
     /// Returns once a file has changed and the writing has stopped, and forgets them all.

@@ -571,6 +571,7 @@ fn a_folder_of_notes_is_one_bestiary() {
     assert_eq!(own(&ran), json!({"Imp": {"hd": 2, "charisma": 9}, "Elf": {"hd": 3}}));
     folder.rebuke("run ua --caster 'level 3, cha 9' --vs imp --bestiary vault --save e.toml").ok();
     assert_eq!(names(&folder.rebuke("run ua e.toml --json")), ["Imp"]);
+    folder.rebuke("odds ua e.toml -o vault/deep/b.md").complains("this command reads it");
     folder
         .write("empty/a.md", "Words")
         .rebuke("bestiary ua --bestiary empty")
