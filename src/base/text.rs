@@ -25,13 +25,18 @@ pub fn as_typed(text: &str) -> Cow<'_, str> {
 
 /// The form in which names are compared: `Hit Dice` and `hit-dice` are both `hit_dice`.
 pub fn normalise(text: &str) -> String {
-    let gap = |c: char| c.is_whitespace() || is_dash(c) || "_.,:;()'’\"“”".contains(c);
     let mut name = String::with_capacity(text.len());
-    for piece in text.split(gap).filter(|piece| !piece.is_empty()) {
-        if !name.is_empty() {
+    let mut follows_gap = false;
+    for c in text.chars() {
+        let is_plain = c.is_ascii_alphanumeric();
+        if !is_plain && (c.is_whitespace() || is_dash(c) || "_.,:;()'’\"“”".contains(c)) {
+            follows_gap = !name.is_empty();
+            continue;
+        }
+        if std::mem::take(&mut follows_gap) {
             name.push('_');
         }
-        name.extend(piece.chars().flat_map(char::to_lowercase));
+        if is_plain { name.push(c.to_ascii_lowercase()) } else { name.extend(c.to_lowercase()) }
     }
     name
 }

@@ -39,6 +39,7 @@ impl Mended {
     pub fn new(source: &Arc<Source>) -> Result<Self> {
         let fuel = Fuel::new(BUDGET_BYTES);
         let mut mender = Mender { source, rest: source.text(), mended: Self::default(), fuel };
+        mender.mended.text.reserve(source.text().len());
         let headings: Vec<&str> = source.text().lines().filter_map(list_heading).collect();
         let is_repeated =
             |name: &&str| headings.iter().filter(|heading| *heading == name).count() > 1;
@@ -71,6 +72,20 @@ fn list_heading(line: &str) -> Option<&'static str> {
     LISTS.into_iter().find(|list| list.eq_ignore_ascii_case(name))
 }
 
+/// The first line of `text`, if it is like `hd = 2` or `name = "Ghoul"`. Most need no more thought.
+fn plain_pair(text: &str) -> Option<&str> {
+    let key = text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_')?;
+    let value = text[key..].strip_prefix(" = ").filter(|_| key > 0)?.split_once('\n')?.0;
+    let is_plain = |byte: &u8| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
+    let is_valid = match value.as_bytes() {
+        [b'0'] => true,
+        [b'1'..=b'9', rest @ ..] => rest.len() < 9 && rest.iter().all(u8::is_ascii_digit),
+        [b'"', inner @ .., b'"'] => inner.iter().all(is_plain),
+        _ => false,
+    };
+    is_valid.then(|| &text[..key + " = \n".len() + value.len()])
+}
+
 fn is_space(c: char) -> bool {
     (c.is_whitespace() && c != '\n') || c == '\u{200b}'
 }
@@ -85,7 +100,12 @@ struct Mender<'a> {
 
 impl<'a> Mender<'a> {
     fn line(&mut self, repeated: &[&str]) -> Result<()> {
-        let line = self.until(&['#']);
+        if let Some(pair) = plain_pair(self.rest) {
+            self.charge(LINE_BYTES + KEY_BYTES + VALUE_BYTES)?;
+            self.keep(pair);
+            return Ok(());
+        }
+        let line = self.until(b"#");
         if line.starts_with("```") {
             return self
                 .refuse("this came from a page of Markdown", "take out the lines of backticks");
@@ -100,15 +120,15 @@ impl<'a> Mender<'a> {
             self.pair(0)?;
         }
         self.spaces();
-        if self.until(&['#']).is_empty() { Ok(()) } else { self.not_understood() }
+        if self.until(b"#").is_empty() { Ok(()) } else { self.not_understood() }
     }
 
     fn heading(&mut self) -> Result<()> {
         self.charge(TABLE_BYTES)?;
         self.take("[");
         let close = if self.take("[") { "]]" } else { "]" };
-        self.key(&['.', ']'])?;
-        if self.take(close) && self.until(&['#']).is_empty() {
+        self.key(b".]")?;
+        if self.take(close) && self.until(b"#").is_empty() {
             return Ok(());
         }
         self.refuse(
@@ -119,9 +139,9 @@ impl<'a> Mender<'a> {
 
     /// Reads `key = value`, or `key: value`.
     fn pair(&mut self, depth: usize) -> Result<()> {
-        let after_key = &self.rest[self.until(&['=', '#', ',', '}']).len()..];
-        let sign = if after_key.trim_start_matches(is_space).starts_with('=') { '=' } else { ':' };
-        self.key(&['.', '=', sign, '#', ',', '}'])?;
+        let after_key = &self.rest[self.until(b"=#,}").len()..];
+        let has_equals = after_key.trim_start_matches(is_space).starts_with('=');
+        self.key(if has_equals { b".=#,}" } else { b".=:#,}" })?;
         if self.rest.starts_with(':') {
             self.replace(":", " =");
         } else if !self.take("=") {
@@ -132,7 +152,7 @@ impl<'a> Mender<'a> {
     }
 
     /// Reads names with dots between them.
-    fn key(&mut self, stops: &[char]) -> Result<()> {
+    fn key(&mut self, stops: &[u8]) -> Result<()> {
         for _ in 0..limits::NESTING {
             self.charge(KEY_BYTES)?;
             self.spaces();
@@ -170,7 +190,7 @@ impl<'a> Mender<'a> {
         } else if self.rest.starts_with(is_quote) {
             return self.string();
         }
-        let bare = self.until(if depth == 0 { &['#'] } else { &['#', ',', ']', '}'] });
+        let bare = self.until(if depth == 0 { b"#" } else { b"#,]}" });
         if bare.is_empty() {
             return self
                 .refuse("a value is missing", "give one after the `=`, or take the line out");
@@ -238,15 +258,19 @@ impl<'a> Mender<'a> {
     }
 
     /// What comes before the first of `stops` on this line, without spaces at its end.
-    fn until(&self, stops: &[char]) -> &'a str {
-        let length = self.rest.find(|c| c == '\n' || stops.contains(&c)).unwrap_or(self.rest.len());
-        self.rest[..length].trim_end_matches(is_space)
+    fn until(&self, stops: &[u8]) -> &'a str {
+        let is_stop =
+            |byte: u8| byte == b'\n' || (byte.is_ascii_punctuation() && stops.contains(&byte));
+        self.rest[..self.rest.bytes().position(is_stop).unwrap_or(self.rest.len())]
+            .trim_end_matches(is_space)
     }
 
     /// Keeps `sign` if it comes next.
     fn take(&mut self, sign: &str) -> bool {
         let is_next = self.rest.starts_with(sign);
-        self.keep(if is_next { sign } else { "" });
+        if is_next {
+            self.keep(sign);
+        }
         is_next
     }
 
@@ -287,7 +311,7 @@ impl<'a> Mender<'a> {
 
     /// The next character, or the end of the line.
     fn here(&self) -> Span {
-        let line = self.until(&[]);
+        let line = self.until(b"");
         Span::whole(self.source).locate(&line[..line.ceil_char_boundary(1)])
     }
 
@@ -300,7 +324,7 @@ impl<'a> Mender<'a> {
     }
 
     fn not_understood(&self) -> Result<()> {
-        if self.until(&['#']).contains('=') {
+        if self.until(b"#").contains('=') {
             return self.refuse(
                 "a second `=` on this line",
                 "put each `key = value` on a line of its own",

@@ -64,10 +64,10 @@ impl Datum {
     /// `text`, written at `span`, perhaps in quotes or with escapes.
     pub fn new(span: Span, text: &str) -> Self {
         let written = span.text();
-        let is_quoted =
-            written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text);
-        let span = if is_quoted { span.slice(1..text.len() + 1) } else { span };
-        Self { meaning: (span.text() != text).then(|| text.into()), span }
+        if written.len() == text.len() + 2 && written.get(1..=text.len()) == Some(text) {
+            return Span { start: span.start + 1, end: span.end - 1, ..span }.into();
+        }
+        Self { meaning: (written != text).then(|| text.into()), span }
     }
 
     /// Its text in comparable form.
@@ -85,7 +85,7 @@ impl Datum {
     }
 
     pub fn is_filled(&self) -> bool {
-        !self.text().trim().is_empty()
+        self.text().contains(|c: char| !c.is_whitespace())
     }
 
     pub fn text(&self) -> &str {

@@ -34,6 +34,10 @@ pub fn parse_line(entry: Rule, line: &Span) -> Result<Parts<'_>> {
 
 /// Refuses a statement that would take the parser too deep.
 pub fn check_nesting(line: &Span) -> Result<()> {
+    let brackets = line.text().bytes().filter(|byte| matches!(byte, b'(' | b'[')).count();
+    if brackets <= limits::NESTING && line.text().len() <= limits::FORMULA_DEPTH {
+        return Ok(());
+    }
     let mut depth = 0_usize;
     let mut conditions = 0;
     for token in code(line.text()) {

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use toml::de::DeTable;
 
 use super::monster::{Gatherer, Monster};
-use super::tree::{Member, Node};
+use super::tree::{DataField, DataNode};
 use super::{Bestiary, fields, json, sheet, tree, yaml};
 use crate::base::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::compile::{Owner, Ruleset};
@@ -42,7 +42,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
                 .help(help)
                 .into());
         }
-        "json" => found.document(json::open(&file)?)?,
+        "json" => found.document(json::read(&file)?)?,
         "toml" => {
             found.sections(document::read(source, |reader, top| toml_members(reader, top))?, 0)?;
         }
@@ -76,20 +76,20 @@ fn stat_block(block: &Span, found: &mut Gatherer) -> Result<()> {
     }
 }
 
-fn toml_members(reader: &TomlReader, table: &DeTable) -> Vec<Member> {
+fn toml_members(reader: &TomlReader, table: &DeTable) -> Vec<DataField> {
     let members = table.iter().map(|(key, item)| (reader.key(key), toml_node(reader, item)));
-    let mut members: Vec<Member> = members.collect();
+    let mut members: Vec<DataField> = members.collect();
     members.sort_by_key(|(key, _)| key.span.start);
     members
 }
 
-fn toml_node(reader: &TomlReader, item: &TomlItem) -> Node {
+fn toml_node(reader: &TomlReader, item: &TomlItem) -> DataNode {
     if let Some(table) = item.get_ref().as_table() {
-        Node::Object(reader.span(item.span()), toml_members(reader, table))
+        DataNode::Object(reader.span(item.span()), toml_members(reader, table))
     } else if let Some(items) = item.get_ref().as_array() {
-        Node::List(items.iter().map(|item| toml_node(reader, item)).collect())
+        DataNode::List(items.iter().map(|item| toml_node(reader, item)).collect())
     } else {
-        Node::Text(reader.anything(item))
+        DataNode::Text(reader.anything(item))
     }
 }
 

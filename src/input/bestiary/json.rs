@@ -1,64 +1,59 @@
 //! JSON, read one level at a time.
 
-use std::fmt;
+use serde::de::IgnoredAny;
+use serde_json::Deserializer;
 
-use serde::de::{Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
-
-use super::tree::Node;
+use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::input::Datum;
 
-/// Reads the list or the object in a span, and leaves those inside it as they are.
-struct LevelReader<'a>(&'a Span);
-
-impl LevelReader<'_> {
-    /// Nothing, for `null`.
-    fn node(&self, value: &RawValue) -> Option<Node> {
-        let (text, span) = (value.get(), self.0.locate(value.get()));
-        Some(match text.bytes().next()? {
-            b'n' => return None,
-            b'[' | b'{' => Node::Json(span),
-            b'"' if text.contains('\\') => {
-                Node::Text(Datum::new(span, &serde_json::from_str::<String>(text).ok()?))
-            }
-            b'"' => Node::Text(self.0.locate(&text[1..text.len() - 1]).into()),
-            _ => Node::Text(span.into()),
-        })
-    }
+/// Checks a whole document, and opens its outermost list or object.
+pub fn read(file: &Span) -> Result<DataNode> {
+    serde_json::from_str::<IgnoredAny>(file.text()).map_err(|error| unreadable(file, &error))?;
+    let top = file.trimmed();
+    Ok(if top.text().starts_with(['[', '{']) { open(&top) } else { DataNode::Text(top.into()) })
 }
 
-impl<'a> Visitor<'a> for LevelReader<'a> {
-    type Value = Node;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a list or an object")
+/// Reads a list or an object that has been checked, and leaves those inside it as they are.
+pub fn open(whole: &Span) -> DataNode {
+    let mut parts = parts(whole.text()).map(|part| node(whole, part));
+    if whole.text().starts_with('[') {
+        return DataNode::List(parts.flatten().collect());
     }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Node, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element()? {
-            items.extend(self.node(item));
+    let mut members = Vec::with_capacity(16);
+    while let Some(pair) = parts.next().zip(parts.next()) {
+        if let (Some(DataNode::Text(key)), Some(value)) = pair {
+            members.push((key, value));
         }
-        Ok(Node::List(items))
     }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Node, A::Error> {
-        let mut members = Vec::with_capacity(16);
-        while let Some((key, value)) = object.next_entry()? {
-            if let (Some(Node::Text(key)), Some(value)) = (self.node(key), self.node(value)) {
-                members.push((key, value));
-            }
-        }
-        Ok(Node::Object(self.0.clone(), members))
-    }
+    DataNode::Object(whole.clone(), members)
 }
 
-pub fn open(span: &Span) -> Result<Node> {
-    let mut reader = serde_json::Deserializer::from_str(span.text());
-    let node =
-        reader.deserialize_any(LevelReader(span)).and_then(|node| reader.end().map(|()| node));
-    node.map_err(|error| unreadable(span, &error).into())
+/// The text of each item, or of each key and value.
+fn parts(whole: &str) -> impl Iterator<Item = &str> {
+    let mut rest = &whole[1..whole.len() - 1];
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|c: char| c <= ' ' || c == ',' || c == ':');
+        let mut values = Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        let (part, after) = rest.split_at(values.byte_offset());
+        rest = after;
+        Some(part)
+    })
+}
+
+/// Nothing, for `null`.
+fn node(whole: &Span, text: &str) -> Option<DataNode> {
+    Some(match text.bytes().next()? {
+        b'n' => return None,
+        b'[' | b'{' => DataNode::Json(whole.locate(text)),
+        b'"' if text.contains('\\') => DataNode::Text(Datum::new(
+            whole.locate(text),
+            &serde_json::from_str::<String>(text).ok()?,
+        )),
+        b'"' => DataNode::Text(whole.locate(&text[1..text.len() - 1]).into()),
+        _ => DataNode::Text(whole.locate(text).into()),
+    })
 }
 
 fn unreadable(file: &Span, error: &serde_json::Error) -> Diagnostic {

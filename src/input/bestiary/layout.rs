@@ -1,21 +1,21 @@
 //! Finds the monsters in a tree: in a list, keyed by name, or under a heading such as `monsters`.
 
-use super::fields;
 use super::monster::Gatherer;
-use super::tree::{DEPTH, Member, Node};
+use super::tree::{DEPTH, DataField, DataNode};
+use super::{fields, json};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::input::Datum;
 
 impl Gatherer {
     /// Takes in a whole document of JSON or YAML.
-    pub fn document(&mut self, top: Node) -> Result<()> {
-        let Node::Object(span, mut members) = top else { return self.find(top, None, 0) };
-        let is_named = self.is_named(&members);
+    pub fn document(&mut self, top: DataNode) -> Result<()> {
+        let DataNode::Object(span, mut members) = top else { return self.find(top, None, 0) };
+        let is_named = self.text(&members, "name").is_some_and(Datum::is_filled);
         // Beside a name, which may be the file's, only a list is sure to hold monsters.
-        let is_shelf = |(key, node): &Member| {
+        let is_shelf = |(key, node): &DataField| {
             fields::is("monsters", key.text())
                 && if is_named {
-                    matches!(*node.opened(), Node::List(_))
+                    matches!(*node.opened(), DataNode::List(_))
                 } else {
                     node.text().is_none()
                 }
@@ -23,13 +23,13 @@ impl Gatherer {
         if members.iter().any(is_shelf) {
             members.retain(is_shelf);
         } else if is_named {
-            return self.find(Node::Object(span, members), None, 0);
+            return self.find(DataNode::Object(span, members), None, 0);
         }
         self.sections(members, 0)
     }
 
     /// Takes in monsters keyed by name, and lists of them. Any text among them is a title.
-    pub fn sections(&mut self, members: Vec<Member>, depth: usize) -> Result<()> {
+    pub fn sections(&mut self, members: Vec<DataField>, depth: usize) -> Result<()> {
         for (key, node) in members {
             if node.text().is_none() && !fields::is("other", key.text()) {
                 let is_name = !fields::is("monsters", key.text());
@@ -40,21 +40,21 @@ impl Gatherer {
     }
 
     /// Takes in what stands under `key`, which names it if nothing else does.
-    fn find(&mut self, node: Node, key: Option<Datum>, depth: usize) -> Result<()> {
+    fn find(&mut self, node: DataNode, key: Option<Datum>, depth: usize) -> Result<()> {
         match node {
-            Node::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
-            Node::Json(_) => self.find(node.opened().into_owned(), key, depth),
-            Node::Text(text) if key.is_none() => Err(nameless(&text.span).into()),
-            Node::Text(_) => Ok(()),
-            Node::List(mut items) => {
+            DataNode::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
+            DataNode::Json(span) => self.find(json::open(&span), key, depth),
+            DataNode::Text(text) if key.is_none() => Err(nameless(&text.span).into()),
+            DataNode::Text(_) => Ok(()),
+            DataNode::List(mut items) => {
                 // A list of tags or of authors has no monsters in it.
                 items.retain(|item| key.is_none() || item.text().is_none());
                 let key = key.filter(|_| items.len() == 1);
                 items.into_iter().try_for_each(|item| self.find(item, key.clone(), depth + 1))
             }
-            Node::Object(span, mut members) => {
+            DataNode::Object(span, mut members) => {
                 let is_row = unwrap(&mut members);
-                let is_section = |(key, node): &Member| {
+                let is_section = |(key, node): &DataField| {
                     node.text().is_none() && !fields::is_list(&fields::comparable(key.text()))
                 };
                 match (self.take_name(&mut members), key) {
@@ -73,16 +73,16 @@ impl Gatherer {
         &mut self,
         name: &Datum,
         key: Option<Datum>,
-        members: Vec<Member>,
+        members: Vec<DataField>,
         is_row: bool,
     ) -> Result<()> {
-        let index = self.field(&members, "index").and_then(|(_, index)| index.text()).cloned();
-        let parent = self.field(&members, "parent").and_then(|(_, parent)| parent.text()).cloned();
-        let is_traits = |(key, _): &Member| fields::is("trait", key.text());
+        let index = self.text(&members, "index").cloned();
+        let parent = if is_row { self.text(&members, "parent").cloned() } else { None };
+        let is_traits = |(key, _): &DataField| fields::is("trait", key.text());
         let awaits_traits = is_row && !members.iter().any(is_traits);
         let monster = self.add(name, members)?;
         monster.awaits_traits = awaits_traits;
-        monster.part_of = parent.filter(|_| is_row);
+        monster.part_of = parent;
         let others = index.into_iter().chain(key).filter(|other| other.key() != name.key());
         monster.also.extend(others.map(|other| other.text().to_owned()));
         // Of a shapechanger's forms, `X, X Form` is the creature itself.
@@ -96,11 +96,11 @@ impl Gatherer {
 }
 
 /// Brings a database row's `fields` up beside its key, and says whether it is such a row.
-fn unwrap(members: &mut Vec<Member>) -> bool {
+fn unwrap(members: &mut Vec<DataField>) -> bool {
     let wrappers = fields::names("fields");
-    let is_wrapper = |member: &Member| wrappers.contains(&member.0.text());
+    let is_wrapper = |member: &DataField| wrappers.contains(&member.0.text());
     if let Some(at) = members.iter().position(is_wrapper)
-        && let Node::Object(_, inner) = members[at].1.opened().into_owned()
+        && let DataNode::Object(_, inner) = members[at].1.opened().into_owned()
     {
         members.splice(at..=at, inner);
         return true;

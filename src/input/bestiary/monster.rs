@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::fields;
-use super::tree::{ColumnSink, Member, Node};
+use super::tree::{ColumnSink, DataField, DataNode};
 use super::types::TypeClue;
 use crate::base::{Diagnostic, Result, Span, Word, limits, normalise, with_commas};
 use crate::input::Datum;
@@ -17,7 +17,7 @@ pub struct Monster {
     /// Where its name is.
     pub span: Span,
     /// Its other fields that are not blank.
-    pub fields: Vec<Member>,
+    pub fields: Vec<DataField>,
     /// The monster that it starts from.
     pub like: Option<Datum>,
     /// For a trait that a database keeps apart, the monster that has it.
@@ -40,8 +40,9 @@ impl Monster {
     /// Gives it a trait that was kept apart.
     pub fn adopt(&mut self, Self { name, span, .. }: Self) {
         let text = |text| Datum::new(span.clone(), text);
-        let item = Node::Object(span.clone(), vec![(text("name"), Node::Text(text(&name)))]);
-        self.fields.push((text("trait"), Node::List(vec![item])));
+        let item =
+            DataNode::Object(span.clone(), vec![(text("name"), DataNode::Text(text(&name)))]);
+        self.fields.push((text("trait"), DataNode::List(vec![item])));
     }
 
     /// Whether it starts from the monster that it replaces.
@@ -88,31 +89,32 @@ impl Gatherer {
         *self.roles.entry(key.text().into()).or_insert(ROLES.into_iter().find_map(rank))
     }
 
-    fn place(&mut self, members: &[Member], role: &str) -> Option<usize> {
-        let ranked = members.iter().enumerate().filter_map(|(at, (key, _))| {
-            Some((self.role(key).filter(|found| found.0 == role)?.1, at))
-        });
-        Some(ranked.min()?.1)
+    /// The place of the member whose key is the surest name for `role`.
+    fn place(&mut self, members: &[DataField], role: &str) -> Option<usize> {
+        let mut ranked = Vec::new();
+        for (at, (key, _)) in members.iter().enumerate() {
+            match self.role(key) {
+                Some((found, 0)) if found == role => return Some(at),
+                Some((found, rank)) if found == role => ranked.push((rank, at)),
+                _ => {}
+            }
+        }
+        Some(ranked.iter().min()?.1)
     }
 
-    /// The member that plays `role`.
-    pub fn field<'m>(&mut self, members: &'m [Member], role: &str) -> Option<&'m Member> {
-        Some(&members[self.place(members, role)?])
+    /// The text of the member that plays `role`.
+    pub fn text<'m>(&mut self, members: &'m [DataField], role: &str) -> Option<&'m Datum> {
+        members[self.place(members, role)?].1.text()
     }
 
-    pub fn is_named(&mut self, members: &[Member]) -> bool {
-        self.field(members, "name")
-            .is_some_and(|(_, name)| name.text().is_some_and(Datum::is_filled))
-    }
-
-    pub fn take_name(&mut self, members: &mut Vec<Member>) -> Option<Datum> {
+    pub fn take_name(&mut self, members: &mut Vec<DataField>) -> Option<Datum> {
         let at = self.place(members, "name")?;
         let name = members[at].1.text().filter(|name| name.is_filled())?.clone();
         members.remove(at);
         Some(name)
     }
 
-    pub fn add(&mut self, name: &Datum, mut fields: Vec<Member>) -> Result<&mut Monster> {
+    pub fn add(&mut self, name: &Datum, mut fields: Vec<DataField>) -> Result<&mut Monster> {
         let (mut also, mut like, mut clue) = (Vec::new(), None, TypeClue::default());
         fields.retain(|(key, node)| {
             let Some((role, _)) = self.role(key) else { return true };

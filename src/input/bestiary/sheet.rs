@@ -6,7 +6,7 @@ use csv_core::ReadFieldResult;
 
 use super::fields;
 use super::monster::{Gatherer, too_large};
-use super::tree::Node;
+use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Source, Span, limits};
 use crate::input::Datum;
 use crate::syntax::tokens::as_shown;
@@ -18,8 +18,8 @@ const VAGUE_NAMES: [&str; 2] = ["kind", "undead"];
 const TITLE_ROWS: usize = 30;
 
 /// Reads rows of cells, and keeps the place of each.
-struct Rows<'a> {
-    source: &'a Arc<Source>,
+struct Rows {
+    file: Span,
     reader: csv_core::Reader,
     offset: usize,
     unescaped: Vec<u8>,
@@ -27,16 +27,17 @@ struct Rows<'a> {
     is_markdown: bool,
 }
 
-impl<'a> Rows<'a> {
-    fn new(source: &'a Arc<Source>, separator: u8, is_markdown: bool) -> Self {
+impl Rows {
+    fn new(source: &Arc<Source>, separator: u8, is_markdown: bool) -> Self {
         let reader =
             csv_core::ReaderBuilder::new().delimiter(separator).quoting(!is_markdown).build();
-        Self { source, reader, offset: 0, unescaped: vec![0; source.text().len() + 1], is_markdown }
+        let unescaped = vec![0; source.text().len() + 1];
+        Self { file: Span::whole(source), reader, offset: 0, unescaped, is_markdown }
     }
 
     /// The next cell, and whether it ends its row.
     fn cell(&mut self) -> Result<Option<(Datum, bool)>> {
-        let (text, start, mut length) = (self.source.text(), self.offset, 0);
+        let (text, start, mut length) = (self.file.source.text(), self.offset, 0);
         let last = loop {
             let (result, read, written) = self
                 .reader
@@ -48,7 +49,7 @@ impl<'a> Rows<'a> {
                 ReadFieldResult::End | ReadFieldResult::OutputFull => return Ok(None),
             }
         };
-        let written = Span::new(self.source, start..self.offset - usize::from(!last)).trimmed();
+        let written = self.file.locate(text[start..self.offset - usize::from(!last)].trim());
         if self.is_markdown {
             return Ok(Some((Datum::new(written.clone(), &as_shown(written.text())), last)));
         } else if !written.text().starts_with('"') {
@@ -73,7 +74,7 @@ impl<'a> Rows<'a> {
     }
 
     fn row(&mut self) -> Result<Option<Vec<Datum>>> {
-        let mut row = Vec::new();
+        let mut row = Vec::with_capacity(16);
         while let Some((cell, last)) = self.cell()? {
             if row.len() == limits::COLUMNS {
                 return Err(too_large(&cell.span, limits::COLUMNS, "columns").into());
@@ -151,7 +152,7 @@ impl Header {
         let mut fields = Vec::with_capacity(row.len());
         for (at, (key, value)) in self.cells.iter().zip(row).enumerate() {
             if Some(at) != self.names && key.is_filled() && value.is_filled() {
-                fields.push((key.clone(), Node::Text(value)));
+                fields.push((key.clone(), DataNode::Text(value)));
             }
         }
         found.add(&name, fields)?.flaw = spare.map(Box::new);
@@ -170,7 +171,10 @@ pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
     let stated = source.text().trim_start_matches('"').strip_prefix("sep=");
     let stated = stated.and_then(|rest| rest.bytes().next()).filter(u8::is_ascii);
     let (mut headers, mut unreadable) = (Vec::new(), None);
-    for &separator in stated.as_ref().map_or(&SEPARATORS[..], std::slice::from_ref) {
+    // A sheet of one column has no separator, and is read as with commas.
+    let is_used = |sign: &u8| *sign == b',' || source.text().contains(char::from(*sign));
+    let used = SEPARATORS.into_iter().filter(is_used);
+    for separator in stated.map_or_else(|| used.collect(), |stated| vec![stated]) {
         let mut rows = Rows::new(source, separator, false);
         for above in 0..TITLE_ROWS {
             let row = rows.row().map_err(|problems| unreadable = Some(problems));
@@ -224,7 +228,7 @@ fn is_rule(line: &str) -> bool {
 /// Reads `rows`, which begin under `header`. Each further header begins another table.
 fn tables(mut rows: Rows, mut header: Header, separator: u8, found: &mut Gatherer) -> Result<()> {
     while let Some(row) = rows.row()? {
-        let below = || rows.source.text()[rows.offset..].lines().next().unwrap_or("");
+        let below = || rows.file.text()[rows.offset..].lines().next().unwrap_or("");
         let is_ruled =
             rows.is_markdown && row.len() > 1 && below().contains('|') && is_rule(below());
         // A line of prose has no `|` to begin it, where the table's rows have.
@@ -257,7 +261,7 @@ fn join_thousands(found: &mut Gatherer, separator: u8) {
     let mut has_commas = separator == b';';
     let mut grouped = Vec::new();
     for (_, node) in found.monsters.iter_mut().flat_map(|monster| &mut monster.fields) {
-        let Node::Text(cell) = node else { continue };
+        let DataNode::Text(cell) = node else { continue };
         if cell.text().starts_with(|c: char| c.is_ascii_digit()) {
             has_commas |= has_comma(cell.text());
             if let Some((first, rest)) = cell.text().split_once('.')

@@ -20,25 +20,25 @@ const HEADING_BYTES: usize = 120;
 
 /// A value in a bestiary's file.
 #[derive(Clone)]
-pub enum Node {
+pub enum DataNode {
     Text(Datum),
-    List(Vec<Node>),
-    Object(Span, Vec<Member>),
+    List(Vec<DataNode>),
+    Object(Span, Vec<DataField>),
     /// A list or an object that is still JSON. Most are never needed.
     Json(Span),
 }
 
 /// A key and its value.
-pub type Member = (Datum, Node);
+pub type DataField = (Datum, DataNode);
 
 /// Takes each column's heading and its value.
 pub type ColumnSink<'a> = dyn FnMut(&Datum, &Datum) + 'a;
 
-impl Node {
-    /// Itself, as anything but [`Node::Json`].
+impl DataNode {
+    /// Itself, as anything but [`DataNode::Json`].
     pub fn opened(&self) -> Cow<'_, Self> {
         match self {
-            Self::Json(span) => Cow::Owned(json::open(span).unwrap_or(Self::List(Vec::new()))),
+            Self::Json(span) => Cow::Owned(json::open(span)),
             _ => Cow::Borrowed(self),
         }
     }
@@ -49,7 +49,7 @@ impl Node {
 
     /// The texts that it gives for `key` itself: one, or a list of them.
     pub fn texts(&self, key: &Datum) -> Vec<Datum> {
-        let is_own = |(inner, _): &&Member| is_outer(inner, key);
+        let is_own = |(inner, _): &&DataField| is_outer(inner, key);
         match &*self.opened() {
             Self::List(items) => items.iter().filter_map(Self::text).cloned().collect(),
             Self::Object(_, members) => {
@@ -165,9 +165,9 @@ fn daily(text: &str) -> Option<(&str, &str)> {
     is_daily.then(|| (name.trim_end_matches([' ', '(']), &before[name.len()..]))
 }
 
-fn embedded(text: &Datum) -> Option<Node> {
+fn embedded(text: &Datum) -> Option<DataNode> {
     let is_json = ["[{", "[\"", "{\""].iter().any(|start| text.text().starts_with(start));
-    json::open(&Span::whole(&is_json.then(|| Source::new("", text.text()))?)).ok()
+    json::read(&Span::whole(&is_json.then(|| Source::new("", text.text()))?)).ok()
 }
 
 fn is_outer(inner: &Datum, outer: &Datum) -> bool {
@@ -180,7 +180,7 @@ fn joined(outer: &Datum, place: &Span, inner: &str) -> Option<Datum> {
 }
 
 /// What an item is called: its name, or else its first text that is no sentence.
-fn title(members: &[Member]) -> Option<Datum> {
+fn title(members: &[DataField]) -> Option<Datum> {
     let is_word = |text: &&Datum| match text.text() {
         "true" | "false" => false,
         words if words.contains(' ') => words.starts_with(char::is_uppercase) && !is_sentence(text),
@@ -191,14 +191,14 @@ fn title(members: &[Member]) -> Option<Datum> {
 }
 
 /// The text that plays `role` among `members`, or else in an object among them.
-fn within(members: &[Member], role: &str) -> Option<Datum> {
-    let own = |members: &[Member]| {
+fn within(members: &[DataField], role: &str) -> Option<Datum> {
+    let own = |members: &[DataField]| {
         let named = |name: &&str| members.iter().find(|it| it.0.text().eq_ignore_ascii_case(name));
         fields::names(role).iter().find_map(|name| named(name)?.1.text()).cloned()
     };
     own(members).or_else(|| {
         members.iter().find_map(|(_, node)| match &*node.opened() {
-            Node::Object(_, members) => own(members),
+            DataNode::Object(_, members) => own(members),
             _ => None,
         })
     })

@@ -2,7 +2,7 @@
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
-use super::tree::Node;
+use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::input::Datum;
 
@@ -30,13 +30,13 @@ pub fn stat_blocks(notes: &Span) -> Vec<Span> {
 }
 
 /// A list of the documents in `span`.
-pub fn documents(span: &Span) -> Result<Vec<Node>> {
+pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
     let text = span.text();
     // The parser counts characters.
     let starts: Vec<u32> = text.char_indices().map(|(at, _)| at as u32).collect();
     let offset = |mark: Marker| starts.get(mark.index()).map_or(text.len(), |&at| at as usize);
     // Each list or object that is open, with the keys and values so far in a row.
-    let mut open: Vec<(Span, Vec<Option<Node>>)> = Vec::new();
+    let mut open: Vec<(Span, Vec<Option<DataNode>>)> = Vec::new();
     let mut items = Vec::new();
     for event in Parser::new_from_str(text) {
         let (event, place) = event.map_err(|error| {
@@ -51,7 +51,7 @@ pub fn documents(span: &Span) -> Result<Vec<Node>> {
             Event::Scalar(text, ScalarStyle::Plain, ..) if ["", "~", "null"].contains(&&*text) => {
                 items.push(None);
             }
-            Event::Scalar(text, ..) => items.push(Some(Node::Text(Datum::new(here(), &text)))),
+            Event::Scalar(text, ..) => items.push(Some(DataNode::Text(Datum::new(here(), &text)))),
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == limits::NESTING => {
                 return Err(unreadable(&here(), "this is nested too deeply").into());
             }
@@ -62,7 +62,7 @@ pub fn documents(span: &Span) -> Result<Vec<Node>> {
                 let inner = std::mem::replace(&mut items, outer);
                 items.push(Some(match event {
                     Event::MappingEnd => object(start, inner),
-                    _ => Node::List(inner.into_iter().flatten().collect()),
+                    _ => DataNode::List(inner.into_iter().flatten().collect()),
                 }));
             }
             Event::Alias(_) => {
@@ -78,14 +78,14 @@ pub fn documents(span: &Span) -> Result<Vec<Node>> {
     Ok(items.into_iter().flatten().collect())
 }
 
-fn object(span: Span, keys_and_values: Vec<Option<Node>>) -> Node {
+fn object(span: Span, keys_and_values: Vec<Option<DataNode>>) -> DataNode {
     let mut rest = keys_and_values.into_iter();
     let pairs = std::iter::from_fn(|| rest.next().zip(rest.next()));
     let members = pairs.filter_map(|pair| match pair {
-        (Some(Node::Text(key)), Some(value)) => Some((key, value)),
+        (Some(DataNode::Text(key)), Some(value)) => Some((key, value)),
         _ => None,
     });
-    Node::Object(span, members.collect())
+    DataNode::Object(span, members.collect())
 }
 
 fn unreadable(span: &Span, label: &str) -> Diagnostic {
