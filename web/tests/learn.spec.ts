@@ -5,6 +5,7 @@ import type { Page } from "@playwright/test";
 import { REPOSITORY } from "./engine.js";
 import { expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
 import { creature, enter, log, press } from "./play.js";
+import { replaceText } from "./workbench.js";
 
 const MINE = { "ours.turn": 'ruleset "My own"\nextends ose\n' };
 
@@ -38,7 +39,7 @@ async function retype(page: Page, from: string, to: string): Promise<void> {
   const editor = page.locator(".cm-content");
   await expect(editor).toContainText(from);
   const lines = await editor.locator(".cm-line").allTextContents();
-  await editor.fill(lines.join("\n").replace(from, to));
+  await replaceText(page, lines.join("\n").replace(from, to));
 }
 
 test("the tutorial begins in the reader's own game", async ({ page }) => {

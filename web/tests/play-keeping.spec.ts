@@ -7,6 +7,7 @@ import type { Page } from "@playwright/test";
 import { command } from "./engine.js";
 import { downloaded, expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
 import { button, creature, enter, expectRound, log, OURS, press, question, start } from "./play.js";
+import { replaceText } from "./workbench.js";
 
 /** Jana turns the first of two ghouls, and a round passes. */
 async function playARound(page: Page): Promise<void> {
@@ -33,7 +34,7 @@ async function tamper(page: Page, from: string, to: string): Promise<void> {
 
 async function editRule(page: Page, text: string): Promise<void> {
   await goTo(page, "Rule");
-  await page.locator(".cm-content").fill(text);
+  await replaceText(page, text);
   await goTo(page, "Play");
 }
 

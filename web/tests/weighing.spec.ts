@@ -1,3 +1,4 @@
+import { GAMES } from "./engine.js";
 import { downloaded, expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
 import { button, EASIER, editor, results, square, stored, typeAtEnd } from "./workbench.js";
 
@@ -121,4 +122,16 @@ test("the handout prints alone, with its licence", async ({ page }) => {
   await expect(page.getByRole("button")).toHaveCount(0);
   await expect(page.getByText(/COPYRIGHT NOTICE/i).last()).toBeVisible();
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
+});
+
+test("each game's handout prints on one page or two", async ({ page, isMobile }) => {
+  test.skip(isMobile, "paper is the same size");
+  test.slow();
+  for (const game of GAMES) {
+    await openWith(page, {}, { rules: game });
+    await goTo(page, "Handout");
+    await expect(page.locator(".sheet .steps").first()).toBeVisible();
+    const pdf = await page.pdf({ format: "Letter" });
+    expect(pdf.toString("latin1").match(/\/Type \/Page\b/g)?.length, game).toBeLessThanOrEqual(2);
+  }
 });

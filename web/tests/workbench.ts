@@ -36,6 +36,13 @@ export async function typeAtEnd(page: Page, text: string): Promise<void> {
   await page.keyboard.type(text);
 }
 
+/** As a person would. `fill` selects in the page, and loses that if colours arrive meanwhile. */
+export async function replaceText(page: Page, text: string): Promise<void> {
+  await editor(page).focus();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(text);
+}
+
 /** The user's own files, as storage has them. */
 export async function stored(page: Page): Promise<Record<string, string>> {
   const records = await page.evaluate(() => Object.entries<string>(localStorage));

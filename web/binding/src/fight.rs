@@ -1,34 +1,47 @@
 //! The calls of a fight.
 
-use rebuke::{Fight, Report, Result, Step, Workspace};
-use serde_json::{Value as Json, json};
+use rebuke::{Fight, FightView, Question, Reply, Report, Result, Step, Workspace};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::places::Places;
+use crate::reply::done;
+use crate::report::Given;
 use crate::{Call, misuse};
 
-/// Gives nothing if the call is not a fight's.
+/// What a line came to, and how the fight then stands.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+enum Stepped<'a> {
+    Done { reply: Given<'a, Reply>, view: FightView },
+    Asks { question: &'a Question, view: FightView },
+    Save { file: &'a Option<String>, view: FightView },
+    Quit { view: FightView },
+}
+
+/// Gives no reply if the call is not a fight's.
 pub fn answer(
     fight: &mut Option<Fight>,
     workspace: &Workspace,
     call: &Call,
-) -> Result<Option<Json>> {
+) -> Result<Option<String>> {
     Ok(Some(match call.name {
         "fight" => {
             let fight = fight.insert(workspace.fight(&call.read()?)?);
             let diagnostics = Places::default().diagnostics(fight.diagnostics());
-            json!({"view": fight.view(), "diagnostics": diagnostics})
+            done(json!({"view": fight.view(), "diagnostics": diagnostics}))
         }
         "command" => step(begun(fight)?, Fight::command, call)?,
         "answer" => step(begun(fight)?, Fight::answer, call)?,
         "call_off" => {
             let fight = begun(fight)?;
             fight.call_off();
-            json!(fight.view())
+            done(fight.view())
         }
-        "view" => json!(begun(fight)?.view()),
-        "status" => call.output.give(begun(fight)?)?,
-        "vocabulary" => json!(begun(fight)?.vocabulary()),
-        "saved" => begun(fight)?.saved(workspace, &call.text("file")?)?.into(),
+        "view" => done(begun(fight)?.view()),
+        "status" => done(call.output.give(begun(fight)?)?),
+        "vocabulary" => done(begun(fight)?.vocabulary()),
+        "saved" => done(begun(fight)?.saved(workspace, &call.text("file")?)?),
         _ => return Ok(None),
     }))
 }
@@ -41,13 +54,13 @@ fn step(
     fight: &mut Fight,
     take: fn(&mut Fight, &str) -> Result<Step>,
     call: &Call,
-) -> Result<Json> {
-    let mut fields = match take(fight, &call.text("line")?)? {
-        Step::Done(reply) => json!({"kind": "done", "reply": call.output.give(&reply)?}),
-        Step::Asks(question) => json!({"kind": "asks", "question": question}),
-        Step::Save(file) => json!({"kind": "save", "file": file}),
-        Step::Quit => json!({"kind": "quit"}),
-    };
-    fields["view"] = json!(fight.view());
-    Ok(fields)
+) -> Result<String> {
+    let step = take(fight, &call.text("line")?)?;
+    let view = fight.view();
+    Ok(done(match &step {
+        Step::Done(reply) => Stepped::Done { reply: call.output.give(reply)?, view },
+        Step::Asks(question) => Stepped::Asks { question, view },
+        Step::Save(file) => Stepped::Save { file, view },
+        Step::Quit => Stepped::Quit { view },
+    }))
 }

@@ -20,7 +20,7 @@ use serde_json::Value as Json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use editor::Editor;
-use reply::{Progress, Reply, Task};
+use reply::{Progress, Task};
 use report::Output;
 
 /// Some files, with the jobs and the fight that are under way.
@@ -64,11 +64,11 @@ impl Session {
     /// Replies with the text of a file that has these bytes.
     pub fn decode(file: &str, bytes: &[u8]) -> String {
         match Workspace::decode(Path::new(file), bytes) {
-            Ok(text) => Reply::Done(text.into()).to_json(),
+            Ok(text) => reply::done(text),
             Err(reason) => {
                 let message = format!("cannot read `{file}`: {reason}");
                 let problem = Diagnostic::new(Code::Unreadable, message, "nothing was changed");
-                Reply::failed(&problem.into()).to_json()
+                reply::failed(&problem.into())
             }
         }
     }
@@ -98,25 +98,24 @@ impl Session {
 impl Session {
     fn dispatch(&mut self, call: &Call) -> Result<Progress> {
         if let Some(result) = self.editor.answer(&self.workspace, call)? {
-            return Ok(Progress::Done(result));
+            return Ok(Progress::Done(reply::done(result)));
         }
-        if let Some(result) = fight::answer(&mut self.fight, &self.workspace, call)? {
-            return Ok(Progress::Done(result));
+        if let Some(reply) = fight::answer(&mut self.fight, &self.workspace, call)? {
+            return Ok(Progress::Done(reply));
         }
         workspace::answer(&self.workspace, call)
     }
 
     fn reply(&mut self, job: u32, progress: Result<Progress>) -> String {
-        let reply = match progress {
-            Ok(Progress::Done(result)) => Reply::Done(result),
+        match progress {
+            Ok(Progress::Done(reply)) => reply,
             Ok(Progress::More(task)) => {
                 let progress = task.progress();
                 self.jobs.insert(job, task);
-                Reply::More { job, progress }
+                reply::more(job, progress)
             }
-            Err(problems) => Reply::failed(&problems),
-        };
-        reply.to_json()
+            Err(problems) => reply::failed(&problems),
+        }
     }
 }
 

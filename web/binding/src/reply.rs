@@ -2,7 +2,7 @@
 
 use rebuke::{Job, OneThread, Problems, Report, Result, Slice};
 use serde::Serialize;
-use serde_json::Value as Json;
+use serde_json::json;
 
 use crate::places::Places;
 use crate::report::Output;
@@ -10,15 +10,16 @@ use crate::report::Output;
 /// What JavaScript is told.
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Reply {
-    Done(Json),
-    Failed(Json),
-    More { job: u32, progress: f64 },
+enum Reply<T> {
+    Done(T),
+    Failed(T),
+    More(T),
 }
 
 /// How far a call has come.
 pub enum Progress {
-    Done(Json),
+    /// With its reply.
+    Done(String),
     More(Box<dyn Task>),
 }
 
@@ -35,14 +36,21 @@ struct Reporting<T> {
     output: Output,
 }
 
-impl Reply {
-    pub fn failed(problems: &Problems) -> Self {
-        Self::Failed(Places::default().diagnostics(&problems.0))
-    }
+fn written(reply: &Reply<impl Serialize>) -> String {
+    serde_json::to_string(reply).expect("every key is a string")
+}
 
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("every key is a string")
-    }
+/// The reply to a call that has this result.
+pub fn done(result: impl Serialize) -> String {
+    written(&Reply::Done(result))
+}
+
+pub fn failed(problems: &Problems) -> String {
+    written(&Reply::Failed(Places::default().diagnostics(&problems.0)))
+}
+
+pub fn more(job: u32, progress: f64) -> String {
+    written(&Reply::More(json!({"job": job, "progress": progress})))
 }
 
 impl Progress {
@@ -54,7 +62,7 @@ impl Progress {
 impl<T: Report + 'static> Task for Reporting<T> {
     fn advance(self: Box<Self>) -> Result<Progress> {
         Ok(match self.job.advance(&OneThread)? {
-            Slice::Done(report) => Progress::Done(self.output.give(&report)?),
+            Slice::Done(report) => Progress::Done(done(self.output.give(&report)?)),
             Slice::More(rest) => Progress::of(rest, self.output),
         })
     }

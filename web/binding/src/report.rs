@@ -1,8 +1,8 @@
 //! A report as its data, its document and any text that was asked for.
 
-use rebuke::{Detail, Format, Report, Result};
-use serde::Deserialize;
-use serde_json::{Value as Json, json};
+use rebuke::{Detail, Document, Format, Report, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
 
 use crate::misuse;
 use crate::places::Places;
@@ -27,8 +27,20 @@ struct Part {
     title: Option<String>,
 }
 
+/// A report as it is given.
+#[derive(Serialize)]
+pub struct Given<'a, R> {
+    data: &'a R,
+    document: Document,
+    diagnostics: Json,
+    text: Option<String>,
+    /// Only a check has these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub edits: Option<Json>,
+}
+
 impl Output {
-    pub fn give(&self, report: &impl Report) -> Result<Json> {
+    pub fn give<'a, R: Report>(&self, report: &'a R) -> Result<Given<'a, R>> {
         let document = report.document(self.detail.unwrap_or(Detail::Page));
         let text = match (self.format, &self.part) {
             (None, _) => None,
@@ -40,11 +52,7 @@ impl Output {
                 Some(excerpt.write(format))
             }
         };
-        Ok(json!({
-            "data": report,
-            "document": document,
-            "diagnostics": Places::default().diagnostics(report.diagnostics()),
-            "text": text,
-        }))
+        let diagnostics = Places::default().diagnostics(report.diagnostics());
+        Ok(Given { data: report, document, diagnostics, text, edits: None })
     }
 }

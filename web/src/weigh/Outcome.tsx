@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Diagnostic, Report } from "../../engine/index.js";
 import { Icon } from "../controls/Icon.js";
@@ -7,6 +7,9 @@ import { Problems } from "../controls/Problems.js";
 import { mark } from "../state/marks.js";
 import type { Asked } from "../state/useAnswer.js";
 import { shownProblems } from "../write/ProblemList.js";
+
+/** A quick answer shows no sign of waiting. Even a delayed animation would slow its drawing. */
+const QUICK_MS = 400;
 
 interface OutcomeProps {
   asked: Asked<Report<unknown>>;
@@ -29,6 +32,16 @@ function useUnsaid({ value, failure, isPending }: Asked<Report<unknown>>): Diagn
   return unsaid.current;
 }
 
+function useSlowness(isPending: boolean): boolean {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!isPending) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), QUICK_MS);
+    return () => clearTimeout(timer);
+  }, [isPending]);
+  return isPending && isSlow;
+}
+
 /** A result, and how it stands: on its way, fresh, or stale and why. */
 export function Outcome({ asked, children }: OutcomeProps) {
   const { value, failure, isPending } = asked;
@@ -38,8 +51,14 @@ export function Outcome({ asked, children }: OutcomeProps) {
   }, [value]);
 
   const problems = useUnsaid(asked);
+  const isSlow = useSlowness(isPending);
   return (
-    <div class="outcome" aria-busy={isPending} data-stale={failure && value ? "" : undefined}>
+    <div
+      class="outcome"
+      aria-busy={isPending}
+      data-slow={isSlow ? "" : undefined}
+      data-stale={failure && value ? "" : undefined}
+    >
       <div role="status" class="no-print">
         {failure && (
           <p class="stale">

@@ -4,7 +4,7 @@ import { Engine, type Job, RebukeError } from "../../engine/index.js";
 import type { Delivery, Order, Receipt } from "./messages.js";
 
 /** How long to go on with a job before the page has its say again. */
-const MOMENT_MS = 30;
+const MOMENT_MS = 60;
 
 let engine: Engine | undefined;
 const jobs = new Map<number, Job<unknown>>();
