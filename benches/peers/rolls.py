@@ -81,9 +81,40 @@ def best(job: Job) -> Figures:
     return apart(job, lambda hd: lead > hd - job["level"] // 3)
 
 
+def product(job: Job) -> Figures:
+    lead = d10 * d8 - d12 * d6
+    return apart(job, lambda hd: lead > 3 * hd - job["level"])
+
+
+def pools(job: Job) -> Figures:
+    faith = job["level"] @ (d10 >= 7)
+    # A lucky die is worth half a success.
+    doubled = 2 * faith + (d6 > 4)
+    return apart(job, lambda hd: doubled > 2 * ((hd + 3) @ (d10 >= 6)))
+
+
+def momentum(job: Job) -> Figures:
+    spite = d20.highest(2)
+    wins = cache(lambda lead: spite < lead)
+
+    def step(hd: int, state: int) -> Die:
+        faith, turned = divmod(state, COUNTS)
+        return state + wins(faith + turned + job["level"] - hd)
+
+    states = (2 @ d6) * COUNTS
+    creatures, before = [], 0.0
+    for hd in job["hd"]:
+        states = states.map(partial(step, hd), star=False)
+        after = sum(state % COUNTS * weight for state, weight in states.items())
+        creatures.append([after / states.denominator() - before])
+        before = after / states.denominator()
+    return creatures, {"affected": chances(states % COUNTS)}
+
+
 def main() -> None:
     job = json.load(sys.stdin)
-    programs = {it.__name__: it for it in (opposed, summed, margin, costs, naturals, best)}
+    rules = (opposed, summed, margin, costs, naturals, best, product, pools, momentum)
+    programs = {it.__name__: it for it in rules}
     json.dump(measure(programs[job["rule"]], job), sys.stdout)
 
 

@@ -9,7 +9,8 @@ use crate::horde::{Horde, MONSTERS, rules};
 use crate::peers::{ask, assert_agree, beside, python};
 use crate::support::{header, ms, row, time, time_process};
 
-const RULES: [&str; 6] = ["opposed", "summed", "margin", "costs", "naturals", "best"];
+const RULES: [&str; 9] =
+    ["opposed", "summed", "margin", "costs", "naturals", "best", "product", "pools", "momentum"];
 const LEVEL: i64 = 12;
 
 pub fn measure() {

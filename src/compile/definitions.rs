@@ -1,5 +1,7 @@
 //! Compiles each definition once and on demand, and finds those that depend on themselves.
 
+use rustc_hash::FxHashSet;
+
 use super::calls::TO_ROLL_A_CELL;
 use super::compiler::{Compiler, View};
 use super::errors::misplaced;
@@ -172,6 +174,11 @@ impl<'a> Compiler<'a> {
     }
 }
 
+fn repeated(names: &[Name]) -> Option<&Name> {
+    let mut seen = FxHashSet::default();
+    names.iter().find(|name| !seen.insert(name.word))
+}
+
 /// The error for a definition that lacks a part that its kind needs, or has another.
 fn misshapen(history: &History) -> Option<Diagnostic> {
     let last = history.last();
@@ -197,6 +204,10 @@ fn misshapen(history: &History) -> Option<Diagnostic> {
     } else if !is_let && history.parameters().is_some() {
         let message = format!("a {noun} takes no values in brackets");
         misplaced(&last.name.span, message, "only `let` makes a function")
+    } else if let Some(again) = repeated(last.parameters.as_ref()?) {
+        Diagnostic::error(Code::Duplicate, format!("`{}` is in the brackets twice", again.word))
+            .at(&again.span, "here again")
+            .help("give each value a name of its own")
     } else if Some(words(last.parameters.as_ref()?)) != history.parameters().map(words) {
         let help =
             "write them as they are in the declaration, or give the new function another name";

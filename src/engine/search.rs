@@ -3,6 +3,7 @@
 //! A driver gives one answer to play or to sample, and many to find odds. For each answer, the
 //! evaluator is run again with that slot filled.
 
+use super::program::State;
 use super::{Evaluated, Evaluator, Fault, FaultKind, NodeId, Program, SlotId, Slots, Stop};
 use crate::base::{Dice, Fuel, Value, limits};
 use crate::compile::{Domain, VariableId};
@@ -37,7 +38,12 @@ pub trait Driver {
     const PRICE: u64 = 1;
 
     fn fuel(&mut self) -> &mut Fuel;
-    fn answers(&mut self, need: Need, way: Self::Way) -> Result<Self::Answers, Self::Halt>;
+    fn answers(
+        &mut self,
+        need: Need,
+        state: &State,
+        way: Self::Way,
+    ) -> Result<Self::Answers, Self::Halt>;
     fn failed(&self, fault: Box<Fault>) -> Self::Halt;
 
     /// The result of `step`, for a driver that always gives one answer. `state` keeps the answers.
@@ -96,7 +102,7 @@ impl<D: Driver> Search<D> {
                 return Err(driver.failed(Box::new(Fault { expr, kind: FaultKind::TooMuchWork })));
             }
             let slot = need.slot;
-            let mut answers = driver.answers(need, way)?;
+            let mut answers = driver.answers(need, &self.state, way)?;
             if let Some((answer, way)) = answers.next() {
                 self.state[slot] = Some(answer);
                 self.start = Some(way);
@@ -133,7 +139,7 @@ impl Driver for EveryTotal {
         &mut self.0
     }
 
-    fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers, ()> {
+    fn answers(&mut self, need: Need, _: &State, (): ()) -> Result<Self::Answers, ()> {
         Ok(match need.wanted {
             Wanted::Roll(dice) => {
                 self.0.burn(dice.results().count() as u64 / 8).map_err(drop)?;

@@ -39,8 +39,8 @@ pub struct RoundOdds {
     pub all: Figure,
     /// As `affected`, for each outcome that some undead can carry in any round.
     pub counts: Vec<(Word, Vec<Figure>)>,
-    /// The mean total of Hit Dice affected, counting any that are not given as 0.
-    pub hit_dice: Figure,
+    /// The mean total of Hit Dice affected, if they are given for all who can be.
+    pub hit_dice: Option<Figure>,
     /// Each entry of the encounter, and of any reinforcements.
     pub groups: Vec<GroupOdds>,
     /// The mean number of times that each action has been taken so far.
@@ -82,6 +82,8 @@ enum Quantity {
     Count(OutcomeId, usize),
     All,
     HitDice,
+    /// Those who are affected, and whose Hit Dice are not given.
+    NoHitDice,
     /// By entry.
     Present(usize),
     Carrying(usize, OutcomeId),
@@ -175,8 +177,11 @@ impl RoundTally {
                 add(Quantity::Carrying(creature.origin.entry, outcome), weight, count);
             }
             let hd = ruleset.known.hd.and_then(|hd| creature.stats[hd]?.as_number()?.times(count));
-            if let Some(hd) = hd.filter(|_| adds_to[guise].contains(&UNAFFECTED)) {
-                add(Quantity::HitDice, weight, hd);
+            if adds_to[guise].contains(&UNAFFECTED) {
+                match hd {
+                    Some(hd) => add(Quantity::HitDice, weight, hd),
+                    None => add(Quantity::NoHitDice, weight, count),
+                }
             }
         }
         for (party, is_all, weight) in by_party.each() {
@@ -230,7 +235,7 @@ impl FightOdds {
             affected: last.affected.clone(),
             all: last.all.clone(),
             counts: last.counts.clone(),
-            hit_dice: Some(last.hit_dice.clone()),
+            hit_dice: last.hit_dice.clone(),
             damage: None,
             afterwards: Vec::new(),
             caster_outcomes: last
@@ -324,7 +329,7 @@ impl RoundTally {
             affected: distribution(UNAFFECTED),
             all: mean(Quantity::All),
             counts: counts.map(|(id, name)| (name, distribution(id))).collect(),
-            hit_dice: mean(Quantity::HitDice),
+            hit_dice: (!met.contains(&Quantity::NoHitDice)).then(|| mean(Quantity::HitDice)),
             groups: groups.collect(),
             actions: actions
                 .map(|at| (ruleset.actions[at].name, mean(Quantity::Taken(at))))

@@ -41,15 +41,17 @@ impl Workspace<'_> {
     /// # Errors
     /// If there is none.
     pub fn rule_file(&self, name: &str) -> Result<Arc<Source>> {
+        let is_path = name.contains(std::path::is_separator) || has_extension(name, "turn");
+        let found = if is_path { self.file(name) } else { shipped_source(&typed(name)) };
+        if found.is_ok() {
+            return found;
+        }
         let games = games_called(name);
         // Of two editions that share a name, the first is the usual one.
         let game = games.first().filter(|_| games.len() <= 2);
-        if name.contains(std::path::is_separator) || has_extension(name, "turn") {
-            let file = self.file(name);
-            // `b/x` looks like a path.
-            if file.is_ok() || game.is_none() {
-                return file;
-            }
+        // `b/x` looks like a path.
+        if is_path && game.is_none() {
+            return found;
         }
         shipped_source(&typed(game.unwrap_or(&name))).map_err(|mut problems| {
             let meant = [format!("{name}.turn"), format!("./{name}")];

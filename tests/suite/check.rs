@@ -342,3 +342,10 @@ fn a_day_can_be_declared_in_the_plural() {
         example \"e\" {\ncaster level 1\nundead hd 1\ndo turn\nnew day\nexpect conditions held\n}";
     assert_eq!(found(rules), NOTHING);
 }
+
+#[test]
+fn a_function_cannot_have_one_name_for_two_values() {
+    let folder = Folder::new();
+    folder.write("ours.turn", "extends ua\nlet both(a, a) = a + a\nchange dc = both(5, 6)");
+    folder.rebuke("check ours.turn").complains("`a` is in the brackets twice");
+}

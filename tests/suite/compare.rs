@@ -356,3 +356,15 @@ fn a_terminal_may_be_of_any_width() {
     assert!(grid.write(format).contains("Skeleton"));
     assert!(workspace.games().unwrap().write(format).contains("srd35"));
 }
+
+#[test]
+fn hit_dice_that_are_not_given_are_not_counted_as_none_over_a_fight() {
+    let folder = Folder::new();
+    folder.write("sure.turn", "outcome fled { final }\naction turn {\n otherwise fled\n}");
+    let odds = |undead| {
+        let odds = format!("odds sure.turn --caster 'level 1' --vs \"{undead}\" --rounds 2 --json");
+        folder.rebuke(&odds).ok().json()["rounds"][1]["means"]["hit_dice"].clone()
+    };
+    assert_eq!(odds("2 x 3 HD"), 6.0);
+    assert!(odds("2 x 3 HD, 'Imp' at 5").is_null());
+}

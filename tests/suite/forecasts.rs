@@ -505,3 +505,26 @@ fn a_report_says_when_it_leaves_groups_out() {
     let report = Folder::new().rebuke(&format!("{odds} --rounds 1 --trials 10 --seed 1")).ok();
     report.says("Those are the first 40 groups");
 }
+
+#[test]
+fn a_fight_is_sampled_however_many_states_an_attempt_has() {
+    let folder = Folder::new();
+    folder.write(
+        "kinds.turn",
+        "outcome hit { final }\nroll strength = d4 for each undead.hd
+        roll vast = 200d1000kh100 once\nbudget power = strength for each undead.hd
+        action turn {
+          rule won: when vast > 0 and power >= 1 then hit, spend 1 from power
+          otherwise unaffected
+        }",
+    );
+    let kinds: String = (1..=10).map(|hd| format!("{{ hd = {hd} }},")).collect();
+    folder.write("e.toml", format!("caster.level = 1\nundead = [{}]", kinds.repeat(4)));
+    let odds = folder.rebuke("odds kinds.turn e.toml --rounds 2 --trials 500 --seed 1 --json");
+    let rounds = odds.ok().json()["rounds"].clone();
+    // Each kind loses d4 of its four, and then the lesser of d4 and those that are left.
+    for (round, exact) in [(0, 25.0), (1, 37.5)] {
+        let mean = rounds[round]["means"]["affected"].as_f64().unwrap();
+        assert!((mean - exact).abs() < 0.7, "{mean}");
+    }
+}

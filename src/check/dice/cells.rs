@@ -99,7 +99,8 @@ impl Contest<'_> {
 
     /// The warning for a cell, if a target can need it and it leaves the dice no say.
     fn settled_by(&self, prover: &mut Prover, at: [usize; 2]) -> Option<DiceWarning> {
-        let cell = &prover.ruleset.tables[self.table].cells[at[0]][at[1]];
+        let table = &prover.ruleset.tables[self.table];
+        let cell = &table.cells[at[0]][at[1]];
         let number = cell.value.as_number()?;
         let found = self.finds(prover, at);
         let comparison = prover.form(self.comparison);
@@ -121,7 +122,7 @@ impl Contest<'_> {
             }
             _ => String::new(),
         };
-        let message = format!("no roll can meet this {number}");
+        let message = format!("no roll can meet the {number} in the table `{}`", table.name);
         let problem = Diagnostic::warning(Code::UnreachableCell, message)
             .at(&cell.span, "a creature that needs this is never affected")
             .at(&prover.ruleset.exprs[self.comparison].span, format!("{dice}this {verdict} holds"))

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::base::{Code, Dice, Fuel, Number, Problems, Span, Value};
 use crate::compile::{Action, Domain, Ruleset, VariableId};
 use crate::engine::{
-    Driver, Evaluator, Fault, FaultKind, Need, Plan, Search, Simplifier, Stop, Wanted,
+    Driver, Evaluator, Fault, FaultKind, Need, Plan, Search, Simplifier, State, Stop, Wanted,
 };
 
 /// The totals that are tried of the first roll, and of any other.
@@ -105,7 +105,7 @@ impl Driver for Playout {
 
     fn failed(&self, _: Box<Fault>) {}
 
-    fn answers(&mut self, need: Need, way: AnswersGiven) -> Result<Self::Answers, ()> {
+    fn answers(&mut self, need: Need, _: &State, way: AnswersGiven) -> Result<Self::Answers, ()> {
         let written = |value| match need.wanted {
             Wanted::Roll(dice) => dice.written(value),
             Wanted::Choice { .. } => value,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::base::{Fuel, Problems, Value, limits};
 use crate::compile::Domain;
 use crate::engine::answers::Given;
-use crate::engine::{Assumed, Driver, Fault, Need, SlotId, Wanted};
+use crate::engine::{Assumed, Driver, Fault, Need, SlotId, State, Wanted};
 
 /// Where the rolls and choices of one attempt come from.
 pub struct Tabletop {
@@ -98,7 +98,7 @@ impl Driver for Tabletop {
         &mut self.fuel
     }
 
-    fn answers(&mut self, need: Need, (): ()) -> Result<Self::Answers, Pause> {
+    fn answers(&mut self, need: Need, _: &State, (): ()) -> Result<Self::Answers, Pause> {
         let slot = need.slot;
         let dice = if let Wanted::Roll(dice) = need.wanted { Some(dice) } else { None };
         let answer = self.answer(need)?;

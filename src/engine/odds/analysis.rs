@@ -2,7 +2,8 @@
 //!
 //! A slot that no later creature reads is emptied. A count that is only compared with constants
 //! stops at the first value past them, and a budget that never comes down to them stays full. Rolls
-//! are joined into [sums](super::sums) and [compounds](super::compounds), and their results into cases by [observers](super::observers).
+//! are joined into [sums](super::sums) and [compounds](super::compounds), and their results into cases by [observers](super::observers)
+//! and [contests](super::contests).
 
 use std::collections::BTreeSet;
 

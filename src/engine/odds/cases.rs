@@ -77,6 +77,13 @@ impl<W: Weight> Cases<W> {
         Self { scripts: ways().map(|(script, _)| Rc::clone(script)).collect(), ..cases }
     }
 
+    /// Each result as one case with the first that is like it, which `firsts` gives.
+    pub fn joined(&self, firsts: &[usize]) -> Self {
+        let weights = gathered(firsts, self.weights.iter().cloned()).into_iter().enumerate();
+        let heads = weights.filter(|&(at, _)| firsts[at] == at);
+        Self::new(heads.map(|(at, weight)| (self.results[at], weight)), self.denominator.clone())
+    }
+
     /// The results of adding another roll so many `times`.
     pub fn plus(
         &self,
@@ -126,3 +133,12 @@ impl<W: Weight> Iterator for Branches<W> {
 }
 
 impl<W: Weight> ExactSizeIterator for Branches<W> {}
+
+/// Adds each weight to that of the first result that is like it.
+pub fn gathered<W: Weight>(firsts: &[usize], weights: impl Iterator<Item = W>) -> Vec<W> {
+    let mut sums = vec![W::ZERO; firsts.len()];
+    for (&first, weight) in firsts.iter().zip(weights) {
+        sums[first].add(&weight);
+    }
+    sums
+}

@@ -6,6 +6,7 @@ mod analysis;
 mod blows;
 mod cases;
 mod compounds;
+mod contests;
 mod distribution;
 mod exact;
 mod figure;

@@ -14,12 +14,14 @@ use super::sums::Sums;
 use crate::base::fuel::OutOfFuel;
 use crate::base::{Fuel, Value};
 use crate::engine::step::FoldedRules;
-use crate::engine::{Evaluator, Need, NodeId, NodeKind, Plan, Program, SlotId, Term};
+use crate::engine::{Evaluator, NodeId, NodeKind, Plan, Program, SlotId, Slots, Term};
 
 /// What the rules make of each roll.
 pub struct Observers {
     /// By node, the one roll that it reads, if that roll's dice are fixed.
     sole: Vec<RollsRead>,
+    /// By node, whether it reads the outcome that the creature in hand has got.
+    outcome: Vec<bool>,
     /// By kind, with `afterwards` last.
     kinds: Vec<Vec<Observer>>,
 }
@@ -43,14 +45,21 @@ enum RollsRead {
 /// Some results of one roll, for observers to look at.
 pub struct Lineup<'a> {
     pub program: &'a Program<'a>,
-    pub sums: &'a Sums,
+    /// All else that has been rolled.
+    pub state: Slots,
     pub results: &'a [i64],
     pub fuel: &'a mut Fuel,
 }
 
 impl Observers {
     pub fn new(plan: &Plan, sums: &Sums, merging: Merging, walk: &mut NodeWalk) -> Self {
-        let mut observers = Self { sole: sole_rolls(plan.program(), sums), kinds: Vec::new() };
+        let mut observers =
+            Self { sole: sole_rolls(plan.program(), sums), outcome: Vec::new(), kinds: Vec::new() };
+        for node in &plan.program().nodes {
+            let mut parts = node.args.iter().filter_map(|arg| arg.node());
+            let reads = node.kind == NodeKind::Outcome || parts.any(|it| observers.outcome[it]);
+            observers.outcome.push(reads);
+        }
         for (at, kind) in plan.all_kinds().enumerate() {
             let mut found = Vec::new();
             let mut terms: Vec<Term> = kind.terms().collect();
@@ -98,28 +107,33 @@ impl Observers {
         self.kinds[kind].iter().find(|it| it.blow.is_some_and(|blow| blow.rule == rule))
     }
 
-    /// For each result in the lineup, the place there of the first that is like it.
+    /// Whether a node reads one roll, whose dice are fixed, and nothing else.
+    pub fn reads_one_roll(&self, node: NodeId) -> bool {
+        matches!(self.sole[node], RollsRead::Only(_))
+    }
+
+    pub fn reads_outcome(&self, node: NodeId) -> bool {
+        self.outcome[node]
+    }
+}
+
+impl Lineup<'_> {
+    /// For each result, the place of the first that all the `observers` see as they see it.
     pub fn firsts(
-        &self,
-        need: &Need,
-        kind: Option<usize>,
-        lineup: &mut Lineup,
+        &mut self,
+        observers: impl IntoIterator<Item = Observer>,
     ) -> Result<Vec<usize>, OutOfFuel> {
-        let count = lineup.results.len();
-        if self.sole[need.node] == RollsRead::More {
-            return Ok((0..count).collect());
-        }
+        let count = self.results.len();
         let mut firsts = vec![0; count];
         let mut cases = FxHashMap::default();
-        for observer in self.of(need.slot, kind) {
+        for observer in observers {
             if cases.len() == count {
                 break;
             }
             cases.clear();
             // Neighbours are often alike, which saves looking them up.
             let mut last = None;
-            for (at, (first, value)) in firsts.iter_mut().zip(lineup.seen_by(observer)?).enumerate()
-            {
+            for (at, (first, value)) in firsts.iter_mut().zip(self.seen_by(observer)?).enumerate() {
                 let seen = (*first, value.map(|it| observer.blow.map_or(it, |blow| blow.felt(it))));
                 *first = match last {
                     Some((before, case)) if before == seen => case,
@@ -130,16 +144,13 @@ impl Observers {
         }
         Ok(firsts)
     }
-}
 
-impl Lineup<'_> {
     /// An observer's value for each result. It has none where it fails.
     pub fn seen_by(&mut self, observer: Observer) -> Result<Vec<Option<Value>>, OutOfFuel> {
-        let mut state = self.program.blank_state();
-        self.sums.hold(&mut state);
+        let state = &mut self.state;
         let value = |&result: &i64| {
             state[observer.slot] = Some(Value::whole(result));
-            let mut evaluator = Evaluator::new(self.program, &mut state, self.fuel);
+            let mut evaluator = Evaluator::new(self.program, state, self.fuel);
             evaluator.price = PER_NODE;
             evaluator.eval(Term::Node(observer.node)).ok()
         };

@@ -9,7 +9,8 @@ use super::Figure;
 use super::allowance::{Allowance, Halt, PER_NODE};
 use super::analysis::{Analysis, is_shared};
 use super::blows::Blow;
-use super::cases::{Branches, Cases, Path, Values};
+use super::cases::{Branches, Cases, Path, Values, gathered};
+use super::contests::{Contests, FEW_CASES};
 use super::distribution::Distribution;
 use super::job::OddsJob;
 use super::observers::Lineup;
@@ -35,6 +36,8 @@ pub struct Roller<'a, W> {
     results: FxHashMap<Vec<(Dice, i64)>, Rc<Cases<W>>>,
     /// By the node that rolls, its dice, and for a creature's own roll its kind.
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
+    /// By the node that rolls, and the kind.
+    contests: FxHashMap<(NodeId, usize), Option<Contests<W>>>,
     compounds: FxHashMap<NodeId, Rc<Cases<W>>>,
     /// By compound, or part of one, its values.
     pub values: FxHashMap<NodeId, Rc<Values<W>>>,
@@ -54,7 +57,7 @@ impl<W: Weight> Driver for Roller<'_, W> {
         &mut self.allowance.work
     }
 
-    fn answers(&mut self, need: Need, so_far: Path<W>) -> Result<Branches<W>, Halt> {
+    fn answers(&mut self, need: Need, state: &State, so_far: Path<W>) -> Result<Branches<W>, Halt> {
         let Wanted::Roll(dice) = need.wanted else { unreachable!("odds settle every choice") };
         let given =
             self.job.fixed_total(need.slot, dice)?.and_then(|it| it.as_number()?.as_whole());
@@ -65,7 +68,7 @@ impl<W: Weight> Driver for Roller<'_, W> {
         {
             self.compound(compound, need.slot)?
         } else {
-            self.cases(&need, dice)?
+            self.cases_in(state, &need, dice)?
         };
         let cost = W::cost(so_far.chance.denominator.words(), cases.denominator.words());
         self.allowance.take(cases.results.len() as u64 * 8 * cost, 0)?;
@@ -90,6 +93,7 @@ impl<'a, W: Weight> Roller<'a, W> {
             adding: None,
             results: FxHashMap::default(),
             cases: FxHashMap::default(),
+            contests: FxHashMap::default(),
             compounds: FxHashMap::default(),
             values: FxHashMap::default(),
             within: None,
@@ -140,6 +144,29 @@ impl<'a, W: Weight> Roller<'a, W> {
         Ok(cases)
     }
 
+    /// As [`Self::cases`], but only those that differ in `state`.
+    fn cases_in(&mut self, state: &State, need: &Need, dice: Dice) -> Result<Rc<Cases<W>>, Halt> {
+        let all = self.cases(need, dice)?;
+        // A compound's values serve every state.
+        let may_narrow = all.results.len() > FEW_CASES && self.within.is_none();
+        let Some(kind) = self.owner(need.slot).filter(|_| may_narrow) else { return Ok(all) };
+        let key = (need.node, kind);
+        let mut contests = self.contests.remove(&key).unwrap_or_else(|| {
+            let (plan, observers) = (&self.job.plan, &self.analysis.observers);
+            // The mean of a blow is known only for each of `all`.
+            let is_plain = observers.reads_one_roll(need.node)
+                && observers.of(need.slot, Some(kind)).iter().all(|it| it.blow.is_none());
+            let rules = plan.kinds.get(kind).filter(|_| is_plain)?;
+            Contests::of(plan.program(), observers, rules, need.slot)
+        });
+        let cases = match &mut contests {
+            Some(contests) => self.narrowed(contests, all, state)?,
+            None => all,
+        };
+        self.contests.insert(key, contests);
+        Ok(cases)
+    }
+
     /// One case for each value of a compound, which asks for the `first` roll before any other.
     fn compound(&mut self, node: NodeId, first: SlotId) -> Result<Rc<Cases<W>>, Halt> {
         if let Some(known) = self.compounds.get(&node) {
@@ -178,14 +205,19 @@ impl<'a, W: Weight> Roller<'a, W> {
             all.results.partition_point(|&it| brim.is_none_or(|brim| Number::whole(it) <= brim));
         let results = &all.results[..all.results.len().min(scarce + 1)];
         let (program, fuel) = (self.job.plan.program(), &mut self.allowance.work);
-        let mut lineup = Lineup { program, sums, results, fuel };
-        let mut firsts = observers.firsts(need, owner, &mut lineup)?;
+        let mut lineup = Lineup { program, state: program.blank_state(), results, fuel };
+        sums.hold(&mut lineup.state);
+        let mut firsts = if observers.reads_one_roll(need.node) {
+            lineup.firsts(observers.of(need.slot, owner))?
+        } else {
+            (0..results.len()).collect()
+        };
         firsts.resize(all.results.len(), firsts[firsts.len() - 1]);
 
-        let weights = gathered(&firsts, all.weights.iter().cloned());
+        let cases = all.joined(&firsts);
         let heads = (0..firsts.len()).filter(|&at| firsts[at] == at);
         let blows = observers.of(need.slot, owner).into_iter().filter(|it| it.blow.is_some());
-        for blow in blows.filter(|_| heads.clone().count() < firsts.len()) {
+        for blow in blows.filter(|_| cases.results.len() < firsts.len()) {
             let amounts: Vec<_> =
                 lineup.seen_by(blow)?.into_iter().map(|it| Blow::plain(it?)).collect();
             let dealt = all.weights.iter().zip(&amounts);
@@ -193,24 +225,15 @@ impl<'a, W: Weight> Roller<'a, W> {
                 &firsts,
                 dealt.map(|(weight, amount)| weight.scaled(amount.unwrap_or(0), 1)),
             );
-            for head in heads.clone().filter(|&head| amounts[head].is_some()) {
+            let each = heads.clone().zip(&cases.weights);
+            for (head, weight) in each.filter(|&(head, _)| amounts[head].is_some()) {
                 let words = all.denominator.words();
                 lineup.fuel.burn(12 * W::cost(words, words))?;
                 self.allowance.bytes.burn(128 + 16 * words)?;
                 let key = (blow.node, owner, Value::whole(all.results[head]));
-                self.means.extend(dealt[head].ratio(&weights[head]).map(|mean| (key, mean)));
+                self.means.extend(dealt[head].ratio(weight).map(|mean| (key, mean)));
             }
         }
-        let each = heads.map(|at| (all.results[at], weights[at].clone()));
-        Ok(Cases::new(each, all.denominator.clone()))
+        Ok(cases)
     }
-}
-
-/// Adds each weight to that of the first result that is like it.
-fn gathered<W: Weight>(firsts: &[usize], weights: impl Iterator<Item = W>) -> Vec<W> {
-    let mut sums = vec![W::ZERO; firsts.len()];
-    for (&first, weight) in firsts.iter().zip(weights) {
-        sums[first].add(&weight);
-    }
-    sums
 }

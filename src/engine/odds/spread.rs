@@ -4,7 +4,7 @@ use super::allowance::{Allowance, PER_NODE};
 use super::distribution::Distribution;
 use crate::base::{Dice, Fuel, Number, Value};
 use crate::compile::{ExprId, ExprKind, Op, Ruleset};
-use crate::engine::{Driver, Fault, Frame, Need, Search, Simplifier, Wanted};
+use crate::engine::{Driver, Fault, Frame, Need, Search, Simplifier, State, Wanted};
 use crate::state::FightState;
 
 /// Steps of about one multiplication: few enough to seem instant.
@@ -90,7 +90,7 @@ impl Driver for Weigher {
         &mut self.0.work
     }
 
-    fn answers(&mut self, need: Need, so_far: f64) -> Result<Self::Answers, ()> {
+    fn answers(&mut self, need: Need, _: &State, so_far: f64) -> Result<Self::Answers, ()> {
         let Wanted::Roll(dice) = need.wanted else { return Err(()) };
         self.totals(dice, so_far)
     }

@@ -8,7 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::{Code, Diagnostic, Dice, Fuel, Problems, Result, Value};
 use crate::compile::{Action, Domain, ExprId, ExprKind, OutcomeId, Owner, Ruleset, UNAFFECTED};
-use crate::engine::{Account, Decision, Driver, Fault, Need, Plan, Search, Simplifier, Wanted};
+use crate::engine::{
+    Account, Decision, Driver, Fault, Need, Plan, Search, Simplifier, State, Wanted,
+};
 use crate::state::FightState;
 
 /// The dice that an action's rules come to first. Those that fill a budget come after any others.
@@ -143,7 +145,7 @@ impl Driver for Extremes<'_> {
         self.fuel
     }
 
-    fn answers(&mut self, need: Need, way: Self::Way) -> Result<Self::Answers> {
+    fn answers(&mut self, need: Need, _: &State, way: Self::Way) -> Result<Self::Answers> {
         let is_first = Some(self.plan.program().nodes[need.node].expr) == self.roll;
         let answers: Vec<_> = match need.wanted {
             Wanted::Roll(dice) if is_first && way.is_none() => {

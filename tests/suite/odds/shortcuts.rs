@@ -188,13 +188,16 @@ fn assert_near(endings: &BTreeMap<Ending, RBig>, sample: &Odds) {
 }
 
 /// Formulas of `a`, `b` and `d`, which nothing else reads, and of `c`, which a later rule does.
-const COMPOUNDS: [Twin<i64, [i64; 4]>; 6] = [
+const COMPOUNDS: [Twin<i64, [i64; 4]>; 9] = [
     ("max(a, b, d)", |[a, b, _, d]| a.max(b).max(d)),
     ("min(a, b) * c", |[a, b, c, _]| a.min(b) * c),
     ("if a is 3 then a + b else a", |[a, b, ..]| if a == 3 { a + b } else { a }),
     ("max(a + b, d) + undead.hd", |[a, b, _, d]| (a + b).max(d) + 1),
     ("abs(max(a, b) - d) + min(a, 2)", |[a, b, _, d]| (a.max(b) - d).abs() + a.min(2)),
     ("abs(max(a, b) - d * d)", |[a, b, _, d]| (a.max(b) - d * d).abs()),
+    ("max(a, 2, d) * min(3, b)", |[a, b, _, d]| a.max(2).max(d) * b.min(3)),
+    ("floor(a * d / b) + 1", |[a, b, _, d]| a * d / b + 1),
+    ("if a > d and b > 2 then 4 else 1", |[a, b, _, d]| if a > d && b > 2 { 4 } else { 1 }),
 ];
 
 #[test]
@@ -230,6 +233,77 @@ fn a_formula_with_rolls_of_its_own_has_the_odds_of_every_face() {
         assert_odds(&endings, &fractions, &rules.odds(&encounter, &request).unwrap());
         assert_near(&endings, &rules.sample(&encounter, &request, TRIALS, 1).unwrap());
     }
+}
+
+/// Tests of the rolls `a` and `b`, of what is left of a budget, and of how many have been turned.
+const CONTESTS: [Twin<bool, [i64; 4]>; 7] = [
+    ("a < power", |[a, _, power, _]| a < power),
+    ("a + turned_so_far >= 4", |[a, _, _, so_far]| a + so_far >= 4),
+    ("a is 6 or a * power > 9 + b", |[a, b, power, _]| a == 6 || a * power > 9 + b),
+    ("b is not 5 and (a is 1 or a > b)", |[a, b, ..]| b != 5 && (a == 1 || a > b)),
+    ("a is power or a > power + turned_so_far", |[a, _, power, n]| a == power || a > power + n),
+    ("(if power > 4 then a else b) > power - 2", |[a, b, power, _]| {
+        (if power > 4 { a } else { b }) > power - 2
+    }),
+    ("max(a, power) < b + 2 and b > 1", |[a, b, power, _]| a.max(power) < b + 2 && b > 1),
+];
+
+#[test]
+fn a_roll_that_is_compared_with_what_changes_has_the_odds_of_every_face() {
+    for (test, twin) in CONTESTS {
+        // The second rule reads `b` whole, or not at all.
+        for (amount, is_rolled) in [("1", false), ("b", true)] {
+            let (rules, encounter) = compiled(
+                &format!(
+                    "outcome turned\noutcome held\nbudget power = 5 once
+                    roll a = d6 for each undead\nroll b = d5 for each undead
+                    let turned_so_far = count(earlier where outcome is turned)
+                    action turn {{
+                      rule one: when {test} then turned, spend 2 from power
+                      otherwise held, deal {amount} damage
+                    }}"
+                ),
+                "{ hd = 1, count = 2 }",
+            );
+            let endings = every_ending(|dice| {
+                let (mut outcomes, mut turned, mut dealt) = (Vec::new(), 0, 0);
+                for _ in 0..2 {
+                    let [a, b] = [dice.die(6), dice.die(5)];
+                    let is_turned = twin([a, b, 5 - 2 * turned, turned]);
+                    turned += i64::from(is_turned);
+                    dealt += if is_turned {
+                        0
+                    } else if is_rolled {
+                        b
+                    } else {
+                        1
+                    };
+                    outcomes.push(if is_turned { "turned" } else { "held" });
+                }
+                (outcomes, dealt)
+            });
+            let request = Request::default();
+            let fractions = rules.fractions(&encounter, &request).unwrap();
+            assert_odds(&endings, &fractions, &rules.odds(&encounter, &request).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_formula_of_several_rolls_fails_only_if_some_dice_come_to_its_fault() {
+    let odds = |test: &str| {
+        let (rules, encounter) = compiled(
+            &format!(
+                "outcome hit\nroll a = d3 for each undead\nroll b = d3 for each undead
+                roll c = d3 for each undead
+                action turn {{ rule won: when {test} then hit\notherwise unaffected }}"
+            ),
+            "{ hd = 1 }",
+        );
+        rules.odds(&encounter, &Request::default()).map_err(|problems| problems.0[0].code)
+    };
+    assert_eq!(odds("a / (b * c - 4) > 1").err(), Some(rebuke::Code::DivisionByZero));
+    assert!(odds("a > 3 and 1 / (b * c - 4) > 1").is_ok());
 }
 
 #[test]

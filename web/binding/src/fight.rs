@@ -13,10 +13,10 @@ use crate::{Call, misuse};
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Stepped<'a> {
-    Done { reply: Given<'a, Reply>, view: FightView },
-    Asks { question: &'a Question, view: FightView },
-    Save { file: &'a Option<String>, view: FightView },
-    Quit { view: FightView },
+    Done { reply: Given<'a, Reply>, view: FightView<'a> },
+    Asks { question: &'a Question, view: FightView<'a> },
+    Save { file: &'a Option<String>, view: FightView<'a> },
+    Quit { view: FightView<'a> },
 }
 
 /// Gives no reply if the call is not a fight's.

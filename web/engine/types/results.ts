@@ -164,7 +164,7 @@ export interface RoundOdds {
   /** The chance that all who are there do. */
   all: Figure;
   counts: Record<string, Figure[]>;
-  means: { affected: Figure; outcomes: Record<string, Figure>; hit_dice: Figure };
+  means: { affected: Figure; outcomes: Record<string, Figure>; hit_dice: Figure | null };
   /** Each is a mean number of creatures. */
   groups: { name: string; present: Figure; affected: Figure; outcomes: Record<string, Figure> }[];
   /** The mean times that each has been taken so far. */
