@@ -16,6 +16,5 @@ const STACK_BYTES: usize = 32 << 20;
 fn main() -> ExitCode {
     let cli = cli::Cli::parse();
     let work = move || if cli.wants_language_server() { lsp::serve() } else { cli.execute() };
-    let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work);
-    thread.ok().and_then(|thread| thread.join().ok()).unwrap_or(ExitCode::from(101))
+    stacker::grow(STACK_BYTES, work)
 }

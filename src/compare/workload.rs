@@ -172,7 +172,8 @@ mod tests {
         "outcome hit\nroll ours = d20 for each undead\nroll theirs = d20 for each undead
         budget power = 9 once
         action turn {
-          rule wins: when ours * power > theirs * power and power >= 1 then hit, spend 1 from power
+          rule wins: when ours * power > theirs * power and power >= 1
+            then hit, spend 1 from power, deal ours * theirs damage
           otherwise unaffected
         }";
 

@@ -72,12 +72,19 @@ impl Headcount {
         others.iter().for_each(|(guise, count)| self.add(guise, count));
     }
 
-    /// Takes out the last guise if it is this one, and gives its count.
+    /// The count of the last guise, if it is this one.
+    #[inline]
+    pub fn last(&self, guise: GuiseId) -> Option<usize> {
+        let word = self.0.last().filter(|&&word| word >> SHIFT == guise.0 as u32)?;
+        Some((word & COUNT) as usize)
+    }
+
+    /// The same, and takes it out.
     #[inline]
     pub fn take_last(&mut self, guise: GuiseId) -> Option<usize> {
-        let word = *self.0.last().filter(|&&word| word >> SHIFT == guise.0 as u32)?;
+        let count = self.last(guise)?;
         self.0.pop();
-        Some((word & COUNT) as usize)
+        Some(count)
     }
 
     /// The same undead, each in the guise that `change` gives for its own.

@@ -20,7 +20,10 @@ pub struct Exact<W>(PhantomData<W>);
 /// What some targets of one lot become, and the state of the attempt after them.
 type Spread<W> = Ways<(Headcount, StateId), W>;
 
-/// The same for one target.
+/// By state, the spreads of none of a lot's targets, then of one, and so on.
+type Spreads<W> = FxHashMap<StateId, Vec<Spread<W>>>;
+
+/// The same as a spread, for one target.
 type Fates<W> = Rc<Ways<(GuiseId, StateId), W>>;
 
 /// One action, while its ways are followed.
@@ -98,22 +101,16 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
 
     /// Decides the targets of one lot in each of some `ways`.
     fn through_lot(&mut self, lot: usize, ways: Spread<W>) -> Result<Spread<W>, Halt> {
-        // By state, the spreads of none of the lot's targets, then of one, and so on.
-        let mut known: FxHashMap<StateId, Vec<Spread<W>>> = FxHashMap::default();
+        let (known, work) = self.spreads(lot, &ways)?;
+        // All at once, so that what cannot be done is not begun.
+        self.explorer.allowance().take(work, 0)?;
         // By state, what is left of it that later lots can tell.
         let mut plain: Vec<Option<StateId>> = Vec::new();
         let mut onward = Weighed::new();
         onward.0.reserve(2 * ways.len());
         for ((mut undead, state), so_far) in ways {
             let count = undead.take_last(waiting(lot)).unwrap_or(0);
-            let nobody = || vec![vec![((Headcount::default(), state), Chance::CERTAIN)]];
-            let spreads = known.entry(state).or_insert_with(nobody);
-            while spreads.len() <= count {
-                spreads.push(self.one_more(lot, &spreads[spreads.len() - 1])?);
-            }
-            let work = spreads[count].len() as u64 * (PER_STANDING + so_far.cost());
-            self.explorer.allowance().take(work, 0)?;
-            for &((ref decided, state), ref chance) in &spreads[count] {
+            for &((ref decided, state), ref chance) in &known[&state][count] {
                 plain.resize(plain.len().max(state.0 + 1), None);
                 let next = match plain[state] {
                     Some(next) => next,
@@ -129,6 +126,21 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
         Ok(onward.into_list())
     }
 
+    /// All the spreads of a lot that some `ways` need, and the work in following them.
+    fn spreads(&mut self, lot: usize, ways: &Spread<W>) -> Result<(Spreads<W>, u64), Halt> {
+        let (mut known, mut work) = (Spreads::default(), 0);
+        for ((undead, state), so_far) in ways {
+            let count = undead.last(waiting(lot)).unwrap_or(0);
+            let nobody = || vec![vec![((Headcount::default(), *state), Chance::CERTAIN)]];
+            let spreads = known.entry(*state).or_insert_with(nobody);
+            while spreads.len() <= count {
+                spreads.push(self.one_more(lot, &spreads[spreads.len() - 1])?);
+            }
+            work += spreads[count].len() as u64 * (PER_STANDING + so_far.cost());
+        }
+        Ok((known, work))
+    }
+
     /// The spread of one more of a lot's targets than `fewer` has.
     fn one_more(&mut self, lot: usize, fewer: &Spread<W>) -> Result<Spread<W>, Halt> {
         let mut more = Weighed::new();
@@ -142,7 +154,7 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
                 more.add((undead, *next), so_far.times(chance));
             }
         }
-        self.explorer.allowance().take(0, STANDING_BYTES / 2 * more.0.len() as u64)?;
+        self.explorer.allowance().take(0, STANDING_BYTES / 2 * (more.0.len() as u64 + 3))?;
         Ok(more.into_list())
     }
 

@@ -174,7 +174,7 @@ fn undead_can_be_described_in_many_ways() {
         ("vampire spawn not sees caster", "kind=vampire spawn sees_caster=no"),
         (
             "mummies are turned and bolstered",
-            "conditions={ bolstered = {}, turned = {} } kind=mummies",
+            "conditions={ turned = {}, bolstered = {} } kind=mummies",
         ),
     ] {
         assert_eq!(phrased("level 3", phrase), format!("level=3; {meaning}"));

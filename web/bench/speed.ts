@@ -1,6 +1,6 @@
 // Measures the built page, and prints the figures beside their targets. No figure fails it.
 
-import { statSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { availableParallelism, loadavg } from "node:os";
 
 import { type Page, test } from "@playwright/test";
@@ -106,3 +106,46 @@ for (const game of GAMES) {
     console.log(`${game.padEnd(13)} problems ${problems}, charts ${charts}; ${load()}`);
   });
 }
+
+test("rules of other shapes, and fights", async ({ page }) => {
+  const folder = new URL("../../benches/rules/", import.meta.url);
+  const rules = readdirSync(folder).map((name) => {
+    return [name, readFileSync(new URL(name, folder), "utf8")] as const;
+  });
+  await page.goto("");
+  const lines = await page.evaluate(async (rules) => {
+    const client = new rebuke.Client();
+    const median = async (job: () => Promise<{ status: string }>) => {
+      const times = [];
+      for (let count = 0; count < 5; count++) {
+        const start = performance.now();
+        if ((await job()).status !== "done") return "refused";
+        times.push(performance.now() - start);
+      }
+      return `${times.sort((a, b) => a - b)[2]?.toFixed(0)} ms`;
+    };
+    const lines = [];
+    const undead = [1, 2, 3, 4, 5, 7, 8, 9].map((dice) => `3 x ${dice} HD at ${dice}`);
+    for (const [name, text] of rules) {
+      client.put(name, text);
+      const sides = { casters: ["level 12"], undead };
+      const odds = await median(() => client.ask("odds", { rules: { name }, sides }));
+      let edits = 0;
+      const compare = await median(() => {
+        client.put(name, `${text}# ${++edits}`);
+        return client.ask("compare", { rules: [name] });
+      });
+      lines.push(`${name.padEnd(21)} odds ${odds}, compare ${compare}`);
+    }
+    for (const [level, undead, rounds] of [
+      [5, "6 ghouls, 5 wights, 4 wraiths, 3 mummies", 5],
+      [6, "10 ghouls, 8 wights, 6 wraiths, 4 mummies", 7],
+    ] as const) {
+      const sides = { casters: [`level ${level}, cha 18`], undead: [undead] };
+      const fight = () => client.ask("forecast", { rules: { name: "ua" }, sides, rounds });
+      lines.push(`${undead}, ${rounds} rounds: ${await median(fight)}`);
+    }
+    return lines;
+  }, rules);
+  console.log(lines.join("\n"));
+});

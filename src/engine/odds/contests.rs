@@ -25,8 +25,11 @@ pub const FEW_CASES: usize = 4;
 
 /// All that one kind's rules make of one roll, where some of that is contests.
 pub struct Contests<W> {
-    /// The contests, and the observers outside them.
-    observers: Vec<Observer>,
+    comparisons: Vec<Observer>,
+    /// The observers outside them, until they have parted the results.
+    others: Vec<Observer>,
+    /// For each result, the place of the first that is like it to the `others`.
+    firsts: Vec<usize>,
     context: Vec<NodeId>,
     /// By the values of the context.
     known: FxHashMap<SmallVec<[Value; 2]>, Rc<Cases<W>>>,
@@ -61,10 +64,10 @@ impl<W> Contests<W> {
             context: Vec::new(),
         };
         kind.terms().filter_map(Term::node).for_each(|root| walk.visit(root));
-        let observers =
-            walk.found.iter().map(|&node| Observer { slot, node, blow: None }).collect();
+        let found = walk.found.iter().map(|&node| Observer { slot, node, blow: None });
+        let (others, comparisons) = found.partition(|it| observers.reads_one_roll(it.node));
         let context = Some(walk.context).filter(|context| !context.is_empty())?;
-        Some(Self { observers, context, known: FxHashMap::default() })
+        Some(Self { comparisons, others, firsts: Vec::new(), context, known: FxHashMap::default() })
     }
 }
 
@@ -140,7 +143,11 @@ impl<W: Weight> Roller<'_, W> {
         }
         let fuel = &mut self.allowance.work;
         let mut lineup = Lineup { program, state, results: &all.results, fuel };
-        let cases = Rc::new(all.joined(&lineup.firsts(contests.observers.iter().copied())?));
+        contests.firsts.resize(all.results.len(), 0);
+        lineup.part(&mut contests.firsts, contests.others.drain(..))?;
+        let mut firsts = contests.firsts.clone();
+        lineup.part(&mut firsts, contests.comparisons.iter().copied())?;
+        let cases = Rc::new(all.joined(&firsts));
         let words = all.denominator.words();
         let work = PER_MOVE + all.results.len() as u64 * 8 * W::cost(words, 1);
         self.allowance.take(work, 256 + cases.results.len() as u64 * (48 + 8 * words))?;

@@ -118,16 +118,16 @@ impl Observers {
 }
 
 impl Lineup<'_> {
-    /// For each result, the place of the first that all the `observers` see as they see it.
-    pub fn firsts(
+    /// Parts results further, by what the `observers` see. For each result, `firsts` has the place
+    /// of the first that is like it.
+    pub fn part(
         &mut self,
+        firsts: &mut [usize],
         observers: impl IntoIterator<Item = Observer>,
-    ) -> Result<Vec<usize>, OutOfFuel> {
-        let count = self.results.len();
-        let mut firsts = vec![0; count];
+    ) -> Result<(), OutOfFuel> {
         let mut cases = FxHashMap::default();
         for observer in observers {
-            if cases.len() == count {
+            if cases.len() == firsts.len() {
                 break;
             }
             cases.clear();
@@ -142,7 +142,7 @@ impl Lineup<'_> {
                 last = Some((seen, *first));
             }
         }
-        Ok(firsts)
+        Ok(())
     }
 
     /// An observer's value for each result. It has none where it fails.

@@ -207,11 +207,12 @@ impl<'a, W: Weight> Roller<'a, W> {
         let (program, fuel) = (self.job.plan.program(), &mut self.allowance.work);
         let mut lineup = Lineup { program, state: program.blank_state(), results, fuel };
         sums.hold(&mut lineup.state);
-        let mut firsts = if observers.reads_one_roll(need.node) {
-            lineup.firsts(observers.of(need.slot, owner))?
+        let mut firsts = vec![0; results.len()];
+        if observers.reads_one_roll(need.node) {
+            lineup.part(&mut firsts, observers.of(need.slot, owner))?;
         } else {
-            (0..results.len()).collect()
-        };
+            firsts = (0..results.len()).collect();
+        }
         firsts.resize(all.results.len(), firsts[firsts.len() - 1]);
 
         let cases = all.joined(&firsts);

@@ -60,7 +60,9 @@ impl Trials {
                 let Seen { index, damage } = memo.decide(outline, place, rng, interpret)?.meaning;
                 by_target[index * targets + place] += 1;
                 in_trial[index] += 1;
-                *dealt += damage;
+                if damage > 0 {
+                    *dealt += damage;
+                }
             }
             for (ending, many) in endings.iter().zip(&mut in_trial) {
                 ending.counts().for_each(|count| tally[count] += *many);

@@ -6,14 +6,15 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use smallvec::smallvec;
-
 use super::allowance::{Halt, PER_MOVE, PER_NODE};
 use super::cases::{Path, Script, Values};
 use super::rolls::Roller;
 use super::weight::{Chance, Weight};
 use crate::base::Value;
-use crate::engine::{Evaluator, Node, NodeId, SlotId, Term};
+use crate::compile::Op;
+use crate::engine::program::Terms;
+use crate::engine::{Evaluator, Node, NodeId, NodeKind, SlotId, Term};
+use crate::syntax::ast::Operator;
 
 impl<W: Weight> Roller<'_, W> {
     pub fn values_of(&mut self, term: Term) -> Result<Rc<Values<W>>, Halt> {
@@ -59,20 +60,60 @@ impl<W: Weight> Roller<'_, W> {
         lefts: &Values<W>,
         rights: &Values<W>,
     ) -> Result<Option<Values<W>>, Halt> {
-        let job = Arc::clone(&self.job);
+        use Operator::{AtLeast, AtMost, Less, More};
+        let orders =
+            matches!(node.kind, NodeKind::Apply(Op::Binary(Less | AtMost | More | AtLeast)));
+        if orders && rights.keys().all(|right| right.as_number().is_some()) {
+            return self.ordered(node, lefts, rights);
+        }
         let mut values = Values::default();
         for (&left, (left_script, left_chance)) in lefts {
             for (&right, (right_script, right_chance)) in rights {
-                node.args = smallvec![Term::Value(left), Term::Value(right)];
-                let fuel = &mut self.allowance.work;
-                let mut evaluator = Evaluator::new(job.plan.program(), &mut [], fuel);
-                evaluator.price = 2 * PER_NODE;
-                let Ok(value) = evaluator.node(NodeId::UNKEPT, node) else { return Ok(None) };
-                let script = || left_script.iter().chain(&**right_script).copied().collect();
+                let Some(value) = self.applied(node, [left, right]) else { return Ok(None) };
+                let script = || [&**left_script, right_script].concat().into();
                 self.add_way(&mut values, value, left_chance.times(right_chance), script)?;
             }
         }
         Ok(Some(values))
+    }
+
+    /// The same for a comparison. With the `rights` in order, it changes at most once along them,
+    /// and running totals give the chance of each side of that point.
+    fn ordered(
+        &mut self,
+        node: &mut Node,
+        lefts: &Values<W>,
+        rights: &Values<W>,
+    ) -> Result<Option<Values<W>>, Halt> {
+        let mut rights: Vec<_> = rights.iter().collect();
+        rights.sort_unstable_by_key(|(right, _)| **right);
+        let chances = || rights.iter().map(|(_, (_, chance))| chance);
+        self.allowance.take(chances().map(|chance| 16 * chance.cost()).sum(), 0)?;
+        let (least, most) = (running_totals(chances()), running_totals(chances().rev()));
+        let mut values = Values::default();
+        for (&left, (left_script, left_chance)) in lefts {
+            let Some(first) = self.applied(node, [left, *rights[0].0]) else { return Ok(None) };
+            let alike =
+                rights.partition_point(|it| self.applied(node, [left, *it.0]) == Some(first));
+            let rest = rights.len() - alike;
+            // Each side by one of its values, how many it has, and their totals.
+            for (at, count, totals) in [(0, alike, &least), (alike, rest, &most)] {
+                let Some(&(&right, (right_script, _))) = rights.get(at) else { continue };
+                let Some(value) = self.applied(node, [left, right]) else { return Ok(None) };
+                let script = || [&**left_script, right_script].concat().into();
+                self.add_way(&mut values, value, left_chance.times(&totals[count - 1]), script)?;
+            }
+        }
+        Ok(Some(values))
+    }
+
+    /// The value of `node` with these operands, unless it fails.
+    fn applied(&mut self, node: &mut Node, operands: [Value; 2]) -> Option<Value> {
+        node.args = Terms::from_slice(&operands.map(Term::Value));
+        let program = self.job.plan.program();
+        let mut evaluator = Evaluator::new(program, &mut [], &mut self.allowance.work);
+        evaluator.price = 2 * PER_NODE;
+        evaluator.node(NodeId::UNKEPT, node).ok()
     }
 
     fn by_search(&mut self, node: NodeId) -> Result<Values<W>, Halt> {
@@ -111,4 +152,12 @@ impl<W: Weight> Roller<'_, W> {
         values.insert(value, (script, chance));
         Ok(())
     }
+}
+
+fn running_totals<'c, W: Weight>(chances: impl Iterator<Item = &'c Chance<W>>) -> Vec<Chance<W>> {
+    let add = |sum: &mut Chance<W>, chance| {
+        sum.add(chance);
+        Some(sum.clone())
+    };
+    chances.scan(Chance { weight: W::ZERO, denominator: W::ONE }, add).collect()
 }

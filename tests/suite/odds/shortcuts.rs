@@ -188,7 +188,7 @@ fn assert_near(endings: &BTreeMap<Ending, RBig>, sample: &Odds) {
 }
 
 /// Formulas of `a`, `b` and `d`, which nothing else reads, and of `c`, which a later rule does.
-const COMPOUNDS: [Twin<i64, [i64; 4]>; 9] = [
+const COMPOUNDS: [Twin<i64, [i64; 4]>; 11] = [
     ("max(a, b, d)", |[a, b, _, d]| a.max(b).max(d)),
     ("min(a, b) * c", |[a, b, c, _]| a.min(b) * c),
     ("if a is 3 then a + b else a", |[a, b, ..]| if a == 3 { a + b } else { a }),
@@ -196,6 +196,11 @@ const COMPOUNDS: [Twin<i64, [i64; 4]>; 9] = [
     ("abs(max(a, b) - d) + min(a, 2)", |[a, b, _, d]| (a.max(b) - d).abs() + a.min(2)),
     ("abs(max(a, b) - d * d)", |[a, b, _, d]| (a.max(b) - d * d).abs()),
     ("max(a, 2, d) * min(3, b)", |[a, b, _, d]| a.max(2).max(d) * b.min(3)),
+    ("if a * b <= d * 2 then 3 else 0", |[a, b, _, d]| if a * b <= d * 2 { 3 } else { 0 }),
+    (
+        "if max(a, b) > 5 - d * d then 3 else 2",
+        |[a, b, _, d]| if a.max(b) > 5 - d * d { 3 } else { 2 },
+    ),
     ("floor(a * d / b) + 1", |[a, b, _, d]| a * d / b + 1),
     ("if a > d and b > 2 then 4 else 1", |[a, b, _, d]| if a > d && b > 2 { 4 } else { 1 }),
 ];

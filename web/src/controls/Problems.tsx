@@ -38,11 +38,11 @@ export function Problems({ diagnostics, actions }: ProblemsProps) {
               <Message text={capitalised(message)} />
               <span class="unseen"> ({severity})</span>
             </p>
-            {help !== null && (
+            {help?.split("\n").map((line) => (
               <p>
-                <Message text={capitalised(help)} />
+                <Message text={capitalised(line)} />
               </p>
-            )}
+            ))}
             {actions && <div class="row">{actions(index)}</div>}
             {!actions && place && files.value.has(place.file) && (
               <p class="soft small">
