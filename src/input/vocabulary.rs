@@ -6,11 +6,21 @@ use super::{Datum, reading};
 use crate::base::{Source, Value, Word};
 use crate::compile::{Domain, NoFiles, Owner, Ruleset, Stat, StatId};
 
+const TEXT: &str = include_str!("../../rulesets/shared/vocabulary.txt");
+
 /// Compiled only when an encounter has a key that its own rule set does not read.
 pub static SHARED: LazyLock<Ruleset> = LazyLock::new(|| {
-    let source = Source::new("vocabulary", include_str!("../../rulesets/shared/vocabulary.txt"));
+    let source = Source::new("vocabulary", TEXT);
     Ruleset::new(&source, &[], &NoFiles).expect("the tests compile it")
 });
+
+/// [`SHARED`], unless its text shows that it has no name or unit that begins as `typed` does. Most
+/// phrases then need not wait for it to be compiled.
+pub fn shared_with(typed: &str) -> Option<&'static Ruleset> {
+    static WORDS: LazyLock<String> = LazyLock::new(|| TEXT.to_ascii_lowercase());
+    let start = typed.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or_default();
+    WORDS.contains(&start.to_ascii_lowercase()).then(|| &*SHARED)
+}
 
 /// The rule set's own stats, then the shared ones.
 pub fn stats(ruleset: &Ruleset, owner: Owner) -> impl Iterator<Item = &Stat> {

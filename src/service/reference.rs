@@ -4,14 +4,12 @@ use serde::{Serialize, Serializer};
 
 use super::workspace::typed;
 use super::{Rules, Workspace};
-use crate::base::{
-    Code, Diagnostic, Explanation, Licence, Result, ShippedKind, harmless, licences,
-};
+use crate::base::{Code, Diagnostic, Explanation, Licence, Result, ShippedKind, licences};
 use crate::compile::Ruleset;
 use crate::input::Listing;
-use crate::report::document::{Block, Document, TextLine, Tone};
+use crate::report::document::{Block, Document, TextLine};
 use crate::report::reference::{self, Game};
-use crate::report::show::{self, ShownKind, ShownLine};
+use crate::report::show;
 use crate::report::{Detail, Report, bestiary};
 
 /// The shipped rule sets.
@@ -73,7 +71,7 @@ impl Workspace<'_> {
     /// # Errors
     /// Every mistake in it, or if nothing in it has that name.
     pub fn show(&self, rules: &Rules, name: Option<&str>) -> Result<Shown> {
-        let shown = match (ShippedKind::Shared.get(&rules.name), name) {
+        let lines = match (ShippedKind::Shared.get(&rules.name), name) {
             // A shared file may need names from the rules that use it.
             (Some(shared), None) if rules.settings.is_empty() => show::as_written(&shared),
             (Some(shared), name) => {
@@ -81,15 +79,6 @@ impl Workspace<'_> {
             }
             (None, name) => show::some(&self.ruleset(rules)?, name.map(typed))?,
         };
-        let line = |line: ShownLine| {
-            let tone = match line.kind {
-                ShownKind::Rules => Tone::Plain,
-                ShownKind::Comment => Tone::Faint,
-                ShownKind::Mark => Tone::Marked,
-            };
-            TextLine::new(tone, harmless(&line.text))
-        };
-        let lines: Vec<TextLine> = shown.into_iter().map(line).collect();
         Ok(Shown { text: lines.iter().map(|line| line.text() + "\n").collect(), lines })
     }
 

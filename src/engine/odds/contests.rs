@@ -116,7 +116,7 @@ impl ContestWalk<'_> {
                 _ if self.observers.reads_outcome(node) => return None,
                 _ if !self.reads_the_roll(node) => context.push(node),
                 NodeKind::Apply(op) if !matches!(op, Op::Ask(_)) => {
-                    waiting.extend(self.parts(node))
+                    waiting.extend(self.parts(node));
                 }
                 _ => return None,
             }

@@ -83,7 +83,9 @@ impl Trials {
             counts.record(at % targets, endings[at / targets], None, times);
         }
         for (all, times) in sequels.iter().zip(by_sequels) {
-            all.iter().for_each(|&sequel| counts.follow(sequel, 1.0, times));
+            for &sequel in all {
+                counts.follow(sequel, 1.0, times);
+            }
         }
         let mut hurt = (0..targets).filter(|&place| counts.damage[place] > 0);
         hurt.try_for_each(|place| job.check_damage(place))

@@ -76,7 +76,10 @@ impl<'a> PhraseReader<'a> {
     }
 
     fn measured_in(&self, unit: &str) -> Option<&'a Stat> {
-        vocabulary::stats(self.ruleset, self.owner).find(|stat| is_unit(stat, unit))
+        let among = |ruleset: &'a Ruleset| {
+            ruleset.stats.iter().find(|stat| stat.owner == self.owner && is_unit(stat, unit))
+        };
+        among(self.ruleset).or_else(|| among(vocabulary::shared_with(unit)?))
     }
 
     /// The stat whose name, of up to four words, begins `words`. The rule set's own come first.
@@ -91,7 +94,8 @@ impl<'a> PhraseReader<'a> {
                 Some(Mention { stat: &ruleset.stats[id], length })
             })
         };
-        among(self.ruleset).or_else(|| among(&vocabulary::SHARED))
+        among(self.ruleset)
+            .or_else(|| among(vocabulary::shared_with(words[..longest].first()?.text())?))
     }
 
     /// A number and then a stat's name or unit, as in `2 HD` or `30 ft`.

@@ -8,41 +8,22 @@ mod statements;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::base::{Code, Diagnostic, Result, SHIPPED, ShippedKind, Source, Span, Word, one_line};
+use super::document::{TextLine, Tone};
+use crate::base::{
+    Code, Diagnostic, Result, SHIPPED, ShippedKind, Source, Span, Word, harmless, one_line,
+};
 use crate::compile::{CHANGING, Merged, Namespace, Ruleset, StatementAt};
 use crate::syntax::ast::{File, Reference, Removal, Statement, StatementKind};
 use formulas::FormulaWriter;
 
-/// One line of a shown rule set.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ShownLine {
-    /// The line, without its end. It is the user's text, and may hold anything.
-    pub text: String,
-    /// What sort of line it is.
-    pub kind: ShownKind,
-}
-
-/// What a [`ShownLine`] holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ShownKind {
-    /// Part of a statement, or nothing.
-    Rules,
-    /// Only an author's comment.
-    Comment,
-    /// A `# >>` comment, which says what a variant did.
-    Mark,
-}
-
-impl ShownLine {
-    fn new(text: &str) -> Self {
-        let is_comment = text.trim_start().starts_with('#');
-        let kind = if is_comment { ShownKind::Comment } else { ShownKind::Rules };
-        Self { text: text.to_owned(), kind }
-    }
+/// A line of the rules, or an author's comment.
+fn written(text: &str) -> TextLine {
+    let is_comment = text.trim_start().starts_with('#');
+    TextLine::new(if is_comment { Tone::Faint } else { Tone::Plain }, harmless(text))
 }
 
 /// The whole rule set.
-fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
+fn lines(ruleset: &Ruleset) -> Vec<TextLine> {
     let mut printout = Printout::new(ruleset);
     printout.push(&format!("ruleset \"{}\"", one_line(ruleset.title()).replace('"', "'")));
     for (layer, file) in ruleset.files.iter().enumerate() {
@@ -55,7 +36,7 @@ fn lines(ruleset: &Ruleset) -> Vec<ShownLine> {
 }
 
 /// Each definition, stat, outcome, table and action called `name`, with its comment.
-fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<ShownLine>> {
+fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<TextLine>> {
     let wanted = name.text().trim().to_lowercase();
     let names = || ruleset.merge.namespaces[..Namespace::Card as usize].iter().flatten();
     let mut printout = Printout::new(ruleset);
@@ -105,7 +86,7 @@ struct Printout<'a> {
     writer: FormulaWriter,
     /// The index of the first file with an action. Any file after it is a variant.
     base: usize,
-    lines: Vec<ShownLine>,
+    lines: Vec<TextLine>,
 }
 
 impl<'a> Printout<'a> {
@@ -124,7 +105,7 @@ impl<'a> Printout<'a> {
     }
 
     fn push(&mut self, text: &str) {
-        self.lines.extend(text.lines().map(str::trim_end).map(ShownLine::new));
+        self.lines.extend(text.lines().map(str::trim_end).map(written));
     }
 
     /// Adds a comment that says what the file at `layer` did.
@@ -132,7 +113,7 @@ impl<'a> Printout<'a> {
         let file = self.files[layer].source.name().trim_start_matches(SHIPPED);
         let colon = if detail.is_empty() { "" } else { ": " };
         let mark = one_line(&format!("# >> {did} by {file}{colon}{detail}"));
-        self.lines.push(ShownLine { text: format!("{indent}{mark}"), kind: ShownKind::Mark });
+        self.lines.push(TextLine::new(Tone::Marked, harmless(&format!("{indent}{mark}"))));
     }
 
     /// The blank lines, comments and `allow` lines between a statement and the one before.
@@ -146,7 +127,8 @@ impl<'a> Printout<'a> {
 
     fn keep_above(&mut self, at: StatementAt) {
         let above = self.above(at);
-        if above.starts_with('\n') && self.lines.last().is_some_and(|line| !line.text.is_empty()) {
+        if above.starts_with('\n') && self.lines.last().is_some_and(|line| !line.text().is_empty())
+        {
             self.push("\n");
         }
         self.push(above.trim_start());
@@ -204,7 +186,7 @@ impl<'a> Printout<'a> {
                 self.mark("", "removed", at.layer, &removed);
                 let line = format!("remove {removed}");
                 let is_needed = self.shares(keyword.word, name.word);
-                if is_needed && self.lines.iter().all(|shown| shown.text != line) {
+                if is_needed && self.lines.iter().all(|shown| shown.text() != line) {
                     self.push(&line);
                 }
                 return;
@@ -235,18 +217,17 @@ impl<'a> Printout<'a> {
 }
 
 /// The definition with this name, or with none the whole rule set.
-pub fn some(ruleset: &Ruleset, name: Option<Span>) -> Result<Vec<ShownLine>> {
+pub fn some(ruleset: &Ruleset, name: Option<Span>) -> Result<Vec<TextLine>> {
     name.map_or_else(|| Ok(lines(ruleset)), |name| one(ruleset, &name))
 }
 
 /// A file, line for line.
-pub fn as_written(source: &Source) -> Vec<ShownLine> {
-    source.text().lines().map(ShownLine::new).collect()
+pub fn as_written(source: &Source) -> Vec<TextLine> {
+    source.text().lines().map(written).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::ShownKind::{Comment, Mark, Rules};
     use super::*;
     use crate::compile::NoFiles;
 
@@ -257,9 +238,12 @@ mod tests {
         let ruleset = Ruleset::new(&Source::new("ours", text), &settings, &NoFiles).unwrap();
         let shown = |name| one(&ruleset, &Span::typed("name", name));
         let range = shown("Range").unwrap();
-        assert_eq!(range.iter().map(|line| line.kind).collect::<Vec<_>>(), [Comment, Mark, Rules]);
-        assert_eq!([&range[0].text, &range[2].text], ["# In feet.", "let range = 60 / 2"]);
-        assert!(shown("distance").unwrap()[1].text.starts_with("stat undead.distance"));
+        assert_eq!(
+            range.iter().map(|line| line.runs[0].tone).collect::<Vec<_>>(),
+            [Tone::Faint, Tone::Marked, Tone::Plain]
+        );
+        assert_eq!([range[0].text(), range[2].text()], ["# In feet.", "let range = 60 / 2"]);
+        assert!(shown("distance").unwrap()[1].text().starts_with("stat undead.distance"));
         assert_eq!(shown("rnage").unwrap_err().0[0].help.as_deref(), Some("did you mean `range`?"));
     }
 }
