@@ -70,6 +70,7 @@ impl Fault {
         };
         let span = &ruleset.exprs[self.expr].span;
         let text = one_line(span.text());
+        let about = creature(undead.filter(|_| ruleset.exprs[self.expr].reads.has(Reads::UNDEAD)));
         let this = if text.len() > 40 { "this".to_owned() } else { format!("`{text}`") };
         let wrong = |code, value: &Value, wanted: &str| {
             let problem = Diagnostic::error(code, format!("{this} is `{value}`, not {wanted}"));
@@ -99,7 +100,7 @@ impl Fault {
                     .help("numbers, and the top and bottom of a fraction, can have up to 18 digits")
             }
             FaultKind::OffTable { table, axis, key } => {
-                off_table(&ruleset.tables[*table], *axis, *key, span)
+                off_table(&ruleset.tables[*table], *axis, *key, span, &about.label())
             }
             FaultKind::BadDice(bad) => bad.diagnostic(span),
             FaultKind::Negative(amount) => {
@@ -132,12 +133,11 @@ impl Fault {
                     .help(help)
             }
         };
-        let about = creature(undead.filter(|_| ruleset.exprs[self.expr].reads.has(Reads::UNDEAD)));
         problem.at(&about.origin.span, format!("for {}", about.label()))
     }
 }
 
-fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span) -> Diagnostic {
+fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span, who: &str) -> Diagnostic {
     let line = if table.axes.len() == 1 { "entry" } else { ["row", "column"][axis] };
     let (name, axis) = (table.name, &table.axes[axis]);
     let headings = list(axis.keys.iter().map(|key| key.span.text()), "and");
@@ -150,7 +150,7 @@ fn off_table(table: &LookupTable, axis: usize, key: Value, span: &Span) -> Diagn
         format!("table `{name}` has no {line} for {} {key}", axis.name),
     )
     .at(span, format!("this is {key}"))
-    .help(format!("it has only {headings}; {help}"))
+    .help(format!("{who} needs it, but the table has only {headings}; {help}"))
 }
 
 /// Whether the usual action reads a stat other than by way of another stat's default.

@@ -46,6 +46,8 @@ pub fn attempt(ruleset: &Ruleset, before: &FightState, attempt: &Attempt) -> Vec
             parts.extend(
                 gone(fates()).iter().map(|(fate, all)| format!("{all} already {}", spaced(fate))),
             );
+        } else if after.undead.iter().all(|creature| creature.fate(ruleset).is_some()) {
+            parts.push("no undead are left".to_owned());
         }
     }
     parts.extend(caster(ruleset, before, after, attempt.caster));
@@ -166,7 +168,7 @@ fn damage(attempt: &Attempt, group: &[CreatureId]) -> String {
     }
 }
 
-/// `Rolled check 12, 6, 16`. A roll that a whole horde made is left out.
+/// `Rolled 12, 6, 16 (check)`. A roll that a whole horde made is left out.
 fn dice(ruleset: &Ruleset, attempt: &Attempt) -> Option<String> {
     let is_choice = |name: &str| {
         let mut choices = ruleset.variables.iter().filter(|it| it.kind == DefinitionKind::Choice);
@@ -177,6 +179,7 @@ fn dice(ruleset: &Ruleset, attempt: &Attempt) -> Option<String> {
         rolls.entry(name).or_default().push(value.to_string());
     }
     rolls.retain(|name, values| values.len() <= HORDE && !is_choice(name));
-    let said = rolls.iter().map(|(name, values)| format!("{} {}", spaced(name), values.join(", ")));
+    let said =
+        rolls.iter().map(|(name, values)| format!("{} ({})", values.join(", "), spaced(name)));
     (!rolls.is_empty()).then(|| format!("Rolled {}", list(said, "and")))
 }

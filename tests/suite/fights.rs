@@ -423,7 +423,7 @@ fn an_action_is_answered_in_two_lines_and_explained_on_request() {
     assert_eq!(
         last_reply(fight, turn),
         "7 skeletons destroyed; 5 skeletons and 3 ghouls still up; Jana has 2 attempts left\n\
-         Rolled check 10 and damage 4; destroyed: Skeleton 1-7"
+         Rolled 10 (check) and 4 (damage); destroyed: Skeleton 1-7"
     );
     let why = last_reply(fight, &format!("{turn}\nnext\nwhy"));
     assert!(why.starts_with("Skeleton 1-7: destroyed") && why.contains("rolled 4 on 2d6"), "{why}");
@@ -528,7 +528,7 @@ fn the_dice_prompt_takes_each_die_and_steps_back() {
     }
     folder.write("r.turn", "extends ose\nchange affected = 2d4!");
     let exploding = "play r.turn skeleton --level 9 --real-dice";
-    folder.piping(exploding, "turn\n4 2 3").ok().says("affected 9");
+    folder.piping(exploding, "turn\n4 2 3").ok().says("9 (affected)");
     folder.piping(exploding, "turn\n4 2").fails_with("impossible-roll");
     // A script need not answer a choice.
     assert_eq!(play(GHOULS, "dice ask\nturn\n20\nhold\n20\nundo")["attempts"], json!([]));

@@ -225,3 +225,18 @@ fn as_text_it_has_headings_and_fits_the_terminal() {
     assert!(sheet.contains("\nWhat this house rule changes\n- Range = 30"), "{sheet}");
     assert!(sheet.lines().all(|line| line.chars().count() <= 70), "{sheet}");
 }
+
+#[test]
+fn a_limit_that_has_no_sentence_is_still_told() {
+    let folder = Folder::new();
+    folder.write(
+        "ours.turn",
+        "extends ose\nstat caster.tries = whole number from 0, default 3, resets each day
+        change action turn {
+          require rested: caster.tries >= 1 else \"you are worn out\"
+          afterwards tire: spend 1 from caster.tries
+        }",
+    );
+    let sheet = folder.rebuke("handout ours.turn --format text").ok();
+    sheet.says("Tries: 3 at first, and again each day.");
+}

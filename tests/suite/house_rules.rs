@@ -411,3 +411,18 @@ fn first_tries_are_put_right() {
     let half = "stat undead.hp = whole number from 0, takes damage until gone\noutcome gone\nroll burn = d8 once\naction try { otherwise unaffected, deal burn / 2 }";
     check(half).ok().complains("warning: out-of-range").complains("round it with `floor(...)`");
 }
+
+#[test]
+fn no_bonus_gets_past_a_dash_and_no_penalty_spoils_a_sure_result() {
+    for (game, hopeless) in [("ose", "vampire"), ("bfrpg", "vampire"), ("onn", "hd 6")] {
+        let chance = |change: &str, level: u8, undead: &str| {
+            let folder = Folder::new();
+            folder.write("ours.turn", format!("extends {game}\nchange check = original {change}"));
+            let caster = format!("--caster 'level {level}, wis 10, cha 10'");
+            let odds = folder.rebuke(&format!("odds ours.turn {caster} --vs '{undead}' --json"));
+            odds.ok().json()["affected"][1].as_f64().unwrap()
+        };
+        assert!(chance("+ 30", 1, hopeless) < 1e-12, "{game}");
+        assert!(game == "onn" || chance("- 30", 10, "skeleton") > 1.0 - 1e-12, "{game}");
+    }
+}

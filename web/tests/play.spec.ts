@@ -68,7 +68,7 @@ test("reinforcements come, each die is typed, and a step is taken back and made 
   await expect(field(page, "Your 2d6")).toBeVisible();
   await press(page, "1", "Plus the next die");
   await enter(page, 3);
-  await expect(log(page)).toContainText("Rolled check 12 and damage 4");
+  await expect(log(page)).toContainText("Rolled 12 (check) and 4 (damage)");
 
   await press(page, "Undo");
   await expect(creature(page, "Skeleton 6")).not.toContainText("Destroyed");

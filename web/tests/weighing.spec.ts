@@ -124,6 +124,19 @@ test("the handout prints alone, with its licence", async ({ page }) => {
   await expect(page.locator("html")).toHaveCSS("color-scheme", "light");
 });
 
+test("the controls say what is shown, and the handout takes the undead of a group", async ({
+  page,
+}) => {
+  await openWith(page, { "ours.turn": "extends ose\nchange power = affected + caster.level\n" });
+  await expect(results(page)).toContainText("these figures are of a group");
+  await expect(page.locator("option:checked", { hasText: "Creatures affected" })).toBeAttached();
+
+  await openWith(page, {}, { rules: "ose", asGroup: true, undead: "ghoul, wight" });
+  await goTo(page, "Handout");
+  await expect(page.getByRole("rowheader", { name: "Wight" })).toBeVisible();
+  await expect(page.getByRole("rowheader", { name: "Vampire" })).toHaveCount(0);
+});
+
 test("each game's handout prints on one page or two", async ({ page, isMobile }) => {
   test.skip(isMobile, "paper is the same size");
   test.slow();

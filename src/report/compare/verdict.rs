@@ -109,8 +109,19 @@ fn most(matchup: &Matchup, changes: &[CellChange]) -> String {
         return String::new();
     };
     let [before, after] = [before, after].map(|value| with_unit(matchup.measure, value));
-    let who = &matchup.foes[foe].label;
-    format!(" {who} at {} {level} goes from {before} to {after}.", matchup.across())
+    format!(
+        " {} at {} {level} goes from {before} to {after}.",
+        foe_name(matchup, foe),
+        matchup.across()
+    )
+}
+
+/// A group's label is a list, which is hard to read inside a sentence.
+fn foe_name(matchup: &Matchup, foe: usize) -> &str {
+    match &matchup.foes[..] {
+        [only] if only.label.contains(',') => "The group",
+        foes => &foes[foe].label,
+    }
 }
 
 /// Where some changes are: `Skeleton and Zombie at level 1; Ghoul at levels 1-3 and 7`.
@@ -118,7 +129,7 @@ fn places(matchup: &Matchup, changes: &[CellChange]) -> String {
     let mut groups: IndexMap<Vec<i64>, Vec<&str>> = IndexMap::new();
     for row in changes.chunk_by(|a, b| a.foe == b.foe) {
         let levels = row.iter().map(|change| change.level).collect();
-        groups.entry(levels).or_default().push(&matchup.foes[row[0].foe].label);
+        groups.entry(levels).or_default().push(foe_name(matchup, row[0].foe));
     }
     let mut named = Vec::new();
     for (levels, foes) in groups.iter().take(PLACES) {

@@ -16,9 +16,11 @@ use std::sync::Arc;
 use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Point, markdown};
-use crate::base::{Diagnostic, Licence, Result, Word, capitalised, diagnostic, licences};
+use crate::base::{
+    Diagnostic, Licence, Result, Word, capitalised, diagnostic, licences, list, text,
+};
 use crate::compare::{Contender, Gap, GapKind, Matchup};
-use crate::compile::{Action, Ruleset, Topic};
+use crate::compile::{Action, Ruleset, Stat, Topic};
 use crate::syntax::ast::{File, StatementKind, Wording};
 use creatures::CreatureNumbers;
 use notation::{plain, titled};
@@ -182,6 +184,7 @@ fn terms(instructors: &mut [Instructor], steps: &[Instruction]) -> Vec<String> {
         first.has_formulas |= other.has_formulas;
     }
     let ruleset = first.ruleset;
+    terms.extend(ruleset.stats.iter().filter_map(|stat| supply(first, stat, steps)));
     let mut next = 0;
     while let Some(&name) = first.mentioned.get_index(next) {
         next += 1;
@@ -203,6 +206,23 @@ fn terms(instructors: &mut [Instructor], steps: &[Instruction]) -> Vec<String> {
         terms.extend(first.made_up_names());
     }
     terms
+}
+
+/// What a stat starts at and when it is restored, if a step that is only a formula reads it.
+fn supply(instructor: &mut Instructor, stat: &Stat, steps: &[Instruction]) -> Option<String> {
+    let reads_it = |step: &Instruction| {
+        let mut words = text::words(step.source.text());
+        step.sentence.is_none() && words.any(|word| word.eq_ignore_ascii_case(stat.name.as_str()))
+    };
+    if stat.resets.is_empty() || !steps.iter().any(reads_it) {
+        return None;
+    }
+    let full = instructor.values.written(*instructor.ruleset.exprs[stat.read].args.first()?);
+    let (name, full) = (titled(stat.name), instructor.typeset(&full));
+    Some(format!(
+        "{name}: {full} at first, and again each {}.",
+        list(stat.resets.iter().map(plain), "or")
+    ))
 }
 
 /// What the licences of the rule files and of their monsters ask for, beyond the credits.

@@ -30,7 +30,7 @@ const PHRASES: [(&[&str], &str); 28] = [
     (&["descending"], "(but highest first)"),
     (&["next", "turn"], "your next turn"),
     (&["move", "closer"], "your closing in on it"),
-    (&["ends"], "it is then no longer"),
+    (&["ends"], "replaces being"),
     (&["final"], "for good"),
     (&["."], " "),
     (&["*"], "×"),

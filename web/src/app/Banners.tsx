@@ -41,8 +41,7 @@ export function VisitBanner() {
           </Button>
         )}
         <Button look="quiet" onClick={endVisit}>
-          {" "}
-          Back to my rules{" "}
+          Back to my rules
         </Button>
       </div>
     </aside>

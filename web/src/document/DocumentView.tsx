@@ -85,7 +85,6 @@ export function BlockView({ block, index, level, isFolded, ...actions }: BlockPr
     case "table":
       return (
         <figure class="table-figure">
-          {" "}
           <FigureHead title={block.caption} part={{ block: index }} kind="table" {...actions} />
           <TableView table={block} />
         </figure>

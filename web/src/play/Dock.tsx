@@ -35,7 +35,8 @@ export function Dock({ fight, caster, onCaster, onOpen, onAim }: DockProps) {
   const wasAsking = useRef(false);
   useLayoutEffect(() => {
     const hasLostFocus = wasAsking.current && document.activeElement === document.body;
-    if (hasLostFocus) dock.current?.querySelector<HTMLElement>(".primary")?.focus();
+    if (hasLostFocus)
+      dock.current?.querySelector<HTMLElement>(".primary, .dock-main button")?.focus();
     wasAsking.current = view.question !== null;
   }, [view.question]);
   // A move from anywhere else makes the last refusal old news.
@@ -52,6 +53,7 @@ export function Dock({ fight, caster, onCaster, onOpen, onAim }: DockProps) {
   }
 
   const [first, ...others] = view.actions;
+  const isOver = view.more === 0 && view.undead.every((standing) => standing.is_gone);
   const Casters = view.casters.length > FEW ? SelectField : Segments;
   const act = (name: string) => () =>
     view.aimed.includes(name) ? onAim(name) : send(commands.act(name, caster));
@@ -84,7 +86,12 @@ export function Dock({ fight, caster, onCaster, onOpen, onAim }: DockProps) {
       )}
       <div class="dock-main">
         {first && (
-          <Button look="primary" icon="die" title={first.description} onClick={act(first.name)}>
+          <Button
+            look={isOver ? "plain" : "primary"}
+            icon="die"
+            title={first.description}
+            onClick={act(first.name)}
+          >
             {titled(first.name)}
           </Button>
         )}

@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 
+import { dismissBrief } from "./notices.js";
 import { isObject } from "./storage.js";
 
 const SCREENS = ["write", "handout", "play", "learn", "files", "about", "reader"] as const;
@@ -31,6 +32,7 @@ export const screen = signal<Screen>(rememberedScreen() ?? "write");
 
 export function goTo(next: Screen): void {
   if (next === screen.peek()) return;
+  dismissBrief();
   history.pushState({ ...remembered(), screen: next }, "");
   screen.value = next;
 }

@@ -14,11 +14,20 @@ export interface Notice {
 
 export const notices = signal<Notice[]>([]);
 
+function isBrief({ isTrouble, action }: Notice): boolean {
+  return !isTrouble && !action;
+}
+
+/** Takes away what was said about the last screen, which would cover the next one's buttons. */
+export function dismissBrief(): void {
+  notices.value = notices.peek().filter((notice) => !isBrief(notice));
+}
+
 /** Shows a notice. Trouble, and anything with an action, stays until it is dismissed. */
 export function notify(notice: Notice): void {
   const isRepeated = (old: Notice) => old.text === notice.text && !old.action;
   notices.value = [...notices.peek().filter((old) => !isRepeated(old)), notice];
-  if (!notice.isTrouble && !notice.action) setTimeout(() => dismiss(notice), BRIEF_MS);
+  if (isBrief(notice)) setTimeout(() => dismiss(notice), BRIEF_MS);
 }
 
 export function dismiss(notice: Notice): void {

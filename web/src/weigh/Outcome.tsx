@@ -35,8 +35,8 @@ function useUnsaid({ value, failure, isPending }: Asked<Report<unknown>>): Diagn
 function useSlowness(isPending: boolean): boolean {
   const [isSlow, setSlow] = useState(false);
   useEffect(() => {
-    if (!isPending) return setSlow(false);
-    const timer = setTimeout(() => setSlow(true), QUICK_MS);
+    setSlow(false);
+    const timer = isPending ? setTimeout(() => setSlow(true), QUICK_MS) : undefined;
     return () => clearTimeout(timer);
   }, [isPending]);
   return isPending && isSlow;

@@ -30,6 +30,8 @@ export function OpponentControls() {
   );
 }
 
+const CHANCE = { value: "affected", label: "Chance to affect" };
+const CREATURES = { value: "creatures", label: "Creatures affected" };
 const OF_AN_ATTEMPT = [
   { value: "damage", label: "Damage dealt" },
   { value: "caster_damage", label: "Damage to the caster" },
@@ -45,13 +47,16 @@ export function MeasureControl({ comparison }: { comparison?: Comparison }) {
     cell.value === null ? [] : Object.keys(cell.outcomes),
   );
   const chances = [...new Set(outcomes)].filter((name) => name !== "unaffected");
-  const { asGroup, undead, rounds } = view.value;
-  const isGroup = asGroup && undead.trim() !== "";
+  const { asGroup, undead, rounds, measure } = view.value;
+  // With no measure given, the engine may go on to a group by itself.
+  const isGroup =
+    measure === "" && comparison
+      ? comparison.measure === "creatures"
+      : asGroup && undead.trim() !== "";
+  const [usual, other] = isGroup ? [CREATURES, CHANCE] : [CHANCE, CREATURES];
   const options = [
-    { value: "", label: isGroup ? "Creatures affected" : "Chance to affect" },
-    isGroup
-      ? { value: "affected", label: "Chance to affect" }
-      : { value: "creatures", label: "Creatures affected" },
+    { ...usual, value: measure === usual.value ? measure : "" },
+    other,
     ...chances.map((name) => ({ value: name, label: `Chance: ${name.replaceAll("_", " ")}` })),
     ...(chances.length > 1 ? [{ value: chances.join(" + "), label: "Outcomes added up" }] : []),
     { value: "all", label: "Chance to affect all" },

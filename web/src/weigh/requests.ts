@@ -52,7 +52,7 @@ export function compareRequest(view: View): CompareRequest {
 export function handoutRequest(view: View): HandoutRequest {
   return {
     rules: { name: view.rules },
-    opponents: opponents(view),
+    opponents: opponents({ ...view, asGroup: false }),
     attempt: { action: given(view.action) },
   };
 }

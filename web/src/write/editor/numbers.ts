@@ -13,7 +13,7 @@ export interface NumberSpot {
   to: number;
   /** The name of the statement that it is in. */
   name: string;
-  /** Whether it is one among the many in a table or an example. */
+  /** Whether it is a stat's bound, or one among the many in a table or an example. */
   isMinor: boolean;
 }
 
@@ -39,9 +39,12 @@ function innermost(headings: Heading[], offset: number): Heading | undefined {
 
 export function spotsOf(tokens: Highlight[], outline: Heading[]): NumberSpot[] {
   const found = tokens.filter((token) => token.class === "number").slice(0, MOST_NUMBERS);
-  return found.map(({ from, to }) => {
+  return found.map(({ from, to }, index) => {
     const heading = innermost(outline, from);
-    const isMinor = !heading || heading.category === "table" || heading.category === "example";
+    // Of a stat's numbers, the last is its default, and the others are only its bounds.
+    const isBound =
+      heading?.category === "stat" && (found[index + 1]?.from ?? Infinity) < heading.span.to;
+    const isMinor = !heading || isBound || ["table", "example"].includes(heading.category);
     return { from, to, name: heading?.name ?? "number", isMinor };
   });
 }
