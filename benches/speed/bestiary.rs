@@ -48,6 +48,7 @@ pub fn measure() {
     let csv = monsters(|_, value| format!("{value:?}"), ",", "\n");
     let toml = monsters(|key, value| format!("{key} = {value:?}"), "\n", "\n[[undead]]\n");
     let json = monsters(|key, value| format!("{key:?}: {value:?}"), ", ", "},\n{");
+    let yaml = monsters(|key, value| format!("{key}: {value}"), "\n  ", "\n- ");
     let (rules, folder) = (Ruleset::shipped("ua").unwrap(), tempfile::tempdir().unwrap());
     header(&["Input", "Reading it", "The whole of `run ua`"]);
     let report = |title: &str, text: &str, loader: &dyn Loader| {
@@ -59,6 +60,7 @@ pub fn measure() {
         ("csv", format!("{headings}\n{csv}")),
         ("toml", format!("[[undead]]\n{toml}")),
         ("json", format!("[{{{json}}}]")),
+        ("yaml", format!("- {yaml}")),
     ] {
         std::fs::write(folder.path().join(format!("ours.{format}")), &text).unwrap();
         report(

@@ -8,11 +8,21 @@ use rebuke::{Job, Result, Slice, Threads};
 
 /// A job that ends sooner than this shows no progress.
 const PATIENCE: Duration = Duration::from_millis(400);
+const MOST_THREADS: usize = 256;
 /// The width of the bar.
 const BAR: usize = 20;
 
 /// So many threads, each with room for the deepest formula.
 struct Cores(usize);
+
+impl Cores {
+    /// One for each core, unless the variable that many Rust programs go by says otherwise.
+    fn wanted() -> Self {
+        let stated = std::env::var("RAYON_NUM_THREADS").ok().and_then(|count| count.parse().ok());
+        let count = stated.or_else(|| thread::available_parallelism().ok());
+        Self(count.map_or(1, usize::from).min(MOST_THREADS))
+    }
+}
 
 impl Threads for Cores {
     fn count(&self) -> usize {
@@ -34,7 +44,7 @@ impl Threads for Cores {
 }
 
 pub fn finish<T>(mut job: Job<T>) -> Result<T> {
-    let cores = Cores(thread::available_parallelism().map_or(1, usize::from));
+    let cores = Cores::wanted();
     let mut bar = Bar { began: Instant::now(), shown: String::new() };
     loop {
         match job.advance(&cores)? {

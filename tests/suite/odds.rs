@@ -282,3 +282,20 @@ fn real_dice_are_asked_for_as_declared_and_only_if_they_can_be_needed() {
     assert_eq!(asked("2 skeletons", "4"), [false]);
     assert_eq!(asked("2 ghouls", "2"), [true]);
 }
+
+/// Linux lists a process's threads.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_sample_takes_as_many_threads_as_it_is_told_to() {
+    let folder = Folder::with_examples();
+    let mut endless = folder.command(&format!("odds {GHOULS} --trials 10000000000"));
+    let mut child = endless.env("RAYON_NUM_THREADS", "7").spawn().unwrap();
+    let threads = || std::fs::read_dir(format!("/proc/{}/task", child.id())).unwrap().count();
+    let has_seven = (0..6_000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(5));
+        threads() == 7
+    });
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(has_seven);
+}

@@ -18,7 +18,6 @@ use super::job::OddsJob;
 use super::rolls::Roller;
 use super::sums::Throw;
 use crate::base::{Dice, Fuel, Result, Value, limits};
-use crate::engine::program::OUTCOME;
 use crate::engine::step::FoldedRules;
 use crate::engine::{Decision, Evaluator, Need, NodeId, SlotId, Slots, Wanted};
 
@@ -49,6 +48,8 @@ pub struct Memo<T> {
     /// By the node that rolls, its dice and the kind.
     rolls: IndexMap<(NodeId, Dice, usize), KnownRoll, FxBuildHasher>,
     leaves: Vec<Leaf<T>>,
+    /// For each leaf in turn, what it leaves in each of its kind's shared slots, as in `state`.
+    left: Vec<u32>,
     /// What the creature in hand has rolled so far: each roll, and the place of its result.
     rolled: Vec<(u32, u32)>,
     /// The evaluator's state.
@@ -73,7 +74,11 @@ enum Then {
     #[default]
     Unknown,
     Roll(u32),
-    End(u32),
+    /// With the places where its `leaf` is, and where its part of `left` begins.
+    End {
+        leaf: u32,
+        left: u32,
+    },
 }
 
 /// A roll that some trial has come to.
@@ -86,17 +91,11 @@ struct KnownRoll {
     throw: Throw,
 }
 
-/// A slot, and the place of its new value.
-type SlotWrite = (u32, u32);
-
 /// The end of one way down a tree.
 pub struct Leaf<T> {
     pub meaning: T,
     /// Whether it rolls nothing and changes no slot, so that the next of its kind fares the same.
     pub repeats: bool,
-    /// Most change one slot or none, and one that changes nothing costs less than asking which.
-    write: SlotWrite,
-    more_writes: Box<[SlotWrite]>,
 }
 
 impl<'a> Outline<'a> {
@@ -133,6 +132,7 @@ impl<T> Memo<T> {
             junctions: vec![Junction::default(); outline.shared.len()],
             rolls: IndexMap::default(),
             leaves: Vec::new(),
+            left: Vec::new(),
             rolled: Vec::new(),
             slots,
             work: 0,
@@ -156,6 +156,7 @@ impl<T> Memo<T> {
         self.junctions = vec![Junction::default(); outline.shared.len()];
         self.rolls.clear();
         self.leaves.clear();
+        self.left.clear();
         self.size = 0;
     }
 
@@ -174,18 +175,19 @@ impl<T> Memo<T> {
             self.wipe(outline);
         }
         let mut at = outline.job.plan.kind_at(place);
-        for &slot in &outline.shared[at] {
+        let shared = &outline.shared[at];
+        for &slot in shared {
             at = self.after(at, self.state[slot]);
         }
         self.rolled.clear();
         loop {
             match self.junctions[at].then {
-                Then::End(leaf) => {
-                    let leaf = &self.leaves[leaf as usize];
-                    let mut write = |(slot, value): SlotWrite| self.state[slot as usize] = value;
-                    write(leaf.write);
-                    leaf.more_writes.iter().copied().for_each(write);
-                    return Ok(leaf);
+                Then::End { leaf, left } => {
+                    // Writing them all is quicker than finding out which have changed.
+                    for (&slot, &value) in shared.iter().zip(&self.left[left as usize..]) {
+                        self.state[slot] = value;
+                    }
+                    return Ok(&self.leaves[leaf as usize]);
                 }
                 Then::Roll(roll) => {
                     let result = self.rolls[roll as usize].roll(rng);
@@ -267,19 +269,16 @@ impl<T> Memo<T> {
 
     /// Notes a `meaning`, and what the evaluator has left in the `shared` slots.
     fn leaf(&mut self, shared: &[SlotId], meaning: T) -> Then {
-        let mut writes = Vec::new();
+        let end = Then::End { leaf: self.leaves.len() as u32, left: self.left.len() as u32 };
+        let mut repeats = self.rolled.is_empty();
         for &slot in shared {
             let value = self.values[slot].insert_full(self.slots[slot]).0 as u32;
-            if value != self.state[slot] {
-                writes.push((slot.0 as u32, value));
-            }
+            repeats &= value == self.state[slot];
+            self.left.push(value);
         }
-        self.size += 6 + writes.len();
-        let repeats = self.rolled.is_empty() && writes.is_empty();
-        // The outcome's slot is always empty.
-        let write = writes.pop().unwrap_or((OUTCOME.0 as u32, 0));
-        self.leaves.push(Leaf { meaning, repeats, write, more_writes: writes.into() });
-        Then::End(self.leaves.len() as u32 - 1)
+        self.size += 4 + 3 * shared.len();
+        self.leaves.push(Leaf { meaning, repeats });
+        end
     }
 
     /// The place in `rolls` of the roll that answers a need.

@@ -33,8 +33,12 @@ pub fn stat_blocks(notes: &Span) -> Vec<Span> {
 pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
     let text = span.text();
     // The parser counts characters.
-    let starts: Vec<u32> = text.char_indices().map(|(at, _)| at as u32).collect();
-    let offset = |mark: Marker| starts.get(mark.index()).map_or(text.len(), |&at| at as usize);
+    let starts: Option<Vec<u32>> =
+        (!text.is_ascii()).then(|| text.char_indices().map(|(at, _)| at as u32).collect());
+    let offset = |mark: Marker| match &starts {
+        Some(starts) => starts.get(mark.index()).map_or(text.len(), |&at| at as usize),
+        None => mark.index(),
+    };
     // Each list or object that is open, with the keys and values so far in a row.
     let mut open: Vec<(Span, Vec<Option<DataNode>>)> = Vec::new();
     let mut items = Vec::new();
