@@ -73,5 +73,7 @@ pub const ROUNDS: u64 = 1_000;
 pub const PLAN_STEPS: u64 = 4_000;
 /// Work on the exact odds of a fight, past which they are sampled.
 pub const FIGHT_WORK: u64 = ODDS_WORK / 3;
+/// The memory for the odds of a fight. Its many small lists take up to a quarter more than is counted.
+pub const FIGHT_BYTES: u64 = 200 << 20;
 /// Trials that stand in for exact odds that are too much work.
 pub const FALLBACK_TRIALS: u64 = 100_000;

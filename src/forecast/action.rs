@@ -172,7 +172,7 @@ impl<B: Branching> Forecaster<'_, B> {
         for (census, chance) in ended {
             after.push((turn.conclude(&census, &mut self.cast)?, chance));
         }
-        Self::room_for(&self.allowance, after.len())?;
+        Self::room_for(&self.allowance, after)?;
         Ok(untaken)
     }
 }

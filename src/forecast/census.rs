@@ -8,9 +8,10 @@ use super::cast::{GuiseId, PartyId};
 use crate::base::limits;
 use crate::engine::odds::{Chance, Weight};
 
-/// The work in finding or adding one standing among many, as multiplications, and the bytes that it takes.
+/// The work in finding or adding one standing among many, as multiplications.
 pub const PER_STANDING: u64 = 60;
-pub const STANDING_BYTES: u64 = 200;
+/// The bytes that a standing takes in a table that has room to grow, besides any on the heap.
+const STANDING_BYTES: u64 = 200;
 
 /// Some guises with a count of each, in the order of their ids.
 #[derive(Debug, Default, PartialEq, Eq, Hash)]
@@ -47,6 +48,13 @@ impl Clone for Headcount {
 impl Headcount {
     pub fn iter(&self) -> impl Iterator<Item = (GuiseId, usize)> + Clone {
         self.0.iter().map(|&word| (GuiseId((word >> SHIFT) as usize), (word & COUNT) as usize))
+    }
+
+    /// About the bytes that a standing with these undead takes.
+    #[inline]
+    pub fn bytes(&self) -> u64 {
+        // A list that is added to doubles, and leaves its old place behind.
+        STANDING_BYTES + if self.0.spilled() { 32 + 12 * self.0.len() as u64 } else { 0 }
     }
 
     pub fn guises(&self) -> impl Iterator<Item = GuiseId> + Clone {
@@ -111,6 +119,11 @@ impl<K: std::hash::Hash + Eq, W: Weight> Weighed<K, W> {
     #[inline]
     pub fn add(&mut self, key: K, chance: Chance<W>) {
         self.0.entry(key).and_modify(|sum| sum.add(&chance)).or_insert(chance);
+    }
+
+    /// The work in adding one more, beyond [`PER_STANDING`], once they outgrow the processor's cache.
+    pub fn crowding(&self) -> u64 {
+        PER_STANDING * (self.0.len() as u64 >> 16).min(4)
     }
 
     pub fn into_list(self) -> Vec<(K, Chance<W>)> {

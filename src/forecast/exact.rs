@@ -8,11 +8,14 @@ use rustc_hash::FxHashMap;
 
 use super::branching::{Branching, LinedUp};
 use super::cast::{Cast, GuiseId, PartyId};
-use super::census::{Census, Headcount, PER_STANDING, STANDING_BYTES, Standings, Weighed};
+use super::census::{Census, Headcount, PER_STANDING, Standings, Weighed};
 use super::turn::{Turn, waiting};
 use crate::engine::Figure;
 use crate::engine::odds::{Allowance, Chance, Explorer, Halt, START, StateId, Ways, Weight};
 use crate::state::RandomSize;
+
+/// About the bytes in keeping a list for one state, however short it is.
+const LIST_BYTES: u64 = 700;
 
 /// Follows every way.
 pub struct Exact<W>(PhantomData<W>);
@@ -94,7 +97,7 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
                 let census = Census { party: *party, undead: undead.clone() };
                 standings.push((census, so_far.times(chance)));
             }
-            self.explorer.allowance().room_for(2 * STANDING_BYTES * standings.len() as u64)?;
+            self.explorer.allowance().room_for(2 * undead.bytes() * standings.len() as u64)?;
         }
         Ok(standings)
     }
@@ -107,10 +110,12 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
         // By state, what is left of it that later lots can tell.
         let mut plain: Vec<Option<StateId>> = Vec::new();
         let mut onward = Weighed::new();
-        onward.0.reserve(2 * ways.len());
+        let held = ways.len();
+        onward.0.reserve(2 * held);
         for ((mut undead, state), so_far) in ways {
             let count = undead.take_last(waiting(lot)).unwrap_or(0);
-            for &((ref decided, state), ref chance) in &known[&state][count] {
+            let spread = &known[&state][count];
+            for &((ref decided, state), ref chance) in spread {
                 plain.resize(plain.len().max(state.0 + 1), None);
                 let next = match plain[state] {
                     Some(next) => next,
@@ -121,7 +126,9 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
                 undead.add_all(decided);
                 onward.add((undead, next), so_far.times(chance));
             }
-            self.explorer.allowance().room_for(2 * STANDING_BYTES * onward.0.len() as u64)?;
+            let allowance = self.explorer.allowance();
+            allowance.take(spread.len() as u64 * onward.crowding(), 0)?;
+            allowance.room_for(undead.bytes() * (held + onward.0.len()) as u64)?;
         }
         Ok(onward.into_list())
     }
@@ -154,7 +161,7 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
                 more.add((undead, *next), so_far.times(chance));
             }
         }
-        self.explorer.allowance().take(0, STANDING_BYTES / 2 * (more.0.len() as u64 + 3))?;
+        self.explorer.allowance().take(0, LIST_BYTES + 100 * more.0.len() as u64)?;
         Ok(more.into_list())
     }
 
@@ -167,6 +174,7 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
         for (decision, next, chance) in self.explorer.decisions(first, state)? {
             fates.add((self.turn.fate(lot, &decision, self.cast)?, next), chance);
         }
+        self.explorer.allowance().take(0, LIST_BYTES + 48 * fates.0.len() as u64)?;
         Ok(Rc::clone(self.fates.entry((lot, state)).or_insert(Rc::new(fates.into_list()))))
     }
 

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::branching::Branching;
 use super::cast::{Cast, Guise, Party, Summons};
-use super::census::{Census, Headcount, PER_STANDING, STANDING_BYTES, Standings, Weighed};
+use super::census::{Census, Headcount, PER_STANDING, Standings, Weighed};
 use super::course::{self, Course, Step};
 use super::sampled::Sampled;
 use super::tally::{RoundTally, Tally};
@@ -61,7 +61,7 @@ impl<'a, B: Branching> Forecaster<'a, B> {
             course,
             branching,
             cast: Cast::new(ruleset, course, course.groups(&loners)),
-            allowance: Allowance::new(work, limits::ODDS_BYTES),
+            allowance: Allowance::new(work, limits::FIGHT_BYTES),
             sway_of_events: if is_entangled { Sway::Counts } else { Sway::Nothing },
             tally: Tally::default(),
             taken: Weighed::new(),
@@ -161,9 +161,13 @@ impl<'a, B: Branching> Forecaster<'a, B> {
         PER_STANDING * standings.last().map_or(1, |(_, chance)| chance.cost().isqrt())
     }
 
-    /// Checks that so many standings fit in memory, beside those that they came from.
-    pub(super) fn room_for(allowance: &Allowance, standings: usize) -> Result<(), OutOfFuel> {
-        allowance.room_for(2 * STANDING_BYTES * standings as u64)
+    /// Checks that some standings fit in memory, beside those that they came from.
+    pub(super) fn room_for(
+        allowance: &Allowance,
+        standings: &Standings<B::Weight>,
+    ) -> Result<(), OutOfFuel> {
+        let each = standings.last().map_or(0, |(census, _)| census.undead.bytes());
+        allowance.room_for(2 * each * standings.len() as u64)
     }
 
     fn arrive(
@@ -209,7 +213,7 @@ impl<'a, B: Branching> Forecaster<'a, B> {
                     with(&mut census, count);
                     after.push((census, chance));
                 }
-                Self::room_for(&self.allowance, after.len())?;
+                Self::room_for(&self.allowance, &after)?;
             }
             standings = after;
         }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::branching::{Branching, LinedUp};
 use super::cast::Cast;
-use super::census::{Census, PER_STANDING, STANDING_BYTES, Standings, Weighed};
+use super::census::{Census, PER_STANDING, Standings, Weighed};
 use super::turn::{Turn, waiting};
 use crate::engine::answers::generator;
 use crate::engine::odds::{Allowance, Chance, DECISION_BYTES, Halt, Memo, Outline, PER_NODE, Ways};
@@ -79,14 +79,12 @@ impl Branching for Sampled {
         let mut fates = vec![Effects(Vec::new()); turn.lots.len()];
         let mut sequels = Effects(Vec::new());
         let mut standings = Weighed::new();
-        let per_verdict = DECISION_BYTES as usize + 16 * turn.lots.len();
+        let per_verdict = DECISION_BYTES + 16 * turn.lots.len() as u64;
         for (mut resting, trials) in lined_up {
             let lots = (0..turn.lots.len())
                 .filter_map(|lot| Some((lot, resting.take_last(waiting(lot))?)));
             let lots: SmallVec<[(usize, usize); 8]> = lots.collect();
             let targets: usize = lots.iter().map(|(_, count)| count).sum();
-            let per_standing =
-                2 * (STANDING_BYTES as usize + 4 * (lots.len() + resting.iter().count()));
             for _ in 0..trials.weight as u64 {
                 memo.begin_trial();
                 let mut undead = resting.clone();
@@ -104,10 +102,12 @@ impl Branching for Sampled {
                 let last = turn.job.plan.order.len();
                 let lines = memo.decide(&outline, last, rng, |it| Ok(verdicts.place(it)))?.meaning;
                 let party = sequels.of(lines, || turn.sequel(&verdicts.0[lines], cast))?;
+                let per_standing = 2 * undead.bytes();
                 standings.add(Census { party, undead }, Chance::CERTAIN);
                 turn.allowance.take(PER_STANDING + 8 * targets as u64 + PER_NODE * memo.work, 0)?;
-                let bytes = per_verdict * verdicts.0.len() + per_standing * standings.0.len();
-                turn.allowance.room_for(bytes as u64)?;
+                let bytes =
+                    per_verdict * verdicts.0.len() as u64 + per_standing * standings.0.len() as u64;
+                turn.allowance.room_for(bytes)?;
             }
         }
         Ok(standings.into_list())

@@ -16,17 +16,11 @@ pub fn read(file: &Span) -> Result<DataNode> {
 
 /// Reads a list or an object that has been checked, and leaves those inside it as they are.
 pub fn open(whole: &Span) -> DataNode {
-    let mut parts = parts(whole.text()).map(|part| node(whole, part));
+    let parts = parts(whole.text()).map(|part| node(whole, part));
     if whole.text().starts_with('[') {
         return DataNode::List(parts.flatten().collect());
     }
-    let mut members = Vec::with_capacity(16);
-    while let Some(pair) = parts.next().zip(parts.next()) {
-        if let (Some(DataNode::Text(key)), Some(value)) = pair {
-            members.push((key, value));
-        }
-    }
-    DataNode::Object(whole.clone(), members)
+    DataNode::object(whole.clone(), parts)
 }
 
 /// The text of each item, or of each key and value.

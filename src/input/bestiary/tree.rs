@@ -35,6 +35,17 @@ pub type DataField = (Datum, DataNode);
 pub type ColumnSink<'a> = dyn FnMut(&Datum, &Datum) + 'a;
 
 impl DataNode {
+    /// The object with these keys and values in a row. A pair that lacks either is left out.
+    pub fn object(span: Span, mut parts: impl Iterator<Item = Option<Self>>) -> Self {
+        let mut members = Vec::with_capacity(parts.size_hint().1.map_or(16, |most| most / 2));
+        while let Some(pair) = parts.next().zip(parts.next()) {
+            if let (Some(Self::Text(key)), Some(value)) = pair {
+                members.push((key, value));
+            }
+        }
+        Self::Object(span, members)
+    }
+
     /// Itself, as anything but [`DataNode::Json`].
     pub fn opened(&self) -> Cow<'_, Self> {
         match self {

@@ -39,8 +39,8 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
         Some(starts) => starts.get(mark.index()).map_or(text.len(), |&at| at as usize),
         None => mark.index(),
     };
-    // Each list or object that is open, with the keys and values so far in a row.
-    let mut open: Vec<(Span, Vec<Option<DataNode>>)> = Vec::new();
+    // Each list or object that is open, and where its keys and values begin among the `items`.
+    let mut open: Vec<(Span, usize)> = Vec::new();
     let mut items = Vec::new();
     for event in Parser::new_from_str(text) {
         let (event, place) = event.map_err(|error| {
@@ -60,14 +60,15 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
                 return Err(unreadable(&here(), "this is nested too deeply").into());
             }
             Event::SequenceStart(..) | Event::MappingStart(..) => {
-                open.push((here(), std::mem::take(&mut items)));
+                open.push((here(), items.len()));
             }
-            Event::SequenceEnd | Event::MappingEnd if let Some((start, outer)) = open.pop() => {
-                let inner = std::mem::replace(&mut items, outer);
-                items.push(Some(match event {
-                    Event::MappingEnd => object(start, inner),
-                    _ => DataNode::List(inner.into_iter().flatten().collect()),
-                }));
+            Event::SequenceEnd | Event::MappingEnd if let Some((start, first)) = open.pop() => {
+                let inner = items.drain(first..);
+                let whole = match event {
+                    Event::MappingEnd => DataNode::object(start, inner),
+                    _ => DataNode::List(inner.flatten().collect()),
+                };
+                items.push(Some(whole));
             }
             Event::Alias(_) => {
                 return Err(unreadable(
@@ -80,16 +81,6 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
         }
     }
     Ok(items.into_iter().flatten().collect())
-}
-
-fn object(span: Span, keys_and_values: Vec<Option<DataNode>>) -> DataNode {
-    let mut rest = keys_and_values.into_iter();
-    let pairs = std::iter::from_fn(|| rest.next().zip(rest.next()));
-    let members = pairs.filter_map(|pair| match pair {
-        (Some(DataNode::Text(key)), Some(value)) => Some((key, value)),
-        _ => None,
-    });
-    DataNode::Object(span, members.collect())
 }
 
 fn unreadable(span: &Span, label: &str) -> Diagnostic {
