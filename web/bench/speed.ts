@@ -113,6 +113,7 @@ test("rules of other shapes, and fights", async ({ page }) => {
     return [name, readFileSync(new URL(name, folder), "utf8")] as const;
   });
   await page.goto("");
+  await page.waitForSelector("html[data-charts]");
   const lines = await page.evaluate(async (rules) => {
     const client = new rebuke.Client();
     const median = async (job: () => Promise<{ status: string }>) => {
