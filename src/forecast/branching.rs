@@ -36,3 +36,22 @@ pub trait Branching {
         lined_up: LinedUp<Self::Weight>,
     ) -> Result<Standings<Self::Weight>, Halt>;
 }
+
+/// Something for each small number, found when it is first asked for.
+#[derive(Clone)]
+pub struct Remembered<T>(Vec<Option<T>>);
+
+impl<T: Copy> Remembered<T> {
+    pub fn new() -> Self {
+        Self(Vec::new())
+    }
+
+    #[inline]
+    pub fn of(&mut self, number: usize, find: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+        if let Some(&Some(known)) = self.0.get(number) {
+            return Ok(known);
+        }
+        self.0.resize(self.0.len().max(number + 1), None);
+        Ok(*self.0[number].insert(find()?))
+    }
+}

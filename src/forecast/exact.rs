@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::branching::{Branching, LinedUp};
+use super::branching::{Branching, LinedUp, Remembered};
 use super::cast::{Cast, GuiseId, PartyId};
 use super::census::{Census, Headcount, PER_STANDING, Standings, Weighed};
 use super::turn::{Turn, waiting};
@@ -108,7 +108,8 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
         // All at once, so that what cannot be done is not begun.
         self.explorer.allowance().take(work, 0)?;
         // By state, what is left of it that later lots can tell.
-        let mut plain: Vec<Option<StateId>> = Vec::new();
+        let mut plain = Remembered::new();
+        let end = self.turn.lots[lot].places.end;
         let mut onward = Weighed::new();
         let held = ways.len();
         onward.0.reserve(2 * held);
@@ -116,12 +117,7 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
             let count = undead.take_last(waiting(lot)).unwrap_or(0);
             let spread = &known[&state][count];
             for &((ref decided, state), ref chance) in spread {
-                plain.resize(plain.len().max(state.0 + 1), None);
-                let next = match plain[state] {
-                    Some(next) => next,
-                    None => *plain[state]
-                        .insert(self.explorer.after(self.turn.lots[lot].places.end, state)?),
-                };
+                let next = plain.of(state.0, || self.explorer.after(end, state))?;
                 let mut undead = undead.clone();
                 undead.add_all(decided);
                 onward.add((undead, next), so_far.times(chance));

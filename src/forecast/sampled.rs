@@ -5,7 +5,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::branching::{Branching, LinedUp};
+use super::branching::{Branching, LinedUp, Remembered};
 use super::cast::Cast;
 use super::census::{Census, PER_STANDING, Standings, Weighed};
 use super::turn::{Turn, waiting};
@@ -27,10 +27,6 @@ pub struct Sampled {
 /// attempt.
 #[derive(Default)]
 struct Verdicts(IndexSet<Vec<Decision>, FxBuildHasher>);
-
-/// By verdict, what it has been found to make of someone.
-#[derive(Clone)]
-struct Effects<T>(Vec<Option<T>>);
 
 impl Sampled {
     /// The trials in a batch, whose dice depend on its number and the seed alone.
@@ -76,8 +72,9 @@ impl Branching for Sampled {
         let (outline, rng) = (Outline::new(&turn.job), &mut self.rng);
         let mut memo = Memo::new(&outline);
         let mut verdicts = Verdicts::default();
-        let mut fates = vec![Effects(Vec::new()); turn.lots.len()];
-        let mut sequels = Effects(Vec::new());
+        // By verdict, what it makes of a lot's target, and of the casters.
+        let mut fates = vec![Remembered::new(); turn.lots.len()];
+        let mut sequels = Remembered::new();
         let mut standings = Weighed::new();
         let per_verdict = DECISION_BYTES + 16 * turn.lots.len() as u64;
         for (mut resting, trials) in lined_up {
@@ -120,17 +117,5 @@ impl Verdicts {
             decision.changes.retain(|change| matches!(change.account, Account::Stat(_)));
         }
         self.0.insert_full(decisions).0
-    }
-}
-
-impl<T: Copy> Effects<T> {
-    /// That of a `verdict`, which is found if it is not known.
-    #[inline]
-    fn of(&mut self, verdict: usize, find: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
-        if let Some(&Some(known)) = self.0.get(verdict) {
-            return Ok(known);
-        }
-        self.0.resize(self.0.len().max(verdict + 1), None);
-        Ok(*self.0[verdict].insert(find()?))
     }
 }

@@ -9,10 +9,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::document::{TextLine, Tone};
-use crate::base::{
-    Code, Diagnostic, Result, SHIPPED, ShippedKind, Source, Span, Word, harmless, one_line,
-};
-use crate::compile::{CHANGING, Merged, Namespace, Ruleset, StatementAt};
+use crate::base::{Result, SHIPPED, ShippedKind, Source, Span, Word, harmless, one_line};
+use crate::compile::{CHANGING, Merged, Namespace, Ruleset, StatementAt, nothing_called};
 use crate::syntax::ast::{File, Reference, Removal, Statement, StatementKind};
 use formulas::FormulaWriter;
 
@@ -51,9 +49,7 @@ fn one(ruleset: &Ruleset, name: &Span) -> Result<Vec<TextLine>> {
         }
     }
     if printout.lines.is_empty() {
-        let message = format!("nothing is called `{}`", name.text());
-        let problem =
-            Diagnostic::error(Code::UnknownName, message).at(name, "not in this rule set");
+        let problem = nothing_called(name, "not in this rule set");
         return Err(problem.suggest(name, names().map(|(word, _)| word)).into());
     }
     Ok(printout.lines)
