@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
+use super::time::singulars;
 use crate::base::text::words;
 use crate::base::{Code, Diagnostic, Word, normalise};
 use crate::syntax::ast::File;
@@ -36,7 +37,9 @@ impl Excuses {
     }
 
     pub fn cover(&self, problem: &Diagnostic) -> bool {
-        let doubtful = |part| self.doubtful.contains(&normalise(part));
+        // A unit of time is also known by its plural.
+        let doubtful =
+            |part| singulars(&normalise(part)).any(|word| self.doubtful.contains(word.as_str()));
         unknown_name(problem).is_some_and(|name| self.incomplete || name.split('.').all(doubtful))
     }
 

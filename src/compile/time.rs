@@ -54,7 +54,7 @@ impl Period {
 }
 
 /// `word`, and each singular that it could have.
-fn singulars(word: &str) -> impl Iterator<Item = Word> {
+pub(super) fn singulars(word: &str) -> impl Iterator<Item = Word> {
     ["", "s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).map(Word::new)
 }
 

@@ -73,8 +73,14 @@ impl Segment {
 /// The first segment after the offset `from`, where the text lies in `block`.
 pub fn segment(source: &Arc<Source>, from: usize, block: BlockKind) -> Option<Segment> {
     let text = &source.text()[from..];
-    let rows = matches!(block, BlockKind::Table | BlockKind::Unknown);
-    let one_line = rows || block == BlockKind::Example;
+    // Under a heading that cannot be read, a line may be a row, or have braces in its quotes.
+    let is_worded =
+        |first: Token| first.text.starts_with(['"', '“']) || first.is_one_of(&IN_ACTION);
+    let rows = match block {
+        BlockKind::Unknown => !tokens::code(text).next().is_some_and(is_worded),
+        _ => block == BlockKind::Table,
+    };
+    let one_line = matches!(block, BlockKind::Table | BlockKind::Example | BlockKind::Unknown);
     let mut code = tokens::cut(text, rows).filter(|token| token.kind != TokenKind::Comment);
     let first = code.find(|token| token.text != ";")?;
     let mut last = first;

@@ -92,7 +92,8 @@ fn one_wrong_token_gives_one_apt_error() {
     let (files, mut rng) = (shipped(), Xoshiro256PlusPlus::seed_from_u64(1));
     let files: Vec<_> = files.iter().map(|text| (text, tokens(text))).collect();
     let (mut rejected, mut apt) = (0, 0);
-    for _ in 0..mutants(150) {
+    // In a smaller sample, luck outweighs a change in the checker.
+    for _ in 0..mutants(1_500) {
         let (text, pieces) = files.choose_weighted(&mut rng, |file| file.1.len()).unwrap();
         let (place, new) = mutate(text, pieces, &mut rng);
         let mutant = [&text[..place.start], &new, &text[place.end..]].concat();
@@ -113,9 +114,7 @@ fn one_wrong_token_gives_one_apt_error() {
         }
     }
     println!("{apt} of {rejected} rejected mistakes got exactly one apt error");
-    // Any edit of a shipped file draws other mistakes, and a small sample needs room for luck.
-    let least = if rejected < 1_000 { 90 } else { 95 };
-    assert!(rejected > 0 && 100 * apt >= least * rejected);
+    assert!(rejected > 0 && 100 * apt >= 95 * rejected);
 }
 
 #[test]
