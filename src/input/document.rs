@@ -23,13 +23,13 @@ pub struct TomlReader<'a> {
 /// Parses `source`, and gives what `work` makes of it unless that finds problems.
 pub fn read<T>(
     source: &Arc<Source>,
-    work: impl FnOnce(&mut TomlReader, &DeTable) -> T,
+    work: impl FnOnce(&mut TomlReader, DeTable) -> T,
 ) -> Result<T> {
     let mended = Mended::new(source)?;
     let mut reader = TomlReader { source, mended: &mended, problems: Problems::default() };
     let document = DeTable::parse(&mended.text)
         .map_err(|error| refused(&reader.span(error.span().unwrap_or_default())))?;
-    let made = work(&mut reader, document.get_ref());
+    let made = work(&mut reader, document.into_inner());
     diagnostic::sort(&mut reader.problems.0);
     reader.problems.or(made)
 }

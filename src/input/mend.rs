@@ -288,6 +288,9 @@ impl<'a> Mender<'a> {
     }
 
     fn replace(&mut self, next: &str, with: &str) {
+        if next == with {
+            return self.keep(next);
+        }
         let old = self.source.text().len() - self.rest.len();
         let new = self.mended.text.len();
         let edit = Replacement { new: new..new + with.len(), old: old..old + next.len() };

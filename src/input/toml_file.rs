@@ -12,7 +12,7 @@ impl Roster {
         document::read(source, |reader, top| {
             let mut roster = Self { file: Some(Arc::clone(source)), ..Self::default() };
             let mut others = Vec::new();
-            for (key, item) in top {
+            for (key, item) in &top {
                 match normalise(key.get_ref()).as_str() {
                     "caster" | "casters" => reader.entries(item, &mut roster.casters),
                     "undead" => reader.entries(item, &mut roster.undead),

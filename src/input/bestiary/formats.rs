@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use toml::de::DeTable;
+use toml::de::{DeTable, DeValue};
 
 use super::monster::{Gatherer, Monster};
 use super::tree::{DataField, DataNode};
@@ -76,20 +76,21 @@ fn stat_block(block: &Span, found: &mut Gatherer) -> Result<()> {
     }
 }
 
-fn toml_members(reader: &TomlReader, table: &DeTable) -> Vec<DataField> {
-    let members = table.iter().map(|(key, item)| (reader.key(key), toml_node(reader, item)));
+fn toml_members(reader: &TomlReader, table: DeTable) -> Vec<DataField> {
+    let members = table.into_iter().map(|(key, item)| (reader.key(&key), toml_node(reader, item)));
     let mut members: Vec<DataField> = members.collect();
     members.sort_by_key(|(key, _)| key.span.start);
     members
 }
 
-fn toml_node(reader: &TomlReader, item: &TomlItem) -> DataNode {
-    if let Some(table) = item.get_ref().as_table() {
-        DataNode::Object(reader.span(item.span()), toml_members(reader, table))
-    } else if let Some(items) = item.get_ref().as_array() {
-        DataNode::List(items.iter().map(|item| toml_node(reader, item)).collect())
-    } else {
-        DataNode::Text(reader.anything(item))
+fn toml_node(reader: &TomlReader, item: TomlItem) -> DataNode {
+    let place = item.span();
+    match item.into_inner() {
+        DeValue::Table(table) => DataNode::Object(reader.span(place), toml_members(reader, table)),
+        DeValue::Array(items) => {
+            DataNode::List(items.into_iter().map(|item| toml_node(reader, item)).collect())
+        }
+        value => DataNode::Text(reader.anything(&TomlItem::new(place, value))),
     }
 }
 

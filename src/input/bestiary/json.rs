@@ -1,4 +1,4 @@
-//! JSON, read one level at a time.
+//! JSON, read only as deep as it is needed.
 
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
@@ -7,33 +7,44 @@ use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::input::Datum;
 
-/// Checks a whole document, and opens its outermost list or object.
+/// Checks a whole document, and opens it as deep as its monsters are likely to lie.
 pub fn read(file: &Span) -> Result<DataNode> {
     serde_json::from_str::<IgnoredAny>(file.text()).map_err(|error| unreadable(file, &error))?;
     let top = file.trimmed();
-    Ok(if top.text().starts_with(['[', '{']) { open(&top) } else { DataNode::Text(top.into()) })
+    Ok(open(&top, if top.text().starts_with('[') { 2 } else { 3 }))
 }
 
-/// Reads a list or an object that has been checked, and leaves those inside it as they are.
-pub fn open(whole: &Span) -> DataNode {
-    let parts = parts(whole.text()).map(|part| node(whole, part));
-    if whole.text().starts_with('[') {
-        return DataNode::List(parts.flatten().collect());
+/// Reads `levels` of a value that has been checked, and leaves what lies deeper as it is.
+pub fn open(whole: &Span, levels: usize) -> DataNode {
+    take(whole, &mut whole.text(), levels).unwrap_or_else(|| DataNode::Text(whole.clone().into()))
+}
+
+/// Takes the value that `rest` begins with.
+fn take(whole: &Span, rest: &mut &str, levels: usize) -> Option<DataNode> {
+    let start = *rest;
+    if levels == 0 || !start.starts_with(['[', '{']) {
+        let mut values = Deserializer::from_str(start).into_iter::<IgnoredAny>();
+        let length = values.next().and_then(std::result::Result::ok).map(|_| values.byte_offset());
+        let text;
+        (text, *rest) = start.split_at(length.unwrap_or(start.len()));
+        return node(whole, text);
     }
-    DataNode::object(whole.clone(), parts)
+    let mut parts = Vec::with_capacity(32);
+    *rest = after_gap(&start[1..]);
+    while rest.starts_with(|c| c != ']' && c != '}') {
+        parts.push(take(whole, rest, levels - 1));
+        *rest = after_gap(rest);
+    }
+    *rest = rest.get(1..)?;
+    if start.starts_with('[') {
+        return Some(DataNode::List(parts.into_iter().flatten().collect()));
+    }
+    let span = whole.locate(&start[..start.len() - rest.len()]);
+    Some(DataNode::object(span, parts.into_iter()))
 }
 
-/// The text of each item, or of each key and value.
-fn parts(whole: &str) -> impl Iterator<Item = &str> {
-    let mut rest = &whole[1..whole.len() - 1];
-    std::iter::from_fn(move || {
-        rest = rest.trim_start_matches(|c: char| c <= ' ' || c == ',' || c == ':');
-        let mut values = Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        let (part, after) = rest.split_at(values.byte_offset());
-        rest = after;
-        Some(part)
-    })
+fn after_gap(text: &str) -> &str {
+    text.trim_start_matches(|c: char| c <= ' ' || c == ',' || c == ':')
 }
 
 /// Nothing, for `null`.

@@ -43,7 +43,7 @@ impl Gatherer {
     fn find(&mut self, node: DataNode, key: Option<Datum>, depth: usize) -> Result<()> {
         match node {
             DataNode::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
-            DataNode::Json(span) => self.find(json::open(&span), key, depth),
+            DataNode::Json(span) => self.find(json::open(&span, 1), key, depth),
             DataNode::Text(text) if key.is_none() => Err(nameless(&text.span).into()),
             DataNode::Text(_) => Ok(()),
             DataNode::List(mut items) => {

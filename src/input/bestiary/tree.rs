@@ -49,7 +49,7 @@ impl DataNode {
     /// Itself, as anything but [`DataNode::Json`].
     pub fn opened(&self) -> Cow<'_, Self> {
         match self {
-            Self::Json(span) => Cow::Owned(json::open(span)),
+            Self::Json(span) => Cow::Owned(json::open(span, 1)),
             _ => Cow::Borrowed(self),
         }
     }

@@ -42,7 +42,8 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
     // Each list or object that is open, and where its keys and values begin among the `items`.
     let mut open: Vec<(Span, usize)> = Vec::new();
     let mut items = Vec::new();
-    for event in Parser::new_from_str(text) {
+    // Given a `str`, it would set 128 bytes aside for each word.
+    for event in Parser::new_from_iter(text.chars()) {
         let (event, place) = event.map_err(|error| {
             let at = offset(*error.marker());
             unreadable(
