@@ -517,10 +517,19 @@ fn redo_follows_undo_and_the_log_has_what_stands() {
 fn the_dice_prompt_takes_each_die_and_steps_back() {
     let real = "srd35 --caster 'level 3, cha 12' --vs '9 skeletons' --real-dice";
     let plain = play(real, "turn\n10\n3");
-    for answers in ["10\n1+2", "10\n1 2", "10\n1, 2", "19\nundo\n10\n3", "undo\nturn\n10\n3"] {
+    for answers in [
+        "10\n1+2",
+        "10\n1 2",
+        "10\n1, 2",
+        "19\nundo\n10\n3",
+        "undo\nturn\n10\n3",
+        "19\nback\n10\n3",
+    ] {
         assert_eq!(play(real, &format!("turn\n{answers}")), plain, "{answers}");
     }
-    assert_eq!(play(real, "turn\n10\nquit\nnext"), play(real, ""));
+    for word in ["quit", "exit"] {
+        assert_eq!(play(real, &format!("turn\n10\n{word}\nnext")), play(real, ""));
+    }
     let folder = Folder::new();
     for wrong in ["1 7", "1 1 1"] {
         let ran = folder.piping(&format!("play {real}"), &format!("turn\n10\n{wrong}"));
@@ -532,6 +541,27 @@ fn the_dice_prompt_takes_each_die_and_steps_back() {
     folder.piping(exploding, "turn\n4 2").fails_with("impossible-roll");
     // A script need not answer a choice.
     assert_eq!(play(GHOULS, "dice ask\nturn\n20\nhold\n20\nundo")["attempts"], json!([]));
+}
+
+#[test]
+fn a_verb_in_a_script_is_a_command_unless_it_is_exactly_an_option() {
+    let folder = Folder::new();
+    let play = |option: &str, script: &str| {
+        let rules = format!(
+            "ruleset \"R\"\noutcome cowed\noutcome shaken\n\
+             choice how = {option} or low once, default low\n\
+             action turn {{\n  rule a: when how is low then cowed\n  otherwise shaken\n}}"
+        );
+        folder.write("r.turn", rules);
+        let fight = folder.piping("play r.turn --level 1 --vs 'hd 1' --json", script).ok().json();
+        let attempts = fight["attempts"].as_array().unwrap().iter();
+        attempts.map(|attempt| attempt["undead"][0]["outcome"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(play("turned", "turn\nturn"), ["cowed", "cowed"]);
+    assert_eq!(play("turned", "turn\nturne"), ["shaken"]);
+    assert_eq!(play("logged", "turn\nlog"), ["cowed"]);
+    assert_eq!(play("undone", "turn\nundo"), [""; 0]);
+    assert_eq!(play("status", "turn\nstatus"), ["shaken"]);
 }
 
 #[test]

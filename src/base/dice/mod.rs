@@ -88,6 +88,15 @@ impl Dice {
         self.rerolled.len() == 0 && !self.explodes && self.counted.is_none()
     }
 
+    /// Whether a roll can be given as several faces, such as `3+4`.
+    pub fn takes_faces(self) -> bool {
+        if self.explodes {
+            self.counted.is_none() && self.kept == self.count
+        } else {
+            self.count > 1
+        }
+    }
+
     /// The most faces that one die can add.
     pub fn depth(self) -> u32 {
         if !self.explodes {

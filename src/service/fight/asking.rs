@@ -10,11 +10,25 @@ use crate::compile::{Domain, Ruleset};
 use crate::engine::answers::{allowed, possible};
 use crate::engine::attempt::Attempting;
 use crate::engine::{OpenQuestion, Request, Stage, Wanted};
-use crate::input::command::control::ESCAPE;
+use crate::input::command::control::{ESCAPE, read as read_control};
 use crate::input::command::uncommented;
 use crate::input::{Encounter, reading};
 use crate::play::Play;
 use crate::report::fight::Question;
+
+/// What can be said to any question, in place of an answer.
+const WAYS_OUT: [(&str, WayOut); 4] = [
+    ("undo", WayOut::Back),
+    ("back", WayOut::Back),
+    ("quit", WayOut::Quit),
+    ("exit", WayOut::Quit),
+];
+
+#[derive(Clone, Copy)]
+enum WayOut {
+    Back,
+    Quit,
+}
 
 /// A command whose action needs an answer.
 pub(super) struct Waiting {
@@ -74,11 +88,11 @@ impl Fight {
         if typed.text().is_empty() {
             return self.resume(waiting, None);
         }
-        match read(&waiting.question, &typed) {
-            Ok(answer) => self.resume(waiting, Some(answer)),
-            Err(_) if is_word(typed.text(), &["undo", "back"]) => self.step_back(waiting.command),
-            Err(_) if is_word(typed.text(), &["quit", "exit"]) => Ok(Step::Quit),
-            Err(problems) => {
+        match (way_out(&waiting.question, typed.text()), read(&waiting.question, &typed)) {
+            (Some(WayOut::Back), _) => self.step_back(waiting.command),
+            (Some(WayOut::Quit), _) => Ok(Step::Quit),
+            (None, Ok(answer)) => self.resume(waiting, Some(answer)),
+            (None, Err(problems)) => {
                 self.waiting = Some(waiting);
                 Err(problems)
             }
@@ -93,10 +107,19 @@ impl Fight {
     /// Whether a script's `line` is meant for the waiting question, and is not its next command.
     pub fn is_answer(&self, line: &str) -> bool {
         let Some(Waiting { question, .. }) = &self.waiting else { return false };
-        let line = Self::meant(line);
-        // A choice can go unanswered, and then `undo` is the next command.
-        let is_roll = matches!(question.wanted, Wanted::Roll(_));
-        looks_like_an_answer(question, &line) || (is_roll && is_word(&line, &["undo", "quit"]))
+        let line = uncommented(&Span::typed("command", line));
+        let text = line.text();
+        if way_out(question, text).is_some() {
+            // A choice can go unanswered, and then `undo` is the next command.
+            return matches!(question.wanted, Wanted::Roll(_));
+        }
+        is_option(question, text) || (looks_like_an_answer(question, text) && !self.has_verb(&line))
+    }
+
+    /// Whether `line` begins as a command does.
+    fn has_verb(&self, line: &Span) -> bool {
+        self.verbs.words(line).first().is_some_and(|verb| self.verbs.has(verb))
+            || !matches!(read_control(&self.setting.ruleset, &self.verbs, line), Ok(None))
     }
 
     /// Calls off the waiting action.
@@ -144,9 +167,15 @@ impl Fight {
     }
 }
 
-/// Whether an answer is one of `these`, with or without a slash.
-fn is_word(answer: &str, these: &[&str]) -> bool {
-    these.iter().any(|this| answer.trim_start_matches(ESCAPE).eq_ignore_ascii_case(this))
+fn is_option(question: &OpenQuestion, text: &str) -> bool {
+    reading::option(text, &question.words).is_some()
+}
+
+/// The way out that `text` names, with or without a slash, unless it is exactly an option.
+fn way_out(question: &OpenQuestion, text: &str) -> Option<WayOut> {
+    let word = text.trim_start_matches(ESCAPE);
+    let (_, way) = WAYS_OUT.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name))?;
+    (!is_option(question, text)).then_some(way)
 }
 
 /// The value that `typed` gives, if the question allows it.
@@ -178,10 +207,9 @@ fn faces(text: &str) -> Option<Vec<u32>> {
 
 /// Some faces as a roll's value. Dice that explode show more faces than there are dice.
 fn written(faces: &[u32], dice: Dice) -> Value {
-    let are_added = dice.counted.is_none() && dice.kept == dice.count;
     let are_on_the_die = faces.iter().all(|face| (1..=dice.sides).contains(face));
     let last_throws = faces.iter().filter(|&&face| face < dice.sides).count();
-    if dice.explodes && are_added && are_on_the_die && last_throws == dice.count as usize {
+    if dice.explodes && dice.takes_faces() && are_on_the_die && last_throws == dice.count as usize {
         return Value::whole(faces.iter().map(|&face| i64::from(face)).sum());
     }
     Value::Word(Word::exact(&faces.iter().map(u32::to_string).collect::<Vec<_>>().join("+")))
