@@ -73,27 +73,23 @@ fn read(path: &Path) -> Result<Arc<Source>, String> {
 }
 
 fn text(path: &Path) -> Result<String, String> {
+    Ok(Workspace::decode(path, &bytes(path)?)?.into_owned())
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>, String> {
     let mut bytes = Vec::new();
     let most = Workspace::size_limit(path) as u64 + 1;
     let read = File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes));
-    read.map_err(|error| reason(&error))?;
-    Ok(Workspace::decode(path, &bytes)?.into_owned())
+    read.map(|_| bytes).map_err(|error| reason(&error))
 }
 
-/// The Markdown notes with a stat block in `folder` and below it, each under a line that names it.
+/// The Markdown notes in `folder` and below it, as one bestiary.
 fn notes(folder: &Path) -> Result<String, String> {
-    let mut notes = String::new();
-    for path in below(folder)?.iter().filter(|path| path.is_file()) {
-        let note = text(path).map_err(|reason| format!("{}: {reason}", path.display()))?;
-        if note.contains("```statblock") || note.contains("\nstatblock:") {
-            let note = note.trim_start_matches('\u{feff}');
-            notes += &format!("<!-- note: {} -->\n{note}\n", path.display());
-        }
-        if notes.len() > Workspace::size_limit(folder) {
-            break;
-        }
-    }
-    if notes.is_empty() { Err("this is a folder".to_owned()) } else { Ok(notes) }
+    Workspace::join_notes(below(folder)?.iter().filter(|path| path.is_file()).map(|path| {
+        let name = path.display().to_string();
+        let bytes = bytes(path).map_err(|reason| format!("{name}: {reason}"))?;
+        Ok((name, bytes))
+    }))
 }
 
 /// `folder`, and the folders and Markdown files below it that are not hidden, in order.

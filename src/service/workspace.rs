@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use crate::base::{Code, Diagnostic, Result, Source, Span, has_extension, limits};
 use crate::compare::kept::KeptCells;
 use crate::compile::Loader;
+use crate::input::bestiary::notes;
 
 /// Where a [`Workspace`] finds the files that it does not hold in memory.
 pub trait Files: Loader {
@@ -158,6 +159,32 @@ impl<'a> Workspace<'a> {
         };
         let text = text.filter(|text| !text.contains('\0'));
         text.ok_or_else(|| "it is not UTF-8 text; save it again as UTF-8".to_owned())
+    }
+
+    /// The text of a folder as one bestiary, from the name and bytes of each Markdown note in it.
+    /// Only those with a `statblock` count.
+    ///
+    /// # Errors
+    /// The reason that a note was not given, that one which counts is no text, or that none counts.
+    pub fn join_notes(
+        all: impl IntoIterator<Item = Result<(String, Vec<u8>), String>>,
+    ) -> Result<String, String> {
+        let mut joined = String::new();
+        for note in all {
+            let (name, bytes) = note?;
+            match Self::decode(Path::new(&name), &bytes) {
+                Ok(text) if notes::has_stat_block(&text) => joined += &notes::headed(&name, &text),
+                Err(reason) if notes::has_stat_block(&String::from_utf8_lossy(&bytes)) => {
+                    return Err(format!("{name}: {reason}"));
+                }
+                _ => {}
+            }
+            within_limit(Path::new(""), joined.len())?;
+        }
+        if joined.is_empty() {
+            return Err("no note in this folder has a `statblock`".to_owned());
+        }
+        Ok(joined)
     }
 }
 

@@ -575,7 +575,18 @@ fn a_folder_of_notes_is_one_bestiary() {
     folder
         .write("empty/a.md", "Words")
         .rebuke("bestiary ua --bestiary empty")
-        .complains("is a folder");
+        .complains("no note in this folder has a `statblock`");
+}
+
+#[test]
+fn a_note_that_is_not_utf_8_spoils_its_folder_only_if_it_has_a_stat_block() {
+    let folder = Folder::new();
+    folder.write("vault/a.md", "```statblock\nname: Imp\nhd: 2\n```");
+    folder.write("vault/diary.md", b"At the caf\xe9");
+    let listing = "bestiary ua --bestiary vault --json";
+    assert_eq!(own(&folder.rebuke(listing).ok()), json!({"Imp": {"hd": 2}}));
+    folder.write("vault/b.md", b"```statblock\nname: F\xe9e\nhd: 2\n```");
+    folder.rebuke("bestiary ua --bestiary vault").complains("b.md: it is not UTF-8");
 }
 
 #[test]

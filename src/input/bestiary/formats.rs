@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::monster::{Gatherer, Monster};
 use super::tree::{DataField, DataNode};
-use super::{Bestiary, fields, json, sheet, tree, yaml};
+use super::{Bestiary, fields, json, notes, sheet, tree, yaml};
 use crate::base::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::compile::{Owner, Ruleset};
 use crate::input::document::{self, TomlItem, TomlReader};
@@ -48,7 +48,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
         }
         "yaml" => yaml::documents(&file)?.into_iter().try_for_each(|top| found.document(top))?,
         "notes" => {
-            for block in yaml::stat_blocks(&file) {
+            for block in notes::stat_blocks(&file) {
                 stat_block(&block, &mut found)?;
             }
             sheet::read_notes(source, &mut found)?;

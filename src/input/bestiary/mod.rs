@@ -8,6 +8,7 @@ mod layout;
 pub mod listing;
 mod monster;
 mod names;
+pub mod notes;
 pub mod profile;
 mod sheet;
 mod tree;

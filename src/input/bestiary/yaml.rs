@@ -1,33 +1,10 @@
-//! YAML, alone or in the stat blocks of Markdown notes.
+//! YAML, alone or in a stat block.
 
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle};
 
 use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Span, limits};
 use crate::input::Datum;
-
-/// What begins the line above each note, where a folder of them is read as one text.
-const NEXT_NOTE: &str = "<!-- note: ";
-
-/// The YAML of each `statblock` in some notes. In a note with no block and no table, it is front
-/// matter that has a `name`.
-pub fn stat_blocks(notes: &Span) -> Vec<Span> {
-    let mut found = Vec::new();
-    for (nth, note) in notes.text().split(NEXT_NOTE).enumerate() {
-        let note = if nth == 0 { note } else { note.split_once('\n').map_or("", |parts| parts.1) };
-        let fenced = note.split("```statblock").skip(1);
-        let mut blocks: Vec<&str> = fenced.filter_map(|rest| rest.split("```").next()).collect();
-        if blocks.is_empty() {
-            let front = note.strip_prefix("---").and_then(|rest| rest.split("\n---").next());
-            blocks.extend(front.filter(|front| {
-                front.contains("\nname:")
-                    && (front.contains("\nstatblock:") || !note.contains("\n|"))
-            }));
-        }
-        found.extend(blocks.into_iter().map(|block| notes.locate(block)));
-    }
-    found
-}
 
 /// A list of the documents in `span`.
 pub fn documents(span: &Span) -> Result<Vec<DataNode>> {

@@ -11,6 +11,7 @@ mod reply;
 mod report;
 mod workspace;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 
@@ -63,14 +64,17 @@ impl Session {
 
     /// Replies with the text of a file that has these bytes.
     pub fn decode(file: &str, bytes: &[u8]) -> String {
-        match Workspace::decode(Path::new(file), bytes) {
-            Ok(text) => reply::done(text),
-            Err(reason) => {
-                let message = format!("cannot read `{file}`: {reason}");
-                let problem = Diagnostic::new(Code::Unreadable, message, "nothing was changed");
-                reply::failed(&problem.into())
-            }
-        }
+        text_or_reason(file, Workspace::decode(Path::new(file), bytes).map(Cow::into_owned))
+    }
+
+    /// Replies with a folder's text. `notes` lists in JSON each one's name and how many of the
+    /// `bytes` are its.
+    pub fn join_notes(folder: &str, notes: &str, mut bytes: &[u8]) -> String {
+        let notes: Vec<(String, usize)> = serde_json::from_str(notes).unwrap_or_default();
+        let notes = notes.into_iter().map(|(name, length)| {
+            Ok((name, bytes.split_off(..length).unwrap_or_default().to_vec()))
+        });
+        text_or_reason(folder, Workspace::join_notes(notes))
     }
 
     /// Does a call, or starts it if it is a job. `output` says how to give a report.
@@ -139,6 +143,16 @@ impl<'a> Call<'a> {
 
     fn text(&self, name: &str) -> Result<String> {
         self.field(name)
+    }
+}
+
+fn text_or_reason(file: &str, text: Result<String, String>) -> String {
+    match text {
+        Ok(text) => reply::done(text),
+        Err(reason) => {
+            let message = format!("cannot read `{file}`: {reason}");
+            reply::failed(&Diagnostic::new(Code::Unreadable, message, "nothing was changed").into())
+        }
     }
 }
 

@@ -1,0 +1,36 @@
+//! Markdown notes, alone or a folder of them as one text.
+
+use crate::base::Span;
+
+/// What begins the line above each note, where a folder of them is read as one text.
+const NEXT_NOTE: &str = "<!-- note: ";
+
+/// Whether a note in a folder is one of those that are read.
+pub fn has_stat_block(note: &str) -> bool {
+    note.contains("```statblock") || note.contains("\nstatblock:")
+}
+
+/// One note's part of the text of its folder.
+pub fn headed(name: &str, note: &str) -> String {
+    format!("{NEXT_NOTE}{name} -->\n{}\n", note.trim_start_matches('\u{feff}'))
+}
+
+/// The YAML of each `statblock` in some notes. In a note with no block and no table, it is front
+/// matter that has a `name`.
+pub fn stat_blocks(notes: &Span) -> Vec<Span> {
+    let mut found = Vec::new();
+    for (nth, note) in notes.text().split(NEXT_NOTE).enumerate() {
+        let note = if nth == 0 { note } else { note.split_once('\n').map_or("", |parts| parts.1) };
+        let fenced = note.split("```statblock").skip(1);
+        let mut blocks: Vec<&str> = fenced.filter_map(|rest| rest.split("```").next()).collect();
+        if blocks.is_empty() {
+            let front = note.strip_prefix("---").and_then(|rest| rest.split("\n---").next());
+            blocks.extend(front.filter(|front| {
+                front.contains("\nname:")
+                    && (front.contains("\nstatblock:") || !note.contains("\n|"))
+            }));
+        }
+        found.extend(blocks.into_iter().map(|block| notes.locate(block)));
+    }
+    found
+}
