@@ -56,6 +56,7 @@ pub use report::{Detail, Format, Report, Terminal, json_document};
 pub use service::{
     BestiaryResult, CheckRequest, CheckResult, CompareRequest, CompareResult, Edit, Explained,
     Fight, FightRequest, FightView, Files, ForecastRequest, ForecastResult, Formatted, Games,
-    HandoutRequest, HandoutResult, Job, Licences, OddsRequest, OddsResult, OneThread, Opponents,
-    Reply, Rules, RunRequest, RunResult, Shown, Sides, Slice, Step, Threads, Vocabulary, Workspace,
+    HandoutRequest, HandoutResult, Job, Licences, LogChange, OddsRequest, OddsResult, OneThread,
+    Opponents, Reply, Rules, RunRequest, RunResult, Shown, Sides, Slice, Step, Threads, Vocabulary,
+    Workspace,
 };

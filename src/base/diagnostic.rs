@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Code, Source, Span, near, quoted};
+use super::{Code, Source, Span, Word, near, quoted};
 
 /// After this many problems, the search for more stops.
 pub const ENOUGH_PROBLEMS: usize = 200;
@@ -91,6 +91,8 @@ pub struct Diagnostic {
     pub reproduction: Option<Box<Reproduction>>,
     /// Whether it refuses exact odds that a sample could stand in for.
     pub can_be_sampled: bool,
+    /// The stat that the rules need of a caster who does not have it.
+    pub caster_lacks: Option<Word>,
 }
 
 impl Diagnostic {
@@ -116,6 +118,7 @@ impl Diagnostic {
             fix: None,
             reproduction: None,
             can_be_sampled: false,
+            caster_lacks: None,
         }
     }
 

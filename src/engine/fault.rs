@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use crate::base::{BadDice, Code, Diagnostic, Number, Span, Value, Word, list, one_line, quoted};
 use crate::compile::{
-    Action, Domain, ExprId, ExprKind, LookupTable, Outcome, Reads, Ruleset, Stat, StatId, TableId,
+    Action, Domain, ExprId, ExprKind, LookupTable, Outcome, Owner, Reads, Ruleset, Stat, StatId,
+    TableId,
 };
 use crate::state::{Creature, FightState, Origin};
 
@@ -197,7 +198,7 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
             lacks(&format!("{name}.{key}")).help(format!("state it with `{line}`"))
         }
         ExprKind::Stat(id) => {
-            let Stat { name, domain, .. } = &ruleset.stats[id];
+            let Stat { owner, name, domain, .. } = &ruleset.stats[id];
             let sign = if *is_toml { " =" } else { "" };
             let mut help = format!("add `{name}{sign} ...` with {domain}");
             // It may be needed only for the default of another stat.
@@ -213,7 +214,8 @@ fn missing(ruleset: &Ruleset, expr: ExprId, creature: &Creature) -> Diagnostic {
             if !others.is_empty() {
                 help += &format!(", or give {}", quoted(others, "or"));
             }
-            lacks(name.as_str()).help(help)
+            let caster_lacks = (*owner == Owner::Caster).then_some(*name);
+            Diagnostic { caster_lacks, ..lacks(name.as_str()).help(help) }
         }
         _ => lacks(ruleset.exprs[expr].span.text()),
     }

@@ -44,6 +44,8 @@ pub enum Wants {
         most: i64,
         /// How many faces the answer must list, as in `3+4`, if the rules ask about each die.
         faces: Option<u32>,
+        /// Whether the answer may list several faces.
+        takes_faces: bool,
     },
     /// A pick.
     Choice {
@@ -65,7 +67,8 @@ impl Question {
                 let (least, most) = dice.totals().into_inner();
                 let faces = Some(dice.count).filter(|_| dice.by_face);
                 let how = if faces > Some(1) { ", die by die" } else { "" };
-                let wants = Wants::Roll { dice: dice.to_string(), least, most, faces };
+                let takes_faces = dice.takes_faces();
+                let wants = Wants::Roll { dice: dice.to_string(), least, most, faces, takes_faces };
                 (format!("your {dice}{how}?"), wants)
             }
             Wanted::Choice { default, options } => {

@@ -23,7 +23,7 @@ pub use attempt::{RunRequest, RunResult};
 pub use checking::{CheckRequest, CheckResult, Edit, Formatted};
 pub use comparison::{CompareRequest, CompareResult, Opponents};
 pub use encounter::Sides;
-pub use fight::{Fight, FightRequest, FightView, Reply, Step, Vocabulary};
+pub use fight::{Fight, FightRequest, FightView, LogChange, Reply, Step, Vocabulary};
 pub use forecast::{ForecastRequest, ForecastResult};
 pub use handout::{HandoutRequest, HandoutResult};
 pub use job::{Job, OneThread, Slice, Threads};

@@ -170,7 +170,7 @@ fn play(fight: &mut Fight, command: &str, dice: &mut Odometer) -> Option<(Vec<St
     let mut step = fight.command(command);
     while let Ok(Step::Asks(question)) = step {
         let mut answer = String::new();
-        if let Wants::Roll { dice: text, least, most, faces } = question.wants {
+        if let Wants::Roll { dice: text, least, most, faces, .. } = question.wants {
             let totals = faces.is_none().then(|| totals(&text, least, most))?;
             let (total, own) = &totals[dice.die(totals.len() as i64) as usize - 1];
             (answer, chance) = (total.to_string(), chance * own);

@@ -31,8 +31,9 @@ declare global {
   var delays: Delays;
 }
 
-/** Runs in the page, which counts fresh results in `<html data-problems data-charts>`. */
+/** Runs in the page. Each check sets `data-problems`, and results are `aria-busy` until fresh. */
 function keepTime(): void {
+  const fresh = ".outcome[aria-busy=false]:not(:has(.stale))";
   let start = 0;
   globalThis.delays = {};
   const restart = (event: Event) => {
@@ -41,13 +42,14 @@ function keepTime(): void {
   };
   addEventListener("keydown", restart, true);
   const observer = new MutationObserver((changes) => {
-    for (const { attributeName } of changes) {
-      const mark = attributeName === "data-charts" ? "charts" : "problems";
+    for (const { attributeName, target } of changes) {
+      const mark = attributeName === "aria-busy" ? "charts" : "problems";
+      if (mark === "charts" && !(target as Element).matches(fresh)) continue;
       // A task that a frame's callback queues runs once that frame has been drawn.
       requestAnimationFrame(() => setTimeout(() => (delays[mark] ??= performance.now() - start)));
     }
   });
-  observer.observe(document, { subtree: true, attributeFilter: ["data-problems", "data-charts"] });
+  observer.observe(document, { subtree: true, attributeFilter: ["data-problems", "aria-busy"] });
 }
 
 async function drawn(page: Page): Promise<Required<Delays>> {
@@ -113,7 +115,7 @@ test("rules of other shapes, and fights", async ({ page }) => {
     return [name, readFileSync(new URL(name, folder), "utf8")] as const;
   });
   await page.goto("");
-  await page.waitForSelector("html[data-charts]");
+  await page.waitForSelector(".outcome[aria-busy=false]");
   const lines = await page.evaluate(async (rules) => {
     const client = new rebuke.Client();
     const median = async (job: () => Promise<{ status: string }>) => {

@@ -20,6 +20,18 @@ export type Job<Result> = Generator<number, Result, void>;
 type Reply =
   { done: unknown } | { failed: Diagnostic[] } | { more: { job: number; progress: number } };
 
+/** The notes' bytes go to the WebAssembly end to end. */
+function joinNotes({ folder, notes }: RequestOf<"join_notes">): string {
+  const all = new Uint8Array(notes.reduce((sum, { bytes }) => sum + bytes.length, 0));
+  let end = 0;
+  for (const { bytes } of notes) {
+    all.set(bytes, end);
+    end += bytes.length;
+  }
+  const lengths = notes.map(({ file, bytes }) => [file, bytes.length]);
+  return Session.join_notes(folder, JSON.stringify(lengths), all);
+}
+
 /** A set of files, and everything that rebuke can do with them. */
 export class Engine {
   readonly #session: Session;
@@ -82,6 +94,7 @@ export class Engine {
       const { file, bytes } = request as RequestOf<"decode">;
       return Session.decode(file, bytes);
     }
+    if (name === "join_notes") return joinNotes(request as RequestOf<"join_notes">);
     const { output = {}, ...fields } = request as { output?: object };
     return this.#session.call(name, JSON.stringify(fields), JSON.stringify(output));
   }

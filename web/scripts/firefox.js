@@ -19,7 +19,7 @@ try {
   const page = await browser.newPage();
   page.on("pageerror", (error) => console.error(error));
   await page.goto(new URL("../dist/index.html", import.meta.url).href);
-  await page.waitForSelector("html[data-charts][data-problems]");
+  await page.waitForSelector("html[data-problems] .outcome[aria-busy=false]");
   writeFileSync(path, await page.screenshot());
   console.log(`${await browser.version()}: ${path}`);
 } finally {

@@ -1,5 +1,27 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+import type { Page } from "@playwright/test";
+
 import { expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
-import { button, editor, results, stored } from "./workbench.js";
+import { button, editor, ready, results, stored } from "./workbench.js";
+
+const IMP = "```statblock\nname: Imp\nhd: 2\n```";
+
+/** Makes a folder on disk, and drops it on the page as a file manager would. */
+async function dropFolder(page: Page, name: string, notes: Record<string, string | Buffer>) {
+  const folder = test.info().outputPath(name);
+  for (const [path, content] of Object.entries(notes)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+  await ready(page);
+  const browser = await page.context().newCDPSession(page);
+  const data = { items: [], files: [folder], dragOperationsMask: 1 };
+  for (const type of ["dragEnter", "dragOver", "drop"] as const) {
+    await browser.send("Input.dispatchDragEvent", { type, x: 200, y: 200, data });
+  }
+}
 
 test("the game's monsters can be copied as a sheet", async ({ page }) => {
   await openWith(page, { "ours.turn": "extends onn" });
@@ -25,4 +47,51 @@ test("notes that are dropped together are one bestiary, and YAML is another", as
   await expect(results(page).getByRole("rowheader").first()).toHaveText("Husk");
   await page.getByLabel("File", { exact: true }).selectOption("notes.md");
   await expect(results(page)).toContainText("150 monsters in notes.md");
+});
+
+test("a dropped folder is a bestiary of the notes that have a stat block", async ({ page }) => {
+  await openWith(page, { "ours.turn": "extends ose" });
+  const diary = Buffer.from("At the café", "latin1");
+  await dropFolder(page, "empty", { "diary.md": diary });
+  await expect(page.getByText("no note in this folder has a statblock")).toBeVisible();
+
+  await dropFolder(page, "vault", {
+    "a.md": IMP,
+    "deep/b.md": "\ufeff---\r\nstatblock: true\r\nname: Elf\r\nhd: 3\r\n---\r\n",
+    "diary.md": diary,
+    "plans.md": "---\nname: Ghoul\n---",
+    ".trash/c.md": "```statblock\n:",
+  });
+  await expect(results(page)).toContainText("2 monsters in vault.md");
+});
+
+test("notes with only tables in them stay apart", async ({ page }) => {
+  await openWith(page, { "ours.turn": "extends ose" });
+  await goTo(page, "Files");
+  const note = (name: string) => {
+    const buffer = Buffer.from(`| Name | HD |\n|---|---|\n| ${name} | 2 |\n`);
+    return { name: `${name}.md`, mimeType: "text/markdown", buffer };
+  };
+  await page.locator("input[type=file]").setInputFiles([note("Imp"), note("Elf")]);
+  await expect(results(page)).toContainText("1 monster in Imp.md");
+  expect(Object.keys(await stored(page))).toContain("Elf.md");
+});
+
+test("a bestiary is read once for both its problems and its monsters", async ({ page }) => {
+  await openWith(page, { "ours.turn": "extends ose" });
+  await ready(page);
+  const calls = await page.evaluateHandle(() => {
+    const calls: string[] = [];
+    const { prototype } = rebuke.Client;
+    prototype.ask = new Proxy(Reflect.get(prototype, "ask"), {
+      apply(ask, client, given: [string]): unknown {
+        calls.push(given[0]);
+        return Reflect.apply(ask, client, given);
+      },
+    });
+    return calls;
+  });
+  await dropFolder(page, "vault", { "a.md": IMP });
+  await expect(results(page)).toContainText("1 monster in vault.md");
+  expect((await calls.jsonValue()).filter((name) => name === "bestiary")).toHaveLength(1);
 });

@@ -1,6 +1,6 @@
 // The built file itself: its size, its policy, its notices and its copies.
 
-import { readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { pathToFileURL } from "node:url";
@@ -17,6 +17,12 @@ async function expectEngine(page: Page): Promise<void> {
 
 test("it is under 2 MB", () => {
   expect(readFileSync(new URL(PAGE)).length).toBeLessThan(2_000_000);
+});
+
+test("its modules can be told apart on a disk that ignores capitals", () => {
+  const files = readdirSync(new URL("../src", import.meta.url), { recursive: true });
+  const modules = files.map((file) => String(file).toLowerCase().replace(/\.tsx$/, ".ts"));
+  expect(modules.filter((name, at) => modules.indexOf(name) !== at)).toEqual([]);
 });
 
 test("it carries the notices of the code in it", async ({ page }) => {

@@ -38,6 +38,8 @@ sample("format", { file });
 sample("pasted_table", { text: "level\t1\t2\n1\t7\t9\n" });
 
 sample("decode", { file, bytes: new TextEncoder().encode(text) });
+const bytes = new TextEncoder().encode("```statblock\nname: Imp\nhd: 2\n```");
+sample("join_notes", { folder: "vault", notes: [{ file: "imp.md", bytes }] });
 sample("size_limit", { file });
 sample("check", { rules: ["broken.turn"], fix: true });
 sample("needs", { rules, sides });

@@ -64,6 +64,7 @@ test("reinforcements come, each die is typed, and a step is taken back and made 
   await enter(page, 20);
   await press(page, "Take back the last answer");
   await expect(field(page, "Your d20")).toBeVisible();
+  await expect(button(page, "Plus the next die")).toHaveCount(0);
   await enter(page, 12);
   await expect(field(page, "Your 2d6")).toBeVisible();
   await press(page, "1", "Plus the next die");
@@ -77,6 +78,23 @@ test("reinforcements come, each die is typed, and a step is taken back and made 
   await expect(button(page, "Redo")).toHaveCount(0);
   await page.reload();
   await expect(creature(page, "Skeleton 1-6")).toContainText("Destroyed");
+});
+
+test("the log follows what was undone and redone, however that is typed", async ({ page }) => {
+  await openWith(page, {}, { rules: "srd51" });
+  await start(page, "9 ghouls at 20", "'Jana' level 6, wis 10");
+  for (const round of [2, 3]) {
+    await press(page, "Turn", "Roll all the rest", "Next round");
+    await expectRound(page, round);
+  }
+  await press(page, "Undo", "Undo", "Undo");
+  await expectRound(page, 1);
+  await type(page, "undo # oops");
+  await expect(log(page).getByText("Taken back")).toHaveCount(4);
+  await press(page, "Redo");
+  await expect(log(page).locator(".deed .overline")).toHaveText(["Round 1 · Turn, by Jana"]);
+  await type(page, "UNDO");
+  await expect(log(page).getByText("Taken back")).toHaveCount(5);
 });
 
 test("an action can be called off, or left to rolled dice", async ({ page }) => {

@@ -45,7 +45,11 @@ test("a square opens its odds and a worked attempt, by keyboard too", async ({ p
   for (const key of ["ArrowDown", "ArrowDown", "ArrowRight", "Enter"])
     await page.keyboard.press(key);
   const dialog = page.getByRole("dialog", { name: "Ghoul, level 2" });
+  await expect(dialog.locator(".case-head li")).toHaveText(["before: 50%", "after: 60%"]);
+  await expect(dialog.locator(".charts svg").first()).toContainText("35%");
   const odds = dialog.getByRole("row", { name: "Ghoul" });
+  await expect(odds).toBeHidden();
+  await dialog.getByText("All the figures").click();
   await expect(odds).toHaveText(/40%.*25%.*35%/);
   await expect(dialog.getByRole("region", { name: "A worked attempt" })).toContainText("d20");
   await expectAccessible(page);
@@ -89,6 +93,30 @@ test("a fight is followed for some rounds, or through a plan", async ({ page }) 
   await button(page, "Options").click();
   await results(page).getByLabel("Plan, in place of rounds").fill("turn; next; concentrate");
   await expect(results(page)).toContainText("After 2 rounds:");
+});
+
+test("rounds that are no whole number are refused, wherever they count", async ({ page }) => {
+  const problem = results(page).locator(".problem");
+  const rounds = results(page).getByLabel("Rounds", { exact: true });
+  await button(page, "Options").click();
+  await rounds.fill("3 rounds");
+  await expect(problem).toContainText("Rounds cannot be 3 rounds");
+  await expect(page.getByRole("option", { name: "Actions taken" })).toHaveCount(0);
+  await button(page, "One encounter").click();
+  await rounds.fill("2.5");
+  await expect(problem).toContainText("Rounds cannot be 2.5");
+  await rounds.fill("2");
+  await expect(results(page)).toContainText("After 2 rounds:");
+  await expect(problem).toHaveCount(0);
+});
+
+test("a long job shows how far it has come", async ({ page }) => {
+  const slow = `${EASIER}change check = 200d1000kh100`;
+  await openWith(page, { "ours.turn": slow }, { showsOdds: true, oddsUndead: "40 ghouls" });
+  await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
+  await results(page).getByLabel("Undead", { exact: true }).fill("ghuol");
+  await expect(results(page).locator(".problem")).toContainText("ghuol");
+  await expect(page.getByRole("progressbar")).toHaveCount(0);
 });
 
 test("a figure is saved as PNG, SVG, CSV and Markdown", async ({ page }) => {

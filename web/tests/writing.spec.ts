@@ -81,6 +81,32 @@ test("a problem has a fix and an explanation, and the old results stay", async (
   expect(await text(page)).toContain("change range = level * 10");
 });
 
+test("a mistake in another file is mended there, and not here", async ({ page }) => {
+  const child = 'extends "parent.turn"\nchange dc = original - 2 # and some more words\n';
+  const parent = "extends ua\nchange range = caster.levle * 10\n";
+  await openWith(page, { "child.turn": child, "parent.turn": parent }, { rules: "child.turn" });
+  await expect(page.getByRole("region", { name: "Problems" })).toContainText("levle");
+  await expect(button(page, /^Change .*levle/)).toHaveCount(0);
+  await button(page, "Open parent.turn").click();
+  await button(page, /^Change .*levle/).click();
+  await expect
+    .poll(() => stored(page))
+    .toEqual({ "child.turn": child, "parent.turn": parent.replace("levle", "level") });
+});
+
+test("the editor's tooltips set quoted words as code", async ({ page, hasTouch }) => {
+  test.skip(hasTouch, "an underline is explained only to a pointer");
+  await openWith(page, { "ours.turn": "extends ua\nchange check = 2d10\n" });
+  await editor(page).locator(".code-name", { hasText: "check" }).hover();
+  await expect(page.locator(".meaning .quoted").first()).toBeVisible();
+  await expect(page.locator(".meaning")).not.toContainText("`");
+
+  await typeAtEnd(page, "");
+  await page.keyboard.insertText("change range = levle");
+  await page.locator(".cm-lintRange-error").hover();
+  await expect(page.locator(".cm-diagnostic .quoted").first()).toHaveText("levle");
+});
+
 test("a name is explained by pointer or touch, and by key", async ({ page, hasTouch }) => {
   await openWith(page, { "ours.turn": EASIER });
   const name = editor(page).locator(".code-name", { hasText: /^dc$/ });

@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use crate::base::{decimal, list, percent, plural, spaced};
-use crate::compare::{CellResult, Comparison, GapKind, Matchup, Measure};
+use crate::compare::{CellResult, Comparison, Figures, GapKind, Matchup, Measure};
 use crate::report::figures::{percent_in_full, significant};
 
 /// The line under the title.
@@ -112,28 +112,34 @@ pub fn in_full(measure: Measure, cell: &CellResult) -> String {
     }
 }
 
-/// All that a cell holds, on several lines.
-pub fn detail(measure: Measure, cell: &CellResult) -> String {
+/// A cell's measure with its value, or its gap with the reason.
+pub fn named(measure: Measure, cell: &CellResult) -> String {
     let figures = match cell {
         Ok(figures) => figures,
         Err(gap) => return format!("{}: {}", gap.kind.words(), gap.problem.message),
     };
     let mut text = format!("{}: {}", measure.name(), exactly(measure, figures.value));
     text.extend(figures.trials.map(|trials| format!(", sampled from {}", plural(trials, "trial"))));
+    text
+}
+
+/// What a cell holds besides its measure.
+pub fn others(measure: Measure, figures: &Figures) -> Vec<String> {
+    let mut others = Vec::new();
     for outcome in figures.outcomes.iter().filter(|own| Measure::Outcome(own.name) != measure) {
-        text += &format!("\n{}: {}", outcome.name, percent_in_full(outcome.chance));
+        others.push(format!("{}: {}", outcome.name, percent_in_full(outcome.chance)));
     }
     for &(name, chance) in &figures.caster_outcomes {
         if measure != Measure::CasterOutcome(name) {
-            text += &format!("\ncaster {name}: {}", percent_in_full(chance));
+            others.push(format!("caster {name}: {}", percent_in_full(chance)));
         }
     }
     let damage =
         [(Measure::Damage, figures.damage), (Measure::CasterDamage, figures.caster_damage)];
     for (own, mean) in damage.into_iter().filter(|&(own, mean)| mean > 0.0 && own != measure) {
-        text += &format!("\n{}: {}", spaced(own.name()), exactly(own, mean));
+        others.push(format!("{}: {}", spaced(own.name()), exactly(own, mean)));
     }
-    text
+    others
 }
 
 /// A value to all the places that can be trusted.

@@ -93,7 +93,8 @@ fn arrangement(matchup: &Matchup) -> [Dimension; 3] {
 }
 
 fn square(brief: impl Into<String>, full: impl Into<String>, fill: Fill) -> Square {
-    Square { brief: brief.into(), full: full.into(), detail: String::new(), fill, flagged: false }
+    let (place, figures, others) = Default::default();
+    Square { brief: brief.into(), full: full.into(), place, figures, others, fill, flagged: false }
 }
 
 fn empty(gap: &Gap) -> Square {
@@ -118,8 +119,10 @@ fn of_cells(
         let cell = &comparison.line(contender, foe)[level];
         let mut square = cell.as_ref().map_or_else(empty, &draw);
         if detail != Detail::Text {
-            let known = figures::detail(matchup.measure, cell);
-            square.detail = format!("{}\n{known}", figures::place(matchup, foe, level));
+            square.place = figures::place(matchup, foe, level);
+            square.figures = vec![figures::named(matchup.measure, cell)];
+            square.others =
+                cell.as_ref().map_or(Vec::new(), |it| figures::others(matchup.measure, it));
         }
         square
     };
@@ -180,9 +183,9 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
         let after = &comparison.line(1, foe)[level];
         let mut square = changed(measure, before, after, largest);
         if detail != Detail::Text {
-            let place = figures::place(matchup, foe, level);
+            square.place = figures::place(matchup, foe, level);
             let [before, after] = [before, after].map(|cell| in_full(measure, cell));
-            square.detail = format!("{place}\nbefore: {before}\nafter: {after}");
+            square.figures = vec![format!("before: {before}"), format!("after: {after}")];
         }
         square
     };

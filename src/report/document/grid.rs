@@ -63,8 +63,12 @@ pub struct Square {
     pub brief: String,
     /// The figure with its unit, or a gap in a few words.
     pub full: String,
-    /// All that is known, on several lines. It is empty in [`Detail::Text`](crate::Detail::Text).
-    pub detail: String,
+    /// Where it is: `Ghoul, level 3`. It is empty in [`Detail::Text`](crate::Detail::Text).
+    pub place: String,
+    /// The figure in full, or for a change the two that it lies between. Also empty in text.
+    pub figures: Vec<String>,
+    /// What else is known. Also empty in text.
+    pub others: Vec<String>,
     /// Its shade.
     pub fill: Fill,
     /// Whether it has the [flag](Swatch::Flag) that the key explains.

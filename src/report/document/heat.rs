@@ -84,6 +84,8 @@ fn draw(chart: &mut Chart, at: Pixels, step: f64, run: &[Square]) {
     let font = Font { colour: Colour::of(&square.fill).ink(), ..LABEL };
     chart.text([at[0] + size[0] / 2.0, at[1] + 13.5], text, font.centred());
     for (column, square) in run.iter().enumerate() {
-        chart.hover([at[0] + step * column as f64, at[1]], [step - 1.0, size[1]], &square.detail);
+        let Square { place, figures, others, .. } = square;
+        let detail = [std::slice::from_ref(place), figures, others].concat().join("\n");
+        chart.hover([at[0] + step * column as f64, at[1]], [step - 1.0, size[1]], &detail);
     }
 }

@@ -1,6 +1,6 @@
 //! The commands of a fight that no rule has a part in.
 
-use super::{Fight, Reply, Step};
+use super::{Fight, LogChange, Reply, Step};
 use crate::base::{Code, Diagnostic, Result, Span};
 use crate::input::command::control::Control;
 use crate::play::Play;
@@ -44,17 +44,24 @@ impl Fight {
                 let entry = self.history.undo(&mut self.play).ok_or_else(|| {
                     nothing("there is nothing to take back", "`undo` takes back one change")
                 })?;
-                Reply::of([format!("Took back `{}`.", entry.command)])
+                let reply = Reply::of([format!("Took back `{}`.", entry.command)]);
+                Reply { change: Some(LogChange::Undone(self.history.log.len())), ..reply }
             }
             Control::Redo => {
+                let change = Some(LogChange::Redone(self.history.log.len()));
                 let entry = self.history.redo(&mut self.play).ok_or_else(|| {
                     nothing("there is nothing to do again", "`redo` only follows `undo`")
                 })?;
                 let LogEntry { command, news, working, .. } = entry;
                 if news.is_empty() {
-                    Reply::of([format!("Did `{command}` again.")])
+                    Reply { change, ..Reply::of([format!("Did `{command}` again.")]) }
                 } else {
-                    Reply { news: news.clone(), working: working.clone(), ..Reply::default() }
+                    Reply {
+                        news: news.clone(),
+                        working: working.clone(),
+                        change,
+                        ..Reply::default()
+                    }
                 }
             }
         }))

@@ -22,7 +22,7 @@ use crate::report::fight::{LogEntry, Question};
 use crate::report::{self, news};
 use asking::{Underway, Waiting};
 use history::FightHistory;
-pub use view::{FightView, Reply, Vocabulary};
+pub use view::{FightView, LogChange, Reply, Vocabulary};
 
 /// A fight to start or to take up again.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -219,6 +219,7 @@ impl Fight {
             news: reply.news.clone(),
             working: reply.working.clone(),
         };
+        reply.change = Some(LogChange::Made(self.history.log.len()));
         self.history.move_on(&mut self.play, next, entry, reply.attempt.is_some());
         Step::Done(reply)
     }

@@ -28,6 +28,19 @@ pub struct Reply {
     pub(super) shown: Option<Document>,
     pub(super) warnings: Vec<Diagnostic>,
     pub(super) attempt: Option<(Arc<Ruleset>, Box<Attempt>)>,
+    pub(super) change: Option<LogChange>,
+}
+
+/// What a command did to the log of the changes that stand, and at which place in it, from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(tag = "kind", content = "place", rename_all = "lowercase")]
+pub enum LogChange {
+    /// It made a new change.
+    Made(usize),
+    /// It took one back.
+    Undone(usize),
+    /// It made again one that was taken back.
+    Redone(usize),
 }
 
 /// All that a screen needs to show a fight and to offer its commands.
@@ -87,6 +100,11 @@ impl Reply {
     /// What happened, if the command was an action.
     pub fn attempt(&self) -> Option<&Attempt> {
         self.attempt.as_ref().map(|(_, attempt)| &**attempt)
+    }
+
+    /// What it did to the log. A command that only shows something does nothing.
+    pub fn change(&self) -> Option<LogChange> {
+        self.change
     }
 }
 

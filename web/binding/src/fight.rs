@@ -1,6 +1,6 @@
 //! The calls of a fight.
 
-use rebuke::{Fight, FightView, Question, Reply, Report, Result, Step, Workspace};
+use rebuke::{Fight, FightView, LogChange, Question, Reply, Report, Result, Step, Workspace};
 use serde::Serialize;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use crate::{Call, misuse};
 #[derive(Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Stepped<'a> {
-    Done { reply: Given<'a, Reply>, view: FightView<'a> },
+    Done { reply: Given<'a, Reply>, change: Option<LogChange>, view: FightView<'a> },
     Asks { question: &'a Question, view: FightView<'a> },
     Save { file: &'a Option<String>, view: FightView<'a> },
     Quit { view: FightView<'a> },
@@ -58,7 +58,9 @@ fn step(
     let step = take(fight, &call.text("line")?)?;
     let view = fight.view();
     Ok(done(match &step {
-        Step::Done(reply) => Stepped::Done { reply: call.output.give(reply)?, view },
+        Step::Done(reply) => {
+            Stepped::Done { reply: call.output.give(reply)?, change: reply.change(), view }
+        }
         Step::Asks(question) => Stepped::Asks { question, view },
         Step::Save(file) => Stepped::Save { file, view },
         Step::Quit => Stepped::Quit { view },

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rebuke::{Diagnostic, Label, Source, Span};
+use rebuke::{Diagnostic, Label, Source, Span, Word};
 use serde_json::{Value as Json, json};
 
 /// The most characters that a label quotes.
@@ -89,6 +89,7 @@ impl Places {
             "help": problem.help,
             "labels": self.labels(&problem.labels),
             "fix": fix,
+            "caster_lacks": problem.caster_lacks.map(Word::as_str),
         })
     }
 

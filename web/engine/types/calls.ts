@@ -63,6 +63,8 @@ export interface EditorCalls {
 export interface WorkspaceCalls {
   /** The text of a file that was opened. It is not put in the workspace. */
   decode: Call<{ file: string; bytes: Uint8Array }, string>;
+  /** The text of a folder as one bestiary, from its Markdown notes that have a `statblock`. */
+  join_notes: Call<{ folder: string; notes: { file: string; bytes: Uint8Array }[] }, string>;
   /** The most bytes that a file of this name may have. */
   size_limit: Call<{ file: string }, number>;
   /** `edits` are the mended files, for the caller to keep. */

@@ -55,8 +55,12 @@ export interface Square {
   brief: string;
   /** The figure with its unit, or a gap in a few words. */
   full: string;
-  /** All that is known, on several lines. */
-  detail: string;
+  /** Where it is: `Ghoul, level 3`. */
+  place: string;
+  /** The figure in full, or for a change the two that it lies between. */
+  figures: string[];
+  /** What else is known. */
+  others: string[];
   fill: Fill;
   flagged: boolean;
 }

@@ -43,7 +43,7 @@ export interface Problem {
   /** The message, the label and the help, on a line each. */
   text: string;
   related: Label[];
-  /** What the diagnostic's fix does, if it has one in this file. */
+  /** What the diagnostic's fix does. The fix may be for another file, which its `span` names. */
   fix_title: string | null;
 }
 

@@ -8,7 +8,16 @@ export interface Question {
   about: string | null;
   purpose: string | null;
   wants:
-    | { kind: "roll"; dice: string; least: number; most: number; faces: number | null }
+    | {
+        kind: "roll";
+        dice: string;
+        least: number;
+        most: number;
+        /** How many faces the answer must list, as in `3+4`, if the rules ask about each die. */
+        faces: number | null;
+        /** Whether the answer may list several faces. */
+        takes_faces: boolean;
+      }
     | { kind: "choice"; options: Value[]; allowed: string; default: Value };
 }
 
@@ -63,9 +72,15 @@ export interface FightView {
   seed: number;
 }
 
+/** What a command did to the log of the changes that stand, and at which place in it, from 0. */
+export interface LogChange {
+  kind: "made" | "undone" | "redone";
+  place: number;
+}
+
 /** What came of a command or an answer, and the fight after it. */
 export type Step = { view: FightView } & (
-  | { kind: "done"; reply: Report<Attempt | Record<string, never>> }
+  | { kind: "done"; reply: Report<Attempt | Record<string, never>>; change: LogChange | null }
   | { kind: "asks"; question: Question }
   | { kind: "save"; file: string | null }
   | { kind: "quit" }

@@ -34,6 +34,8 @@ export interface Diagnostic {
   /** The places involved, the main one first. */
   labels: Label[];
   fix: Fix | null;
+  /** The stat that the rules need of a caster who does not have it. */
+  caster_lacks: string | null;
 }
 
 /** A result for programs and for people. */

@@ -1,20 +1,23 @@
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, render } from "preact";
 
 import type { Diagnostic } from "../../engine/index.js";
 import { files } from "../state/desk.js";
 import { Icon } from "./Icon.js";
+import { capitalised } from "./words.js";
 
 const MOST_SHOWN = 20;
-
-/** A message that opens with a quoted word keeps that as it is. */
-export function capitalised(message: string): string {
-  return message.charAt(0).toUpperCase() + message.slice(1);
-}
 
 /** A message, with the words that it has in backticks set as code. */
 export function Message({ text }: { text: string }) {
   const parts = text.split(/`([^`]+)`/);
   return <>{parts.map((part, at) => (at % 2 === 1 ? <code class="quoted">{part}</code> : part))}</>;
+}
+
+/** A {@link Message} for the editor's tooltips, which take only nodes. */
+export function messageNode(text: string): HTMLElement {
+  const node = document.createElement("span");
+  render(<Message text={text} />, node);
+  return node;
 }
 
 interface ProblemsProps {

@@ -125,3 +125,15 @@ export function DocumentView({ document, level = 2, isUntitled, ...rest }: Docum
     </div>
   );
 }
+
+/** A document's licence notices for paper, where a fold could not be opened. */
+export function PrintedNotices({ blocks }: { blocks: Block[] }) {
+  return (
+    <div class="printed-notices">
+      {blocks.map(
+        (block, index) =>
+          block.type === "notices" && <BlockView block={block} index={index} level={1} />,
+      )}
+    </div>
+  );
+}

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 
-import type { Grid } from "../../engine/index.js";
+import type { Grid, Square } from "../../engine/index.js";
 import { type FigureActions, shade } from "./figure.js";
 
 interface GridTableProps extends FigureActions {
@@ -23,6 +23,10 @@ const MOVES: Record<string, [number, number] | undefined> = {
 
 function within(index: number, count: number): number {
   return Math.max(0, Math.min(index, count - 1));
+}
+
+function inFull({ place, figures, others }: Square): string {
+  return [place, ...figures, ...others].join("\n");
 }
 
 /** Where in its table the square is that an event came from. */
@@ -49,7 +53,7 @@ export function GridTable({ grid, first, size, labelWidth, onChoose }: GridTable
     const shared = { ...row.case, ...columns[place.column]?.case };
     const { subject } = grid;
     onChoose?.({
-      detail: square.detail,
+      square,
       case: { ...grid.case, ...shared },
       before: subject.type === "difference" ? { ...subject.before, ...shared } : undefined,
     });
@@ -96,10 +100,10 @@ export function GridTable({ grid, first, size, labelWidth, onChoose }: GridTable
               <td
                 class={square.flagged ? "flagged" : undefined}
                 style={{ background: shade(square.fill) }}
-                title={square.detail || square.full}
+                title={inFull(square) || square.full}
                 tabIndex={onChoose && (row === stopRow && column === stopColumn ? 0 : -1)}
               >
-                {square.brief || <span class="unseen">{square.detail}</span>}
+                {square.brief || <span class="unseen">{inFull(square)}</span>}
               </td>
             ))}
           </tr>

@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 
-import type { Case, Fill, KeyEntry, Output } from "../../engine/index.js";
+import type { Case, Fill, KeyEntry, Output, Square } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
 import { TextField } from "../controls/fields.js";
@@ -13,7 +13,7 @@ export type SaveFormat = "png" | "svg" | "csv" | "markdown";
 
 /** A square of a grid that was chosen. */
 export interface Chosen {
-  detail: string;
+  square: Square;
   case: Case;
   /** For a square that shows a change, the same attempt under the other rules. */
   before?: Case;

@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 
 import { openFiles } from "./actions.js";
-import { droppedFiles } from "./notes.js";
+import { dropped } from "./notes.js";
 
 /** Takes files that are dropped anywhere on the page, the editor included. */
 export function DropZone() {
@@ -21,7 +21,7 @@ export function DropZone() {
     listen("dragleave", (event) => setOver(event.relatedTarget !== null));
     listen("drop", (event) => {
       setOver(false);
-      if (event.dataTransfer) void droppedFiles(event.dataTransfer).then(openFiles);
+      if (event.dataTransfer) void dropped(event.dataTransfer).then(openFiles);
     });
     return () => listening.abort();
   }, []);

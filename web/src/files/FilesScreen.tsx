@@ -1,9 +1,10 @@
 import "./files.css";
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
 import { download } from "../controls/download.js";
+import { FileButton } from "../controls/FileButton.js";
 import { Icon, type IconName } from "../controls/Icon.js";
 import { Menu, type MenuItem } from "../controls/Menu.js";
 import { files, filesOfKind, setView, view, visit } from "../state/desk.js";
@@ -90,7 +91,6 @@ function FileRow({ name, shelf }: { name: string; shelf: Shelf }) {
 
 export function FilesScreen() {
   const [isPicking, setPicking] = useState(false);
-  const chooser = useRef<HTMLInputElement>(null);
   const creators: Record<FileKind, () => void> = {
     rules: () => setPicking(true),
     encounter: createEncounter,
@@ -104,19 +104,9 @@ export function FilesScreen() {
           <h1>{visit.value ? "The files that came with it" : "Your files"}</h1>
           <p class="soft">Only this browser has your work. Download what you would hate to lose.</p>
         </div>
-        <Button look="primary" icon="folder" onClick={() => chooser.current?.click()}>
+        <FileButton look="primary" onChoose={(chosen) => void openFiles(chosen)}>
           Open files
-        </Button>
-        <input
-          ref={chooser}
-          type="file"
-          multiple
-          hidden
-          onChange={({ currentTarget }) => {
-            void openFiles([...(currentTarget.files ?? [])]);
-            currentTarget.value = "";
-          }}
-        />
+        </FileButton>
       </div>
       {SHELVES.map((shelf) => (
         <section key={shelf.kind} class="card" aria-label={shelf.title}>
@@ -141,7 +131,9 @@ export function FilesScreen() {
           )}
         </section>
       ))}
-      <p class="soft small when-hovering">You can also drop files anywhere on this page.</p>
+      <p class="soft small when-hovering">
+        You can also drop files, or a folder of notes, anywhere on this page.
+      </p>
       {isPicking && <GamePicker onClose={() => setPicking(false)} />}
     </div>
   );

@@ -3,7 +3,7 @@
 import { batch } from "@preact/signals";
 
 import type { Game } from "../../engine/index.js";
-import { capitalised } from "../controls/Problems.js";
+import { capitalised } from "../controls/words.js";
 import { endVisit, files, roleOf, rules, setView, showFile, view } from "../state/desk.js";
 import { engine } from "../state/engine.js";
 import { extensionOf, freeName, isSafeName, kindOf, slug, stemOf } from "../state/names.js";
@@ -13,7 +13,7 @@ import { addOwn, isTaken, moveOwn, ownFiles, removeOwn } from "../state/own.js";
 import { renamedIn } from "../state/view.js";
 import bestiary from "./bestiary.csv?raw";
 import encounter from "./encounter.toml?raw";
-import { joinNotes } from "./notes.js";
+import { type Folder, isNote } from "./notes.js";
 import { textOf } from "./read.js";
 
 const MOST_AT_ONCE = 100;
@@ -91,8 +91,23 @@ export function rename(name: string, typed: string): string | undefined {
   return undefined;
 }
 
+/** What it is called among the user's files. A folder becomes one file of notes. */
+function ownName(chosen: File | Folder): string {
+  const name = chosen instanceof File ? chosen.name : `${chosen.name}.md`;
+  return isSafeName(name) ? name : slug(stemOf(name)) + extensionOf(name);
+}
+
+/** Several notes become one file as a folder's do, or else stay apart. */
+async function withNotesJoined(chosen: (File | Folder)[]): Promise<(File | Folder)[]> {
+  const notes = chosen.filter((each) => each instanceof File).filter(isNote);
+  const text = notes.length > 1 && (await textOf({ name: "notes", notes }));
+  if (typeof text !== "string") return chosen;
+  const others = chosen.filter((each) => !(each instanceof File && isNote(each)));
+  return [...others, new File([text], "notes.md")];
+}
+
 /** A file's text, or nothing once the user has been told why. */
-async function read(file: File): Promise<string | undefined> {
+async function read(file: File | Folder): Promise<string | undefined> {
   const refuse = (text: string) => notify({ text, isTrouble: true });
   const text = await textOf(file);
 
@@ -100,7 +115,7 @@ async function read(file: File): Promise<string | undefined> {
     refuse(`${capitalised(text[0]?.message ?? "")}.`);
   } else if (text === undefined) {
     refuse(`\`${file.name}\` could not be read.`);
-  } else if (kindOf(file.name) === undefined) {
+  } else if (kindOf(ownName(file)) === undefined) {
     refuse(
       `\`${file.name}\` is not a rule (.turn), an encounter (.toml) or a bestiary (such as .csv).`,
     );
@@ -111,8 +126,8 @@ async function read(file: File): Promise<string | undefined> {
 }
 
 /** Takes in files that were picked or dropped, and shows the first rule among them. */
-export async function openFiles(chosen: File[]): Promise<void> {
-  const picked = joinNotes(chosen);
+export async function openFiles(chosen: (File | Folder)[]): Promise<void> {
+  const picked = await withNotesJoined(chosen);
   if (picked.length > MOST_AT_ONCE) {
     notify({ text: `Open at most ${MOST_AT_ONCE} files at a time.`, isTrouble: true });
     return;
@@ -120,14 +135,8 @@ export async function openFiles(chosen: File[]): Promise<void> {
   const opened = new Map<string, string>();
   for (const file of picked) {
     const text = await read(file);
-    const name = isSafeName(file.name)
-      ? file.name
-      : slug(stemOf(file.name)) + extensionOf(file.name);
-    if (text !== undefined)
-      opened.set(
-        freeName(name, (other) => opened.has(other)),
-        text,
-      );
+    const name = freeName(ownName(file), (other) => opened.has(other));
+    if (text !== undefined) opened.set(name, text);
   }
   const names = [...opened.keys()];
   const first = names.find((name) => kindOf(name) === "rules") ?? names[0];

@@ -1,47 +1,44 @@
-// A folder of Markdown notes, which is taken in as one bestiary.
+// Markdown notes, which are taken in together as one bestiary.
 
 import { extensionOf } from "../state/names.js";
 
 const DEEPEST = 16;
 
-function isNote(name: string): boolean {
+export interface Folder {
+  name: string;
+  /** Its notes and those below it, each named by its path. */
+  notes: File[];
+}
+
+export function isNote({ name }: { name: string }): boolean {
   return extensionOf(name).toLowerCase() === ".md";
 }
 
-/** Several notes become one file, each under the line that the engine parts them at. */
-export function joinNotes(files: File[]): File[] {
-  const notes = files.filter(({ name }) => isNote(name));
-  if (notes.length < 2) return files;
-  const parts = notes.flatMap((note) => [`<!-- note: ${note.name} -->\n`, note, "\n"]);
-  return [...files.filter(({ name }) => !isNote(name)), new File(parts, "notes.md")];
-}
-
 async function notesIn(entry: FileSystemEntry, depth: number): Promise<File[]> {
-  if (entry.name.startsWith(".") || depth > DEEPEST) return [];
   if (entry.isFile) {
-    const file = entry as FileSystemFileEntry;
-    return isNote(entry.name) ? [await new Promise<File>((...ends) => file.file(...ends))] : [];
+    if (!isNote(entry)) return [];
+    const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
+    return [new File([file], entry.fullPath.slice(1))];
   }
+  if (depth > DEEPEST) return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const found: File[] = [];
+  const entries: FileSystemEntry[] = [];
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (some.length === 0) return found;
-    found.push(...(await Promise.all(some.map((inner) => notesIn(inner, depth + 1)))).flat());
+    if (some.length === 0) break;
+    entries.push(...some.filter(({ name }) => !name.startsWith(".")));
   }
+  entries.sort((a, b) => (a.name < b.name ? -1 : 1));
+  return (await Promise.all(entries.map((inner) => notesIn(inner, depth + 1)))).flat();
 }
 
-/** The files that were dropped, with each folder's notes in its place. */
-export async function droppedFiles({ items }: DataTransfer): Promise<File[]> {
-  const each = [...items].map((item) => {
+/** The files and folders that were dropped. A folder that cannot be read is refused as a file. */
+export async function dropped({ items }: DataTransfer): Promise<(File | Folder)[]> {
+  const each = [...items].map(async (item) => {
     const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    const itself = file ? [file] : [];
-    if (!entry?.isDirectory) return Promise.resolve(itself);
-    // A folder with nothing to read is refused as itself.
-    return notesIn(entry, 0).then(
-      (notes) => (notes.length > 0 ? notes : itself),
-      () => itself,
-    );
+    if (!entry?.isDirectory) return file;
+    const notes = await notesIn(entry, 0).catch(() => undefined);
+    return notes ? { name: entry.name, notes } : file;
   });
-  return (await Promise.all(each)).flat();
+  return (await Promise.all(each)).filter((item) => item !== null);
 }

@@ -1,18 +1,32 @@
-// The text of a file that the user chose.
+// The text of a file or a folder that the user chose.
 
 import type { Diagnostic } from "../../engine/index.js";
 import { engine } from "../state/engine.js";
+import type { Answer } from "../worker/client.js";
+import type { Folder } from "./notes.js";
 
-/** Its text, why it is refused, or nothing if it cannot be read. No more is read than may be used. */
-export async function textOf(chosen: File): Promise<string | Diagnostic[] | undefined> {
-  const file = chosen.name;
-  const limit = await engine.ask("size_limit", { file });
-  if (limit.status !== "done") return undefined;
-  // One byte more is enough to have it refused.
-  const start = chosen.slice(0, limit.value + 1);
-  const buffer = await start.arrayBuffer().catch(() => undefined);
-  if (!buffer) return undefined;
-  const text = await engine.ask("decode", { file, bytes: new Uint8Array(buffer) });
-  if (text.status === "failed") return text.diagnostics;
-  return text.status === "done" ? text.value : undefined;
+/** No more is read than may be used. One byte more is enough to have it refused. */
+async function bytesOf(file: File, limit: number): Promise<Uint8Array> {
+  return new Uint8Array(await file.slice(0, limit + 1).arrayBuffer());
+}
+
+async function decoded(chosen: File | Folder): Promise<Answer<string>> {
+  const { name } = chosen;
+  const limit = await engine.ask("size_limit", { file: name });
+  if (limit.status !== "done") return limit;
+  if (chosen instanceof File) {
+    return engine.ask("decode", { file: name, bytes: await bytesOf(chosen, limit.value) });
+  }
+  const notes = chosen.notes.map(async (note) => ({
+    file: note.name,
+    bytes: await bytesOf(note, limit.value),
+  }));
+  return engine.ask("join_notes", { folder: name, notes: await Promise.all(notes) });
+}
+
+/** Its text, why it is refused, or nothing if it cannot be read. */
+export async function textOf(chosen: File | Folder): Promise<string | Diagnostic[] | undefined> {
+  const text = await decoded(chosen).catch(() => undefined);
+  if (text?.status === "failed") return text.diagnostics;
+  return text?.status === "done" ? text.value : undefined;
 }

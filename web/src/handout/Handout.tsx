@@ -5,25 +5,20 @@ import { useMemo } from "preact/hooks";
 import type { Document } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Menu } from "../controls/Menu.js";
-import { BlockView, DocumentView } from "../document/DocumentView.js";
+import { Outcome } from "../controls/Outcome.js";
+import { DocumentView, PrintedNotices } from "../document/DocumentView.js";
+import { figureSaver, type Question, saveResult } from "../document/saving.js";
 import { view } from "../state/desk.js";
+import { handoutRequest } from "../state/requests.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { OpponentControls } from "../weigh/controls.js";
-import { Outcome } from "../weigh/Outcome.js";
-import { handoutRequest } from "../weigh/requests.js";
-import { figureSaver, type Question, saveResult } from "../weigh/saving.js";
 
 /** The licence notices are folded away on a screen, and always printed. */
 function Sheet({ document, question }: { document: Document; question: Question }) {
   return (
     <article class="sheet">
       <DocumentView document={document} level={1} onSave={figureSaver(question)} isFolded />
-      <div class="printed-notices">
-        {document.blocks.map(
-          (block, index) =>
-            block.type === "notices" && <BlockView block={block} index={index} level={1} />,
-        )}
-      </div>
+      <PrintedNotices blocks={document.blocks} />
     </article>
   );
 }

@@ -2,10 +2,10 @@ import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
+import { UndeadField } from "../controls/UndeadField.js";
 import { commands } from "./commands.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
-import { UndeadField } from "./UndeadField.js";
 import { useMoves } from "./useMoves.js";
 
 /** More undead for a fight that is under way. More of those already here are a tap away. */

@@ -4,7 +4,8 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Question, Step } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
-import { commands, titled } from "./commands.js";
+import { titled } from "../controls/words.js";
+import { commands } from "./commands.js";
 import { leaveFight } from "./current.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
@@ -135,7 +136,7 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
             label={`Your ${wants.dice}${isDieByDie ? ", die by die" : ""}`}
             hint={isDieByDie ? "with + between them" : `${wants.least} to ${wants.most}`}
             isEnough={wants.least >= 0}
-            adds={/^\d|!/.test(wants.dice)}
+            adds={wants.takes_faces}
             {...pad}
           />
           <div class="button-group even">

@@ -6,11 +6,12 @@ import type { Standing } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
 import { SelectField, TextField } from "../controls/fields.js";
-import { commands, spaced, titled } from "./commands.js";
+import { Stepper } from "../controls/Stepper.js";
+import { spaced, titled } from "../controls/words.js";
+import { commands } from "./commands.js";
 import { Conditions } from "./Creatures.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
-import { Stepper } from "./Stepper.js";
 import { useMoves } from "./useMoves.js";
 
 interface AmountProps {

@@ -1,5 +1,5 @@
 import type { FightView, Standing } from "../../engine/index.js";
-import { spaced, titled } from "./commands.js";
+import { spaced, titled } from "../controls/words.js";
 
 export function Conditions({ conditions }: Pick<Standing, "conditions">) {
   return (

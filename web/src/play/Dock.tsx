@@ -4,12 +4,13 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
 import { Segments, SelectField } from "../controls/fields.js";
+import { titled } from "../controls/words.js";
+import { gistOf } from "../document/Result.js";
 import { Asking } from "./Asking.js";
-import { commands, titled } from "./commands.js";
+import { commands } from "./commands.js";
 import { headline } from "./Log.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
-import { gistOf } from "./Result.js";
 import { useMoves } from "./useMoves.js";
 
 /** The most casters whose names fit side by side. */

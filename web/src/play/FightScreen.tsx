@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Standing } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
+import { gistOf, Result } from "../document/Result.js";
 import { AddSheet } from "./AddSheet.js";
 import { CommandLine } from "./CommandLine.js";
 import { commands } from "./commands.js";
@@ -17,7 +18,6 @@ import { MoreSheet } from "./MoreSheet.js";
 import { OddsSheet } from "./OddsSheet.js";
 import type { OpenFight, Scene } from "./OpenFight.js";
 import { PickSheet } from "./PickSheet.js";
-import { gistOf, Result } from "./Result.js";
 
 /** What a screen reader is told after a move. */
 function news(before: Scene, { view, log }: Scene): string {

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
-import type { Entry } from "./log.js";
-import { gistOf, Result } from "./Result.js";
+import { gistOf, Result } from "../document/Result.js";
+import type { Entry } from "./entries.js";
 
 const ENTRIES_AT_A_TIME = 30;
 

@@ -1,6 +1,7 @@
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
-import { commands, spaced, titled } from "./commands.js";
+import { spaced, titled } from "../controls/words.js";
+import { commands } from "./commands.js";
 import { leaveFight } from "./current.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";

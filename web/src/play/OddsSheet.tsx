@@ -3,9 +3,10 @@ import { useEffect, useState } from "preact/hooks";
 import type { Step } from "../../engine/index.js";
 import { Dialog } from "../controls/Dialog.js";
 import { SelectField } from "../controls/fields.js";
+import { titled } from "../controls/words.js";
 import { DocumentView } from "../document/DocumentView.js";
 import type { Answer } from "../worker/client.js";
-import { commands, titled } from "./commands.js";
+import { commands } from "./commands.js";
 import { type OpenFight, problemsOf } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
 

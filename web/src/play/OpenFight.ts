@@ -7,7 +7,7 @@ import { engine } from "../state/engine.js";
 import { freeName, kindOf } from "../state/names.js";
 import { notify } from "../state/notices.js";
 import type { Answer, FightClient, Files } from "../worker/client.js";
-import { type Entry, logged } from "./log.js";
+import { type Entry, logged } from "./entries.js";
 import { type FightRecord, freshId, keepRecord, type Move, storedRecord } from "./records.js";
 
 /** All that the screen shows. It changes only once the record has been kept. */
@@ -156,10 +156,7 @@ export class OpenFight {
     if (answer.status === "done") {
       const step = answer.value;
       const command = name === "command" ? line : this.#scene.command;
-      this.#note(
-        { name, line },
-        { view: step.view, log: logged(log, command, view, step), command },
-      );
+      this.#note({ name, line }, { view: step.view, log: logged(log, command, step), command });
     } else if (view.question) {
       // A wrong answer leaves the question standing, but a rule that goes wrong ends the action.
       const now = await this.client.ask("view", {});

@@ -2,7 +2,8 @@ import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
-import { commands, titled } from "./commands.js";
+import { titled } from "../controls/words.js";
+import { commands } from "./commands.js";
 import type { OpenFight } from "./OpenFight.js";
 import { Refusal } from "./Refusal.js";
 import { useMoves } from "./useMoves.js";

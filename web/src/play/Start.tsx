@@ -1,17 +1,18 @@
 // Who is there: in a few words, or from a file.
 
-import { useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 
 import type { Diagnostic } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Segments, SelectField, TextField } from "../controls/fields.js";
+import { FileButton } from "../controls/FileButton.js";
+import { UndeadField, useUndead } from "../controls/UndeadField.js";
 import { filesOfKind, rules, view } from "../state/desk.js";
 import { kindOf } from "../state/names.js";
 import type { Files } from "../worker/client.js";
 import { DiceSwitch } from "./DiceSwitch.js";
 import { Refusal } from "./Refusal.js";
 import { readChosen, startFromFile, startFromWords } from "./starting.js";
-import { UndeadField, useUndead } from "./UndeadField.js";
 
 function Casters({ value, onChange }: { value: string[]; onChange: (value: string[]) => void }) {
   return (
@@ -50,7 +51,6 @@ export function Start() {
   const [areDiceReal, setDiceReal] = useState(true);
   const [problems, setProblems] = useState<Diagnostic[]>([]);
   const [isStarting, setStarting] = useState(false);
-  const picker = useRef<HTMLInputElement>(null);
 
   const undead = typedUndead ?? usual;
   const isEncounter = (name: string) => kindOf(name) === "encounter";
@@ -120,19 +120,7 @@ export function Start() {
               onChange={setFile}
             />
           )}
-          <Button icon="folder" onClick={() => picker.current?.click()}>
-            Open files
-          </Button>
-          <input
-            ref={picker}
-            type="file"
-            multiple
-            hidden
-            onChange={({ currentTarget }) => {
-              void open([...(currentTarget.files ?? [])]);
-              currentTarget.value = "";
-            }}
-          />
+          <FileButton onChoose={(chosen) => void open(chosen)}>Open files</FileButton>
           <p class="soft small">
             An encounter is a <code>.toml</code> file. A saved fight is one too, and goes on under
             its own rules: open any rule files that came with it.

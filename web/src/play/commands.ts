@@ -1,4 +1,4 @@
-// The lines that the buttons type, and the rules' names as buttons show them.
+// The lines that the buttons type.
 
 /** A name as one word of a command. The engine takes `"` and `_` in a name for spaces. */
 function quoted(name: string): string {
@@ -35,13 +35,3 @@ export const commands = {
   undo: "/undo",
   redo: "/redo",
 };
-
-/** `drive_off` as `drive off`. */
-export function spaced(name: string): string {
-  return name.replaceAll("_", " ");
-}
-
-/** `drive_off` as `Drive off`. */
-export function titled(name: string): string {
-  return spaced(name).replace(/^./u, (first) => first.toUpperCase());
-}

@@ -5,17 +5,11 @@ import { batch, effect, signal } from "@preact/signals";
 import type { Diagnostic, FightRequest } from "../../engine/index.js";
 import { files, rules } from "../state/desk.js";
 import { notify } from "../state/notices.js";
+import { freshSeed } from "../state/seed.js";
 import { forget, isText, load, save } from "../state/storage.js";
 import { Client, type Files } from "../worker/client.js";
 import { filesOf, OpenFight, problemsOf, type Scene } from "./OpenFight.js";
-import {
-  discardRecord,
-  type FightRecord,
-  freshId,
-  freshSeed,
-  keepRecord,
-  records,
-} from "./records.js";
+import { discardRecord, type FightRecord, freshId, keepRecord, records } from "./records.js";
 
 const LAST_PLAYED = "last-fight";
 

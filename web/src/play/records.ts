@@ -3,6 +3,8 @@
 import { signal } from "@preact/signals";
 
 import type { FightRequest, TextFile } from "../../engine/index.js";
+import { withEntry } from "../state/maps.js";
+import { freshSeed } from "../state/seed.js";
 import {
   forget,
   isObject,
@@ -72,13 +74,6 @@ function isRecord(value: unknown): value is FightRecord {
   );
 }
 
-function changed<Value>(map: ReadonlyMap<string, Value>, id: string, value: Value | undefined) {
-  const copy = new Map(map);
-  if (value === undefined) copy.delete(id);
-  else copy.set(id, value);
-  return copy;
-}
-
 /** Whether a fight's latest moves would be lost with the page. */
 export function isUnsaved(id: string): boolean {
   return unsaved.value.has(FIGHT + id);
@@ -95,13 +90,13 @@ function read(id: string): void {
   const stored = load(FIGHT + id, isRecord);
   const record = stored.status === "read" ? { ...stored.value, id } : undefined;
   const raw = stored.status === "unreadable" ? stored.raw : undefined;
-  records.value = changed(records.peek(), id, record);
-  unreadableRecords.value = changed(unreadableRecords.peek(), id, raw);
+  records.value = withEntry(records.peek(), id, record);
+  unreadableRecords.value = withEntry(unreadableRecords.peek(), id, raw);
 }
 
 export function keepRecord(record: FightRecord): void {
   save(FIGHT + record.id, record);
-  records.value = changed(records.peek(), record.id, record);
+  records.value = withEntry(records.peek(), record.id, record);
 }
 
 export function discardRecord(id: string): void {
@@ -109,11 +104,6 @@ export function discardRecord(id: string): void {
   read(id);
   // There may be room now.
   for (const record of records.peek().values()) if (isUnsaved(record.id)) keepRecord(record);
-}
-
-/** A whole number that a saved fight, and JavaScript, can hold exactly. */
-export function freshSeed(): number {
-  return crypto.getRandomValues(new Uint32Array(1))[0] ?? 0;
 }
 
 export function freshId(): string {

@@ -6,11 +6,11 @@ import type { Block, Document } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Icon } from "../controls/Icon.js";
 import { Problems } from "../controls/Problems.js";
-import { DocumentView } from "../document/DocumentView.js";
+import { DocumentView, PrintedNotices } from "../document/DocumentView.js";
 import { files, rules, view } from "../state/desk.js";
 import { goTo } from "../state/navigation.js";
+import { handoutRequest } from "../state/requests.js";
 import { useAnswer } from "../state/useAnswer.js";
-import { handoutRequest } from "../weigh/requests.js";
 import { TryIt } from "./TryIt.js";
 
 /** How many blocks say what the rule is. They come before the reader's turn, and the rest after. */
@@ -21,7 +21,6 @@ function openingOf(blocks: Block[]): number {
 
 function Rule({ sheet, subtitle = "" }: { sheet?: Document; subtitle?: string }) {
   const blocks = sheet?.blocks ?? [];
-  const notices = blocks.filter(({ type }) => type === "notices");
   return (
     <article class="reader-sheet" aria-label="The rule">
       <DocumentView
@@ -29,9 +28,7 @@ function Rule({ sheet, subtitle = "" }: { sheet?: Document; subtitle?: string })
         document={{ title: "", subtitle, blocks: blocks.slice(openingOf(blocks)) }}
         isFolded
       />
-      <div class="printed-notices">
-        <DocumentView document={{ title: "", subtitle: "", blocks: notices }} />
-      </div>
+      <PrintedNotices blocks={blocks} />
     </article>
   );
 }

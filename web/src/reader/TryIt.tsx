@@ -2,22 +2,21 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
-import type { Block, RunRequest } from "../../engine/index.js";
+import type { RunRequest } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { TextField } from "../controls/fields.js";
-import { Fold } from "../controls/Fold.js";
 import { Problems } from "../controls/Problems.js";
-import { DocumentView } from "../document/DocumentView.js";
-import { titled } from "../play/commands.js";
+import { Stepper } from "../controls/Stepper.js";
+import { UndeadField, useUndead } from "../controls/UndeadField.js";
+import { titled } from "../controls/words.js";
+import { Chances } from "../document/Chances.js";
+import { Result } from "../document/Result.js";
 import { leaveFight } from "../play/current.js";
-import { freshSeed } from "../play/records.js";
-import { Result } from "../play/Result.js";
-import { Stepper } from "../play/Stepper.js";
-import { UndeadField, useUndead } from "../play/UndeadField.js";
 import { rules, setView, view } from "../state/desk.js";
 import { goTo } from "../state/navigation.js";
+import { freshSeed } from "../state/seed.js";
 import { useAnswer } from "../state/useAnswer.js";
-import { described, isUsual, missingFrom, statNamed } from "./stats.js";
+import { described, isUsual, statNamed } from "./stats.js";
 
 function Rolled({ request }: { request: RunRequest }) {
   const { value, failure, isPending } = useAnswer("run", request);
@@ -34,36 +33,28 @@ function Rolled({ request }: { request: RunRequest }) {
   );
 }
 
-interface ChancesProps {
+interface TrialProps {
   request: RunRequest;
   /** Hears of stats that the rule needs and the caster lacks. */
   onMissing: (names: string[]) => void;
 }
 
-function Chances({ request, onMissing }: ChancesProps) {
+function Trial({ request, onMissing }: TrialProps) {
   const { value, failure, isPending } = useAnswer("odds", request);
   const [roll, setRoll] = useState<{ seed: number; of: string }>();
   const asked = JSON.stringify(request);
   useLayoutEffect(() => {
-    if (failure) onMissing(missingFrom(request.sides.casters?.[0] ?? "", failure));
+    if (failure) onMissing([...new Set(failure.flatMap(({ caster_lacks }) => caster_lacks ?? []))]);
   }, [failure]);
 
   // The first failures only find which stats to ask for.
   if (failure && (value || !isPending)) return <Problems diagnostics={failure} />;
   if (!value) return <p class="soft">Working out your chances…</p>;
-  const { blocks } = value.document;
-  const picture = blocks.find(({ type }) => type === "charts");
-  const part = (shown: Block[]) => (
-    <DocumentView document={{ title: "", subtitle: "", blocks: shown }} level={3} />
-  );
   return (
     <>
       <section class="chances" aria-label="Your chances" aria-busy={isPending}>
         <h3>Your chances</h3>
-        {picture && part([picture])}
-        <Fold summary="All the figures" startsOpen={!picture} class="result-working">
-          {part(blocks.filter((block) => block !== picture))}
-        </Fold>
+        <Chances document={value.document} />
       </section>
       <Button look="primary" icon="die" onClick={() => setRoll({ seed: freshSeed(), of: asked })}>
         {roll?.of === asked ? "Roll again" : "Roll"}
@@ -128,7 +119,7 @@ export function TryIt({ onCaster }: { onCaster: (caster: string) => void }) {
       {undead.trim() === "" ? (
         <p class="soft">Pick some undead to see your chances.</p>
       ) : (
-        <Chances
+        <Trial
           request={{
             rules: { name: rules.value },
             sides: { casters: [caster], undead: [undead], bestiaries },

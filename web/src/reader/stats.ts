@@ -1,7 +1,5 @@
 // Which of their stats a reader is asked for.
 
-import type { Diagnostic } from "../../engine/index.js";
-
 export interface Stat {
   name: string;
   value: string;
@@ -27,11 +25,4 @@ export function described(stats: Stat[], more: string): string {
   const given = stats.filter(({ value }) => value.trim() !== "");
   const parts = [...given.map(({ name, value }) => `${name} ${value.trim()}`), more.trim()];
   return parts.filter((part) => part !== "").join(", ");
-}
-
-/** The stats that the engine has found missing from the caster who is described in these `words`. */
-export function missingFrom(words: string, problems: Diagnostic[]): string[] {
-  const labels = problems.flatMap(({ code, labels }) => (code === "missing-stat" ? labels : []));
-  const own = labels.filter(({ quote }) => quote !== "" && words.startsWith(quote));
-  return [...new Set(own.flatMap(({ text }) => /`(\w+)`/.exec(text)?.[1] ?? []))];
 }

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 
 import type { Files } from "../worker/client.js";
+import { withEntry } from "./maps.js";
 import { freeName, slug, stemOf } from "./names.js";
 import { notify } from "./notices.js";
 import { forget, isText, load, save, storedKeys, unsaved, watchStorage } from "./storage.js";
@@ -17,14 +18,6 @@ export const unreadable = signal<Files>(new Map());
 /** Each file's text when this tab last read or wrote it in storage. */
 const lastStored = new Map<string, string>();
 
-function changed(files: Files, name: string, text: string | undefined): Files {
-  if (files.get(name) === text) return files;
-  const copy = new Map(files);
-  if (text === undefined) copy.delete(name);
-  else copy.set(name, text);
-  return copy;
-}
-
 export function isUnsaved(name: string): boolean {
   return unsaved.value.has(FILE + name);
 }
@@ -37,8 +30,8 @@ function read(name: string): void {
   const raw = stored.status === "unreadable" ? stored.raw : undefined;
   if (text === undefined) lastStored.delete(name);
   else lastStored.set(name, text);
-  ownFiles.value = changed(ownFiles.peek(), name, text);
-  unreadable.value = changed(unreadable.peek(), name, raw);
+  ownFiles.value = withEntry(ownFiles.peek(), name, text);
+  unreadable.value = withEntry(unreadable.peek(), name, raw);
 }
 
 function readAll(): void {
@@ -75,7 +68,7 @@ function write(name: string, text: string): void {
 }
 
 export function putOwn(name: string, text: string): void {
-  ownFiles.value = changed(ownFiles.peek(), name, text);
+  ownFiles.value = withEntry(ownFiles.peek(), name, text);
   write(name, text);
 }
 

@@ -84,15 +84,10 @@ export function storedKeys(): string[] {
   return keys.map((key) => key.slice(PREFIX.length)).sort();
 }
 
-/**
- * Hears each key that another tab changes, or no key when all storage is cleared.
- * Gives a function that stops listening.
- */
-export function watchStorage(hear: (key?: string) => void): () => void {
-  const listener = ({ key }: StorageEvent) => {
+/** Hears each key that another tab changes, or no key when all storage is cleared. */
+export function watchStorage(hear: (key?: string) => void): void {
+  addEventListener("storage", ({ key }) => {
     if (key === null) hear();
     else if (key.startsWith(PREFIX)) hear(key.slice(PREFIX.length));
-  };
-  addEventListener("storage", listener);
-  return () => removeEventListener("storage", listener);
+  });
 }

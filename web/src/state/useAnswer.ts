@@ -1,3 +1,4 @@
+import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 
 import type {
@@ -20,9 +21,11 @@ export interface Asked<Value> {
   failure?: Diagnostic[];
   /** Whether a newer answer is on its way. */
   isPending: boolean;
+  /** How much of that is done, from 0 to 1. */
+  progress: ReadonlySignal<number>;
 }
 
-interface Heard<Value> extends Omit<Asked<Value>, "isPending"> {
+interface Heard<Value> extends Pick<Asked<Value>, "value" | "failure"> {
   question?: string;
   files?: unknown;
 }
@@ -38,10 +41,13 @@ export function useAnswer<Name extends keyof EditorCalls | keyof WorkspaceCalls>
 ): Asked<ResultOf<Name>> {
   const [heard, setHeard] = useState<Heard<ResultOf<Name>>>({});
   const [channel] = useState(() => `answer ${++channels}`);
+  const progress = useSignal(0);
   const now = { question: name + JSON.stringify(request), files: files.value };
 
   async function ask() {
-    const answer = await engine.ask(name, request, { channel });
+    progress.value = 0;
+    const onProgress = (done: number) => (progress.value = done);
+    const answer = await engine.ask(name, request, { channel, onProgress });
     if (answer.status === "done") setHeard({ ...now, value: answer.value });
     if (answer.status === "failed") {
       setHeard(({ value }) => ({ ...now, value, failure: answer.diagnostics }));
@@ -56,5 +62,5 @@ export function useAnswer<Name extends keyof EditorCalls | keyof WorkspaceCalls>
   useEffect(() => () => engine.drop(channel), []);
 
   const isPending = heard.question !== now.question || heard.files !== now.files;
-  return { value: heard.value, failure: heard.failure, isPending };
+  return { value: heard.value, failure: heard.failure, isPending, progress };
 }

@@ -4,18 +4,28 @@ import type { Case } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
 import { Segments } from "../controls/fields.js";
-import { Problems } from "../controls/Problems.js";
+import { Message, Problems } from "../controls/Problems.js";
+import { Chances } from "../document/Chances.js";
 import { DocumentView } from "../document/DocumentView.js";
 import type { Chosen } from "../document/figure.js";
+import { freshSeed } from "../state/seed.js";
 import { useAnswer } from "../state/useAnswer.js";
 
-function freshSeed(): number {
-  return Math.floor(Math.random() * 2 ** 32);
+function Figures({ figures, isLead }: { figures: string[]; isLead?: boolean }) {
+  return (
+    <ul class={`case-figures ${isLead ? "lead" : ""}`}>
+      {figures.map((figure) => (
+        <li>
+          <Message text={figure} />
+        </li>
+      ))}
+    </ul>
+  );
 }
 
-function Attempt({ attempt }: { attempt: Case }) {
+function Attempt({ attempt, others }: { attempt: Case; others: string[] }) {
   const [seed, setSeed] = useState(freshSeed);
-  const odds = useAnswer("case_odds", { case: attempt, output: { detail: "text" } });
+  const odds = useAnswer("case_odds", { case: attempt });
   const run = useAnswer("case_run", { case: attempt, seed });
 
   return (
@@ -23,7 +33,11 @@ function Attempt({ attempt }: { attempt: Case }) {
       {odds.failure ? (
         <Problems diagnostics={odds.failure} />
       ) : (
-        odds.value && <DocumentView document={odds.value.document} level={3} isFolded />
+        odds.value && (
+          <Chances document={odds.value.document}>
+            <Figures figures={others} />
+          </Chances>
+        )
       )}
       {run.value && !run.failure && (
         <section class="worked stack" aria-label="A worked attempt">
@@ -43,16 +57,12 @@ function Attempt({ attempt }: { attempt: Case }) {
 /** All about one square of a grid. */
 export function CaseDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void }) {
   const [side, setSide] = useState<"before" | "after">("after");
-  const [title = "", ...figures] = chosen.detail.split("\n");
+  const { place, figures, others } = chosen.square;
   const attempt = (side === "before" ? chosen.before : undefined) ?? chosen.case;
   return (
-    <Dialog title={title} onClose={onClose}>
+    <Dialog title={place} onClose={onClose}>
       <div class="case-head">
-        <ul class="case-figures">
-          {figures.map((figure) => (
-            <li>{figure}</li>
-          ))}
-        </ul>
+        <Figures figures={figures} isLead />
         {chosen.before && (
           <Segments
             label="Which rules"
@@ -65,7 +75,11 @@ export function CaseDialog({ chosen, onClose }: { chosen: Chosen; onClose: () =>
           />
         )}
       </div>
-      {(attempt.undead ?? attempt.file) !== undefined && <Attempt attempt={attempt} />}
+      {(attempt.undead ?? attempt.file) === undefined ? (
+        <Figures figures={others} />
+      ) : (
+        <Attempt attempt={attempt} others={others} />
+      )}
     </Dialog>
   );
 }

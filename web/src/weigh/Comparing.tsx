@@ -2,9 +2,12 @@ import { useMemo, useState } from "preact/hooks";
 
 import type { Block, Document } from "../../engine/index.js";
 import { Fold } from "../controls/Fold.js";
+import { Outcome } from "../controls/Outcome.js";
 import { BlockView } from "../document/DocumentView.js";
 import type { Chosen, FigureActions } from "../document/figure.js";
+import { figureSaver } from "../document/saving.js";
 import { view } from "../state/desk.js";
+import { compareRequest, withRoundsChecked } from "../state/requests.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { CaseDialog } from "./CaseDialog.js";
 import {
@@ -16,9 +19,6 @@ import {
   OpponentControls,
   RoundsControl,
 } from "./controls.js";
-import { Outcome } from "./Outcome.js";
-import { compareRequest } from "./requests.js";
-import { figureSaver } from "./saving.js";
 
 interface Section {
   heading: string;
@@ -74,7 +74,7 @@ function Comparison({ document, ...actions }: FigureActions & { document: Docume
 
 export function Comparing({ isAdjusting }: { isAdjusting: boolean }) {
   const request = compareRequest(view.value);
-  const asked = useAnswer("compare", request);
+  const asked = withRoundsChecked(useAnswer("compare", request), view.value);
   const [chosen, setChosen] = useState<Chosen>();
 
   const { value } = asked;

@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
 
 import type { Document } from "../../engine/index.js";
+import { Outcome } from "../controls/Outcome.js";
 import { DocumentView } from "../document/DocumentView.js";
+import { figureSaver } from "../document/saving.js";
 import { isAside } from "../document/text.js";
 import { view } from "../state/desk.js";
+import { forecastRequest, oddsRequest, withRoundsChecked } from "../state/requests.js";
 import { useAnswer } from "../state/useAnswer.js";
-import { Outcome } from "./Outcome.js";
-import { forecastRequest, oddsRequest } from "./requests.js";
-import { figureSaver } from "./saving.js";
 
 /** The charts matter more than what was assumed. Each block keeps its place, which saving goes by. */
 function asidesLast(document: Document): Document {
@@ -30,7 +30,8 @@ export function EncounterOdds({ file }: { file?: string }) {
   const question = fight
     ? ({ name: "forecast", request: fight } as const)
     : ({ name: "odds", request: { ...oddsRequest(controls), or_sample: true } } as const);
-  const asked = useAnswer(question.name, question.request);
+  const answer = useAnswer(question.name, question.request);
+  const asked = fight ? answer : withRoundsChecked(answer, controls);
 
   const { value } = asked;
   const shown = useMemo(() => {

@@ -2,16 +2,16 @@ import "./weigh.css";
 
 import { useMemo, useState } from "preact/hooks";
 
-import type { Document } from "../../engine/index.js";
+import type { Document, Report } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Segments } from "../controls/fields.js";
+import { Outcome } from "../controls/Outcome.js";
 import { DocumentView } from "../document/DocumentView.js";
 import { editing, roleOf, rules, setView, view } from "../state/desk.js";
-import { useAnswer } from "../state/useAnswer.js";
+import type { Asked } from "../state/useAnswer.js";
 import { Comparing } from "./Comparing.js";
 import { EncounterControls, MoreControls, PlanControl } from "./controls.js";
 import { EncounterOdds } from "./EncounterOdds.js";
-import { Outcome } from "./Outcome.js";
 
 /** The user's monsters are listed after the game's, but here they are what matters. */
 function ownFirst(document: Document): Document {
@@ -20,8 +20,7 @@ function ownFirst(document: Document): Document {
   return { ...document, blocks: [...tables.reverse(), ...rest] };
 }
 
-function Monsters({ file }: { file: string }) {
-  const asked = useAnswer("bestiary", { rules: { name: rules.value }, bestiaries: [file] });
+function Monsters({ asked }: { asked: Asked<Report<unknown>> }) {
   const { value } = asked;
   const shown = useMemo(
     () => value && <DocumentView document={ownFirst(value.document)} isUntitled isFolded />,
@@ -72,8 +71,8 @@ function ForRules() {
   );
 }
 
-/** What the file in the editor comes to. */
-export function Weighing() {
+/** What the file in the editor comes to. For a bestiary, that is its `monsters`. */
+export function Weighing({ monsters }: { monsters?: Asked<Report<unknown>> }) {
   const file = editing.value;
   const kind = roleOf(file);
   return (
@@ -89,7 +88,7 @@ export function Weighing() {
             </p>
           </div>
           <div class="results">
-            {kind === "encounter" ? <EncounterOdds file={file} /> : <Monsters file={file} />}
+            {monsters ? <Monsters asked={monsters} /> : <EncounterOdds file={file} />}
           </div>
         </>
       )}

@@ -2,8 +2,10 @@
 
 import type { Comparison } from "../../engine/index.js";
 import { Checkbox, type Option, SelectField, TextField } from "../controls/fields.js";
+import { spaced } from "../controls/words.js";
 import { filesOfKind, rules, setView, view } from "../state/desk.js";
 import { shippedGames } from "../state/games.js";
+import { rounds } from "../state/requests.js";
 import { useAnswer } from "../state/useAnswer.js";
 import type { View } from "../state/view.js";
 
@@ -47,7 +49,7 @@ export function MeasureControl({ comparison }: { comparison?: Comparison }) {
     cell.value === null ? [] : Object.keys(cell.outcomes),
   );
   const chances = [...new Set(outcomes)].filter((name) => name !== "unaffected");
-  const { asGroup, undead, rounds, measure } = view.value;
+  const { asGroup, undead, measure } = view.value;
   // With no measure given, the engine may go on to a group by itself.
   const isGroup =
     measure === "" && comparison
@@ -57,11 +59,11 @@ export function MeasureControl({ comparison }: { comparison?: Comparison }) {
   const options = [
     { ...usual, value: measure === usual.value ? measure : "" },
     other,
-    ...chances.map((name) => ({ value: name, label: `Chance: ${name.replaceAll("_", " ")}` })),
+    ...chances.map((name) => ({ value: name, label: `Chance: ${spaced(name)}` })),
     ...(chances.length > 1 ? [{ value: chances.join(" + "), label: "Outcomes added up" }] : []),
     { value: "all", label: "Chance to affect all" },
     { value: "hd", label: "Hit Dice affected" },
-    ...(rounds.trim() === "" ? OF_AN_ATTEMPT : OF_A_FIGHT),
+    ...(rounds(view.value) === undefined ? OF_AN_ATTEMPT : OF_A_FIGHT),
   ];
   return <SelectField label="Measure" options={options} {...bound("measure")} />;
 }
@@ -142,7 +144,7 @@ export function MoreControls() {
   return (
     <>
       <SelectField label="Action" options={options} {...bound("action")} />
-      {view.value.rounds.trim() !== "" && view.value.action !== "" && (
+      {rounds(view.value) !== undefined && view.value.action !== "" && (
         <SelectField
           label="Or else"
           options={[{ value: "", label: "Nothing" }, ...options.slice(1)]}

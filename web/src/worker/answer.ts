@@ -9,12 +9,14 @@ export type Answer<Value> =
 /** The code of a failure that comes from the page, and that `explain` does not know. */
 export const STOPPED = "stopped";
 
-function stopped(message: string, help: string): Answer<never> {
+/** An error that the page has found by itself. */
+export function pageProblem(message: string, help: string): Diagnostic {
   const severity = "error";
-  return {
-    status: "failed",
-    diagnostics: [{ code: STOPPED, severity, message, help, labels: [], fix: null }],
-  };
+  return { code: STOPPED, severity, message, help, labels: [], fix: null, caster_lacks: null };
+}
+
+function stopped(message: string, help: string): Answer<never> {
+  return { status: "failed", diagnostics: [pageProblem(message, help)] };
 }
 
 export const TOO_SLOW = stopped(

@@ -41,10 +41,6 @@ export class Client {
     this.#files = new Map(this.#files).set(file, text);
   }
 
-  remove(file: string): void {
-    this.#files = new Map([...this.#files].filter(([name]) => name !== file));
-  }
-
   /** Replaces all the files. Only those that differ are sent to a worker. */
   setFiles(files: Iterable<readonly [string, string]>): void {
     this.#files = new Map(files);

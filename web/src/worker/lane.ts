@@ -34,7 +34,7 @@ interface Task extends AskOptions {
 }
 
 /** A worker, with what it has been told. */
-interface Hand {
+interface RunningWorker {
   worker: Worker;
   hasEngine: boolean;
   files: Files;
@@ -43,7 +43,7 @@ interface Hand {
 
 export class Lane {
   #wasm: WebAssembly.Module | undefined;
-  #hand: Hand | undefined;
+  #running: RunningWorker | undefined;
   #queue: Task[] = [];
   #current: Task | undefined;
   #timer: number | undefined;
@@ -54,7 +54,7 @@ export class Lane {
    * which is then never done only to save memory.
    */
   constructor(private readonly onLoss?: () => void) {
-    this.#hand = this.#hire();
+    this.#running = this.#start();
   }
 
   ask(call: Call, files: Files, options: AskOptions = {}): Promise<Answer<unknown>> {
@@ -82,16 +82,16 @@ export class Lane {
   /** Drops every call, and stops the worker. */
   close(): void {
     for (const task of this.#queue.splice(0)) this.#forget(task);
-    this.#dismiss({ status: "dropped" });
+    this.#stop({ status: "dropped" });
   }
 
   #forget(task: Task): void {
     task.isDropped = true;
     task.settle({ status: "dropped" });
-    if (task.isBegun) this.#hand?.dropped.push(task.id);
+    if (task.isBegun) this.#running?.dropped.push(task.id);
   }
 
-  #hire(): Hand | undefined {
+  #start(): RunningWorker | undefined {
     let worker: Worker;
     try {
       worker = new EngineWorker();
@@ -102,7 +102,7 @@ export class Lane {
       this.#receive(event.data);
     };
     worker.onerror = () => {
-      this.#dismiss(CANNOT_START);
+      this.#stop(CANNOT_START);
     };
     return { worker, hasEngine: false, files: new Map(), dropped: [] };
   }
@@ -113,29 +113,29 @@ export class Lane {
     const task = this.#queue.shift();
     if (!task) return;
     this.#current = task;
-    const hand = (this.#hand ??= this.#hire());
-    if (!hand) {
-      this.#dismiss(CANNOT_START);
+    const running = (this.#running ??= this.#start());
+    if (!running) {
+      this.#stop(CANNOT_START);
       return;
     }
 
-    const order: Order = { id: task.id, files: [], dropped: hand.dropped.splice(0) };
-    if (!hand.hasEngine) order.wasm = this.#wasm;
+    const order: Order = { id: task.id, files: [], dropped: running.dropped.splice(0) };
+    if (!running.hasEngine) order.wasm = this.#wasm;
     if (!task.isBegun) {
       order.call = task.call;
-      order.files = changes(hand.files, task.files);
-      hand.files = task.files;
+      order.files = changes(running.files, task.files);
+      running.files = task.files;
     }
-    hand.hasEngine = true;
+    running.hasEngine = true;
     task.isBegun = true;
-    hand.worker.postMessage(order);
+    running.worker.postMessage(order);
     this.#allow(PATIENCE_MS);
   }
 
   #receive({ receipt, bytesHeld }: Delivery): void {
     if (receipt.status === "trapped") {
       console.error(receipt.reason);
-      this.#dismiss(BROKE_DOWN);
+      this.#stop(BROKE_DOWN);
       return;
     }
     const task = this.#release();
@@ -146,7 +146,7 @@ export class Lane {
       task.onProgress?.(receipt.progress);
     }
     const isIdle = !this.#current && !this.#queue.some((waiting) => waiting.isBegun);
-    if (isIdle && bytesHeld > MOST_BYTES && !this.onLoss) this.#dismiss({ status: "dropped" });
+    if (isIdle && bytesHeld > MOST_BYTES && !this.onLoss) this.#stop({ status: "dropped" });
     this.#next();
   }
 
@@ -154,7 +154,7 @@ export class Lane {
   #allow(milliseconds: number): void {
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => {
-      this.#dismiss(TOO_SLOW);
+      this.#stop(TOO_SLOW);
     }, milliseconds);
   }
 
@@ -166,12 +166,12 @@ export class Lane {
   }
 
   /** Stops the worker. Its call gets `answer`, and the others start again on a new one. */
-  #dismiss(answer: Answer<never>): void {
-    if (this.#hand) {
-      this.#hand.worker.onmessage = null;
-      this.#hand.worker.terminate();
+  #stop(answer: Answer<never>): void {
+    if (this.#running) {
+      this.#running.worker.onmessage = null;
+      this.#running.worker.terminate();
     }
-    this.#hand = undefined;
+    this.#running = undefined;
     this.#release()?.settle(answer);
     for (const task of this.#queue) task.isBegun = false;
     this.onLoss?.();

@@ -5,6 +5,7 @@ import type { Category, Inherited, ResultOf, TextFile } from "../../engine/index
 import { Button } from "../controls/Button.js";
 import { coloured, useTokens } from "../controls/Code.js";
 import { Fold } from "../controls/Fold.js";
+import { Message } from "../controls/Problems.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { append } from "./editor/edits.js";
 
@@ -15,7 +16,7 @@ const MOST_IN_GROUP = 100;
 /** What a house rule most often changes comes first. */
 const GROUPS: { title: string; categories: Category[] }[] = [
   { title: "Dice", categories: ["roll"] },
-  { title: "Numbers and formulas", categories: ["formula", "budget", "choice", "function"] },
+  { title: "Numbers and formulas", categories: ["formula", "budget", "choice"] },
   { title: "Tables", categories: ["table"] },
   { title: "Steps of an action", categories: ["rule"] },
   { title: "Outcomes", categories: ["outcome"] },
@@ -38,7 +39,7 @@ function Definitions({ source, definitions, editor }: DefinitionsProps) {
         {(comment ?? action) && (
           <p class="soft small">
             {action && <b>{action}: </b>}
-            {comment}
+            <Message text={comment ?? ""} />
           </p>
         )}
         <pre tabIndex={text.slice(span.from, span.to).includes("|") ? 0 : undefined}>

@@ -1,18 +1,15 @@
 import { isolateHistory } from "@codemirror/commands";
 import type { EditorView } from "@codemirror/view";
-import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 
-import type { Diagnostic, Fix, Problem } from "../../engine/index.js";
+import type { Fix, Problem } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
 import { Message, Problems } from "../controls/Problems.js";
 import { DocumentView } from "../document/DocumentView.js";
+import { files, showFile } from "../state/desk.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { STOPPED } from "../worker/client.js";
-
-/** The problems under the editor, which the results need not repeat. None are known mid-check. */
-export const shownProblems = signal<Diagnostic[] | undefined>([]);
 
 function Explanation({ code, onClose }: { code: string; onClose: () => void }) {
   const { value, failure } = useAnswer("explain", { code });
@@ -54,15 +51,20 @@ export function ProblemList({ problems, editor, isPending }: ProblemListProps) {
   function actions(index: number) {
     const problem = problems[index];
     if (!problem) return null;
-    const { fix, code } = problem.diagnostic;
+    const { fix, code, labels } = problem.diagnostic;
+    const here = problem.span.file;
+    const cause = labels[0]?.span;
     return (
       <>
-        {fix && problem.fix_title !== null && (
+        {fix?.span.file === here && problem.fix_title !== null && (
           <Button onClick={() => mend(fix)}>
             <span>
               <Message text={problem.fix_title} />
             </span>
           </Button>
+        )}
+        {cause && cause.file !== here && files.value.has(cause.file) && (
+          <Button onClick={() => showFile(cause.file)}>Open {cause.file}</Button>
         )}
         <Button look="quiet" onClick={() => select(problem)}>
           Line {problem.span.line}

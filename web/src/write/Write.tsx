@@ -1,7 +1,7 @@
 import "./editor.css";
 import "./write.css";
 
-import { editing, files, roleOf } from "../state/desk.js";
+import { editing, files, roleOf, rules } from "../state/desk.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { Weighing } from "../weigh/Weighing.js";
 import { Writing } from "./Writing.js";
@@ -9,6 +9,17 @@ import { Writing } from "./Writing.js";
 function ShippedGame({ name }: { name: string }) {
   const { value } = useAnswer("rule_file", { name });
   return <Writing file={name} text={value?.text ?? ""} kind="rules" isReadOnly />;
+}
+
+/** One reading of the file gives both its problems and its monsters. */
+function Bestiary({ file, text }: { file: string; text: string }) {
+  const monsters = useAnswer("bestiary", { rules: { name: rules.value }, bestiaries: [file] });
+  return (
+    <>
+      <Writing file={file} text={text} kind="bestiary" monsters={monsters} />
+      <Weighing monsters={monsters} />
+    </>
+  );
 }
 
 /** The first screen: a file, and beside it what it comes to. */
@@ -19,12 +30,18 @@ export function Write() {
   return (
     <div class="write">
       <h1 class="unseen">Write a rule, and see what it changes</h1>
-      {text === undefined ? (
-        <ShippedGame name={file} />
+      {kind === "bestiary" ? (
+        <Bestiary file={file} text={text ?? ""} />
       ) : (
-        <Writing key={kind} file={file} text={text} kind={kind} />
+        <>
+          {text === undefined ? (
+            <ShippedGame name={file} />
+          ) : (
+            <Writing key={kind} file={file} text={text} kind={kind} />
+          )}
+          <Weighing />
+        </>
       )}
-      <Weighing />
     </div>
   );
 }

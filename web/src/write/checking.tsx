@@ -4,14 +4,14 @@ import { setDiagnostics } from "@codemirror/lint";
 import { EditorView } from "@codemirror/view";
 import { useLayoutEffect } from "preact/hooks";
 
-import type { Diagnostic, Problem } from "../../engine/index.js";
+import type { Diagnostic, Problem, Report } from "../../engine/index.js";
+import { shownProblems } from "../controls/Outcome.js";
+import { messageNode } from "../controls/Problems.js";
 import { rules } from "../state/desk.js";
-import { mark } from "../state/marks.js";
-import type { FileKind } from "../state/names.js";
 import { type Asked, useAnswer } from "../state/useAnswer.js";
 import { setTokens } from "./editor/colours.js";
 import { setNumbers, spotsOf } from "./editor/numbers.js";
-import { ProblemList, shownProblems } from "./ProblemList.js";
+import { ProblemList } from "./ProblemList.js";
 
 const MOST_UNDERLINED = 200;
 
@@ -43,9 +43,11 @@ function Shown(props: CheckingProps & { problems: Problem[]; isPending: boolean 
       to: Math.min(span.to, end),
       severity: diagnostic.severity,
       message: text,
+      renderMessage: () => messageNode(text),
     }));
     editor.dispatch(setDiagnostics(editor.state, underlines));
-    mark("problems");
+    // Tests and benchmarks wait for this.
+    document.documentElement.dataset.problems = String(problems.length);
   }, [isPending, JSON.stringify(problems)]);
   useLayoutEffect(
     () => () => {
@@ -78,14 +80,18 @@ export function RuleProblems({ file, text, editor }: CheckingProps & { text: str
   return <Shown file={file} editor={editor} problems={problems ?? []} isPending={isPending} />;
 }
 
-/** The problems of an encounter or a bestiary, under the rules in use. */
-export function DataProblems({ file, kind, editor }: CheckingProps & { kind: FileKind }) {
-  const { value, failure, isPending } = useAnswer(
-    kind === "encounter" ? "check" : "bestiary",
-    kind === "encounter"
-      ? { rules: [rules.value], encounters: [file] }
-      : { rules: { name: rules.value }, bestiaries: [file] },
-  );
+export function EncounterProblems({ file, editor }: CheckingProps) {
+  const asked = useAnswer("check", { rules: [rules.value], encounters: [file] });
+  return <DataProblems file={file} editor={editor} asked={asked} />;
+}
+
+/** The problems that an answer has found in an encounter or a bestiary. */
+export function DataProblems({
+  file,
+  editor,
+  asked,
+}: CheckingProps & { asked: Asked<Report<unknown>> }) {
+  const { value, failure, isPending } = asked;
   const isHere = ({ labels }: Diagnostic) => labels.some(({ span }) => span.file === file);
   const diagnostics = (failure ?? value?.diagnostics ?? []).filter(isHere);
   const problems = diagnostics.map((diagnostic) => problemIn(file, diagnostic));

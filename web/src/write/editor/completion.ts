@@ -7,6 +7,7 @@ import {
 import type { Extension } from "@codemirror/state";
 import { keymap } from "@codemirror/view";
 
+import { messageNode } from "../../controls/Problems.js";
 import { editing } from "../../state/desk.js";
 import { engine } from "../../state/engine.js";
 
@@ -21,11 +22,10 @@ async function complete(context: CompletionContext): Promise<CompletionResult | 
   if (!context.explicit && items.some(({ label }) => label === word)) return null;
   return {
     from: typed.from,
-    options: items.map(({ label, category, detail, comment }) => ({
-      label,
-      detail: category,
-      info: comment ?? detail ?? undefined,
-    })),
+    options: items.map(({ label, category, detail, comment }) => {
+      const info = comment ?? detail;
+      return { label, detail: category, info: info ? () => messageNode(info) : undefined };
+    }),
   };
 }
 

@@ -6,6 +6,7 @@ import { render } from "preact";
 
 import type { Hover } from "../../../engine/index.js";
 import { Code } from "../../controls/Code.js";
+import { Message } from "../../controls/Problems.js";
 import { editing } from "../../state/desk.js";
 import { engine } from "../../state/engine.js";
 
@@ -14,11 +15,19 @@ function Meaning({ hover }: { hover: Hover }) {
     <>
       {hover.statements.map(({ text, comment }) => (
         <div>
-          {comment && <p>{comment}</p>}
+          {comment && (
+            <p>
+              <Message text={comment} />
+            </p>
+          )}
           <Code text={text} />
         </div>
       ))}
-      {hover.figures && <p>{hover.figures}</p>}
+      {hover.figures && (
+        <p>
+          <Message text={hover.figures} />
+        </p>
+      )}
     </>
   );
 }
@@ -59,7 +68,7 @@ async function pinAt(editor: EditorView, offset: number): Promise<void> {
   const hover = await meaningAt(offset);
   if (!hover || editor.state.doc !== doc) return;
   const words = hover.statements.flatMap(({ comment, text }) => [comment, text]);
-  const spoken = EditorView.announce.of([...words, hover.figures].join(" "));
+  const spoken = EditorView.announce.of([...words, hover.figures].join(" ").replaceAll("`", ""));
   editor.dispatch({ effects: [pin.of(tooltipOf(hover)), spoken] });
 }
 

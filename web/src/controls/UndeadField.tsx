@@ -1,14 +1,12 @@
 // The undead in a few words, with the game's monsters a tap away.
 
-import "./undead.css";
-
 import { useState } from "preact/hooks";
 
-import { Button } from "../controls/Button.js";
-import { TextField } from "../controls/fields.js";
 import { rules, view } from "../state/desk.js";
 import { useAnswer } from "../state/useAnswer.js";
 import { PLAIN_VIEW } from "../state/view.js";
+import { Button } from "./Button.js";
+import { TextField } from "./fields.js";
 
 const FEW = 6;
 /** Those that are offered first, in any game that has them. */

@@ -1,15 +1,17 @@
+import { type ReadonlySignal, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { Diagnostic, Report } from "../../engine/index.js";
-import { Icon } from "../controls/Icon.js";
-import { Problems } from "../controls/Problems.js";
-import { mark } from "../state/marks.js";
 import type { Asked } from "../state/useAnswer.js";
-import { shownProblems } from "../write/ProblemList.js";
+import { Icon } from "./Icon.js";
+import { Problems } from "./Problems.js";
 
 /** A quick answer shows no sign of waiting. Even a delayed animation would slow its drawing. */
 const QUICK_MS = 400;
+
+/** The problems under the editor, which the results need not repeat. None are known mid-check. */
+export const shownProblems = signal<Diagnostic[] | undefined>([]);
 
 interface OutcomeProps {
   asked: Asked<Report<unknown>>;
@@ -42,14 +44,15 @@ function useSlowness(isPending: boolean): boolean {
   return isPending && isSlow;
 }
 
+/** Only this is drawn again as a job goes on. It has no length until some is done. */
+function Progress({ done }: { done: ReadonlySignal<number> }) {
+  const length = done.value > 0 ? { value: done.value } : {};
+  return <progress class="no-print" aria-label="Working it out" {...length} />;
+}
+
 /** A result, and how it stands: on its way, fresh, or stale and why. */
 export function Outcome({ asked, children }: OutcomeProps) {
   const { value, failure, isPending } = asked;
-  useLayoutEffect(() => {
-    // The grids measure their room first, and are drawn in the same task.
-    if (value) queueMicrotask(() => mark("charts"));
-  }, [value]);
-
   const problems = useUnsaid(asked);
   const isSlow = useSlowness(isPending);
   return (
@@ -69,6 +72,7 @@ export function Outcome({ asked, children }: OutcomeProps) {
           </p>
         )}
       </div>
+      {isSlow && <Progress done={asked.progress} />}
       <Problems diagnostics={problems.filter(isError)} />
       {!value && !failure && <p class="soft waiting">Working it out…</p>}
       <div class="outcome-body">{children}</div>

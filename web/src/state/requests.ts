@@ -7,7 +7,9 @@ import type {
   OddsRequest,
   Opponents,
 } from "../../engine/index.js";
-import type { View } from "../state/view.js";
+import { pageProblem } from "../worker/answer.js";
+import type { Asked } from "./useAnswer.js";
+import type { View } from "./view.js";
 
 function given(text: string): string | undefined {
   return text.trim() || undefined;
@@ -26,8 +28,17 @@ function opponents({ caster, levels, undead, asGroup, bestiaries }: View): Oppon
   };
 }
 
-function rounds(view: View): number | undefined {
+/** How many rounds are followed, if the control has a whole number. */
+export function rounds(view: View): number | undefined {
   return /^\s*\d{1,9}\s*$/.test(view.rounds) ? Number(view.rounds) : undefined;
+}
+
+/** An answer to a request with rounds in it, which fails if their control cannot be read. */
+export function withRoundsChecked<Value>(asked: Asked<Value>, view: View): Asked<Value> {
+  const typed = given(view.rounds);
+  if (typed === undefined || rounds(view) !== undefined) return asked;
+  const help = "give a whole number such as `3`, or leave it empty for one attempt";
+  return { ...asked, failure: [pageProblem(`rounds cannot be \`${typed}\``, help)] };
 }
 
 /** Over some rounds, the action can have another to fall back on. */

@@ -2,11 +2,11 @@
 
 import type { RequestOf } from "../../engine/index.js";
 import { download } from "../controls/download.js";
-import type { Part, SaveFormat } from "../document/figure.js";
 import { rules } from "../state/desk.js";
 import { engine } from "../state/engine.js";
 import { slug, stemOf } from "../state/names.js";
 import { notify } from "../state/notices.js";
+import type { Part, SaveFormat } from "./figure.js";
 
 type Saved = "compare" | "odds" | "forecast" | "handout";
 

@@ -2,14 +2,10 @@
 
 import "./result.css";
 
-import type { Block, Document, TextLine } from "../../engine/index.js";
+import type { Block, Document } from "../../engine/index.js";
 import { Fold } from "../controls/Fold.js";
-import { DocumentView } from "../document/DocumentView.js";
-import { textOf } from "../document/text.js";
-
-function isSmallPrint(line: TextLine): boolean {
-  return line.runs.every(({ tone }) => tone === "faint");
-}
+import { DocumentView } from "./DocumentView.js";
+import { isAside, textOf } from "./text.js";
 
 /** The blocks that say what happened, and those that say how. */
 function parted({ blocks }: Document): { result: Block[]; working: Block[] } {
@@ -17,8 +13,8 @@ function parted({ blocks }: Document): { result: Block[]; working: Block[] } {
   const working: Block[] = [];
   for (const block of blocks) {
     if (block.type === "lines") {
-      const small = block.lines.filter(isSmallPrint);
-      result.push({ ...block, lines: block.lines.filter((line) => !isSmallPrint(line)) });
+      const small = block.lines.filter(isAside);
+      result.push({ ...block, lines: block.lines.filter((line) => !isAside(line)) });
       if (small.length > 0) working.push({ ...block, lines: small });
     } else if (block.type === "working" || block.type === "notes") {
       working.push(block);

@@ -1,8 +1,6 @@
-import "./stepper.css";
-
 import { useId } from "preact/hooks";
 
-import { Button } from "../controls/Button.js";
+import { Button } from "./Button.js";
 
 interface StepperProps {
   label: string;
