@@ -1,20 +1,41 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
 
-import type { Page } from "@playwright/test";
+import { type Page, test as hosted } from "@playwright/test";
 
+import { PAGE } from "../scripts/chromium.js";
 import { expect, expectAccessible, goTo, openWith, test } from "./fixture.js";
 import { button, editor, ready, results, stored } from "./workbench.js";
 
-const IMP = "```statblock\nname: Imp\nhd: 2\n```";
+const DIARY = Buffer.from("At the café", "latin1");
+const VAULT = {
+  "a.md": "```statblock\nname: Imp\nhd: 2\n```",
+  "deep/b.md": "\ufeff---\r\nstatblock: true\r\nname: Elf\r\nhd: 3\r\n---\r\n",
+  "diary.md": DIARY,
+  "plans.md": "---\nname: Ghoul\n---",
+  ".trash/c.md": "```statblock\n:",
+};
 
-/** Makes a folder on disk, and drops it on the page as a file manager would. */
-async function dropFolder(page: Page, name: string, notes: Record<string, string | Buffer>) {
+/** Makes a folder on disk, and gives its path. */
+function folderWith(name: string, notes: Record<string, string | Buffer>): string {
   const folder = test.info().outputPath(name);
   for (const [path, content] of Object.entries(notes)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);
   }
+  return folder;
+}
+
+async function chooseFolder(page: Page, folder: string): Promise<void> {
+  await goTo(page, "Files");
+  const chooser = page.waitForEvent("filechooser");
+  await button(page, "Open a folder of notes").click();
+  await (await chooser).setFiles(folder);
+}
+
+/** As a file manager would. */
+async function dropFolder(page: Page, folder: string): Promise<void> {
   await ready(page);
   const browser = await page.context().newCDPSession(page);
   const data = { items: [], files: [folder], dragOperationsMask: 1 };
@@ -49,21 +70,28 @@ test("notes that are dropped together are one bestiary, and YAML is another", as
   await expect(results(page)).toContainText("150 monsters in notes.md");
 });
 
-test("a dropped folder is a bestiary of the notes that have a stat block", async ({ page }) => {
+test("a folder is a bestiary of the notes that have a stat block", async ({ page }) => {
   await openWith(page, { "ours.turn": "extends ose" });
-  const diary = Buffer.from("At the café", "latin1");
-  await dropFolder(page, "empty", { "diary.md": diary });
+  await chooseFolder(page, folderWith("empty", { "diary.md": DIARY }));
   await expect(page.getByText("no note in this folder has a statblock")).toBeVisible();
-
-  await dropFolder(page, "vault", {
-    "a.md": IMP,
-    "deep/b.md": "\ufeff---\r\nstatblock: true\r\nname: Elf\r\nhd: 3\r\n---\r\n",
-    "diary.md": diary,
-    "plans.md": "---\nname: Ghoul\n---",
-    ".trash/c.md": "```statblock\n:",
-  });
+  await chooseFolder(page, folderWith("vault", VAULT));
   await expect(results(page)).toContainText("2 monsters in vault.md");
 });
+
+hosted(
+  "a folder can be dropped on a hosted page, and one on disk says what to do",
+  async ({ page }) => {
+    const vault = folderWith("vault", VAULT);
+    await page.goto("");
+    await dropFolder(page, vault);
+    await expect(page.getByText("press Open a folder of notes")).toBeVisible();
+
+    await page.route("**", (route) => route.fulfill({ path: fileURLToPath(PAGE) }));
+    await page.goto("http://localhost/");
+    await dropFolder(page, vault);
+    await expect(results(page)).toContainText("2 monsters in vault.md");
+  },
+);
 
 test("notes with only tables in them stay apart", async ({ page }) => {
   await openWith(page, { "ours.turn": "extends ose" });
@@ -72,7 +100,10 @@ test("notes with only tables in them stay apart", async ({ page }) => {
     const buffer = Buffer.from(`| Name | HD |\n|---|---|\n| ${name} | 2 |\n`);
     return { name: `${name}.md`, mimeType: "text/markdown", buffer };
   };
-  await page.locator("input[type=file]").setInputFiles([note("Imp"), note("Elf")]);
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles([note("Imp"), note("Elf")]);
   await expect(results(page)).toContainText("1 monster in Imp.md");
   expect(Object.keys(await stored(page))).toContain("Elf.md");
 });
@@ -91,7 +122,7 @@ test("a bestiary is read once for both its problems and its monsters", async ({ 
     });
     return calls;
   });
-  await dropFolder(page, "vault", { "a.md": IMP });
-  await expect(results(page)).toContainText("1 monster in vault.md");
+  await chooseFolder(page, folderWith("vault", VAULT));
+  await expect(results(page)).toContainText("2 monsters in vault.md");
   expect((await calls.jsonValue()).filter((name) => name === "bestiary")).toHaveLength(1);
 });

@@ -21,7 +21,11 @@ test("it is under 2 MB", () => {
 
 test("its modules can be told apart on a disk that ignores capitals", () => {
   const files = readdirSync(new URL("../src", import.meta.url), { recursive: true });
-  const modules = files.map((file) => String(file).toLowerCase().replace(/\.tsx$/, ".ts"));
+  const modules = files.map((file) =>
+    String(file)
+      .toLowerCase()
+      .replace(/\.tsx$/, ".ts"),
+  );
   expect(modules.filter((name, at) => modules.indexOf(name) !== at)).toEqual([]);
 });
 

@@ -11,7 +11,7 @@ async function pick(page: Page, files: Record<string, string | Buffer>): Promise
     mimeType: "text/plain",
     buffer: Buffer.from(content),
   }));
-  await page.locator("input[type=file]").setInputFiles(picked);
+  await page.locator("input[type=file]").first().setInputFiles(picked);
 }
 
 test("work and controls survive a reload", async ({ page }) => {

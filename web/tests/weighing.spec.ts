@@ -111,8 +111,9 @@ test("rounds that are no whole number are refused, wherever they count", async (
 });
 
 test("a long job shows how far it has come", async ({ page }) => {
-  const slow = `${EASIER}change check = 200d1000kh100`;
-  await openWith(page, { "ours.turn": slow }, { showsOdds: true, oddsUndead: "40 ghouls" });
+  const horde = "10 ghouls, 8 wights, 6 wraiths, 4 mummies";
+  await openWith(page, { "ours.turn": EASIER }, { asGroup: true, undead: horde, rounds: "7" });
+  await button(page, "Options").click();
   await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
   await results(page).getByLabel("Undead", { exact: true }).fill("ghuol");
   await expect(results(page).locator(".problem")).toContainText("ghuol");

@@ -96,7 +96,7 @@ test("a mistake in another file is mended there, and not here", async ({ page })
 
 test("the editor's tooltips set quoted words as code", async ({ page, hasTouch }) => {
   test.skip(hasTouch, "an underline is explained only to a pointer");
-  await openWith(page, { "ours.turn": "extends ua\nchange check = 2d10\n" });
+  await openWith(page, { "ours.turn": "extends ua\nchange check = d20 + caster.level\n" });
   await editor(page).locator(".code-name", { hasText: "check" }).hover();
   await expect(page.locator(".meaning .quoted").first()).toBeVisible();
   await expect(page.locator(".meaning")).not.toContainText("`");

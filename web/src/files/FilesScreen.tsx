@@ -19,6 +19,7 @@ import {
   remove,
 } from "./actions.js";
 import { GamePicker } from "./GamePicker.js";
+import { chosenFolder } from "./notes.js";
 import { RenameDialog } from "./RenameDialog.js";
 
 interface Shelf {
@@ -125,15 +126,22 @@ export function FilesScreen() {
             ))}
           </ul>
           {shelf.kind === "bestiary" && (
-            <Button look="quiet" icon="table" onClick={() => void copyBestiary()}>
-              Copy the game's monsters
-            </Button>
+            <div class="row">
+              <Button look="quiet" icon="table" onClick={() => void copyBestiary()}>
+                Copy the game's monsters
+              </Button>
+              <FileButton
+                look="quiet"
+                isForFolder
+                onChoose={(all) => void openFiles([chosenFolder(all)])}
+              >
+                Open a folder of notes
+              </FileButton>
+            </div>
           )}
         </section>
       ))}
-      <p class="soft small when-hovering">
-        You can also drop files, or a folder of notes, anywhere on this page.
-      </p>
+      <p class="soft small when-hovering">You can also drop files anywhere on this page.</p>
       {isPicking && <GamePicker onClose={() => setPicking(false)} />}
     </div>
   );

@@ -1,6 +1,7 @@
 // Markdown notes, which are taken in together as one bestiary.
 
 import { extensionOf } from "../state/names.js";
+import { notify } from "../state/notices.js";
 
 const DEEPEST = 16;
 
@@ -14,31 +15,56 @@ export function isNote({ name }: { name: string }): boolean {
   return extensionOf(name).toLowerCase() === ".md";
 }
 
-async function notesIn(entry: FileSystemEntry, depth: number): Promise<File[]> {
+function isHidden(name: string): boolean {
+  return name.startsWith(".");
+}
+
+/** A folder from the paths and files of its notes, in the same order however they came. */
+function folderOf(name: string, notes: [string, File][]): Folder {
+  const sorted = notes.toSorted(([a], [b]) => (a < b ? -1 : 1));
+  return { name, notes: sorted.map(([path, file]) => new File([file], path)) };
+}
+
+/** The folder that was chosen, from all the files in it. */
+export function chosenFolder(all: File[]): Folder {
+  const partsOf = (file: File) => file.webkitRelativePath.split("/");
+  const notes = all.filter((file) => isNote(file) && !partsOf(file).slice(1).some(isHidden));
+  const [name = "notes"] = all.slice(0, 1).flatMap(partsOf);
+  return folderOf(
+    name,
+    notes.map((file) => [file.webkitRelativePath, file]),
+  );
+}
+
+async function notesIn(entry: FileSystemEntry, depth: number): Promise<[string, File][]> {
   if (entry.isFile) {
     if (!isNote(entry)) return [];
     const file = await new Promise<File>((...ends) => (entry as FileSystemFileEntry).file(...ends));
-    return [new File([file], entry.fullPath.slice(1))];
+    return [[entry.fullPath.slice(1), file]];
   }
-  if (depth > DEEPEST) return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
-  const entries: FileSystemEntry[] = [];
+  const found: [string, File][] = [];
   for (;;) {
     const some = await new Promise<FileSystemEntry[]>((...ends) => reader.readEntries(...ends));
-    if (some.length === 0) break;
-    entries.push(...some.filter(({ name }) => !name.startsWith(".")));
+    if (some.length === 0 || depth > DEEPEST) return found;
+    const shown = some.filter(({ name }) => !isHidden(name));
+    found.push(...(await Promise.all(shown.map((inner) => notesIn(inner, depth + 1)))).flat());
   }
-  entries.sort((a, b) => (a.name < b.name ? -1 : 1));
-  return (await Promise.all(entries.map((inner) => notesIn(inner, depth + 1)))).flat();
 }
 
-/** The files and folders that were dropped. A folder that cannot be read is refused as a file. */
+/** The files and folders that were dropped. */
 export async function dropped({ items }: DataTransfer): Promise<(File | Folder)[]> {
   const each = [...items].map(async (item) => {
-    const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-    if (!entry?.isDirectory) return file;
-    const notes = await notesIn(entry, 0).catch(() => undefined);
-    return notes ? { name: entry.name, notes } : file;
+    const entry = item.webkitGetAsEntry();
+    if (!entry?.isDirectory) return item.getAsFile();
+    try {
+      return folderOf(entry.name, await notesIn(entry, 0));
+    } catch {
+      // Chromium lists no dropped folder for a page that was opened from disk.
+      const text = `\`${entry.name}\` cannot be dropped here. Under Files, press Open a folder of notes.`;
+      notify({ text, isTrouble: true });
+      return null;
+    }
   });
   return (await Promise.all(each)).filter((item) => item !== null);
 }

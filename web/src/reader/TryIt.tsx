@@ -54,7 +54,7 @@ function Trial({ request, onMissing }: TrialProps) {
     <>
       <section class="chances" aria-label="Your chances" aria-busy={isPending}>
         <h3>Your chances</h3>
-        <Chances document={value.document} />
+        <Chances document={value.document} level={3} />
       </section>
       <Button look="primary" icon="die" onClick={() => setRoll({ seed: freshSeed(), of: asked })}>
         {roll?.of === asked ? "Roll again" : "Roll"}

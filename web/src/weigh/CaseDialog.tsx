@@ -34,7 +34,7 @@ function Attempt({ attempt, others }: { attempt: Case; others: string[] }) {
         <Problems diagnostics={odds.failure} />
       ) : (
         odds.value && (
-          <Chances document={odds.value.document}>
+          <Chances document={odds.value.document} level={2}>
             <Figures figures={others} />
           </Chances>
         )
