@@ -14,6 +14,9 @@ const LINKS: usize = 40;
 /// The most files and folders that are looked at in a folder of notes.
 const ENTRIES: usize = 20_000;
 
+/// The one failure to write a file that may have changed it.
+pub const HALF_WRITTEN: ErrorKind = ErrorKind::Interrupted;
+
 /// Finds files on disk, starting from the folder of the file that names them.
 pub struct Disk;
 
@@ -62,6 +65,7 @@ pub fn reason(error: &io::Error) -> String {
         ErrorKind::NotFound => "there is no such file or folder".to_owned(),
         ErrorKind::IsADirectory => "this is a folder".to_owned(),
         ErrorKind::AlreadyExists => "it is already there".to_owned(),
+        HALF_WRITTEN => error.to_string(),
         _ => error.to_string().split(" (os error").next().unwrap_or("").to_lowercase(),
     }
 }
@@ -164,7 +168,8 @@ fn overwrite(target: &Path, text: &str, draft: tempfile::NamedTempFile) -> io::R
     let written = written.and_then(|()| file.set_len(text.len() as u64));
     let Err(error) = written.and_then(|()| file.sync_all()) else { return Ok(()) };
     let (_, copy) = draft.keep()?;
-    Err(io::Error::other(format!("{}, and its text is in {}", reason(&error), copy.display())))
+    let message = format!("{}, and its text is in {}", reason(&error), copy.display());
+    Err(io::Error::new(HALF_WRITTEN, message))
 }
 
 /// The text, safely on disk beside where it is going.

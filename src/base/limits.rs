@@ -18,6 +18,8 @@ pub const CREATURES: usize = 10_000;
 pub const CASTERS: usize = 100;
 /// Bestiaries that an encounter names.
 pub const BESTIARIES: usize = 32;
+/// Bytes in a number as it is written.
+pub const NUMBER_BYTES: usize = 100;
 /// Bytes in a creature's name, or in a heading in a bestiary.
 pub const NAME_BYTES: usize = 500;
 /// Monsters in one bestiary, and other names for them.

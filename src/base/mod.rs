@@ -10,6 +10,7 @@ mod id;
 pub mod licences;
 pub mod limits;
 mod number;
+pub mod plurals;
 pub mod shipped;
 pub mod source;
 pub mod text;

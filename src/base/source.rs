@@ -196,6 +196,11 @@ impl Span {
         Self::new(&self.source, self.start..last.end)
     }
 
+    /// From the first of `words` to the last, if there are any.
+    pub(crate) fn over(words: &[Self]) -> Option<Self> {
+        Some(words.first()?.to(words.last()?))
+    }
+
     /// The empty span at its end, where a fix can insert text.
     pub(crate) fn after(&self) -> Self {
         Self::new(&self.source, self.end..self.end)

@@ -72,20 +72,26 @@ pub fn harmless(text: &str) -> String {
 }
 
 /// The candidates that `word` could be a slip for, nearest first.
-pub fn near<S: AsRef<str>>(word: &str, candidates: impl IntoIterator<Item = S>) -> Vec<S> {
+pub fn near<S: AsRef<str> + Clone>(word: &str, candidates: impl IntoIterator<Item = S>) -> Vec<S> {
+    let candidates: Vec<S> = candidates.into_iter().collect();
+    let places = places_near(word, &candidates.iter().map(S::as_ref).collect::<Vec<_>>());
+    places.into_iter().map(|place| candidates[place].clone()).collect()
+}
+
+/// Apart from [`near`], so that it is compiled once and not for each of its many callers.
+fn places_near(word: &str, candidates: &[&str]) -> Vec<usize> {
     let word = word.to_lowercase();
     let allowed = (word.chars().count() / 3).clamp(1, 3);
-    let mut found: Vec<(usize, S)> = candidates
-        .into_iter()
-        .filter(|candidate| word.len() < 100 && candidate.as_ref().len().abs_diff(word.len()) <= 3)
-        .map(|candidate| {
-            (strsim::osa_distance(&word, &candidate.as_ref().to_lowercase()), candidate)
-        })
-        .filter(|(distance, _)| *distance <= allowed)
-        .collect();
-    found.sort_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
-    found.dedup_by(|a, b| a.1.as_ref() == b.1.as_ref());
-    found.into_iter().map(|(_, candidate)| candidate).collect()
+    let mut found = Vec::new();
+    for (place, candidate) in candidates.iter().enumerate() {
+        if word.len() < 100 && candidate.len().abs_diff(word.len()) <= 3 {
+            found.push((strsim::osa_distance(&word, &candidate.to_lowercase()), candidate, place));
+        }
+    }
+    found.retain(|&(distance, ..)| distance <= allowed);
+    found.sort_unstable();
+    found.dedup_by_key(|&mut (_, candidate, _)| candidate);
+    found.into_iter().map(|(.., place)| place).collect()
 }
 
 /// Joins items as a sentence does: `a, b or c`. A long list is cut short.

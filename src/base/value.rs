@@ -5,7 +5,7 @@ use std::fmt;
 
 use internment::Intern;
 
-use super::{Number, as_typed, normalise};
+use super::{Number, as_typed, limits, normalise};
 
 /// A name, a word such as `paladin`, or a table's code such as `T`. Cheap to copy and compare.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -158,7 +158,7 @@ fn split_digits(text: &str) -> (&str, &str) {
 
 /// The length of the number, the dice or the run of other characters that `text` begins with.
 fn first_part(text: &str) -> usize {
-    if Number::parse(text).is_some() {
+    if text.len() <= limits::NUMBER_BYTES && Number::parse(text).is_some() {
         return text.len();
     }
     // `D4` is a code and a number, but `d4` and `2D4` are dice.

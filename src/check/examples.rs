@@ -29,7 +29,11 @@ pub fn check(inspection: &Inspection, runnable: bool) -> Vec<Diagnostic> {
             problems = run(inspection, &verbs, example);
         }
         for problem in problems {
-            diagnostic::gather(&mut found, problem);
+            // A mistake in the rules is reported only with the first example that meets it.
+            let is_same = |it: &Diagnostic| it.span() == problem.span() && it.code == problem.code;
+            if !found.iter().any(is_same) {
+                diagnostic::gather(&mut found, problem);
+            }
         }
         if found.len() >= ENOUGH_PROBLEMS
             || found.last().is_some_and(|problem| problem.code == Code::TooMuchWork)

@@ -95,7 +95,7 @@ impl SceneArgs {
 /// Whether `word` is meant for a file, which may be missing or misspelt.
 fn is_file(word: &str) -> bool {
     let is_path = word.contains(['.', '/', '\\']) && !word.starts_with(char::is_numeric);
-    Path::new(word).exists()
+    Path::new(word).metadata().is_ok_and(|found| !found.is_dir())
         || Path::new(&format!("{word}.toml")).exists()
         || has_extension(word, "toml")
         || (is_path && !word.contains(' '))

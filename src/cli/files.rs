@@ -134,7 +134,11 @@ pub fn apply(edit: &Edit) -> Result<()> {
 }
 
 fn failure(name: &str, error: &io::Error) -> Problems {
-    refusal(name, &disk::reason(error))
+    let mut problem = Diagnostic::unwritable(name, &disk::reason(error));
+    if error.kind() == disk::HALF_WRITTEN {
+        problem.help = Some("it may be half written; copy that file over it".to_owned());
+    }
+    problem.into()
 }
 
 fn refusal(name: &str, reason: &str) -> Problems {

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Args, CommandFactory};
 use rebuke::{Code, FightRequest, Problems, Result, Rules, Sides, Terminal, Tone, Workspace};
+use serde_json::json;
 
 use super::advice::typed_words;
 use super::{Cli, Context};
@@ -38,8 +39,8 @@ impl HelpCommand {
             return output.result(&explained);
         }
         let Some(advice) = what_to_do_with(workspace, &topic) else { parse_again(&[&topic]) };
-        advice.lines().try_for_each(|line| output.say(Tone::Plain, line))?;
-        Ok(ExitCode::SUCCESS)
+        let lines: Vec<String> = advice.lines().map(str::to_owned).collect();
+        output.notice(&lines, &json!({"advice": advice}), &[])
     }
 }
 

@@ -123,6 +123,9 @@ pub struct Destination {
     /// A title of your own
     #[arg(long, value_name = "TEXT", conflicts_with = "json")]
     title: Option<String>,
+    /// Whether the file is one to edit, and so must not be there yet.
+    #[arg(skip)]
+    is_new: bool,
 }
 
 /// A format, as `--format` or an extension names it.
@@ -139,6 +142,10 @@ pub enum FormatName {
 }
 
 impl Destination {
+    pub fn never_replacing(self) -> Self {
+        Self { is_new: true, ..self }
+    }
+
     /// Prints a result or writes its file, as `usual` unless another format is asked for.
     pub fn deliver(
         &self,
@@ -169,6 +176,7 @@ impl Destination {
         }
         output.complain(report.diagnostics());
         match &self.output {
+            Some(name) if self.is_new => files::create(name, &text)?,
             Some(name) => {
                 context.files.may_write(name)?;
                 files::write(name, &text)?;

@@ -48,7 +48,7 @@ pub struct BestiaryCommand {
 impl BestiaryCommand {
     pub fn execute(self, context: &Context) -> Result<ExitCode> {
         let listed = context.workspace.bestiary(&self.rules.into(), &self.files)?;
-        self.destination.deliver(&listed, FormatName::Text, context)
+        self.destination.never_replacing().deliver(&listed, FormatName::Text, context)
     }
 }
 

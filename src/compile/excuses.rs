@@ -5,7 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 use rustc_hash::FxHashSet;
 
-use super::time::singulars;
+use crate::base::plurals::all_forms;
 use crate::base::text::words;
 use crate::base::{Code, Diagnostic, Word, normalise};
 use crate::syntax::ast::File;
@@ -38,18 +38,18 @@ impl Excuses {
 
     pub fn cover(&self, problem: &Diagnostic) -> bool {
         // A unit of time is also known by its plural.
-        let doubtful =
-            |part| singulars(&normalise(part)).any(|word| self.doubtful.contains(word.as_str()));
+        let doubtful = |part| all_forms(&normalise(part)).any(|word| self.doubtful.contains(&word));
         unknown_name(problem).is_some_and(|name| self.incomplete || name.split('.').all(doubtful))
     }
 
-    /// Lets each declaration that has lost its name explain one unknown name that is not a slip.
+    /// Lets each declaration that has lost its name explain one unknown name, and last of all one
+    /// that may be a slip.
     pub fn explain_lost_names(&self, problems: &mut Vec<Diagnostic>) {
         let word = |problem: &Diagnostic| unknown_name(problem).map(Word::new);
-        let unexplained = problems
-            .iter()
-            .filter(|problem| problem.fix.as_ref().is_none_or(|fix| fix.replacement.contains('.')));
-        let mut lost: IndexSet<Word> = unexplained.filter_map(word).collect();
+        let (slips, others): (Vec<_>, Vec<_>) = problems.iter().partition(|problem| {
+            problem.fix.as_ref().is_some_and(|fix| !fix.replacement.contains('.'))
+        });
+        let mut lost: IndexSet<Word> = others.into_iter().chain(slips).filter_map(word).collect();
         lost.truncate(self.nameless);
         problems.retain(|problem| word(problem).is_none_or(|word| !lost.contains(&word)));
     }

@@ -10,7 +10,7 @@ use super::names::is_built_in;
 use super::placement::{IN_AN_ATTEMPT, Placement};
 use super::{
     Breaker, Clock, ExprId, ExprKind, FOLLOWERS_TIME, Lasting, Memory, Outcome, OutcomeId, Owner,
-    Reads, Type, UNAFFECTED, Version, latest,
+    Reads, Ruleset, Type, UNAFFECTED, Version, latest,
 };
 use crate::base::{Code, Diagnostic, Span, Word};
 use crate::syntax::ast::{self, Clause, Duration, Field, Formula, Lasts, Name};
@@ -273,5 +273,19 @@ impl<'a> Compiler<'a> {
         };
         let expr = self.push(&span, kind, &[], ty);
         self.reading(expr, Reads::UNDEAD)
+    }
+}
+
+impl Ruleset {
+    /// The outcome with this name, if it is one that a creature can carry.
+    pub(crate) fn lasting(&self, name: Word) -> Option<OutcomeId> {
+        self.outcome(name).filter(|&id| self.outcomes[id].lasts.is_some())
+    }
+
+    pub(crate) fn not_lasting(&self, name: &Span) -> Diagnostic {
+        let lasting = self.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
+        Diagnostic::no_such(Code::UnknownOutcome, "lasting outcome", name.text())
+            .at(name, "not in these rules")
+            .suggest(name, lasting.map(|outcome| outcome.name))
     }
 }

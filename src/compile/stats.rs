@@ -12,7 +12,7 @@ use super::expr::stat_bit;
 use super::placement::Placement;
 use super::ruleset::KnownStats;
 use super::{ExprId, ExprKind, OutcomeId, Reads, Ruleset, Type, Version, latest};
-use crate::base::{Code, Diagnostic, Number, Problems, Span, Value, Word, id};
+use crate::base::{Code, Diagnostic, Number, Problems, Span, Value, Word, id, near};
 use crate::syntax::ast::{self, Body, FormulaKind, Name, Owner};
 
 id! {
@@ -75,12 +75,13 @@ impl Stat {
             let problem = Diagnostic::error(Code::UnknownName, message).at(span, "neither");
             problems.push(problem.suggest(span, ["caster", "undead"]));
         }
+        let is_casters = !near(owner.as_str(), ["caster"]).is_empty();
         let units = items().flat_map(|item| &item.units);
         let bodies: Vec<&Body> = items().filter_map(|item| item.body.as_ref()).collect();
         let default = items().rev().find_map(|item| item.default.as_ref());
         let resets = items().rev().map(|item| &item.resets).find(|events| !events.is_empty());
         Self {
-            owner: if *owner == "caster" { Owner::Caster } else { Owner::Undead },
+            owner: if is_casters { Owner::Caster } else { Owner::Undead },
             name: field.member.word,
             span: field.span(),
             domain: problems

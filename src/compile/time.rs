@@ -1,12 +1,17 @@
 //! Units of time: rounds, days, and those that a rule set declares.
 
+use std::hash::BuildHasher;
+
 use indexmap::IndexMap;
 
 use super::compiler::Compiler;
 use super::errors::built_in;
 use super::formula::Bindings;
 use super::{ExprId, ExprKind, Op, Ruleset, Type, latest};
-use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, limits, plural, quoted};
+use crate::base::plurals::{all_forms, plural_of};
+use crate::base::{
+    Code, Diagnostic, Number, Problems, Result, Span, Word, limits, normalise, plural, quoted,
+};
 use crate::syntax::ast::{Name, Operator, Time};
 
 /// The most signs on the way down to a number in a unit's length.
@@ -53,26 +58,20 @@ impl Period {
     }
 }
 
-/// `word`, and each singular that it could have.
-pub(super) fn singulars(word: &str) -> impl Iterator<Item = Word> {
-    ["", "s", "es"].into_iter().filter_map(|ending| word.strip_suffix(ending)).map(Word::new)
-}
-
 /// A unit's name in the plural, which is how some are declared.
 fn in_plural(unit: Word) -> String {
-    let ends = |ending: &str| unit.as_str().ends_with(ending);
-    match ["ss", "sh", "ch", "x"].into_iter().any(ends) {
-        true => format!("{unit}es"),
-        false if ends("s") => unit.to_string(),
-        false => format!("{unit}s"),
-    }
+    plural_of(unit.as_str()).unwrap_or_else(|| format!("{unit}s"))
+}
+
+/// The unit of this name, in the singular or the plural.
+fn named<'u, T, S: BuildHasher>(units: &'u IndexMap<Word, T, S>, name: &str) -> Option<&'u T> {
+    all_forms(&normalise(name)).find_map(|form| units.get(&Word::exact(&form)))
 }
 
 impl Ruleset {
     /// The unit that is named at `name`, in the singular or the plural.
     pub(crate) fn unit(&self, name: &Span) -> Result<Period> {
-        let word = name.text().to_lowercase();
-        let found = singulars(&word).find_map(|word| self.units.get(&word).copied());
+        let found = named(&self.units, name.text()).copied();
         found.ok_or_else(|| unknown_unit(name, self.units.keys()).into())
     }
 
@@ -127,7 +126,7 @@ impl Compiler<'_> {
     /// The length of the unit that is named, which `depth` others are made of.
     fn measure(&mut self, name: &Name, depth: usize) -> Result<Period> {
         let units = &self.merged.units;
-        let declared = singulars(name.word.as_str()).find_map(|word| units.get(&word));
+        let declared = named(units, name.word.as_str());
         let unit = match (declared.map(|versions| latest(versions)), name.word.as_str()) {
             (None, "round" | "rounds") => return Ok(Period::ROUND),
             (None, "day" | "days") => return Ok(Period::DAY),

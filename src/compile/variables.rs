@@ -104,7 +104,9 @@ impl<'a> Compiler<'a> {
         };
         let options = &self.out.variables[id].options;
         let mut conditional = history.last().offers.iter().map(|(option, _)| option);
-        if let Some(stray) = conditional.find(|it| !options.contains(&Value::Word(it.word))) {
+        if let Some(stray) =
+            conditional.find(|it| options.iter().all(|option| spelt(*option) != it.word))
+        {
             let message = format!("`{}` is not an option of `{}`", stray.word, name.word);
             let problem =
                 Diagnostic::error(Code::UnknownWord, message).at(&stray.span, "not listed");
@@ -130,8 +132,7 @@ impl<'a> Compiler<'a> {
     fn offers(&mut self, history: &History<'a>, id: VariableId) -> Vec<ExprId> {
         let Variable { options, span, .. } = &self.out.variables[id];
         let span = span.clone();
-        let versions =
-            options.iter().map(|option| history.offers(Word::exact(&option.to_string())));
+        let versions = options.iter().map(|option| history.offers(spelt(*option)));
         let versions: Vec<_> = versions.collect();
         if versions.iter().all(Vec::is_empty) {
             return Vec::new();
@@ -163,4 +164,9 @@ fn instead_of_options(change: &ast::Definition) -> String {
         "`{name}` is a choice; to settle it by a formula, write `change let {name} = ...`, \
          or for the usual pick `change {name} default ...`"
     )
+}
+
+/// An option as the word before its `when`, which is how `yes` and `no` are written there too.
+fn spelt(option: Value) -> Word {
+    Word::exact(&option.to_string())
 }

@@ -32,7 +32,7 @@ pub use intent::{Aim, Cue, Intent};
 pub use odds::sample::Counts;
 pub use odds::{CreatureOdds, Figure, Method, Odds, Precision, Reckoning};
 pub use plan::Plan;
-pub use program::{Node, NodeId, NodeKind, Program, SlotId, Slots, State, Term};
+pub use program::{Node, NodeId, NodeKind, Program, SlotId, SlotName, Slots, State, Term};
 pub use request::Request;
 pub use search::{Driver, Need, Search, Wanted};
 pub use simplify::{Frame, Simplifier, Sway};

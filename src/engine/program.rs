@@ -1,7 +1,10 @@
 //! What is left of the formulas once everything known before the dice is worked out.
 
+use std::fmt;
+
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
+use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::base::dice::Notation;
@@ -135,18 +138,14 @@ impl<'a> Program<'a> {
         self.slots[slot].variable.map(|id| &self.ruleset.variables[id])
     }
 
-    /// `power`, or `power for ghoul` if there is one for each kind.
-    pub fn slot_name(&self, slot: SlotId) -> String {
+    pub fn slot_name(&self, slot: SlotId) -> SlotName {
         let name = self.variable(slot).map_or("", |variable| variable.name.as_str());
-        self.slots[slot]
-            .key
-            .first()
-            .map_or_else(|| name.to_owned(), |key| format!("{name} for {key}"))
+        SlotName { name, key: self.slots[slot].key.first().copied() }
     }
 
     /// Each answer under the name of its slot.
     pub fn named(&self, answers: &[(SlotId, Value)]) -> impl Iterator<Item = (String, Value)> {
-        answers.iter().map(|&(slot, answer)| (self.slot_name(slot), answer))
+        answers.iter().map(|&(slot, answer)| (self.slot_name(slot).to_string(), answer))
     }
 
     /// Whether a condition is sure to hold or to fail, though it may roll dice on the way.
@@ -204,5 +203,25 @@ impl NodeKind {
             Self::Outcome => Some(OUTCOME),
             _ => None,
         }
+    }
+}
+
+/// Reads as `power`, or as `power for ghoul` if there is one for each kind.
+#[derive(Clone, Copy, Debug)]
+pub struct SlotName {
+    pub name: &'static str,
+    pub key: Option<Value>,
+}
+
+impl fmt::Display for SlotName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.key.map_or(Ok(()), |key| write!(f, " for {key}"))
+    }
+}
+
+impl Serialize for SlotName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
     }
 }

@@ -127,17 +127,16 @@ fn redefined(definition: &Definition) -> String {
 fn action_line(item: &Item) -> String {
     match &item.kind {
         ItemKind::Definition(definition) => redefined(definition),
-        ItemKind::Targets(condition) => restated(&item.span, [condition]),
+        ItemKind::Targets(_) | ItemKind::Pick { .. } => restated(&item.span, condition(item)),
         ItemKind::Step(step) => {
             // Without its `before` or `after`, the line stays where it is.
             let head = step.place.as_ref().map_or(&step.name, |place| &place.anchor);
             let rest = restated(&head.span.after().to(&item.span), condition(item));
             format!("change {} {}{rest}", step.keyword, step.name.span.text())
         }
-        ItemKind::Pick { .. }
-        | ItemKind::Order(_)
-        | ItemKind::Otherwise(_)
-        | ItemKind::Remove(_) => item.span.text().to_owned(),
+        ItemKind::Order(_) | ItemKind::Otherwise(_) | ItemKind::Remove(_) => {
+            item.span.text().to_owned()
+        }
     }
 }
 

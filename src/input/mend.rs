@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use toml::de::DeValue;
 
-use super::reading::{LONGEST_NUMBER, is_quote, quotation};
+use super::reading::{is_quote, quotation};
 use crate::base::{Code, Diagnostic, Fuel, Result, Source, Span, limits};
 
 /// The headings that can be repeated, with one pair of brackets or with two.
@@ -197,7 +197,7 @@ impl<'a> Mender<'a> {
         } else if bare.contains('=') {
             return self.not_understood();
         }
-        let is_valid = bare.len() <= LONGEST_NUMBER && DeValue::parse(bare).is_ok();
+        let is_valid = bare.len() <= limits::NUMBER_BYTES && DeValue::parse(bare).is_ok();
         self.quote_unless(bare, is_valid);
         Ok(())
     }

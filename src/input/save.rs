@@ -34,8 +34,8 @@ impl Encounter {
     /// As [`Self::to_toml`], naming other files as `links` says.
     pub(crate) fn to_toml_with(&self, ruleset: &Ruleset, links: &Links) -> String {
         let file = self.roster.file.as_ref();
-        let parsed = file.and_then(|file| Mended::new(file).ok()?.text.parse().ok());
-        let mut document: DocumentMut = parsed.unwrap_or_default();
+        let mended = file.and_then(|file| Mended::new(file).ok()).unwrap_or_default().text;
+        let mut document: DocumentMut = mended.parse().unwrap_or_default();
         if let Some(paths) = &links.bestiaries {
             put(&mut document, &["bestiary", "bestiaries"], Some(paths.iter().collect()));
         }
@@ -46,7 +46,7 @@ impl Encounter {
         }
         let saved = document.to_string();
         match file {
-            Some(file) => file.with_line_ends(&with_lost_comments(saved, file.text())),
+            Some(file) => file.with_line_ends(&with_lost_comments(saved, &mended)),
             None => saved.trim_start().to_owned(),
         }
     }

@@ -14,7 +14,7 @@ use super::vocabulary::{self, SHARED};
 use super::{Bestiary, Datum, Encounter, Entry, Roster, RosterField, reading};
 use crate::base::{
     Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Span, Word, diagnostic, limits, near,
-    quoted, with_commas,
+    normalise, quoted, with_commas,
 };
 use crate::compile::{Outcome, Owner, Ruleset, Stat, StatId};
 use crate::state::{Condition, Creature, FightState, Origin, RandomSize, number_namesakes};
@@ -82,6 +82,7 @@ impl Encounter {
         validator.kinds = monsters.or(own.as_ref()).map(|bestiary| Kinds::new(ruleset, bestiary));
         let casters = validator.side(Owner::Caster);
         let undead = validator.side(Owner::Undead);
+        validator.check_causers(&casters);
         let problems = validator.finish();
         if problems.0.iter().any(Diagnostic::is_error) {
             return Err(problems);
@@ -259,13 +260,12 @@ impl<'a> Validator<'a> {
     }
 
     fn condition(&mut self, name: &'a Datum, fields: &[RosterField]) -> Option<Condition> {
-        let outcomes = &self.ruleset.outcomes;
         let word = Word::new(name.text());
-        let Some(id) = self.ruleset.outcome(word).filter(|&id| outcomes[id].lasts.is_some()) else {
+        let Some(id) = self.ruleset.lasting(word) else {
             self.not_lasting(word, &name.span);
             return None;
         };
-        let outcome = &outcomes[id];
+        let outcome = &self.ruleset.outcomes[id];
         let memories = vec![None; outcome.memories.len()];
         let mut condition = Condition { outcome: id, time_left: None, by: None, memories };
         for RosterField { key, value } in fields {
@@ -290,6 +290,30 @@ impl<'a> Validator<'a> {
         Some(condition)
     }
 
+    /// A condition's causer may have left, but a name that is nearly a caster's is a slip.
+    fn check_causers(&mut self, casters: &[Creature]) {
+        let entries = self.roster.casters.iter().chain(&self.roster.undead);
+        let fields = entries.flat_map(|entry| &entry.conditions).flat_map(|(_, fields)| fields);
+        let causers = fields.filter(|field| field.key.key() == "by");
+        let causers: IndexMap<String, &Datum> =
+            causers.map(|field| (field.value.key(), &field.value)).collect();
+        for (by, typed) in causers.iter().take(ENOUGH_PROBLEMS) {
+            let is_like = |label: &String| {
+                let label = normalise(label);
+                label.split('_').any(|word| word == by) || !near(by, [label]).is_empty()
+            };
+            let mut labels = casters.iter().map(Creature::label);
+            if labels.clone().all(|label| normalise(&label) != *by)
+                && let Some(meant) = labels.find(is_like)
+            {
+                let message = format!("no caster is called `{}`", typed.text());
+                let warning = Diagnostic::warning(Code::UnknownCreature, message)
+                    .at(&typed.span, "taken for someone who is not here");
+                self.problems.push(warning.help(format!("did you mean `{meant}`?")));
+            }
+        }
+    }
+
     /// Passes over another game's outcome, and reports any other.
     fn not_lasting(&mut self, name: Word, span: &'a Span) {
         if self.roster.custom.contains(name.as_str()) || self.has_enough_problems() {
@@ -299,10 +323,7 @@ impl<'a> Validator<'a> {
             self.unread.entry(name).or_insert(span);
             return;
         }
-        let lasting = self.ruleset.outcomes.iter().filter(|outcome| outcome.lasts.is_some());
-        let problem = Diagnostic::no_such(Code::UnknownOutcome, "lasting outcome", name)
-            .at(span, "not known");
-        self.problems.push(problem.suggest(span, lasting.map(|outcome| outcome.name)));
+        self.problems.push(self.ruleset.not_lasting(span));
     }
 
     /// Passes over what another game's outcome remembers, and reports any other key.

@@ -7,7 +7,7 @@ use super::{Format, Terminal, names};
 use crate::base::{Number, Value, Word, list, plural, spaced};
 use crate::compile::Ruleset;
 use crate::engine::attempt::HORDE;
-use crate::engine::{Assumption, Attempt};
+use crate::engine::{Assumption, Attempt, SlotName};
 
 impl Attempt {
     /// The working as `rebuke run` prints it, without colour.
@@ -181,9 +181,9 @@ fn result(ruleset: &Ruleset, attempt: &Attempt) -> Vec<TextLine> {
 }
 
 /// `power 2 and bonus 0`.
-fn amounts(budgets: &[(String, Value)]) -> String {
-    let amount = |(name, left): &(String, Value)| match name.split_once(" for ") {
-        Some((name, whom)) => format!("{} {left} (for {})", spaced(name), spaced(whom)),
+fn amounts(budgets: &[(SlotName, Value)]) -> String {
+    let amount = |(SlotName { name, key }, left): &(SlotName, Value)| match key {
+        Some(key) => format!("{} {left} (for {})", spaced(name), spaced(key.to_string())),
         None => format!("{} {left}", spaced(name)),
     };
     list(budgets.iter().map(amount), "and")

@@ -5,11 +5,11 @@ use indexmap::{IndexMap, IndexSet};
 use super::attempt::{gone, has_rules};
 use super::document::{TextLine, Tone};
 use super::names;
+use crate::base::plurals::{other_forms, plural_of};
 use crate::base::{Number, Value, list, spaced};
 use crate::compile::{Owner, Ruleset, StatId};
 use crate::engine::Attempt;
 use crate::engine::attempt::HORDE;
-use crate::input::reading::{other_forms, plural_of};
 use crate::state::{CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 

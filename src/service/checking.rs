@@ -164,7 +164,12 @@ impl Checker<'_> {
         total
     }
 
-    fn record(&mut self, mut finding: Finding, diagnostics: Vec<Diagnostic>) {
+    fn record(&mut self, mut finding: Finding, mut diagnostics: Vec<Diagnostic>) {
+        if self.request.deny_warnings {
+            for problem in &mut diagnostics {
+                problem.severity = Severity::Error;
+            }
+        }
         finding.errors = diagnostics.iter().filter(|problem| problem.is_error()).count();
         finding.warnings = diagnostics.len() - finding.errors;
         self.result.checked.push(finding);
@@ -180,11 +185,6 @@ impl Checker<'_> {
                 spans.map(|span| (span.source.name().to_owned(), span.start)).collect();
             seen.insert((places, problem.is_error(), problem.message.clone()))
         });
-        if self.request.deny_warnings {
-            for problem in &mut result.diagnostics {
-                problem.severity = Severity::Error;
-            }
-        }
         result
     }
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::workspace::typed;
 use super::{Rules, Workspace};
-use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, quoted};
+use crate::base::{Code, Diagnostic, Problems, Result, Source, Span, normalise, quoted};
 use crate::compile::{Loader, Owner, Ruleset, open_rule_file, shipped_source};
 use crate::input::{Encounter, Entry, Roster, SavedRules, phrase};
 
@@ -52,9 +52,7 @@ impl Workspace<'_> {
             ruleset
         } else {
             let saved = roster.rules.as_ref().ok_or_else(|| no_rules(sides))?;
-            // Giving a saved change again does not make it twice.
-            changes.retain(|change| !saved.settings.contains(change));
-            changes.splice(..0, saved.settings.iter().cloned());
+            changes = laid_over(&saved.settings, &changes);
             Ruleset::new(&self.saved_rule_file(saved)?, &changes, self)?
         };
         ruleset.action(None)?;
@@ -121,6 +119,19 @@ impl Setting {
     pub fn explain(&self, problems: Problems) -> Problems {
         Problems([self.warnings.clone(), problems.0].concat())
     }
+}
+
+/// The `saved` changes, and then the `given` ones. Giving a name's latest changes again does not
+/// make them twice.
+fn laid_over(saved: &[String], given: &[String]) -> Vec<String> {
+    let name = |change: &str| normalise(change.split('=').next().unwrap_or(change));
+    let is_new = |change: &&String| {
+        let [saved, given] = [saved, given].map(|changes| {
+            changes.iter().filter(|other| name(other) == name(change)).collect::<Vec<_>>()
+        });
+        !saved.ends_with(&given)
+    };
+    saved.iter().chain(given.iter().filter(is_new)).cloned().collect()
 }
 
 /// The entries that `phrases` describe, if there are any phrases. Reports call them `label`.

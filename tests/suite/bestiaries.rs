@@ -335,6 +335,45 @@ fn a_list_can_give_a_stat_one_of_its_words_or_a_number() {
 }
 
 #[test]
+fn an_item_of_a_list_is_read_or_refused_whatever_stands_beside_its_number() {
+    let eel =
+        |item: &str| listing("ua", "a.csv", &format!("name,hd,Special Qualities\nEel,2,{item}"));
+    for item in [
+        "Turn resistance +4 (Ex)",
+        "turn resistance (+4)",
+        "turn resistance+4",
+        "+4 turn resistance (Su)",
+    ] {
+        assert_eq!(own(&eel(item).ok())["Eel"]["turn_resistance"], 4, "{item}");
+    }
+    eel("turn resistance +4 against paladins").fails_with("bad-value");
+    let saves = "name,hd,Saves\nEel,2,\"Fort +1, Will +5 (+7 vs. channel)\"";
+    assert_eq!(own(&listing("pf1e", "a.csv", saves))["Eel"]["will_save"], 5);
+}
+
+#[test]
+fn no_row_or_group_is_lost_and_no_subheading_is_a_monster() {
+    let expected = json!({"Rat": {"hd": 2}, "Wisp": {"hd": 3}});
+    for (file, text) in [
+        ("a.csv", "Name,HD\nRat,2\nMonster,\nGhoul\nWisp,3"),
+        ("a.csv", "MonsterName,HitDice\nRat,2\nWisp,3"),
+        ("a.csv", "Name,Type,HD\nRat,Giant skeleton,2\nWisp,,3"),
+        ("a.md", "```statblock\nname: Rat\nhd: 2\n```\n|Name|HD|\n|:-:|:-:|\n|Wisp|3|"),
+        ("a.md", "| Name | HD |\n|-|-|\n| Rat | 2 |\nWisp | 3\n\nGhoul | or not"),
+        (
+            "a.md",
+            "> | Name | HD |\n> |---|---|\n> | [[Rats\\|Rat]] | 2 |\n> | [[Wisps|Wisp]] | 3 |",
+        ),
+        (
+            "a.json",
+            r#"{"undead": [{"name": "Rat", "hd": 2}], "ghosts": [{"name": "Wisp", "hd": 3}]}"#,
+        ),
+    ] {
+        assert_eq!(own(&listing("ua", file, text).ok()), expected, "{text}");
+    }
+}
+
+#[test]
 fn traits_that_a_database_keeps_apart_join_their_monster() {
     let folder = Folder::new();
     let lich = json!([{"pk": "x_lich", "fields": {"name": "Lich", "ability_score_wisdom": 12, "saving_throw_wisdom": 5}}]);
@@ -540,10 +579,19 @@ fn a_stats_word_can_come_before_a_kind() {
 }
 
 #[test]
+fn the_sheet_to_start_from_replaces_no_file() {
+    let folder = Folder::new();
+    folder.write("ours.csv", "name,hd\nBone Knight,5\n");
+    folder.rebuke("bestiary ua --output ours.csv").fails_with("unwritable");
+    assert!(folder.read("ours.csv").contains("Bone Knight"));
+}
+
+#[test]
 fn the_sheet_to_start_from_is_read_back_as_the_same_monsters() {
     let folder = Folder::new();
     for rules in folder.rebuke("list --json").json()["rulesets"].as_array().unwrap() {
         let listing = format!("bestiary {}", rules["name"]);
+        let folder = Folder::new();
         folder.rebuke(&format!("{listing} --output ours.csv")).ok();
         let shipped = folder.rebuke(&format!("{listing} --json")).json();
         let stats = |it: &Json| (it["name"].as_str().unwrap().to_owned(), it["stats"].clone());

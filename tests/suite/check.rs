@@ -48,6 +48,20 @@ fn a_lost_name_is_one_error_and_hides_no_other() {
 }
 
 #[test]
+fn a_name_that_is_lost_or_has_a_misspelt_owner_is_one_error() {
+    assert_eq!(found("let = 2\nlet ranger = 3\nlet a = range + ranger\n"), ["1 syntax"]);
+    assert_eq!(found("stat casterr.zeal = number\nlet a = caster.zeal\n"), ["1 unknown-name"]);
+}
+
+#[test]
+fn a_mistake_that_several_examples_meet_is_reported_once() {
+    let shipped = std::fs::read_to_string(crate::support::project("rulesets/srd35.turn")).unwrap();
+    let slipped = shipped.replacen("| -2  | -1  |", "| -2  | 1-  |", 1);
+    let errors = found(&slipped).into_iter().filter(|found| found.ends_with("not-a-number"));
+    assert_eq!(errors.count(), 1);
+}
+
+#[test]
 fn only_the_top_of_an_unused_chain_is_reported() {
     let text = "extends ua\nroll luck = d6 once\nlet lucky = luck > 3\nstat undead.old = yes or no\n\
         outcome dazed\ntable t (n across) {\n| 1 | 2 |\n| 3 | 4 |\n}\n";
@@ -164,7 +178,7 @@ fn warnings_fail_only_when_denied() {
     let folder = Folder::new();
     folder.write("ours.turn", format!("let a = 1\n{ACTION}"));
     folder.rebuke("check ours.turn").ok().says("ours.turn: 1 warning");
-    folder.rebuke("check --deny-warnings ours.turn").exits(1);
+    folder.rebuke("check --deny-warnings ours.turn").exits(1).says("ours.turn: 1 error");
     assert_eq!(folder.rebuke("check --json ours.turn").ok().json()["checked"][0]["warnings"], 1);
 }
 
@@ -246,7 +260,7 @@ fn a_warning_never_hides_a_failing_example() {
             "ours.turn",
             format!("extends ua\n{allow}{rules}{}{}", example("a"), example("b")),
         );
-        let ran = folder.rebuke("check ours.turn").fails_with("division-by-zero").says("2 errors");
+        let ran = folder.rebuke("check ours.turn").fails_with("division-by-zero").says("1 error");
         assert!(!ran.stdout.contains("passed"), "{}", ran.stdout);
     }
 }

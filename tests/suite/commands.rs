@@ -109,3 +109,16 @@ fn a_new_file_takes_any_name_as_it_is() {
 fn a_word_that_is_no_command_cannot_steer_the_terminal() {
     Folder::new().rebuke("a\u{202e}b run").exits(2).complains("`a\u{fffd}b` is not a command");
 }
+
+#[test]
+fn a_folder_named_like_a_monster_is_no_encounter() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("ghouls")).unwrap();
+    folder.rebuke("odds ua 3 ghouls --caster 'level 3, cha 12'").ok().says("Ghoul 1");
+}
+
+#[test]
+fn help_with_a_game_is_also_given_as_json() {
+    let json = Folder::new().rebuke("help ua --json").ok().json();
+    assert!(json["advice"].as_str().unwrap().contains("rebuke show ua"));
+}

@@ -242,6 +242,59 @@ fn a_fight_saved_and_reopened_at_every_step_goes_on_the_same() {
 }
 
 #[test]
+fn a_saved_change_is_made_again_only_if_another_came_after_it() {
+    let folder = Folder::new();
+    let saved = |arguments: &str| {
+        folder.piping(&format!("play {arguments} --save f.toml"), "next").ok();
+        let file: toml::Table = folder.read("f.toml").parse().unwrap();
+        file["fight"]["set"].to_string()
+    };
+    saved("ua --caster 'level 3, cha 12' --vs ghoul --set dc=5");
+    assert_eq!(saved("f.toml --set dc=5"), r#"["dc=5"]"#);
+    assert_eq!(saved("f.toml --set dc=30"), r#"["dc=5", "dc=30"]"#);
+    assert_eq!(saved("f.toml --set dc=5 --set dc=30"), r#"["dc=5", "dc=30"]"#);
+    assert_eq!(saved("f.toml --set dc=5"), r#"["dc=5", "dc=30", "dc=5"]"#);
+}
+
+#[test]
+fn rounds_that_add_up_to_a_day_are_still_rounds() {
+    let folder = Folder::new();
+    folder.write("ours.turn", "extends ua\nunit day = 10 rounds");
+    let play = "play ours.turn --caster 'level 3, cha 12' --vs ghoul";
+    folder.piping(play, "next 10").ok().says("Round 11");
+}
+
+#[test]
+fn a_creature_is_not_moved_by_a_distance_as_if_to_it() {
+    let play = "play ua --caster 'level 3, cha 12' --vs 'ghoul at 40'";
+    Folder::new().piping(play, "move ghoul by 10").fails_with("bad-command");
+}
+
+#[test]
+fn a_causer_who_is_nearly_a_caster_is_pointed_out() {
+    let warnings = |by: &str| {
+        let text = format!(
+            "caster = {{ name = 'Jana Smith', level = 3, cha = 12 }}\n\
+            undead = {{ kind = 'ghoul', conditions.turned = {{ by = '{by}' }} }}"
+        );
+        Folder::new().write("e.toml", text).rebuke("run ua e.toml").ok().stderr
+    };
+    assert!(warnings("Jana").contains("did you mean `Jana Smith`?"));
+    assert_eq!(warnings("jana smith") + &warnings("Morg"), "");
+}
+
+#[test]
+fn saving_finds_no_comment_in_curly_quotes() {
+    let folder = Folder::new();
+    folder.write(
+        "e.toml",
+        "[caster]\nlevel = 3\ncha = 9\n[undead]\nkind = ghoul\nname = “Ghoul #2”\n",
+    );
+    folder.piping("play ua e.toml --save e.toml", "next").ok();
+    assert_eq!(folder.read("e.toml").matches('#').count(), 1);
+}
+
+#[test]
 fn saving_keeps_comments_spellings_and_line_ends() {
     let folder = Folder::new();
     let written = "# The crypt\ncustom = ['lair']\n\n[caster] # ours\nLevel = 3 # for now\ncha = 12\n\n# The pack\n[[undead]]\nkind = 'ghoul'\n# all of them\ncount = 3 # or so\nlair = 'well'\nDistance = '10 ft' # close\n\n[[undead]]\nkind = 'wight'\n# held\nconditions.frozen = {} # by Jana\n\n# The end\n";

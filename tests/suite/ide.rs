@@ -103,6 +103,21 @@ fn an_inherited_statement_is_offered_as_a_change() {
     assert_eq!(held.change, Some(expected));
 }
 
+#[test]
+fn an_inherited_pick_is_not_added_to_twice() {
+    struct Parent;
+    impl rebuke::Loader for Parent {
+        fn load(&self, path: &str, _: &Source) -> Result<std::sync::Arc<Source>, String> {
+            let lines = "change action turn { pick up to 1 }\naction more extends turn { pick up to original + 1 }";
+            Ok(Source::new(path, &format!("extends srd51\n{lines}")))
+        }
+    }
+    let checked = rebuke::check(&Source::new("ours.turn", "extends \"parent.turn\""), &Parent);
+    let changes: String =
+        ide::definitions(&checked).into_iter().filter_map(|it| it.change).collect();
+    assert!(changes.contains("pick up to original\n"), "{changes}");
+}
+
 /// The exact odds of a small encounter under the rules in `text`.
 fn odds(text: &str) -> Vec<String> {
     let rules = Ruleset::new(&Source::new("ours.turn", text), &[], &NoFiles).expect(text);

@@ -177,3 +177,48 @@ fn a_table_can_be_pasted_with_tabs_or_as_markdown() {
         example(&rules, "hd 1/2, 1 hd 1, 1 hd 4", "expect cell 10, 13, none").ok();
     }
 }
+
+#[test]
+fn a_heading_that_compares_is_understood_or_refused() {
+    let table = |low: &str, high: &str| {
+        let rows = format!("| {low} | 1 |\n| {high} | 2 |");
+        let rules = format!("table t (hd down) {{\n{rows}\n}}\nlet cell = t[undead.hd]");
+        example(&rules, "hd 1, 1 hd 4, 1 hd 5, 1 hd 9", "expect cell 1, 1, 2, 2")
+    };
+    table("fewer than 5", "at least 5").ok();
+    table("no more than 4", "greater than 4").ok();
+    table("at most 4", "5 or over").ok();
+    for unclear in ["5 or better", "not under 5", "larger than 4", "1,500"] {
+        table("0-4", unclear).fails_with("bad-key");
+    }
+}
+
+#[test]
+fn the_first_row_of_a_table_of_words_is_no_title() {
+    for [first, last] in [["yes", "no"], ["T", "T"]] {
+        let rows = format!("| skeleton | {first} |\n| zombie | {last} |");
+        let rules = format!("table t (kind down) {{\n{rows}\n}}\nlet cell = t[undead.kind]");
+        example(&rules, "skeleton, zombie", &format!("expect cell {first}, {last}")).ok();
+    }
+}
+
+#[test]
+fn a_second_ghoul_is_one_more() {
+    example("", "a ghoul at 10 and a second ghoul at 20", "expect undead.distance 10, 20").ok();
+}
+
+#[test]
+fn a_unit_has_its_english_plural() {
+    let rules = "unit century = 100 rounds\noutcome buried { lasts 2 centuries }";
+    game("run", rules, "rule r: when yes then buried", "{ hd = 1 }").ok();
+}
+
+#[test]
+fn yes_can_be_on_offer_only_sometimes() {
+    for (level, outcome) in [(1, "turned"), (2, "unaffected")] {
+        let choice =
+            format!("choice c = yes or no once, default no, yes when caster.level >= {level}");
+        let ran = game("run --choose c=yes", &choice, "rule r: when c then turned", "{ hd = 1 }");
+        assert_eq!(ran.ok().outcomes(), [outcome]);
+    }
+}

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::{Bound, RangeBounds};
 
+use crate::base::text::words;
 use crate::base::{Code, Diagnostic, Number, Result, Span, Value, Word, as_typed, limits};
 use crate::syntax::tokens::as_shown;
 
@@ -23,15 +24,20 @@ pub struct Key {
 /// A longer heading is a word, and so has no letter case.
 const CODE_BYTES: usize = 3;
 
-/// Words around a number, and the sign that they stand for.
-const WORDINGS: [(&str, &[&str]); 6] = [
-    ("<=", &[" or less", " or lower", " or fewer", " or below", " or under", " and below"]),
-    (">=", &[" or more", " or higher", " or greater", " or above", " and above", " and up", "+"]),
-    ("<=", &["up to ", "≤"]),
-    (">=", &["≥"]),
-    ("<", &["less than ", "under ", "below "]),
-    (">", &["more than ", "over ", "above "]),
+/// Words around a number, and the sign that they stand for. A wording comes before any within it.
+const WORDINGS: [(&str, &[&str]); 8] = [
+    ("<=", &[" or less", " or lower", " or fewer", " or below", " or under"]),
+    (">=", &[" or more", " or higher", " or greater", " or above", " or over"]),
+    ("<=", &[" and below", " and under", " and lower"]),
+    (">=", &[" and above", " and over", " and higher", " and up", "+"]),
+    ("<=", &["up to ", "at most ", "no more than ", "≤"]),
+    (">=", &["at least ", "no less than ", "no fewer than ", "≥"]),
+    ("<", &["less than ", "fewer than ", "lower than ", "under ", "below "]),
+    (">", &["more than ", "greater than ", "higher than ", "over ", "above "]),
 ];
+
+/// Beside a number these are no mere label, so a wording that has them must be understood.
+const COMPARING: [&str; 4] = ["than", "not", "better", "worse"];
 
 fn wordings() -> impl Iterator<Item = (&'static str, &'static str)> {
     WORDINGS.into_iter().flat_map(|(sign, all)| all.iter().map(move |&words| (words, sign)))
@@ -60,6 +66,9 @@ impl Key {
         } else if key.stated.is_empty() && has_two_numbers(text) {
             Diagnostic::error(Code::BadKey, format!("`{written}` is two headings in one cell"))
                 .help("put `|` between two headings, `-` in a range, or a comma in a list")
+        } else if !key.stated.is_empty() && is_unclear(text) {
+            Diagnostic::error(Code::BadKey, format!("`{written}` could mean more than one thing"))
+                .help("write it like `5 or more`, `<5`, `1500` or `1, 500`")
         } else if key.stated.iter().any(backwards) {
             Diagnostic::error(Code::BadKey, format!("the range `{written}` runs backwards"))
                 .help("put the smaller number first")
@@ -218,6 +227,20 @@ fn find_wording(text: &str, words: &str) -> Option<usize> {
         words.starts_with(char::is_alphabetic) && text[..at].ends_with(char::is_alphabetic)
     };
     text.match_indices(words).map(|(at, _)| at).find(|&at| !is_in_a_word(at))
+}
+
+/// Whether a heading compares in words that are not known, or has a comma that may mark thousands.
+fn is_unclear(text: &str) -> bool {
+    let rest = wordings().fold(text.to_owned(), |rest, (words, _)| rest.replace(words, " "));
+    let digits = |text: &str| text.bytes().take_while(u8::is_ascii_digit).count();
+    let pieces: Vec<&str> = text.split(',').collect();
+    // `99,100` ends a table of percentiles.
+    let is_thousands = |[before, after]: &[&str; 2]| {
+        before.ends_with(char::is_numeric)
+            && digits(after) == 3
+            && [*before, *after] != ["99", "100"]
+    };
+    words(&rest).any(|word| COMPARING.contains(&word)) || pieces.array_windows().any(is_thousands)
 }
 
 /// Whether only spaces stand between two numbers, as in `5-7 8-10`.

@@ -74,8 +74,8 @@ fn spans(line: &Row, below: &Row) -> bool {
         && !is_data
 }
 
-/// A one-way table needs no titles: a first line with a number in it is a row. But dice in the
-/// corner are a title, unless the other rows are headed by dice too.
+/// A one-way table needs no titles: a first line is a row if it has a number, or a value like those
+/// below. But dice in the corner are a title, unless the other rows are headed by dice too.
 fn has_titles(rows: &[Vec<Span>]) -> bool {
     let is_number = |cell: &Span| {
         let text = as_shown(cell.text());
@@ -89,7 +89,10 @@ fn has_titles(rows: &[Vec<Span>]) -> bool {
     let [corner, title] = [&rows[0][0], &rows[0][1]];
     let is_rolled = rows.len() > 1 && has_dice(&rows[0]) && !rows[1..].iter().any(has_dice);
     let is_key = is_number(corner) || as_shown(corner.text()).starts_with(['<', '>', '≤', '≥']);
-    !is_number(title) && (is_rolled || !is_key)
+    let is_value = is_number(title)
+        || !matches!(Value::of_cell(&as_shown(title.text())), Value::Word(_))
+        || rows[1..].iter().any(|row| !title.text().is_empty() && row[1].text() == title.text());
+    !is_value && (is_rolled || !is_key)
 }
 
 /// The problem with rows that are a page's source, in HTML or in a wiki's markup.

@@ -130,7 +130,7 @@ impl<'a> Attempting<'a> {
         let variable = &program.ruleset.variables[need.variable];
         let owner = self.in_hand().filter(|_| variable.scope != Scope::Once);
         OpenQuestion {
-            name: program.slot_name(need.slot),
+            name: program.slot_name(need.slot).to_string(),
             about: owner.map(|undead| self.subject(undead, &need.wanted)),
             purpose: variable.span.comment(),
             wanted: need.wanted.clone(),

@@ -9,7 +9,7 @@ pub use attempting::{Attempting, OpenQuestion, Stage};
 use rustc_hash::FxHashMap;
 
 pub use super::search::Wanted;
-use super::{Assumption, Request};
+use super::{Assumption, Request, SlotName};
 use crate::base::{Diagnostic, Number, Result, Value, Word};
 use crate::compile::Ruleset;
 use crate::input::Encounter;
@@ -37,7 +37,7 @@ pub struct Attempt {
     /// The targets, in the order tried.
     pub(crate) order: Vec<usize>,
     /// The shared budgets that were started, with what is left of each.
-    pub(crate) budgets: Vec<(String, Value)>,
+    pub(crate) budgets: Vec<(SlotName, Value)>,
     /// The working of the `afterwards` lines, and the conditions that ran out.
     pub(crate) afterwards: Vec<String>,
     /// The final value of each definition that is the same for every creature, where known.
@@ -74,7 +74,7 @@ pub struct Resolution {
     /// The value of each key that put it in its place, for those with working.
     pub(crate) place: Vec<String>,
     /// What it left of each budget that it drew on.
-    pub(crate) left: Vec<(String, Value)>,
+    pub(crate) left: Vec<(SlotName, Value)>,
     /// The first creature that fared the same way for the same reason.
     pub(crate) like: usize,
 }

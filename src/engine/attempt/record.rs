@@ -8,7 +8,9 @@ use super::{Attempt, HORDE, Resolution};
 use crate::base::{Number, Result, Value, Word, list};
 use crate::compile::{ExprId, OutcomeId, Reads, Ruleset, UNAFFECTED, Variable};
 use crate::engine::working::Working;
-use crate::engine::{Assumption, Decision, Ending, Plan, Program, SlotId, Slots, answers};
+use crate::engine::{
+    Assumption, Decision, Ending, Plan, Program, SlotId, SlotName, Slots, answers,
+};
 use crate::input::Encounter;
 use crate::state::{Aftermath, Borne, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
@@ -214,7 +216,8 @@ impl<'a> Record<'a> {
 
         let program = plan.program();
         for (slot, value) in &tabletop.assumed {
-            self.assumed.push(Assumption::of_variable(&program.slot_name(*slot), value.clone()));
+            let name = program.slot_name(*slot).to_string();
+            self.assumed.push(Assumption::of_variable(&name, value.clone()));
         }
         let filled = SlotId::below(state.len()).filter_map(|slot| Some((slot, state[slot]?)));
         Ok(Attempt {
@@ -254,7 +257,7 @@ impl<'a> Record<'a> {
 fn budgets(
     program: &Program,
     slots: impl Iterator<Item = (SlotId, Value)>,
-) -> Vec<(String, Value)> {
+) -> Vec<(SlotName, Value)> {
     let is_budget = |it: &Variable| it.kind == DefinitionKind::Budget && !it.is_implied;
     let budgets = slots.filter(|&(slot, _)| program.variable(slot).is_some_and(is_budget));
     budgets.map(|(slot, left)| (program.slot_name(slot), left)).collect()

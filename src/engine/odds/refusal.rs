@@ -93,7 +93,7 @@ fn most_varied<'a, W: Weight>(explorer: &Explorer<'a, W>) -> Vec<(String, &'a Sp
 
 fn describe<'a>(program: &Program<'a>, slot: SlotId) -> Option<(String, &'a Span)> {
     if let Some(variable) = program.variable(slot) {
-        return Some((program.slot_name(slot), &variable.span));
+        return Some((program.slot_name(slot).to_string(), &variable.span));
     }
     let fact = &program.ruleset.exprs[program.slots[slot].expr?].span;
     Some((fact.text().to_owned(), fact))

@@ -278,7 +278,7 @@ impl<'a> Tracer<'_, 'a> {
                 Account::Slot(slot) if program.variable(slot).is_none_or(|it| it.is_implied) => {
                     continue;
                 }
-                Account::Slot(slot) => program.slot_name(slot),
+                Account::Slot(slot) => program.slot_name(slot).to_string(),
                 Account::Stat(stat) => program.ruleset.stats[stat].name.to_string(),
             };
             let name = written(name);

@@ -8,7 +8,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::monster::{Gatherer, Monster};
 use super::tree::{DataField, DataNode};
-use super::{Bestiary, fields, json, notes, sheet, tree, yaml};
+use super::{Bestiary, fields, json, markdown, notes, sheet, tree, yaml};
 use crate::base::{Code, Diagnostic, Result, Source, Span, quoted};
 use crate::compile::{Owner, Ruleset};
 use crate::input::document::{self, TomlItem, TomlReader};
@@ -51,7 +51,11 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
             for block in notes::stat_blocks(&file) {
                 stat_block(&block, &mut found)?;
             }
-            sheet::read_notes(source, &mut found)?;
+            markdown::read(&file, &mut found)?;
+            // Text with no stat block or table in it may be a spreadsheet.
+            if found.monsters.is_empty() {
+                sheet::read(source, &mut found)?;
+            }
         }
         _ => sheet::read(source, &mut found)?,
     }

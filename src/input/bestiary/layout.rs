@@ -17,7 +17,8 @@ impl Gatherer {
                 && if is_named {
                     matches!(*node.opened(), DataNode::List(_))
                 } else {
-                    node.text().is_none()
+                    // `undead` may be one of several groups.
+                    node.text().is_none() && key.key() != "undead"
                 }
         };
         if members.iter().any(is_shelf) {

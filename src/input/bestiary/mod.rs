@@ -2,10 +2,12 @@
 
 mod fields;
 mod formats;
+mod header;
 mod headings;
 mod json;
 mod layout;
 pub mod listing;
+mod markdown;
 mod monster;
 mod names;
 pub mod notes;
@@ -19,7 +21,8 @@ use std::sync::{Arc, LazyLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Datum, reading};
+use super::Datum;
+use crate::base::plurals::all_forms;
 use crate::base::{
     Code, Diagnostic, Problems, Result, ShippedKind, Source, Span, Word, limits, normalise, quoted,
 };
@@ -213,11 +216,7 @@ impl Bestiary {
 
     /// The name, in comparable form, of which `kind` is the singular or the plural.
     fn name(&self, kind: &str) -> Option<String> {
-        let name = normalise(kind);
-        if self.names.contains_key(&name) {
-            return Some(name);
-        }
-        reading::other_forms(&name).into_iter().find(|form| self.names.contains_key(form))
+        all_forms(&normalise(kind)).find(|form| self.names.contains_key(form))
     }
 
     /// The monster that goes by `kind`, whatever is wrong with it.

@@ -1,19 +1,16 @@
-//! A spreadsheet, or tables in Markdown: a header, and then a row for each monster.
+//! A spreadsheet: a header, and then a row for each monster.
 
 use std::sync::Arc;
 
 use csv_core::ReadFieldResult;
 
-use super::fields;
+use super::header::{Header, filled, has_figures, no_names};
 use super::monster::{Gatherer, too_large};
 use super::tree::DataNode;
 use crate::base::{Code, Diagnostic, Result, Source, Span, limits};
 use crate::input::Datum;
-use crate::syntax::tokens::as_shown;
 
 const SEPARATORS: [u8; 4] = *b",\t;|";
-/// What may head the column of names, if nothing surer does. A title or a row can have them too.
-const VAGUE_NAMES: [&str; 2] = ["kind", "undead"];
 /// How many rows the header is looked for in.
 const TITLE_ROWS: usize = 30;
 
@@ -23,16 +20,13 @@ struct Rows {
     reader: csv_core::Reader,
     offset: usize,
     unescaped: Vec<u8>,
-    /// Whether they are Markdown, where quotes are plain text.
-    is_markdown: bool,
 }
 
 impl Rows {
-    fn new(source: &Arc<Source>, separator: u8, is_markdown: bool) -> Self {
-        let reader =
-            csv_core::ReaderBuilder::new().delimiter(separator).quoting(!is_markdown).build();
+    fn new(source: &Arc<Source>, separator: u8) -> Self {
+        let reader = csv_core::ReaderBuilder::new().delimiter(separator).build();
         let unescaped = vec![0; source.text().len() + 1];
-        Self { file: Span::whole(source), reader, offset: 0, unescaped, is_markdown }
+        Self { file: Span::whole(source), reader, offset: 0, unescaped }
     }
 
     /// The next cell, and whether it ends its row.
@@ -50,9 +44,7 @@ impl Rows {
             }
         };
         let written = self.file.locate(text[start..self.offset - usize::from(!last)].trim());
-        if self.is_markdown {
-            return Ok(Some((Datum::new(written.clone(), &as_shown(written.text())), last)));
-        } else if !written.text().starts_with('"') {
+        if !written.text().starts_with('"') {
             return Ok(Some((written.into(), last)));
         }
         // A quote that is left open would swallow the rows below it.
@@ -88,83 +80,6 @@ impl Rows {
     }
 }
 
-/// The headings of one table.
-#[derive(Default)]
-struct Header {
-    cells: Vec<Datum>,
-    /// In comparable form.
-    keys: Vec<String>,
-    /// The column of names. A table without one is about something else.
-    names: Option<usize>,
-}
-
-impl Header {
-    fn new(mut cells: Vec<Datum>) -> Self {
-        for heading in cells.iter_mut().filter(|cell| cell.text().len() > limits::NAME_BYTES) {
-            *heading = heading.span.after().into();
-        }
-        let keys: Vec<String> = cells.iter().map(Datum::key).collect();
-        let vague = if has_figures(&cells) { &[][..] } else { &VAGUE_NAMES };
-        let mut names = fields::names("name").iter().chain(vague);
-        let names = names.find_map(|name| keys.iter().position(|key| key == name));
-        Self { cells, keys, names }
-    }
-
-    fn is_vague(&self) -> bool {
-        self.names.is_none_or(|at| VAGUE_NAMES.contains(&&*self.keys[at]))
-    }
-
-    /// How many of its headings `other` has too.
-    fn shared(&self, other: &Self) -> usize {
-        let keys: rustc_hash::FxHashSet<_> = other.keys.iter().collect();
-        self.keys.iter().filter(|key| !key.is_empty() && keys.contains(key)).count()
-    }
-
-    /// Whether it is the header of a table below that of `above`, and not a row of only words.
-    fn follows(&self, above: &Self) -> bool {
-        let shared = self.shared(above);
-        shared > 1
-            || (!self.is_vague()
-                && (shared > 0 || above.names.is_none() || self.names == above.names))
-    }
-
-    /// Adds the monster in `row`. A rule, a subheading, a note or a total has none.
-    fn monster(&self, row: Vec<Datum>, separator: u8, found: &mut Gatherer) -> Result<()> {
-        let Some(name) = self.names.and_then(|at| row.get(at)).cloned() else { return Ok(()) };
-        let key = name.key();
-        let is_named = name.text().contains(char::is_alphanumeric)
-            && self.names.is_some_and(|at| key != self.keys[at])
-            && !fields::names("total").contains(&&*key);
-        let alone = self.cells.len() > 1 && row.iter().filter(|cell| cell.is_filled()).count() == 1;
-        if !is_named || (alone && (row.len() > 1 || name.text().starts_with('#'))) {
-            return Ok(());
-        }
-        let spare = row.iter().skip(self.cells.len()).find(|cell| cell.is_filled()).map(|cell| {
-            let message = format!("the row of `{}` has more cells than the header", name.text());
-            let help = format!(
-                "its cells may have slipped; put quotes around any that has `{}` in it",
-                char::from(separator).escape_default()
-            );
-            Diagnostic::error(Code::BadBestiary, message)
-                .at(&cell.span, "under no heading")
-                .help(help)
-        });
-        let mut fields = Vec::with_capacity(row.len());
-        for (at, (key, value)) in self.cells.iter().zip(row).enumerate() {
-            if Some(at) != self.names && key.is_filled() && value.is_filled() {
-                fields.push((key.clone(), DataNode::Text(value)));
-            }
-        }
-        found.add(&name, fields)?.flaw = spare.map(Box::new);
-        Ok(())
-    }
-}
-
-/// Headings are words, where a monster's row has numbers.
-fn has_figures(row: &[Datum]) -> bool {
-    row.iter().any(|cell| cell.text().starts_with(char::is_numeric))
-}
-
 /// Reads a spreadsheet. Its header is the fullest of the first rows that has a heading for names,
 /// with whichever separator.
 pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
@@ -175,7 +90,7 @@ pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
     let is_used = |sign: &u8| *sign == b',' || source.text().contains(char::from(*sign));
     let used = SEPARATORS.into_iter().filter(is_used);
     for separator in stated.map_or_else(|| used.collect(), |stated| vec![stated]) {
-        let mut rows = Rows::new(source, separator, false);
+        let mut rows = Rows::new(source, separator);
         for above in 0..TITLE_ROWS {
             let row = rows.row().map_err(|problems| unreadable = Some(problems));
             let Ok(Some(cells)) = row else { break };
@@ -201,7 +116,7 @@ pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
     };
     let firsts = headers.iter().filter(|(_, own, header)| own == separator && is_first(header));
     let above = firsts.map(|(rank, ..)| rank.2).min().unwrap_or(0);
-    let mut rows = Rows::new(source, *separator, false);
+    let mut rows = Rows::new(source, *separator);
     for _ in 0..above {
         rows.row()?;
     }
@@ -211,40 +126,13 @@ pub fn read(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
     Ok(())
 }
 
-/// Reads the tables in some notes. Text with no table or stat block in it may be a spreadsheet.
-pub fn read_notes(source: &Arc<Source>, found: &mut Gatherer) -> Result<()> {
-    let is_table = |line: &str| line.contains('|') && is_rule(line);
-    if source.text().lines().any(is_table) {
-        tables(Rows::new(source, b'|', true), Header::default(), b'|', found)?;
-    }
-    if found.monsters.is_empty() { read(source, found) } else { Ok(()) }
-}
-
-/// Whether `line` is the row of dashes under a header in Markdown.
-fn is_rule(line: &str) -> bool {
-    line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
-}
-
 /// Reads `rows`, which begin under `header`. Each further header begins another table.
 fn tables(mut rows: Rows, mut header: Header, separator: u8, found: &mut Gatherer) -> Result<()> {
     while let Some(row) = rows.row()? {
-        let below = || rows.file.text()[rows.offset..].lines().next().unwrap_or("");
-        let is_ruled =
-            rows.is_markdown && row.len() > 1 && below().contains('|') && is_rule(below());
-        // A line of prose has no `|` to begin it, where the table's rows have.
-        let is_prose = rows.is_markdown
-            && (row.len() == 1
-                || (row[0].is_filled() && header.cells.first().is_some_and(|it| !it.is_filled())));
-        let next =
-            (is_ruled || (!is_prose && !has_figures(&row))).then(|| Header::new(row.clone()));
-        match next.filter(|next| is_ruled || next.follows(&header)) {
-            Some(next)
-                if next.names.is_none() && header.names.is_some() && next.shared(&header) > 1 =>
-            {
-                return Err(no_names(&row[0].span.to(&row[row.len() - 1].span)).into());
-            }
-            Some(next) => header = next,
-            None if is_prose => {}
+        let may_be_header = !has_figures(&row) && filled(&row) > 1;
+        let next = may_be_header.then(|| Header::new(row.clone()));
+        match next.filter(|next| next.follows(&header)) {
+            Some(next) => header = next.below(&header)?,
             None => header.monster(row, separator, found)?,
         }
     }
@@ -277,10 +165,4 @@ fn join_thousands(found: &mut Gatherer, separator: u8) {
     for cell in grouped.into_iter().filter(|_| has_commas) {
         *cell = Datum::new(cell.span.clone(), &cell.text().replace('.', ""));
     }
-}
-
-fn no_names(row: &Span) -> Diagnostic {
-    Diagnostic::error(Code::BadBestiary, "this bestiary has no column of names")
-        .at(row, "no heading here is `name`")
-        .help("begin with a row of headings, such as `name,hd,charisma`")
 }

@@ -151,20 +151,28 @@ fn is_sentence(text: &Datum) -> bool {
 
 /// The columns in a text that lists things, such as `Con +7, Wis +8` or a paragraph of traits.
 pub fn listed(list: &Datum, text: &Datum, sink: &mut ColumnSink) {
-    let is_number =
-        |word: &str| word.trim_start_matches(['+', '-', '−', '–']).parse::<u32>().is_ok();
     for piece in text.text().split([',', ';', '.', '|', '\n', '<', '>', '*']).map(str::trim) {
-        let last = || piece.rsplit_once(' ').filter(|(_, last)| is_number(last));
-        let first = || piece.split_once(' ').filter(|(first, _)| is_number(first));
-        let (name, value) = daily(piece)
-            .or_else(last)
-            .or_else(|| first().map(|(number, name)| (name, number)))
-            .unwrap_or((piece, "yes"));
+        let (name, value) = daily(piece).unwrap_or_else(|| name_and_value(piece));
         // What follows a colon describes it.
-        let name = name.split(':').next().unwrap_or(name);
+        let name = name.split(':').next().unwrap_or(name).trim();
         if let Some(heading) = joined(list, &text.span, name).filter(|_| !name.is_empty()) {
             sink(&heading, &Datum::new(text.span.clone(), value));
         }
+    }
+}
+
+/// The parts of `Will +5 (Ex)`, `Will (+5)` or `+5 Will`. With no number, the value is yes.
+fn name_and_value(item: &str) -> (&str, &str) {
+    const SIGNS: [char; 4] = ['+', '-', '−', '–'];
+    let is_number = |word: &str| word.trim_start_matches(SIGNS).parse::<u32>().is_ok();
+    let (item, remark) = item.split_once('(').unwrap_or((item, ""));
+    let (item, remark) = (item.trim(), remark.trim_end_matches(')'));
+    if let Some((number, name)) = item.split_once(' ').filter(|(first, _)| is_number(first)) {
+        return (name, number);
+    }
+    match item.find(|c: char| c.is_ascii_digit()) {
+        Some(digit) => item.split_at(item[..digit].trim_end_matches(SIGNS).len()),
+        None => (item, if is_number(remark) { remark } else { "yes" }),
     }
 }
 

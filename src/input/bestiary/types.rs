@@ -16,9 +16,10 @@ pub fn named(cell: &Datum) -> Word {
     if said.eq_ignore_ascii_case("u") || words.any(|word| word.eq_ignore_ascii_case("undead")) {
         return *UNDEAD;
     }
-    let is_it = |word: &str, name: &str| word.trim_end_matches('s').eq_ignore_ascii_case(name);
-    let living = |word| fields::names("living").iter().find(|name| is_it(word, name));
-    text::words(said).find_map(living).map_or_else(|| Word::new(said), |name| Word::exact(name))
+    // The last word of the first part, since a `Giant skeleton` is no giant.
+    let noun = said.split([',', '(', ';']).next().and_then(|first| text::words(first).last());
+    let noun = Word::new(noun.unwrap_or(said).trim_end_matches('s'));
+    if is_living(noun) { noun } else { Word::new(said) }
 }
 
 pub fn is_living(word: Word) -> bool {

@@ -2,7 +2,7 @@
 
 use super::{COMMANDS, joined, misused, who};
 use crate::base::{Code, Diagnostic, Number, Problems, Result, Span, Word, normalise};
-use crate::compile::{Clock, OutcomeId, Owner, Period, Ruleset, StatId};
+use crate::compile::{OutcomeId, Owner, Period, Ruleset, StatId};
 use crate::input::reading::{is_any, numeral, unquoted};
 use crate::input::validate;
 use crate::state::{Creature, CreatureId, Event, FightState};
@@ -31,8 +31,7 @@ impl EventReader<'_> {
 
     /// From the first of `words` to the last. There must be some.
     pub fn all_of(&self, words: &[Span]) -> Result<Span> {
-        let ends = words.first().zip(words.last());
-        ends.map(|(first, last)| first.to(last)).ok_or_else(|| self.misused())
+        Span::over(words).ok_or_else(|| self.misused())
     }
 
     /// The creatures that `words` begin with, and the words after them but for a `to` or the like.
@@ -45,7 +44,12 @@ impl EventReader<'_> {
             (self.verb == "clear" || creature.fate(self.ruleset).is_none()).then_some(rank)
         };
         let (who, rest) = who::likeliest(self.state, words, &rank)?;
-        Ok((who, after_any(rest, &["to", "for", "by", "as"])))
+        // To change a stat `by` an amount is not to change it to that.
+        let changes_a_stat = ["move", "set"].contains(&self.verb);
+        Ok((
+            who,
+            after_any(rest, if changes_a_stat { &["to"] } else { &["to", "for", "by", "as"] }),
+        ))
     }
 
     /// `words` without any `by WHO` at their end, and that creature.
@@ -135,6 +139,9 @@ impl EventReader<'_> {
         unknown: impl Fn(Owner) -> Diagnostic,
     ) -> Result<Vec<Event>> {
         let value = if value.len() > 1 { after_any(value, &["to"]) } else { value };
+        if value.len() > 1 && is_any(&value[0], &["by"]) {
+            return Err(self.misused());
+        }
         let value = unquoted(&self.all_of(value)?).into();
         let mut events = Vec::new();
         for who in who {
@@ -160,7 +167,7 @@ impl EventReader<'_> {
             }
             _ => return Err(self.misused()),
         };
-        let outcome = self.lasting_outcome(name)?;
+        let outcome = self.lasting(name)?;
         let clock = self.ruleset.outcomes[outcome].clock;
         let time = rest.get(end + 1..).map(|time| self.time(time)).transpose()?;
         if time.is_some_and(|time| time.clock != clock) {
@@ -200,28 +207,26 @@ impl EventReader<'_> {
     /// `WHO OUTCOME`.
     pub fn clear(&self, words: &[Span]) -> Result<Vec<Event>> {
         let (who, [name]) = self.who(words)? else { return Err(self.misused()) };
-        let outcome = self.lasting_outcome(name)?;
+        let outcome = self.lasting(name)?;
         Ok(who.into_iter().map(|who| Event::Clear { who, outcome }).collect())
     }
 
-    fn lasting_outcome(&self, name: &Span) -> Result<OutcomeId> {
-        let outcomes = &self.ruleset.outcomes;
-        let found = self.ruleset.outcome(Word::new(name.text()));
-        found.filter(|&id| outcomes[id].lasts.is_some()).ok_or_else(|| {
-            let lasting = outcomes.iter().filter(|outcome| outcome.lasts.is_some());
-            Diagnostic::no_such(Code::UnknownOutcome, "lasting outcome", name.text())
-                .at(name, "not in these rules")
-                .suggest(name, lasting.map(|outcome| outcome.name))
-                .into()
+    fn lasting(&self, name: &Span) -> Result<OutcomeId> {
+        let found = self.ruleset.lasting(Word::new(name.text()));
+        found.ok_or_else(|| self.ruleset.not_lasting(name).into())
+    }
+
+    /// The words before the unit that ends them, which is the round if none does.
+    fn unit<'w>(&self, words: &'w [Span]) -> Result<(&'w [Span], Period)> {
+        Ok(match words {
+            [count @ .., unit] if numeral(unit).is_none() => (count, self.ruleset.unit(unit)?),
+            _ => (words, Period::ROUND),
         })
     }
 
     /// `[3] [rounds]`, in any of the rules' units.
     fn time(&self, words: &[Span]) -> Result<Period> {
-        let (count, unit) = match words {
-            [count @ .., unit] if numeral(unit).is_none() => (count, self.ruleset.unit(unit)?),
-            _ => (words, Period::ROUND),
-        };
+        let (count, unit) = self.unit(words)?;
         let count = match count {
             [] => Some(1),
             [count] => numeral(count).and_then(|count| count.text().parse().ok()),
@@ -230,12 +235,11 @@ impl EventReader<'_> {
         count.and_then(|count| unit.times(count)).ok_or_else(|| self.misused())
     }
 
-    /// The rounds in some time, or the days if it is whole days.
+    /// The rounds in some time, or the days if its unit is made of days.
     pub fn next(&self, words: &[Span]) -> Result<Vec<Event>> {
         let time = self.time(words)?;
-        let day = self.ruleset.day();
-        let is_days = time.clock == Clock::Days
-            || (day.clock == Clock::Rounds && time.ticks % day.ticks == 0);
+        let (unit, day) = (self.unit(words)?.1, self.ruleset.day());
+        let is_days = unit.clock == day.clock && unit.ticks % day.ticks == 0;
         let (event, count) =
             if is_days { (Event::Day, time.ticks / day.ticks) } else { (Event::Round, time.ticks) };
         let most = TICKS.min(CREATURE_TICKS / self.state.creatures().count() as i64);

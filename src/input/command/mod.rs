@@ -178,15 +178,14 @@ impl Act {
         let is_action = |length: &usize| ruleset.action(joined(&words[..*length]).as_ref()).is_ok();
         let length = (1..=words.len().min(ACTION_WORDS)).rfind(is_action).unwrap_or(words.len());
         let (action, picks) = words.split_at(length);
-        let picks = events::after_any(picks, &["on", "at", "against"]);
-        let picks = picks.first().zip(picks.last()).map(|(first, last)| first.to(last));
+        let picks = Span::over(events::after_any(picks, &["on", "at", "against"]));
         Self { action: joined(action), caster, picks }
     }
 }
 
 /// Some words as one name, without any quotes.
 fn joined(words: &[Span]) -> Option<Span> {
-    Some(unquoted(&words.first()?.to(words.last()?)))
+    Span::over(words).as_ref().map(unquoted)
 }
 
 fn misused(verb: &str, form: &str, line: &Span) -> Problems {

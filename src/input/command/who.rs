@@ -6,8 +6,9 @@ use std::ops::RangeInclusive;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxHashMap;
 
+use crate::base::plurals::all_forms;
 use crate::base::{Code, Diagnostic, Problems, Result, Span, as_typed, normalise, quoted};
-use crate::input::reading::{is_any, is_comma, numeral, other_forms};
+use crate::input::reading::{is_any, is_comma, is_ordinal, numeral};
 use crate::state::{Creature, CreatureId, FightState};
 
 /// The most words in a name, and the fewest letters in the start of a word that stands for it.
@@ -107,9 +108,7 @@ impl<'a> Names<'a> {
     fn family<'w>(&self, words: &'w [Span], in_part: bool) -> Result<Option<Family<'_, 'w>>> {
         for (typed, rest) in beginnings(words) {
             let singular = normalise(typed.text());
-            for (at, form) in
-                [singular.clone()].into_iter().chain(other_forms(&singular)).enumerate()
-            {
+            for (at, form) in all_forms(&singular).enumerate() {
                 let fitting: Vec<&String> = if in_part {
                     self.families.keys().filter(|name| is_part(&form, name)).collect()
                 } else {
@@ -259,10 +258,6 @@ fn is_part(part: &str, name: &str) -> bool {
 
 fn is_joiner(word: &Span) -> bool {
     is_comma(word) || is_any(word, &["and", "&"])
-}
-
-fn is_ordinal(number: &Span) -> bool {
-    ["st", "nd", "rd", "th"].iter().any(|end| number.text().to_lowercase().ends_with(end))
 }
 
 /// The numbers in `3`, `three`, `third` or `8-10`.

@@ -136,8 +136,7 @@ impl<'a> PhraseReader<'a> {
     }
 
     pub fn is_lasting(&self, word: &Span) -> bool {
-        let outcome = self.ruleset.outcome(Word::new(word.text()));
-        outcome.is_some_and(|id| self.ruleset.outcomes[id].lasts.is_some())
+        self.ruleset.lasting(Word::new(word.text())).is_some()
     }
 
     /// Whether a detail begins `words`, where they could also be a monster's name.

@@ -6,7 +6,7 @@
 mod details;
 mod mentions;
 
-use super::reading::{is_any, is_comma, is_quoted, numeral, words};
+use super::reading::{is_any, is_comma, is_ordinal, is_quoted, numeral, words};
 use super::rolled::random_size;
 use super::{Datum, Entry, RosterField};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -113,7 +113,10 @@ impl PhraseReader<'_> {
         if self.value_first(words).is_none()
             && let Some(count) = numeral(&words[0]).or_else(|| as_dice(&words[0]))
         {
-            give(entry, "count", &words[..1], count);
+            // `a second ghoul` is one more.
+            if !is_ordinal(&words[0]) {
+                give(entry, "count", &words[..1], count);
+            }
             words = &words[if begins_with(&words[1..], &TIMES) { 2 } else { 1 }..];
         }
         if self.value_first(words).is_some() {

@@ -6,13 +6,10 @@ use toml::de::DeValue;
 
 use super::Datum;
 use crate::base::{
-    Code, Diagnostic, Number, Result, Value, Word, as_typed, date, normalise, quoted,
+    Code, Diagnostic, Number, Result, Value, Word, as_typed, date, limits, normalise, quoted,
 };
 use crate::compile::{Domain, Memory, Stat, Type};
 pub use words::*;
-
-/// No number is written with more bytes than this.
-pub const LONGEST_NUMBER: usize = 100;
 
 /// The value of `stat` that `token` gives.
 pub fn value(stat: &Stat, token: &Datum) -> Result<Value> {
@@ -122,7 +119,7 @@ pub fn number(text: &str) -> Option<Number> {
 }
 
 fn toml_number(text: &str) -> Option<Number> {
-    if text.len() > LONGEST_NUMBER {
+    if text.len() > limits::NUMBER_BYTES {
         return None;
     }
     let decimal = match DeValue::parse(text).ok()?.into_inner() {

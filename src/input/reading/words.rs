@@ -1,17 +1,15 @@
-//! The words of a phrase or a command: quotes, numbers spelt out, and plurals.
+//! The words of a phrase or a command: quotes, and numbers spelt out.
 
 use crate::base::Span;
 use crate::input::Datum;
 
 const DOUBLE_QUOTES: [char; 6] = ['"', '“', '”', '„', '«', '»'];
 const SINGLE_QUOTES: [char; 3] = ['\'', '‘', '’'];
-/// The longest name that is looked for between single quotes, or taken apart for its plurals.
+/// The longest name that is looked for between single quotes.
 const LONGEST_NAME: usize = 200;
 
 const COUNTS: &str = "one two three four five six seven eight nine ten eleven twelve";
 const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth ninth tenth";
-/// The endings of English plurals, each with that of its singular.
-const ENDINGS: &str = "s/ es/ ies/y ves/f ves/fe men/man i/us ae/a";
 
 /// The words of `line`. A comma is a word, and so is a text in quotes, quotes included.
 pub fn words(line: &Span) -> Vec<Span> {
@@ -66,6 +64,11 @@ pub fn is_any(word: &Span, these: &[&str]) -> bool {
     these.iter().any(|this| word.text().trim_end_matches('.').eq_ignore_ascii_case(this))
 }
 
+/// Whether a [`numeral`] is like `3rd` or `third`.
+pub fn is_ordinal(number: &Span) -> bool {
+    ["st", "nd", "rd", "th"].iter().any(|end| number.text().to_lowercase().ends_with(end))
+}
+
 /// The number in a word that is meant as one: `3`, `-1`, `4+1`, `3rd` or `three`.
 pub fn numeral(word: &Span) -> Option<Datum> {
     let text = word.text();
@@ -78,39 +81,4 @@ pub fn numeral(word: &Span) -> Option<Datum> {
     let place = |list: &str| list.split(' ').position(|known| known.eq_ignore_ascii_case(text));
     let number = place(COUNTS).or_else(|| place(ORDINALS))? + 1;
     Some(Datum::new(word.clone(), &number.to_string()))
-}
-
-/// The plural of a creature's name, in lower case: `mummies`, `knights of doom`. A name that does
-/// not end in a letter has none.
-pub fn plural_of(name: &str) -> Option<String> {
-    let name = name.to_lowercase();
-    let head = [" of ", " (", ", "].iter().filter_map(|tail| name.find(tail)).min();
-    let (head, tail) = name.split_at(head.unwrap_or(name.len()));
-    let ends = |ends: &[&str]| ends.iter().any(|end| head.ends_with(end));
-    let (stem, ending) = match head.strip_suffix(|c: char| c.is_ascii_alphabetic())? {
-        _ if ends(&["dead", " hd"]) || (ends(&["s"]) && !ends(&["ss", "us"])) => (head, ""),
-        stem if ends(&["olf"]) => (stem, "ves"),
-        stem if ends(&["y"]) && !ends(&["ay", "ey", "oy"]) => (stem, "ies"),
-        _ if ends(&["s", "x", "z", "ch", "sh"]) => (head, "es"),
-        _ => (head, "s"),
-    };
-    Some(format!("{stem}{ending}{tail}"))
-}
-
-/// The singulars that `name` could have, and then its plurals. Names are in comparable form, and
-/// any word can be the plural one, as in `knights_of_doom`.
-pub fn other_forms(name: &str) -> Vec<String> {
-    if name.len() > LONGEST_NAME {
-        return Vec::new();
-    }
-    let endings = || ENDINGS.split(' ').filter_map(|pair| pair.split_once('/'));
-    let swapped = |end: usize, from: &str, to: &str| {
-        Some(format!("{}{to}{}", name[..end].strip_suffix(from)?, &name[end..]))
-    };
-    let mut forms = Vec::new();
-    for end in [name.len()].into_iter().chain(name.rmatch_indices('_').map(|(at, _)| at)) {
-        forms.extend(endings().filter_map(|(many, one)| swapped(end, many, one)));
-    }
-    forms.extend(endings().filter_map(|(many, one)| swapped(name.len(), one, many)));
-    forms
 }

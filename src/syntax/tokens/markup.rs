@@ -28,7 +28,7 @@ pub fn as_shown(cell: &str) -> Cow<'_, str> {
             '<' => tag(ahead),
             '&' => entity(ahead),
             '\\' => {
-                ahead[1..].chars().next().filter(|c| "*_-+<>".contains(*c)).map(|c| (Some(c), 2))
+                ahead[1..].chars().next().filter(|c| "*_-+<>|".contains(*c)).map(|c| (Some(c), 2))
             }
             _ => None,
         }
@@ -49,7 +49,7 @@ fn unemphasised(cell: &str) -> String {
 }
 
 fn unlinked(cell: &str) -> &str {
-    let page = || cell.strip_prefix("[[")?.strip_suffix("]]");
+    let page = || cell.strip_prefix("[[")?.strip_suffix("]]")?.rsplit('|').next();
     let label = || Some(cell.strip_prefix('[')?.strip_suffix(')')?.split_once("](")?.0);
     page().or_else(label).unwrap_or(cell)
 }
