@@ -65,6 +65,10 @@ fn total<'a>(figures: impl Iterator<Item = &'a Figure>) -> f64 {
     figures.fold(0.0, |sum, figure| sum + figure.to_f64())
 }
 
+fn no_outcome(name: &str) -> Gap {
+    Diagnostic::error(Code::UnknownOutcome, format!("these rules have no outcome `{name}`")).into()
+}
+
 impl Figures {
     pub fn new(ruleset: &Ruleset, mut odds: Odds, measure: Measure) -> CellResult {
         let given: f64 = odds.counts.iter().map(|(_, counts)| Odds::mean(counts).to_f64()).sum();
@@ -97,18 +101,20 @@ impl Figures {
             Measure::All => rounded_to_certain(&odds.all),
             Measure::Rounds | Measure::Attempts => 0.0,
             Measure::Sum(text) => {
-                let mut sum = 0.0;
-                for term in terms(text.as_str()).unwrap_or_default() {
-                    let counts = odds.counts.iter().find(|own| own.0 == Word::new(term.outcome));
-                    sum += counts.map_or(0.0, |own| term.worth * Odds::mean(&own.1).to_f64());
+                let terms = terms(text.as_str()).unwrap_or_default();
+                if terms.iter().all(|term| ruleset.outcome(Word::new(term.outcome)).is_none()) {
+                    return Err(no_outcome(terms.first().map_or("", |term| term.outcome)));
                 }
-                sum
+                let count = |name| match odds.counts.iter().find(|own| own.0 == name) {
+                    Some((_, counts)) => Odds::mean(counts).to_f64(),
+                    None => figures.casters_chance(name),
+                };
+                terms
+                    .iter()
+                    .fold(0.0, |sum, term| sum + term.worth * count(Word::new(term.outcome)))
             }
             Measure::Outcome(name) if ruleset.outcome(name).is_some() => figures.chance(name),
-            Measure::Outcome(name) => {
-                let message = format!("these rules have no outcome `{name}`");
-                return Err(Diagnostic::error(Code::UnknownOutcome, message).into());
-            }
+            Measure::Outcome(name) => return Err(no_outcome(name.as_str())),
             Measure::CasterOutcome(name) => figures.casters_chance(name),
             Measure::Creatures => Odds::mean(&odds.affected).to_f64(),
             Measure::HitDice => odds.hit_dice.as_ref().map(Figure::to_f64).ok_or_else(|| {

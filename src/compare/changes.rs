@@ -1,5 +1,7 @@
 //! What differs between two contenders, cell by cell.
 
+use serde::Serialize;
+
 use super::{CellResult, Comparison, Figures};
 
 /// Exact odds in floating point are nearer the truth than this, as a share of their size.
@@ -8,7 +10,8 @@ const NOISE: f64 = 1e-11;
 const LUCK: f64 = 1.5;
 
 /// The way in which a cell differs.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Shift {
     Easier,
     Harder,
@@ -76,6 +79,7 @@ fn changes_to(
     figure: impl Fn(&Figures) -> f64,
 ) -> Vec<CellChange> {
     let levels = &comparison.matchup.levels;
+    let is_cost = comparison.matchup.measure.is_cost();
     let cannot = |cell: &CellResult| match cell {
         Ok(figures) => figure(figures) == 0.0,
         Err(gap) => gap.rules_out(),
@@ -91,7 +95,7 @@ fn changes_to(
         let shift = match (before, after) {
             (_, Some(after)) if after > 0.0 && cannot(old) => Shift::Possible,
             (Some(before), _) if before > 0.0 && cannot(new) => Shift::Impossible,
-            (Some(before), Some(after)) if after > before => Shift::Easier,
+            (Some(before), Some(after)) if (after > before) != is_cost => Shift::Easier,
             (Some(_), Some(_)) => Shift::Harder,
             (None, Some(_)) => Shift::Covered,
             (Some(_), None) => Shift::Uncovered,

@@ -88,6 +88,11 @@ impl Measure {
         matches!(self, Self::Affected | Self::All | Self::Outcome(_) | Self::CasterOutcome(_))
     }
 
+    /// Whether more of it is worse for the caster.
+    pub fn is_cost(self) -> bool {
+        matches!(self, Self::CasterOutcome(_) | Self::CasterDamage | Self::Attempts)
+    }
+
     /// Refuses a measure that only one attempt has, or only a fight.
     pub fn check(self, is_over_rounds: bool) -> Result<()> {
         let (span, help) = match self {

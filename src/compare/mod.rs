@@ -136,6 +136,17 @@ impl Matchup {
         self.requests[0].action.as_ref().map(Span::text)
     }
 
+    /// Refuses a choice among actions, which only a fight can make.
+    pub fn check_action(&self) -> Result<()> {
+        match &self.requests[0].action {
+            Some(names) if self.rounds.is_none() && alternatives(names).len() > 1 => {
+                let problem = Diagnostic::error(Code::BadFlag, "one attempt takes only one action");
+                Err(problem.at(names, "several").help("say how many rounds to follow").into())
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// How many cells there are.
     pub fn size(&self) -> usize {
         self.contenders.len() * self.foes.len() * self.levels.len()

@@ -144,7 +144,7 @@ impl Opponents {
             premises.by_hit_dice = Some(reader.add_by_hit_dice(hd, &usual.with)?);
         }
         if let Some(with) = &self.with {
-            premises.undead.push(format!("Every undead: {with}."));
+            premises.undead.push(format!("Undead, where nothing else is said: {with}."));
         }
         for (source, roster) in files {
             reader.add_file(source, roster, self.caster.is_some())?;

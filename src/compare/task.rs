@@ -5,7 +5,7 @@ use std::sync::Arc;
 use self_cell::self_cell;
 
 use super::{CellResult, Figures, Gap, GapKind, Matchup, Measure};
-use crate::base::{Fuel, limits};
+use crate::base::{Code, Diagnostic, Fuel, limits};
 use crate::compile::Ruleset;
 use crate::engine::odds::{Precedent, Solved};
 use crate::engine::{Method, Precision, Reckoning, Request};
@@ -91,7 +91,8 @@ impl CellTask {
         let creatures = 1 + meeting.encounter.state.undead.len() as u64;
         let cost = PER_TRIAL * TRIALS * creatures * matchup.rounds.unwrap_or(1);
         if cost > limits::ODDS_WORK {
-            return Err(Gap::of_work());
+            let message = "even a sample is past the limit on work, so try fewer undead or rounds";
+            return Err(Diagnostic::error(Code::TooMuchWork, message).into());
         }
         self.used += cost;
         meeting.by_sample().map_err(|gap| self.failed(gap))

@@ -291,7 +291,7 @@ impl Course {
 pub fn alternatives(names: &Span) -> Vec<Span> {
     let words = reading::words(names);
     let names = words.split(|word| is_comma(word) || is_any(word, &["or"]));
-    names.filter_map(|words| Some(words.first()?.to(words.last()?))).collect()
+    names.filter_map(Span::over).collect()
 }
 
 /// The formulas that events and time can work out.

@@ -156,7 +156,11 @@ impl RoundTally {
                 adds_to[guise].iter().for_each(|&outcome| counts[outcome] += count);
                 present += count;
             }
-            by_party.add(census.party.0, usize::from(counts[UNAFFECTED] == present), weight);
+            by_party.add(
+                census.party.0,
+                usize::from(present > 0 && counts[UNAFFECTED] == present),
+                weight,
+            );
             for (outcome, count) in counts.iter_mut().enumerate().filter(|(_, count)| **count > 0) {
                 by_count.add(outcome, std::mem::take(count), weight);
             }

@@ -74,7 +74,7 @@ pub fn csv(ruleset: &Ruleset, listing: &Listing) -> String {
         let names = [row.name.clone(), String::new(), row.also.join("|")];
         rows.push(names.into_iter().chain(cells).collect());
     }
-    sheet::csv(rows)
+    sheet::csv(&rows)
 }
 
 /// A spreadsheet would take `1/2` for a date, so a fraction is a decimal where that is exact.

@@ -6,7 +6,7 @@ use super::Detail;
 use super::document::charts::{self, ChartBar};
 use super::document::{Block, Table, TableCell};
 use super::figures::{chance, in_full, sum};
-use crate::base::{Word, percent};
+use crate::base::{Word, percent, spaced};
 use crate::engine::{Figure, Odds};
 
 /// The most rows in the table.
@@ -29,14 +29,22 @@ struct Bin {
     length: f64,
 }
 
-/// The outcomes that are counted beside `affected`. A lone one would only repeat it.
-pub fn counted(counts: &[(Word, Vec<Figure>)]) -> impl Iterator<Item = &(Word, Vec<Figure>)> {
-    counts.iter().filter(|_| counts.len() > 1)
+/// Whether outcomes are counted beside `affected`, which a lone one most often only repeats.
+pub fn are_counted(affected: &[Figure], counts: &[(Word, Vec<Figure>)]) -> bool {
+    let differs = |(_, own): &(Word, Vec<Figure>)| {
+        (Odds::mean(own).to_f64() - Odds::mean(affected).to_f64()).abs() > 1e-9
+    };
+    counts.len() > 1 || counts.iter().any(differs)
+}
+
+fn counted(odds: &Odds) -> &[(Word, Vec<Figure>)] {
+    if are_counted(&odds.affected, &odds.counts) { &odds.counts } else { &[] }
 }
 
 /// The counts worth showing, in few enough ranges.
 fn bins(odds: &Odds) -> Vec<Bin> {
-    let columns = || counted(&odds.counts).map(|(_, chances)| chances).chain([&odds.affected]);
+    let counted = counted(odds);
+    let columns = || counted.iter().map(|(_, chances)| chances).chain([&odds.affected]);
     let least = if odds.affected.len() <= COUNT_ROWS { 0.0 } else { 5e-5 };
     let is_shown = |&count: &usize| columns().any(|column| column[count].to_f64() > least);
     let shown: Vec<usize> = (0..odds.affected.len()).filter(is_shown).collect();
@@ -62,15 +70,14 @@ fn counts(odds: &Odds, bins: &[Bin]) -> Table {
     let cell = |figure: &Figure| {
         TableCell::from(if figure.to_f64() == 0.0 { "-".to_owned() } else { chance(figure) })
     };
-    let others = counted(&odds.counts).map(|(outcome, _)| outcome.as_str());
-    let headings = ["How many", "affected", "at least"].into_iter().chain(others);
+    let counted = counted(odds);
+    let others = counted.iter().map(|(outcome, _)| spaced(outcome));
+    let headings = ["How many", "affected", "at least"].map(String::from).into_iter().chain(others);
     let mut table = Table::of_figures("", headings);
     for bin in bins {
         let exactly = TableCell { bar: Some(bin.length), ..cell(&bin.chance) };
         let mut cells = vec![exactly, cell(&total(&odds.affected[bin.counts.start..]))];
-        cells.extend(
-            counted(&odds.counts).map(|(_, chances)| cell(&total(&chances[bin.counts.clone()]))),
-        );
+        cells.extend(counted.iter().map(|(_, chances)| cell(&total(&chances[bin.counts.clone()]))));
         table.push(&bin.label, cells);
     }
     table

@@ -7,7 +7,7 @@ use super::document::charts::{self, ChartBar};
 use super::document::{Block, Document, Fill, KeyEntry, Table, TextLine, Tone};
 use super::figures::{chance, in_full, mean, mean_and_margin, method_in_words, notes, sum};
 use super::{Detail, names};
-use crate::base::{Number, Word, percent};
+use crate::base::{Number, Word, percent, spaced};
 use crate::compile::Ruleset;
 use crate::engine::{CreatureOdds, Figure, Odds};
 use crate::input::Encounter;
@@ -49,7 +49,7 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
 fn summary(odds: &Odds) -> Block {
     let mut means = format!(" {} affected", mean_and_margin(&odds.affected, odds.method));
     for (outcome, chances) in &odds.counts {
-        means += &format!(", {} {outcome}", mean(&Odds::mean(chances)));
+        means += &format!(", {} {}", mean(&Odds::mean(chances)), spaced(outcome));
     }
     means.extend(odds.hit_dice.iter().map(|dice| format!(", {} Hit Dice affected", mean(dice))));
     means.extend(odds.damage.iter().map(|damage| format!(", {} damage", mean(damage))));
@@ -143,7 +143,7 @@ fn creatures(odds: &Odds, rows: &[RowOfCreatures]) -> Table {
     if odds.damage.is_some() {
         headings.push("mean damage");
     }
-    let mut table = Table::of_figures("", headings);
+    let mut table = Table::of_figures("", headings.iter().map(spaced));
     for row in rows {
         table.push(&row.label, cells(odds, &row.members));
     }

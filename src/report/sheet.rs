@@ -13,14 +13,31 @@ fn cell(text: &str) -> String {
     if is_formula && !is_number { format!("'{text}") } else { text }
 }
 
-pub fn csv(rows: Vec<Vec<String>>) -> String {
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    for row in rows {
-        let cells = row.iter().map(|text| cell(text));
-        writer.write_record(cells).expect("writing to memory cannot fail");
+/// CSV that is written a row at a time.
+struct Sheet(csv::Writer<Vec<u8>>);
+
+impl Sheet {
+    fn new() -> Self {
+        Self(csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()))
     }
-    let bytes = writer.into_inner().expect("writing to memory cannot fail");
-    String::from_utf8_lossy(&bytes).into_owned()
+
+    fn push(&mut self, row: &[impl AsRef<str>]) {
+        let cells = row.iter().map(|text| cell(text.as_ref()));
+        self.0.write_record(cells).expect("writing to memory cannot fail");
+    }
+
+    fn finish(self) -> String {
+        let bytes = self.0.into_inner().expect("writing to memory cannot fail");
+        String::from_utf8(bytes).expect("only text was written")
+    }
+}
+
+pub fn csv(rows: &[Vec<String>]) -> String {
+    let mut sheet = Sheet::new();
+    for row in rows {
+        sheet.push(row);
+    }
+    sheet.finish()
 }
 
 /// Odds with one figure a row, which suits a pivot table.
@@ -28,14 +45,15 @@ pub struct FigureSheet {
     /// The round that the next figures are of, in a fight.
     pub round: Option<usize>,
     method: Method,
-    rows: Vec<Vec<String>>,
+    rows: Sheet,
 }
 
 impl FigureSheet {
     /// `headings` are those of the columns before the value.
     pub fn new(headings: &[&str], method: Method) -> Self {
-        let headings = headings.iter().chain(&["value", "method", "margin"]);
-        Self { round: None, method, rows: vec![headings.map(ToString::to_string).collect()] }
+        let mut rows = Sheet::new();
+        rows.push(&[headings, &["value", "method", "margin"]].concat());
+        Self { round: None, method, rows }
     }
 
     /// Adds a row: which figure it is, whose, of what, and for what count.
@@ -50,7 +68,7 @@ impl FigureSheet {
         let mut row = Vec::from_iter(self.round.map(|round| round.to_string()));
         row.extend(labels.map(String::from));
         row.extend([value.to_string(), method.to_owned(), within]);
-        self.rows.push(row);
+        self.rows.push(&row);
     }
 
     /// Adds a row for each of some named values.
@@ -64,7 +82,10 @@ impl FigureSheet {
     pub fn add_counts(&mut self, affected: &[Figure], counts: &[(Word, Vec<Figure>)]) {
         let outcomes = counts.iter().map(|(outcome, chances)| (outcome.as_str(), &chances[..]));
         for (outcome, chances) in [("affected", affected)].into_iter().chain(outcomes) {
-            for (count, chance) in chances.iter().enumerate() {
+            // A fight has these for every round, so it leaves out the counts that cannot be.
+            let is_fight = self.round.is_some();
+            let kept = chances.iter().enumerate().filter(|(_, it)| !is_fight || it.to_f64() > 0.0);
+            for (count, chance) in kept {
                 self.add(["count chance", "", outcome, &count.to_string()], chance);
             }
             self.add(["mean count", "", outcome, ""], &Odds::mean(chances));
@@ -72,7 +93,7 @@ impl FigureSheet {
     }
 
     pub fn csv(self) -> String {
-        csv(self.rows)
+        self.rows.finish()
     }
 }
 

@@ -92,6 +92,7 @@ impl Workspace<'_> {
         matchup.varied = varied;
         matchup.rounds = request.rounds;
         matchup.measure.check(request.rounds.is_some())?;
+        matchup.check_action()?;
         if let Some(across) = &request.across {
             matchup.put_across(&Span::typed("--across", across))?;
         }

@@ -45,5 +45,6 @@ mod saturation;
 mod sentences;
 mod service;
 mod show;
+mod statements;
 mod support;
 mod triggers;

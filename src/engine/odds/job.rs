@@ -251,7 +251,7 @@ impl<'a> OddsJob<'a> {
         Odds {
             method,
             undead,
-            all: affected.get(present).unwrap_or(&never).clone(),
+            all: affected.get(present).filter(|_| present > 0).unwrap_or(&never).clone(),
             affected: of_all(affected),
             counts: counts.into_iter().map(|(id, chances)| (name(id), of_all(chances))).collect(),
             hit_dice,

@@ -18,12 +18,15 @@ pub fn csv(comparison: &Comparison) -> String {
     header.extend(outcomes.iter().map(|name| name.as_str()));
     header.extend(["assumed", "trials"]);
     let mut rows: Vec<Vec<String>> = vec![header.into_iter().map(String::from).collect()];
+    let mut premises = matchup.premises.sentences();
+    premises.extend(matchup.action().map(|name| format!("Action: {name}.")));
+    premises.extend(matchup.rounds.map(|rounds| format!("Rounds: {rounds}.")));
     let number =
         |value: Option<f64>| value.map_or(String::new(), |it| significant(it, 12).to_string());
     for (index, contender) in matchup.contenders.iter().enumerate() {
         let name = if matchup.varied.is_some() { &contender.title } else { &contender.name };
         let stats: Vec<_> = comparison.assumed(index).iter().map(ToString::to_string).collect();
-        let assumed = format!("{} {}", matchup.premises.sentences().join(" "), stats.join(", "));
+        let assumed = format!("{} {}", premises.join(" "), stats.join(", "));
         for (at, cell) in comparison.grid(index).iter().enumerate() {
             let figures = cell.as_ref().ok();
             let problem = cell.as_ref().err().map(|gap| &gap.problem);
@@ -44,7 +47,7 @@ pub fn csv(comparison: &Comparison) -> String {
             rows.push(row);
         }
     }
-    sheet::csv(rows)
+    sheet::csv(&rows)
 }
 
 fn cell(level: i64, cell: &CellResult) -> Json {
@@ -98,6 +101,7 @@ pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
         "measure": matchup.measure.name(),
         "varied": matchup.varied.as_ref().map(|varied| &varied.name),
         "across": matchup.across(),
+        "action": matchup.action(),
         "rounds": matchup.rounds,
         "levels": matchup.levels,
         "assumed": matchup.premises.sentences(),
@@ -113,7 +117,7 @@ pub fn json(comparison: &Comparison, target: Option<f64>) -> Json {
             json!({
                 "undead": matchup.foes[change.foe].label,
                 "level": change.level,
-                "shift": format!("{:?}", change.shift).to_lowercase(),
+                "shift": change.shift,
                 "before": change.before,
                 "after": change.after,
             })

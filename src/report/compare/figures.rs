@@ -12,7 +12,10 @@ pub fn what_is_measured(matchup: &Matchup) -> String {
     let who = if groups { "at least one creature" } else { "a lone creature" };
     let doing = matchup.action().map(|name| format!(" to {name}")).unwrap_or_default();
     let attempt = match matchup.rounds {
-        Some(rounds) => format!("a fight of {}", plural(rounds, "round")),
+        Some(rounds) => {
+            let tactic = matchup.action().map(|name| format!(" ({name})")).unwrap_or_default();
+            format!("a fight of {}{tactic}", plural(rounds, "round"))
+        }
         None => format!("one attempt{doing}"),
     };
     let what = match matchup.measure {
@@ -25,9 +28,11 @@ pub fn what_is_measured(matchup: &Matchup) -> String {
         Measure::Attempts => {
             format!("The average number of actions that the caster takes in {attempt}")
         }
-        Measure::Outcome(name) => format!("The chance in 100 that {attempt} leaves {who} {name}"),
+        Measure::Outcome(name) => {
+            format!("The chance in 100 that {attempt} leaves {who} {}", spaced(name))
+        }
         Measure::CasterOutcome(name) => {
-            format!("The chance in 100 that {attempt} leaves the caster {name}")
+            format!("The chance in 100 that {attempt} leaves the caster {}", spaced(name))
         }
         Measure::Creatures => format!("The average number of creatures that {attempt} affects"),
         Measure::HitDice => format!("The average Hit Dice that {attempt} affects"),

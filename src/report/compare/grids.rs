@@ -204,7 +204,9 @@ pub fn difference(comparison: &Comparison, detail: Detail) -> Vec<Block> {
         rows: changes.chunk_by(|a, b| a.foe == b.foe).map(|own| row(own[0].foe)).collect(),
         case: Dimension::Contender.case(matchup, 1),
     };
-    let key = [(-0.6, "− harder"), (0.0, "the same"), (0.6, "+ easier")]
+    let [harder, easier] =
+        if measure.is_cost() { ["+ harder", "− easier"] } else { ["− harder", "+ easier"] };
+    let key = [(-0.6, harder), (0.0, "the same"), (0.6, easier)]
         .map(|(value, meaning)| KeyEntry::of_fill(Fill::Change { value }, meaning));
     let heading = Block::Heading("Where it changes".to_owned());
     vec![heading, Block::Grids { grids: vec![grid], key: key.into() }]
@@ -217,7 +219,7 @@ fn changed(measure: Measure, before: &CellResult, after: &CellResult, largest: f
         (Ok(_), Err(_)) => return square("old", "only before", Fill::Gap),
         (Err(_), Err(gap)) => return empty(gap),
     };
-    let fill = Fill::Change { value: rise / largest };
+    let fill = Fill::Change { value: if measure.is_cost() { -rise } else { rise } / largest };
     if rise == 0.0 {
         return square("·", "·", Fill::Change { value: 0.0 });
     }

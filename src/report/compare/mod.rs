@@ -9,8 +9,8 @@ mod verdict;
 
 use super::Detail;
 use super::document::{Block, Document, Table, TableCell};
-use crate::base::plural;
-use crate::compare::{Comparison, Figures, Gap, Matchup};
+use crate::base::{Code, plural, spaced};
+use crate::compare::{Comparison, Contender, Figures, Gap, Matchup};
 use figures::{what_is_measured, with_unit};
 use verdict::Conclusion;
 
@@ -21,7 +21,7 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
     let title = match (&matchup.varied, &contenders[..]) {
         (Some(varied), _) => format!("{}, varying {}", varied.within, varied.name),
         (_, [only]) => only.title.clone(),
-        (_, [before, after]) if after.title.starts_with(&format!("{} with ", before.title)) => {
+        (_, [before, after]) if is_with_settings(before, after) => {
             format!("{}, before and after", after.title)
         }
         (_, [before, after]) => format!("{}, compared with {}", after.title, before.title),
@@ -49,6 +49,12 @@ pub fn document(comparison: &Comparison, target: Option<f64>, detail: Detail) ->
     }
     blocks.push(Block::Notes(notes::notes(comparison)));
     Document { title, subtitle: what_is_measured(matchup), blocks }
+}
+
+/// Whether `after` is the same rule file as `before`, with more changes laid over it.
+fn is_with_settings(before: &Contender, after: &Contender) -> bool {
+    after.ruleset.source.name() == before.ruleset.source.name()
+        && after.settings.len() > before.settings.len()
 }
 
 /// Whether it is of a before and an after.
@@ -102,8 +108,8 @@ fn lowest_by_outcome(comparison: &Comparison) -> Table {
     let both = if is_pair(comparison) { ", before → after" } else { "" };
     let caption = format!("The lowest of these levels at which each result can happen{both}");
     let outcomes = comparison.outcomes();
-    let names = outcomes.iter().map(|name| name.as_str());
-    let mut table = Table::of_figures(caption, ["Undead", "affected"].into_iter().chain(names));
+    let headings = ["Undead", "affected"].map(String::from).into_iter();
+    let mut table = Table::of_figures(caption, headings.chain(outcomes.iter().map(spaced)));
     for (at, foe) in matchup.foes.iter().enumerate() {
         let cell = |can: &dyn Fn(&Figures) -> bool| {
             let level = |contender| level_in_words(comparison.lowest(contender, at, can));
@@ -142,7 +148,11 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
 /// The table of lowest levels, if there are several levels.
 fn lowest(comparison: &Comparison) -> Vec<Block> {
     let Matchup { levels, axis, matched, .. } = &comparison.matchup;
-    if levels.len() < 2 || axis.is_some() || matched.is_some() {
+    // Where the measure is not in the rules, a cell has no other figures either.
+    let mut cells = (0..comparison.matchup.contenders.len()).flat_map(|at| comparison.grid(at));
+    let lacks_measure =
+        cells.any(|cell| cell.as_ref().is_err_and(|gap| gap.problem.code == Code::UnknownOutcome));
+    if levels.len() < 2 || axis.is_some() || matched.is_some() || lacks_measure {
         return Vec::new();
     }
     let is_few = comparison.matchup.contenders.len() == 1 || is_pair(comparison);

@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::figures::{size, with_unit};
 use crate::base::{Word, capitalised, list, plural, spaced};
 use crate::compare::changes::{CellChange, Shift, changes, rise};
-use crate::compare::{Comparison, Figures, Matchup, Measure};
+use crate::compare::{CellResult, Comparison, Figures, GapKind, Matchup, Measure};
 use crate::report::document::Point;
 use crate::report::names::ranges;
 
@@ -60,7 +60,10 @@ pub fn verdict(comparison: &Comparison) -> Conclusion {
 
     let mut advice = None;
     let lead = if let Some(first) = counts.first_mut() {
-        *first += &format!(" of {}", plural(comparison.grid(0).len(), "case"));
+        let is_left_out =
+            |cell: &&CellResult| cell.as_ref().is_err_and(|gap| gap.kind == GapKind::Unmatched);
+        let cases = comparison.grid(0).iter().filter(|cell| !is_left_out(cell)).count();
+        *first += &format!(" of {}", plural(cases, "case"));
         capitalised(&list(counts, "and")) + "."
     } else if !points.is_empty() {
         let who = if comparison.caster_outcomes().is_empty() { " to the undead" } else { "" };
@@ -204,7 +207,14 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
         }
     };
     for name in comparison.outcomes() {
-        add(name.as_str(), Measure::Outcome(name), &|own| own.chance(name));
+        if changes(comparison, |own| own.chance(name)).is_empty() {
+            // Some creature gets it as often, but perhaps not as many do.
+            add(&format!("{name}, for each creature"), Measure::Outcome(name), &|own| {
+                own.share(name)
+            });
+        } else {
+            add(name.as_str(), Measure::Outcome(name), &|own| own.chance(name));
+        }
     }
     for name in comparison.caster_outcomes() {
         add(&format!("caster {name}"), Measure::CasterOutcome(name), &|own| {

@@ -226,7 +226,7 @@ impl Document {
                 _ => {}
             }
         }
-        sheet::csv(rows)
+        sheet::csv(&rows)
     }
 }
 

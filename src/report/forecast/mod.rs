@@ -2,7 +2,7 @@
 
 pub mod data;
 
-use super::counts::{counted, how_many};
+use super::counts::{are_counted, how_many};
 use super::document::charts::{self, MOST_SERIES, Reading};
 use super::document::{Block, Document, KeyEntry, Table, TextLine, Tone};
 use super::figures::{chance, mean, mean_and_margin, method_in_words, notes};
@@ -99,13 +99,19 @@ fn shown(odds: &FightOdds) -> impl Iterator<Item = (usize, &RoundOdds)> {
     (1..).zip(&odds.rounds).filter(move |&(at, _)| at == 1 || at == all || at % stride == 0)
 }
 
+/// Whether outcomes get columns of their own.
+fn names_outcomes(odds: &FightOdds) -> bool {
+    shown(odds).any(|(_, round)| are_counted(&round.affected, &round.counts))
+}
+
 fn each_round(odds: &FightOdds) -> Table {
-    let outcomes = counted(&odds.last().counts).map(|(name, _)| spaced(name));
+    let are_named = names_outcomes(odds);
+    let outcomes = odds.last().counts.iter().filter(|_| are_named).map(|(name, _)| spaced(name));
     let headings = ["Round", "any affected", "all affected", "how many"].map(String::from);
     let caption = "The chance that any and that all are affected, and how many are on average";
     let mut table = Table::of_figures(caption, headings.into_iter().chain(outcomes));
     for (number, round) in shown(odds) {
-        let counts = counted(&round.counts).map(|(_, chances)| chances);
+        let counts = round.counts.iter().filter(|_| are_named).map(|(_, chances)| chances);
         let means = [&round.affected].into_iter().chain(counts).map(|it| mean(&Odds::mean(it)));
         let chances = [&round.affected[0].complement(), &round.all].map(chance);
         table.push(number.to_string(), chances.into_iter().chain(means));
@@ -123,7 +129,8 @@ fn share(group: &GroupOdds, outcome: Option<Word>) -> Option<Figure> {
 /// How each group ends, and for how long it carries each outcome.
 fn groups(odds: &FightOdds) -> [Table; 2] {
     let last = odds.last();
-    let outcomes = counted(&last.counts).map(|(name, _)| Some(*name));
+    let are_named = names_outcomes(odds);
+    let outcomes = last.counts.iter().filter(|_| are_named).map(|(name, _)| Some(*name));
     let columns: Vec<Option<Word>> = [None].into_iter().chain(outcomes).collect();
     let headings = columns.iter().map(|column| column.map_or("affected".to_owned(), spaced));
     let headings: Vec<String> = ["Undead".to_owned()].into_iter().chain(headings).collect();

@@ -160,8 +160,10 @@ impl<'a> CreatureNumbers<'a> {
     fn by_level(&self, notes: &mut Vec<String>) -> FigureByFoe {
         let mut initials: IndexMap<String, OutcomeId> = IndexMap::new();
         for outcome in self.known().filter_map(Prospects::foregone) {
-            let initial = capitalised(&self.outcome_name(outcome)).chars().take(1).collect();
-            initials.entry(initial).or_insert(outcome);
+            let name = capitalised(&self.outcome_name(outcome));
+            let mut starts = name.char_indices().skip(1).map(|(at, _)| &name[..at]);
+            let free = starts.find(|start| initials.get(*start).is_none_or(|it| *it == outcome));
+            initials.insert(free.unwrap_or(&name).to_owned(), outcome);
         }
         let printed = |cell: &Prospects| {
             let initial = initials.iter().find(|(_, outcome)| cell.foregone() == Some(**outcome));

@@ -113,11 +113,15 @@ impl Typesetter<'_> {
         let fits = |run: &[&str]| {
             run.len() <= rest.len() && run.iter().zip(rest).all(|(word, it)| it.is_one_of(&[word]))
         };
-        if let Some((run, words)) = PHRASES.iter().find(|(run, _)| fits(run)) {
+        let is_stat = self.at > 1 && self.tokens[self.at - 2].text == ".";
+        // An author's name can be spelt like a keyword.
+        if let Some((run, words)) = PHRASES.iter().find(|(run, _)| fits(run))
+            && !is_stat
+            && (self.named)(Word::exact(&token.text.to_lowercase())).is_none()
+        {
             self.at += run.len() - 1;
             return (*words).to_owned();
         }
-        let is_stat = self.at > 1 && self.tokens[self.at - 2].text == ".";
         let opening = rest.get(1).filter(|next| next.start == token.end()).map(|next| next.text);
         match (token.kind, opening) {
             (TokenKind::Word, Some(":")) => {
@@ -154,7 +158,6 @@ impl Typesetter<'_> {
         self.at += 1;
         let values = self.parts();
         let is_all = is_first && self.at == self.tokens.len();
-        let is_single = |value: &str| !value.contains(['+', '−', '×', '÷', '/', '(', ',']);
         let is_number = |value: &str| value.chars().all(char::is_numeric);
         let (value, aside) = match (function.to_lowercase().as_str(), &values[..]) {
             ("floor", [value]) => (value, "rounded down".to_owned()),
@@ -172,11 +175,7 @@ impl Typesetter<'_> {
             (_, [stat]) if is_one_stat(stat) => return format!("{stat} {}", self.name(function)),
             _ => return format!("{}({})", self.name(function), values.join(", ")),
         };
-        if is_all || is_single(value) {
-            format!("{value} ({aside})")
-        } else {
-            format!("({value}, {aside})")
-        }
+        if is_all { format!("{value} ({aside})") } else { format!("({value}, {aside})") }
     }
 }
 

@@ -77,11 +77,10 @@ impl Prospects {
         Ok(prospects)
     }
 
-    /// The outcome, if there is only one and any total can give it.
+    /// The outcome, if there is only one however the dice fall.
     pub fn foregone(&self) -> Option<OutcomeId> {
-        let mut others = self.totals.iter().filter(|(outcome, _)| **outcome != UNAFFECTED);
-        let (&outcome, totals) = others.next()?;
-        (others.next().is_none() && totals.len() == self.all.len()).then_some(outcome)
+        let (&outcome, _) = self.totals.iter().next()?;
+        (self.totals.len() == 1 && outcome != UNAFFECTED).then_some(outcome)
     }
 
     /// Whether some total can give more than one outcome.

@@ -1,0 +1,82 @@
+//! Reports say nothing false of rules that the shipped games do not have.
+
+use crate::support::{Folder, Ran};
+
+const OUTCOMES: &str = "use abilities
+bestiary srd35
+roll check = d20 for each undead
+outcome dazed { lasts 10 rounds }
+outcome destroyed { final }
+outcome very_angry { lasts 10 rounds; no success }";
+
+/// Runs `command` on rules with these `definitions`, whose action has these `lines`.
+fn report(command: &str, definitions: &str, lines: &str) -> Ran {
+    let rules =
+        format!("{OUTCOMES}\n{definitions}\naction turn {{\n{lines}\notherwise unaffected\n}}");
+    Folder::new().write("ours.turn", rules).rebuke(&format!("{command} ours.turn")).ok()
+}
+
+#[test]
+fn a_handout_promises_an_outcome_only_if_no_roll_can_stop_it() {
+    let lines = "rule slay: when caster.level >= 3 then destroyed
+        rule easy: when caster.level >= 2 then dazed
+        rule hit: when check + save >= 21 then dazed";
+    let ran =
+        report("handout --levels 1-3 --undead ghoul", "roll save = d20 for each undead", lines);
+    let ran = ran.says("D: dazed, De: destroyed, whatever the roll");
+    let row = ran.stdout.lines().find(|line| line.contains("Ghoul")).unwrap();
+    assert_eq!(
+        row.split([' ', '|']).filter(|cell| !cell.is_empty()).collect::<Vec<_>>(),
+        ["Ghoul", "any", "D", "De"]
+    );
+}
+
+#[test]
+fn a_handout_keeps_formulas_apart_and_names_as_they_are() {
+    let definitions = "let ends = undead.hd\nstat caster.final = number, default 1";
+    let lines = "rule hit: when check - max(5, ends) > caster.final then dazed";
+    report("handout", definitions, lines).says("− (ends, at least 5) &gt; your final");
+}
+
+#[test]
+fn a_comparison_tells_of_more_creatures_with_an_outcome() {
+    let lines =
+        "rule slay: when count(earlier) < slain then destroyed\nrule rest: when yes then dazed";
+    report("compare --set slain=4 --vs '6 skeletons' --levels 1", "let slain = 1", lines)
+        .says("Destroyed, for each creature: more likely in 1 case, by 50 points");
+}
+
+#[test]
+fn more_harm_to_the_caster_is_harder() {
+    let lines = "afterwards hurt: deal burn damage to caster";
+    report("compare --set burn=5 --measure caster_damage --undead ghoul", "let burn = 1", lines)
+        .says("Harder by 4 damage");
+}
+
+#[test]
+fn a_fight_shows_a_lone_outcome_that_is_no_success() {
+    let lines = "rule hit: when check >= 11 then very_angry";
+    report("odds --caster 'level 1' --vs ghoul --rounds 2", "", lines)
+        .says("very angry")
+        .says("75%");
+}
+
+#[test]
+fn where_there_are_no_undead_not_all_are_affected() {
+    for rounds in ["", "--rounds 1"] {
+        let command =
+            format!("compare ose --levels 1 --vs 'd2-1 vampires' --measure all --json {rounds}");
+        let json = Folder::new().rebuke(&command).ok().json();
+        assert_eq!(json["rulesets"][0]["undead"][0]["cells"][0]["value"], 0.0);
+    }
+}
+
+#[test]
+fn a_comparison_counts_and_names_only_what_it_measured() {
+    let compare = |arguments: &str| Folder::new().rebuke(&format!("compare {arguments}"));
+    compare("srd51 --set dc=original+2 --match cr --levels 1-8").ok().says("in 4 of 8 cases");
+    compare("ua --levels 1 --vs ghoul --action bolster --rounds 2").ok().says("2 rounds (bolster)");
+    compare("ua --levels 1 --vs ghoul --action concentrate,turn").fails_with("bad-flag");
+    let sum = compare("ua srd51 --measure '2 * frozen' --undead ghoul --levels 3-5").ok();
+    assert!(!sum.says("Not in these rules").stdout.contains("Lowest level"));
+}
