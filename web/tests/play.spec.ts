@@ -95,6 +95,11 @@ test("the log follows what was undone and redone, however that is typed", async 
   await expect(log(page).locator(".deed .overline")).toHaveText(["Round 1 · Turn, by Jana"]);
   await type(page, "UNDO");
   await expect(log(page).getByText("Taken back")).toHaveCount(5);
+
+  await press(page, "Turn");
+  await page.locator(".pad input").fill("back");
+  await press(page, "Enter");
+  await expect(log(page)).toContainText("Called off do turn.");
 });
 
 test("an action can be called off, or left to rolled dice", async ({ page }) => {

@@ -110,6 +110,20 @@ test("rounds that are no whole number are refused, wherever they count", async (
   await expect(problem).toHaveCount(0);
 });
 
+test("an open encounter shows the rounds and the plan that its odds follow", async ({ page }) => {
+  const crypt = 'caster = { level = 3, cha = 12 }\nundead = [{ kind = "ghoul" }]';
+  await openWith(
+    page,
+    { "a.toml": crypt },
+    { open: "a.toml", rounds: "3", plan: "turn; next; turn" },
+  );
+  await expect(results(page)).toContainText("After 2 rounds:");
+  await results(page).getByLabel("Plan, in place of rounds").fill("");
+  await expect(results(page)).toContainText("After 3 rounds:");
+  await results(page).getByLabel("Rounds", { exact: true }).fill("");
+  await expect(results(page)).toContainText("On average:");
+});
+
 test("a long job shows how far it has come", async ({ page }) => {
   const horde = "10 ghouls, 8 wights, 6 wraiths, 4 mummies";
   await openWith(page, { "ours.turn": EASIER }, { asGroup: true, undead: horde, rounds: "7" });

@@ -26,6 +26,8 @@ test("the first screen has a rule and a picture of what it changes", async ({ pa
   await expect(square(page, "Ghoul", 4)).toHaveText("-15");
   await expect(square(page, "Ghoul", 5)).toHaveText("+10");
   await expect(square(page, "Ghoul", 5)).toBeInViewport();
+  await expect(square(page, "Ghoul", 1)).toHaveText("x");
+  await expect(results(page)).toContainText("x means refused.");
   await expectAccessible(page);
 });
 

@@ -62,6 +62,7 @@ export function Outcome({ asked, children }: OutcomeProps) {
       data-slow={isSlow ? "" : undefined}
       data-stale={failure && value ? "" : undefined}
     >
+      {isSlow && <Progress done={asked.progress} />}
       <div role="status" class="no-print">
         {failure && (
           <p class="stale">
@@ -72,7 +73,6 @@ export function Outcome({ asked, children }: OutcomeProps) {
           </p>
         )}
       </div>
-      {isSlow && <Progress done={asked.progress} />}
       <Problems diagnostics={problems.filter(isError)} />
       {!value && !failure && <p class="soft waiting">Working it out…</p>}
       <div class="outcome-body">{children}</div>

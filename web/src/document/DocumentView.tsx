@@ -2,6 +2,7 @@ import "./document.css";
 
 import type { Block, Document } from "../../engine/index.js";
 import { Fold } from "../controls/Fold.js";
+import { Message } from "../controls/Problems.js";
 import { ChartsView } from "./ChartsView.js";
 import { type FigureActions, FigureHead } from "./figure.js";
 import { GridsView } from "./GridsView.js";
@@ -28,14 +29,18 @@ export function BlockView({ block, index, level, isFolded, ...actions }: BlockPr
     case "lead":
       return <p class="lead">{block.text}</p>;
     case "paragraph":
-      return <p>{block.text}</p>;
+      return (
+        <p>
+          <Message text={block.text} />
+        </p>
+      );
     case "list":
       return (
         <ul class="points">
           {block.items.map(({ opening, text }) => (
             <li>
               {opening && <b>{opening} </b>}
-              {text}
+              <Message text={text} />
             </li>
           ))}
         </ul>
@@ -53,7 +58,7 @@ export function BlockView({ block, index, level, isFolded, ...actions }: BlockPr
       const print = (
         <div class={`small-print ${block.type}-block`}>
           {block.items.map((item) => (
-            <p>{item}</p>
+            <p>{block.type === "notes" ? <Message text={item} /> : item}</p>
           ))}
         </div>
       );

@@ -58,6 +58,14 @@ function Parts({ grid, width, onChoose }: FigureActions & { grid: Grid; width: n
   ));
 }
 
+/** What the marks mean that stand in place of a figure. */
+function Gaps({ grids }: { grids: Grid[] }) {
+  const squares = grids.flatMap(({ rows }) => rows.flatMap((row) => row.squares));
+  const gaps = squares.filter(({ fill }) => fill.type === "gap");
+  const meanings = new Set(gaps.map(({ brief, full }) => `${brief} means ${full}.`));
+  return meanings.size > 0 && <p class="soft small">{[...meanings].join(" ")}</p>;
+}
+
 export function GridsView({ grids, legend, block, onSave, onChoose }: GridsProps) {
   const element = useRef<HTMLDivElement>(null);
   const width = useWidth(element);
@@ -76,6 +84,7 @@ export function GridsView({ grids, legend, block, onSave, onChoose }: GridsProps
         </figure>
       ))}
       {grids.length === 1 && <Legend entries={legend} />}
+      <Gaps grids={grids} />
       {!isDrawn && (
         <div class="row">
           <Button onClick={() => setWanted(true)}>Draw all {squares} squares</Button>

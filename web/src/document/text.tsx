@@ -1,4 +1,5 @@
 import type { TextLine } from "../../engine/index.js";
+import { Message } from "../controls/Problems.js";
 
 export function textOf({ indent, runs }: TextLine): string {
   return "  ".repeat(indent) + runs.map((run) => run.text).join("");
@@ -12,7 +13,9 @@ export function Line({ line }: { line: TextLine }) {
   return (
     <span class={isAside(line) ? "line small" : "line"} style={{ "--indent": line.indent }}>
       {line.runs.map(({ tone, text }) => (
-        <span class={`tone-${tone}`}>{text}</span>
+        <span class={`tone-${tone}`}>
+          <Message text={text} />
+        </span>
       ))}
     </span>
   );

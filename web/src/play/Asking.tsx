@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
 import type { Question, Step } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
+import { Message } from "../controls/Problems.js";
 import { titled } from "../controls/words.js";
 import { commands } from "./commands.js";
 import { leaveFight } from "./current.js";
@@ -127,7 +128,11 @@ export function Asking({ fight, question, moves: { attempt, problems } }: Asking
         <Button look="quiet" icon="close" onClick={() => attempt(fight.callOff())}>
           Call off
         </Button>
-        {purpose && <p class="soft">{purpose}</p>}
+        {purpose && (
+          <p class="soft">
+            <Message text={purpose} />
+          </p>
+        )}
       </div>
       <Refusal problems={problems} />
       {wants.kind === "roll" && (

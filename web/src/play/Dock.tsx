@@ -4,6 +4,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
 import { Segments, SelectField } from "../controls/fields.js";
+import { Message } from "../controls/Problems.js";
 import { titled } from "../controls/words.js";
 import { gistOf } from "../document/Result.js";
 import { Asking } from "./Asking.js";
@@ -69,7 +70,9 @@ export function Dock({ fight, caster, onCaster, onOpen, onAim }: DockProps) {
           onClick={() => onOpen("result")}
         >
           <span>
-            <b>{headline(latest)}</b>{" "}
+            <b>
+              <Message text={headline(latest)} />
+            </b>{" "}
             {!latest.deed && (
               <span class="soft small">{gistOf(latest.document).slice(1).join(" · ")}</span>
             )}

@@ -3,6 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Standing } from "../../engine/index.js";
 import { Button } from "../controls/Button.js";
 import { Dialog } from "../controls/Dialog.js";
+import { Message } from "../controls/Problems.js";
 import { gistOf, Result } from "../document/Result.js";
 import { AddSheet } from "./AddSheet.js";
 import { CommandLine } from "./CommandLine.js";
@@ -37,7 +38,9 @@ function Announcer({ scene }: { scene: Scene }) {
   }, [scene]);
   return (
     <p class="unseen" role="status">
-      <span key={scene.record.moves.length}>{said}</span>
+      <span key={scene.record.moves.length}>
+        <Message text={said} />
+      </span>
     </p>
   );
 }

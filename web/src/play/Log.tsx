@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 
 import { Button } from "../controls/Button.js";
+import { Message } from "../controls/Problems.js";
 import { gistOf, Result } from "../document/Result.js";
 import type { Entry } from "./entries.js";
 
@@ -15,7 +16,10 @@ function LogEntry({ entry }: { entry: Entry }) {
   if (entry.isUndone) {
     return (
       <li class="entry soft small">
-        Taken back: <s>{headline(entry)}</s>
+        Taken back:{" "}
+        <s>
+          <Message text={headline(entry)} />
+        </s>
       </li>
     );
   }

@@ -10,7 +10,7 @@ import { DocumentView } from "../document/DocumentView.js";
 import { editing, roleOf, rules, setView, view } from "../state/desk.js";
 import type { Asked } from "../state/useAnswer.js";
 import { Comparing } from "./Comparing.js";
-import { EncounterControls, MoreControls, PlanControl } from "./controls.js";
+import { EncounterControls, MoreControls, PlanControl, RoundsControl } from "./controls.js";
 import { EncounterOdds } from "./EncounterOdds.js";
 
 /** The user's monsters are listed after the game's, but here they are what matters. */
@@ -29,9 +29,21 @@ function Monsters({ asked }: { asked: Asked<Report<unknown>> }) {
   return <Outcome asked={asked}>{shown}</Outcome>;
 }
 
+function ForEncounter({ file }: { file: string }) {
+  return (
+    <>
+      <div class="controls no-print">
+        <RoundsControl />
+        {view.value.plan !== "" && <PlanControl />}
+      </div>
+      <EncounterOdds file={file} />
+    </>
+  );
+}
+
 function ForRules() {
   const [isAdjusting, setAdjusting] = useState(false);
-  const { showsOdds } = view.value;
+  const { showsOdds, plan } = view.value;
   return (
     <>
       <div class="pane-bar no-print">
@@ -59,7 +71,7 @@ function ForRules() {
             <div class="controls no-print">
               <EncounterControls />
               {isAdjusting && <MoreControls />}
-              {isAdjusting && <PlanControl />}
+              {(isAdjusting || plan !== "") && <PlanControl />}
             </div>
             <EncounterOdds />
           </>
@@ -88,7 +100,7 @@ export function Weighing({ monsters }: { monsters?: Asked<Report<unknown>> }) {
             </p>
           </div>
           <div class="results">
-            {monsters ? <Monsters asked={monsters} /> : <EncounterOdds file={file} />}
+            {monsters ? <Monsters asked={monsters} /> : <ForEncounter file={file} />}
           </div>
         </>
       )}

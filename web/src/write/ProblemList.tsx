@@ -81,7 +81,9 @@ export function ProblemList({ problems, editor, isPending }: ProblemListProps) {
   return (
     <>
       <p class="unseen" role="status">
-        {problems[0] ? `Problem: ${problems[0].diagnostic.message}` : "No problems"}
+        <Message
+          text={problems[0] ? `Problem: ${problems[0].diagnostic.message}` : "No problems"}
+        />
       </p>
       {problems.length > 0 && (
         <section class="problem-list" aria-label="Problems">
