@@ -59,6 +59,12 @@ test("a square opens its odds and a worked attempt, by keyboard too", async ({ p
   await expect(square(page, "Ghoul", 2)).toBeFocused();
 });
 
+test("a square of a fight keeps its figure apart from its first attempt's", async ({ page }) => {
+  await openWith(page, { "ours.turn": EASIER }, { rounds: "3", undead: "ghoul", levels: "2" });
+  await square(page, "Ghoul", 1).click();
+  await expect(page.getByRole("dialog")).toContainText("its first attempt alone");
+});
+
 test("every fold is accessible, and a chart gives its values to a touch", async ({ page }) => {
   await button(page, "Options").click();
   await results(page).getByLabel("Undead", { exact: true }).fill("ghoul, wight");

@@ -54,11 +54,19 @@ function Attempt({ attempt, others }: { attempt: Case; others: string[] }) {
   );
 }
 
+interface CaseProps {
+  chosen: Chosen;
+  /** Whether the square's figure is of a whole fight. */
+  isOfFight: boolean;
+  onClose: () => void;
+}
+
 /** All about one square of a grid. */
-export function CaseDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void }) {
+export function CaseDialog({ chosen, isOfFight, onClose }: CaseProps) {
   const [side, setSide] = useState<"before" | "after">("after");
   const { place, figures, others } = chosen.square;
   const attempt = (side === "before" ? chosen.before : undefined) ?? chosen.case;
+  const hasAttempt = (attempt.undead ?? attempt.file) !== undefined;
   return (
     <Dialog title={place} onClose={onClose}>
       <div class="case-head">
@@ -75,11 +83,11 @@ export function CaseDialog({ chosen, onClose }: { chosen: Chosen; onClose: () =>
           />
         )}
       </div>
-      {(attempt.undead ?? attempt.file) === undefined ? (
-        <Figures figures={others} />
-      ) : (
-        <Attempt attempt={attempt} others={others} />
+      {(isOfFight || !hasAttempt) && <Figures figures={others} />}
+      {isOfFight && hasAttempt && (
+        <p class="soft">That is after the whole fight. What follows is its first attempt alone.</p>
       )}
+      {hasAttempt && <Attempt attempt={attempt} others={isOfFight ? [] : others} />}
     </Dialog>
   );
 }

@@ -101,7 +101,13 @@ export function Comparing({ isAdjusting }: { isAdjusting: boolean }) {
         )}
       </div>
       <Outcome asked={asked}>{shown}</Outcome>
-      {chosen && <CaseDialog chosen={chosen} onClose={() => setChosen(undefined)} />}
+      {chosen && (
+        <CaseDialog
+          chosen={chosen}
+          isOfFight={typeof value?.data.rounds === "number"}
+          onClose={() => setChosen(undefined)}
+        />
+      )}
     </>
   );
 }
