@@ -571,6 +571,19 @@ fn a_monster_that_is_like_another_gives_only_what_differs() {
 }
 
 #[test]
+fn a_copy_with_changes_that_are_not_applied_is_refused() {
+    let aunt = |key: &str, changes: Json| {
+        let copy = json!({"monster": [{"name": "Aunt", "_copy": {"name": "Lich", key: changes}}]});
+        listing("srd51", "a.json", &copy.to_string())
+    };
+    aunt("_trait", json!({"name": "Reduced Threat"})).fails_with("unread-column");
+    aunt("_templates", json!([{"name": "Reduced Threat"}])).says("has a template");
+    let without = |name: &str| aunt("_mod", json!({"trait": {"mode": "removeArr", "names": name}}));
+    without("Turn Resistance").fails_with("unread-column");
+    without("Rejuvenation").ok();
+}
+
+#[test]
 fn a_stats_word_can_come_before_a_kind() {
     let rules = "extends ua\nstat undead.size = small or large or greater, default small\nlet it = undead.size
         example \"e\" {\ncaster level 1\nundead 2 large zombies, greater shadow, zombie

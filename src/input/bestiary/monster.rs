@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::fields;
 use super::tree::{ColumnSink, DataField, DataNode};
 use super::types::TypeClue;
-use crate::base::{Diagnostic, Result, Span, Word, limits, normalise, with_commas};
+use crate::base::{Code, Diagnostic, Result, Span, Word, limits, normalise, with_commas};
 use crate::input::Datum;
 use crate::syntax::tokens::as_shown;
 
@@ -115,7 +115,8 @@ impl Gatherer {
     }
 
     pub fn add(&mut self, name: &Datum, mut fields: Vec<DataField>) -> Result<&mut Monster> {
-        let (mut also, mut like, mut clue) = (Vec::new(), None, TypeClue::default());
+        let (mut also, mut clue) = (Vec::new(), TypeClue::default());
+        let (mut like, mut flaw) = (None, None);
         fields.retain(|(key, node)| {
             let Some((role, _)) = self.role(key) else { return true };
             let texts = node.texts(key);
@@ -124,7 +125,10 @@ impl Gatherer {
                     let names = texts.iter().flat_map(|text| text.text().split('|')).map(str::trim);
                     also.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
                 }
-                "like" => like = texts.into_iter().find(|text| !super::profile::is_blank(text)),
+                "like" => {
+                    like = texts.into_iter().find(|text| !super::profile::is_blank(text));
+                    flaw = unapplied_template(name, node);
+                }
                 _ => texts.first().into_iter().for_each(|text| clue.note(role, text)),
             }
             role != "also"
@@ -152,16 +156,15 @@ impl Gatherer {
         }
         self.clues.push(clue);
         let span = name.span.clone();
-        let (part_of, creature_type, flaw) = (None, None, None);
         Ok(self.monsters.push_mut(Monster {
             name: own,
             also,
             span,
             fields,
             like,
-            part_of,
+            part_of: None,
             awaits_traits: false,
-            creature_type,
+            creature_type: None,
             flaw,
         }))
     }
@@ -172,6 +175,19 @@ impl Gatherer {
         }
         self.monsters
     }
+}
+
+/// The flaw of a monster that is `like` another but for a template.
+fn unapplied_template(name: &Datum, like: &DataNode) -> Option<Box<Diagnostic>> {
+    let DataNode::Object(_, members) = &*like.opened() else { return None };
+    let (key, _) = members.iter().find(|(key, _)| fields::is("template", key.text()))?;
+    let message = format!("`{}` has a template, whose changes are not known", name.text());
+    let problem = Diagnostic::error(Code::UnreadColumn, message).at(&key.span, "not applied");
+    Some(
+        problem
+            .help("give the monster a row in a sheet of your own, and load that after this file")
+            .into(),
+    )
 }
 
 pub fn too_large(span: &Span, most: usize, things: &str) -> Diagnostic {
