@@ -81,8 +81,8 @@ impl TrackedDisk {
         if Disk.folder_of(name).is_none() {
             return Err(failure(name, &io::ErrorKind::NotFound.into()));
         }
-        let own = sides.file.as_ref().and_then(|file| identity(Path::new(file)));
-        if own.is_none() || own != identity(Path::new(name)) {
+        let own = sides.file.as_ref().and_then(|file| handle(Path::new(file)));
+        if own.is_none() || own != handle(Path::new(name)) {
             return self.may_replace(name);
         }
         if leaves_some_out {
@@ -93,8 +93,8 @@ impl TrackedDisk {
     }
 
     fn may_replace(&self, name: &str) -> Result<()> {
-        let Some(target) = identity(Path::new(name)) else { return Ok(()) };
-        let is_target = |path: &PathBuf| identity(path).as_ref() == Some(&target);
+        let Some(target) = handle(Path::new(name)) else { return Ok(()) };
+        let is_target = |path: &PathBuf| handle(path).as_ref() == Some(&target);
         let is_script = Handle::stdin().is_ok_and(|input| input == target);
         if is_script || self.0.borrow().keys().any(is_target) {
             return Err(refusal(name, "this command reads it"));
@@ -117,7 +117,7 @@ fn stamp(path: &Path) -> Stamp {
 }
 
 /// What is the same for every path to one file. Only an ordinary file can be lost.
-fn identity(path: &Path) -> Option<Handle> {
+fn handle(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 

@@ -25,7 +25,7 @@ use crate::base::{Code, Diagnostic, Result, Span, Word, diagnostic, limits};
 use crate::compile::Ruleset;
 use crate::engine::{Assumption, Request, answers};
 use crate::forecast::alternatives;
-use crate::syntax::ast::{DefinitionKind, Duration};
+use crate::syntax::ast::DefinitionKind;
 use crate::syntax::tokens::code;
 use axis::{SomeStat, StatAcross};
 pub use cell::{CellResult, Figures, Gap, GapKind};
@@ -112,6 +112,10 @@ impl Matchup {
             premises,
             requests,
         })
+    }
+
+    pub fn rulesets(&self) -> Vec<&Ruleset> {
+        self.contenders.iter().map(|each| &*each.ruleset).collect()
     }
 
     pub fn has_groups(&self) -> bool {
@@ -264,12 +268,8 @@ impl Comparison {
     pub fn outcomes(&self) -> Vec<Word> {
         let all = self.figures().flat_map(|figures| &figures.outcomes);
         let happen: IndexSet<Word> = all.map(|outcome| outcome.name).collect();
-        let declared = self.matchup.contenders.iter().flat_map(|each| &each.ruleset.outcomes);
-        let (last, first): (Vec<_>, Vec<_>) = declared
-            .filter(|outcome| happen.contains(&outcome.name))
-            .partition(|outcome| outcome.lasts == Some(Duration::Final));
-        let names: IndexSet<Word> = first.iter().chain(&last).map(|outcome| outcome.name).collect();
-        names.into_iter().collect()
+        let declared = Ruleset::outcomes_in_order(&self.matchup.rulesets());
+        declared.into_iter().filter(|name| happen.contains(name)).collect()
     }
 
     /// Each outcome that the caster gets somewhere.

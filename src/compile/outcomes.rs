@@ -1,6 +1,6 @@
 //! Compiles outcomes: how long they last, what breaks them and what they remember.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 use super::compiler::{Compiler, View};
 use super::definitions::Target;
@@ -280,6 +280,14 @@ impl Ruleset {
     /// The outcome with this name, if it is one that a creature can carry.
     pub(crate) fn lasting(&self, name: Word) -> Option<OutcomeId> {
         self.outcome(name).filter(|&id| self.outcomes[id].lasts.is_some())
+    }
+
+    /// The outcomes of several rule sets in the order declared, with the final ones last.
+    pub(crate) fn outcomes_in_order(rulesets: &[&Self]) -> IndexSet<Word> {
+        let declared = rulesets.iter().flat_map(|ruleset| ruleset.declared_outcomes());
+        let (last, first): (Vec<_>, Vec<_>) =
+            declared.partition(|outcome| outcome.lasts == Some(Duration::Final));
+        first.iter().chain(&last).map(|outcome| outcome.name).collect()
     }
 
     pub(crate) fn not_lasting(&self, name: &Span) -> Diagnostic {

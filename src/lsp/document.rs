@@ -33,7 +33,7 @@ pub struct OpenFile {
 impl OpenFile {
     pub fn new(uri: String, version: i32, text: &str) -> Self {
         let source = match path_of(&uri) {
-            Some(path) => Source::file(path.to_string_lossy(), identity(&path), text),
+            Some(path) => Source::file(path.to_string_lossy(), real_path(&path), text),
             None => Source::new(&uri, text),
         };
         let marks = text.chars().take_while(|&c| c == '\u{feff}').count() as u32;
@@ -67,7 +67,7 @@ pub fn units(text: &str) -> u32 {
 }
 
 /// One path for every way of naming a file, even a file that has not yet been saved.
-pub fn identity(path: &Path) -> PathBuf {
+pub fn real_path(path: &Path) -> PathBuf {
     let unsaved = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     path.canonicalize().ok().or_else(unsaved).unwrap_or_else(|| path.to_owned())
 }

@@ -8,7 +8,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
-use super::document::{OpenFile, TextRange, identity, position, uri_of};
+use super::document::{OpenFile, TextRange, position, real_path, uri_of};
 use crate::disk::{self, Disk};
 use rebuke::{Checked, Loader, Source, Span, check};
 
@@ -104,7 +104,7 @@ impl CheckedFile<'_> {
     pub fn is_shipped(&self) -> bool {
         let folder = self.workspace.copies.get().and_then(Option::as_ref);
         let paths = folder.zip(self.document.source.path());
-        paths.is_some_and(|(folder, path)| path.starts_with(identity(folder.path())))
+        paths.is_some_and(|(folder, path)| path.starts_with(real_path(folder.path())))
     }
 
     pub fn range(&self, span: &Span) -> TextRange {
@@ -137,7 +137,7 @@ struct Unsaved<'a> {
 
 impl Loader for Unsaved<'_> {
     fn load(&self, path: &str, from: &Source) -> Result<Arc<Source>, String> {
-        let wanted = identity(&disk::beside(from, path));
+        let wanted = real_path(&disk::beside(from, path));
         let open = self.documents.values().find(|open| open.source.path() == Some(&wanted));
         self.read.borrow_mut().push(wanted);
         open.map_or_else(|| Disk.load(path, from), |open| Ok(Arc::clone(&open.source)))

@@ -14,6 +14,7 @@ pub mod json;
 mod names;
 pub mod news;
 pub mod odds;
+mod palette;
 mod problems;
 pub mod reference;
 pub mod sheet;

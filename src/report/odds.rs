@@ -6,6 +6,7 @@ use super::counts::how_many;
 use super::document::charts::{self, ChartBar};
 use super::document::{Block, Document, Fill, KeyEntry, Table, TextLine, Tone};
 use super::figures::{chance, in_full, mean, mean_and_margin, method_in_words, notes, sum};
+use super::palette::Palette;
 use super::{Detail, names};
 use crate::base::{Number, Word, percent, spaced};
 use crate::compile::Ruleset;
@@ -22,7 +23,7 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
 
     let mut blocks = vec![Block::Heading("Each creature".to_owned())];
     if detail != Detail::Text && !is_averaged {
-        blocks.push(shares(odds, &groups));
+        blocks.push(shares(ruleset, odds, &groups));
     }
     blocks.push(Block::Table(creatures(odds, &groups)));
     if is_averaged {
@@ -151,14 +152,16 @@ fn creatures(odds: &Odds, rows: &[RowOfCreatures]) -> Table {
 }
 
 /// A bar for each row of like creatures.
-fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
+fn shares(ruleset: &Ruleset, odds: &Odds, rows: &[RowOfCreatures]) -> Block {
+    let shown: Vec<Word> = odds.counts.iter().map(|(outcome, _)| *outcome).collect();
+    let palette = Palette::new(&[ruleset], &shown);
     let bar = |row: &RowOfCreatures| {
         let creature = &odds.undead[row.members[0]];
         let length = |outcome| creature.chance(outcome).map_or(0.0, Figure::to_f64);
         // Outcomes that come together share the length of the chance that any does.
         let given: f64 = outcomes(odds).map(length).sum();
         let scale = (1.0 - length("unaffected")) / given;
-        let lengths = outcomes(odds).map(|outcome| length(outcome) * scale.min(1.0)).collect();
+        let lengths = palette.shares(|outcome| length(outcome.as_str()) * scale.min(1.0));
         let mut detail = row.label.clone();
         for (outcome, chance) in creature.outcomes.iter().filter(|_| creature.already.is_none()) {
             detail += &format!("\n{outcome}: {}", in_full(chance));
@@ -171,7 +174,7 @@ fn shares(odds: &Odds, rows: &[RowOfCreatures]) -> Block {
         }
     };
     let bars: Vec<ChartBar> = rows.iter().map(bar).collect();
-    let mut key = KeyEntry::of_shares(outcomes(odds));
+    let mut key: Vec<KeyEntry> = palette.key().collect();
     key.push(KeyEntry::of_fill(Fill::Gap, "unaffected"));
     Block::Charts { charts: vec![charts::bars("The chance of being affected", &bars, true)], key }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::encounter::Setting;
+use super::encounter::Scene;
 use super::{Rules, Sides, Workspace};
 use crate::base::{Diagnostic, Result};
 use crate::engine::{Attempt, Request};
@@ -29,7 +29,7 @@ pub struct RunRequest {
 pub struct RunResult {
     /// What happened.
     pub attempt: Attempt,
-    setting: Setting,
+    scene: Scene,
 }
 
 impl Workspace<'_> {
@@ -38,13 +38,13 @@ impl Workspace<'_> {
     /// # Errors
     /// Any mistake in the rules or the encounter, and as for [`Ruleset::run`](crate::Ruleset::run).
     pub fn run(&self, request: &RunRequest) -> Result<RunResult> {
-        let mut setting = self
-            .setting(&request.rules, &request.sides)?
+        let mut scene = self
+            .scene(&request.rules, &request.sides)?
             .at_level(request.level, &request.attempt)?;
-        let attempt = setting.ruleset.run(&setting.encounter, &request.attempt, request.seed);
-        let attempt = attempt.map_err(|problems| setting.explain(problems))?;
-        setting.warnings.extend_from_slice(&attempt.warnings);
-        Ok(RunResult { attempt, setting })
+        let attempt = scene.ruleset.run(&scene.encounter, &request.attempt, request.seed);
+        let attempt = attempt.map_err(|problems| scene.explain(problems))?;
+        scene.warnings.extend_from_slice(&attempt.warnings);
+        Ok(RunResult { attempt, scene })
     }
 }
 
@@ -69,7 +69,7 @@ impl From<Case> for RunRequest {
 impl RunResult {
     /// Whether some of those in the encounter's file were replaced, and so are not in a save.
     pub fn leaves_some_out(&self) -> bool {
-        self.setting.leaves_some_out
+        self.scene.leaves_some_out
     }
 
     /// The encounter as the attempt leaves it, as the text of a file called `name`.
@@ -77,22 +77,22 @@ impl RunResult {
     /// # Errors
     /// If that file would not open again as it stands.
     pub fn saved(&self, workspace: &Workspace, name: &str) -> Result<String> {
-        self.setting.saved(&self.attempt.after, workspace, name)
+        self.scene.saved(&self.attempt.after, workspace, name)
     }
 }
 
 impl Report for RunResult {
     fn document(&self, _: Detail) -> Document {
-        report::attempt::document(&self.setting.ruleset, &self.attempt)
+        report::attempt::document(&self.scene.ruleset, &self.attempt)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        &self.setting.warnings
+        &self.scene.warnings
     }
 }
 
 impl Serialize for RunResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        report::json::attempt(&self.setting.ruleset, &self.attempt).serialize(serializer)
+        report::json::attempt(&self.scene.ruleset, &self.attempt).serialize(serializer)
     }
 }

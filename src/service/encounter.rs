@@ -26,7 +26,7 @@ pub struct Sides {
 
 /// An encounter with the rules that it was read for.
 #[derive(Clone)]
-pub(super) struct Setting {
+pub(super) struct Scene {
     pub ruleset: Arc<Ruleset>,
     /// The changes that were laid over the rule set's file.
     pub changes: Vec<String>,
@@ -39,7 +39,7 @@ pub(super) struct Setting {
 
 impl Workspace<'_> {
     /// Reads an encounter for `rules`. If those have no name, its file must say what they are.
-    pub(super) fn setting(&self, rules: &Rules, sides: &Sides) -> Result<Setting> {
+    pub(super) fn scene(&self, rules: &Rules, sides: &Sides) -> Result<Scene> {
         let named = if rules.name.is_empty() { None } else { Some(self.ruleset(rules)?) };
         let mut roster = match &sides.file {
             Some(name) => Roster::of_toml(&self.file(name)?, self)?,
@@ -71,7 +71,7 @@ impl Workspace<'_> {
         let encounter = Encounter::of_roster(&ruleset, Arc::new(roster))
             .map_err(|problems| Problems([warnings.clone(), problems.0].concat()))?;
         warnings.extend_from_slice(encounter.warnings());
-        Ok(Setting { ruleset: Arc::new(ruleset), changes, encounter, warnings, leaves_some_out })
+        Ok(Scene { ruleset: Arc::new(ruleset), changes, encounter, warnings, leaves_some_out })
     }
 
     /// The rule file that a saved fight names.
@@ -114,7 +114,7 @@ impl Workspace<'_> {
     }
 }
 
-impl Setting {
+impl Scene {
     /// `problems`, after the warnings about the input, which may explain them.
     pub fn explain(&self, problems: Problems) -> Problems {
         Problems([self.warnings.clone(), problems.0].concat())

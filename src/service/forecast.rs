@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use self_cell::self_cell;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::encounter::Setting;
+use super::encounter::Scene;
 use super::job::{Work, share};
 use super::{Job, Rules, Sides, Threads, Workspace};
 use crate::base::{Code, Diagnostic, Problems, Result, Span, limits};
@@ -52,7 +52,7 @@ pub struct ForecastResult {
 /// A fight as it is planned.
 #[derive(Clone)]
 struct Outlook {
-    setting: Setting,
+    scene: Scene,
     course: Course,
     is_planned: bool,
 }
@@ -88,8 +88,8 @@ impl Workspace<'_> {
     /// comes from the job.
     pub fn forecast(&self, request: &ForecastRequest) -> Result<Job<ForecastResult>> {
         let ForecastRequest { rules, sides, attempt, .. } = request;
-        let mut setting = self.setting(rules, sides)?.at_level(request.level, attempt)?;
-        let Setting { ruleset, encounter, .. } = &setting;
+        let mut scene = self.scene(rules, sides)?.at_level(request.level, attempt)?;
+        let Scene { ruleset, encounter, .. } = &scene;
         let planned = |script: Span| Course::of_plan(ruleset, encounter, attempt, &script);
         let course = match (request.rounds, &request.plan, &request.script) {
             (Some(rounds), None, None) => Course::of_rounds(ruleset, encounter, attempt, rounds),
@@ -101,14 +101,14 @@ impl Workspace<'_> {
                 Err(problem.help("give one of them").into())
             }
         };
-        let course = course.map_err(|problems| setting.explain(problems))?;
-        setting.warnings.extend_from_slice(&course.warnings);
-        let outlook = Outlook { setting, course, is_planned: request.rounds.is_none() };
+        let course = course.map_err(|problems| scene.explain(problems))?;
+        scene.warnings.extend_from_slice(&course.warnings);
+        let outlook = Outlook { scene, course, is_planned: request.rounds.is_none() };
         let trials = request.trials.unwrap_or(limits::FALLBACK_TRIALS);
         check_trials(trials)?;
         let exact = request.trials.is_none().then(|| {
-            Following::try_new(outlook.clone(), |Outlook { setting, course, .. }| -> Result<_> {
-                let ruleset = &*setting.ruleset;
+            Following::try_new(outlook.clone(), |Outlook { scene, course, .. }| -> Result<_> {
+                let ruleset = &*scene.ruleset;
                 Ok(if request.fractions {
                     AnyForecaster::Fractions(Forecaster::new(
                         ruleset,
@@ -152,8 +152,8 @@ impl Forecasting {
     }
 
     fn by_sample(&mut self, threads: &dyn Threads) -> Result<Option<Tally>> {
-        let Self { outlook: Outlook { setting, course, .. }, trials, seed, .. } = self;
-        let (ruleset, course, trials, seed) = (&*setting.ruleset, &*course, *trials, *seed);
+        let Self { outlook: Outlook { scene, course, .. }, trials, seed, .. } = self;
+        let (ruleset, course, trials, seed) = (&*scene.ruleset, &*course, *trials, *seed);
         let all = trials.div_ceil(Sampled::BATCH);
         let end = all.min(self.batches + threads.count() as u64);
         let shares = share(threads, self.batches..end, Vec::new, |tallies, batch| {
@@ -180,9 +180,9 @@ impl Work for Forecasting {
                 (self.by_sample(threads), Method::Sampled { trials: self.trials, seed: self.seed })
             }
         };
-        let Outlook { setting, course, .. } = &self.outlook;
-        let tally = tally.map_err(|problems: Problems| setting.explain(problems))?;
-        let odds = tally.map(|tally| tally.odds(&setting.ruleset, course, method));
+        let Outlook { scene, course, .. } = &self.outlook;
+        let tally = tally.map_err(|problems: Problems| scene.explain(problems))?;
+        let odds = tally.map(|tally| tally.odds(&scene.ruleset, course, method));
         Ok(odds.map(|odds| ForecastResult { odds, outlook: self.outlook.clone() }))
     }
 
@@ -199,12 +199,12 @@ impl Work for Forecasting {
 
 impl Report for ForecastResult {
     fn document(&self, detail: Detail) -> Document {
-        let Outlook { setting, course, is_planned } = &self.outlook;
-        report::forecast::document(&setting.ruleset, course, *is_planned, &self.odds, detail)
+        let Outlook { scene, course, is_planned } = &self.outlook;
+        report::forecast::document(&scene.ruleset, course, *is_planned, &self.odds, detail)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        &self.outlook.setting.warnings
+        &self.outlook.scene.warnings
     }
 
     fn csv(&self) -> Option<String> {
@@ -214,7 +214,6 @@ impl Report for ForecastResult {
 
 impl Serialize for ForecastResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        report::forecast::data::json(&self.outlook.setting.ruleset, &self.odds)
-            .serialize(serializer)
+        report::forecast::data::json(&self.outlook.scene.ruleset, &self.odds).serialize(serializer)
     }
 }

@@ -1,11 +1,11 @@
 //! An encounter with its caster at another level.
 
-use super::encounter::Setting;
+use super::encounter::Scene;
 use crate::base::{Result, Span};
 use crate::engine::Request;
 use crate::input::reading;
 
-impl Setting {
+impl Scene {
     /// Gives any `level` to the caster who makes `attempt`, whose other stats stay.
     pub(super) fn at_level(mut self, level: Option<i64>, attempt: &Request) -> Result<Self> {
         if let Some((level, stat)) = level.zip(self.ruleset.known.level) {

@@ -6,6 +6,7 @@
 mod attempt;
 mod checking;
 mod comparison;
+mod decoding;
 mod encounter;
 mod fight;
 mod forecast;
@@ -13,6 +14,7 @@ mod handout;
 mod job;
 mod level;
 mod odds;
+mod paths;
 mod reference;
 mod rules;
 mod saving;

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use self_cell::self_cell;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::encounter::Setting;
+use super::encounter::Scene;
 use super::job::{Work, share};
 use super::{Job, Rules, RunRequest, Sides, Slice, Threads, Workspace};
 use crate::base::{Diagnostic, Fuel, Problems, Result, limits};
@@ -45,7 +45,7 @@ pub struct OddsRequest {
 pub struct OddsResult {
     /// The chances.
     pub odds: Odds,
-    setting: Setting,
+    scene: Scene,
 }
 
 impl Workspace<'_> {
@@ -54,37 +54,37 @@ impl Workspace<'_> {
     /// # Errors
     /// As for [`Self::run`]. A fault that only some dice lead to comes from the job.
     pub fn odds(&self, request: &OddsRequest) -> Result<Job<OddsResult>> {
-        let setting = self
-            .setting(&request.rules, &request.sides)?
+        let scene = self
+            .scene(&request.rules, &request.sides)?
             .at_level(request.level, &request.attempt)?;
-        let job = weigh(setting.clone(), request)?;
+        let job = weigh(scene.clone(), request)?;
         if !request.or_sample {
             return Ok(job);
         }
         let sample = OddsRequest { trials: Some(limits::FALLBACK_TRIALS), ..request.clone() };
-        Ok(Job::new(OrSample { job: Some(job), sample: Some((setting, sample)) }))
+        Ok(Job::new(OrSample { job: Some(job), sample: Some((scene, sample)) }))
     }
 }
 
-fn weigh(setting: Setting, request: &OddsRequest) -> Result<Job<OddsResult>> {
+fn weigh(scene: Scene, request: &OddsRequest) -> Result<Job<OddsResult>> {
     let OddsRequest { ref attempt, trials, seed, .. } = *request;
     let precision = if request.fractions { Precision::Fractions } else { Precision::Floats };
     let fuel = Fuel::new(limits::ODDS_WORK);
-    if setting.encounter.state.has_random_sizes() {
+    if scene.encounter.state.has_random_sizes() {
         trials.into_iter().try_for_each(check_trials)?;
         let means = trials.map_or(Means::Exact(precision), |trials| Means::Sample { trials, seed });
-        let mixture = Mixture::new(&setting.encounter.state, means)?;
-        return Ok(Job::new(Mixing { setting, request: attempt.clone(), mixture, fuel }));
+        let mixture = Mixture::new(&scene.encounter.state, means)?;
+        return Ok(Job::new(Mixing { scene, request: attempt.clone(), mixture, fuel }));
     }
     let Some(trials) = trials else {
-        return Ok(Job::new(Exact::try_new(setting, |setting| {
-            Reckoning::new(&setting.ruleset, &setting.encounter.state, attempt, precision, &fuel)
-                .map_err(|problems| setting.explain(problems))
+        return Ok(Job::new(Exact::try_new(scene, |scene| {
+            Reckoning::new(&scene.ruleset, &scene.encounter.state, attempt, precision, &fuel)
+                .map_err(|problems| scene.explain(problems))
         })?));
     };
-    let sampling = Sampling::try_new(setting, |setting| {
-        Sampler::new(&setting.ruleset, &setting.encounter.state, attempt, trials, seed)
-            .map_err(|problems| setting.explain(problems))
+    let sampling = Sampling::try_new(scene, |scene| {
+        Sampler::new(&scene.ruleset, &scene.encounter.state, attempt, trials, seed)
+            .map_err(|problems| scene.explain(problems))
     })?;
     Ok(Job::new(SampleWork { sampling, done: 0, counts: Vec::new() }))
 }
@@ -92,7 +92,7 @@ fn weigh(setting: Setting, request: &OddsRequest) -> Result<Job<OddsResult>> {
 /// Exact odds, and the sample that takes over if they are too much work.
 struct OrSample {
     job: Option<Job<OddsResult>>,
-    sample: Option<(Setting, OddsRequest)>,
+    sample: Option<(Scene, OddsRequest)>,
 }
 
 impl Work for OrSample {
@@ -105,9 +105,9 @@ impl Work for OrSample {
                 Ok(Slice::More(job)) => job,
                 Err(problems) => {
                     let can_be_sampled = problems.0.iter().any(|problem| problem.can_be_sampled);
-                    let (setting, request) =
+                    let (scene, request) =
                         self.sample.take().filter(|_| can_be_sampled).ok_or(problems)?;
-                    weigh(setting, &request)?
+                    weigh(scene, &request)?
                 }
             });
         Ok(None)
@@ -131,15 +131,15 @@ impl OddsRequest {
 }
 
 impl OddsResult {
-    pub(super) fn new(mut setting: Setting, odds: Odds) -> Self {
-        setting.warnings.extend_from_slice(&odds.warnings);
-        Self { odds, setting }
+    pub(super) fn new(mut scene: Scene, odds: Odds) -> Self {
+        scene.warnings.extend_from_slice(&odds.warnings);
+        Self { odds, scene }
     }
 }
 
 self_cell!(
     struct Exact {
-        owner: Setting,
+        owner: Scene,
         #[not_covariant]
         dependent: Reckoning,
     }
@@ -149,9 +149,9 @@ impl Work for Exact {
     type Output = OddsResult;
 
     fn advance(&mut self, _: &dyn Threads) -> Result<Option<OddsResult>> {
-        self.with_dependent_mut(|setting, reckoning| {
-            let odds = reckoning.advance(SLICE_WORK).map_err(|why| setting.explain(why.into()))?;
-            Ok(odds.map(|odds| OddsResult::new(setting.clone(), odds)))
+        self.with_dependent_mut(|scene, reckoning| {
+            let odds = reckoning.advance(SLICE_WORK).map_err(|why| scene.explain(why.into()))?;
+            Ok(odds.map(|odds| OddsResult::new(scene.clone(), odds)))
         })
     }
 
@@ -162,7 +162,7 @@ impl Work for Exact {
 
 /// Odds for groups of random size.
 struct Mixing {
-    setting: Setting,
+    scene: Scene,
     request: Request,
     mixture: Mixture,
     fuel: Fuel,
@@ -172,11 +172,11 @@ impl Work for Mixing {
     type Output = OddsResult;
 
     fn advance(&mut self, _: &dyn Threads) -> Result<Option<OddsResult>> {
-        let Self { setting, request, mixture, fuel } = self;
-        let odds = mixture.advance(&setting.ruleset, &setting.encounter.state, request, fuel);
+        let Self { scene, request, mixture, fuel } = self;
+        let odds = mixture.advance(&scene.ruleset, &scene.encounter.state, request, fuel);
         Ok(odds
-            .map_err(|why| setting.explain(why.into()))?
-            .map(|odds| OddsResult::new(setting.clone(), odds)))
+            .map_err(|why| scene.explain(why.into()))?
+            .map(|odds| OddsResult::new(scene.clone(), odds)))
     }
 
     fn progress(&self) -> f64 {
@@ -186,7 +186,7 @@ impl Work for Mixing {
 
 self_cell!(
     struct Sampling {
-        owner: Setting,
+        owner: Scene,
         #[not_covariant]
         dependent: Sampler,
     }
@@ -204,7 +204,7 @@ impl Work for SampleWork {
     type Output = OddsResult;
 
     fn advance(&mut self, threads: &dyn Threads) -> Result<Option<OddsResult>> {
-        self.sampling.with_dependent(|setting, sampler| {
+        self.sampling.with_dependent(|scene, sampler| {
             let end = sampler.count().min(self.done + SLICE * threads.count() as u64);
             let spare = Mutex::new(std::mem::take(&mut self.counts));
             let start = || {
@@ -219,7 +219,7 @@ impl Work for SampleWork {
             let (counts, failures): (Vec<_>, Vec<_>) = shares.into_iter().unzip();
             // The earliest failure is the one that a single thread would have met.
             if let Some((_, problems)) = failures.into_iter().flatten().min_by_key(|each| each.0) {
-                return Err(setting.explain(problems));
+                return Err(scene.explain(problems));
             }
             self.counts = spare.into_inner().unwrap_or_default();
             self.counts.extend(counts);
@@ -228,7 +228,7 @@ impl Work for SampleWork {
                 return Ok(None);
             }
             let total = self.counts.iter().fold(sampler.counts(), Counts::merged);
-            Ok(Some(OddsResult::new(setting.clone(), sampler.odds(total))))
+            Ok(Some(OddsResult::new(scene.clone(), sampler.odds(total))))
         })
     }
 
@@ -240,22 +240,22 @@ impl Work for SampleWork {
 
 impl Report for OddsResult {
     fn document(&self, detail: Detail) -> Document {
-        let Setting { ruleset, encounter, .. } = &self.setting;
+        let Scene { ruleset, encounter, .. } = &self.scene;
         report::odds::document(ruleset, encounter, &self.odds, detail)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        &self.setting.warnings
+        &self.scene.warnings
     }
 
     fn csv(&self) -> Option<String> {
-        Some(report::sheet::odds(&self.setting.encounter, &self.odds))
+        Some(report::sheet::odds(&self.scene.encounter, &self.odds))
     }
 }
 
 impl Serialize for OddsResult {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Setting { ruleset, encounter, .. } = &self.setting;
+        let Scene { ruleset, encounter, .. } = &self.scene;
         report::json::odds(ruleset, encounter, &self.odds).serialize(serializer)
     }
 }

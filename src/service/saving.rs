@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use super::Workspace;
-use super::encounter::Setting;
+use super::encounter::Scene;
 use crate::base::{Diagnostic, Result, Source, limits};
 use crate::input::Encounter;
 use crate::input::save::Links;
 
-impl Setting {
+impl Scene {
     /// The text of a file called `name` that holds `encounter` and names its rules.
     pub(super) fn saved(
         &self,

@@ -1,14 +1,14 @@
 //! The files that jobs read.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use crate::base::{Code, Diagnostic, Result, Source, Span, has_extension, limits};
+use super::decoding::within_limit;
+use super::paths::{path_from, without_detours};
+use crate::base::{Code, Diagnostic, Result, Source, Span};
 use crate::compare::kept::KeptCells;
 use crate::compile::Loader;
-use crate::input::bestiary::notes;
 
 /// Where a [`Workspace`] finds the files that it does not hold in memory.
 pub trait Files: Loader {
@@ -130,69 +130,6 @@ impl<'a> Workspace<'a> {
         };
         within_limit(path, source.text().len()).map(|()| source)
     }
-
-    /// The most bytes that a file of this name may have. [`Files`] need read only one more.
-    pub fn size_limit(name: &Path) -> usize {
-        if has_extension(name, "turn") { limits::RULE_FILE_BYTES } else { limits::DATA_FILE_BYTES }
-    }
-
-    /// The text of the file `name`, from its bytes.
-    ///
-    /// # Errors
-    /// The reason that it is no text that rebuke can use.
-    pub fn decode<'b>(name: &Path, bytes: &'b [u8]) -> Result<Cow<'b, str>, String> {
-        within_limit(name, bytes.len())?;
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err("it is a workbook or an archive; save the sheet as CSV in UTF-8".to_owned());
-        }
-        // `encoding_rs` does this in one call, but its tables would put the workbench over 2 MB.
-        let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-            let (units, []) = rest.as_chunks() else { return None };
-            String::from_utf16(&units.iter().copied().map(unit).collect::<Vec<_>>())
-                .ok()
-                .map(Cow::from)
-        };
-        let text = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-            _ => str::from_utf8(bytes).ok().map(Cow::from),
-        };
-        let text = text.filter(|text| !text.contains('\0'));
-        text.ok_or_else(|| "it is not UTF-8 text; save it again as UTF-8".to_owned())
-    }
-
-    /// The text of a folder as one bestiary, from the name and bytes of each Markdown note in it.
-    /// Only those with a `statblock` count.
-    ///
-    /// # Errors
-    /// The reason that a note was not given, that one which counts is no text, or that none counts.
-    pub fn join_notes(
-        all: impl IntoIterator<Item = Result<(String, Vec<u8>), String>>,
-    ) -> Result<String, String> {
-        let mut joined = String::new();
-        for note in all {
-            let (name, bytes) = note?;
-            match Self::decode(Path::new(&name), &bytes) {
-                Ok(text) if notes::has_stat_block(&text) => joined += &notes::headed(&name, &text),
-                Err(reason) if notes::has_stat_block(&String::from_utf8_lossy(&bytes)) => {
-                    return Err(format!("{name}: {reason}"));
-                }
-                _ => {}
-            }
-            within_limit(Path::new(""), joined.len())?;
-        }
-        if joined.is_empty() {
-            return Err("no note in this folder has a `statblock`".to_owned());
-        }
-        Ok(joined)
-    }
-}
-
-fn within_limit(name: &Path, bytes: usize) -> Result<(), String> {
-    match Workspace::size_limit(name) {
-        limit if bytes <= limit => Ok(()),
-        limit => Err(format!("it is larger than {} MiB, the limit for such a file", limit >> 20)),
-    }
 }
 
 impl Loader for Workspace<'_> {
@@ -205,26 +142,4 @@ impl Loader for Workspace<'_> {
 /// A name that a request gave, for a problem to point at.
 pub(super) fn typed(name: &str) -> Span {
     Span::typed("command line", name)
-}
-
-/// `path` with no `.` or `..` that can be taken out.
-fn without_detours(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => drop(plain.pop()),
-            part => plain.push(part),
-        }
-    }
-    plain
-}
-
-/// The way from `folder` to `target`, if they have a root in common.
-fn path_from(folder: &Path, target: &Path) -> Option<String> {
-    let mut ancestors = folder.ancestors().enumerate();
-    let (ups, rest) =
-        ancestors.find_map(|(ups, common)| Some((ups, target.strip_prefix(common).ok()?)))?;
-    let parts: Vec<_> = rest.iter().map(|part| part.to_string_lossy()).collect();
-    Some("../".repeat(ups) + &parts.join("/"))
 }

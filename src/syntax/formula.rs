@@ -5,7 +5,7 @@ use std::iter::Peekable;
 use super::Rule;
 use super::ast::{Formula, FormulaKind, Group, Members, Operator};
 use super::parts::{Part, Parts, too_deep};
-use super::repair::spaced;
+use super::repair::padded;
 use crate::base::{Code, Diagnostic, Number, Result, Span, Value, limits};
 
 /// How tightly each kind of operator binds.
@@ -216,5 +216,5 @@ pub fn slip(sign: &Span) -> Diagnostic {
     Diagnostic::error(Code::WrongOperator, format!("`{}` does not {meaning} here", sign.text()))
         .at(sign, format!("write `{right}`"))
         .help(format!("to {meaning}, write `{right}`"))
-        .fix(sign, spaced(sign, right))
+        .fix(sign, padded(sign, right))
 }

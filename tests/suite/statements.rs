@@ -72,6 +72,17 @@ fn where_there_are_no_undead_not_all_are_affected() {
 }
 
 #[test]
+fn an_outcome_has_one_colour_whichever_others_happen() {
+    let colours = |level: u8| {
+        let command = format!("odds ose --caster 'level {level}' --vs skeleton --chart 1");
+        let svg = Folder::new().rebuke(&command).ok().stdout;
+        ["#eed45a", "#db74b0"].map(|colour| svg.contains(colour))
+    };
+    // Turned at the first level, and destroyed at the ninth.
+    assert_eq!([colours(1), colours(9)], [[true, false], [false, true]]);
+}
+
+#[test]
 fn a_comparison_counts_and_names_only_what_it_measured() {
     let compare = |arguments: &str| Folder::new().rebuke(&format!("compare {arguments}"));
     compare("srd51 --set dc=original+2 --match cr --levels 1-8").ok().says("in 4 of 8 cases");

@@ -1,13 +1,14 @@
 //! A comparison's cells as grids: of the measure, of its change, and of the outcomes' shares.
 
 use super::figures::{self, brief, in_full, with_unit};
-use crate::base::{capitalised, percent};
+use crate::base::{capitalised, percent, spaced};
 use crate::compare::changes::{changes, rise};
 use crate::compare::{CellResult, Comparison, Figures, Gap, Matchup, Measure};
 use crate::report::Detail;
 use crate::report::document::{
     Block, Case, Fill, Grid, GridColumn, GridRow, GridSubject, KeyEntry, Square, Swatch,
 };
+use crate::report::palette::Palette;
 
 /// One of the three ways in which cells differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -233,14 +234,16 @@ pub fn shares(comparison: &Comparison) -> Vec<Block> {
     if outcomes.len() < 2 {
         return Vec::new();
     }
+    let palette = Palette::new(&comparison.matchup.rulesets(), &outcomes);
     let grids = of_cells(comparison, &GridSubject::Shares, Detail::Page, |figures| {
-        let shares: Vec<f64> = outcomes.iter().map(|&name| figures.share(name)).collect();
-        let present = outcomes.iter().zip(&shares).filter(|(_, share)| **share > 0.0);
-        let parts = present.map(|(name, share)| format!("{} {name}", percent(*share)));
+        let present = outcomes.iter().filter(|&&name| figures.share(name) > 0.0);
+        let parts =
+            present.map(|&name| format!("{} {}", percent(figures.share(name)), spaced(name)));
+        let shares = palette.shares(|name| figures.share(name));
         square("", parts.collect::<Vec<_>>().join(", "), Fill::Shares { shares })
     });
     let mut key = vec![KeyEntry::of_fill(Fill::Shares { shares: Vec::new() }, "unaffected")];
-    key.extend(KeyEntry::of_shares(&outcomes));
+    key.extend(palette.key());
     let how = "What becomes of the undead. Each square is filled by the outcomes' \
         shares, in the key's order from the top.";
     vec![

@@ -89,7 +89,7 @@ pub fn bars(title: &str, bars: &[ChartBar], of_chances: bool) -> Chart {
             chart.rectangle([left, top], [room, BAR], Colour::of(&Fill::Gap));
         }
         let mut end = left;
-        for (series, length) in bar.lengths.iter().enumerate() {
+        for (series, length) in bar.lengths.iter().enumerate().filter(|(_, it)| **it > 0.0) {
             let amount = Colour::of(&Fill::Amount { value: 0.75 });
             let colour = if of_chances { Colour::of_outcome(series) } else { amount };
             let width = length * room;

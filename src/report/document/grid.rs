@@ -177,16 +177,6 @@ impl KeyEntry {
     pub(crate) fn of_lines(names: impl Iterator<Item = impl Into<String>>) -> Vec<Self> {
         names.enumerate().map(|(series, name)| Self::new(Swatch::Line { series }, name)).collect()
     }
-
-    /// An entry for each series in [`Fill::Shares`].
-    pub(crate) fn of_shares(names: impl IntoIterator<Item = impl ToString>) -> Vec<Self> {
-        let entry = |(series, name): (usize, String)| {
-            let mut shares = vec![0.0; series];
-            shares.push(1.0);
-            Self::of_fill(Fill::Shares { shares }, name)
-        };
-        names.into_iter().map(|name| name.to_string()).enumerate().map(entry).collect()
-    }
 }
 
 impl Grid {

@@ -119,7 +119,7 @@ impl Fight {
     /// Whether `line` begins as a command does.
     fn has_verb(&self, line: &Span) -> bool {
         self.verbs.words(line).first().is_some_and(|verb| self.verbs.has(verb))
-            || !matches!(read_control(&self.setting.ruleset, &self.verbs, line), Ok(None))
+            || !matches!(read_control(&self.scene.ruleset, &self.verbs, line), Ok(None))
     }
 
     /// Calls off the waiting action.
@@ -146,7 +146,7 @@ impl Fight {
         match underway.advance()? {
             Stage::Asks(question) => Ok(self.ask(command, underway, question)),
             Stage::Done(attempt) => {
-                command.unfolding.played(&self.setting.ruleset, *attempt);
+                command.unfolding.played(&self.scene.ruleset, *attempt);
                 self.go_on(command)
             }
         }

@@ -8,11 +8,11 @@ use crate::report::document::Document;
 use crate::report::fight::LogEntry;
 use crate::report::{self, Detail, Report};
 use crate::service::OddsResult;
-use crate::service::encounter::Setting;
+use crate::service::encounter::Scene;
 
 impl Fight {
     pub(super) fn control(&mut self, control: Control, line: &Span) -> Result<Step> {
-        let ruleset = &self.setting.ruleset;
+        let ruleset = &self.scene.ruleset;
         let nothing =
             |message, help| Diagnostic::new(Code::BadCommand, message, help).at(line, "here");
         Ok(Step::Done(match control {
@@ -32,8 +32,8 @@ impl Fight {
             Control::Odds(act) => {
                 let encounter = self.play.encounter.clone();
                 let odds = ruleset.odds(&encounter, &self.play.request(act))?;
-                let setting = Setting { encounter, ..self.setting.clone() };
-                OddsResult::new(setting, odds).document(Detail::Text).into()
+                let scene = Scene { encounter, ..self.scene.clone() };
+                OddsResult::new(scene, odds).document(Detail::Text).into()
             }
             Control::Dice(real_dice) => {
                 self.real_dice = real_dice;
@@ -68,7 +68,7 @@ impl Fight {
     }
 
     fn reinforce(&mut self, undead: &Span, line: &Span) -> Result<Step> {
-        let encounter = self.play.encounter.reinforced(&self.setting.ruleset, undead)?;
+        let encounter = self.play.encounter.reinforced(&self.scene.ruleset, undead)?;
         let encounter = encounter.rolled(self.play.seed).into_owned();
         let news = report::fight::newcomers(&self.play.encounter.state, &encounter.state);
         let reply = Reply { warnings: encounter.warnings().to_vec(), ..Reply::of([news]) };

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use serde::Deserialize;
 
-use super::encounter::Setting;
+use super::encounter::Scene;
 use super::{Rules, Sides, Workspace};
 use crate::base::{Result, Span, Value};
 use crate::compile::Ruleset;
@@ -58,7 +58,7 @@ pub enum Step {
 
 /// A fight under way.
 pub struct Fight {
-    setting: Setting,
+    scene: Scene,
     verbs: Verbs,
     play: Play,
     real_dice: bool,
@@ -80,16 +80,15 @@ impl Workspace<'_> {
     /// # Errors
     /// Any mistake in the rules or the encounter.
     pub fn fight(&self, request: &FightRequest) -> Result<Fight> {
-        let setting = self
-            .setting(&request.rules, &request.sides)?
-            .at_level(request.level, &request.first)?;
+        let scene =
+            self.scene(&request.rules, &request.sides)?.at_level(request.level, &request.first)?;
         let seed =
-            request.seed.or(setting.encounter.state.progress.seed).unwrap_or(request.fresh_seed);
-        let mut encounter = setting.encounter.rolled(seed).into_owned();
+            request.seed.or(scene.encounter.state.progress.seed).unwrap_or(request.fresh_seed);
+        let mut encounter = scene.encounter.rolled(seed).into_owned();
         encounter.state.progress.seed = Some(seed);
         Ok(Fight {
-            verbs: Verbs::of(&setting.ruleset),
-            setting,
+            verbs: Verbs::of(&scene.ruleset),
+            scene,
             play: Play { encounter, seed, pending: request.first.clone() },
             real_dice: request.real_dice,
             history: FightHistory::default(),
@@ -114,7 +113,7 @@ impl Fight {
     pub fn command_from(&mut self, origin: &str, line: &str) -> Result<Step> {
         self.waiting = None;
         let line = uncommented(&Span::typed(origin, line));
-        if let Some(control) = read_control(&self.setting.ruleset, &self.verbs, &line)? {
+        if let Some(control) = read_control(&self.scene.ruleset, &self.verbs, &line)? {
             return self.control(control, &line);
         }
         match self.verbs.words(&line).first() {
@@ -137,17 +136,17 @@ impl Fight {
     /// # Errors
     /// If that file would not open again as it stands.
     pub fn saved(&self, workspace: &Workspace, name: &str) -> Result<String> {
-        self.setting.saved(&self.play.encounter, workspace, name)
+        self.scene.saved(&self.play.encounter, workspace, name)
     }
 
     /// Whether some of those in the encounter's file were replaced, and so are not in a save.
     pub fn leaves_some_out(&self) -> bool {
-        self.setting.leaves_some_out
+        self.scene.leaves_some_out
     }
 
     /// Its rules.
     pub fn ruleset(&self) -> &Ruleset {
-        &self.setting.ruleset
+        &self.scene.ruleset
     }
 
     /// The round, from 1.
@@ -171,7 +170,7 @@ impl Fight {
     }
 
     fn carry_out(&mut self, line: Span) -> Result<Step> {
-        let ruleset = &self.setting.ruleset;
+        let ruleset = &self.scene.ruleset;
         let mut next = self.play.clone();
         let unfolding = match self.verbs.read(ruleset, &next.encounter.state, &line)? {
             FightCommand::Act(act) => Unfolding::of_action(next, act),
@@ -186,7 +185,7 @@ impl Fight {
 
     /// Plays a command on to its next question, or to its end.
     fn go_on(&mut self, mut command: Begun) -> Result<Step> {
-        let ruleset = Arc::clone(&self.setting.ruleset);
+        let ruleset = Arc::clone(&self.scene.ruleset);
         while let Some(request) = command.unfolding.due(&ruleset)? {
             let play = &command.unfolding.play;
             let mut underway = Underway::start(&ruleset, play, &request, self.real_dice)?;
@@ -211,7 +210,7 @@ impl Fight {
     fn move_on(&mut self, next: Play, command: &Span, mut reply: Reply) -> Step {
         if reply.attempt.is_none() {
             let [before, after] = [&self.play, &next].map(|play| &play.encounter.state);
-            reply.news.extend(news::survivors(&self.setting.ruleset, before, after));
+            reply.news.extend(news::survivors(&self.scene.ruleset, before, after));
         }
         let entry = LogEntry {
             command: command.text().to_owned(),

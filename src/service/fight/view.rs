@@ -140,7 +140,7 @@ impl Serialize for Reply {
 impl Fight {
     /// Where it stands, and what can be done.
     pub fn view(&self) -> FightView<'_> {
-        let ruleset = &self.setting.ruleset;
+        let ruleset = &self.scene.ruleset;
         let outcomes = ruleset.outcomes().zip(&ruleset.outcomes);
         let lasting = outcomes.filter(|(_, outcome)| outcome.lasts.is_some());
         let undead = self.play.encounter.state.undead.iter();
@@ -174,7 +174,7 @@ impl Fight {
 
     /// The words that its commands can have.
     pub fn vocabulary(&self) -> Vocabulary {
-        let ruleset = &self.setting.ruleset;
+        let ruleset = &self.scene.ruleset;
         let state = &self.play.encounter.state;
         let mut names = BTreeSet::from(["as", "ask", "auto", "day", "round"].map(String::from));
         names.extend(ruleset.actions.iter().map(|action| action.name.to_string()));
@@ -193,17 +193,17 @@ impl Fight {
 /// As a report, a fight is where it stands, with the warnings about its input.
 impl Report for Fight {
     fn document(&self, _: Detail) -> Document {
-        Status::of(&self.setting.ruleset, &self.play.encounter, 0).document()
+        Status::of(&self.scene.ruleset, &self.play.encounter, 0).document()
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        &self.setting.warnings
+        &self.scene.warnings
     }
 }
 
 impl Serialize for Fight {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = report::json::fight(&self.setting.ruleset, &self.play.encounter);
+        let mut fields = report::json::fight(&self.scene.ruleset, &self.play.encounter);
         fields["seed"] = self.play.seed.into();
         fields.serialize(serializer)
     }

@@ -131,7 +131,7 @@ impl Failure<'_> {
                 word => word.eq_ignore_ascii_case(typed),
             };
             let span = rest.slice(0..typed.len());
-            let text = spaced(&span, meant);
+            let text = padded(&span, meant);
             if !is_typed || (has_equals && meant.starts_with('=')) || !self.mended_by(&span, &text)
             {
                 return None;
@@ -171,7 +171,7 @@ impl Failure<'_> {
         let joints: Vec<&str> = JOINTS
             .into_iter()
             .filter(|&joint| joint != "=" || !self.line.text().contains('='))
-            .filter(|joint| self.mended_by(&gap, &spaced(&gap, joint)))
+            .filter(|joint| self.mended_by(&gap, &padded(&gap, joint)))
             .collect();
         if (joints.len() != 1 || joints == [","]) && self.mended_by(&gap, " * ") {
             return Some(self.no_sign(&before));
@@ -181,7 +181,7 @@ impl Failure<'_> {
             .at(&before, format!("`{joint}` should follow this"));
         let is_a_trigger = joint == "each" && self.wants(Rule::trigger);
         let sure = !["to", "else", "rounds"].contains(&joint) && !is_a_trigger;
-        Some(offer(self.with_model(problem), &gap, &spaced(&gap, joint), sure))
+        Some(offer(self.with_model(problem), &gap, &padded(&gap, joint), sure))
     }
 
     fn no_sign(&self, before: &Span) -> Diagnostic {
@@ -199,7 +199,7 @@ impl Failure<'_> {
         if left.starts_with(char::is_numeric) && !right.starts_with(char::is_numeric) {
             return problem
                 .help("to multiply, put `*` between them")
-                .guess(&gap, spaced(&gap, "*"));
+                .guess(&gap, padded(&gap, "*"));
         }
         problem.help(
             "put a sign such as `+` or `>=` between them, or `is`, `and` or `or`; \
@@ -221,7 +221,7 @@ impl Failure<'_> {
 }
 
 /// `text` with the spaces that it needs in place of `span`.
-pub fn spaced(span: &Span, text: &str) -> String {
+pub fn padded(span: &Span, text: &str) -> String {
     let whole = span.source.text();
     let tight_before = text.starts_with([':', ',', ')', ']', '('])
         || whole[..span.start].ends_with([' ', '\t', '\n', '(']);
