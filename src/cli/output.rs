@@ -156,6 +156,9 @@ impl Destination {
         let output = context.output;
         if self.chart.as_deref() == Some("list") {
             let names = report.document(Detail::Page).chart_names();
+            if names.is_empty() {
+                return Err(cannot_write("a chart of this"));
+            }
             return output.notice(&names, &json!({}), report.diagnostics());
         }
         let usual = if self.chart.is_some() { FormatName::Svg } else { usual };
@@ -206,6 +209,10 @@ impl Destination {
         let extension = extension.unwrap_or_default().to_string_lossy().to_lowercase();
         if NOT_TEXT.contains(&extension.as_str()) {
             return Err(cannot_write(&format!("a `.{extension}` file")));
+        }
+        if self.is_new && ["yaml", "yml", "toml", "tsv"].contains(&extension.as_str()) {
+            let message = format!("rebuke reads a `.{extension}` bestiary, but cannot write one");
+            return Err(Diagnostic::new(Code::BadFlag, message, "write a `.csv` sheet").into());
         }
         let by_extension = FormatName::from_str(&extension, true).ok();
         Ok(if json { Some(FormatName::Json) } else { self.format.or(by_extension) })

@@ -3,6 +3,7 @@
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::errors::circle;
+use crate::base::game_names::games_called;
 use crate::base::{
     Code, Diagnostic, Problems, Result, SHIPPED, ShippedKind, Source, Span, has_extension, limits,
     near, quoted,
@@ -228,8 +229,12 @@ pub fn not_shipped(kind: ShippedKind, name: &Span) -> Diagnostic {
     let message = format!("no shipped {} is called `{}`", kind.noun(), name.text());
     let names = quoted(kind.names(), "and");
     let own = "name a file of your own by its path, as in \"ours.turn\"";
-    Diagnostic::error(Code::UnknownRuleset, message)
-        .at(name, "not shipped with rebuke")
-        .help(format!("rebuke ships {names}; {own}"))
-        .suggest(name, kind.names())
+    let problem =
+        Diagnostic::error(Code::UnknownRuleset, message).at(name, "not shipped with rebuke");
+    match games_called(name.text())[..] {
+        [game] if kind.get(game).is_some() => {
+            problem.help(format!("here it is called `{game}`")).guess(name, game)
+        }
+        _ => problem.help(format!("rebuke ships {names}; {own}")).suggest(name, kind.names()),
+    }
 }

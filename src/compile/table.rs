@@ -113,6 +113,7 @@ impl LookupTable {
                 .into());
         }
         let printed = PrintedBlock::new(first, block)?;
+        printed.check_way_round(first, block)?;
         if self.titles.is_empty() {
             self.titles = printed.titles;
         }

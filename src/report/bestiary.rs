@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use super::document::{Block, Document, Table, TableColumn};
 use super::sheet;
-use crate::base::{Number, Value, plural};
+use crate::base::{Number, Value, plural, quoted};
 use crate::compile::{Domain, Ruleset, StatId};
 use crate::input::Listing;
 use crate::input::bestiary::listing::ListedMonster;
@@ -14,7 +14,12 @@ use crate::input::bestiary::listing::ListedMonster;
 /// A table for each file.
 pub fn document(ruleset: &Ruleset, listing: &Listing) -> Document {
     let files = listing.rows.chunk_by(|a, b| Arc::ptr_eq(&a.source, &b.source));
-    let blocks = files.map(|rows| Block::Table(table(ruleset, listing, rows))).collect();
+    let mut blocks: Vec<_> =
+        files.map(|rows| Block::Table(table(ruleset, listing, rows))).collect();
+    if !listing.unread.is_empty() {
+        let note = format!("These rules find nothing in {}.", quoted(&listing.unread, "and"));
+        blocks.push(Block::Notes(vec![note]));
+    }
     let subtitle = match listing.passed_over {
         0 if listing.rows.is_empty() => "No monsters. Add a bestiary of your own.".to_owned(),
         0 => String::new(),

@@ -206,6 +206,8 @@ fn a_file_that_is_no_bestiary_says_why() {
         ("a.toml", "[[undead]]\nhd = 2", "has no name"),
         ("a.json", "[{\"name\": \"Imp\"},]", "trailing comma"),
         ("a.json", "[{\"name\": ", "ends too soon"),
+        ("a.yaml", "name: Imp\nhd: 2\n\nname: Elf\ncha: 9", "begin each with `- name:`"),
+        ("a.md", "## Imp\n- **Hit Dice:** 2", "a table with a `Name` column"),
         ("a.json", &"[".repeat(100_000), "ends too soon"),
         ("a.json", &("[".repeat(100_000) + &"]".repeat(100_000)), "has no name"),
     ] {
@@ -592,11 +594,21 @@ fn a_stats_word_can_come_before_a_kind() {
 }
 
 #[test]
+fn the_listing_names_the_columns_that_give_nothing() {
+    let folder = Folder::new();
+    folder
+        .write("a.csv", "name,aka,type,hd,TR,Turn Resistance,Loot\nImp,Pest,undead,2,+2,none,urn");
+    let ran = folder.rebuke("bestiary ua --bestiary a.csv").ok().says("also Pest");
+    ran.says("find nothing in `TR`, `Turn Resistance` and `Loot`.");
+}
+
+#[test]
 fn the_sheet_to_start_from_replaces_no_file() {
     let folder = Folder::new();
     folder.write("ours.csv", "name,hd\nBone Knight,5\n");
     folder.rebuke("bestiary ua --output ours.csv").fails_with("unwritable");
     assert!(folder.read("ours.csv").contains("Bone Knight"));
+    folder.rebuke("bestiary ua --output ours.yaml").fails_with("bad-flag");
 }
 
 #[test]

@@ -222,3 +222,27 @@ fn yes_can_be_on_offer_only_sometimes() {
         assert_eq!(ran.ok().outcomes(), [outcome]);
     }
 }
+
+#[test]
+fn a_table_that_is_pasted_the_wrong_way_round_is_refused() {
+    let check = |rows: &str| {
+        let rules = format!("extends ose\nchange table turning {{\n{rows}\n}}");
+        Folder::new().write("ours.turn", rules).rebuke("check ours.turn")
+    };
+    check("| Hit Dice | Level 3 |\n| 4 | 10 |").fails_with("wrong-axis");
+    check("| Level | 4 HD |\n| 3 | 10 |").ok();
+}
+
+#[test]
+fn a_game_that_is_extended_by_its_everyday_name_is_named() {
+    Folder::new()
+        .write("ours.turn", "extends bx")
+        .rebuke("check ours.turn")
+        .complains("called `ose`");
+}
+
+#[test]
+fn taking_in_another_type_is_no_unused_stat() {
+    let rules = "extends srd51\nstat undead.type = undead or fiend, default undead";
+    Folder::new().write("ours.turn", rules).rebuke("check ours.turn --deny-warnings").ok();
+}

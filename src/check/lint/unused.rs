@@ -62,7 +62,10 @@ fn declared(statement: &Statement) -> Vec<OwnName> {
             return changed.collect();
         }
         _ if changes => return Vec::new(),
-        StatementKind::Stat(stat) if stat.falls_to.is_none() => {
+        // Declaring a `type` says who is taken in.
+        StatementKind::Stat(stat)
+            if stat.falls_to.is_none() && stat.field.member.word != "type" =>
+        {
             (stat.field.span(), stat.field.member.word, "stat")
         }
         StatementKind::Outcome(item) => (item.name.span.clone(), item.name.word, "outcome"),

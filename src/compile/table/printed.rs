@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::key::has_two_numbers;
 use crate::base::limits::TABLE_KEYS;
-use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, plural};
+use crate::base::{Code, Diagnostic, Problems, Result, Span, Value, Word, normalise, plural};
 use crate::syntax::ast::{Row, Table};
 use crate::syntax::tokens::{self, TokenKind, as_shown};
 
@@ -60,6 +60,34 @@ impl PrintedBlock {
         let titles = header.iter().take(if one_way { 2 } else { 1 });
         let titles = titles.map(|cell| as_shown(cell.text()).into_owned()).collect();
         Ok(Self { titles, columns: header.into_iter().skip(1).collect(), rows })
+    }
+
+    /// Refuses a block whose rows are labelled as the columns of `first` should be, and its
+    /// columns as the rows.
+    pub fn check_way_round(&self, first: &Table, block: &Table) -> Result<()> {
+        let (Some(down), Some(across)) = (&first.down, &first.across) else { return Ok(()) };
+        let names = |label: &str, axis: Word| {
+            let label = format!("_{}_", normalise(label)).replace("_hit_dice_", "_hd_");
+            label.contains(&format!("_{}_", axis.as_str().replace("hit_dice", "hd")))
+        };
+        let is_other = |labels: &[&str], [own, other]: [Word; 2]| {
+            labels.iter().any(|it| names(it, other)) && !labels.iter().any(|it| names(it, own))
+        };
+        let corner = self.titles.iter().map(String::as_str);
+        let rows: Vec<&str> = corner.chain(self.rows.iter().map(|row| row[0].text())).collect();
+        let columns: Vec<&str> = self.columns.iter().map(Span::text).collect();
+        if !is_other(&rows, [down.word, across.word])
+            || !is_other(&columns, [across.word, down.word])
+        {
+            return Ok(());
+        }
+        let (down, across) = (down.word, across.word);
+        Err(Diagnostic::error(Code::WrongAxis, "this table is the wrong way round")
+            .at(&block.name.span, format!("its rows are by `{across}` and its columns by `{down}`"))
+            .help(format!(
+                "it is declared `({down} down, {across} across)`, so swap its rows and columns"
+            ))
+            .into())
     }
 }
 

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::monster::{Gatherer, Monster};
 use super::tree::{DataField, DataNode};
 use super::{Bestiary, fields, json, markdown, notes, sheet, tree, yaml};
-use crate::base::{Code, Diagnostic, Result, Source, Span, quoted};
+use crate::base::{Code, Diagnostic, Result, Source, Span, has_extension, quoted};
 use crate::compile::{Owner, Ruleset};
 use crate::input::document::{self, TomlItem, TomlReader};
 use crate::input::{Datum, vocabulary};
@@ -54,7 +54,9 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
             markdown::read(&file, &mut found)?;
             // Text with no stat block or table in it may be a spreadsheet.
             if found.monsters.is_empty() {
-                sheet::read(source, &mut found)?;
+                let is_note = has_extension(source.name(), "md");
+                let read = sheet::read(source, &mut found);
+                read.map_err(|why| if is_note { only_prose(source).into() } else { why })?;
             }
         }
         _ => sheet::read(source, &mut found)?,
@@ -96,6 +98,11 @@ fn toml_node(reader: &TomlReader, item: TomlItem) -> DataNode {
         }
         value => DataNode::Text(reader.anything(&TomlItem::new(place, value))),
     }
+}
+
+fn only_prose(note: &Arc<Source>) -> Diagnostic {
+    refusal(note, "no monster is found in this note")
+        .help("give it a table with a `Name` column, a `statblock`, or `name:` in its front matter")
 }
 
 fn refusal(source: &Arc<Source>, message: &str) -> Diagnostic {

@@ -77,6 +77,14 @@ impl Gatherer {
         members: Vec<DataField>,
         is_row: bool,
     ) -> Result<()> {
+        if let Some((key, _)) = members
+            .iter()
+            .find(|(key, node)| key.text() == "name" && node.text().is_some_and(Datum::is_filled))
+        {
+            let problem = Diagnostic::error(Code::BadBestiary, "this monster has two names");
+            let help = "make the monsters a list: in YAML, begin each with `- name:`";
+            return Err(problem.at(&key.span, "a second `name`").help(help).into());
+        }
         let index = self.text(&members, "index").cloned();
         let parent = if is_row { self.text(&members, "parent").cloned() } else { None };
         let is_traits = |(key, _): &DataField| fields::is("trait", key.text());

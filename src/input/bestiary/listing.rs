@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Bestiary;
 use super::profile::{Profile, Profiler};
+use super::{Bestiary, Monster};
 use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Result, Source, Value, diagnostic};
 use crate::compile::{Ruleset, StatId};
 
@@ -17,6 +17,8 @@ pub struct Listing {
     pub rows: Vec<ListedMonster>,
     /// How many more are of a type that the rules do not take in.
     pub passed_over: usize,
+    /// The columns of the user's files in which the rules find nothing.
+    pub unread: Vec<String>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -62,11 +64,13 @@ impl Listing {
         rows.sort_by_cached_key(|row| {
             (sources().position(|source| Arc::ptr_eq(source, &row.source)), row.name.to_lowercase())
         });
+        let is_users = |monster: &&Monster| monster.span.source.shipped_name().is_none();
+        let unread = profiler.unread(bestiary.monsters().filter(is_users));
         let mut columns = profiler.needed;
         columns.retain(|&id| Some(id) != ruleset.known.kind);
         diagnostic::sort(&mut diagnostics);
         let passed_over =
             bestiary.monsters.iter().filter_map(|it| bestiary.passed_over(it)).count();
-        Ok(Self { columns, rows, passed_over, diagnostics })
+        Ok(Self { columns, rows, passed_over, unread, diagnostics })
     }
 }

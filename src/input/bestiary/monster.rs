@@ -67,6 +67,10 @@ impl Monster {
 /// What a field can be for, other than a stat.
 const ROLES: [&str; 8] = ["name", "also", "index", "parent", "like", "type", "category", "undead"];
 
+pub fn has_role(key: &str) -> bool {
+    ROLES.iter().any(|role| fields::is(role, key))
+}
+
 /// Collects one file's monsters, and stops once there are too many.
 #[derive(Default)]
 pub struct Gatherer {

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
 use super::headings::HeadingMeaning;
+use super::monster::has_role;
 use super::{Monster, tree, types};
 use crate::base::{Code, Diagnostic, Severity, Value, Word, as_typed};
 use crate::compile::{ExprKind, Owner, Ruleset, StatId};
@@ -78,6 +80,29 @@ impl<'a> Profiler<'a> {
         meaning
     }
 
+    /// Whether a cell gives no value, as `none` does for a stat that cannot be that.
+    fn is_lacking(&self, id: StatId, cell: &Datum) -> bool {
+        is_blank(cell)
+            || (cell.text().eq_ignore_ascii_case("none")
+                && !self.ruleset.stats[id].allows(Value::None))
+    }
+
+    /// The fields of these `monsters` that give none of them a stat which the rules read.
+    pub fn unread<'m>(&mut self, monsters: impl Iterator<Item = &'m Monster>) -> Vec<String> {
+        let mut fields: IndexMap<&str, bool> = IndexMap::new();
+        for (key, node) in monsters.flat_map(|monster| &monster.fields) {
+            let is_read = fields.entry(key.text()).or_insert_with(|| has_role(key.text()));
+            if !*is_read {
+                let mut found = Vec::new();
+                node.flatten(key, 0, &mut |heading, value| {
+                    self.sort(heading, value, false, &mut found);
+                });
+                *is_read = found.iter().any(|column| self.needed.contains(&column.id));
+            }
+        }
+        fields.into_iter().filter(|(_, is_read)| !is_read).map(|(key, _)| key.to_owned()).collect()
+    }
+
     /// Adds a column to `found` if it bears on a stat.
     fn sort(&mut self, heading: &Datum, value: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
         for meaning in self.meaning(heading) {
@@ -85,7 +110,7 @@ impl<'a> Profiler<'a> {
                 |id, value| found.push(StatColumn { id, meaning, heading: heading.clone(), value });
             match meaning {
                 HeadingMeaning::Stat { id, .. } | HeadingMeaning::Near { id, .. }
-                    if !is_blank(value) =>
+                    if !self.is_lacking(id, value) =>
                 {
                     keep(id, value.clone());
                 }
