@@ -91,3 +91,41 @@ fn a_comparison_counts_and_names_only_what_it_measured() {
     let sum = compare("ua srd51 --measure '2 * frozen' --undead ghoul --levels 3-5").ok();
     assert!(!sum.says("Not in these rules").stdout.contains("Lowest level"));
 }
+
+#[test]
+fn the_working_gives_true_reasons_and_sums() {
+    let run = "run --caster 'level 1' --vs 'hd 1/2' --roll check=20";
+    let natural = "rule hit: when (if check == 20 then yes else check >= 25) then dazed";
+    report(run, "", natural).says("dazed because check 20 is 20");
+    report(run, "", "rule hit: when check / undead.hd > 9 then dazed").says("/ (1/2 (hd)) = 40");
+    let halved = "outcome held { lasts check / 8 rounds }";
+    report(run, halved, "rule hit: when yes then held").says("lasts 3 rounds");
+}
+
+#[test]
+fn an_outcome_that_the_caster_breaks_is_not_said_to_stay() {
+    let hidden = "outcome hidden { lasts 10 rounds; broken by damage by caster }";
+    let sides = "--caster 'level 1, is hidden' --vs ghoul";
+    let lines = "rule hit: when yes then dazed, deal 3 damage";
+    report(&format!("run {sides}"), hidden, lines).says("Caster is no longer hidden");
+    assert!(!report(&format!("odds {sides}"), hidden, lines).stdout.contains("ends hidden"));
+}
+
+#[test]
+fn odds_give_a_value_to_the_dice_that_run_does() {
+    let roll = "roll ours = (caster.level - 1)d4 + d20 once";
+    let odds = "odds --caster 'level 1' --vs ghoul --roll ours=15 --json";
+    assert_eq!(
+        report(odds, roll, "rule hit: when ours >= 10 then dazed").json()["affected"][1],
+        1.0
+    );
+    let some = Folder::new().rebuke("odds ose --level 1 --vs 'd4-1 skeletons' --roll check=9");
+    assert_eq!(some.ok().stderr, "");
+}
+
+#[test]
+fn a_save_that_cannot_be_failed_is_not_called_out_of_reach() {
+    let table = "table saves (hd across) {\n| HD | <3 | 3+ |\n| Save | 9 | 1 |\n}";
+    let lines = "rule saved: when check >= saves[undead.hd] then unaffected\nrule rest: when yes then dazed";
+    report("check", table, lines).complains("every roll meets the 1");
+}

@@ -122,7 +122,16 @@ impl Contest<'_> {
             }
             _ => String::new(),
         };
-        let message = format!("no roll can meet the {number} in the table `{}`", table.name);
+        // A creature that cannot fail its save is as safe as one that cannot be beaten.
+        let is_reaching = matches!(
+            prover.ruleset.exprs[self.comparison].kind,
+            ExprKind::Apply(Op::Binary(Operator::AtLeast | Operator::More))
+        );
+        let [left, _] = prover.ruleset.exprs[self.comparison].operands();
+        let is_met = (is_reaching == prover.ruleset.exprs[left].reads.has(Reads::DICE))
+            == (verdict == "always");
+        let which = if is_met { "every roll meets" } else { "no roll can meet" };
+        let message = format!("{which} the {number} in the table `{}`", table.name);
         let problem = Diagnostic::warning(Code::UnreachableCell, message)
             .at(&cell.span, "a creature that needs this is never affected")
             .at(&prover.ruleset.exprs[self.comparison].span, format!("{dice}this {verdict} holds"))

@@ -43,7 +43,7 @@ pub fn check(space: &mut EncounterSpace) -> Vec<DiceWarning> {
             let message = format!("at {stats} this needs {}, not {meant}", value.ceil());
             let problem = Diagnostic::warning(Code::UnroundedDc, message)
                 .at(span, "this is not rounded")
-                .at(&ruleset.exprs[part].span, format!("so a total of {meant} falls just short"))
+                .at(&ruleset.exprs[part].span, "so a roll can fall short by the fraction")
                 .help(format!("most games round down, with `{rounded}`; to round up, use `ceil`"))
                 .guess(span, rounded);
             shown.insert(span_key(span));

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use crate::base::{Code, Diagnostic, Span, near};
 use crate::compile::Ruleset;
+use crate::input::command::BUILT_IN_EVENTS;
 use crate::syntax::ast::{Clause, Name, Statement, StatementKind};
 
-const BUILT_IN: [&str; 7] = ["attack", "damage", "move", "move closer", "round", "day", "nothing"];
 /// How many of a rule set's own events are compared with each other.
 const COMPARED: usize = 100;
 
@@ -15,7 +15,10 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
     let standing = ruleset.events();
     let mut own: IndexMap<&str, Vec<&Span>> = IndexMap::new();
     for event in ruleset.files.iter().flat_map(|file| &file.statements).flat_map(events) {
-        if standing.contains(&event.word) && !BUILT_IN.contains(&event.word.as_str()) {
+        if standing.contains(&event.word)
+            && event.word != "nothing"
+            && !BUILT_IN_EVENTS.contains(&event.word.as_str())
+        {
             own.entry(event.word.as_str()).or_default().push(&event.span);
         }
     }
@@ -27,7 +30,8 @@ pub fn near_misses(ruleset: &Ruleset) -> Vec<Diagnostic> {
             found.extend(uses.iter().map(|span| new_event(span, &message, help)));
             continue;
         }
-        let mut known = BUILT_IN.iter().chain(own.keys().take(at.min(COMPARED)));
+        let mut known =
+            BUILT_IN_EVENTS.iter().chain(&["nothing"]).chain(own.keys().take(at.min(COMPARED)));
         let Some(&meant) = known.find(|known| is_slip(event, known)) else { continue };
         let message = format!("`{event}` is not the event `{meant}`");
         let help = format!("did you mean `{meant}`?");

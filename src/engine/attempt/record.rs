@@ -99,7 +99,8 @@ impl<'a> Record<'a> {
         self.raised.extend(aftermath.raised);
         let ending = decision.ending;
         let fared = Fared::Decided { kind, rule: decision.rule, ending };
-        let shed = aftermath.ended.iter().filter(|it| decision.sheds.contains(&it.outcome));
+        let own = aftermath.ended.iter().filter(|it| it.who == who);
+        let shed = own.filter(|it| decision.sheds.contains(&it.outcome));
         let mut resolution = Resolution {
             outcome: outcomes[ending.first()].name,
             also: ending.outcomes().skip(1).map(|id| outcomes[id].name).collect(),
@@ -116,7 +117,9 @@ impl<'a> Record<'a> {
             resolution.place = tracer.place(plan.action);
             resolution.working = tracer.decision(plan.action, decision);
             for ended in aftermath.ended {
-                resolution.working.push(format!("no longer {}", outcomes[ended.outcome].name));
+                let other = (ended.who != who).then(|| self.before[ended.who].label() + " is ");
+                let name = outcomes[ended.outcome].name;
+                resolution.working.push(format!("{}no longer {name}", other.unwrap_or_default()));
             }
         }
         self.resolutions.push((index, resolution));

@@ -1,14 +1,17 @@
 //! What exact odds and samples share: reading the request, and naming what was found.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{CreatureOdds, Figure, Method, Odds};
 use crate::base::{Code, Diagnostic, Dice, Number, Problems, Result, Span, Value, plural};
-use crate::compile::{ExprKind, OutcomeId, Ruleset, Scope, UNAFFECTED, VariableId};
+use crate::compile::{
+    Breaker, EffectKind, ExprId, ExprKind, OutcomeId, Rule, Ruleset, Scope, UNAFFECTED, VariableId,
+};
 use crate::engine::answers::{self, Given};
 use crate::engine::{
-    Assumed, Assumption, Decision, Ending, Fault, Intent, Plan, Request, Simplifier, SlotId, plan,
+    Assumed, Assumption, Decision, Ending, Fault, Intent, Node, NodeId, NodeKind, Plan, Request,
+    Simplifier, SlotId, plan,
 };
 use crate::state::{Creature, CreatureId, FightState, Raised};
 use crate::syntax::ast::DefinitionKind;
@@ -119,9 +122,14 @@ impl<'a> OddsJob<'a> {
         let program = self.plan.program();
         let variable = &program.ruleset.variables[roll.variable];
         let name = variable.name;
-        let slots: Vec<SlotId> = SlotId::below(program.slots.len())
-            .filter(|&slot| program.slots[slot].variable == Some(roll.variable))
-            .collect();
+        // No dice at all are not asked for.
+        let asked = |(id, node): (NodeId, &Node)| match node.kind {
+            NodeKind::Dice(slot, _) if program.slots[slot].variable == Some(roll.variable) => {
+                program.fixed_dice(id).is_none_or(|dice| dice.count > 0).then_some(slot)
+            }
+            _ => None,
+        };
+        let slots: BTreeSet<SlotId> = NodeId::each(&program.nodes).filter_map(asked).collect();
         if variable.scope != Scope::Once {
             let message = format!("`{name}` is rolled more than once, so odds cannot fix it");
             let help = "only a roll that is made `once` can be given; \
@@ -185,16 +193,34 @@ impl<'a> OddsJob<'a> {
         if fight.casters[caster].conditions.is_empty() && !lines.iter().any(marks) {
             return Ok(sequels);
         }
-        // What becomes of the caster does not turn on the undead.
         let mut alone = FightState { casters: fight.casters.clone(), ..FightState::default() };
         let ruleset = self.plan.ruleset();
         for line in lines {
             alone.carry_out(ruleset, line, caster, CreatureId::caster(caster))?;
         }
         alone.conclude(ruleset, self.plan.action, caster)?;
-        sequels
-            .extend(alone.casters[caster].conditions.iter().map(|it| Sequel::Caster(it.outcome)));
+        let outcomes = alone.casters[caster].conditions.iter().map(|it| it.outcome);
+        sequels.extend(outcomes.filter(|&it| !self.turns_on_the_undead(it)).map(Sequel::Caster));
         Ok(sequels)
+    }
+
+    /// Whether this attempt may break an outcome that the caster has, in a way that only the
+    /// undead can tell. The odds of one attempt then say nothing of it.
+    fn turns_on_the_undead(&self, outcome: OutcomeId) -> bool {
+        let Simplifier { fight, caster, .. } = self.plan.simplifier;
+        let (ruleset, action) = (self.plan.ruleset(), self.plan.action);
+        let deals = |lines: &[Rule]| {
+            lines.iter().flat_map(|it| &it.effects).any(|it| it.kind == EffectKind::Deal)
+        };
+        let is_fact = |&part: &ExprId| matches!(ruleset.exprs[part].kind, ExprKind::Fact(..));
+        let may_break = |breaker: &Breaker| {
+            breaker.event == "damage"
+                && ((breaker.by_caster && deals(&action.rules))
+                    || (deals(&action.afterwards)
+                        && ruleset.parts(breaker.when).iter().any(is_fact)))
+        };
+        fight.casters[caster].condition(outcome).is_some()
+            && ruleset.outcomes[outcome].broken_by.iter().any(may_break)
     }
 
     pub fn odds(&self, method: Method, findings: Findings) -> Odds {

@@ -162,6 +162,8 @@ impl Mixture {
                 None => sums[0] = sums[0].plus(chance),
             }
         }
+        // A value is left over only if it is with every lineup.
+        sum.warnings.retain(|known| odds.warnings.iter().any(|own| own.message == known.message));
         sum.all = sum.all.plus(&odds.all.product(chance));
         add_all(&mut sum.affected, &odds.affected);
         sum.hit_dice =

@@ -38,9 +38,9 @@ pub struct Roller<'a, W> {
     cases: FxHashMap<(NodeId, Dice, Option<usize>), Rc<Cases<W>>>,
     /// By the node that rolls, and the kind.
     contests: FxHashMap<(NodeId, usize), Option<Contests<W>>>,
-    compounds: FxHashMap<NodeId, Rc<Cases<W>>>,
-    /// By compound, or part of one, its values.
-    pub values: FxHashMap<NodeId, Rc<Values<W>>>,
+    compounds: FxHashMap<(NodeId, usize), Rc<Cases<W>>>,
+    /// By the [key](Self::key) of a compound, or of part of one, its values.
+    pub values: FxHashMap<(NodeId, usize), Rc<Values<W>>>,
     /// The formula whose values are being searched for.
     pub within: Option<NodeId>,
     /// By the amount of a [`Blow`], the kind as for `cases`, and a case, the mean damage there.
@@ -127,6 +127,11 @@ impl<'a, W: Weight> Roller<'a, W> {
         (!is_shared(plan.program(), slot)).then(|| plan.kind_at(self.place))
     }
 
+    /// What decides the values of a formula. Its rolls may stand for sums with the kind's own dice.
+    pub fn key(&self, node: NodeId) -> (NodeId, usize) {
+        (node, self.analysis.sums.set_of(self.job.plan.kind_at(self.place)))
+    }
+
     /// The cases of a roll that the target in hand has come to.
     pub fn cases(&mut self, need: &Need, dice: Dice) -> Result<Rc<Cases<W>>, Halt> {
         let key = (need.node, dice, self.owner(need.slot));
@@ -169,11 +174,11 @@ impl<'a, W: Weight> Roller<'a, W> {
 
     /// One case for each value of a compound, which asks for the `first` roll before any other.
     fn compound(&mut self, node: NodeId, first: SlotId) -> Result<Rc<Cases<W>>, Halt> {
-        if let Some(known) = self.compounds.get(&node) {
+        if let Some(known) = self.compounds.get(&self.key(node)) {
             return Ok(Rc::clone(known));
         }
         let cases = Rc::new(Cases::of_compound(first, &*self.values_of(Term::Node(node))?));
-        Ok(Rc::clone(self.compounds.entry(node).or_insert(cases)))
+        Ok(Rc::clone(self.compounds.entry(self.key(node)).or_insert(cases)))
     }
 
     /// Each result of some dice that are thrown together.

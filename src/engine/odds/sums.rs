@@ -6,6 +6,7 @@
 
 use std::collections::BTreeMap;
 
+use indexmap::IndexSet;
 use rand::Rng;
 use smallvec::{SmallVec, smallvec};
 
@@ -32,8 +33,10 @@ type Addends = SmallVec<[(SlotId, Number); 2]>;
 pub struct Sums {
     /// For each roll that is held at 0, the roll that it is added to and how many times.
     joined: BTreeMap<SlotId, (SlotId, i64)>,
-    /// By kind, with `afterwards` last, the dice of those rolls.
-    dice: Vec<Vec<(SlotId, Dice)>>,
+    /// Each set of dice that those rolls have.
+    dice: IndexSet<Vec<(SlotId, Dice)>>,
+    /// By kind, with `afterwards` last, its set.
+    sets: Vec<usize>,
 }
 
 /// The dice that answer one question, each with the times that it counts. The first counts once.
@@ -63,7 +66,10 @@ impl Sums {
             }
         }
         if !sums.joined.is_empty() {
-            sums.dice = job.plan.all_kinds().map(|kind| sums.dice_of(kind, walk)).collect();
+            for kind in job.plan.all_kinds() {
+                let dice = sums.dice_of(kind, walk);
+                sums.sets.push(sums.dice.insert_full(dice).0);
+            }
         }
         sums
     }
@@ -92,10 +98,15 @@ impl Sums {
         }
     }
 
+    /// What is the same for kinds that add the same dice to each roll, and so get the same totals.
+    pub fn set_of(&self, kind: usize) -> usize {
+        self.sets.get(kind).copied().unwrap_or(0)
+    }
+
     /// What is thrown when the rules of a `kind` ask for these `dice`.
     pub fn throw(&self, kind: usize, slot: SlotId, dice: Dice) -> Throw {
         let mut all = smallvec![(dice, 1)];
-        for (other, dice) in self.dice.get(kind).into_iter().flatten() {
+        for (other, dice) in self.dice.get_index(self.set_of(kind)).into_iter().flatten() {
             let (leader, times) = self.joined[other];
             if leader == slot {
                 all.push((*dice, times));

@@ -27,14 +27,14 @@ impl<W: Weight> Roller<'_, W> {
                 )])));
             }
         };
-        if let Some(known) = self.values.get(&node) {
+        if let Some(known) = self.values.get(&self.key(node)) {
             return Ok(Rc::clone(known));
         }
         let found = match self.by_operands(node)? {
             Some(found) => found,
             None => Rc::new(self.by_search(node)?),
         };
-        Ok(Rc::clone(self.values.entry(node).or_insert(found)))
+        Ok(Rc::clone(self.values.entry(self.key(node)).or_insert(found)))
     }
 
     /// Nothing if its operands cannot be paired, or some pair fails.

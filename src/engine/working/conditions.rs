@@ -56,7 +56,14 @@ impl Tracer<'_, '_> {
         if !self.show_one() {
             return Ground::telling("...".to_owned());
         }
-        let id = self.source(id);
+        let (whole, id) = (self.expr(id), self.source(id));
+        if whole.kind == ExprKind::Apply(Op::If)
+            && matches!(self.expr(id).kind, ExprKind::Constant(_))
+        {
+            let [condition, then, otherwise] = whole.operands();
+            let taken = if self.holds(condition) { then } else { otherwise };
+            return self.grounds(if taken == id { condition } else { taken });
+        }
         let ruleset = self.simplifier.ruleset();
         let expr @ Expr { kind, args, .. } = self.expr(id);
         let holds = self.holds(id);
@@ -155,9 +162,11 @@ impl Tracer<'_, '_> {
         else {
             return None;
         };
+        let all_succeed =
+            self.simplifier.ruleset().declared_outcomes().iter().all(|it| it.is_success);
         let fared = match (operator, spaced(outcome)) {
             (Operator::Is, outcome) => outcome,
-            (_, outcome) if outcome == "unaffected" => "affected".to_owned(),
+            (_, outcome) if outcome == "unaffected" && all_succeed => "affected".to_owned(),
             (_, outcome) => format!("other than {outcome}"),
         };
         let which = match (fact, holds) {

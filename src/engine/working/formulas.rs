@@ -114,6 +114,10 @@ impl Tracer<'_, '_> {
         let reads = self.expr(sides[1]).reads;
         let is_nothing = self.peek(sides[1]) == Some(Value::whole(0))
             && (!reads.has(Reads::DICE) || reads.has(Reads::BUDGET));
+        let is_fraction = self
+            .peek(sides[1])
+            .and_then(Value::as_number)
+            .is_some_and(|it| it.as_whole().is_none());
         let negated = right.text.strip_prefix('-').filter(|_| right.binding == Binding::Single);
         let sum = |sign, right: &str| {
             Piece::new(format!("{} {sign} {right}", left.within(Binding::Sum)), Binding::Sum)
@@ -129,6 +133,11 @@ impl Tracer<'_, '_> {
             (Operator::Subtract, Some(_)) => sum('-', &format!("({})", self.quantity(sides[1]))),
             (Operator::Subtract, None) => sum('-', &right.within(Binding::Product)),
             (Operator::Multiply, _) => product('×'),
+            // `6 / 1/2` would read as 3.
+            _ if right.binding >= Binding::Call && is_fraction => Piece::new(
+                format!("{} / ({})", left.within(Binding::Product), right.text),
+                Binding::Product,
+            ),
             _ => product('/'),
         }
     }

@@ -244,9 +244,11 @@ impl<'a> Tracer<'_, 'a> {
         let caster = self.simplifier.fight.casters[self.simplifier.caster].label();
         // JSON has these lines, with each stat named as in the rules.
         self.changes(decision, &format!("{caster} "), |name| name);
-        for outcome in decision.ending.outcomes() {
-            let outcome = self.simplifier.ruleset().outcomes[outcome].name;
-            self.lines.push(format!("{caster} is now {outcome}"));
+        for id in decision.ending.outcomes() {
+            let outcome = &self.simplifier.ruleset().outcomes[id];
+            if outcome.lasts.is_none() || decision.conditions.iter().any(|it| it.outcome == id) {
+                self.lines.push(format!("{caster} is now {}", outcome.name));
+            }
         }
         self.lines
     }
@@ -257,6 +259,7 @@ impl<'a> Tracer<'_, 'a> {
         for formula in lasting.formulas().filter(|&formula| exprs[formula].reads.has(Reads::DICE)) {
             self.piece(formula);
             let rounds = self.peek(formula).filter(|_| lasting.rounds == Some(formula));
+            let rounds = rounds.and_then(Value::as_number).map(|it| it.ceil().max(0));
             self.lines
                 .extend(rounds.map(|rounds| format!("lasts {}", plural(rounds, clock.tick()))));
         }

@@ -240,6 +240,31 @@ fn a_formula_with_rolls_of_its_own_has_the_odds_of_every_face() {
     }
 }
 
+#[test]
+fn each_kind_adds_its_own_dice_to_a_roll_in_a_formula() {
+    for (formula, twin) in COMPOUNDS {
+        let formula = formula.replace("undead.hd", "1");
+        let (rules, encounter) = compiled(
+            &format!(
+                "outcome turned\nroll a = d3 for each undead\nroll b = 2d2 for each undead
+                roll c = d2 for each undead\nroll d = d4 for each undead
+                roll save = (undead.hd)d2 for each undead\nlet score = {formula}
+                action turn {{ rule one: when c + score >= save + 3 then turned; otherwise unaffected }}"
+            ),
+            "{ hd = 1 }, { hd = 2 }",
+        );
+        let fractions = rules.fractions(&encounter, &Request::default()).unwrap();
+        for (creature, hd) in fractions.undead.iter().zip(1..) {
+            let endings = every_ending(|dice| {
+                let rolls = [dice.die(3), dice.die(2) + dice.die(2), dice.die(2), dice.die(4)];
+                rolls[2] + twin(rolls) >= (0..hd).map(|_| dice.die(2)).sum::<i64>() + 3
+            });
+            let chance = creature.chance("turned").map(ToString::to_string);
+            assert_eq!(chance, endings.get(&true).map(ToString::to_string), "{formula}");
+        }
+    }
+}
+
 /// Tests of the rolls `a` and `b`, of what is left of a budget, and of how many have been turned.
 const CONTESTS: [Twin<bool, [i64; 4]>; 7] = [
     ("a < power", |[a, _, power, _]| a < power),
