@@ -24,6 +24,12 @@ impl Fuel {
         if enough { Ok(()) } else { Err(OutOfFuel) }
     }
 
+    /// Takes `steps`, and says whether any are left.
+    #[inline]
+    pub fn outlasts(&mut self, steps: u64) -> bool {
+        self.burn(steps).is_ok() && !self.is_empty()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.left == 0
     }

@@ -138,6 +138,11 @@ impl<'a> Program<'a> {
         self.slots[slot].variable.map(|id| &self.ruleset.variables[id])
     }
 
+    /// The slot of a roll, a budget or a choice.
+    pub fn slot_of(&self, term: Term) -> Option<SlotId> {
+        self.nodes[term.node()?].kind.slot()
+    }
+
     pub fn slot_name(&self, slot: SlotId) -> SlotName {
         let name = self.variable(slot).map_or("", |variable| variable.name.as_str());
         SlotName { name, key: self.slots[slot].key.first().copied() }
@@ -172,6 +177,11 @@ impl NodeId {
 }
 
 impl Node {
+    /// The operands that are still to be worked out.
+    pub fn parts(&self) -> impl Iterator<Item = NodeId> {
+        self.args.iter().filter_map(|arg| arg.node())
+    }
+
     /// Its first parts, to be given names: `let [left, right] = node.operands();`.
     pub fn operands<const N: usize>(&self) -> [Term; N] {
         std::array::from_fn(|at| self.args[at])

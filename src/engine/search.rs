@@ -3,6 +3,7 @@
 //! A driver gives one answer to play or to sample, and many to find odds. For each answer, the
 //! evaluator is run again with that slot filled.
 
+use super::Term;
 use super::program::State;
 use super::{Evaluated, Evaluator, Fault, FaultKind, NodeId, Program, SlotId, Slots, Stop};
 use crate::base::{Dice, Fuel, Value, limits};
@@ -129,6 +130,19 @@ impl<D: Driver> Search<D> {
 
 /// The driver that tries each total of every roll, and the default of every choice.
 pub struct EveryTotal(pub Fuel);
+
+impl EveryTotal {
+    /// What a formula comes to in each way that its dice can fall, unless one fails.
+    pub fn values(&mut self, program: &Program, term: Term) -> Option<Vec<Value>> {
+        self.0.burn(program.slots.len() as u64).ok()?;
+        let mut search = Search::new(program.blank_state(), ());
+        let mut values = Vec::new();
+        while let Some((value, ())) = search.next(self, program, |it| it.eval(term)).ok()? {
+            values.push(value);
+        }
+        Some(values)
+    }
+}
 
 impl Driver for EveryTotal {
     type Way = ();

@@ -290,11 +290,7 @@ impl Evaluator<'_> {
         match self.program.ruleset.exprs[expr].kind {
             ExprKind::Stat(stat) => Account::Stat(stat),
             // A budget folds to the node that reads its slot, unless the attempt is at fault.
-            _ => Account::Slot(
-                term.node()
-                    .and_then(|node| self.program.nodes[node].kind.slot())
-                    .unwrap_or(OUTCOME),
-            ),
+            _ => Account::Slot(self.program.slot_of(term).unwrap_or(OUTCOME)),
         }
     }
 

@@ -303,7 +303,7 @@ impl<'a> Mender<'a> {
     }
 
     fn charge(&mut self, bytes: u64) -> Result<()> {
-        if self.fuel.burn(bytes).is_ok() && !self.fuel.is_empty() {
+        if self.fuel.outlasts(bytes) {
             return Ok(());
         }
         let help = "give like creatures a `count`, or keep monsters in a CSV file";

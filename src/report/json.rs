@@ -86,6 +86,12 @@ impl<K: Serialize, V: Serialize> Serialize for Pairs<'_, K, V> {
     }
 }
 
+/// The margins of a sample's number `affected`.
+pub(super) fn margins_of_counts(affected: &[Figure], trials: u64) -> Json {
+    let each: Json = affected.iter().map(|chance| margin(chance.to_f64(), trials)).collect();
+    json!({"confidence": 0.95, "affected": each, "mean_affected": margin_of_mean(affected, trials)})
+}
+
 /// The fields of two objects as one.
 #[derive(Serialize)]
 struct Joined<A, B> {
@@ -248,11 +254,7 @@ pub fn odds<'a>(
     if let Method::Sampled { trials, seed } = odds.method {
         small["trials"] = trials.into();
         small["seed"] = seed.into();
-        let affected: Json =
-            odds.affected.iter().map(|chance| margin(chance.to_f64(), trials)).collect();
-        let of_mean = margin_of_mean(&odds.affected, trials);
-        small["margins"] =
-            json!({"confidence": 0.95, "affected": affected, "mean_affected": of_mean});
+        small["margins"] = margins_of_counts(&odds.affected, trials);
     }
     let counts = Pairs(&odds.counts);
     Joined {

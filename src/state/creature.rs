@@ -50,6 +50,14 @@ pub struct Condition {
 }
 
 impl Creature {
+    /// One that stands for any with these stats, and is written in no encounter.
+    pub fn nameless(span: Span, stats: Vec<Option<Value>>, conditions: Vec<Condition>) -> Self {
+        let origin =
+            Arc::new(Origin { span, is_toml: false, entry: 0, fresh: Vec::new(), size: None });
+        let (name, stats) = (Arc::default(), stats.into());
+        Self { name, number: 0, origin, stats, changed: Vec::new(), conditions }
+    }
+
     /// Its name, numbered if others share it: `Ghoul 2`.
     pub fn label(&self) -> String {
         if self.number == 0 {

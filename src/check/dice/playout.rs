@@ -45,13 +45,13 @@ impl Playout {
     fn play(&mut self, plan: &Plan, site: &Span) -> Option<AnswersGiven> {
         let program = &plan.simplifier.program;
         // The states that the creatures so far can leave, each with one way to come to it.
-        let mut states = BTreeMap::from([(vec![None; program.slots.len()], Vec::new())]);
+        let mut states = BTreeMap::from([(program.blank_state(), Vec::new())]);
         for place in 0..=plan.order.len() {
             let step = |evaluator: &mut Evaluator| {
                 let decided = if place < plan.order.len() {
                     plan.decide(evaluator, place).map(Some)
                 } else {
-                    evaluator.afterwards(&plan.afterwards, &plan.action.afterwards).map(|_| None)
+                    plan.conclude(evaluator).map(|_| None)
                 };
                 // A fault ends only its own way, and the other ways go on.
                 if let Err(Stop::Fault(fault)) = decided { Ok(Err(fault)) } else { decided.map(Ok) }

@@ -142,7 +142,7 @@ impl<'a> Prover<'a> {
 
     /// Burns fuel, and says whether there was enough.
     pub fn spend(&mut self, steps: usize) -> bool {
-        self.fuel.burn(steps as u64).is_ok() && !self.fuel.is_empty()
+        self.fuel.outlasts(steps as u64)
     }
 
     /// The claim that a condition holds, or that it fails.

@@ -1,7 +1,5 @@
 //! One encounter of the [`EncounterSpace`]: for the engine to play, and in a user's words.
 
-use std::sync::Arc;
-
 use super::forms::{Shape, Unknown};
 use super::prover::Claim;
 use super::space::{Attribute, EncounterSpace};
@@ -9,7 +7,7 @@ use super::value_set::ValueSet;
 use crate::base::{Fuel, Reproduction, Shows, Span, Value};
 use crate::compile::{Action, ExprId, Owner, Ruleset};
 use crate::engine::Simplifier;
-use crate::state::{Condition, Creature, FightState, Origin};
+use crate::state::{Condition, Creature, FightState};
 use crate::syntax::ast::Duration;
 
 /// The parts of formulas that may be worked out for one sample.
@@ -112,11 +110,7 @@ impl<'a> EncounterSpace<'a> {
                 }
             }
         }
-        let span = Span::new(&self.ruleset.source, 0..0);
-        let origin =
-            Arc::new(Origin { span, is_toml: false, entry: 0, fresh: Vec::new(), size: None });
-        let name = Arc::default();
-        Creature { name, number: 0, origin, stats: stats.into(), changed: Vec::new(), conditions }
+        Creature::nameless(Span::new(&self.ruleset.source, 0..0), stats, conditions)
     }
 
     /// Gives `work` a simplifier for a sample, unless the fuel is out. It also says what it used.

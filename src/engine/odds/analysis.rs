@@ -18,7 +18,6 @@ use crate::base::{Number, Value};
 use crate::compile::{EffectKind, ExprKind, Fact, Op, Scope};
 use crate::engine::evaluator::of_nobody;
 use crate::engine::program::State;
-use crate::engine::step::FoldedLasting;
 use crate::engine::{NodeId, NodeKind, Plan, Program, SlotId, Term};
 use crate::syntax::ast::DefinitionKind;
 
@@ -174,10 +173,6 @@ impl Analysis {
     }
 }
 
-fn slot_of(program: &Program, term: Term) -> Option<SlotId> {
-    program.nodes[term.node()?].kind.slot()
-}
-
 /// By slot, the largest constant that it is compared with, or none if it is read in any other way.
 /// Spending from it is not reading it.
 fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
@@ -190,22 +185,13 @@ fn ceilings(plan: &Plan) -> Vec<Option<Number>> {
         );
         let constant =
             || node.args.iter().find_map(|arg| arg.value()?.as_number()).filter(|_| compares);
-        for slot in node.args.iter().filter_map(|&arg| slot_of(program, arg)) {
+        for slot in node.args.iter().filter_map(|&arg| program.slot_of(arg)) {
             ceilings[slot] =
                 ceilings[slot].zip(constant()).map(|(ceiling, constant)| ceiling.max(constant));
         }
     }
-    let kinds = plan.kinds.iter().map(|kind| (kind, &plan.action.rules));
-    for (kind, rules) in kinds.chain([(&plan.afterwards, &plan.action.afterwards)]) {
-        let amounts = kind
-            .rules
-            .iter()
-            .flat_map(|rule| rule.effects(&rules[rule.index]))
-            .map(|(_, amount, _)| amount);
-        let lasting = kind.lasting.iter().flat_map(FoldedLasting::terms);
-        for slot in amounts.chain(lasting).filter_map(|amount| slot_of(program, amount)) {
-            ceilings[slot] = None;
-        }
+    for slot in plan.amounts().filter_map(|amount| program.slot_of(amount)) {
+        ceilings[slot] = None;
     }
     ceilings
 }
@@ -225,7 +211,7 @@ fn most_spent(plan: &Plan) -> Vec<Option<Number>> {
             .filter(|(effect, ..)| matches!(effect.kind, EffectKind::Spend | EffectKind::SpendUpTo))
         {
             let all = || amount.value()?.as_number()?.max(Number::ZERO).times(Number::whole(size));
-            for slot in accounts.iter().filter_map(|&account| slot_of(program, account)) {
+            for slot in accounts.iter().filter_map(|&account| program.slot_of(account)) {
                 spent[slot] = spent[slot].and_then(|so_far| so_far.plus(all()?));
             }
         }
@@ -275,7 +261,7 @@ impl<'a> NodeWalk<'a> {
         let mut waiting: SmallVec<[NodeId; 16]> = roots.filter_map(Term::node).collect();
         while let Some(node) = waiting.pop() {
             if std::mem::replace(&mut self.seen[node], self.visit) != self.visit && enter(node) {
-                waiting.extend(self.program.nodes[node].args.iter().filter_map(|arg| arg.node()));
+                waiting.extend(self.program.nodes[node].parts());
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::base::{Fuel, Number, Value};
 use crate::compile::{Effect, EffectKind, ExprKind};
 use crate::engine::search::EveryTotal;
 use crate::engine::step::FoldedRule;
-use crate::engine::{Evaluator, NodeId, Plan, Program, Search, Term};
+use crate::engine::{NodeId, Plan, Program, Term};
 
 /// The parts of formulas that may be worked out to find what rolled hit points can come to.
 const WORK: u64 = 5_000;
@@ -82,15 +82,7 @@ fn extremes(program: &Program, term: Term) -> Option<(Number, Number)> {
     if let Term::Value(value) = term {
         return value.as_number().zip(value.as_number());
     }
-    let mut driver = EveryTotal(Fuel::new(WORK));
-    driver.0.burn(program.slots.len() as u64).ok()?;
-    let mut search = Search::new(program.blank_state(), ());
-    let mut found = None;
-    let step = |evaluator: &mut Evaluator| evaluator.eval(term);
-    while let Some((value, ())) = search.next(&mut driver, program, step).ok()? {
-        let number = value.as_number()?;
-        let (least, most) = found.unwrap_or((number, number));
-        found = Some((least.min(number), most.max(number)));
-    }
-    found
+    let values = EveryTotal(Fuel::new(WORK)).values(program, term)?;
+    let numbers: Vec<Number> = values.into_iter().map(Value::as_number).collect::<Option<_>>()?;
+    Some((*numbers.iter().min()?, *numbers.iter().max()?))
 }

@@ -39,7 +39,7 @@ impl Compounds {
         let under = rolls_under(program, sums);
         let count = |id: NodeId| under[id].as_ref().map_or(0, Paths::len);
         let joins_rolls = |id: NodeId| {
-            let mut parts = program.nodes[id].args.iter().filter_map(|arg| arg.node());
+            let mut parts = program.nodes[id].parts();
             // More is read of a hand than its total.
             let roll = program.nodes[id].kind.slot().and_then(|slot| program.variable(slot));
             count(id) > 1
@@ -68,7 +68,7 @@ impl Compounds {
             paths.iter().rev().filter_map(compound).collect()
         };
         let goes_by_pairs = |(id, node): (NodeId, &Node)| {
-            let in_parts: usize = node.args.iter().filter_map(|arg| arg.node()).map(count).sum();
+            let in_parts: usize = node.parts().map(count).sum();
             count(id) > 1 && count(id) == in_parts && reads_pairs(node)
         };
         Self {
@@ -106,7 +106,7 @@ fn rolls_under(program: &Program, sums: &Sums) -> Vec<Option<Paths>> {
             (_, Some(_)) => None,
             _ => Some(Paths::new()),
         };
-        let mut parts = node.args.iter().filter_map(|arg| arg.node());
+        let mut parts = node.parts();
         under.push(own.and_then(|own| {
             parts.try_fold(own, |mut rolls, part| {
                 for &(slot, paths) in under[part].as_ref()? {
@@ -132,7 +132,7 @@ fn paths_from(kind: &FoldedRules, walk: &mut NodeWalk) -> BTreeMap<NodeId, u64> 
     }
     for id in order {
         let above = paths[&id];
-        for part in walk.program.nodes[id].args.iter().filter_map(|arg| arg.node()) {
+        for part in walk.program.nodes[id].parts() {
             paths.entry(part).and_modify(|count| *count = count.saturating_add(above));
         }
     }

@@ -73,7 +73,7 @@ impl<W> Contests<W> {
 
 impl ContestWalk<'_> {
     fn parts(&self, node: NodeId) -> SmallVec<[NodeId; 3]> {
-        self.program.nodes[node].args.iter().filter_map(|arg| arg.node()).collect()
+        self.program.nodes[node].parts().collect()
     }
 
     fn reads_the_roll(&mut self, node: NodeId) -> bool {

@@ -56,7 +56,7 @@ impl Observers {
         let mut observers =
             Self { sole: sole_rolls(plan.program(), sums), outcome: Vec::new(), kinds: Vec::new() };
         for node in &plan.program().nodes {
-            let mut parts = node.args.iter().filter_map(|arg| arg.node());
+            let mut parts = node.parts();
             let reads = node.kind == NodeKind::Outcome || parts.any(|it| observers.outcome[it]);
             observers.outcome.push(reads);
         }

@@ -39,24 +39,12 @@ fn higher(a: Option<Number>, b: Option<Number>) -> Option<Number> {
     Some(a?.max(b?))
 }
 
-/// Each kind's folded rules, and last the `afterwards` lines, with the rules that they came from.
-fn all_rules<'p>(plan: &'p Plan) -> impl Iterator<Item = (&'p FoldedRules, &'p [Rule])> {
-    let kinds = plan.kinds.iter().map(|kind| (kind, &plan.action.rules[..]));
-    kinds.chain([(&plan.afterwards, &plan.action.afterwards[..])])
-}
-
 /// The terms whose every value can matter: all but the budgets that are only spent from.
 fn used_whole(plan: &Plan) -> impl Iterator<Item = Term> {
     let is_budget =
         |term: &Term| matches!(kind_of(plan.program(), *term), Some(NodeKind::Budget(_)));
-    all_rules(plan).flat_map(move |(kind, rules)| {
-        let effects = kind.rules.iter().flat_map(|rule| rule.effects(&rules[rule.index]));
-        let lasting = kind.lasting.iter().flat_map(|lasting| {
-            lasting.rounds.map(|(_, term)| term).into_iter().chain(lasting.memories.iter().copied())
-        });
-        let amounts = effects.map(|(_, amount, _)| amount);
-        kind.terms().filter(move |term| !is_budget(term)).chain(amounts).chain(lasting)
-    })
+    let terms = plan.all_kinds().flat_map(FoldedRules::terms);
+    terms.filter(move |term| !is_budget(term)).chain(plan.amounts())
 }
 
 fn kind_of(program: &Program, term: Term) -> Option<NodeKind> {

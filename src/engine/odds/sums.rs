@@ -140,7 +140,7 @@ fn uses(job: &OddsJob) -> Vec<Vec<(usize, Number)>> {
     for (id, node) in NodeId::each(&program.nodes) {
         let sum = added_up(node, &addends);
         if sum.is_none() {
-            node.args.iter().filter_map(|arg| arg.node()).for_each(|arg| read(&addends[arg]));
+            node.parts().for_each(|arg| read(&addends[arg]));
         }
         let mut sum = sum.unwrap_or_default();
         match node.kind {

@@ -7,7 +7,7 @@ mod targets;
 use rustc_hash::FxHashSet;
 
 use super::alike::Classes;
-use super::step::FoldedRules;
+use super::step::{FoldedLasting, FoldedRules};
 use super::{
     Assumed, Assumption, Decision, Evaluated, Evaluator, Fault, FaultKind, Frame, Intent, NodeId,
     NodeKind, Program, Simplifier, Stop, Term,
@@ -120,6 +120,16 @@ impl<'a> Plan<'a> {
     /// Decides the `afterwards` lines.
     pub fn conclude(&self, evaluator: &mut Evaluator) -> Evaluated<Vec<Decision>> {
         evaluator.afterwards(&self.afterwards, &self.action.afterwards)
+    }
+
+    /// What the effects of every rule and line amount to, and the times and memories of outcomes.
+    pub fn amounts(&self) -> impl Iterator<Item = Term> {
+        let kinds = self.kinds.iter().map(|kind| (kind, &self.action.rules));
+        kinds.chain([(&self.afterwards, &self.action.afterwards)]).flat_map(|(kind, rules)| {
+            let effects = kind.rules.iter().flat_map(|rule| rule.effects(&rules[rule.index]));
+            let lasting = kind.lasting.iter().flat_map(FoldedLasting::terms);
+            effects.map(|(_, amount, _)| amount).chain(lasting)
+        })
     }
 
     /// The undead at `place` in the order. After the last comes none, for the `afterwards` lines.

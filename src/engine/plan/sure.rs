@@ -9,7 +9,7 @@ use crate::base::{Fuel, Number, Value};
 use crate::compile::{Op, Reads};
 use crate::engine::search::EveryTotal;
 use crate::engine::step::FoldedLasting;
-use crate::engine::{Evaluator, NodeId, NodeKind, Program, Search, Term};
+use crate::engine::{NodeId, NodeKind, Program, Term};
 use crate::syntax::ast::Operator;
 
 /// The parts of formulas that one plan may try out.
@@ -109,13 +109,7 @@ impl Foresight {
         if program.ruleset.exprs[program.nodes[id].expr].reads.has(Reads::BUDGET) {
             return None;
         }
-        self.driver.0.burn(program.slots.len() as u64).ok()?;
-        let mut search = Search::new(program.blank_state(), ());
-        let mut size = Size::of(Value::whole(0));
-        let step = |evaluator: &mut Evaluator| evaluator.eval(Term::Node(id));
-        while let Some((value, ())) = search.next(&mut self.driver, program, step).ok()? {
-            size = size.or(Size::of(value));
-        }
-        Some(size)
+        let values = self.driver.values(program, Term::Node(id))?;
+        Some(values.into_iter().fold(Size::of(Value::whole(0)), |size, it| size.or(Size::of(it))))
     }
 }

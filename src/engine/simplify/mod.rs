@@ -118,7 +118,7 @@ impl<'a> Simplifier<'a> {
 
     /// Burns fuel, and says whether any is left.
     pub fn burn(&mut self, steps: u64) -> bool {
-        self.fuel.burn(steps).is_ok() && !self.fuel.is_empty()
+        self.fuel.outlasts(steps)
     }
 
     /// The value of a formula that needs no dice.

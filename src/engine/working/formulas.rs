@@ -99,7 +99,7 @@ impl Tracer<'_, '_> {
     /// The dice that were rolled, such as `3d6`, with their faces if the rules ask about those.
     fn dice(&mut self, id: ExprId) -> Option<String> {
         let term = self.fold(id);
-        let result = self.state[self.slot(term)?]?;
+        let result = self.state[self.simplifier.program.slot_of(term)?]?;
         let program = &self.simplifier.program;
         let mut evaluator = Evaluator::new(program, self.state, &mut self.working.fuel);
         let dice = evaluator.dice(&program.nodes[term.node()?]).ok()?;
@@ -238,7 +238,7 @@ impl Tracer<'_, '_> {
             return true;
         }
         let term = self.fold(body);
-        let slot = self.slot(term);
+        let slot = self.simplifier.program.slot_of(term);
         self.working.explained.insert((definition, slot))
     }
 }

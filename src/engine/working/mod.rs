@@ -134,11 +134,6 @@ impl<'a> Tracer<'_, 'a> {
         Evaluator::new(&self.simplifier.program, self.state, &mut self.working.fuel).eval(term)
     }
 
-    /// The slot of a roll, a budget or a choice.
-    fn slot(&self, term: Term) -> Option<SlotId> {
-        self.simplifier.program.nodes[term.node()?].kind.slot()
-    }
-
     /// The value of a formula, if it is known without another roll.
     pub fn peek(&mut self, id: ExprId) -> Option<Value> {
         if self.working.fuel.is_empty() {

@@ -173,7 +173,8 @@ fn before_remark(text: &str) -> &str {
     text.split_once('(').filter(|_| text.trim_end().ends_with(')')).map_or(text, |parts| parts.0)
 }
 
-/// The Hit Dice, the plus and the stars in `2`, `½`, `4+1`, `1-1`, `2*` or `2d8+6`.
+/// The Hit Dice, the plus and the stars in `2`, `½`, `4+1`, `1-1`, `2*`, `2d8+6` or
+/// `8d12 plus 10d8 (97 hp)`.
 pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let found = |dice, plus, stars| {
         Ok([allowed(stat, Value::Number(dice), token)?, Value::whole(plus), Value::whole(stars)])
@@ -183,8 +184,10 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     }
     let text = as_typed(token.text()).to_lowercase();
     let stars = text.matches('*').count() as i64;
-    let text = text.replace('*', "");
-    let (outside, inside) = text.split_once('(').unwrap_or((&text, ""));
+    let text = text.replace('*', "").replace("plus", "+").replace("points", "hp");
+    // `11 HD; 7d8+4d10` says it twice.
+    let text = text.split_once("hd;").map_or(&*text, |(_, again)| again);
+    let (outside, inside) = text.split_once('(').unwrap_or((text, ""));
     let outside = stat.units.iter().fold(outside.trim(), |text, unit| text.trim_end_matches(unit));
     if range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
         || outside.contains(" to ")
@@ -195,16 +198,41 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     // In `22 (5d8)`, the first number is the hit points.
     let has_dice = inside.split_once('d').is_some_and(|(count, _)| Number::parse(count).is_some());
     let is_hit_points = has_dice && !outside.contains('d') && !inside.contains("hp");
-    let (dice, plus) = outside.rfind(['+', '-']).map_or((outside, "0"), |at| outside.split_at(at));
-    let (count, sides) = dice.split_once('d').unwrap_or((dice, "1"));
-    let whole = |text: &str| Number::parse(text)?.as_whole();
-    if !is_hit_points
-        && let (Some(dice), Some(_), Some(plus)) = (Number::parse(count), whole(sides), whole(plus))
-    {
+    if !is_hit_points && let Some((dice, plus)) = dice_and_plus(outside) {
         return found(dice, plus, stars);
     }
     let help = r#"write them like `2`, `"1/2"`, `"4+1"`, `"2*"` or `"2d8+6"`"#;
     Err(not_a_number(stat, token, "not Hit Dice", help).into())
+}
+
+/// The dice and the plus in a sum. Unless it begins with dice, it can have only the one plus.
+fn dice_and_plus(sum: &str) -> Option<(Number, i64)> {
+    let whole = |text: &str| Number::parse(text)?.as_whole();
+    let count = |dice: &str| {
+        let (count, sides) = dice.split_once('d')?;
+        whole(sides).and(Number::parse(count))
+    };
+    let sum = sum.trim_end_matches(['+', ' ']).replace('-', "+-");
+    let terms: Vec<&str> = sum.splitn(limits::PARTS, '+').collect();
+    let (first, rest) = terms.split_first()?;
+    let Some(mut dice) = count(first) else {
+        let plus = match rest {
+            [] => 0,
+            [plus] => whole(plus)?,
+            _ => return None,
+        };
+        return Some((Number::parse(first)?, plus));
+    };
+    let mut plus = 0_i64;
+    for term in rest {
+        // Words may say what a plus is for.
+        let term = term.trim_end_matches(|c: char| c.is_alphabetic() || c == ' ');
+        match count(term) {
+            Some(more) if more > Number::ZERO => dice = dice.plus(more)?,
+            _ => plus = plus.checked_add(whole(term)?)?,
+        }
+    }
+    Some((dice, plus))
 }
 
 fn bad_value(key: Word, token: &Datum, label: &str) -> Diagnostic {

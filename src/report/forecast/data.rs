@@ -3,10 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use crate::compile::Ruleset;
-use crate::engine::{Figure, Method, Odds};
+use crate::engine::{Method, Odds};
 use crate::forecast::{FightOdds, GroupOdds, RoundOdds};
-use crate::report::figures::{margin, margin_of_mean};
-use crate::report::json::Pairs;
+use crate::report::figures::margin;
+use crate::report::json::{Pairs, margins_of_counts};
 use crate::report::sheet::FigureSheet;
 
 fn round(number: usize, round: &RoundOdds, method: Method) -> Json {
@@ -33,13 +33,8 @@ fn round(number: usize, round: &RoundOdds, method: Method) -> Json {
         "casters": casters.collect::<Json>(),
     });
     if let Method::Sampled { trials, .. } = method {
-        let margin = |chance: &Figure| margin(chance.to_f64(), trials);
-        fields["margins"] = json!({
-            "confidence": 0.95,
-            "affected": round.affected.iter().map(margin).collect::<Json>(),
-            "all": margin(&round.all),
-            "mean_affected": margin_of_mean(&round.affected, trials),
-        });
+        fields["margins"] = margins_of_counts(&round.affected, trials);
+        fields["margins"]["all"] = margin(round.all.to_f64(), trials).into();
     }
     fields
 }

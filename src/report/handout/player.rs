@@ -1,12 +1,10 @@
 //! The character that a sheet is worked out for.
 
-use std::sync::Arc;
-
 use super::notation::plain;
 use crate::base::{Span, Value};
 use crate::compare::Matchup;
 use crate::compile::{Action, ExprKind, Ruleset, StatId};
-use crate::state::{Creature, FightState, Origin};
+use crate::state::{Creature, FightState};
 
 /// Whom a sheet is for.
 pub struct Player {
@@ -18,21 +16,8 @@ pub struct Player {
 
 /// The player, with only the stats that they gave.
 pub fn player(matchup: &Matchup, ruleset: &Ruleset, has_character: bool) -> Player {
-    let origin = Origin {
-        span: Span::typed("", ""),
-        is_toml: false,
-        entry: 0,
-        fresh: Vec::new(),
-        size: None,
-    };
-    let nobody = Creature {
-        name: "".into(),
-        number: 0,
-        origin: Arc::new(origin),
-        stats: vec![None; ruleset.stats.len()].into(),
-        changed: Vec::new(),
-        conditions: Vec::new(),
-    };
+    let nobody =
+        Creature::nameless(Span::typed("", ""), vec![None; ruleset.stats.len()], Vec::new());
     let given = caster(matchup).filter(|_| has_character);
     let mut caster = given.unwrap_or(&nobody).clone();
     if let (Some(stat), [level]) = (ruleset.known.level, &matchup.levels[..]) {
