@@ -71,13 +71,13 @@ pub fn reason(error: &io::Error) -> String {
 }
 
 fn read(path: &Path) -> Result<Arc<Source>, String> {
-    let text = if path.is_dir() { notes(path)? } else { text(path)? };
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    Ok(Source::file(path.to_string_lossy(), real, &text))
-}
-
-fn text(path: &Path) -> Result<String, String> {
-    Ok(Workspace::decode(path, &bytes(path)?)?.into_owned())
+    let source = |text: &str| Source::file(path.to_string_lossy(), real, text);
+    Ok(if path.is_dir() {
+        source(&notes(path)?)
+    } else {
+        source(&Workspace::decode(path, &bytes(path)?)?)
+    })
 }
 
 fn bytes(path: &Path) -> Result<Vec<u8>, String> {
