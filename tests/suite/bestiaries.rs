@@ -361,6 +361,7 @@ fn no_row_or_group_is_lost_and_no_subheading_is_a_monster() {
         ("a.csv", "MonsterName,HitDice\nRat,2\nWisp,3"),
         ("a.csv", "Name,Type,HD\nRat,Giant skeleton,2\nWisp,,3"),
         ("a.md", "```statblock\nname: Rat\nhd: 2\n```\n|Name|HD|\n|:-:|:-:|\n|Wisp|3|"),
+        ("a.md", "| Name | HD |\n|-|-|\n| Rat | 2 |\n| - | - |\n| Wisp | 3 |\n|---|---|"),
         ("a.md", "| Name | HD |\n|-|-|\n| Rat | 2 |\nWisp | 3\n\nGhoul | or not"),
         (
             "a.md",
@@ -373,6 +374,7 @@ fn no_row_or_group_is_lost_and_no_subheading_is_a_monster() {
     ] {
         assert_eq!(own(&listing("ua", file, text).ok()), expected, "{text}");
     }
+    assert_eq!(own(&listing("ua", "a.csv", "Name,HD\nCreature,6")), json!({"Creature": {"hd": 6}}));
 }
 
 #[test]

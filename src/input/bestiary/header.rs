@@ -64,7 +64,9 @@ impl Header {
         let Some(name) = self.names.and_then(|at| row.get(at)).cloned() else { return Ok(()) };
         let key = name.key();
         let is_named = name.text().contains(char::is_alphanumeric)
-            && !fields::names("name").contains(&&*key)
+            && self
+                .names
+                .is_some_and(|at| !name.text().eq_ignore_ascii_case(self.cells[at].text()))
             && !fields::names("total").contains(&&*key);
         if !is_named || (self.cells.len() > 1 && filled(&row) == 1) {
             return Ok(());

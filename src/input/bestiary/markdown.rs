@@ -1,6 +1,6 @@
 //! The tables in Markdown notes: a header, a line of dashes, and then the rows.
 
-use super::header::Header;
+use super::header::{Header, has_figures};
 use super::monster::{Gatherer, too_large};
 use crate::base::{Result, Span, limits};
 use crate::input::Datum;
@@ -13,15 +13,19 @@ pub fn read(notes: &Span, found: &mut Gatherer) -> Result<()> {
     let mut header = Header::default();
     let mut is_unbroken = false;
     while let Some(line) = lines.next() {
-        if lines.next_if(|below| is_rule(below)).is_some() {
-            header = Header::new(cells(notes, line)?).below(&header)?;
-            is_unbroken = true;
-        } else if line.starts_with('|') || (is_unbroken && line.contains('|')) {
-            header.monster(cells(notes, line)?, b'|', found)?;
-            is_unbroken = true;
-        } else {
-            is_unbroken = false;
+        let is_ruled = lines.peek().is_some_and(|below| is_rule(below));
+        let is_row = line.starts_with('|') || (is_unbroken && line.contains('|'));
+        if is_ruled || is_row {
+            let cells = cells(notes, line)?;
+            // Within a table, dashes below a monster only divide its rows.
+            if is_ruled && !(is_unbroken && has_figures(&cells)) {
+                header = Header::new(cells).below(&header)?;
+            } else {
+                header.monster(cells, b'|', found)?;
+            }
+            lines.next_if(|_| is_ruled);
         }
+        is_unbroken = is_ruled || is_row;
     }
     Ok(())
 }
