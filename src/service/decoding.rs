@@ -8,7 +8,7 @@ use crate::base::{has_extension, limits};
 use crate::input::bestiary::notes;
 
 impl Workspace<'_> {
-    /// The most bytes that a file of this name may have. [`Files`] need read only one more.
+    /// The most bytes that a file of this name may have. A reader need take only one more.
     pub fn size_limit(name: &Path) -> usize {
         if has_extension(name, "turn") { limits::RULE_FILE_BYTES } else { limits::DATA_FILE_BYTES }
     }
