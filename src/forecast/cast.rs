@@ -35,6 +35,14 @@ pub struct Guise {
     pub creature: Creature,
     /// What it is yet to be tried by.
     pub summoned: Vec<Summons>,
+    /// Whether the action under way has hurt it, and so broken an outcome of the caster's.
+    pub has_cost_the_caster: bool,
+}
+
+impl Guise {
+    pub fn new(group: usize, creature: Creature, summoned: Vec<Summons>) -> Self {
+        Self { group, creature, summoned, has_cost_the_caster: false }
+    }
 }
 
 /// The casters, as they stand.
@@ -143,6 +151,6 @@ impl<'a> Cast<'a> {
         creature: Creature,
         summoned: Vec<Summons>,
     ) -> GuiseId {
-        self.guise(Guise { group: self.guises[before].group, creature, summoned })
+        self.guise(Guise::new(self.guises[before].group, creature, summoned))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::base::{Code, Diagnostic, Result, Span, limits};
-use crate::compile::{Action, Clock, ExprId, ExprKind, Lasting, Owner, Ruleset};
+use crate::compile::{Action, Clock, ExprId, ExprKind, Lasting, OutcomeId, Owner, Ruleset};
 use crate::engine::{Cue, Intent, Request};
 use crate::input::command::control::{self, Control};
 use crate::input::command::uncommented;
@@ -311,17 +311,30 @@ pub fn fact_in(ruleset: &Ruleset, roots: impl IntoIterator<Item = ExprId>) -> Op
 }
 
 /// Refuses rules under which what damage does to one creature, in the middle of an attempt, turns on
-/// the others.
+/// the others, or on an outcome of the caster's that damage to them breaks.
 pub fn check_followable(ruleset: &Ruleset) -> Result<()> {
-    let breakers = ruleset.outcomes.iter().flat_map(|outcome| &outcome.broken_by);
-    let by_damage = breakers.filter(|it| it.event == "damage").filter_map(|it| it.when);
+    let breakers = |outcome: OutcomeId| {
+        ruleset.outcomes[outcome].broken_by.iter().filter(|it| it.event == "damage")
+    };
+    let by_damage = OutcomeId::each(&ruleset.outcomes).flat_map(|(id, _)| breakers(id));
     let health = [Owner::Undead, Owner::Caster].map(|side| ruleset.health(side));
     let health = health.into_iter().flatten().map(|health| ruleset.stats[health.stat].read);
-    let Some(fact) = fact_in(ruleset, by_damage.chain(health)) else { return Ok(()) };
-    let message = "the odds of a fight cannot follow damage that turns on the other undead";
+    let formulas: Vec<ExprId> = by_damage.filter_map(|it| it.when).chain(health).collect();
+    let is_fragile = |part: &ExprId| match ruleset.exprs[*part].kind {
+        ExprKind::Carries { owner: Owner::Caster, outcome, .. } => {
+            breakers(outcome).any(|it| it.by_caster)
+        }
+        _ => false,
+    };
+    let fragile = || ruleset.parts(formulas.iter().copied()).into_iter().find(is_fragile);
+    let Some(cause) = fact_in(ruleset, formulas.iter().copied()).or_else(fragile) else {
+        return Ok(());
+    };
+    let message =
+        "the odds of a fight cannot follow damage that turns on what befalls the other undead";
     let help = "ask only about the creature itself here, or ask for the odds of one attempt";
     Err(Diagnostic::error(Code::CannotDepend, message)
-        .at(&ruleset.exprs[fact].span, "here")
+        .at(&ruleset.exprs[cause].span, "here")
         .help(help)
         .into())
 }

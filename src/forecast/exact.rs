@@ -89,9 +89,10 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
         let mut sequels = FxHashMap::default();
         let mut standings = Vec::with_capacity(ways.len());
         for ((undead, state), so_far) in ways {
-            let parties = match sequels.entry(state) {
+            let was_costly = self.turn.has_cost_the_caster(&undead, self.cast);
+            let parties = match sequels.entry((state, was_costly)) {
                 Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(self.sequels(state)?),
+                Entry::Vacant(new) => new.insert(self.sequels(state, was_costly)?),
             };
             for (party, chance) in parties {
                 let census = Census { party: *party, undead: undead.clone() };
@@ -175,10 +176,10 @@ impl<W: Weight> Exploration<'_, '_, '_, W> {
     }
 
     /// What the `afterwards` lines can make of the casters.
-    fn sequels(&mut self, state: StateId) -> Result<Ways<PartyId, W>, Halt> {
+    fn sequels(&mut self, state: StateId, was_costly: bool) -> Result<Ways<PartyId, W>, Halt> {
         let mut parties = Weighed::new();
         for (lines, chance) in self.explorer.conclusions(state)? {
-            parties.add(self.turn.sequel(&lines, self.cast)?, chance);
+            parties.add(self.turn.sequel(&lines, was_costly, self.cast)?, chance);
         }
         Ok(parties.into_list())
     }

@@ -186,11 +186,7 @@ impl<'a, B: Branching> Forecaster<'a, B> {
             let mut guises = Vec::new();
             for (group, members) in parts {
                 let creature = everyone[members.start].clone();
-                guises.push(self.cast.guise(Guise {
-                    group: *group,
-                    creature,
-                    summoned: Vec::new(),
-                }));
+                guises.push(self.cast.guise(Guise::new(*group, creature, Vec::new())));
             }
             let with = |census: &mut Census, size: usize| {
                 for (&guise, (_, members)) in guises.iter().zip(parts) {

@@ -74,7 +74,7 @@ impl Branching for Sampled {
         let mut verdicts = Verdicts::default();
         // By verdict, what it makes of a lot's target, and of the casters.
         let mut fates = vec![Remembered::new(); turn.lots.len()];
-        let mut sequels = Remembered::new();
+        let mut sequels = [Remembered::new(), Remembered::new()];
         let mut standings = Weighed::new();
         let per_verdict = DECISION_BYTES + 16 * turn.lots.len() as u64;
         for (mut resting, trials) in lined_up {
@@ -98,7 +98,9 @@ impl Branching for Sampled {
                 }
                 let last = turn.job.plan.order.len();
                 let lines = memo.decide(&outline, last, rng, |it| Ok(verdicts.place(it)))?.meaning;
-                let party = sequels.of(lines, || turn.sequel(&verdicts.0[lines], cast))?;
+                let was_costly = turn.has_cost_the_caster(&undead, cast);
+                let sequel = || turn.sequel(&verdicts.0[lines], was_costly, cast);
+                let party = sequels[usize::from(was_costly)].of(lines, sequel)?;
                 let per_standing = 2 * undead.bytes();
                 standings.add(Census { party, undead }, Chance::CERTAIN);
                 turn.allowance.take(PER_STANDING + 8 * targets as u64 + PER_NODE * memo.work, 0)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cast::{Cast, GuiseId, Party, PartyId, StandIn};
+use super::cast::{Cast, Guise, GuiseId, Party, PartyId, StandIn};
 use super::census::{Census, Headcount, LAST_GUISE};
 use super::events::{PER_GUISE, summonses};
 use crate::compile::{Action, Ruleset};
@@ -39,6 +39,8 @@ pub struct Turn<'p> {
     action: &'p Action,
     caster: usize,
     party: PartyId,
+    /// The casters once a target is hurt, if that has been seen to change them.
+    after_a_blow: Option<PartyId>,
     /// By guise, its lot and how many of it are targets.
     targets: FxHashMap<GuiseId, (usize, usize)>,
     /// Whether two lots of one group might have to be told apart.
@@ -96,6 +98,7 @@ impl<'p> Turn<'p> {
             action,
             caster,
             party,
+            after_a_blow: None,
             job: Arc::new(job),
             allowance,
             targets,
@@ -161,13 +164,30 @@ impl<'p> Turn<'p> {
         }
         let raised = self.carry_out(&mut alone, decision, CreatureId::undead(0))?;
         summoned.append(&mut summonses(self.ruleset, &alone, &raised).1[0]);
-        Ok(cast.successor(guise, alone.undead.remove(0), summoned))
+        let mut after = Guise::new(cast.guises[guise].group, alone.undead.remove(0), summoned);
+        if alone.casters != cast.parties[self.party].casters {
+            let party = Party { casters: alone.casters, ..cast.parties[self.party].clone() };
+            self.after_a_blow = Some(cast.party(party));
+            after.has_cost_the_caster = true;
+        }
+        Ok(cast.guise(after))
+    }
+
+    /// Whether what became of these `undead` broke an outcome of the caster's.
+    pub fn has_cost_the_caster(&self, undead: &Headcount, cast: &Cast) -> bool {
+        self.after_a_blow.is_some() && undead.guises().any(|it| cast.guises[it].has_cost_the_caster)
     }
 
     /// What the `afterwards` lines that match make of the casters.
-    pub fn sequel(&mut self, lines: &[Decision], cast: &mut Cast) -> Result<PartyId, Halt> {
+    pub fn sequel(
+        &mut self,
+        lines: &[Decision],
+        has_cost_the_caster: bool,
+        cast: &mut Cast,
+    ) -> Result<PartyId, Halt> {
         self.allowance.take(PER_GUISE, 0)?;
-        let mut alone = cast.stand_in(self.party, []).fight;
+        let party = self.after_a_blow.filter(|_| has_cost_the_caster).unwrap_or(self.party);
+        let mut alone = cast.stand_in(party, []).fight;
         let mut raised = Vec::new();
         for line in lines {
             raised.extend(self.carry_out(&mut alone, line, CreatureId::caster(self.caster))?);

@@ -232,7 +232,7 @@ const BUSY: &str = "use hit_points
     outcome shaken { lasts 1 round; no success }
     outcome held { lasts until next turn; broken by damage }
     outcome calm { lasts while caster is praying; broken by attack by caster }
-    outcome praying { lasts indefinitely }\noutcome down { lasts 1 day; ends praying }
+    outcome praying { lasts indefinitely; broken by damage by caster }\noutcome down { lasts 1 day; ends praying }
     outcome destroyed { final }
     action turn {
       require able: caster.tries >= 1 and caster is not down else \"no\"
@@ -299,6 +299,33 @@ fn any_plan_has_the_odds_of_playing_it_with_every_face() {
         compared += 1;
     }
     assert!(compared >= 5, "only {compared} plans were played out");
+}
+
+const STEALTH: &str = "use hit_points
+    roll check = d3 for each undead
+    outcome hit\noutcome destroyed { final }
+    outcome hidden { lasts 10 rounds; broken by damage by caster }
+    outcome calm { lasts while caster is hidden }
+    action hide { otherwise calm; afterwards slip: caster becomes hidden }
+    action turn { rule struck: when check == 3 then hit, deal 1 damage; otherwise unaffected }
+    action snipe { otherwise hit, deal 1 damage; afterwards slip: caster becomes hidden }";
+
+#[test]
+fn a_blow_breaks_what_the_caster_who_deals_it_has() {
+    for plan in [&["hide", "turn", "next", "turn as Kim"][..], &["hide", "snipe", "next", "turn"]] {
+        let case = Case::new(STEALTH, CRYPT, plan);
+        let truth = case.brute_force(2_000).unwrap();
+        assert_eq!(truth[1]["caster 0 hidden"].to_string(), "8/27");
+        assert_eq!(case.forecast(None).unwrap(), truth, "{plan:?}");
+        assert_near(&case.forecast(Some(2_000)).unwrap(), &truth, 2_000, &case.text);
+    }
+}
+
+#[test]
+fn damage_that_turns_on_what_an_earlier_blow_broke_is_refused() {
+    let held = "outcome held { lasts 2 rounds; broken by damage when caster is not hidden }";
+    let case = Case::new(&format!("{STEALTH}\n{held}"), CRYPT, &["hide", "turn"]);
+    assert_eq!(case.forecast(None).unwrap_err().0[0].code, Code::CannotDepend);
 }
 
 /// How many cases to try. `SEEDS` asks for a longer run.

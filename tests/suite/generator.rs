@@ -439,7 +439,8 @@ impl Author {
             ];
             text += &format!("outcome {heading} {{\n  {}\n}}\n", lines.join("\n  "));
         }
-        text + "outcome gone { final }\noutcome shaken \"is shaken\" { lasts 2 rounds }\n\
+        text + "outcome gone { final }\n\
+            outcome shaken \"is shaken\" { lasts 2 rounds; broken by damage by caster }\n\
             outcome faint { lasts indefinitely }\nunit turn = 2 rounds\n"
     }
 
