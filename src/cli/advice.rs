@@ -21,6 +21,19 @@ pub fn with_sampling_command(mut problems: Problems) -> Problems {
     problems
 }
 
+/// Names the flag that gives a stat, where `--level` is all that was said of the caster.
+pub fn with_caster_flag(mut problems: Problems) -> Problems {
+    let has_flag = typed_words().iter().any(|word| word.starts_with("--caster"));
+    for problem in &mut problems.0 {
+        let is_typed = problem.span().is_some_and(|span| span.source.name() == "--caster");
+        if let Some(stat) = problem.caster_lacks.filter(|_| is_typed && !has_flag) {
+            let help = problem.help.take().unwrap_or_default();
+            problem.help = Some(format!("{help}; put it in `--caster \"{stat} ...\"`"));
+        }
+    }
+    problems
+}
+
 /// What was typed after `rebuke`.
 pub fn typed_words() -> Vec<String> {
     std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect()

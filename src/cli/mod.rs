@@ -96,7 +96,7 @@ impl Cli {
         let files = TrackedDisk::default();
         let context =
             Context { workspace: Workspace::over(&files), files: &files, output: &output };
-        let done = self.command.execute(&context);
+        let done = self.command.execute(&context).map_err(advice::with_caster_flag);
         done.unwrap_or_else(|why| output.fail(&guidance::redirected(&context.workspace, why)))
     }
 }

@@ -179,7 +179,8 @@ impl<'a> Validator<'a> {
                 self.unread.entry(stat.name).or_insert(&field.key.span);
             }
             if let Some((_, first)) = given.iter().find(|earlier| Some(earlier.0) == purpose) {
-                self.problems.push(given_twice(&field.key, &first.key));
+                let may_be_two = owner == Owner::Undead && !self.roster.is_in_file(entry);
+                self.problems.push(given_twice(&field.key, &first.key, may_be_two));
             } else if let Some(purpose) = purpose {
                 given.push((purpose, field));
             } else if unread.is_none() && !is_custom {
@@ -385,9 +386,10 @@ fn unknown_key(ruleset: &Ruleset, owner: Owner, key: &Datum) -> Diagnostic {
     }
 }
 
-fn given_twice(second: &Datum, first: &Datum) -> Diagnostic {
+fn given_twice(second: &Datum, first: &Datum, may_be_two: bool) -> Diagnostic {
+    let other_way = ", or begin a second creature with its count, as in `hd 3 and 2 x hd 7`";
     Diagnostic::error(Code::Duplicate, format!("`{}` is given twice", first.text()))
         .at(&second.span, "given again here")
         .at(&first.span, "first given here")
-        .help("keep one of them")
+        .help(format!("keep one of them{}", if may_be_two { other_way } else { "" }))
 }

@@ -122,3 +122,13 @@ fn help_with_a_game_is_also_given_as_json() {
     let json = Folder::new().rebuke("help ua --json").ok().json();
     assert!(json["advice"].as_str().unwrap().contains("rebuke show ua"));
 }
+
+#[test]
+fn a_phrase_that_lacks_something_is_told_how_to_say_it() {
+    let folder = Folder::new();
+    folder.rebuke("odds ua --level 3 --vs ghoul").complains("`--caster \"charisma");
+    let given = folder.rebuke("odds ua --caster 'level 3' --vs ghoul").fails_with("missing-stat");
+    assert!(!given.stderr.contains("put it in"));
+    folder.rebuke("odds ose --level 3 --vs 'hd 3 and hd 7'").complains("a second creature");
+    folder.rebuke("odds ose --level 3 --vs 'hd 3 and 2 x hd 7'").ok().says("Undead 2-3");
+}

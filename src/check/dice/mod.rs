@@ -6,6 +6,7 @@
 
 mod bounds;
 mod cells;
+mod changes;
 mod failures;
 mod forms;
 mod halves;
@@ -104,6 +105,8 @@ fn findings(inspection: &Inspection) -> Vec<DiceWarning> {
     let mut findings = never::check(&mut prover);
     prover.fuel = Fuel::new(work);
     findings.extend(cells::check(&mut prover, live));
+    prover.fuel = Fuel::new(work);
+    findings.extend(changes::check(&mut prover));
 
     let mut space = EncounterSpace::new(inspection);
     let failures = failures::check(space.refuelled(work), live);

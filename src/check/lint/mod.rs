@@ -1,6 +1,5 @@
 //! Warnings that come from reading the rules, without running them.
 
-mod changes;
 mod events;
 mod progression;
 mod tables;
@@ -28,7 +27,6 @@ pub fn warnings(inspection: &Inspection, errors: &[Diagnostic]) -> Vec<Diagnosti
             LazyCell::new(|| inspection.monster_names().map(Word::new).collect());
         found.extend(slips::warnings(ruleset, &|| &monsters[..]));
         found.extend(unused::budgets(ruleset));
-        found.extend(ruleset.actions.iter().flat_map(|action| changes::lost(ruleset, action)));
         if has_own_steps(ruleset) {
             found.extend(ruleset.stale_steps());
         }
