@@ -114,7 +114,7 @@ impl Unfolding {
             let tried: IndexSet<usize> = attempt.order.iter().copied().collect();
             call.untried.retain(|undead| !tried.contains(undead));
             self.play.pending.used.clone_from(&attempt.used);
-            self.happened.push(Happening::Reaction(Box::new(attempt.without_the_fight())));
+            self.happened.push(Happening::Reaction(Box::new(attempt.of_targets_alone())));
         } else {
             self.play.pending = Request::default();
             self.calls.extend(Call::all(ruleset, &self.play.encounter.state, &attempt.raised));

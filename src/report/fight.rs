@@ -3,6 +3,7 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
+use super::attempt::working as working_of;
 use super::document::{Block, Document, Table, TextLine};
 use super::{names, news};
 use crate::base::{Number, Value, harmless, list, spaced};
@@ -14,6 +15,9 @@ use crate::input::command::control::{CONTROLS, ESCAPE};
 use crate::input::command::{COMMANDS, KILL};
 use crate::play::Happening;
 use crate::state::{Aftermath, CreatureId, Event, FightState};
+
+/// Of the actions that one command sets off, as in `next 100`, how many keep their working.
+const MOST_EXPLAINED: usize = 10;
 
 /// A roll or a choice that a fight is waiting for.
 #[derive(Clone, Debug, Serialize)]
@@ -143,6 +147,21 @@ pub fn happenings(ruleset: &Ruleset, state: &FightState, happened: &[Happening])
         }
     }
     lines
+}
+
+/// The working of the action that was taken, and of the last few that happened by themselves.
+pub fn working(ruleset: &Ruleset, happened: &[Happening]) -> Vec<Block> {
+    let blocks = |happening: &Happening| match happening {
+        Happening::Action(attempt) => Some(working_of(ruleset, attempt)),
+        Happening::Reaction(attempt) if !reaction(attempt).is_empty() => {
+            let name = Block::Notes(vec![format!("{}:", spaced(attempt.action))]);
+            Some([name].into_iter().chain(working_of(ruleset, attempt)).collect())
+        }
+        Happening::Reaction(_) | Happening::Event(..) => None,
+    };
+    let Some((first, rest)) = happened.split_first() else { return Vec::new() };
+    let latest: Vec<_> = rest.iter().rev().filter_map(blocks).take(MOST_EXPLAINED).collect();
+    blocks(first).into_iter().chain(latest.into_iter().rev()).flatten().collect()
 }
 
 /// An action that happened by itself: a line for each way that its targets fared, with their dice.

@@ -285,3 +285,14 @@ fn an_undone_attempt_is_left_out_after_an_action_that_happened_by_itself() {
         assert_eq!(fight["attempts"].as_array().unwrap().len(), attempts, "{ending}");
     }
 }
+
+#[test]
+fn why_explains_an_action_that_happened_by_itself() {
+    let fight = "play pf1e --caster 'level 5, cha 16' --vs '2 skeletons, 3 ghouls'";
+    let script = "roll save 1, 1, 20, 1, 1\nturn\nroll save 19, 2\nnext\nwhy";
+    let ran = Folder::new().piping(fight, script).ok();
+    let why = ran.stdout.rsplit("> why").next().unwrap();
+    let summaries: Vec<&str> = why.lines().filter(|line| line.starts_with(['G', 'S'])).collect();
+    assert_eq!(summaries, ["Ghoul 2: freed", "Ghoul 3: unaffected"], "{why}");
+    assert!(why.contains("round save:") && why.contains("save: rolled 19 on d20"), "{why}");
+}

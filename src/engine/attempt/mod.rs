@@ -6,6 +6,7 @@ mod record;
 mod tabletop;
 
 pub use attempting::{Attempting, OpenQuestion, Stage};
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 pub use super::search::Wanted;
@@ -95,10 +96,16 @@ impl Resolution {
 
 impl Attempt {
     /// It without those whom it did not try, so that many can be kept.
-    pub(crate) fn without_the_fight(mut self) -> Self {
-        self.undead = self.order.iter().map(|&index| self.undead[index].clone()).collect();
-        self.order = (0..self.undead.len()).collect();
-        self.after.state.undead = Vec::new();
+    pub(crate) fn of_targets_alone(mut self) -> Self {
+        let tried: IndexSet<usize> = self.order.iter().copied().collect();
+        let renumbered = |(place, &index): (usize, &usize)| {
+            let creature = self.undead[index].clone();
+            Resolution { like: tried.get_index_of(&creature.like).unwrap_or(place), ..creature }
+        };
+        self.undead = tried.iter().enumerate().map(renumbered).collect();
+        let everyone = &mut self.after.state.undead;
+        *everyone = tried.iter().map(|&index| everyone[index].clone()).collect();
+        self.order = (0..tried.len()).collect();
         self
     }
 

@@ -197,9 +197,9 @@ impl Fight {
         let Unfolding { play, happened, .. } = command.unfolding;
         let mut reply =
             Reply::of(report::fight::happenings(&ruleset, &play.encounter.state, &happened));
+        reply.working = report::fight::working(&ruleset, &happened);
         if let Some(Happening::Action(attempt)) = happened.into_iter().next() {
             reply.news.splice(0..0, news::attempt(&ruleset, &self.play.encounter.state, &attempt));
-            reply.working = report::attempt::working(&ruleset, &attempt);
             reply.warnings.clone_from(&attempt.warnings);
             reply.attempt = Some((ruleset, attempt));
         }
