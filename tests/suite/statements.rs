@@ -129,3 +129,30 @@ fn a_save_that_cannot_be_failed_is_not_called_out_of_reach() {
     let lines = "rule saved: when check >= saves[undead.hd] then unaffected\nrule rest: when yes then dazed";
     report("check", table, lines).complains("every roll meets the 1");
 }
+
+#[test]
+fn a_change_is_called_lost_only_if_both_lines_can_apply() {
+    let check = |when: &str| {
+        let lines = format!(
+            "rule hit: when check > 10 then dazed
+            afterwards calm: when caster.level < 3 then set caster.stress to caster.stress / 2
+            afterwards fret: when {when} then set caster.stress to caster.stress * 2"
+        );
+        report("check", "stat caster.stress = number, default 1", &lines).stderr
+    };
+    assert!(check("caster.level > 1").contains("lost-change"));
+    assert!(!check("caster.level >= 3").contains("lost-change"));
+}
+
+#[test]
+fn a_handout_says_whom_its_numbers_are_for_and_what_a_limit_applies_to() {
+    let sheet = |game: &str| {
+        let ran = Folder::new().rebuke(&format!("handout {game}")).ok();
+        ran.stdout.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let onn = sheet("onn");
+    assert!(onn.contains("roll as many d6 as 1 + (your charisma adjustment, at least 0) for"));
+    assert!(onn.find("For a character with wisdom 14").unwrap() < onn.find("Roll needed").unwrap());
+    assert!(onn.contains("means that every roll will do"));
+    assert!(sheet("srd35").contains("3 + your charisma modifier (at least 0 in all)"));
+}

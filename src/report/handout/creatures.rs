@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::cards::{ByFoe, Card, by_foe, values};
 use super::notation::{self, plain};
-use super::rolls::{Prospects, first_roll};
+use super::rolls::{ANY, Prospects, first_roll};
 use crate::base::{Fuel, Value, capitalised, limits, list};
 use crate::compare::{Gap, Matchup};
 use crate::compile::{Action, CHANGING, ExprId, ExprKind, OutcomeId, Reads, Ruleset, UNAFFECTED};
@@ -98,11 +98,13 @@ impl<'a> CreatureNumbers<'a> {
             let overlaps = is_one_level && self.known().any(Prospects::overlaps);
             notes.extend(overlaps.then(|| ABOUT_OVERLAPS.to_owned()));
         }
-        if let Some(stats) = stats.filter(|stats| !stats.is_empty()) {
-            notes.push(format!("These are for a character with {stats}."));
-        }
         listings.extend(rolls);
-        self.tables(&listings, notes)
+        let mut blocks = self.tables(&listings, notes);
+        if let Some(stats) = stats.filter(|stats| !stats.is_empty() && !blocks.is_empty()) {
+            let whose = format!("For a character with {stats}. For any other, follow the steps.");
+            blocks.insert(0, Block::Paragraph(whose));
+        }
+        blocks
     }
 
     fn known(&self) -> impl Iterator<Item = &Prospects> {
@@ -174,6 +176,9 @@ impl<'a> CreatureNumbers<'a> {
             notes.push(format!("This is what the {roll} must show to affect each creature."));
         }
         let cells = each(&self.prospects, printed);
+        if cells.iter().flatten().flatten().any(|cell| cell == ANY) {
+            notes.push(format!("\"{ANY}\" means that every roll will do."));
+        }
         let key =
             initials.iter().map(|(initial, &id)| format!("{initial}: {}", self.outcome_name(id)));
         let key = key.collect::<Vec<_>>().join(", ");

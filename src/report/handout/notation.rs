@@ -138,13 +138,24 @@ impl Typesetter<'_> {
             (TokenKind::Word, _) => self.name(token.text),
             (TokenKind::Dice, _) => dice(token.text),
             (TokenKind::Text, _) => token.text.trim_matches(['"', '“', '”']).to_owned(),
-            _ if token.text == "(" => {
-                let inside = self.parts().join(", ");
-                let is_number = inside.chars().all(char::is_numeric);
-                if is_number { inside } else { format!("({})", unbracketed(&inside)) }
-            }
+            _ if token.text == "(" => self.bracketed(),
             _ if token.text == "/" && is_spaced => "÷".to_owned(),
             _ => token.text.to_owned(),
+        }
+    }
+
+    fn bracketed(&mut self) -> String {
+        let is_first = self.at == 1;
+        let inside = self.parts().join(", ");
+        let bare = unbracketed(&inside);
+        match self.tokens[self.at..] {
+            _ if inside.chars().all(char::is_numeric) => inside,
+            // A count of dice, which has brackets of its own.
+            [die] if is_first && is_dice(die.text) && bare.contains('(') => {
+                self.at += 1;
+                format!("as many {} as {bare}", dice(die.text))
+            }
+            _ => format!("({bare})"),
         }
     }
 
@@ -159,15 +170,17 @@ impl Typesetter<'_> {
         let values = self.parts();
         let is_all = is_first && self.at == self.tokens.len();
         let is_number = |value: &str| value.chars().all(char::is_numeric);
+        let in_all =
+            |value: &str| if is_all && value.contains(['+', '−']) { " in all" } else { "" };
         let (value, aside) = match (function.to_lowercase().as_str(), &values[..]) {
             ("floor", [value]) => (value, "rounded down".to_owned()),
             ("ceil", [value]) => (value, "rounded up".to_owned()),
             ("round", [value]) => (value, "rounded".to_owned()),
             ("max", [least, value] | [value, least]) if is_number(least) => {
-                (value, format!("at least {least}"))
+                (value, format!("at least {least}{}", in_all(value)))
             }
             ("min", [most, value] | [value, most]) if is_number(most) => {
-                (value, format!("at most {most}"))
+                (value, format!("at most {most}{}", in_all(value)))
             }
             ("clamp", [value, least, most]) => (value, format!("kept from {least} to {most}")),
             ("max", _) => return format!("the highest of ({})", values.join(", ")),

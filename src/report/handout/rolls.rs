@@ -13,6 +13,9 @@ use crate::engine::{
 };
 use crate::state::FightState;
 
+/// How a table prints every total that the dice can show.
+pub const ANY: &str = "any";
+
 /// The dice that an action's rules come to first. Those that fill a budget come after any others.
 pub fn first_roll(ruleset: &Ruleset, action: &Action) -> Option<ExprId> {
     let kind = |part: ExprId| ruleset.exprs[part].kind;
@@ -102,7 +105,7 @@ impl Prospects {
         let totals: Vec<i64> = totals.iter().copied().collect();
         let run = |run: &[i64]| match *run {
             _ if self.dice.is_none() => "no roll".to_owned(),
-            _ if run.len() == self.all.len() => "any".to_owned(),
+            _ if run.len() == self.all.len() => ANY.to_owned(),
             [first, .., last] if Some(&last) == self.all.last() => format!("{first}+"),
             [first, .., last] => format!("{first}–{last}"),
             _ => run[0].to_string(),
