@@ -48,6 +48,7 @@ pub struct Period {
 pub type Units = IndexMap<Word, Period>;
 
 impl Period {
+    pub const NONE: Self = Self { clock: Clock::Rounds, ticks: 0 };
     pub const ROUND: Self = Self { clock: Clock::Rounds, ticks: 1 };
     const DAY: Self = Self { clock: Clock::Days, ticks: 1 };
 

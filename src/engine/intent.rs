@@ -9,7 +9,7 @@ use crate::base::{Code, Diagnostic, Result, Span};
 use crate::compile::{Action, Ruleset};
 use crate::input::command::who;
 use crate::input::reading::{self, is_any, is_comma};
-use crate::state::FightState;
+use crate::state::{Creature, FightState};
 
 /// An action, and the caster who takes it.
 #[derive(Clone)]
@@ -37,17 +37,36 @@ impl<'a> Intent<'a> {
     }
 
     pub fn of(ruleset: &'a Ruleset, fight: &FightState, request: &Request) -> Result<Self> {
+        Ok(Self::named(ruleset, fight, request)?.lingering(ruleset, fight))
+    }
+
+    /// As the request has it, however the caster may stand when it comes to be carried out.
+    pub fn named(ruleset: &'a Ruleset, fight: &FightState, request: &Request) -> Result<Self> {
         if let Some(Cue { action, caster, aim }) = request.cue.clone() {
             return Ok(Self { action: &ruleset.actions[action], caster, aim });
         }
         let action = ruleset.action(request.action.as_ref())?;
         let caster = fight.caster(request.caster.as_ref())?;
-        let aim = request.picks.as_ref().map(|names| aim(fight, action, names)).transpose()?;
-        Ok(Self { action, caster, aim })
+        let aim = request.picks.as_ref().map(|names| aim(ruleset, fight, action, names));
+        Ok(Self { action, caster, aim: aim.transpose()? })
+    }
+
+    /// A caster with a `final` outcome reaches only the undead that carry its outcomes, so that
+    /// their saves go on. What befalls the caster, such as the last blow, still has its full effect.
+    fn lingering(self, ruleset: &Ruleset, fight: &FightState) -> Self {
+        if fight.casters[self.caster].fate(ruleset).is_none() || self.action.answers_for_caster() {
+            return self;
+        }
+        let turn = |(index, creature): (usize, &Creature)| {
+            creature.conditions.iter().find(|it| fight.causer(it) == Some(self.caster))?;
+            Some((index, self.aim.as_ref().map_or(Some(0), |aim| aim.get(&index).copied())?))
+        };
+        let aim = fight.undead.iter().enumerate().filter_map(turn).collect();
+        Self { aim: Some(Arc::new(aim)), ..self }
     }
 }
 
-fn aim(fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
+fn aim(ruleset: &Ruleset, fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
     if action.pick.is_none() {
         let message = format!("`{}` does not let the caster pick its targets", action.name);
         let help = "leave the names out, or give the action a line such as `pick up to 3` or \
@@ -56,9 +75,10 @@ fn aim(fight: &FightState, action: &Action, names: &Span) -> Result<Aim> {
     }
     let words = reading::words(names);
     let groups = words.split(|word| is_comma(word) || is_any(word, &["and"]));
+    let rank = |it: &Creature| it.fate(ruleset).is_none().then_some(it.conditions.len());
     let mut turns = FxHashMap::default();
     for (turn, words) in groups.filter(|words| !words.is_empty()).enumerate() {
-        let (named, rest) = who::creatures(fight, words)?;
+        let (named, rest) = who::likeliest(fight, words, &rank)?;
         let undead: Option<Vec<usize>> = named.iter().map(|who| who.as_undead()).collect();
         let Some(undead) = undead.filter(|_| rest.is_empty()) else {
             let place = words[0].to(&words[words.len() - 1]);

@@ -163,7 +163,7 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    /// The condition that an outcome leaves, unless it lasts no time.
+    /// The condition that an outcome leaves, unless it lasts no time and nothing follows it.
     fn mark(&mut self, kind: &FoldedRules, outcome: OutcomeId) -> Evaluated<Option<Condition>> {
         let Some(lasts) = self.program.ruleset.outcomes[outcome].lasts else { return Ok(None) };
         let mut rounds = None;
@@ -176,10 +176,11 @@ impl Evaluator<'_> {
                 memories.push(Some(self.eval(memory)?));
             }
         }
-        if rounds.is_some_and(|rounds| rounds <= 0) {
+        let has_a_follower = self.program.ruleset.outcomes[outcome].then.is_some();
+        if rounds.is_some_and(|rounds| rounds <= 0) && !has_a_follower {
             return Ok(None);
         }
-        let time_left = state::rounds_at_first(lasts, rounds);
+        let time_left = state::rounds_at_first(lasts, rounds.map(|rounds| rounds.max(0)));
         Ok(Some(Condition { outcome, time_left, by: None, memories }))
     }
 

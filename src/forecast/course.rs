@@ -11,7 +11,7 @@ use crate::input::command::uncommented;
 use crate::input::reading::{self, is_any, is_comma};
 use crate::input::{Act, Encounter, FightCommand, Verbs};
 use crate::play::Play;
-use crate::state::{CreatureId, Event};
+use crate::state::{CreatureId, Event, FightState};
 use crate::syntax::ast::Members;
 
 /// A fight as it is planned.
@@ -91,7 +91,7 @@ impl Course {
             Some(names) if !names.is_empty() => names.into_iter().map(named).collect(),
             _ => vec![request.clone()],
         };
-        let options = course.resolved(ruleset, options)?;
+        let options = resolved(ruleset, &encounter.state, options)?;
         for _ in 0..rounds {
             let act = Step::Act { options: options.clone(), is_tactic: true };
             course.steps.extend([act, Step::Look, Step::Events(vec![Event::Round])]);
@@ -110,12 +110,17 @@ impl Course {
         let mut course = Self::of(encounter);
         let verbs = Verbs::of(ruleset);
         let standing = Request { choices: request.choices.clone(), ..Request::default() };
+        // Names are looked up in it, so it has what the plan marks by hand and nothing that dice do.
         let mut play = Play { encounter: encounter.clone(), seed: 0, pending: request.clone() };
         for line in script.text().lines().map(|line| uncommented(&script.locate(line))) {
             match control::read(ruleset, &verbs, &line)? {
                 Some(Control::Add(phrase)) => {
                     let there = course.everyone.state.undead.len();
                     course.everyone = course.everyone.reinforced(ruleset, &phrase)?;
+                    let arrivals = &course.everyone.state.undead;
+                    let known = &mut play.encounter.state.undead;
+                    known.extend_from_slice(&arrivals[there..]);
+                    known.iter_mut().zip(arrivals).for_each(|(old, new)| old.number = new.number);
                     course.warnings.extend_from_slice(course.everyone.warnings());
                     course.steps.push(Step::Arrive(there..course.everyone.state.undead.len()));
                 }
@@ -168,7 +173,7 @@ impl Course {
         let acts: Vec<Act> = parts.map(|words| Act::read(ruleset, words)).collect();
         let is_action =
             |act: &Act| act.action.is_some() && ruleset.action(act.action.as_ref()).is_ok();
-        let acts = match verbs.read(ruleset, &self.everyone.state, line)? {
+        let acts = match verbs.read(ruleset, &play.encounter.state, line)? {
             FightCommand::Act(_) if acts.len() > 1 && acts.iter().all(is_action) => acts,
             FightCommand::Act(act) => vec![act],
             FightCommand::Give(kind, values) => {
@@ -183,6 +188,11 @@ impl Course {
                 return Ok(false);
             }
             FightCommand::Events(events) => {
+                let marks = |it: &&Event| matches!(it, Event::Mark { .. } | Event::Clear { .. });
+                for event in events.iter().filter(marks) {
+                    // If it fails, the forecast says so.
+                    play.encounter.state.apply(ruleset, event).ok();
+                }
                 self.steps.push(Step::Events(events));
                 return Ok(false);
             }
@@ -190,20 +200,10 @@ impl Course {
         // `concentrate or turn as Jana` is all Jana's.
         let caster = acts.iter().find_map(|act| act.caster.clone());
         let request = |act: Act| play.request(Act { caster: act.caster.or(caster.clone()), ..act });
-        let options = self.resolved(ruleset, acts.into_iter().map(request).collect())?;
+        let options =
+            resolved(ruleset, &play.encounter.state, acts.into_iter().map(request).collect())?;
         self.steps.push(Step::Act { is_tactic: options.len() > 1, options });
         Ok(true)
-    }
-
-    /// The requests, with their names looked up among those who are there so far.
-    fn resolved(&self, ruleset: &Ruleset, requests: Vec<Request>) -> Result<Vec<Request>> {
-        let resolve = |request: Request| {
-            let Intent { action, caster, aim } =
-                Intent::of(ruleset, &self.everyone.state, &request)?;
-            let action = ruleset.actions.iter().position(|it| it.name == action.name).unwrap_or(0);
-            Ok(Request { cue: Some(Cue { action, caster, aim }), ..request })
-        };
-        requests.into_iter().map(resolve).collect()
     }
 
     fn cues(&self) -> impl Iterator<Item = &Cue> {
@@ -300,6 +300,16 @@ pub fn between_attempts(ruleset: &Ruleset) -> impl Iterator<Item = ExprId> {
     let lasting = ruleset.actions.iter().take(1).flat_map(|action| &action.lasting);
     let stats = ruleset.stats.iter().map(|stat| stat.read);
     breakers.filter_map(|it| it.when).chain(lasting.flat_map(Lasting::formulas)).chain(stats)
+}
+
+/// The requests, with their names looked up among those in a `fight`.
+fn resolved(ruleset: &Ruleset, fight: &FightState, requests: Vec<Request>) -> Result<Vec<Request>> {
+    let resolve = |request: Request| {
+        let Intent { action, caster, aim } = Intent::named(ruleset, fight, &request)?;
+        let action = ruleset.actions.iter().position(|it| it.name == action.name).unwrap_or(0);
+        Ok(Request { cue: Some(Cue { action, caster, aim }), ..request })
+    };
+    requests.into_iter().map(resolve).collect()
 }
 
 /// The first fact about the undead, or about the targets, that `roots` come to.

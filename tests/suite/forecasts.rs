@@ -328,6 +328,49 @@ fn damage_that_turns_on_what_an_earlier_blow_broke_is_refused() {
     assert_eq!(case.forecast(None).unwrap_err().0[0].code, Code::CannotDepend);
 }
 
+/// Asserts that a plan has the odds of playing it, and gives those of its last round.
+#[track_caller]
+fn at_the_end(rules: &str, plan: &[&str]) -> Vec<String> {
+    let case =
+        Case::new(&format!("use hit_points\noutcome destroyed {{ final }}\n{rules}"), CRYPT, plan);
+    let mut truth = case.brute_force(2_000).unwrap();
+    assert_eq!(case.forecast(None).unwrap(), truth);
+    truth.pop().unwrap().iter().map(|(what, chance)| format!("{what}: {chance}")).collect()
+}
+
+#[test]
+fn a_fallen_casters_aura_stops_but_saves_go_on_and_the_last_blow_is_answered() {
+    let rules = "outcome slain { final }\noutcome held { lasts 9 rounds }
+        stat caster.hp = whole number from 0, default 1, takes damage until slain
+        action turn { pick up to 1; otherwise held }
+        action struggle each round { targets where undead is held; otherwise undead is no longer held }
+        action aura each round { targets where undead is not held; otherwise destroyed }";
+    let fall = ["turn", "damage Jo 1", "damage Kim 1"];
+    let slain = ["caster 0 slain: 1", "caster 1 slain: 1"];
+    assert_eq!(at_the_end(rules, &[&fall[..], &["next", "next"]].concat()), slain);
+    assert_eq!(at_the_end(rules, &["damage Jo 1", "next"])[0], "3 destroyed: 1");
+    let martyr = format!("{rules}\naction burst on damage caster {{ otherwise destroyed }}");
+    assert_eq!(at_the_end(&martyr, &["damage Jo 1"])[0], "3 destroyed: 1");
+}
+
+#[test]
+fn an_outcome_that_lasts_no_time_is_followed_at_once() {
+    let rules = "roll span = d2 once
+        outcome turned { lasts (span - 1) rounds then shaken }\noutcome shaken { lasts 5 rounds }
+        action turn { otherwise turned; afterwards strain: caster becomes turned }";
+    assert_eq!(at_the_end(rules, &["turn", "next"]), ["3 shaken: 1", "caster 0 shaken: 1"]);
+    assert!(at_the_end(rules, &["turn"]).contains(&"3 shaken: 1/2".to_owned()));
+}
+
+#[test]
+fn a_name_in_a_plan_passes_over_those_that_it_has_killed() {
+    let rules = "outcome held { lasts 9 rounds }\naction turn { pick up to 1; otherwise held }";
+    assert_eq!(at_the_end(rules, &["kill an imp", "kill an imp"]), ["2 destroyed: 1"]);
+    assert_eq!(at_the_end(rules, &["kill Imp 1", "turn imp"]), ["1 destroyed: 1", "1 held: 1"]);
+    let more = ["kill Boss", "add \"Boss\" hd 2 hp 3", "kill a boss"];
+    assert_eq!(at_the_end(rules, &more), ["2 destroyed: 1"]);
+}
+
 /// How many cases to try. `SEEDS` asks for a longer run.
 fn seeds_or(usual: u64) -> u64 {
     std::env::var("SEEDS").map_or(usual, |seeds| seeds.parse().unwrap())

@@ -114,6 +114,13 @@ impl Action {
         lines.chain(lasting).chain(conditions).chain(order).chain(pick).chain([self.targets])
     }
 
+    /// Whether what befalls a caster sets it off, other than the passing of time.
+    pub fn answers_for_caster(&self) -> bool {
+        let is_time = |event: &Word| *event == "round" || *event == "day";
+        let trigger = self.trigger.as_ref().filter(|trigger| trigger.object == Owner::Caster);
+        trigger.is_some_and(|trigger| !trigger.events.iter().any(is_time))
+    }
+
     /// Whether who is a target turns on a roll or a choice.
     pub fn rolls_for_targets(&self) -> bool {
         self.rules.first().is_some_and(|rule| rule.is_implied)

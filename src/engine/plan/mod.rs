@@ -187,7 +187,10 @@ impl Planner<'_> {
             let message = format!("{} cannot {}: {reason}", caster.label(), action.name);
             Diagnostic::error(Code::Refused, message).at(&caster.origin.span, "this caster")
         };
-        if let Some(fate) = caster.fate(ruleset).filter(|_| action.trigger.is_none()) {
+        let lingers = action.trigger.is_some() && !action.rules.is_empty();
+        if let Some(fate) =
+            caster.fate(ruleset).filter(|_| !lingers && !action.answers_for_caster())
+        {
             let fate = ruleset.outcomes[fate].name;
             let help = format!("`{fate}` is final; in a fight, `clear` takes it off");
             return Err(refusal(&format!("the caster is {fate}")).help(help).into());

@@ -79,7 +79,7 @@ impl Upheaval<'_> {
             let conditions = self.fight[who].conditions.iter();
             let over = conditions.filter(|condition| is_over(self.fight, who, condition));
             for condition in over.cloned().collect::<Vec<_>>() {
-                self.lapse(who, condition, Period { clock: Clock::Rounds, ticks: 0 })?;
+                self.lapse(who, condition, Period::NONE)?;
             }
         }
         Ok(self.aftermath.ended.len() > ended)
@@ -106,7 +106,7 @@ impl Upheaval<'_> {
     }
 
     /// Takes off a condition that ended so `late` ago, and gives the outcome that follows it.
-    fn lapse(&mut self, who: CreatureId, ended: Condition, late: Period) -> Result<()> {
+    pub(super) fn lapse(&mut self, who: CreatureId, ended: Condition, late: Period) -> Result<()> {
         let outcomes = &self.ruleset.outcomes;
         let outcome = &outcomes[ended.outcome];
         // What follows another that has just ended may already have replaced it.

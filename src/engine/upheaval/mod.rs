@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Account, Decision};
 use crate::base::{Number, Result, Value, Word};
-use crate::compile::{Action, OutcomeId, Owner, Ruleset, StatId};
+use crate::compile::{Action, OutcomeId, Owner, Period, Ruleset, StatId};
 use crate::state::{self, Aftermath, Borne, Condition, CreatureId, Event, FightState, Raised};
 use crate::syntax::ast::Duration;
 
@@ -64,7 +64,11 @@ impl FightState {
             if let Some(condition) = condition.as_mut().filter(|_| !is_final) {
                 condition.by = Some(upheaval.fight.casters[caster].label().into());
             }
+            let is_over = condition.as_ref().filter(|it| it.time_left == Some(0)).cloned();
             upheaval.fight[who].receive(ruleset, outcome, condition);
+            if let Some(condition) = is_over {
+                upheaval.lapse(who, condition, Period::NONE)?;
+            }
         }
         upheaval.fall(who);
         Ok(upheaval.aftermath)
