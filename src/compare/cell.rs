@@ -32,6 +32,8 @@ pub struct Figures {
     pub outcomes: Vec<OutcomeFigures>,
     /// The chance of each outcome that the caster can get.
     pub caster_outcomes: Vec<(Word, f64)>,
+    /// Those whose chance one attempt does not give.
+    pub unsettled: Vec<Word>,
     pub assumed: Vec<Assumption>,
 }
 
@@ -71,6 +73,12 @@ fn no_outcome(name: &str) -> Gap {
 
 impl Figures {
     pub fn new(ruleset: &Ruleset, mut odds: Odds, measure: Measure) -> CellResult {
+        if let Some(name) = odds.unsettled.iter().find(|name| measure.reads(**name)) {
+            let message =
+                format!("the odds of one attempt do not say whether the caster stays {name}");
+            let help = "damage to the undead can break it, so measure it over 1 round or more";
+            return Err(Diagnostic::new(Code::BadFlag, message, help).into());
+        }
         let given: f64 = odds.counts.iter().map(|(_, counts)| Odds::mean(counts).to_f64()).sum();
         let outcomes = odds.counts.iter().map(|(name, counts)| OutcomeFigures {
             name: *name,
@@ -94,6 +102,7 @@ impl Figures {
             },
             outcomes: outcomes.filter(|outcome| outcome.chance > 0.0).collect(),
             caster_outcomes: casters.filter(|(_, chance)| *chance > 0.0).collect(),
+            unsettled: std::mem::take(&mut odds.unsettled),
             assumed: std::mem::take(&mut odds.assumed),
         };
         let value = match measure {

@@ -84,6 +84,17 @@ impl Measure {
         }
     }
 
+    /// Whether it names an outcome.
+    pub fn reads(self, outcome: Word) -> bool {
+        match self {
+            Self::Outcome(name) | Self::CasterOutcome(name) => name == outcome,
+            Self::Sum(sum) => {
+                terms(sum.as_str()).iter().flatten().any(|term| Word::new(term.outcome) == outcome)
+            }
+            _ => false,
+        }
+    }
+
     pub fn is_chance(self) -> bool {
         matches!(self, Self::Affected | Self::All | Self::Outcome(_) | Self::CasterOutcome(_))
     }

@@ -190,13 +190,19 @@ impl Matchup {
         // An outcome that only the caster ever gets is measured on the caster.
         if let Measure::Outcome(name) = self.measure
             && cells.iter().flatten().all(|own| own.outcome(name).is_none())
-            && cells.iter().flatten().any(|own| own.casters_chance(name) > 0.0)
+            && (cells.iter().flatten().any(|own| own.casters_chance(name) > 0.0)
+                || self.contenders.iter().any(|it| is_given_to_casters(&it.ruleset, name)))
         {
             self.measure = Measure::CasterOutcome(name);
             cells.iter_mut().flatten().for_each(|own| own.value = own.casters_chance(name));
         }
         Ok(Comparison { matchup: self, cells })
     }
+}
+
+fn is_given_to_casters(ruleset: &Ruleset, outcome: Word) -> bool {
+    let lines = ruleset.actions.iter().flat_map(|action| &action.afterwards);
+    lines.flat_map(|line| &line.outcomes).any(|&given| ruleset.exprs[given].ty.has_word(outcome))
 }
 
 pub fn gaps(cells: &[CellResult]) -> impl Iterator<Item = &Gap> {
@@ -275,7 +281,8 @@ impl Comparison {
     /// Each outcome that the caster gets somewhere.
     pub fn caster_outcomes(&self) -> IndexSet<Word> {
         let all = self.figures().flat_map(|figures| &figures.caster_outcomes);
-        all.map(|(name, _)| *name).collect()
+        let unsettled: IndexSet<&Word> = self.figures().flat_map(|it| &it.unsettled).collect();
+        all.map(|(name, _)| *name).filter(|name| !unsettled.contains(name)).collect()
     }
 
     /// The lowest level at which something `can` happen to a foe, unless a gap leaves it unknown.

@@ -92,6 +92,8 @@ enum Quantity {
     /// By caster.
     CasterCarries(usize, OutcomeId),
     CasterStat(usize, StatId),
+    /// Whether it is no number, and so has no mean.
+    NoCasterStat(usize, StatId),
 }
 
 /// The means after one round.
@@ -197,8 +199,11 @@ impl RoundTally {
                     add(Quantity::CasterCarries(index, condition.outcome), weight, Number::ONE);
                 }
                 for stat in changing_stats(ruleset) {
-                    if let Ok(Value::Number(value)) = alone.stat(ruleset, stat, index) {
-                        add(Quantity::CasterStat(index, stat), weight, value);
+                    match alone.stat(ruleset, stat, index) {
+                        Ok(Value::Number(value)) => {
+                            add(Quantity::CasterStat(index, stat), weight, value)
+                        }
+                        _ => add(Quantity::NoCasterStat(index, stat), weight, Number::ONE),
                     }
                 }
             }
@@ -250,6 +255,7 @@ impl FightOdds {
             caster_damage: None,
             assumed: self.assumed.clone(),
             warnings: Vec::new(),
+            unsettled: Vec::new(),
             action: Word::exact("fight"),
             caster: self.caster,
         }
@@ -316,7 +322,7 @@ impl RoundTally {
         });
         let casters = everyone.casters.iter().enumerate().map(|(index, caster)| {
             let stats = changing_stats(ruleset)
-                .filter(|&it| met.contains(&Quantity::CasterStat(index, it)));
+                .filter(|&it| !met.contains(&Quantity::NoCasterStat(index, it)));
             CasterOdds {
                 name: caster.label(),
                 outcomes: by_outcome(&|outcome| Quantity::CasterCarries(index, outcome)),

@@ -216,7 +216,9 @@ fn events(ruleset: &Ruleset, state: &FightState, run: &[Happening], round: u64) 
         alike.entry(spaced(things.join(", "))).or_default().push(who);
     }
     lines.extend(alike.iter().map(|(what, all)| format!("{}: {what}", name(all))));
-    lines.extend(Aftermath::changes(ruleset, &aftermaths, |group| names::several(state, group)));
+    lines.extend(Aftermath::changes(ruleset, state, &aftermaths, |group| {
+        names::several(state, group)
+    }));
     lines
 }
 

@@ -229,7 +229,7 @@ pub fn odds<'a>(
         affected: creature.affected.as_ref(),
         already: creature.already,
         damage: creature.damage.as_ref(),
-        margins: trials.map(|trials| Box::new(margins(creature, trials))),
+        margins: trials.map(|trials| Box::new(margins(creature, creature.trials_of(trials)))),
     });
     let outcomes: Vec<_> =
         odds.counts.iter().map(|(outcome, chances)| (outcome, Odds::mean(chances))).collect();

@@ -7,10 +7,10 @@ use super::document::{TextLine, Tone};
 use super::names;
 use crate::base::plurals::{other_forms, plural_of};
 use crate::base::{Number, Value, list, spaced};
-use crate::compile::{Owner, Ruleset, StatId};
-use crate::engine::Attempt;
+use crate::compile::{OutcomeId, Owner, Ruleset, StatId};
 use crate::engine::attempt::HORDE;
-use crate::state::{CreatureId, FightState};
+use crate::engine::{Attempt, Resolution};
+use crate::state::{Creature, CreatureId, FightState};
 use crate::syntax::ast::DefinitionKind;
 
 /// `7 skeletons destroyed; 3 ghouls still up; Jana has 2 attempts left`, and then the dice and
@@ -23,7 +23,8 @@ pub fn attempt(ruleset: &Ruleset, before: &FightState, attempt: &Attempt) -> Vec
         let hurt = (creature.damage != Number::ZERO).then(|| "hurt".to_owned());
         let outcome = (creature.outcome != "unaffected").then(|| spaced(creature.in_words()));
         if let Some(words) = outcome.or(hurt) {
-            fared.entry(words).or_default().push(CreatureId::undead(index));
+            let sequel = sequel(ruleset, creature, &before.undead[index], &after.undead[index]);
+            fared.entry(words + &sequel).or_default().push(CreatureId::undead(index));
         }
     }
     let mut parts = Vec::new();
@@ -40,7 +41,7 @@ pub fn attempt(ruleset: &Ruleset, before: &FightState, attempt: &Attempt) -> Vec
         }
         let told: IndexSet<CreatureId> = fared.into_values().flatten().collect();
         parts.extend(lapsed(ruleset, before, after, &told));
-        parts.extend(standing(ruleset, after, &told));
+        parts.extend(standing(ruleset, before, after, &told));
         let fates = || attempt.undead.iter().map(|creature| creature.already);
         if fates().all(|fate| fate.is_some()) {
             parts.extend(
@@ -59,6 +60,26 @@ pub fn attempt(ruleset: &Ruleset, before: &FightState, attempt: &Attempt) -> Vec
     lines.map(|(tone, parts)| TextLine::new(tone, parts.join("; "))).collect()
 }
 
+/// ` and at once shaken`, if what a creature was given has already ended.
+fn sequel(ruleset: &Ruleset, fared: &Resolution, before: &Creature, after: &Creature) -> String {
+    let given: Vec<_> = fared.outcomes().filter_map(|name| ruleset.outcome(name)).collect();
+    let is_over =
+        |&id: &OutcomeId| ruleset.outcomes[id].lasts.is_some() && after.condition(id).is_none();
+    let over = list(
+        given.iter().filter(|id| is_over(id)).map(|&id| spaced(ruleset.outcomes[id].name)),
+        "and",
+    );
+    if over.is_empty() {
+        return over;
+    }
+    let carried = after.conditions.iter().map(|it| it.outcome);
+    let new = carried.filter(|id| before.condition(*id).is_none() && !given.contains(id));
+    match list(new.map(|id| spaced(ruleset.outcomes[id].name)), "and") {
+        new if new.is_empty() => format!(" and at once no longer {over}"),
+        new => format!(" and at once {new}"),
+    }
+}
+
 /// Who is left, if some undead have come or gone between `before` and `after`.
 pub fn survivors(ruleset: &Ruleset, before: &FightState, after: &FightState) -> Option<TextLine> {
     let left =
@@ -66,27 +87,41 @@ pub fn survivors(ruleset: &Ruleset, before: &FightState, after: &FightState) -> 
     let text = match left(after) {
         same if same == left(before) => return None,
         0 => "No undead are left".to_owned(),
-        _ => standing(ruleset, after, &IndexSet::new()).join("; "),
+        _ => standing(ruleset, before, after, &IndexSet::new()).join("; "),
     };
     Some(TextLine::new(Tone::Plain, text))
 }
 
-/// `3 ghouls still up` and `Ghast still turned`, of the undead that are neither gone nor `told` of.
-fn standing(ruleset: &Ruleset, state: &FightState, told: &IndexSet<CreatureId>) -> Vec<String> {
-    let mut groups: IndexMap<String, Vec<CreatureId>> = IndexMap::new();
-    for who in (0..state.undead.len()).map(CreatureId::undead).filter(|who| !told.contains(who)) {
-        let outcomes = state[who].conditions.iter().map(|it| &ruleset.outcomes[it.outcome]);
-        let names = outcomes.filter(|outcome| outcome.is_success).map(|it| spaced(it.name));
-        if state[who].fate(ruleset).is_none() {
-            groups.entry(list(names, "and")).or_default().push(who);
+/// `3 ghouls still up` and `Ghast now shaken`, of the undead that are neither gone nor `told` of.
+fn standing(
+    ruleset: &Ruleset,
+    before: &FightState,
+    after: &FightState,
+    told: &IndexSet<CreatureId>,
+) -> Vec<String> {
+    let mut groups: IndexMap<(String, bool), Vec<CreatureId>> = IndexMap::new();
+    for (index, creature) in after.undead.iter().enumerate() {
+        let who = CreatureId::undead(index);
+        if told.contains(&who) || creature.fate(ruleset).is_some() {
+            continue;
         }
+        let carried = creature.conditions.iter().map(|it| it.outcome);
+        let carried = carried.filter(|&id| ruleset.outcomes[id].is_success);
+        let had = |id| before.undead.get(index).is_some_and(|old| old.condition(id).is_some());
+        let is_unchanged = carried.clone().all(had);
+        let names = list(carried.map(|id| spaced(ruleset.outcomes[id].name)), "and");
+        groups.entry((names, is_unchanged)).or_default().push(who);
     }
-    groups.sort_by_key(|carried, _| !carried.is_empty());
-    let part = |(carried, group): (&String, &Vec<CreatureId>)| {
-        let carried = if carried.is_empty() { "up" } else { carried };
-        format!("{} still {carried}", counted(state, group))
+    groups.sort_by_key(|(carried, _), _| !carried.is_empty());
+    let part = |((carried, is_unchanged), group): ((String, bool), Vec<CreatureId>)| {
+        let carried = if carried.is_empty() { "up" } else { &carried };
+        format!(
+            "{} {} {carried}",
+            counted(after, &group),
+            if is_unchanged { "still" } else { "now" }
+        )
     };
-    groups.iter().map(part).collect()
+    groups.into_iter().map(part).collect()
 }
 
 /// `Ghoul 3 no longer frozen`, of those that are not `told` of.

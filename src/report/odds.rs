@@ -10,7 +10,7 @@ use super::palette::Palette;
 use super::{Detail, names};
 use crate::base::{Number, Word, percent, spaced};
 use crate::compile::Ruleset;
-use crate::engine::{CreatureOdds, Figure, Odds};
+use crate::engine::{CreatureOdds, Figure, Method, Odds};
 use crate::input::Encounter;
 
 /// The most rows of creatures.
@@ -38,6 +38,9 @@ pub fn document(ruleset: &Ruleset, encounter: &Encounter, odds: &Odds, detail: D
     if encounter.state.has_random_sizes() {
         let note = "Each creature of a random group has the chances shown if it is there.";
         small_print.insert(0, note.to_owned());
+        let wider =
+            "The margin is wider for one that is seldom there. JSON and CSV give each its own.";
+        small_print.extend((odds.method != Method::Exact).then(|| wider.to_owned()));
     }
     blocks.push(Block::Notes(small_print));
 

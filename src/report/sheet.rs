@@ -101,6 +101,9 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
     let mut sheet = FigureSheet::new(&["figure", "creature", "outcome", "count"], odds.method);
     for (creature, chances) in encounter.state.undead.iter().zip(&odds.undead) {
         let label = creature.label();
+        if let Method::Sampled { trials, seed } = odds.method {
+            sheet.method = Method::Sampled { trials: chances.trials_of(trials), seed };
+        }
         for (outcome, chance) in &chances.outcomes {
             sheet.add(["chance", &label, outcome.as_str(), ""], chance);
             if let Some(fate) = chances.already {
@@ -111,6 +114,7 @@ pub fn odds(encounter: &Encounter, odds: &Odds) -> String {
             sheet.add(["mean damage", &label, "", ""], damage);
         }
     }
+    sheet.method = odds.method;
     sheet.add_counts(&odds.affected, &odds.counts);
     if let Some(dice) = &odds.hit_dice {
         sheet.add(["mean hit dice", "", "affected", ""], dice);

@@ -156,3 +156,58 @@ fn a_handout_says_whom_its_numbers_are_for_and_what_a_limit_applies_to() {
     assert!(onn.contains("means that every roll will do"));
     assert!(sheet("srd35").contains("3 + your charisma modifier (at least 0 in all)"));
 }
+
+#[test]
+fn a_comparison_does_not_take_an_unknown_chance_for_none() {
+    let hidden = "outcome hidden { lasts 10 rounds; broken by damage by caster }\nlet blow = 0";
+    let lines = "rule hit: when check > 10 then dazed, deal blow damage";
+    let compare = "compare --set blow=3 --caster 'level 1, is hidden' --vs ghoul";
+    let rules = format!("{OUTCOMES}\n{hidden}\naction turn {{ {lines}; otherwise unaffected }}");
+    let folder = Folder::new();
+    folder.write("ours.turn", rules);
+    folder.rebuke(&format!("{compare} ours.turn --measure hidden")).fails_with("bad-flag");
+    let over_a_round = format!("{compare} --measure hidden --rounds 1");
+    report(&over_a_round, hidden, lines).says("leaves the caster hidden").says("100% to 50%");
+}
+
+#[test]
+fn a_comparison_tells_of_a_cost_to_the_caster_of_any_size() {
+    let lines = "rule hit: when shared > 2 - bold then dazed
+        afterwards cost: when shared <= bold then caster becomes dazed";
+    report("compare --set bold=1 --levels 1 --hd 1", "let bold = 0\nroll shared = d4 once", lines)
+        .says("Easier by 25 points")
+        .says("Caster dazed: more likely in 1 case, by 25 points");
+}
+
+#[test]
+fn the_odds_of_a_fight_say_what_they_are_of() {
+    let luck = "stat caster.luck = number, default none\nroll shared = d2 once";
+    let lines = "rule hit: when check > 10 then dazed
+        afterwards blessed: when shared == 2 then set caster.luck to 4";
+    let odds = report("odds --level 1 --vs '3 ghouls' --rounds 2", luck, lines);
+    assert!(!odds.says("The share of each group at the end").stdout.contains("luck"));
+    report("compare --levels 1 --hd 1 --rounds 2", luck, lines)
+        .says("leaves a lone creature affected");
+}
+
+#[test]
+fn a_creature_that_is_seldom_there_has_a_wider_margin() {
+    let odds = "odds --level 1 --vs '3d6 ghouls' --trials 10000 --seed 1 --json";
+    let odds = report(odds, "", "rule hit: when check > 10 then dazed").json();
+    let margin = |at: usize| odds["undead"][at]["margins"]["dazed"].as_f64().unwrap();
+    assert!(margin(0) < 0.011 && margin(17) > 0.1, "{} and {}", margin(0), margin(17));
+}
+
+#[test]
+fn a_fight_says_how_things_stand_when_an_outcome_has_come_and_gone() {
+    let rules = "outcome held { lasts until next turn then shaken }\noutcome shaken { lasts 1 day }
+        outcome praying { lasts indefinitely }\noutcome calm { lasts while caster is praying }
+        action turn { otherwise held }\naction wait { otherwise unaffected }
+        action soothe { otherwise calm }";
+    let folder = Folder::new();
+    folder.write("ours.turn", rules);
+    let play = |script| folder.piping("play ours.turn --level 1 --vs '1 HD'", script).ok();
+    play("turn\nnext\nwait").says("Undead no longer held; Undead now shaken");
+    play("soothe").says("Undead calm and at once no longer calm");
+    assert!(!play("turn\nnew day").says("no longer held").stdout.contains("is now"));
+}

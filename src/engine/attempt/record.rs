@@ -13,7 +13,7 @@ use crate::engine::{
 };
 use crate::input::Encounter;
 use crate::state::{Aftermath, Borne, CreatureId, FightState, Raised};
-use crate::syntax::ast::DefinitionKind;
+use crate::syntax::ast::{DefinitionKind, Duration};
 
 /// The most creatures in a horde that get their working.
 const WORKINGS: usize = 40;
@@ -121,6 +121,9 @@ impl<'a> Record<'a> {
                 let name = outcomes[ended.outcome].name;
                 resolution.working.push(format!("{}no longer {name}", other.unwrap_or_default()));
             }
+            let followers = aftermath.begun.iter().map(|it| &outcomes[it.outcome]);
+            let followers = followers.filter(|it| it.lasts != Some(Duration::Final));
+            resolution.working.extend(followers.map(|it| format!("now {}", it.name)));
         }
         self.resolutions.push((index, resolution));
         Ok(())
@@ -269,23 +272,31 @@ fn budgets(
 /// The changes in an aftermath, with each creature named.
 fn one_by_one(ruleset: &Ruleset, state: &FightState, aftermath: &Aftermath) -> Vec<String> {
     let labels = |group: &[CreatureId]| list(group.iter().map(|&who| state[who].label()), "and");
-    Aftermath::changes(ruleset, &[aftermath], labels)
+    Aftermath::changes(ruleset, state, &[aftermath], labels)
 }
 
 impl Aftermath {
     /// A line for each outcome that has ended or begun: `Ghoul 1 and Ghoul 3 are no longer frozen`.
+    /// Of one that did both, it says how the fight now stands.
     pub fn changes(
         ruleset: &Ruleset,
+        now: &FightState,
         aftermaths: &[&Self],
         name: impl Fn(&[CreatureId]) -> String,
     ) -> Vec<String> {
         let mut names: IndexMap<(&str, OutcomeId), Vec<CreatureId>> = IndexMap::new();
+        let mut has_begun: IndexMap<Borne, bool> = IndexMap::new();
         for Self { ended, begun, .. } in aftermaths {
-            for (change, borne) in [("no longer", ended), ("now", begun)] {
-                for Borne { who, outcome } in borne {
-                    names.entry((change, *outcome)).or_default().push(*who);
+            for (all, is_begun) in [(ended, false), (begun, true)] {
+                for &borne in all {
+                    let is_carried = now[borne.who].condition(borne.outcome).is_some();
+                    has_begun.entry(borne).and_modify(|it| *it = is_carried).or_insert(is_begun);
                 }
             }
+        }
+        for (Borne { who, outcome }, has_begun) in has_begun {
+            let change = if has_begun { "now" } else { "no longer" };
+            names.entry((change, outcome)).or_default().push(who);
         }
         let line = |((change, outcome), names): ((&str, OutcomeId), Vec<CreatureId>)| {
             let verb = if names.len() == 1 { "is" } else { "are" };

@@ -234,6 +234,7 @@ impl<'a> OddsJob<'a> {
             affected: None,
             already: creature.fate(ruleset).map(name),
             damage: None,
+            presence: 1.0,
         };
         let mut undead: Vec<CreatureOdds> = fight.undead.iter().map(passed_over).collect();
         let hit_dice = self.hit_dice(&targets, never.clone());
@@ -274,7 +275,10 @@ impl<'a> OddsJob<'a> {
                 Sequel::Line(_) => {}
             }
         }
+        let carried =
+            fight.casters[self.plan.simplifier.caster].conditions.iter().map(|it| it.outcome);
         Odds {
+            unsettled: carried.filter(|&it| self.turns_on_the_undead(it)).map(name).collect(),
             method,
             undead,
             all: affected.get(present).filter(|_| present > 0).unwrap_or(&never).clone(),

@@ -196,7 +196,7 @@ impl Mixture {
                 .chain(&mut own.affected)
                 .chain(&mut own.damage)
                 .for_each(|it| *it = it.over(&there));
-            odds.undead.push(own);
+            odds.undead.push(CreatureOdds { presence: there.to_f64(), ..own });
         }
         if let Means::Sample { trials, seed } = self.means {
             odds.method = Method::Sampled { trials, seed };

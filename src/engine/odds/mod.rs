@@ -76,6 +76,8 @@ pub struct Odds {
     pub assumed: Vec<Assumption>,
     /// Values that were given for a roll and never needed.
     pub warnings: Vec<Diagnostic>,
+    /// The caster's outcomes whose chance only the odds of a fight can give.
+    pub(crate) unsettled: Vec<Word>,
     pub(crate) action: Word,
     pub(crate) caster: usize,
 }
@@ -108,6 +110,8 @@ pub struct CreatureOdds {
     pub already: Option<Word>,
     /// The mean damage dealt to it, if any can be.
     pub damage: Option<Figure>,
+    /// The chance that it is there, and so the share of a sample that its chances rest on.
+    pub(crate) presence: f64,
 }
 
 impl Ruleset {
@@ -140,6 +144,11 @@ impl Odds {
 }
 
 impl CreatureOdds {
+    /// Those of a sample's trials in which it is there.
+    pub(crate) fn trials_of(&self, all: u64) -> u64 {
+        (all as f64 * self.presence).round().max(1.0) as u64
+    }
+
     /// The chance of an outcome, if it can happen.
     pub fn chance(&self, outcome: &str) -> Option<&Figure> {
         self.outcomes.iter().find(|(name, _)| *name == outcome).map(|(_, chance)| chance)

@@ -18,7 +18,21 @@ pub fn what_is_measured(matchup: &Matchup) -> String {
         }
         None => format!("one attempt{doing}"),
     };
+    let is_fight = matchup.rounds.is_some();
     let what = match matchup.measure {
+        // A fight's figures are those at its end.
+        Measure::Affected if is_fight => {
+            format!("The chance in 100 that {attempt} leaves {who} affected")
+        }
+        Measure::All if is_fight => {
+            format!("The chance in 100 that {attempt} leaves them all affected")
+        }
+        Measure::Creatures if is_fight => {
+            format!("The average number of creatures that {attempt} leaves affected")
+        }
+        Measure::HitDice if is_fight => {
+            format!("The average Hit Dice that {attempt} leaves affected")
+        }
         Measure::Affected => format!("The chance in 100 that {attempt} affects {who}"),
         Measure::All => format!("The chance in 100 that {attempt} affects them all"),
         Measure::Sum(sum) => format!("The average of {sum} after {attempt}"),

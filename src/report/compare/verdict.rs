@@ -177,8 +177,12 @@ fn side_effects(comparison: &Comparison, shown: &[CellChange]) -> Vec<Point> {
     let mut points = Vec::new();
     let mut add = |label: &str, measure: Measure, figure: &dyn Fn(&Figures) -> f64| {
         let changes = changes(comparison, figure);
-        let as_read = |own: &CellChange| (own.at, own.rise().map(|it| size(measure, it)));
-        if changes.iter().map(as_read).eq(shown.iter().map(as_read)) {
+        let as_read =
+            |own: &CellChange| (own.at, own.rise().map(|it| (it > 0.0, size(measure, it))));
+        let main = comparison.matchup.measure;
+        let is_akin =
+            measure == main || (matches!(measure, Measure::Outcome(_)) && !main.is_cost());
+        if is_akin && changes.iter().map(as_read).eq(shown.iter().map(as_read)) {
             return;
         }
         let likely = if measure.is_chance() { " likely" } else { "" };

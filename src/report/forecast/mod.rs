@@ -37,7 +37,9 @@ pub fn document(
     }
     blocks.push(Block::Heading("How many at the end".to_owned()));
     blocks.extend(how_many(&odds.at_the_end(), detail));
-    blocks.extend([Block::Heading("The caster".to_owned()), Block::Table(casters(odds))]);
+    if let Some(table) = casters(odds) {
+        blocks.extend([Block::Heading("The caster".to_owned()), Block::Table(table)]);
+    }
     blocks.insert(if detail == Detail::Text { blocks.len() } else { 0 }, summary(odds, &rounds));
 
     let mut small_print = notes(&odds.assumed, odds.method);
@@ -134,8 +136,9 @@ fn groups(odds: &FightOdds) -> [Table; 2] {
     let columns: Vec<Option<Word>> = [None].into_iter().chain(outcomes).collect();
     let headings = columns.iter().map(|column| column.map_or("affected".to_owned(), spaced));
     let headings: Vec<String> = ["Undead".to_owned()].into_iter().chain(headings).collect();
-    let mut ends = Table::of_figures("The chance for each creature at the end", &headings);
-    let mut times = Table::of_figures("The rounds that each spends so, on average", &headings);
+    let mut ends = Table::of_figures("The share of each group at the end, on average", &headings);
+    let mut times =
+        Table::of_figures("The rounds that a creature spends so, on average", &headings);
     for (at, group) in last.groups.iter().enumerate().take(GROUP_ROWS) {
         let time = |&column: &Option<Word>| {
             let shares = odds.rounds.iter().filter_map(|round| share(&round.groups[at], column));
@@ -149,7 +152,7 @@ fn groups(odds: &FightOdds) -> [Table; 2] {
     [ends, times]
 }
 
-fn casters(odds: &FightOdds) -> Table {
+fn casters(odds: &FightOdds) -> Option<Table> {
     let columns = |round: &RoundOdds| {
         let actions =
             round.actions.iter().map(|(name, it)| (format!("{} so far", spaced(name)), mean(it)));
@@ -163,13 +166,14 @@ fn casters(odds: &FightOdds) -> Table {
         }
         columns
     };
-    let headings = columns(odds.last()).into_iter().map(|(heading, _)| heading);
+    let last = Some(columns(odds.last())).filter(|all| !all.is_empty())?;
+    let headings = last.into_iter().map(|(heading, _)| heading);
     let caption = "On average, the actions taken and what is left";
     let mut table = Table::of_figures(caption, ["Round".to_owned()].into_iter().chain(headings));
     for (number, round) in shown(odds) {
         table.push(number.to_string(), columns(round).into_iter().map(|(_, cell)| cell));
     }
-    table
+    Some(table)
 }
 
 /// A chart against the round, of the first of the named chances that `series` gives for each.
