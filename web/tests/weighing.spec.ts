@@ -131,8 +131,8 @@ test("an open encounter shows the rounds and the plan that its odds follow", asy
 });
 
 test("a long job shows how far it has come", async ({ page }) => {
-  const horde = "10 ghouls, 8 wights, 6 wraiths, 4 mummies";
-  await openWith(page, { "ours.turn": EASIER }, { asGroup: true, undead: horde, rounds: "7" });
+  const horde = "20 ghouls, 16 wights, 12 wraiths, 8 mummies";
+  await openWith(page, { "ours.turn": EASIER }, { asGroup: true, undead: horde, rounds: "40" });
   await button(page, "Options").click();
   await expect(page.getByRole("progressbar")).toHaveAttribute("value", /^0\.\d/);
   await results(page).getByLabel("Undead", { exact: true }).fill("ghuol");

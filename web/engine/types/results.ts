@@ -193,6 +193,8 @@ export interface Comparison {
   varied: string | null;
   /** What `levels` are the values of: `level`, or a stat. */
   across: string;
+  /** The action that was asked for, or the tactic in a fight. */
+  action: string | null;
   rounds: number | null;
   levels: number[];
   assumed: string[];
