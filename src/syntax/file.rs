@@ -287,13 +287,18 @@ fn row(line: &Span) -> Option<Row> {
     (!ruled).then(|| Row { span: line.clone(), cells })
 }
 
-/// Gives a header its empty first cell, which looks like indentation when pasted with tabs.
+/// Gives a header that was pasted with tabs its empty first cell. That looks like indentation, or is
+/// left out below a heading over the headings.
 fn restore_corner(rows: &mut [Row]) {
-    let titles = rows.iter().take_while(|row| row.cells.len() < 2).count();
-    let [header, body @ ..] = &mut rows[titles..] else { return };
-    let Row { span, cells } = header;
-    let after_tab = span.source.text()[..span.start].ends_with('\t') && !span.text().contains('|');
-    if after_tab && !body.is_empty() && body.iter().all(|row| row.cells.len() == cells.len() + 1) {
-        cells.insert(0, span.slice(0..0));
+    let width = rows.last().map_or(0, |row| row.cells.len());
+    let Some(at) = rows.iter().rposition(|row| row.cells.len() != width) else { return };
+    let (above, Row { span, cells }) = (&rows[..at], &rows[at]);
+    let is_spanned = above.iter().any(|row| row.cells.len() > 1);
+    let is_header = cells.len() > 1 && above.iter().all(|row| row.cells.len() < cells.len());
+    let after_tab = span.source.text()[..span.start].ends_with('\t');
+    let has_pipes = span.text().contains('|');
+    if is_header && cells.len() + 1 == width && !has_pipes && (after_tab || is_spanned) {
+        let corner = span.slice(0..0);
+        rows[at].cells.insert(0, corner);
     }
 }

@@ -155,10 +155,12 @@ fn a_column_that_is_nearly_read_stops_its_monster() {
         assert_eq!(against("ua", "imp resistance 1, elf", &monsters).ok().stderr, "");
     }
     against("ua", "imp", "name,hd,Charsima\nImp,2,9").fails_with("unread-column");
-    // Another game's stat may be meant for that game.
-    against("srd51", "imp", "name,wis,cr,Turn Resistance\nImp,9,1,yes")
-        .ok()
-        .says("`turn_advantage`");
+    // Another game's stat may be meant for that game, unless it has a value that that game lacks.
+    let imp = |cell: &str| {
+        against("srd51", "imp", &format!("name,wis,cr,Turn Resistance\nImp,9,1,{cell}"))
+    };
+    assert_eq!(imp("2").ok().stderr, "");
+    imp("yes").fails_with("unread-column").says("`turn_advantage`");
 }
 
 #[test]
@@ -680,4 +682,52 @@ fn turn_resistance_below_nothing_takes_off_hit_dice() {
         assert_eq!(odds("hd 6 cha 10 resistance -2"), odds("hd 4 cha 10"));
         assert_eq!(odds("hd 1 cha 10 resistance -2"), odds("hd 0 cha 10"));
     }
+}
+
+#[test]
+fn the_items_in_a_cell_need_no_commas() {
+    let stat = |rules: &str, heading: &str, cell: &str, stat: &str| {
+        let sheet = format!("Name,Wis,{heading}\nBone Lord,10,\"{cell}\"\n");
+        own(&listing(rules, "ours.csv", &sheet).ok())["Bone Lord"][stat].clone()
+    };
+    for cell in ["Con +5 Wis +4", "+5 Con +4 Wis", "Con +5 (Ex) and Wis +4", "+1/+2/+3/+0/+4/+6"] {
+        assert_eq!(stat("srd51", "Saves", cell, "wisdom_save"), 4, "{cell}");
+    }
+    for cell in ["Fort +1 Ref +2 Will +9", "Fort +1, Ref +2 and Will +9", "+1/+2/+9"] {
+        assert_eq!(stat("pf1e", "Saves", cell, "will_save"), 9, "{cell}");
+    }
+    for cell in ["fire and radiant", "radiant/fire", "cold, fire & radiant"] {
+        assert_eq!(
+            stat("srd52", "Vulnerabilities", cell, "radiant_damage"),
+            "vulnerable",
+            "{cell}"
+        );
+    }
+    assert_eq!(stat("srd35", "SQ", "DR 5/silver and +2 turn resistance", "turn_resistance"), 2);
+    listing("srd35", "ours.csv", "Name,HD,Special\nA,4,+4 turn resistance")
+        .fails_with("unread-column");
+    listing("ose", "ours.csv", "Name,HD\nVampire,7/8**").fails_with("bad-value");
+}
+
+#[test]
+fn a_stat_block_can_build_on_another_monster_or_stand_in_a_callout() {
+    let note = |block: &str| listing("srd51", "ours.md", &format!("```statblock\n{block}\n```"));
+    for start in ["monster: Lich\nname: Lich", "monster: Lich", "extends: Lich\nname: Lich"] {
+        let lich = &own(&note(&format!("{start}\ncr: 22")).ok())["Lich"];
+        assert_eq!((&lich["wisdom_save"], &lich["challenge_rating"]), (&json!(9), &json!(22)));
+    }
+    let with = |key: &str| format!("extends: Ghoul\nname: Odd\n{key}:\n  - name: Turn Resistance");
+    assert_eq!(own(&note(&with("traits+")).ok())["Odd"]["turn_advantage"], true);
+    note(&with("traits-")).fails_with("unread-column");
+    let quoted =
+        "> [!note]\n> ```statblock\n> name: Imp\n> wis: 12\n> ```\n```statblock\nmonster: Imp\n```";
+    assert_eq!(own(&listing("srd51", "ours.md", quoted).ok())["Imp"]["wisdom"], 12);
+}
+
+#[test]
+fn a_type_that_only_mentions_the_undead_is_not_undead() {
+    let sheet = "Name,HD,Type\nA,1,Undead dragon\nB,1,Dragon (undead)\nC,1,Non-undead
+        D,1,Humanoid (undead hunter)\nE,1,Construct (not undead)";
+    let kept = own(&listing("ose", "ours.csv", sheet).ok());
+    assert_eq!(kept.as_object().unwrap().keys().collect::<Vec<_>>(), ["A", "B"]);
 }

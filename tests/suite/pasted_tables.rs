@@ -134,3 +134,12 @@ fn the_end_of_a_label_is_not_read_as_over_or_under() {
         gives(&table, "t[caster.level]", &[(1, "5"), (2, "6"), (3, "7")]);
     }
 }
+
+#[test]
+fn a_heading_over_the_headings_can_be_pasted_with_tabs() {
+    for corner in ["", "\t"] {
+        let rows = format!("Level\tHit Dice\n{corner}1\t2\t3+\n1\t7\t9\t11\n2+\t5\t7\t9");
+        let table = format!("table t (level down, hd across) {{\n{rows}\n}}");
+        gives(&table, "t[level: caster.level, hd: 3]", &[(1, "11"), (2, "9")]);
+    }
+}

@@ -72,7 +72,7 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 fn stat_block(block: &Span, found: &mut Gatherer) -> Result<()> {
     let name = || block.text().lines().find_map(|line| line.strip_prefix("name:"));
     match yaml::documents(block) {
-        Ok(tops) => tops.into_iter().try_for_each(|top| found.document(top)),
+        Ok(tops) => tops.into_iter().filter_map(notes::plain).try_for_each(|it| found.document(it)),
         Err(mut problems) if let Some(name) = name() => {
             let name = block.locate(name.trim().trim_matches(['"', '\'']));
             found.add(&name.into(), Vec::new())?.flaw = problems.0.pop().map(Box::new);

@@ -2,7 +2,7 @@
 
 use super::fields;
 use crate::base::{Value, Word, near};
-use crate::compile::{Domain, Owner, Ruleset, StatId};
+use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
 use crate::input::vocabulary::{self, options, spellings};
 
 /// How many words a heading can have beyond those of the stat that it looks like.
@@ -20,11 +20,10 @@ pub enum HeadingMeaning {
     Option(StatId, Word),
     /// A field that lists things.
     List,
-    /// Nothing, but it looks like this spelling of a stat. It may be another game's own stat.
+    /// Nothing, but it looks like this spelling of a stat.
     Near {
         id: StatId,
         spelling: &'static str,
-        is_foreign: bool,
     },
     Nothing,
 }
@@ -71,13 +70,17 @@ impl HeadingMeaning {
                 typed.flat_map(|&id| spellings(&ruleset.stats[id]).map(move |it| (id, it)));
             all.find(|(_, spelling)| readings[1..].iter().any(|name| test(name, spelling)))
         };
-        let is_foreign =
-            || readings.iter().any(|name| vocabulary::stat(ruleset, Owner::Undead, name).is_some());
+        let is_foreign = || foreign(ruleset, readings).is_some();
         match first_like(holds).or_else(|| first_like(resembles).filter(|_| !is_foreign())) {
-            Some((id, spelling)) => Self::Near { id, spelling, is_foreign: is_foreign() },
+            Some((id, spelling)) => Self::Near { id, spelling },
             None => Self::Nothing,
         }
     }
+}
+
+/// The stat that some game has under one of these names.
+pub fn foreign<'a>(ruleset: &'a Ruleset, readings: &[String]) -> Option<&'a Stat> {
+    readings.iter().find_map(|name| vocabulary::stat(ruleset, Owner::Undead, name))
 }
 
 /// Whether `typed` is `word` misspelt or cut short.

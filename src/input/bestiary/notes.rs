@@ -1,6 +1,9 @@
 //! Markdown notes, alone or a folder of them as one text.
 
+use super::fields;
+use super::tree::{DataField, DataNode};
 use crate::base::Span;
+use crate::input::Datum;
 
 /// What begins the line above each note, where a folder of them is read as one text.
 const NEXT_NOTE: &str = "<!-- note: ";
@@ -33,4 +36,26 @@ pub fn stat_blocks(notes: &Span) -> Vec<Span> {
         found.extend(blocks.into_iter().map(|block| notes.locate(block)));
     }
     found
+}
+
+/// A stat block in the terms of any other file. `monster` is the one that it starts from, and
+/// `traits-` are those that it takes away. One that only shows another monster says nothing.
+pub fn plain(block: DataNode) -> Option<DataNode> {
+    let DataNode::Object(span, mut members) = block else { return Some(block) };
+    let is_recall =
+        |(key, node): &&DataField| fields::is("recalled", key.text()) && node.text().is_some();
+    if let Some((key, monster)) = members.iter().find(is_recall).cloned() {
+        if members.len() == 1 {
+            return None;
+        }
+        members.push((Datum::new(key.span, "like"), monster));
+    }
+    for (key, _) in &mut members {
+        if let Some(list) = key.text().strip_suffix(['+', '-']).filter(|it| fields::is("trait", it))
+        {
+            let name = if key.text().ends_with('-') { "removed" } else { list };
+            *key = Datum::new(key.span.clone(), name);
+        }
+    }
+    Some(DataNode::Object(span, members))
 }

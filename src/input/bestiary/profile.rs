@@ -5,9 +5,9 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use super::headings::HeadingMeaning;
+use super::headings::{HeadingMeaning, foreign};
 use super::monster::has_role;
-use super::{Monster, tree, types};
+use super::{Monster, fields, tree, types};
 use crate::base::{Code, Diagnostic, Severity, Value, Word, as_typed};
 use crate::compile::{ExprKind, Owner, Ruleset, StatId};
 use crate::input::validate::{assign, printed_hit_dice};
@@ -191,7 +191,9 @@ pub fn is_blank(cell: &Datum) -> bool {
 /// The problem with a column that only looks like a stat, if it would change that stat.
 fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
     let StatColumn { id, heading, value, meaning } = column;
-    let HeadingMeaning::Near { spelling, is_foreign, .. } = *meaning else { return None };
+    let HeadingMeaning::Near { spelling, .. } = *meaning else { return None };
+    let other = foreign(ruleset, &fields::readings(heading.text()));
+    let is_foreign = other.is_some_and(|other| reading::value(other, value).is_ok());
     let stat = &ruleset.stats[*id];
     let default = ruleset.exprs[stat.read].args.first().map(|&default| ruleset.exprs[default].kind);
     let mut matters = false;
@@ -199,7 +201,7 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
         matters |= default != Some(ExprKind::Constant(value));
     });
     // `true` for a number, such as a save, says that there is one but not what it is.
-    if !(matters || (read.is_err() && !is_foreign && value.text() == "true")) {
+    if !(matters || (read.is_err() && other.is_none() && value.text() == "true")) {
         return None;
     }
     let (name, field) = (stat.name, heading.text());

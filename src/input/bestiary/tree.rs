@@ -17,6 +17,9 @@ use crate::input::Datum;
 pub const DEPTH: usize = 8;
 /// A longer heading is a sentence, which no stat is named by.
 const HEADING_BYTES: usize = 120;
+/// A longer text is prose.
+const SENTENCE_BYTES: usize = 60;
+const SIGNS: [char; 4] = ['+', '-', '−', '–'];
 
 /// A value in a bestiary's file.
 #[derive(Clone)]
@@ -146,25 +149,65 @@ fn is_sentence(text: &Datum) -> bool {
     let text = text.text();
     text.starts_with(char::is_alphabetic)
         && text.contains(' ')
-        && (text.ends_with('.') || text.len() > 60)
+        && (text.ends_with('.') || text.len() > SENTENCE_BYTES)
 }
 
 /// The columns in a text that lists things, such as `Con +7, Wis +8` or a paragraph of traits.
 pub fn listed(list: &Datum, text: &Datum, sink: &mut ColumnSink) {
-    for piece in text.text().split([',', ';', '.', '|', '\n', '<', '>', '*']).map(str::trim) {
-        let (name, value) = daily(piece).unwrap_or_else(|| name_and_value(piece));
-        // What follows a colon describes it.
-        let name = name.split(':').next().unwrap_or(name).trim();
+    let mut give = |name: &str, value: &str| {
         if let Some(heading) = joined(list, &text.span, name).filter(|_| !name.is_empty()) {
             sink(&heading, &Datum::new(text.span.clone(), value));
         }
+    };
+    let bare = || text.text().split(['/', ',']).map(str::trim);
+    if bare().all(is_number) && fields::is("saving_throw", list.text()) {
+        let count = bare().count();
+        return (1..).zip(bare()).for_each(|(nth, it)| give(&format!("{nth} of {count}"), it));
     }
+    let pieces = text.text().split([',', ';', '.', '|', '\n', '<', '>', '*']).map(str::trim);
+    for item in pieces.flat_map(items) {
+        let (name, value) = daily(item).unwrap_or_else(|| name_and_value(item));
+        // What follows a colon describes it.
+        give(name.split(':').next().unwrap_or(name).trim(), value);
+    }
+}
+
+/// The items in `fire and radiant`, `fire/radiant` or `Con +5 Wis +4`. A sentence is one item.
+fn items(piece: &str) -> Vec<&str> {
+    if piece.len() > SENTENCE_BYTES {
+        return vec![piece];
+    }
+    let is_bonus = |word: &str| word.starts_with(SIGNS) && is_number(word);
+    let has_bonus = |text: &str| text.split([' ', '/']).any(is_bonus);
+    let mut items = Vec::new();
+    let (mut start, mut end) = (0, 0);
+    for word in piece.split_inclusive([' ', '/']) {
+        let (so_far, rest) = (&piece[start..end], &piece[end..]);
+        end += word.len();
+        let word = word.trim_end_matches([' ', '/']);
+        let is_joint = ["and", "&"].contains(&word);
+        let is_name = word.starts_with(char::is_alphabetic);
+        let begins_another = if so_far.starts_with(SIGNS) {
+            is_bonus(word)
+        } else {
+            is_name && (so_far.ends_with('/') || (has_bonus(so_far) && has_bonus(rest)))
+        };
+        let is_in_brackets = so_far.matches('(').count() > so_far.matches(')').count();
+        if (is_joint || begins_another) && !is_in_brackets {
+            items.push(so_far.trim_end_matches([' ', '/']));
+            start = if is_joint { end } else { start + so_far.len() };
+        }
+    }
+    items.push(&piece[start..]);
+    items
+}
+
+fn is_number(word: &str) -> bool {
+    word.trim_start_matches(SIGNS).parse::<u32>().is_ok()
 }
 
 /// The parts of `Will +5 (Ex)`, `Will (+5)` or `+5 Will`. With no number, the value is yes.
 fn name_and_value(item: &str) -> (&str, &str) {
-    const SIGNS: [char; 4] = ['+', '-', '−', '–'];
-    let is_number = |word: &str| word.trim_start_matches(SIGNS).parse::<u32>().is_ok();
     let (item, remark) = item.split_once('(').unwrap_or((item, ""));
     let (item, remark) = (item.trim(), remark.trim_end_matches(')'));
     if let Some((number, name)) = item.split_once(' ').filter(|(first, _)| is_number(first)) {

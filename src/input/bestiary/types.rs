@@ -6,14 +6,25 @@ use super::fields;
 use crate::base::{Code, Diagnostic, Span, Value, Word, text};
 use crate::compile::{Owner, Ruleset, StatId};
 use crate::input::{Datum, reading};
+use crate::syntax::tokens::is_one_of;
 
 static UNDEAD: LazyLock<Word> = LazyLock::new(|| Word::exact("undead"));
 
 /// The type in `Undead`, `U` or `Large fiend (demon)`, or else the whole text as a word.
 pub fn named(cell: &Datum) -> Word {
     let said = cell.text();
-    let mut words = text::words(said);
-    if said.eq_ignore_ascii_case("u") || words.any(|word| word.eq_ignore_ascii_case("undead")) {
+    // `Dragon (undead)` is undead, but neither `Humanoid (undead hunter)` nor `Non-undead` is.
+    let says_undead = |(nth, part): (usize, &str)| {
+        let words: Vec<&str> = text::words(part).collect();
+        let at = words.iter().position(|word| word.eq_ignore_ascii_case("undead"));
+        at.is_some_and(|at| {
+            let is_denied = words[..at].iter().any(|word| is_one_of(word, &["non", "not"]));
+            !is_denied && (nth == 0 || at + 1 == words.len())
+        })
+    };
+    if said.eq_ignore_ascii_case("u")
+        || said.split([',', '(', ')', ';']).enumerate().any(says_undead)
+    {
         return *UNDEAD;
     }
     // The last word of the first part, since a `Giant skeleton` is no giant.

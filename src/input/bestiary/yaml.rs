@@ -19,8 +19,13 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
     // Each list or object that is open, and where its keys and values begin among the `items`.
     let mut open: Vec<(Span, usize)> = Vec::new();
     let mut items = Vec::new();
-    // Given a `str`, it would set 128 bytes aside for each word.
-    for event in Parser::new_from_iter(text.chars()) {
+    // In a note's callout, each line begins with `>`.
+    let mut is_margin = true;
+    let unquoted = text.chars().map(|letter| {
+        is_margin = letter == '\n' || (is_margin && letter == '>');
+        if is_margin && letter == '>' { ' ' } else { letter }
+    });
+    for event in Parser::new_from_iter(unquoted) {
         let (event, place) = event.map_err(|error| {
             let at = offset(*error.marker());
             unreadable(

@@ -189,7 +189,10 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let text = text.split_once("hd;").map_or(&*text, |(_, again)| again);
     let (outside, inside) = text.split_once('(').unwrap_or((text, ""));
     let outside = stat.units.iter().fold(outside.trim(), |text, unit| text.trim_end_matches(unit));
-    if range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
+    // `7/8**` is 7 or 8.
+    let is_either = stars > 0 && outside.split_once('/').is_some_and(|(top, _)| top.trim() != "1");
+    if is_either
+        || range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
         || outside.contains(" to ")
     {
         let help = "give the Hit Dice of this one creature";
