@@ -201,7 +201,7 @@ impl RoundTally {
                 for stat in changing_stats(ruleset) {
                     match alone.stat(ruleset, stat, index) {
                         Ok(Value::Number(value)) => {
-                            add(Quantity::CasterStat(index, stat), weight, value)
+                            add(Quantity::CasterStat(index, stat), weight, value);
                         }
                         _ => add(Quantity::NoCasterStat(index, stat), weight, Number::ONE),
                     }

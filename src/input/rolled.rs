@@ -27,10 +27,14 @@ impl Encounter {
         }
         let mut roster = Roster::clone(&self.roster);
         let mut sizes = Vec::new();
-        for origin in self.state.entries().map(|members| &members[0].origin) {
-            let Some(size) = origin.size else { continue };
-            // Actions count their dice up from 0.
-            let size = size.roll(&mut generator(seed, u64::MAX - origin.entry as u64));
+        let progress = &self.state.progress;
+        // Actions count their dice up from 0. This counts down, by what a saved fight keeps.
+        let mut stream = !(progress.actions << 40 | progress.rounds_past << 20);
+        for members in self.state.entries() {
+            let origin = &members[0].origin;
+            let mut dice = generator(seed, stream);
+            stream = stream.wrapping_sub(members.len() as u64);
+            let Some(size) = origin.size.map(|size| size.roll(&mut dice)) else { continue };
             let fields = roster.undead[origin.entry].fields.iter_mut();
             for field in fields.filter(|field| field.key.key() == "count") {
                 field.value = Datum::new(field.value.span.clone(), &size.to_string());

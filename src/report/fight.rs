@@ -174,7 +174,9 @@ fn reaction(attempt: &Attempt) -> Vec<String> {
             name += &format!(" ({})", list(dice, "and"));
         }
         let mut fared = spaced(creature.in_words());
-        if creature.damage != Number::ZERO {
+        if fared == "unaffected" && creature.damage == Number::ZERO {
+            "unchanged".clone_into(&mut fared);
+        } else if creature.damage != Number::ZERO {
             let hurt = format!("hurt for {}", creature.damage);
             fared = if fared == "unaffected" { hurt } else { format!("{fared} and {hurt}") };
         }

@@ -598,3 +598,13 @@ fn a_fight_is_sampled_however_many_states_an_attempt_has() {
         assert!((mean - exact).abs() < 0.7, "{mean}");
     }
 }
+
+#[test]
+fn a_resumed_fight_rolls_its_reinforcements_as_an_unbroken_one_does() {
+    let folder = Folder::new();
+    let add = "add 1d100 zombies";
+    let script = format!("kill Skeleton 1\nnext\nsave fight.toml\n{add}");
+    let unbroken = folder.piping("play ose --level 3 --vs '2 skeletons' --seed 1", &script).ok();
+    let joined = unbroken.stdout.lines().find(|line| line.contains("join")).unwrap();
+    folder.piping("play fight.toml", add).ok().says(joined);
+}

@@ -14,7 +14,8 @@ use super::step::Adjustment;
 use super::{Account, Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
 use crate::base::{Fuel, Number, Value, plural, spaced, text};
 use crate::compile::{
-    Action, Clock, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Reads, Rule, UNAFFECTED,
+    Action, Clock, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, OutcomeId, Reads, Rule,
+    UNAFFECTED,
 };
 
 /// Parts of formulas that all of an attempt's working may visit.
@@ -161,10 +162,21 @@ impl<'a> Tracer<'_, 'a> {
         for (title, card) in &action.cards {
             self.card(title, *card);
         }
-        let reasons = self.why(action, decision);
-        self.amounts(&action.rules[decision.rule]);
+        let rule = &action.rules[decision.rule];
+        let outcomes = &self.simplifier.ruleset().outcomes;
+        let ending: Vec<String> =
+            decision.ending.named().map(|id| spaced(outcomes[id].name)).collect();
+        let ending = ending.join(" and ");
+        // Damage that finishes a creature puts its own outcome in place of the rule's.
+        let own = (decision.damage > Number::ZERO).then(|| self.outcomes_of(rule)).flatten();
+        let own = own.filter(|_| decision.ending.named().all(|id| self.is_downfall(id)));
+        let reasons = self.why(action, decision, own.as_ref().unwrap_or(&ending));
+        self.amounts(rule);
         self.lines.extend(reasons);
         self.changes(decision, "", spaced);
+        if own.is_some_and(|own| own != ending) {
+            self.lines.push(format!("so it is {ending}"));
+        }
         for outcome in decision.ending.outcomes() {
             let clock = self.simplifier.ruleset().outcomes[outcome].clock;
             self.lasting(&action.lasting[outcome], clock);
@@ -172,21 +184,27 @@ impl<'a> Tracer<'_, 'a> {
         self.lines
     }
 
+    /// The outcomes that a rule names, in words, if they are known.
+    fn outcomes_of(&mut self, rule: &Rule) -> Option<String> {
+        let names = rule.outcomes.iter().map(|&outcome| self.peek(outcome).map(spaced));
+        let names = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())?;
+        Some(names.join(" and "))
+    }
+
+    fn is_downfall(&self, outcome: OutcomeId) -> bool {
+        self.simplifier.ruleset().stats.iter().any(|stat| stat.falls_to == Some(outcome))
+    }
+
     /// What the creature got past, what it fell short of, and the rule that decided it.
-    fn why(&mut self, action: &Action, decision: &Decision) -> Vec<String> {
+    fn why(&mut self, action: &Action, decision: &Decision, outcome: &str) -> Vec<String> {
         let outcomes = &self.simplifier.ruleset().outcomes;
-        let names: Vec<String> =
-            decision.ending.named().map(|id| spaced(outcomes[id].name)).collect();
-        let outcome = names.join(" and ");
         let unaffected = spaced(outcomes[UNAFFECTED].name);
         let is_otherwise = decision.rule + 1 == action.rules.len();
         let mut lines = Vec::new();
         let mut missed: IndexMap<String, Vec<Ground>> = IndexMap::new();
         for rule in action.rules[..decision.rule].iter().filter(|rule| !rule.is_implied) {
             let grounds = self.grounds(rule.when);
-            let other = rule.outcomes.iter().map(|&other| self.peek(other).map(spaced));
-            let other = other.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty());
-            let other = other.map_or_else(|| spaced(rule.name), |names| names.join(" and "));
+            let other = self.outcomes_of(rule).unwrap_or_else(|| spaced(rule.name));
             if other == outcome || Ground::are_asides(&grounds) {
                 continue;
             }

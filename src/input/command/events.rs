@@ -158,7 +158,11 @@ impl EventReader<'_> {
 
     /// `WHO OUTCOME [by CASTER] [for 3 rounds]`.
     pub fn mark(&self, words: &[Span]) -> Result<Vec<Event>> {
-        let (who, [name, rest @ ..]) = self.who(words)? else { return Err(self.misused()) };
+        let (mut who, [name, rest @ ..]) = self.who(words)? else { return Err(self.misused()) };
+        let is_in_the_fight = |who: &CreatureId| self.state[*who].fate(self.ruleset).is_none();
+        if who.iter().any(is_in_the_fight) {
+            who.retain(is_in_the_fight);
+        }
         let end = rest.iter().position(|word| is_any(word, &["for"])).unwrap_or(rest.len());
         let by = match &rest[..end] {
             [] => None,

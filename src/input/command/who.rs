@@ -212,11 +212,13 @@ impl<'a> Names<'a> {
         let name = &self.state[self.families[family][0].0].name;
         let message = format!("the fight does not have `{}`", typed.text());
         let problem = Diagnostic::error(Code::UnknownCreature, message).at(typed, "here");
-        problem.help(format!("it has {count} called `{name}`")).into()
+        let left = if count < self.families[family].len() { " left" } else { "" };
+        problem.help(format!("it has {count}{left} called `{name}`")).into()
     }
 
     fn nobody(&self, words: &[Span]) -> Problems {
-        let name = words.iter().find(|word| numbers(word).is_none()).unwrap_or(&words[0]);
+        let is_name = |word: &&Span| numbers(word).is_none() && !is_any(word, &["a", "an", "the"]);
+        let name = words.iter().find(is_name).unwrap_or(&words[0]);
         let known = self.state.creatures().map(|who| &*self.state[who].name);
         Diagnostic::error(Code::UnknownCreature, format!("nobody here is called `{}`", name.text()))
             .at(name, "not in this encounter")
