@@ -69,7 +69,9 @@ pub fn shows_a_change(comparison: &Comparison) -> bool {
     let outcomes = comparison.outcomes();
     let casters = comparison.caster_outcomes();
     plain.iter().any(|figure| differs(figure))
-        || outcomes.iter().any(|&name| differs(&|it| it.share(name)))
+        || outcomes
+            .iter()
+            .any(|&name| differs(&|it| it.share(name)) || differs(&|it| it.chance(name)))
         || casters.iter().any(|&name| differs(&|it| it.casters_chance(name)))
 }
 

@@ -162,7 +162,21 @@ impl ActionMerger<'_> {
     fn bad_parent(&self, parent: &Name) -> Option<Diagnostic> {
         if !self.actions.contains_key(&parent.word) {
             let problem = undeclared(Code::UnknownAction, "action", parent);
-            return Some(problem.suggest(&parent.span, self.actions.keys()));
+            let statements = self.files.iter().flat_map(|file| &file.statements);
+            let removal = statements.rev().find(|statement| match &statement.kind {
+                StatementKind::Remove(it) => {
+                    it.keyword.word == "action" && it.name.word == parent.word
+                }
+                _ => false,
+            });
+            let Some(removal) = removal else {
+                return Some(problem.suggest(&parent.span, self.actions.keys()));
+            };
+            let message = format!("`{}` is removed, but another action extends it", parent.word);
+            let problem = Diagnostic::error(Code::UnknownAction, message)
+                .at(&removal.span, "removed here")
+                .at(&parent.span, "extended here");
+            return Some(problem.help("remove the action that extends it too"));
         }
         if let Some(start) = self.chain.iter().position(|link| link.word == parent.word) {
             let links = self.chain[start..].iter().map(|link| (link.word.as_str(), &link.span));

@@ -4,7 +4,7 @@ use super::compiler::Compiler;
 use super::errors::nothing_called;
 use super::formula::Bindings;
 use super::placement::Placement;
-use super::{ActionLine, ExprId, ExprKind, MergedAction, StatId};
+use super::{ActionLine, ExprId, ExprKind, MergedAction, Namespace, StatId};
 use crate::base::{Span, Word};
 use crate::syntax::ast::{Formula, FormulaKind, Name, Wording};
 
@@ -26,6 +26,8 @@ pub enum Topic {
     Line(usize),
     Definition(Word),
     Stat(StatId),
+    /// An outcome, an action or a unit.
+    Declared(Namespace, Word),
 }
 
 impl<'a> Compiler<'a> {
@@ -74,14 +76,26 @@ impl<'a> Compiler<'a> {
                 topics.push(Topic::Definition(name.word));
             }
         } else if named.count() == 0 && !action.doubtful {
+            if let Some(declared) = self.declared_by(layer, name.word) {
+                return vec![declared];
+            }
             let definitions = self.merged.definitions.keys().map(|word| word.as_str());
             let known = lines.map(|(_, line)| line.label()).chain(definitions);
-            let label = "not a line of this action, a definition or a stat";
+            let label = "not a line of this action, nor anything that is declared";
             let problem = nothing_called(&name.span, label)
                 .help("after `for`, name the rules and formulas that the step explains")
                 .suggest(&name.span, self.effort.spare(known));
             self.report(problem);
         }
         topics
+    }
+
+    /// The outcome, action or unit that had this name by the file at `layer`.
+    fn declared_by(&self, layer: usize, name: Word) -> Option<Topic> {
+        let statements = self.merged.files[..=layer].iter().flat_map(|file| &file.statements);
+        let sorts = [Namespace::Outcome, Namespace::Action, Namespace::Unit];
+        let mut declared = statements.filter_map(Namespace::of);
+        let (sort, _) = declared.find(|(sort, own)| own.word == name && sorts.contains(sort))?;
+        Some(Topic::Declared(sort, name))
     }
 }

@@ -54,8 +54,43 @@ impl Ruleset {
             }
         });
         let is_later = |change: &Span| later.iter().any(|file| change.is_in(&file.source));
-        let change = listed.chain(used).chain(self.new_scopes(sentence)).find(is_later);
+        let statements = later.iter().flat_map(|file| &file.statements);
+        let restated =
+            statements.filter(|it| self.restates(it, sentence)).map(|it| it.span.clone());
+        let others = self.new_scopes(sentence).into_iter().chain(restated);
+        let change =
+            listed.chain(used).chain(others).chain(self.between(action, sentence)).find(is_later);
         change.map_or(Freshness::Fresh, |change| Freshness::Stale(heading(&change)))
+    }
+
+    /// Whether a statement changes or removes an outcome, an action or a unit that a sentence lists,
+    /// or says anew when one of its stats is reset.
+    fn restates(&self, statement: &Statement, sentence: &Sentence) -> bool {
+        sentence.topics.iter().any(|topic| match (*topic, &statement.kind) {
+            (Topic::Declared(sort, name), StatementKind::Remove(removal)) => {
+                removal.keyword.word == sort.noun() && removal.name.word == name
+            }
+            (Topic::Declared(sort, name), _) => {
+                Namespace::of(statement).is_some_and(|(own, it)| (own, it.word) == (sort, name))
+            }
+            (Topic::Stat(stat), StatementKind::Stat(change)) => {
+                !change.resets.is_empty() && change.field.member.word == self.stats[stat].name
+            }
+            _ => false,
+        })
+    }
+
+    /// The rules that are tried between those of a sentence, which it does not list.
+    fn between(&self, action: &Action, sentence: &Sentence) -> Vec<Span> {
+        let lines = self.merge.actions[&action.name].lines.iter().enumerate();
+        let mut rules: Vec<_> = lines.filter(|(_, it)| it.removed_in.is_none()).collect();
+        rules.retain(|(_, line)| ["rule", "otherwise"].contains(&line.keyword));
+        rules.sort_by_key(|(_, line)| line.keyword == "otherwise");
+        let is_listed = |(at, _): &(usize, _)| sentence.topics.contains(&Topic::Line(*at));
+        let first = rules.iter().position(is_listed).unwrap_or(0);
+        let last = rules.iter().rposition(is_listed).unwrap_or(0);
+        let others = rules[first..last].iter().filter(|rule| !is_listed(rule));
+        others.map(|(_, line)| line.items(&self.files)[0].span.clone()).collect()
     }
 
     /// Whether its lines are all removed. With none, whether the action has stopped using all the
@@ -70,7 +105,7 @@ impl Ruleset {
             match *topic {
                 Topic::Line(at) => removed.push(lines[at].removed_in.is_some()),
                 Topic::Definition(name) => names.push(name),
-                Topic::Stat(_) => {}
+                Topic::Stat(_) | Topic::Declared(..) => {}
             }
         }
         let is_named = |part: ExprId| self.name_of(part).is_some_and(|name| names.contains(&name));
@@ -99,7 +134,7 @@ impl Ruleset {
     }
 
     /// The definition that a part of a formula names or calls.
-    fn name_of(&self, part: ExprId) -> Option<Word> {
+    pub(crate) fn name_of(&self, part: ExprId) -> Option<Word> {
         match self.exprs[part].kind {
             ExprKind::Named(id) => Some(self.definitions[id].name),
             ExprKind::Call(name) => Some(name),
@@ -149,6 +184,7 @@ impl Ruleset {
                 Topic::Definition(name) if shown.contains(&name) => {}
                 Topic::Definition(name) => found.extend(self.named(action, name)),
                 Topic::Stat(stat) => found.push(self.stats[stat].read),
+                Topic::Declared(..) => {}
             }
         }
         let mut seen = FxHashSet::default();

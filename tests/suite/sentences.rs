@@ -226,3 +226,54 @@ fn generated_rule_files_have_handouts_with_none_of_the_language_left_in() {
         }
     }
 }
+
+/// The handout of a house rule for one character, on one line, and its warnings.
+fn of_house_rule(rules: &str) -> (String, String) {
+    let handout =
+        "handout ours.turn --caster 'level 4, cha 12, wis 12' --undead ghoul --format text";
+    let ran = Folder::new().write("ours.turn", rules).rebuke(handout).ok();
+    (ran.stdout.split_whitespace().collect::<Vec<_>>().join(" "), ran.stderr)
+}
+
+#[test]
+fn a_house_rule_leaves_no_sentence_standing_that_it_has_made_false() {
+    let near_miss = "outcome slowed { lasts 1 round }
+        change action turn { rule near_miss after held: when margin >= -2 then slowed }";
+    for (game, change, old, new) in [
+        ("ua", near_miss, "If you fall short", "Otherwise the creature is unaffected"),
+        ("ua", "change check once", "roll d20 + 5", "Check = d20 once for the whole attempt"),
+        ("bfrpg", "change unit turn = 10 rounds", "60 rounds", "A turn = 10 rounds"),
+        ("bfrpg", "change outcome turned { lasts 10 rounds }", "2d4", "Lasts 10 rounds"),
+        ("srd52", "remove action short_rest", "restores one use", "Short rest is gone"),
+        ("pf1e", "change action round_save each day {}", "again each round", "happens each day"),
+        (
+            "srd51",
+            "change stat caster.attempts_left resets each long_rest",
+            "short or long",
+            "each long rest",
+        ),
+    ] {
+        assert!(of_house_rule(&format!("extends {game}")).0.contains(old), "{game} lacks {old}");
+        let (sheet, warnings) = of_house_rule(&format!("extends {game}\n{change}"));
+        assert!(!sheet.contains(old) && sheet.contains(new), "{change}\n{sheet}");
+        assert!(warnings.contains("stale-step"), "{change}");
+    }
+}
+
+#[test]
+fn a_roll_that_is_used_again_is_not_rolled_again() {
+    let (sheet, _) = of_house_rule("extends ose\nchange power = affected + check - 7");
+    assert!(sheet.contains("roll 2d6 + check − 7"), "{sheet}");
+}
+
+#[test]
+fn the_creatures_table_has_the_usual_cost_and_owns_up_to_other_dice() {
+    let dear = "change action turn {
+        rule smite after resisted: when check == 12 and 5 * cost <= power then destroyed, spend 5 * cost from power }";
+    let (sheet, _) = of_house_rule(&format!("extends ose\n{dear}"));
+    assert!(sheet.contains("Ghoul T 2 "), "{sheet}");
+    assert!(
+        of_house_rule("extends ua\nchange check = d20 - d4").0.contains("only if another roll")
+    );
+    assert!(!of_house_rule("extends ua").0.contains("only if another roll"));
+}

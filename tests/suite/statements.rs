@@ -85,7 +85,7 @@ fn an_outcome_has_one_colour_whichever_others_happen() {
 #[test]
 fn a_comparison_counts_and_names_only_what_it_measured() {
     let compare = |arguments: &str| Folder::new().rebuke(&format!("compare {arguments}"));
-    compare("srd51 --set dc=original+2 --match cr --levels 1-8").ok().says("in 4 of 8 cases");
+    compare("srd51 --set dc=original+2 --match cr --levels 1-8").ok().says("in 4 of 4 cases");
     compare("ua --levels 1 --vs ghoul --action bolster --rounds 2").ok().says("2 rounds (bolster)");
     compare("ua --levels 1 --vs ghoul --action concentrate,turn").fails_with("bad-flag");
     let sum = compare("ua srd51 --measure '2 * frozen' --undead ghoul --levels 3-5").ok();
@@ -210,4 +210,31 @@ fn a_fight_says_how_things_stand_when_an_outcome_has_come_and_gone() {
     play("turn\nnext\nwait").says("Undead no longer held; Undead now shaken");
     play("soothe").says("Undead calm and at once no longer calm");
     assert!(!play("turn\nnew day").says("no longer held").stdout.contains("is now"));
+}
+
+#[test]
+fn a_verdict_counts_only_cases_with_odds_and_sees_dice_that_now_fall_together() {
+    let folder = Folder::new();
+    let matched = "compare srd51 --set dc=original+2 --undead all --match cr --levels 1-10";
+    folder.rebuke(matched).ok().says("Easier in 9 of 9 cases");
+    folder.write("ours.turn", "extends ua\nchange check once");
+    let together = folder.rebuke("compare ours.turn --vs '3 ghouls' --levels 4").ok();
+    let text = together.says("Frozen: less likely").stdout;
+    assert!(!text.contains("instead") && !text.contains("no change"), "{text}");
+}
+
+#[test]
+fn the_working_says_that_damage_finished_a_creature_which_saved() {
+    let channel = "run pf1e --action channel --caster 'level 9, cha 16' --vs skeleton";
+    let ran = Folder::new().rebuke(&format!("{channel} --roll save=20 --roll damage=20")).ok();
+    ran.says("damaged because save 20").says("leaves 0\n  so it is destroyed");
+}
+
+#[test]
+fn an_error_names_its_real_cause() {
+    let check = |rules: &str| Folder::new().write("ours.turn", rules).rebuke("check ours.turn");
+    check("extends pf1e\nremove action round_save").complains("another action extends it");
+    assert!(
+        !check("extends ose\nchange power = 1 1/2").fails_with("syntax").stderr.contains("twice")
+    );
 }

@@ -145,14 +145,15 @@ fn lowest_by_contender(comparison: &Comparison) -> Table {
     table
 }
 
-/// The table of lowest levels, if there are several levels.
+/// The table of lowest levels, if there are several levels. A fight's end does not show all that can happen.
 fn lowest(comparison: &Comparison) -> Vec<Block> {
-    let Matchup { levels, axis, matched, .. } = &comparison.matchup;
+    let Matchup { levels, axis, matched, rounds, .. } = &comparison.matchup;
     // Where the measure is not in the rules, a cell has no other figures either.
     let mut cells = (0..comparison.matchup.contenders.len()).flat_map(|at| comparison.grid(at));
     let lacks_measure =
         cells.any(|cell| cell.as_ref().is_err_and(|gap| gap.problem.code == Code::UnknownOutcome));
-    if levels.len() < 2 || axis.is_some() || matched.is_some() || lacks_measure {
+    if levels.len() < 2 || axis.is_some() || matched.is_some() || rounds.is_some() || lacks_measure
+    {
         return Vec::new();
     }
     let is_few = comparison.matchup.contenders.len() == 1 || is_pair(comparison);

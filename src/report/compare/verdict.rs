@@ -5,7 +5,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::figures::{size, with_unit};
 use crate::base::{Word, capitalised, list, plural, spaced};
 use crate::compare::changes::{CellChange, Shift, changes, rise};
-use crate::compare::{CellResult, Comparison, Figures, GapKind, Matchup, Measure};
+use crate::compare::{Comparison, Figures, Matchup, Measure};
 use crate::report::document::Point;
 use crate::report::names::ranges;
 
@@ -60,9 +60,8 @@ pub fn verdict(comparison: &Comparison) -> Conclusion {
 
     let mut advice = None;
     let lead = if let Some(first) = counts.first_mut() {
-        let is_left_out =
-            |cell: &&CellResult| cell.as_ref().is_err_and(|gap| gap.kind == GapKind::Unmatched);
-        let cases = comparison.grid(0).iter().filter(|cell| !is_left_out(cell)).count();
+        let pairs = comparison.grid(0).iter().zip(comparison.grid(1));
+        let cases = pairs.filter(|(old, new)| old.is_ok() || new.is_ok()).count();
         *first += &format!(" of {}", plural(cases, "case"));
         capitalised(&list(counts, "and")) + "."
     } else if !points.is_empty() {
@@ -164,7 +163,8 @@ fn swaps(
         };
         let has_risen = |&name: &Word| name != outcome && rise(old, new, |it| it.share(name)) > 0.0;
         let risen: Vec<Word> = new.outcomes.iter().map(|own| own.name).filter(has_risen).collect();
-        if !risen.is_empty() && rise(old, new, affected) >= 0.0 {
+        let are_fewer = rise(old, new, |it| it.share(outcome)) < 0.0;
+        if are_fewer && !risen.is_empty() && rise(old, new, affected) >= 0.0 {
             swapped.push(*fall);
             others.extend(risen);
         }

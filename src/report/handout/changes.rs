@@ -13,7 +13,8 @@ pub fn sentences(
 ) -> Vec<String> {
     let mut sentences = Vec::new();
     let statements = files.iter().flat_map(|file| &file.statements);
-    for Statement { span, kind, .. } in statements.filter(|statement| statement.changes) {
+    let is_change = |it: &&Statement| it.changes || matches!(it.kind, StatementKind::Remove(_));
+    for Statement { span, kind, .. } in statements.filter(is_change) {
         let text = match kind {
             StatementKind::Definition(change)
                 if instructor.defined.contains(&change.name.word)
@@ -30,6 +31,12 @@ pub fn sentences(
             }
             StatementKind::Table(change) => {
                 format!("the {} table has new entries, in bold", plain(change.name.word))
+            }
+            StatementKind::Unit(change) => {
+                format!("a {}", instructor.typeset(change.name.span.to(span).text()))
+            }
+            StatementKind::Remove(Removal { keyword, name }) if keyword.word == "action" => {
+                format!("{} is gone", titled(name.word))
             }
             StatementKind::Action(change) => {
                 sentences.extend(edits(change, change.name.word == instructor.action.name));

@@ -17,6 +17,8 @@ const COLUMNS: usize = 10;
 
 const ABOUT_ROLLS: &str = "That is the dice alone: every modifier is already counted.";
 
+const ABOUT_LUCK: &str = "Some work only if another roll or a choice goes your way.";
+
 const ABOUT_OVERLAPS: &str = "Where a roll fits two outcomes, the steps say what settles it: \
     damage, another roll or your choice.";
 
@@ -52,12 +54,17 @@ fn of_values(label: &str, values: &ByFoe<Value>) -> FigureByFoe {
     FigureByFoe { label: label.to_owned(), cells: each(values, shown) }
 }
 
-/// What the rules first take from a budget for each creature, if that is known before the dice.
+/// What most rules take from a budget for each creature, if that is known before the dice.
 fn cost(ruleset: &Ruleset, action: &Action) -> Option<ExprId> {
     let reads = |expr: ExprId| ruleset.exprs[expr].reads;
     let effects = action.rules.iter().flat_map(|rule| &rule.effects);
     let spent = effects.filter(|it| it.accounts.iter().any(|&from| reads(from).has(Reads::BUDGET)));
-    spent.map(|it| it.amount).find(|&it| reads(it).has(Reads::UNDEAD) && !reads(it).has(CHANGING))
+    let is_known = |&it: &ExprId| reads(it).has(Reads::UNDEAD) && !reads(it).has(CHANGING);
+    let mut alike: IndexMap<&str, Vec<ExprId>> = IndexMap::new();
+    for amount in spent.map(|it| it.amount).filter(is_known) {
+        alike.entry(ruleset.exprs[amount].span.text()).or_default().push(amount);
+    }
+    alike.values().rev().max_by_key(|amounts| amounts.len()).map(|amounts| amounts[0])
 }
 
 impl<'a> CreatureNumbers<'a> {
@@ -95,6 +102,9 @@ impl<'a> CreatureNumbers<'a> {
         }
         if self.roll_name().is_some() {
             notes.push(ABOUT_ROLLS.to_owned());
+            notes.extend(
+                self.known().any(Prospects::needs_more_luck).then(|| ABOUT_LUCK.to_owned()),
+            );
             let overlaps = is_one_level && self.known().any(Prospects::overlaps);
             notes.extend(overlaps.then(|| ABOUT_OVERLAPS.to_owned()));
         }

@@ -91,6 +91,11 @@ impl Prospects {
         self.totals.values().map(BTreeSet::len).sum::<usize>() > self.all.len()
     }
 
+    /// Whether some total can both affect the creature and leave it be.
+    pub fn needs_more_luck(&self) -> bool {
+        self.totals.get(&UNAFFECTED).is_some_and(|misses| !misses.is_disjoint(&self.affecting))
+    }
+
     /// The first total at which success turns to failure, or failure to success.
     pub fn threshold(&self) -> Option<i64> {
         let affecting = &self.affecting;

@@ -124,17 +124,30 @@ impl<'a> Instructor<'a> {
                 steps.push(self.sentence(sentence));
                 continue;
             }
-            for topic in &sentence.topics {
-                if let Topic::Definition(name) = *topic
-                    && !self.explains(name)
-                {
-                    self.has_formulas = true;
-                    steps.extend(self.definition(name));
-                }
+            for name in self.left_unsaid(sentence) {
+                self.has_formulas = true;
+                steps.extend(self.definition(name));
             }
         }
         steps.extend(untold.into_iter().map(|line| self.line(line)));
         steps
+    }
+
+    /// The definitions that stand in for a stale sentence: those that it lists, and unless lines of
+    /// the action take its place, those in its braces.
+    fn left_unsaid(&self, sentence: &Sentence) -> IndexSet<Word> {
+        let mut names = IndexSet::new();
+        if !sentence.topics.iter().any(|topic| matches!(topic, Topic::Line(_))) {
+            let values = sentence.wording.iter().filter_map(Wording::value);
+            names.extend(values.filter_map(|&value| self.ruleset.name_of(value)));
+        }
+        for topic in &sentence.topics {
+            if let Topic::Definition(name) = *topic {
+                names.insert(name);
+            }
+        }
+        names.retain(|&name| !self.explains(name));
+        names
     }
 
     /// The lines that neither the action's parent nor one of `sentences` accounts for, in order.
@@ -178,11 +191,12 @@ impl<'a> Instructor<'a> {
         let stretches = sentence.wording.iter().map(|stretch| match stretch {
             Wording::Words(words) => words.clone(),
             Wording::Value(value) => {
-                let text = self.values.written(*value);
+                let text = self.values.in_a_step(*value);
                 self.typeset(&text)
             }
         });
         let text = one_line(&stretches.collect::<String>());
+        self.values.end_step();
         Instruction { text, source: sentence.span.clone(), sentence: Some(sentence) }
     }
 

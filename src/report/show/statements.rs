@@ -167,7 +167,7 @@ impl Printout<'_> {
     fn step(&self, sentence: &Sentence, action: &MergedAction) -> String {
         let topics = sentence.topics.iter().map(|topic| match *topic {
             Topic::Line(at) => action.lines[at].label().to_owned(),
-            Topic::Definition(name) => name.to_string(),
+            Topic::Definition(name) | Topic::Declared(_, name) => name.to_string(),
             Topic::Stat(stat) => self.ruleset.stats[stat].span.text().to_owned(),
         });
         let topics = Vec::from_iter(topics.collect::<IndexSet<_>>()).join(", ");

@@ -108,7 +108,9 @@ impl Failure<'_> {
     fn surplus(&self) -> Option<Diagnostic> {
         let found = &self.found;
         let before = self.before()?;
-        let fault = if before.text() == found.text() && before.end < found.start {
+        // In `1 1/2`, neither is one too many.
+        let is_mixed = found.source.text()[found.end..].starts_with('/');
+        let fault = if before.text() == found.text() && before.end < found.start && !is_mixed {
             "is written twice"
         } else if is_one_of(found.text(), &["then", ":", "ascending"]) {
             "is not needed here"
