@@ -292,12 +292,23 @@ fn row(line: &Span) -> Option<Row> {
 fn restore_corner(rows: &mut [Row]) {
     let width = rows.last().map_or(0, |row| row.cells.len());
     let Some(at) = rows.iter().rposition(|row| row.cells.len() != width) else { return };
-    let (above, Row { span, cells }) = (&rows[..at], &rows[at]);
-    let is_spanned = above.iter().any(|row| row.cells.len() > 1);
-    let is_header = cells.len() > 1 && above.iter().all(|row| row.cells.len() < cells.len());
-    let after_tab = span.source.text()[..span.start].ends_with('\t');
-    let has_pipes = span.text().contains('|');
-    if is_header && cells.len() + 1 == width && !has_pipes && (after_tab || is_spanned) {
+    let Row { span, cells } = &rows[at];
+    if cells.len() < 2 || cells.len() + 1 != width || span.text().contains('|') {
+        return;
+    }
+    let has_digit = |cell: &Span| cell.text().contains(char::is_numeric);
+    let mut above = rows[..at].iter().filter(|row| row.cells.len() > 1).peekable();
+    let lacks_corner = if above.peek().is_none() {
+        span.source.text()[..span.start].ends_with('\t')
+    } else {
+        let is_heading = |row: &Row| {
+            row.cells.len() < cells.len()
+                && !row.cells.iter().any(has_digit)
+                && row.cells[0].text() != cells[0].text()
+        };
+        above.all(is_heading) && has_digit(&cells[0]) == has_digit(&cells[1])
+    };
+    if lacks_corner {
         let corner = span.slice(0..0);
         rows[at].cells.insert(0, corner);
     }

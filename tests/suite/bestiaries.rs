@@ -707,6 +707,13 @@ fn the_items_in_a_cell_need_no_commas() {
     listing("srd35", "ours.csv", "Name,HD,Special\nA,4,+4 turn resistance")
         .fails_with("unread-column");
     listing("ose", "ours.csv", "Name,HD\nVampire,7/8**").fails_with("bad-value");
+    assert_eq!(stat("ose", "HD", "1 1/2*", "hd"), "3/2");
+    assert_eq!(
+        stat("srd52", "Immunities", "all but fire and radiant", "radiant_damage"),
+        Json::Null
+    );
+    let either = "Name,HD,SQ\nA,4,turn/rebuke resistance +4";
+    listing("srd35", "ours.csv", either).fails_with("unread-column");
 }
 
 #[test]
@@ -719,15 +726,18 @@ fn a_stat_block_can_build_on_another_monster_or_stand_in_a_callout() {
     let with = |key: &str| format!("extends: Ghoul\nname: Odd\n{key}:\n  - name: Turn Resistance");
     assert_eq!(own(&note(&with("traits+")).ok())["Odd"]["turn_advantage"], true);
     note(&with("traits-")).fails_with("unread-column");
-    let quoted =
-        "> [!note]\n> ```statblock\n> name: Imp\n> wis: 12\n> ```\n```statblock\nmonster: Imp\n```";
+    note("monster: Bone Thing\nwis: 12").fails_with("unknown-kind").says("no other monster");
+    assert_eq!(own(&note("name: Imp\ncreature: undead\nwis: 12").ok())["Imp"]["wisdom"], 12);
+    let quoted = "> > ```statblock\n> > name: Imp\n> > wis: 12\n> > ```\n\
+        ```statblock\nmonster: Imp\nlayout: Basic\n```";
     assert_eq!(own(&listing("srd51", "ours.md", quoted).ok())["Imp"]["wisdom"], 12);
 }
 
 #[test]
 fn a_type_that_only_mentions_the_undead_is_not_undead() {
     let sheet = "Name,HD,Type\nA,1,Undead dragon\nB,1,Dragon (undead)\nC,1,Non-undead
-        D,1,Humanoid (undead hunter)\nE,1,Construct (not undead)";
+        D,1,Humanoid (undead hunter)\nE,1,Construct (not undead)
+        F,1,Non-corporeal undead\nG,1,\"Medium, undead creature\"";
     let kept = own(&listing("ose", "ours.csv", sheet).ok());
-    assert_eq!(kept.as_object().unwrap().keys().collect::<Vec<_>>(), ["A", "B"]);
+    assert_eq!(kept.as_object().unwrap().keys().collect::<Vec<_>>(), ["A", "B", "F", "G"]);
 }

@@ -142,4 +142,6 @@ fn a_heading_over_the_headings_can_be_pasted_with_tabs() {
         let table = format!("table t (level down, hd across) {{\n{rows}\n}}");
         gives(&table, "t[level: caster.level, hd: 3]", &[(1, "11"), (2, "9")]);
     }
+    let short = two_way("Level\tHit Dice\nLevel\t1\t2+\n1\t7\t9\t11\n2+\t5\t7\t9");
+    looking_up(&short, "t[level: 1, hd: 1]", &[]).fails_with("ragged-row");
 }

@@ -70,7 +70,11 @@ pub fn read(source: &Arc<Source>) -> Result<Vec<Monster>> {
 
 /// One that cannot be read spoils only its own monster.
 fn stat_block(block: &Span, found: &mut Gatherer) -> Result<()> {
-    let name = || block.text().lines().find_map(|line| line.strip_prefix("name:"));
+    let name = || {
+        let lines = block.text().lines().map(|line| line.trim_start_matches("> "));
+        let value = |key| lines.clone().find_map(|line| line.strip_prefix(key));
+        value("name:").or_else(|| value("monster:"))
+    };
     match yaml::documents(block) {
         Ok(tops) => tops.into_iter().filter_map(notes::plain).try_for_each(|it| found.document(it)),
         Err(mut problems) if let Some(name) = name() => {

@@ -193,6 +193,10 @@ impl Bestiary {
             let namesakes = || Some(&self.replaced.get(&place?)?[..]);
             (monster, older) = match older.or_else(namesakes).and_then(<[_]>::split_last) {
                 Some((last, rest)) if monster.is_like_namesake() => (last, Some(rest)),
+                _ if monster.is_like_namesake() => {
+                    let message = format!("no other monster is called `{}`", like.text());
+                    return Err(problem(message, "this is the one to start from").into());
+                }
                 _ if let Some(place) = place.filter(|_| lineage.len() < limits::NESTING) => {
                     (&self.monsters[place], None)
                 }

@@ -42,10 +42,14 @@ pub fn stat_blocks(notes: &Span) -> Vec<Span> {
 /// `traits-` are those that it takes away. One that only shows another monster says nothing.
 pub fn plain(block: DataNode) -> Option<DataNode> {
     let DataNode::Object(span, mut members) = block else { return Some(block) };
-    let is_recall =
-        |(key, node): &&DataField| fields::is("recalled", key.text()) && node.text().is_some();
-    if let Some((key, monster)) = members.iter().find(is_recall).cloned() {
-        if members.len() == 1 {
+    let has = |role| members.iter().any(|(key, _)| fields::is(role, key.text()));
+    // Some blocks say with it only that they are of a monster.
+    let names_one = |text: &Datum| !["true", "false", "undead"].contains(&&*text.key());
+    let is_recall = |(key, node): &&DataField| {
+        fields::is("recalled", key.text()) && node.text().is_some_and(names_one)
+    };
+    if let Some((key, monster)) = members.iter().find(is_recall).filter(|_| !has("like")).cloned() {
+        if members.iter().filter(|(key, _)| !fields::is("display", key.text())).count() == 1 {
             return None;
         }
         members.push((Datum::new(key.span, "like"), monster));

@@ -17,8 +17,6 @@ use crate::input::Datum;
 pub const DEPTH: usize = 8;
 /// A longer heading is a sentence, which no stat is named by.
 const HEADING_BYTES: usize = 120;
-/// A longer text is prose.
-const SENTENCE_BYTES: usize = 60;
 const SIGNS: [char; 4] = ['+', '-', '−', '–'];
 
 /// A value in a bestiary's file.
@@ -149,7 +147,7 @@ fn is_sentence(text: &Datum) -> bool {
     let text = text.text();
     text.starts_with(char::is_alphabetic)
         && text.contains(' ')
-        && (text.ends_with('.') || text.len() > SENTENCE_BYTES)
+        && (text.ends_with('.') || text.len() > 60)
 }
 
 /// The columns in a text that lists things, such as `Con +7, Wis +8` or a paragraph of traits.
@@ -159,7 +157,8 @@ pub fn listed(list: &Datum, text: &Datum, sink: &mut ColumnSink) {
             sink(&heading, &Datum::new(text.span.clone(), value));
         }
     };
-    let bare = || text.text().split(['/', ',']).map(str::trim);
+    let before_remark = text.text().split('(').next().unwrap_or_default();
+    let bare = || before_remark.split(['/', ',']).map(str::trim);
     if bare().all(is_number) && fields::is("saving_throw", list.text()) {
         let count = bare().count();
         return (1..).zip(bare()).for_each(|(nth, it)| give(&format!("{nth} of {count}"), it));
@@ -172,10 +171,16 @@ pub fn listed(list: &Datum, text: &Datum, sink: &mut ColumnSink) {
     }
 }
 
-/// The items in `fire and radiant`, `fire/radiant` or `Con +5 Wis +4`. A sentence is one item.
+/// The items in `fire and radiant`, `fire/radiant` or `Con +5 Wis +4`. Each is one word, or else has
+/// a number of its own.
 fn items(piece: &str) -> Vec<&str> {
-    if piece.len() > SENTENCE_BYTES {
+    let piece = piece.strip_prefix("and ").unwrap_or(piece);
+    if piece.len() > HEADING_BYTES {
         return vec![piece];
+    }
+    let words = piece.split(" and ").flat_map(|part| part.split(['&', '/'])).map(str::trim);
+    if words.clone().all(|word| word.chars().all(char::is_alphabetic)) {
+        return words.collect();
     }
     let is_bonus = |word: &str| word.starts_with(SIGNS) && is_number(word);
     let has_bonus = |text: &str| text.split([' ', '/']).any(is_bonus);
@@ -186,14 +191,12 @@ fn items(piece: &str) -> Vec<&str> {
         end += word.len();
         let word = word.trim_end_matches([' ', '/']);
         let is_joint = ["and", "&"].contains(&word);
-        let is_name = word.starts_with(char::is_alphabetic);
-        let begins_another = if so_far.starts_with(SIGNS) {
-            is_bonus(word)
-        } else {
-            is_name && (so_far.ends_with('/') || (has_bonus(so_far) && has_bonus(rest)))
+        let ends_one = match so_far.starts_with(SIGNS) {
+            _ if is_joint => so_far.contains(char::is_numeric),
+            true => is_bonus(word),
+            false => word.starts_with(char::is_alphabetic) && has_bonus(so_far) && has_bonus(rest),
         };
-        let is_in_brackets = so_far.matches('(').count() > so_far.matches(')').count();
-        if (is_joint || begins_another) && !is_in_brackets {
+        if ends_one && so_far.matches('(').count() == so_far.matches(')').count() {
             items.push(so_far.trim_end_matches([' ', '/']));
             start = if is_joint { end } else { start + so_far.len() };
         }

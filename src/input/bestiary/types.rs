@@ -13,17 +13,15 @@ static UNDEAD: LazyLock<Word> = LazyLock::new(|| Word::exact("undead"));
 /// The type in `Undead`, `U` or `Large fiend (demon)`, or else the whole text as a word.
 pub fn named(cell: &Datum) -> Word {
     let said = cell.text();
-    // `Dragon (undead)` is undead, but neither `Humanoid (undead hunter)` nor `Non-undead` is.
-    let says_undead = |(nth, part): (usize, &str)| {
-        let words: Vec<&str> = text::words(part).collect();
-        let at = words.iter().position(|word| word.eq_ignore_ascii_case("undead"));
-        at.is_some_and(|at| {
-            let is_denied = words[..at].iter().any(|word| is_one_of(word, &["non", "not"]));
-            !is_denied && (nth == 0 || at + 1 == words.len())
-        })
-    };
+    let is_undead = |word: &str| word.eq_ignore_ascii_case("undead");
+    let words: Vec<&str> = text::words(said).collect();
+    let is_denied =
+        words.array_windows().any(|[a, b]| is_one_of(a, &["non", "not"]) && is_undead(b));
+    // `Dragon (undead)` is undead, and `Humanoid (undead hunter)` is not.
+    let (outside, tags) = said.split_once('(').unwrap_or((said, ""));
+    let last_words = tags.split([',', ')', ';']).filter_map(|tag| text::words(tag).last());
     if said.eq_ignore_ascii_case("u")
-        || said.split([',', '(', ')', ';']).enumerate().any(says_undead)
+        || (!is_denied && text::words(outside).chain(last_words).any(is_undead))
     {
         return *UNDEAD;
     }

@@ -19,11 +19,12 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
     // Each list or object that is open, and where its keys and values begin among the `items`.
     let mut open: Vec<(Span, usize)> = Vec::new();
     let mut items = Vec::new();
-    // In a note's callout, each line begins with `>`.
-    let mut is_margin = true;
+    // In a note's callout, each line begins with one `>` or more.
+    let (mut is_margin, mut last) = (false, '\n');
     let unquoted = text.chars().map(|letter| {
-        is_margin = letter == '\n' || (is_margin && letter == '>');
-        if is_margin && letter == '>' { ' ' } else { letter }
+        let is_line_start = std::mem::replace(&mut last, letter) == '\n';
+        is_margin = if is_line_start { letter == '>' } else { is_margin && "> ".contains(letter) };
+        if is_margin { ' ' } else { letter }
     });
     for event in Parser::new_from_iter(unquoted) {
         let (event, place) = event.map_err(|error| {

@@ -190,7 +190,8 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let (outside, inside) = text.split_once('(').unwrap_or((text, ""));
     let outside = stat.units.iter().fold(outside.trim(), |text, unit| text.trim_end_matches(unit));
     // `7/8**` is 7 or 8.
-    let is_either = stars > 0 && outside.split_once('/').is_some_and(|(top, _)| top.trim() != "1");
+    let top = outside.split_once('/').and_then(|(before, _)| before.split_whitespace().last());
+    let is_either = stars > 0 && top.is_some_and(|top| top != "1");
     if is_either
         || range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
         || outside.contains(" to ")
