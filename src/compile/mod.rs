@@ -45,9 +45,9 @@ pub use merged::{History, Merged, Version, heading, latest};
 pub use merged_action::{ActionLine, MergedAction};
 pub use placement::{CHANGING, IN_AN_ATTEMPT};
 pub use ruleset::{
-    Action, Breaker, DefinitionId, Described, Effect, EffectKind, FOLLOWERS_TIME, Lasting, Memory,
-    Outcome, OutcomeId, Pick, Requirement, Rule, Ruleset, Scope, Trigger, UNAFFECTED, Variable,
-    VariableId,
+    Action, Breaker, DefinitionId, Described, Effect, EffectKind, FOLLOWERS_TIME, Lasting, Legacy,
+    Memory, Outcome, OutcomeId, Pick, Requirement, Rule, Ruleset, Scope, Trigger, UNAFFECTED,
+    Variable, VariableId,
 };
 pub use sentences::{Sentence, Topic};
 pub use staleness::Freshness;

@@ -10,7 +10,7 @@ use super::time::Units;
 use super::{Clock, Expr, ExprId, ExprKind, LookupTable, Merge, Merged, Owner, Stat, StatId, Type};
 use crate::base::{Code, Diagnostic, Result, Source, Span, Value, Word, id};
 use crate::syntax::ast::{DefinitionKind, Duration, Example, File, Statement, StatementKind};
-pub use action::{Action, Effect, EffectKind, Lasting, Pick, Requirement, Rule, Trigger};
+pub use action::{Action, Effect, EffectKind, Lasting, Legacy, Pick, Requirement, Rule, Trigger};
 
 id! {
     /// An index into `Ruleset::definitions`.

@@ -14,11 +14,12 @@
 use rustc_hash::FxHashSet;
 
 use super::{
-    Action, CHANGING, ExprId, ExprKind, MergedAction, Namespace, Ruleset, Sentence, Topic, heading,
+    Action, CHANGING, ExprId, ExprKind, MergedAction, Namespace, Ruleset, Sentence, Stat, Topic,
+    heading,
 };
 use crate::base::text::words;
 use crate::base::{Code, Diagnostic, Span, Word};
-use crate::syntax::ast::{Statement, StatementKind, Wording};
+use crate::syntax::ast::{Name, Statement, StatementKind, Wording};
 
 /// What later files have made of a [`Sentence`].
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +75,9 @@ impl Ruleset {
                 Namespace::of(statement).is_some_and(|(own, it)| (own, it.word) == (sort, name))
             }
             (Topic::Stat(stat), StatementKind::Stat(change)) => {
-                !change.resets.is_empty() && change.field.member.word == self.stats[stat].name
+                let Stat { owner, name, .. } = &self.stats[stat];
+                let is_same = |(_, it): (_, Name)| it.word == &*format!("{owner}.{name}");
+                !change.resets.is_empty() && Namespace::of(statement).is_some_and(is_same)
             }
             _ => false,
         })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Plan, Request};
 use crate::base::{Code, Diagnostic, Result, Span};
-use crate::compile::{Action, Ruleset};
+use crate::compile::{Action, Legacy, Ruleset};
 use crate::input::command::who;
 use crate::input::reading::{self, is_any, is_comma};
 use crate::state::{Creature, FightState};
@@ -51,10 +51,11 @@ impl<'a> Intent<'a> {
         Ok(Self { action, caster, aim: aim.transpose()? })
     }
 
-    /// A caster with a `final` outcome reaches only the undead that carry its outcomes, so that
-    /// their saves go on. What befalls the caster, such as the last blow, still has its full effect.
+    /// It, aimed no further than its [`Legacy`] if the caster is out of the fight.
     fn lingering(self, ruleset: &Ruleset, fight: &FightState) -> Self {
-        if fight.casters[self.caster].fate(ruleset).is_none() || self.action.answers_for_caster() {
+        if fight.casters[self.caster].fate(ruleset).is_none()
+            || self.action.legacy() != Legacy::Bound
+        {
             return self;
         }
         let turn = |(index, creature): (usize, &Creature)| {

@@ -23,7 +23,8 @@ const PER_PLAN: u64 = 20_000;
 struct Occasion<'r> {
     request: &'r Request,
     cue: &'r Cue,
-    needs_a_target: bool,
+    /// Whether it is passed over for lack of a target.
+    is_tactic: bool,
     /// Whether only the undead that it has summoned can be its targets.
     is_reaction: bool,
 }
@@ -38,8 +39,7 @@ impl<B: Branching> Forecaster<'_, B> {
         after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let cue = request.cue.as_ref().expect("a course has looked up its names");
-        let needs_a_target = is_tactic && !self.ruleset.actions[cue.action].rules.is_empty();
-        let occasion = Occasion { request, cue, needs_a_target, is_reaction: false };
+        let occasion = Occasion { request, cue, is_tactic, is_reaction: false };
         self.in_batches(&occasion, Sway::Nothing, standings, after)
     }
 
@@ -51,9 +51,9 @@ impl<B: Branching> Forecaster<'_, B> {
         after: &mut Standings<B::Weight>,
     ) -> Result<Standings<B::Weight>, Snag> {
         let cue = Cue { action, caster, aim: None };
-        let needs_a_target = !Call::may_lack_targets(&self.ruleset.actions[action]);
         let request = Request::default();
-        let occasion = Occasion { request: &request, cue: &cue, needs_a_target, is_reaction: true };
+        let occasion =
+            Occasion { request: &request, cue: &cue, is_tactic: false, is_reaction: true };
         self.in_batches(&occasion, Sway::Nothing, standings, after)
     }
 
@@ -143,6 +143,13 @@ impl<B: Branching> Forecaster<'_, B> {
         turn.allowance.take(batch.len() as u64 * Self::price(&batch), 0)?;
         let lots = stand_in.guises.iter().map(|&guise| (guise, turn.lot_of(guise)));
         let lots = ByGuise::new(&lots.collect::<Vec<_>>());
+        let action = &self.ruleset.actions[occasion.cue.action];
+        let needs_a_target = if occasion.is_reaction {
+            let caster = &stand_in.fight.casters[occasion.cue.caster];
+            !Call::may_lack_targets(self.ruleset, action, caster)
+        } else {
+            occasion.is_tactic && !action.rules.is_empty()
+        };
         let mut untaken = Vec::new();
         let mut lined_up = Weighed::new();
         for (census, chance) in batch {
@@ -153,7 +160,7 @@ impl<B: Branching> Forecaster<'_, B> {
                 undead.add(guise, count.saturating_sub(most));
             }
             let has_a_target = census.undead.guises().any(|guise| lots.of(guise).1 > 0);
-            if has_a_target || !occasion.needs_a_target {
+            if has_a_target || !needs_a_target {
                 lined_up.add(undead, chance);
             } else {
                 untaken.push((census, chance));

@@ -110,7 +110,7 @@ impl Course {
         let mut course = Self::of(encounter);
         let verbs = Verbs::of(ruleset);
         let standing = Request { choices: request.choices.clone(), ..Request::default() };
-        // Names are looked up in it, so it has what the plan marks by hand and nothing that dice do.
+        // Names are looked up in it, so it has what the plan marks and damages, but no dice and no time.
         let mut play = Play { encounter: encounter.clone(), seed: 0, pending: request.clone() };
         for line in script.text().lines().map(|line| uncommented(&script.locate(line))) {
             match control::read(ruleset, &verbs, &line)? {
@@ -188,8 +188,9 @@ impl Course {
                 return Ok(false);
             }
             FightCommand::Events(events) => {
-                let marks = |it: &&Event| matches!(it, Event::Mark { .. } | Event::Clear { .. });
-                for event in events.iter().filter(marks) {
+                let is_telling =
+                    |it: &&Event| !matches!(it, Event::Befall { .. } | Event::Set { .. });
+                for event in events.iter().filter(is_telling) {
                     // If it fails, the forecast says so.
                     play.encounter.state.apply(ruleset, event).ok();
                 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Datum, Encounter, Roster};
 use crate::base::{Dice, Number, Value, limits};
 use crate::engine::answers::generator;
-use crate::state::{RandomSize, number_namesakes};
+use crate::state::{FightState, RandomSize, number_namesakes};
 
 /// `2d4`, `d6` or `1d4+1`.
 pub fn random_size(text: &str) -> Option<RandomSize> {
@@ -19,6 +19,12 @@ pub fn random_size(text: &str) -> Option<RandomSize> {
     Some(RandomSize { dice, plus: plus? }).filter(|size| size.most() > 0)
 }
 
+/// Which of a seed's dice give the size of a group at the head of the list. It turns only on what a
+/// saved fight keeps, and counts down, since actions count theirs up from 0.
+fn first_stream(fight: &FightState) -> u64 {
+    u64::MAX - (fight.progress.actions << 40 | fight.progress.rounds_past << 20)
+}
+
 impl Encounter {
     /// It with the size of each random group rolled from `seed`.
     pub(crate) fn rolled(&self, seed: u64) -> Cow<'_, Self> {
@@ -27,9 +33,7 @@ impl Encounter {
         }
         let mut roster = Roster::clone(&self.roster);
         let mut sizes = Vec::new();
-        let progress = &self.state.progress;
-        // Actions count their dice up from 0. This counts down, by what a saved fight keeps.
-        let mut stream = !(progress.actions << 40 | progress.rounds_past << 20);
+        let mut stream = first_stream(&self.state);
         for members in self.state.entries() {
             let origin = &members[0].origin;
             let mut dice = generator(seed, stream);

@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 
 use super::Play;
 use crate::base::Result;
-use crate::compile::{Action, Owner, Ruleset};
+use crate::compile::{Action, Legacy, Owner, Ruleset};
 use crate::engine::{Attempt, Cue, Request};
 use crate::input::Act;
-use crate::state::{Aftermath, Event, FightState, Raised};
+use crate::state::{Aftermath, Creature, Event, FightState, Raised};
 
 /// A command under way. Whoever drives it plays each action that is [due](Self::due).
 pub struct Unfolding {
@@ -70,9 +70,10 @@ impl Call {
     }
 
     /// Whether an action has something to do to the caster, and so happens with no target too.
-    pub fn may_lack_targets(action: &Action) -> bool {
+    pub fn may_lack_targets(ruleset: &Ruleset, action: &Action, caster: &Creature) -> bool {
         let befell_a_caster = action.trigger.as_ref().is_some_and(|it| it.object == Owner::Caster);
-        action.rules.is_empty() || (befell_a_caster && !action.afterwards.is_empty())
+        let is_there = caster.fate(ruleset).is_none() || action.legacy() == Legacy::All;
+        action.rules.is_empty() || (befell_a_caster && is_there && !action.afterwards.is_empty())
     }
 }
 
@@ -158,9 +159,9 @@ impl Unfolding {
             let cue = Some(Cue { action: call.action, caster, aim });
             let request = Request { cue, picks: None, ..self.play.pending.clone() };
             let targets = ruleset.targets_of(&self.play.encounter.state, &request)?;
-            if targets.is_some_and(|count| {
-                count > 0 || Call::may_lack_targets(&ruleset.actions[call.action])
-            }) {
+            let caster = &self.play.encounter.state.casters[caster];
+            let may_lack = Call::may_lack_targets(ruleset, &ruleset.actions[call.action], caster);
+            if targets.is_some_and(|count| count > 0 || may_lack) {
                 return Ok(Some(request));
             }
         }

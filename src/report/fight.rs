@@ -153,7 +153,7 @@ pub fn happenings(ruleset: &Ruleset, state: &FightState, happened: &[Happening])
 pub fn working(ruleset: &Ruleset, happened: &[Happening]) -> Vec<Block> {
     let blocks = |happening: &Happening| match happening {
         Happening::Action(attempt) => Some(working_of(ruleset, attempt)),
-        Happening::Reaction(attempt) if !reaction(attempt).is_empty() => {
+        Happening::Reaction(attempt) if !attempt.order.is_empty() => {
             let name = Block::Notes(vec![format!("{}:", spaced(attempt.action))]);
             Some([name].into_iter().chain(working_of(ruleset, attempt)).collect())
         }

@@ -77,6 +77,11 @@ impl Creature {
         outcomes.find(|&outcome| ruleset.outcomes[outcome].lasts == Some(Duration::Final))
     }
 
+    /// One that is out of the fight can get only another `final` outcome.
+    pub fn can_receive(&self, ruleset: &Ruleset, id: OutcomeId) -> bool {
+        self.fate(ruleset).is_none() || ruleset.outcomes[id].lasts == Some(Duration::Final)
+    }
+
     /// Takes on an outcome, with the condition that it leaves. A second of a kind replaces the
     /// first, and a `final` one replaces all.
     pub fn receive(&mut self, ruleset: &Ruleset, id: OutcomeId, new: Option<Condition>) {

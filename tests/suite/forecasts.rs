@@ -349,6 +349,11 @@ fn a_fallen_casters_aura_stops_but_saves_go_on_and_the_last_blow_is_answered() {
     let slain = ["caster 0 slain: 1", "caster 1 slain: 1"];
     assert_eq!(at_the_end(rules, &[&fall[..], &["next", "next"]].concat()), slain);
     assert_eq!(at_the_end(rules, &["damage Jo 1", "next"])[0], "3 destroyed: 1");
+    let calling =
+        "action call each round { otherwise unaffected; afterwards toll: deal 1 damage to caster }";
+    let fallen =
+        at_the_end(&format!("{rules}\n{calling}"), &["damage Jo 1", "damage Kim 1", "next"]);
+    assert_eq!(fallen, slain);
     let martyr = format!("{rules}\naction burst on damage caster {{ otherwise destroyed }}");
     assert_eq!(at_the_end(&martyr, &["damage Jo 1"])[0], "3 destroyed: 1");
 }
@@ -367,6 +372,9 @@ fn a_name_in_a_plan_passes_over_those_that_it_has_killed() {
     let rules = "outcome held { lasts 9 rounds }\naction turn { pick up to 1; otherwise held }";
     assert_eq!(at_the_end(rules, &["kill an imp", "kill an imp"]), ["2 destroyed: 1"]);
     assert_eq!(at_the_end(rules, &["kill Imp 1", "turn imp"]), ["1 destroyed: 1", "1 held: 1"]);
+    assert_eq!(at_the_end(rules, &["damage an imp 5", "damage an imp 5"]), ["2 destroyed: 1"]);
+    let slaying = "outcome held { lasts 9 rounds }\naction turn { otherwise destroyed }";
+    assert_eq!(at_the_end(slaying, &["turn", "mark imps held"]), ["3 destroyed: 1"]);
     let more = ["kill Boss", "add \"Boss\" hd 2 hp 3", "kill a boss"];
     assert_eq!(at_the_end(rules, &more), ["2 destroyed: 1"]);
 }

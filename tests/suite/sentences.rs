@@ -244,6 +244,7 @@ fn a_house_rule_leaves_no_sentence_standing_that_it_has_made_false() {
         ("ua", "change check once", "roll d20 + 5", "Check = d20 once for the whole attempt"),
         ("bfrpg", "change unit turn = 10 rounds", "60 rounds", "A turn = 10 rounds"),
         ("bfrpg", "change outcome turned { lasts 10 rounds }", "2d4", "Lasts 10 rounds"),
+        ("bfrpg", "change outcome turned { broken by attack }", "stay away", "A turn = 60 rounds"),
         ("srd52", "remove action short_rest", "restores one use", "Short rest is gone"),
         ("pf1e", "change action round_save each day {}", "again each round", "happens each day"),
         (

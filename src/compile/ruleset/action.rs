@@ -43,6 +43,16 @@ pub struct Trigger {
     pub doer: Option<Owner>,
 }
 
+/// Whom the action of a caster with a `final` outcome can still reach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Legacy {
+    Nothing,
+    /// The undead that carry the caster's outcomes, so that their saves go on.
+    Bound,
+    /// Anyone, as it answers what befalls the caster, such as the last blow.
+    All,
+}
+
 /// A `pick` line: the player can name the targets, within these limits.
 #[derive(Debug)]
 pub struct Pick {
@@ -114,11 +124,14 @@ impl Action {
         lines.chain(lasting).chain(conditions).chain(order).chain(pick).chain([self.targets])
     }
 
-    /// Whether what befalls a caster sets it off, other than the passing of time.
-    pub fn answers_for_caster(&self) -> bool {
+    /// What is left of it once its caster has a `final` outcome.
+    pub fn legacy(&self) -> Legacy {
         let is_time = |event: &Word| *event == "round" || *event == "day";
-        let trigger = self.trigger.as_ref().filter(|trigger| trigger.object == Owner::Caster);
-        trigger.is_some_and(|trigger| !trigger.events.iter().any(is_time))
+        match &self.trigger {
+            Some(it) if it.object == Owner::Caster && !it.events.iter().any(is_time) => Legacy::All,
+            Some(_) if !self.rules.is_empty() => Legacy::Bound,
+            _ => Legacy::Nothing,
+        }
     }
 
     /// Whether who is a target turns on a roll or a choice.

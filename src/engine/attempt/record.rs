@@ -13,7 +13,7 @@ use crate::engine::{
 };
 use crate::input::Encounter;
 use crate::state::{Aftermath, Borne, CreatureId, FightState, Raised};
-use crate::syntax::ast::{DefinitionKind, Duration};
+use crate::syntax::ast::DefinitionKind;
 
 /// The most creatures in a horde that get their working.
 const WORKINGS: usize = 40;
@@ -122,7 +122,6 @@ impl<'a> Record<'a> {
                 resolution.working.push(format!("{}no longer {name}", other.unwrap_or_default()));
             }
             let followers = aftermath.begun.iter().map(|it| &outcomes[it.outcome]);
-            let followers = followers.filter(|it| it.lasts != Some(Duration::Final));
             resolution.working.extend(followers.map(|it| format!("now {}", it.name)));
         }
         self.resolutions.push((index, resolution));
@@ -285,16 +284,17 @@ impl Aftermath {
         name: impl Fn(&[CreatureId]) -> String,
     ) -> Vec<String> {
         let mut names: IndexMap<(&str, OutcomeId), Vec<CreatureId>> = IndexMap::new();
-        let mut has_begun: IndexMap<Borne, bool> = IndexMap::new();
+        let mut changes: IndexMap<Borne, bool> = IndexMap::new();
         for Self { ended, begun, .. } in aftermaths {
-            for (all, is_begun) in [(ended, false), (begun, true)] {
+            for (all, has_begun) in [(ended, false), (begun, true)] {
                 for &borne in all {
                     let is_carried = now[borne.who].condition(borne.outcome).is_some();
-                    has_begun.entry(borne).and_modify(|it| *it = is_carried).or_insert(is_begun);
+                    let is_again = changes.contains_key(&borne);
+                    changes.insert(borne, if is_again { is_carried } else { has_begun });
                 }
             }
         }
-        for (Borne { who, outcome }, has_begun) in has_begun {
+        for (Borne { who, outcome }, has_begun) in changes {
             let change = if has_begun { "now" } else { "no longer" };
             names.entry((change, outcome)).or_default().push(who);
         }

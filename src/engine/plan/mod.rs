@@ -13,7 +13,9 @@ use super::{
     NodeKind, Program, Simplifier, Stop, Term,
 };
 use crate::base::{Code, Diagnostic, ENOUGH_PROBLEMS, Problems, Result, Value};
-use crate::compile::{Action, Expr, ExprId, ExprKind, Reads, Ruleset, Stat, StatId, VariableId};
+use crate::compile::{
+    Action, Expr, ExprId, ExprKind, Legacy, Reads, Ruleset, Stat, StatId, VariableId,
+};
 use crate::state::FightState;
 
 /// An attempt with nothing left to do but roll and choose.
@@ -187,10 +189,7 @@ impl Planner<'_> {
             let message = format!("{} cannot {}: {reason}", caster.label(), action.name);
             Diagnostic::error(Code::Refused, message).at(&caster.origin.span, "this caster")
         };
-        let lingers = action.trigger.is_some() && !action.rules.is_empty();
-        if let Some(fate) =
-            caster.fate(ruleset).filter(|_| !lingers && !action.answers_for_caster())
-        {
+        if let Some(fate) = caster.fate(ruleset).filter(|_| action.legacy() == Legacy::Nothing) {
             let fate = ruleset.outcomes[fate].name;
             let help = format!("`{fate}` is final; in a fight, `clear` takes it off");
             return Err(refusal(&format!("the caster is {fate}")).help(help).into());

@@ -210,6 +210,9 @@ impl<'a> Upheaval<'a> {
     }
 
     fn give(&mut self, who: CreatureId, id: OutcomeId, by: Option<Arc<str>>, time: Option<i64>) {
+        if !self.fight[who].can_receive(self.ruleset, id) {
+            return;
+        }
         let outcome = &self.ruleset.outcomes[id];
         let condition = outcome.lasts.map(|lasts| Condition {
             outcome: id,

@@ -159,10 +159,6 @@ impl EventReader<'_> {
     /// `WHO OUTCOME [by CASTER] [for 3 rounds]`.
     pub fn mark(&self, words: &[Span]) -> Result<Vec<Event>> {
         let (mut who, [name, rest @ ..]) = self.who(words)? else { return Err(self.misused()) };
-        let is_in_the_fight = |who: &CreatureId| self.state[*who].fate(self.ruleset).is_none();
-        if who.iter().any(is_in_the_fight) {
-            who.retain(is_in_the_fight);
-        }
         let end = rest.iter().position(|word| is_any(word, &["for"])).unwrap_or(rest.len());
         let by = match &rest[..end] {
             [] => None,
@@ -184,6 +180,7 @@ impl EventReader<'_> {
                 .into());
         }
         let time = time.map(|time| time.ticks);
+        who.retain(|&who| self.state[who].can_receive(self.ruleset, outcome));
         Ok(who.into_iter().map(|who| Event::Mark { who, outcome, by, time }).collect())
     }
 

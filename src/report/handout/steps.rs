@@ -8,7 +8,7 @@ use super::player::Player;
 use super::values::{LiveValues, written_value};
 use crate::base::{Span, Value, Word, capitalised, one_line};
 use crate::compile::{
-    Action, ActionLine, Freshness, Merged, MergedAction, Reads, Ruleset, Sentence, Topic,
+    Action, ActionLine, Freshness, Merged, MergedAction, Namespace, Reads, Ruleset, Sentence, Topic,
 };
 use crate::report::show::formulas::FormulaWriter;
 use crate::syntax::ast::{ActionStep, ItemKind, StepKind, Wording};
@@ -128,6 +128,7 @@ impl<'a> Instructor<'a> {
                 self.has_formulas = true;
                 steps.extend(self.definition(name));
             }
+            steps.extend(sentence.topics.iter().filter_map(|topic| self.unit(*topic)));
         }
         steps.extend(untold.into_iter().map(|line| self.line(line)));
         steps
@@ -188,15 +189,13 @@ impl<'a> Instructor<'a> {
     }
 
     fn sentence(&mut self, sentence: &'a Sentence) -> Instruction<'a> {
+        let values = sentence.wording.iter().filter_map(Wording::value).copied();
+        let mut values = self.values.of_step(values).into_iter();
         let stretches = sentence.wording.iter().map(|stretch| match stretch {
             Wording::Words(words) => words.clone(),
-            Wording::Value(value) => {
-                let text = self.values.in_a_step(*value);
-                self.typeset(&text)
-            }
+            Wording::Value(_) => self.typeset(&values.next().unwrap_or_default()),
         });
         let text = one_line(&stretches.collect::<String>());
-        self.values.end_step();
         Instruction { text, source: sentence.span.clone(), sentence: Some(sentence) }
     }
 
@@ -243,6 +242,16 @@ impl<'a> Instructor<'a> {
         let text = self.writer.definition(&history, 0);
         let (_, rest) = text.split_once(' ').unwrap_or_default();
         Some(Instruction::of(&self.stated(rest), &history.last().span))
+    }
+
+    /// How long a unit of time is, if the topic is one.
+    fn unit(&mut self, topic: Topic) -> Option<Instruction<'a>> {
+        let Topic::Declared(Namespace::Unit, name) = topic else { return None };
+        let last = self.ruleset.merge.names(Namespace::Unit).get(&name)?.last()?;
+        let statement = last.get(&self.ruleset.files);
+        let (_, name) = Namespace::of(statement)?;
+        let length = self.typeset(name.span.to(&statement.span).text());
+        Some(Instruction::of(&format!("a {length}"), &statement.span))
     }
 
     /// The names that had to be made up for earlier versions of formulas.

@@ -18,11 +18,8 @@ pub struct LiveValues<'a> {
     simplifier: Simplifier<'a>,
     /// The names that the reader is told the meaning of, which need not be written out.
     told: FxHashSet<Word>,
-    /// The rolls whose dice this step has shown, and those whose dice an earlier one has.
-    rolled_now: Vec<Word>,
-    rolled_earlier: FxHashSet<Word>,
-    /// Whether those are called by name, so that they are not taken for new dice.
-    names_earlier_rolls: bool,
+    /// The rolls whose dice have been written out.
+    rolled: Vec<Word>,
     /// By formula, what it waits for.
     footing: Vec<Footing>,
     /// How many more names may be written out in this value.
@@ -87,16 +84,7 @@ impl<'a> LiveValues<'a> {
         });
         let told = named.chain(ruleset.merged().cards.into_keys()).collect();
         let simplifier = Simplifier::new(ruleset, &player.fight, 0, Some(action));
-        Self {
-            ruleset,
-            simplifier,
-            told,
-            rolled_now: Vec::new(),
-            rolled_earlier: FxHashSet::default(),
-            names_earlier_rolls: false,
-            footing,
-            room: 0,
-        }
+        Self { ruleset, simplifier, told, rolled: Vec::new(), footing, room: 0 }
     }
 
     /// The value of a formula, if it is the same whatever happens.
@@ -119,21 +107,14 @@ impl<'a> LiveValues<'a> {
         self.part(if is_opened { whole.body() } else { expr }).0
     }
 
-    /// As [`Self::written`], for a value in a step.
-    pub fn in_a_step(&mut self, expr: ExprId) -> String {
-        self.names_earlier_rolls = true;
-        self.written(expr)
-    }
-
-    pub fn end_step(&mut self) {
-        self.names_earlier_rolls = false;
-        self.rolled_earlier.extend(self.rolled_now.drain(..));
-    }
-
-    /// Whether the reader knows what a name stands for.
-    fn is_known(&self, name: Word) -> bool {
-        self.told.contains(&name)
-            || (self.names_earlier_rolls && self.rolled_earlier.contains(&name))
+    /// The values in one step. A roll that an earlier step has made goes by its name, so that it is
+    /// not taken for new dice.
+    pub fn of_step(&mut self, values: impl Iterator<Item = ExprId>) -> Vec<String> {
+        let told = self.told.clone();
+        self.told.extend(&self.rolled);
+        let written = values.map(|value| self.written(value)).collect();
+        self.told = told;
+        written
     }
 
     /// The text at `whole`, with those of `parts` that lie in it worked out.
@@ -170,7 +151,9 @@ impl<'a> LiveValues<'a> {
         while self.value(id).is_none() {
             let expr = &self.ruleset.exprs[id];
             id = match expr.kind {
-                ExprKind::Named(name) if self.is_known(self.ruleset.definitions[name].name) => {
+                ExprKind::Named(name)
+                    if self.told.contains(&self.ruleset.definitions[name].name) =>
+                {
                     break;
                 }
                 ExprKind::Named(_) | ExprKind::Changed if self.room > 0 => {
@@ -210,7 +193,7 @@ impl<'a> LiveValues<'a> {
             ExprKind::Apply(Op::Binary(_) | Op::Not) => (Grip::Test, Grip::Sum),
             ExprKind::Apply(Op::Negate) => (Grip::Single, Grip::Single),
             ExprKind::Dice(roll, _) => {
-                self.rolled_now.push(self.ruleset.variables[roll].name);
+                self.rolled.push(self.ruleset.variables[roll].name);
                 let part = |values: &mut Self, part| match values.value(part) {
                     Some(value) => written_value(value),
                     None => format!("({})", values.part(part).0),
