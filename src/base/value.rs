@@ -66,6 +66,8 @@ impl fmt::Debug for Word {
 
 /// The value of a formula, a stat or a table cell.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
+// With a tag of one byte, `Truth` would sit beside it, and the evaluator would copy bytes and not words.
+#[repr(u64)]
 pub enum Value {
     /// `none`, which a table prints as `-`.
     None,

@@ -70,11 +70,13 @@ impl<'a> Evaluator<'a> {
             return Ok(known);
         }
         let before = self.fuel.left();
-        let value = self.node(id, &self.program.nodes[id])?;
-        if before - self.fuel.left() >= WORTH_KEEPING * self.price {
+        let found = self.node(id, &self.program.nodes[id]);
+        if before - self.fuel.left() >= WORTH_KEEPING * self.price
+            && let Ok(value) = found
+        {
             self.known.insert(id, value);
         }
-        Ok(value)
+        found
     }
 
     /// Evaluates `term`, which is what is left of `expr`, to a number.

@@ -96,10 +96,12 @@ impl<W: Weight> Roller<'_, W> {
             let alike =
                 rights.partition_point(|it| self.applied(node, [left, *it.0]) == Some(first));
             let rest = rights.len() - alike;
-            // Each side by one of its values, how many it has, and their totals.
-            for (at, count, totals) in [(0, alike, &least), (alike, rest, &most)] {
-                let Some(&(&right, (right_script, _))) = rights.get(at) else { continue };
-                let Some(value) = self.applied(node, [left, right]) else { return Ok(None) };
+            let other = Value::Truth(first == Value::NO);
+            // Each side by its value, where it begins, how many it has, and their totals.
+            for (value, at, count, totals) in
+                [(first, 0, alike, &least), (other, alike, rest, &most)]
+            {
+                let Some((_, (right_script, _))) = rights.get(at) else { continue };
                 let script = || [&**left_script, right_script].concat().into();
                 self.add_way(&mut values, value, left_chance.times(&totals[count - 1]), script)?;
             }
