@@ -27,6 +27,11 @@ impl Namespace {
         ["definition", "stat", "outcome", "unit", "table", "action", "card"][self as usize]
     }
 
+    /// Whether `statement` removes the thing of this sort with this name.
+    pub fn is_removed_by(self, statement: &Statement, name: Word) -> bool {
+        matches!(&statement.kind, StatementKind::Remove(it) if it.keyword.word == self.noun() && it.name.word == name)
+    }
+
     /// What `statement` declares or changes. A stat goes by its full name, such as `undead.hd`.
     pub fn of(statement: &Statement) -> Option<(Self, Name)> {
         Some(match &statement.kind {

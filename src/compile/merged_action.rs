@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::StatementAt;
 use super::errors::{absent, changed_twice, circle, duplicate, said_twice, undeclared};
-use super::merge::Histories;
+use super::merge::{Histories, Namespace};
 use crate::base::{Code, Diagnostic, Problems, Result, Word, limits};
 use crate::syntax::ast::{self, File, Formula, Item, ItemKind, Name, StatementKind, StepKind};
 
@@ -161,15 +161,10 @@ impl ActionMerger<'_> {
 
     fn bad_parent(&self, parent: &Name) -> Option<Diagnostic> {
         if !self.actions.contains_key(&parent.word) {
-            let problem = undeclared(Code::UnknownAction, "action", parent);
-            let statements = self.files.iter().flat_map(|file| &file.statements);
-            let removal = statements.rev().find(|statement| match &statement.kind {
-                StatementKind::Remove(it) => {
-                    it.keyword.word == "action" && it.name.word == parent.word
-                }
-                _ => false,
-            });
+            let mut statements = self.files.iter().flat_map(|file| &file.statements);
+            let removal = statements.rfind(|it| Namespace::Action.is_removed_by(it, parent.word));
             let Some(removal) = removal else {
+                let problem = undeclared(Code::UnknownAction, "action", parent);
                 return Some(problem.suggest(&parent.span, self.actions.keys()));
             };
             let message = format!("`{}` is removed, but another action extends it", parent.word);

@@ -68,11 +68,10 @@ impl Ruleset {
     /// or says anew when one of its stats is reset.
     fn restates(&self, statement: &Statement, sentence: &Sentence) -> bool {
         sentence.topics.iter().any(|topic| match (*topic, &statement.kind) {
-            (Topic::Declared(sort, name), StatementKind::Remove(removal)) => {
-                removal.keyword.word == sort.noun() && removal.name.word == name
-            }
             (Topic::Declared(sort, name), _) => {
-                Namespace::of(statement).is_some_and(|(own, it)| (own, it.word) == (sort, name))
+                sort.is_removed_by(statement, name)
+                    || Namespace::of(statement)
+                        .is_some_and(|(own, it)| (own, it.word) == (sort, name))
             }
             (Topic::Stat(stat), StatementKind::Stat(change)) => {
                 let Stat { owner, name, .. } = &self.stats[stat];

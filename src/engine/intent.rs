@@ -76,7 +76,7 @@ fn aim(ruleset: &Ruleset, fight: &FightState, action: &Action, names: &Span) -> 
     }
     let words = reading::words(names);
     let groups = words.split(|word| is_comma(word) || is_any(word, &["and"]));
-    let rank = |it: &Creature| it.fate(ruleset).is_none().then_some(it.conditions.len());
+    let rank = |it: &Creature| who::still_up(ruleset, it);
     let mut turns = FxHashMap::default();
     for (turn, words) in groups.filter(|words| !words.is_empty()).enumerate() {
         let (named, rest) = who::likeliest(fight, words, &rank)?;

@@ -173,13 +173,13 @@ fn reaction(attempt: &Attempt) -> Vec<String> {
         if !creature.answers.is_empty() && attempt.undead.len() <= attempt::HORDE {
             name += &format!(" ({})", list(dice, "and"));
         }
-        let mut fared = spaced(creature.in_words());
-        if fared == "unaffected" && creature.damage == Number::ZERO {
-            "unchanged".clone_into(&mut fared);
-        } else if creature.damage != Number::ZERO {
-            let hurt = format!("hurt for {}", creature.damage);
-            fared = if fared == "unaffected" { hurt } else { format!("{fared} and {hurt}") };
-        }
+        let hurt =
+            (creature.damage != Number::ZERO).then(|| format!("hurt for {}", creature.damage));
+        let outcome = Some(spaced(creature.in_words())).filter(|words| words != "unaffected");
+        let fared = match (outcome, hurt) {
+            (Some(outcome), Some(hurt)) => format!("{outcome} and {hurt}"),
+            (outcome, hurt) => outcome.or(hurt).unwrap_or_else(|| "unchanged".to_owned()),
+        };
         alike.entry(fared).or_default().push(name);
     }
     let fared = alike.iter().map(|(outcome, names)| format!("{} {outcome}", list(names, "and")));

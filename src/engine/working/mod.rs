@@ -14,7 +14,7 @@ use super::step::Adjustment;
 use super::{Account, Decision, Evaluated, Evaluator, Frame, Simplifier, SlotId, Slots, Term};
 use crate::base::{Fuel, Number, Value, plural, spaced, text};
 use crate::compile::{
-    Action, Clock, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, OutcomeId, Reads, Rule,
+    Action, Clock, DefinitionId, Expr, ExprId, ExprKind, Lasting, Op, Owner, Reads, Rule,
     UNAFFECTED,
 };
 
@@ -168,8 +168,9 @@ impl<'a> Tracer<'_, 'a> {
             decision.ending.named().map(|id| spaced(outcomes[id].name)).collect();
         let ending = ending.join(" and ");
         // Damage that finishes a creature puts its own outcome in place of the rule's.
-        let own = (decision.damage > Number::ZERO).then(|| self.outcomes_of(rule)).flatten();
-        let own = own.filter(|_| decision.ending.named().all(|id| self.is_downfall(id)));
+        let downfall = self.simplifier.ruleset().health(Owner::Undead).map(|health| health.outcome);
+        let has_fallen = decision.damage > Number::ZERO && decision.ending.named().eq(downfall);
+        let own = if has_fallen { self.outcomes_of(rule) } else { None };
         let reasons = self.why(action, decision, own.as_ref().unwrap_or(&ending));
         self.amounts(rule);
         self.lines.extend(reasons);
@@ -189,10 +190,6 @@ impl<'a> Tracer<'_, 'a> {
         let names = rule.outcomes.iter().map(|&outcome| self.peek(outcome).map(spaced));
         let names = names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())?;
         Some(names.join(" and "))
-    }
-
-    fn is_downfall(&self, outcome: OutcomeId) -> bool {
-        self.simplifier.ruleset().stats.iter().any(|stat| stat.falls_to == Some(outcome))
     }
 
     /// What the creature got past, what it fell short of, and the rule that decided it.

@@ -192,8 +192,7 @@ pub fn is_blank(cell: &Datum) -> bool {
 fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
     let StatColumn { id, heading, value, meaning } = column;
     let HeadingMeaning::Near { spelling, .. } = *meaning else { return None };
-    let other = foreign(ruleset, &fields::readings(heading.text()));
-    let is_foreign = other.is_some_and(|other| reading::value(other, value).is_ok());
+    let other = || foreign(ruleset, &fields::readings(heading.text()));
     let stat = &ruleset.stats[*id];
     let default = ruleset.exprs[stat.read].args.first().map(|&default| ruleset.exprs[default].kind);
     let mut matters = false;
@@ -201,7 +200,7 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
         matters |= default != Some(ExprKind::Constant(value));
     });
     // `true` for a number, such as a save, says that there is one but not what it is.
-    if !(matters || (read.is_err() && other.is_none() && value.text() == "true")) {
+    if !(matters || (read.is_err() && value.text() == "true" && other().is_none())) {
         return None;
     }
     let (name, field) = (stat.name, heading.text());
@@ -213,7 +212,7 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
              `change stat undead.{name} also \"{field}\"`\n\
              if it is not, give the monster its `{name}` as well"
             ));
-    if is_foreign {
+    if other().is_some_and(|other| reading::value(other, value).is_ok()) {
         problem.severity = Severity::Warning;
     } else if heading.span.text() == field {
         problem = problem.guess(&heading.span, spelling);

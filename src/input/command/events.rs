@@ -38,10 +38,9 @@ impl EventReader<'_> {
     fn who<'w>(&self, words: &'w [Span]) -> Result<(Vec<CreatureId>, &'w [Span])> {
         self.all_of(words)?;
         // `two ghouls` are those still up, and `clear two ghouls turned` those that carry most.
-        let rank = |creature: &Creature| {
-            let carried = creature.conditions.len();
-            let rank = if self.verb == "clear" { usize::MAX - carried } else { carried };
-            (self.verb == "clear" || creature.fate(self.ruleset).is_none()).then_some(rank)
+        let rank = |creature: &Creature| match self.verb {
+            "clear" => Some(usize::MAX - creature.conditions.len()),
+            _ => who::still_up(self.ruleset, creature),
         };
         let (who, rest) = who::likeliest(self.state, words, &rank)?;
         // To change a stat `by` an amount is not to change it to that.

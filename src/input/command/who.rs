@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::plurals::all_forms;
 use crate::base::{Code, Diagnostic, Problems, Result, Span, as_typed, normalise, quoted};
+use crate::compile::Ruleset;
 use crate::input::reading::{is_any, is_comma, is_ordinal, numeral};
 use crate::state::{Creature, CreatureId, FightState};
 
@@ -23,7 +24,12 @@ pub fn creatures<'w>(state: &FightState, words: &'w [Span]) -> Result<Named<'w>>
     likeliest(state, words, &|creature| Some(creature.conditions.len()))
 }
 
-/// The same, where `rank` says whom a count such as `two ghouls` means: the lowest first, and
+/// The rank of a creature that is still in the fight: those that carry least come first.
+pub fn still_up(ruleset: &Ruleset, creature: &Creature) -> Option<usize> {
+    creature.fate(ruleset).is_none().then_some(creature.conditions.len())
+}
+
+/// As [`creatures`], where `rank` says whom a count such as `two ghouls` means: the lowest first, and
 /// never one without a rank.
 pub fn likeliest<'w>(
     state: &FightState,

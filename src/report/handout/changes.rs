@@ -32,9 +32,7 @@ pub fn sentences(
             StatementKind::Table(change) => {
                 format!("the {} table has new entries, in bold", plain(change.name.word))
             }
-            StatementKind::Unit(change) => {
-                format!("a {}", instructor.typeset(change.name.span.to(span).text()))
-            }
+            StatementKind::Unit(change) => instructor.length_of(change, span),
             StatementKind::Remove(Removal { keyword, name }) if keyword.word == "action" => {
                 format!("{} is gone", titled(name.word))
             }

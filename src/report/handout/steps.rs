@@ -11,7 +11,7 @@ use crate::compile::{
     Action, ActionLine, Freshness, Merged, MergedAction, Namespace, Reads, Ruleset, Sentence, Topic,
 };
 use crate::report::show::formulas::FormulaWriter;
-use crate::syntax::ast::{ActionStep, ItemKind, StepKind, Wording};
+use crate::syntax::ast::{ActionStep, ItemKind, StatementKind, StepKind, Unit, Wording};
 use crate::syntax::tokens::first_word;
 
 /// An action's lines in the order that they take effect, each with the words that bring it in.
@@ -249,9 +249,13 @@ impl<'a> Instructor<'a> {
         let Topic::Declared(Namespace::Unit, name) = topic else { return None };
         let last = self.ruleset.merge.names(Namespace::Unit).get(&name)?.last()?;
         let statement = last.get(&self.ruleset.files);
-        let (_, name) = Namespace::of(statement)?;
-        let length = self.typeset(name.span.to(&statement.span).text());
-        Some(Instruction::of(&format!("a {length}"), &statement.span))
+        let StatementKind::Unit(unit) = &statement.kind else { return None };
+        Some(Instruction::of(&self.length_of(unit, &statement.span), &statement.span))
+    }
+
+    /// `a turn = 60 rounds`, from the `statement` that declares or changes a unit.
+    pub fn length_of(&mut self, unit: &Unit, statement: &Span) -> String {
+        format!("a {}", self.typeset(unit.name.span.to(statement).text()))
     }
 
     /// The names that had to be made up for earlier versions of formulas.
