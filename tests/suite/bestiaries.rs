@@ -4,12 +4,12 @@ use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, Ran};
 
-fn listing(rules: &str, file: &str, text: &str) -> Ran {
+pub fn listing(rules: &str, file: &str, text: &str) -> Ran {
     Folder::new().write(file, text).rebuke(&format!("bestiary {rules} --bestiary {file} --json"))
 }
 
 /// The stats of each of the user's own monsters, by name.
-fn own(ran: &Ran) -> Json {
+pub fn own(ran: &Ran) -> Json {
     let monsters = ran.json()["monsters"].as_array().expect(&ran.stderr).clone();
     let own = monsters.iter().filter(|found| !found["file"].as_str().unwrap().contains("shipped"));
     own.map(|found| (found["name"].as_str().unwrap(), found["stats"].clone())).collect()
@@ -339,23 +339,6 @@ fn a_list_can_give_a_stat_one_of_its_words_or_a_number() {
 }
 
 #[test]
-fn an_item_of_a_list_is_read_or_refused_whatever_stands_beside_its_number() {
-    let eel =
-        |item: &str| listing("ua", "a.csv", &format!("name,hd,Special Qualities\nEel,2,{item}"));
-    for item in [
-        "Turn resistance +4 (Ex)",
-        "turn resistance (+4)",
-        "turn resistance+4",
-        "+4 turn resistance (Su)",
-    ] {
-        assert_eq!(own(&eel(item).ok())["Eel"]["turn_resistance"], 4, "{item}");
-    }
-    eel("turn resistance +4 against paladins").fails_with("bad-value");
-    let saves = "name,hd,Saves\nEel,2,\"Fort +1, Will +5 (+7 vs. channel)\"";
-    assert_eq!(own(&listing("pf1e", "a.csv", saves))["Eel"]["will_save"], 5);
-}
-
-#[test]
 fn no_row_or_group_is_lost_and_no_subheading_is_a_monster() {
     let expected = json!({"Rat": {"hd": 2}, "Wisp": {"hd": 3}});
     for (file, text) in [
@@ -404,8 +387,8 @@ fn a_field_that_is_not_understood_is_refused_until_it_is_mapped() {
         ))
     };
     for (field, heading) in [
-        (json!({"defenses": {"saves": {"wis": 8}}}), "defenses saves wis"),
-        (json!({"savingThrowBonuses": {"wisdom": "+8"}}), "savingThrowBonuses wisdom"),
+        (json!({"defenses": {"saves": {"wis": 8}}}), "defenses: saves: wis"),
+        (json!({"savingThrowBonuses": {"wisdom": "+8"}}), "savingThrowBonuses: wisdom"),
     ] {
         let mut imp = json!({"name": "Imp", "wis": 14, "cr": 3});
         imp.as_object_mut().unwrap().extend(field.as_object().unwrap().clone());
@@ -601,9 +584,9 @@ fn a_stats_word_can_come_before_a_kind() {
 fn the_listing_names_the_columns_that_give_nothing() {
     let folder = Folder::new();
     folder
-        .write("a.csv", "name,aka,type,hd,TR,Turn Resistance,Loot\nImp,Pest,undead,2,+2,none,urn");
+        .write("a.csv", "name,aka,type,hd,XP,Turn Resistance,Loot\nImp,Pest,undead,2,+2,none,urn");
     let ran = folder.rebuke("bestiary ua --bestiary a.csv").ok().says("also Pest");
-    ran.says("find nothing in `TR`, `Turn Resistance` and `Loot`.");
+    ran.says("find nothing in `XP`, `Turn Resistance` and `Loot`.");
 }
 
 #[test]
@@ -682,38 +665,6 @@ fn turn_resistance_below_nothing_takes_off_hit_dice() {
         assert_eq!(odds("hd 6 cha 10 resistance -2"), odds("hd 4 cha 10"));
         assert_eq!(odds("hd 1 cha 10 resistance -2"), odds("hd 0 cha 10"));
     }
-}
-
-#[test]
-fn the_items_in_a_cell_need_no_commas() {
-    let stat = |rules: &str, heading: &str, cell: &str, stat: &str| {
-        let sheet = format!("Name,Wis,{heading}\nBone Lord,10,\"{cell}\"\n");
-        own(&listing(rules, "ours.csv", &sheet).ok())["Bone Lord"][stat].clone()
-    };
-    for cell in ["Con +5 Wis +4", "+5 Con +4 Wis", "Con +5 (Ex) and Wis +4", "+1/+2/+3/+0/+4/+6"] {
-        assert_eq!(stat("srd51", "Saves", cell, "wisdom_save"), 4, "{cell}");
-    }
-    for cell in ["Fort +1 Ref +2 Will +9", "Fort +1, Ref +2 and Will +9", "+1/+2/+9"] {
-        assert_eq!(stat("pf1e", "Saves", cell, "will_save"), 9, "{cell}");
-    }
-    for cell in ["fire and radiant", "radiant/fire", "cold, fire & radiant"] {
-        assert_eq!(
-            stat("srd52", "Vulnerabilities", cell, "radiant_damage"),
-            "vulnerable",
-            "{cell}"
-        );
-    }
-    assert_eq!(stat("srd35", "SQ", "DR 5/silver and +2 turn resistance", "turn_resistance"), 2);
-    listing("srd35", "ours.csv", "Name,HD,Special\nA,4,+4 turn resistance")
-        .fails_with("unread-column");
-    listing("ose", "ours.csv", "Name,HD\nVampire,7/8**").fails_with("bad-value");
-    assert_eq!(stat("ose", "HD", "1 1/2*", "hd"), "3/2");
-    assert_eq!(
-        stat("srd52", "Immunities", "all but fire and radiant", "radiant_damage"),
-        Json::Null
-    );
-    let either = "Name,HD,SQ\nA,4,turn/rebuke resistance +4";
-    listing("srd35", "ours.csv", either).fails_with("unread-column");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod bestiaries;
+mod bestiary_cells;
 mod cells;
 mod check;
 mod checker_claims;

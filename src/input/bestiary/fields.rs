@@ -25,6 +25,10 @@ static FIELDS: LazyLock<Vec<Synonyms>> = LazyLock::new(|| {
     synonyms.collect()
 });
 
+fn group(name: &str) -> impl Iterator<Item = &'static [&'static str]> {
+    FIELDS.iter().filter(move |synonyms| synonyms.group == name).map(|it| &it.names[..])
+}
+
 /// `role`, such as `name`, and then each other name for it.
 pub fn names(role: &str) -> &'static [&'static str] {
     let found = FIELDS.iter().find(|synonyms| synonyms.names[0] == role);
@@ -38,7 +42,25 @@ pub fn is(role: &str, key: &str) -> bool {
 
 /// Whether a field with this name, in comparable form, holds several things.
 pub fn is_list(name: &str) -> bool {
-    FIELDS.iter().any(|synonyms| synonyms.group == "list" && synonyms.names.contains(&name))
+    group("list").any(|names| names.contains(&name))
+}
+
+/// The names that may mean `stat`, or may not.
+pub fn hints(stat: &str) -> impl Iterator<Item = &'static str> {
+    group("maybe").filter(move |names| names[0] == stat).flat_map(|names| &names[1..]).copied()
+}
+
+/// `name` without the phrases that look like no stat.
+pub fn telling(name: &str) -> String {
+    names("unlike").iter().fold(name.to_owned(), |name, phrase| {
+        if name.contains(phrase) { name.replace(phrase, "") } else { name }
+    })
+}
+
+/// The stat that is yes where a field with these [`readings`] has a dash.
+pub fn denied(readings: &[String]) -> Option<&'static str> {
+    let has = |names: &&[&str]| readings.iter().any(|name| names[1..].contains(&&**name));
+    Some(group("without").find(has)?[0])
 }
 
 /// As [`normalise`], and a capital begins a word: `hitDice` is `hit_dice`.
@@ -61,8 +83,7 @@ pub fn readings(heading: &str) -> Vec<String> {
 }
 
 fn respelt(heading: &str) -> Option<String> {
-    let about_stats = FIELDS.iter().filter(|synonyms| ["list", "undead"].contains(&synonyms.group));
-    let beginnings = about_stats.flat_map(|Synonyms { names, .. }| {
+    let beginnings = group("list").chain(group("undead")).flat_map(|names| {
         names.iter().filter_map(move |name| Some((names[0], heading.strip_prefix(name)?)))
     });
     let whole_words = beginnings.filter(|(_, rest)| rest.is_empty() || rest.starts_with('_'));

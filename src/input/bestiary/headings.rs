@@ -1,111 +1,104 @@
 //! What a column's heading means under one rule set.
 
 use super::fields;
-use crate::base::{Value, Word, near};
+use super::likeness::Likeness;
+use crate::base::{Value, Word, normalise};
 use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
-use crate::input::vocabulary::{self, options, spellings};
+use crate::input::vocabulary::{self, options};
 
-/// How many words a heading can have beyond those of the stat that it looks like.
-const SPARE_WORDS: usize = 3;
-
-/// What a heading stands for.
+/// How a heading bears on one stat.
 #[derive(Clone, Copy)]
-pub enum HeadingMeaning {
-    /// A stat. The rule set's own spellings of it are surer than other people's.
-    Stat {
-        id: StatId,
-        is_own: bool,
-    },
-    /// One of a stat's words, as in `vulnerable radiant`, which the monster has if its cell says yes.
-    Option(StatId, Word),
-    /// A field that lists things.
-    List,
-    /// Nothing, but it looks like this spelling of a stat.
-    Near {
-        id: StatId,
-        spelling: &'static str,
-    },
-    Nothing,
+pub struct Bearing {
+    pub id: StatId,
+    pub sureness: Sureness,
+    pub gives: Gives,
 }
 
-impl HeadingMeaning {
-    /// What it gives and, unless that is one of the `needed` stats, which of them it looks like.
-    pub fn of(ruleset: &Ruleset, needed: &[StatId], heading: &str) -> [Self; 2] {
-        let readings = fields::readings(heading);
-        match Self::given(ruleset, &readings) {
-            given @ Self::Stat { id, .. } if needed.contains(&id) => [given, Self::Nothing],
-            given @ (Self::Option(..) | Self::List) => [given, Self::Nothing],
-            given => [given, Self::near(ruleset, needed, &readings)],
-        }
+/// Of the columns that bear on one stat, only the surest count.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Sureness {
+    /// It is spelt as the rule set spells the stat.
+    Own,
+    /// It is spelt as other people do.
+    Known,
+    /// It only looks like the stat, so it is never read.
+    Alike,
+}
+
+/// What a cell gives its stat.
+#[derive(Clone, Copy)]
+pub enum Gives {
+    Itself,
+    /// This word if it says yes, as under `vulnerable radiant`.
+    Word(Word),
+    /// Yes if it is a dash or says no, and otherwise no.
+    Denial,
+}
+
+/// The stat that a heading names, that which it denies, and that which it looks like.
+pub type Bearings = [Option<Bearing>; 3];
+
+pub struct Headings<'a> {
+    ruleset: &'a Ruleset,
+    /// Those of the stats that the rules read.
+    likenesses: Vec<Likeness>,
+}
+
+impl<'a> Headings<'a> {
+    pub fn new(ruleset: &'a Ruleset, needed: &[StatId]) -> Self {
+        let stats = needed.iter().map(|&id| (id, &ruleset.stats[id]));
+        let typed = stats.filter(|(_, stat)| !matches!(stat.domain, Domain::Text));
+        Self { ruleset, likenesses: typed.flat_map(|(id, stat)| Likeness::of(id, stat)).collect() }
     }
 
-    fn given(ruleset: &Ruleset, readings: &[String]) -> Self {
-        let stat = |name: &str| ruleset.stat(Owner::Undead, name);
-        let option = |word: &str, name: &str| {
-            let id = stat(name)?;
-            let mut words = options(&ruleset.stats[id]).iter();
-            words.find_map(|option| match *option {
-                Value::Word(option) if option == word => Some(Self::Option(id, option)),
+    pub fn bearings(&self, heading: &str) -> Bearings {
+        let readings = fields::readings(heading);
+        let named = readings.iter().enumerate().find_map(|(nth, name)| self.named(name, nth == 0));
+        let denied = fields::denied(&readings).and_then(|name| self.stat(name));
+        let denied =
+            denied.map(|id| Bearing { id, sureness: Sureness::Known, gives: Gives::Denial });
+        let is_read = |named: Bearing| self.likenesses.iter().any(|it| it.bearing.id == named.id);
+        let is_settled = named.is_some_and(is_read) || fields::is_list(&readings[1]);
+        [named, denied, if is_settled { None } else { self.alike(heading, &readings) }]
+    }
+
+    fn stat(&self, name: &str) -> Option<StatId> {
+        self.ruleset.stat(Owner::Undead, name)
+    }
+
+    /// The stat with this name, or with this name beside one of its words.
+    fn named(&self, name: &str, is_as_typed: bool) -> Option<Bearing> {
+        let sureness = if is_as_typed { Sureness::Own } else { Sureness::Known };
+        let with_word = |word: &str, name: &str| {
+            let id = self.stat(name)?;
+            options(&self.ruleset.stats[id]).iter().find_map(|option| match *option {
+                Value::Word(option) if option == word => {
+                    Some(Bearing { id, sureness: Sureness::Known, gives: Gives::Word(option) })
+                }
                 _ => None,
             })
         };
-        for (nth, name) in readings.iter().enumerate() {
-            if let Some(id) = stat(name) {
-                return Self::Stat { id, is_own: nth == 0 };
-            }
-            let leading = || name.split_once('_').and_then(|(word, name)| option(word, name));
-            let trailing = || name.rsplit_once('_').and_then(|(name, word)| option(word, name));
-            if let Some(found) = leading().or_else(trailing) {
-                return found;
-            }
-        }
-        if fields::is_list(&readings[1]) { Self::List } else { Self::Nothing }
+        (self.stat(name).map(|id| Bearing { id, sureness, gives: Gives::Itself }))
+            .or_else(|| name.split_once('_').and_then(|(word, name)| with_word(word, name)))
+            .or_else(|| name.rsplit_once('_').and_then(|(name, word)| with_word(word, name)))
     }
 
-    fn near(ruleset: &Ruleset, needed: &[StatId], readings: &[String]) -> Self {
-        let first_like = |test: fn(&str, &str) -> bool| {
-            let typed =
-                needed.iter().filter(|&&id| !matches!(ruleset.stats[id].domain, Domain::Text));
-            let mut all =
-                typed.flat_map(|&id| spellings(&ruleset.stats[id]).map(move |it| (id, it)));
-            all.find(|(_, spelling)| readings[1..].iter().any(|name| test(name, spelling)))
+    fn alike(&self, heading: &str, readings: &[String]) -> Option<Bearing> {
+        let telling: Vec<String> = readings[1..].iter().map(|it| fields::telling(it)).collect();
+        let find = |test: &dyn Fn(&Likeness) -> bool| self.likenesses.iter().find(|it| test(it));
+        let any = |test: fn(&Likeness, &str) -> bool| {
+            find(&|likeness| telling.iter().any(|reading| test(likeness, reading)))
         };
-        let is_foreign = || foreign(ruleset, readings).is_some();
-        match first_like(holds).or_else(|| first_like(resembles).filter(|_| !is_foreign())) {
-            Some((id, spelling)) => Self::Near { id, spelling },
-            None => Self::Nothing,
-        }
+        let innermost = || Some(normalise(heading.rsplit_once(':')?.1));
+        let is_foreign = || foreign(self.ruleset, readings).is_some();
+        let found = any(Likeness::is_in)
+            .or_else(|| innermost().and_then(|name| find(&|likeness| likeness.is(&name))))
+            .or_else(|| any(Likeness::resembles).filter(|_| !is_foreign()));
+        found.map(|likeness| likeness.bearing)
     }
 }
 
 /// The stat that some game has under one of these names.
 pub fn foreign<'a>(ruleset: &'a Ruleset, readings: &[String]) -> Option<&'a Stat> {
     readings.iter().find_map(|name| vocabulary::stat(ruleset, Owner::Undead, name))
-}
-
-/// Whether `typed` is `word` misspelt or cut short.
-fn is_slip(typed: &str, word: &str) -> bool {
-    typed == word
-        || (typed.len() > 2
-            && typed.bytes().next() == word.bytes().next()
-            && (word.starts_with(typed) || (word.len() > 3 && !near(typed, [word]).is_empty())))
-}
-
-/// Whether `heading` has the words of `name` in any order. Of three or more, the first may be lacking.
-fn holds(heading: &str, name: &str) -> bool {
-    let count = |text: &str| text.split('_').count();
-    let has = |word: &str| {
-        heading
-            .split('_')
-            .any(|typed| is_slip(typed, word) || (word.len() > 2 && typed.starts_with(word)))
-    };
-    count(name) > 1
-        && name.split('_').skip(usize::from(count(name) > 2)).all(has)
-        && heading.split('_').filter(|typed| !name.contains(typed)).count() <= SPARE_WORDS
-}
-
-/// Whether `heading` is `name` run together, or a slip for a name of one word.
-fn resembles(heading: &str, name: &str) -> bool {
-    let letters = |text| str::bytes(text).filter(|&letter| letter != b'_');
-    letters(heading).eq(letters(name)) || (!name.contains('_') && is_slip(heading, name))
 }

@@ -36,10 +36,10 @@ fn take(whole: &Span, rest: &mut &str, levels: usize) -> Option<DataNode> {
         *rest = after_gap(rest);
     }
     *rest = rest.get(1..)?;
-    if start.starts_with('[') {
-        return Some(DataNode::List(parts.into_iter().flatten().collect()));
-    }
     let span = whole.locate(&start[..start.len() - rest.len()]);
+    if start.starts_with('[') {
+        return Some(DataNode::list(&span, parts.into_iter()));
+    }
     Some(DataNode::object(span, parts.into_iter()))
 }
 

@@ -45,7 +45,9 @@ impl Gatherer {
         match node {
             DataNode::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
             DataNode::Json(span) => self.find(json::open(&span, 1), key, depth),
-            DataNode::Text(text) if key.is_none() => Err(nameless(&text.span).into()),
+            DataNode::Text(text) if key.is_none() && text.is_filled() => {
+                Err(nameless(&text.span).into())
+            }
             DataNode::Text(_) => Ok(()),
             DataNode::List(mut items) => {
                 // A list of tags or of authors has no monsters in it.

@@ -3,18 +3,18 @@
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::headings::{HeadingMeaning, foreign};
+use super::headings::{Bearing, Bearings, Gives, Headings, Sureness, foreign};
 use super::monster::has_role;
 use super::{Monster, fields, tree, types};
-use crate::base::{Code, Diagnostic, Severity, Value, Word, as_typed};
+use crate::base::{Code, Diagnostic, Result, Severity, Value, Word, as_typed};
 use crate::compile::{ExprKind, Owner, Ruleset, StatId};
 use crate::input::validate::{assign, printed_hit_dice};
 use crate::input::vocabulary::{is_read, options};
 use crate::input::{Datum, reading};
 
-/// The most headings whose meanings are kept.
+/// The most headings, and the most cells, whose meanings are kept.
 const REMEMBERED: usize = 20_000;
 
 /// A monster's stats under one rule set.
@@ -31,26 +31,19 @@ pub struct Profiler<'a> {
     ruleset: &'a Ruleset,
     /// The undead's stats that some formula reads.
     pub needed: Vec<StatId>,
-    meanings: FxHashMap<Box<str>, [HeadingMeaning; 2]>,
+    headings: Headings<'a>,
+    meanings: FxHashMap<Box<str>, Bearings>,
+    /// Each heading with a cell whose items bear on nothing. Most cells recur down their column.
+    idle: FxHashSet<String>,
 }
 
 /// A column that gives a stat, or looks as if it might.
 struct StatColumn {
     id: StatId,
-    meaning: HeadingMeaning,
+    sureness: Sureness,
+    gives: Gives,
     heading: Datum,
     value: Datum,
-}
-
-impl StatColumn {
-    /// Of the columns for one stat, only those of the lowest rank count.
-    fn rank(&self) -> u8 {
-        match self.meaning {
-            HeadingMeaning::Stat { is_own: true, .. } => 0,
-            HeadingMeaning::Near { .. } => 2,
-            _ => 1,
-        }
-    }
 }
 
 impl<'a> Profiler<'a> {
@@ -60,11 +53,18 @@ impl<'a> Profiler<'a> {
             let gives = if id == printed[0] { &printed[..] } else { &[id] };
             ruleset.stats[id].owner == Owner::Undead && gives.iter().any(|&id| is_read(ruleset, id))
         };
-        let needed = StatId::below(ruleset.stats.len()).filter(is_needed).collect();
-        Self { ruleset, needed, meanings: FxHashMap::default() }
+        let needed: Vec<_> = StatId::below(ruleset.stats.len()).filter(is_needed).collect();
+        let headings = Headings::new(ruleset, &needed);
+        Self {
+            ruleset,
+            needed,
+            headings,
+            meanings: FxHashMap::default(),
+            idle: FxHashSet::default(),
+        }
     }
 
-    fn meaning(&mut self, heading: &Datum) -> [HeadingMeaning; 2] {
+    fn meaning(&mut self, heading: &Datum) -> Bearings {
         // A variant that keeps a gained name for itself does not take the shipped values for it.
         let is_shipped = heading.span.source.shipped_name().is_some();
         let gained = is_shipped.then(|| format!("shipped_{}", heading.text()));
@@ -73,18 +73,32 @@ impl<'a> Profiler<'a> {
         if let Some(&meaning) = self.meanings.get(heading) {
             return meaning;
         }
-        let meaning = HeadingMeaning::of(self.ruleset, &self.needed, heading);
+        let meaning = self.headings.bearings(heading);
         if self.meanings.len() < REMEMBERED {
             self.meanings.insert(heading.into(), meaning);
         }
         meaning
     }
 
-    /// Whether a cell gives no value, as `none` does for a stat that cannot be that.
-    fn is_lacking(&self, id: StatId, cell: &Datum) -> bool {
-        is_blank(cell)
-            || (cell.text().eq_ignore_ascii_case("none")
-                && !self.ruleset.stats[id].allows(Value::None))
+    /// The value that `cell` gives by way of `bearing`, if any.
+    fn given(&self, Bearing { id, gives, .. }: Bearing, cell: &Datum) -> Option<Datum> {
+        let says = |value| reading::option(cell.text(), &[value]).is_some();
+        let placed = |text| Datum::new(cell.span.clone(), text);
+        match gives {
+            Gives::Denial
+                if as_typed(cell.text()).trim_end_matches('-') == "" && cell.is_filled() =>
+            {
+                Some(placed("yes"))
+            }
+            _ if is_blank(cell) => None,
+            Gives::Denial if says(Value::NO) || says(Value::None) => Some(placed("yes")),
+            Gives::Denial => Some(placed("no")),
+            Gives::Word(word) => says(Value::YES).then(|| placed(word.as_str())),
+            Gives::Itself if says(Value::None) && !self.ruleset.stats[id].allows(Value::None) => {
+                None
+            }
+            Gives::Itself => Some(cell.clone()),
+        }
     }
 
     /// The fields of these `monsters` that give none of them a stat which the rules read.
@@ -103,28 +117,25 @@ impl<'a> Profiler<'a> {
         fields.into_iter().filter(|(_, is_read)| !is_read).map(|(key, _)| key.to_owned()).collect()
     }
 
-    /// Adds a column to `found` if it bears on a stat.
-    fn sort(&mut self, heading: &Datum, value: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
-        for meaning in self.meaning(heading) {
-            let mut keep =
-                |id, value| found.push(StatColumn { id, meaning, heading: heading.clone(), value });
-            match meaning {
-                HeadingMeaning::Stat { id, .. } | HeadingMeaning::Near { id, .. }
-                    if !self.is_lacking(id, value) =>
-                {
-                    keep(id, value.clone());
-                }
-                HeadingMeaning::Option(id, word)
-                    if reading::option(value.text(), &[Value::YES]).is_some() =>
-                {
-                    keep(id, Datum::new(value.span.clone(), word.as_str()));
-                }
-                HeadingMeaning::List if !is_item => {
-                    tree::listed(heading, value, &mut |item, value| {
-                        self.sort(item, value, true, found);
-                    });
-                }
-                _ => {}
+    /// Adds a column to `found` if it bears on a stat. Unless it is one, its items may.
+    fn sort(&mut self, heading: &Datum, cell: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
+        let bearings = self.meaning(heading);
+        for bearing @ Bearing { id, sureness, gives } in bearings.into_iter().flatten() {
+            let column =
+                |value| StatColumn { id, sureness, gives, heading: heading.clone(), value };
+            found.extend(self.given(bearing, cell).map(column));
+        }
+        if bearings[0].is_none() && !is_item {
+            self.sort_items(heading, cell, found);
+        }
+    }
+
+    fn sort_items(&mut self, heading: &Datum, cell: &Datum, found: &mut Vec<StatColumn>) {
+        let (key, before) = ([heading.text(), cell.text()].join("\0"), found.len());
+        if !self.idle.contains(&key) {
+            tree::listed(heading, cell, &mut |item, value| self.sort(item, value, true, found));
+            if found.len() == before && self.idle.len() < REMEMBERED {
+                self.idle.insert(key);
             }
         }
     }
@@ -138,9 +149,9 @@ impl<'a> Profiler<'a> {
             let mut found = Vec::new();
             monster.columns(&mut |heading, value| self.sort(heading, value, false, &mut found));
             // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
-            found.sort_by_key(|column| (column.id, column.rank()));
+            found.sort_by_key(|column| (column.id, column.sureness));
             for columns in found.chunk_by(|a, b| a.id == b.id) {
-                let surest = columns.partition_point(|column| column.rank() == columns[0].rank());
+                let surest = columns.partition_point(|it| it.sureness == columns[0].sureness);
                 profile.give(ruleset, &columns[..surest]);
             }
             if let Some((id, word)) =
@@ -163,14 +174,16 @@ impl Profile {
     /// Sets one stat from its `columns`, which must agree.
     fn give(&mut self, ruleset: &Ruleset, columns: &[StatColumn]) {
         let id = columns[0].id;
-        if let HeadingMeaning::Near { .. } = columns[0].meaning {
+        if columns[0].sureness == Sureness::Alike {
             let fault = columns.iter().find_map(|column| unread(ruleset, column));
             return self.faults.extend(fault.map(|fault| (id, fault)));
         }
         self.faults.retain(|fault| fault.0 != id);
         for (nth, column) in columns.iter().enumerate() {
             let before = self.stats[id];
-            let read = assign(ruleset, id, &column.value, |id, value| self.stats[id] = Some(value));
+            let read = one_creatures(ruleset, column).and_then(|()| {
+                assign(ruleset, id, &column.value, |id, value| self.stats[id] = Some(value))
+            });
             let problems = match read {
                 Ok(()) if nth == 0 || before == self.stats[id] => continue,
                 Ok(()) => vec![disagreement(&self.name, &columns[0], column)],
@@ -182,6 +195,17 @@ impl Profile {
     }
 }
 
+/// Refuses Hit Dice of `7/8`, which a book prints for 7 or 8. In a saved fight they are a fraction.
+fn one_creatures(ruleset: &Ruleset, StatColumn { id, value, .. }: &StatColumn) -> Result<()> {
+    let whole = |text: &str| text.trim().parse::<u32>().ok();
+    match value.text().split_once('/').and_then(|(low, high)| whole(low).zip(whole(high))) {
+        Some((low @ 4.., high)) if low < high && *id == printed_hit_dice(ruleset)[0] => {
+            Err(reading::several_hit_dice(&ruleset.stats[*id], value).into())
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Whether a cell says that the monster has no such stat.
 pub fn is_blank(cell: &Datum) -> bool {
     let text = as_typed(cell.text());
@@ -190,8 +214,7 @@ pub fn is_blank(cell: &Datum) -> bool {
 
 /// The problem with a column that only looks like a stat, if it would change that stat.
 fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
-    let StatColumn { id, heading, value, meaning } = column;
-    let HeadingMeaning::Near { spelling, .. } = *meaning else { return None };
+    let StatColumn { id, heading, value, .. } = column;
     let other = || foreign(ruleset, &fields::readings(heading.text()));
     let stat = &ruleset.stats[*id];
     let default = ruleset.exprs[stat.read].args.first().map(|&default| ruleset.exprs[default].kind);
@@ -199,23 +222,31 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
     let read = assign(ruleset, *id, value, |_, value| {
         matters |= default != Some(ExprKind::Constant(value));
     });
-    // `true` for a number, such as a save, says that there is one but not what it is.
-    if !(matters || (read.is_err() && value.text() == "true" && other().is_none())) {
+    // A cell's yes for a number, such as a save, says that there is one. An item's may be prose.
+    let is_own_yes = || reading::option(value.span.text(), &[Value::YES]).is_some();
+    let says_something = || value.text().contains(char::is_numeric) || is_own_yes();
+    if !(matters || (read.is_err() && says_something() && other().is_none())) {
         return None;
     }
     let (name, field) = (stat.name, heading.text());
+    let help = match column.gives {
+        Gives::Word(word) => format!(
+            "give the monster its `{name}` in a column, or in the encounter, as in `{name} {word}`"
+        ),
+        _ => format!(
+            "if it is `{name}`, rename it, or map it in a house rule with \
+             `change stat undead.{name} also \"{field}\"`\n\
+             if it is not, give the monster its `{name}` as well"
+        ),
+    };
     let mut problem =
         Diagnostic::error(Code::UnreadColumn, format!("the column `{field}` is not read"))
             .at(&heading.span, format!("these rules look for `{name}`"))
-            .help(format!(
-                "if it is `{name}`, rename it, or map it in a house rule with \
-             `change stat undead.{name} also \"{field}\"`\n\
-             if it is not, give the monster its `{name}` as well"
-            ));
+            .help(help);
     if other().is_some_and(|other| reading::value(other, value).is_ok()) {
         problem.severity = Severity::Warning;
     } else if heading.span.text() == field {
-        problem = problem.guess(&heading.span, spelling);
+        problem = problem.guess(&heading.span, name.as_str());
     }
     Some(problem)
 }

@@ -1,23 +1,20 @@
 //! What every syntax is read into, and how that becomes columns.
 //!
-//! 1. A field inside another is headed by both names: `save: {wis: 8}` is `save wis`. But its
+//! 1. A field inside another is headed by both names: `save: {wis: 8}` is `save: wis`. But its
 //!    `value`, its `name` and a field that repeats its name are the outer field itself.
 //! 2. An item of a list is headed by the list's name and its own, and holds its number, its uses a
-//!    day, or else yes: `trait: [Stench]` is `trait Stench`. A bare number is like `stats 5 of 6`,
+//!    day, or else yes: `trait: [Stench]` is `trait: Stench`. A bare number is like `stats: 5 of 6`,
 //!    and a field that holds only a description is an item too.
 //! 3. A text that is JSON is read as JSON.
 
 use std::borrow::Cow;
 
-use super::{fields, json};
+use super::{fields, items, json};
 use crate::base::{Source, Span, limits};
 use crate::input::Datum;
 
 /// Deeper fields are not looked at.
 pub const DEPTH: usize = 8;
-/// A longer heading is a sentence, which no stat is named by.
-const HEADING_BYTES: usize = 120;
-const SIGNS: [char; 4] = ['+', '-', '−', '–'];
 
 /// A value in a bestiary's file.
 #[derive(Clone)]
@@ -45,6 +42,11 @@ impl DataNode {
             }
         }
         Self::Object(span, members)
+    }
+
+    /// The list with these items. One that is lacking keeps its place, as a blank.
+    pub fn list(span: &Span, items: impl Iterator<Item = Option<Self>>) -> Self {
+        Self::List(items.map(|it| it.unwrap_or_else(|| Self::Text(span.after().into()))).collect())
     }
 
     /// Itself, as anything but [`DataNode::Json`].
@@ -107,7 +109,7 @@ impl DataNode {
     fn item(&self, list: &Datum, [nth, of]: [usize; 2], depth: usize, sink: &mut ColumnSink) {
         match self {
             Self::Text(text) if text.text().contains(char::is_alphabetic) => {
-                listed(list, text, sink);
+                sink(list, text);
             }
             Self::Text(number) => {
                 if let Some(heading) = joined(list, &number.span, &format!("{nth} of {of}")) {
@@ -137,7 +139,11 @@ fn named(
     value: Option<Datum>,
     sink: &mut ColumnSink,
 ) -> Option<Datum> {
-    let (name, uses) = daily(title.text()).unwrap_or((title.text(), "yes"));
+    // As in `Turn Resistance +2`, a title may be an item with its number.
+    if title.text().contains('+') {
+        sink(list, title);
+    }
+    let (name, uses) = items::daily(title.text()).unwrap_or((title.text(), "yes"));
     let heading = joined(list, &title.span, name)?;
     sink(&heading, &value.unwrap_or_else(|| Datum::new(title.span.clone(), uses)));
     Some(heading)
@@ -150,84 +156,13 @@ fn is_sentence(text: &Datum) -> bool {
         && (text.ends_with('.') || text.len() > 60)
 }
 
-/// The columns in a text that lists things, such as `Con +7, Wis +8` or a paragraph of traits.
+/// Gives `sink` a column for each of the [`items`] in `text`.
 pub fn listed(list: &Datum, text: &Datum, sink: &mut ColumnSink) {
-    let mut give = |name: &str, value: &str| {
-        if let Some(heading) = joined(list, &text.span, name).filter(|_| !name.is_empty()) {
+    items::each(text.text(), &mut |name, value| {
+        if let Some(heading) = joined(list, &text.span, name) {
             sink(&heading, &Datum::new(text.span.clone(), value));
         }
-    };
-    let before_remark = text.text().split('(').next().unwrap_or_default();
-    let bare = || before_remark.split(['/', ',']).map(str::trim);
-    if bare().all(is_number) && fields::is("saving_throw", list.text()) {
-        let count = bare().count();
-        return (1..).zip(bare()).for_each(|(nth, it)| give(&format!("{nth} of {count}"), it));
-    }
-    let pieces = text.text().split([',', ';', '.', '|', '\n', '<', '>', '*']).map(str::trim);
-    for item in pieces.flat_map(items) {
-        let (name, value) = daily(item).unwrap_or_else(|| name_and_value(item));
-        // What follows a colon describes it.
-        give(name.split(':').next().unwrap_or(name).trim(), value);
-    }
-}
-
-/// The items in `fire and radiant`, `fire/radiant` or `Con +5 Wis +4`. Each is one word, or else has
-/// a number of its own.
-fn items(piece: &str) -> Vec<&str> {
-    let piece = piece.strip_prefix("and ").unwrap_or(piece);
-    if piece.len() > HEADING_BYTES {
-        return vec![piece];
-    }
-    let words = piece.split(" and ").flat_map(|part| part.split(['&', '/'])).map(str::trim);
-    if words.clone().all(|word| word.chars().all(char::is_alphabetic)) {
-        return words.collect();
-    }
-    let is_bonus = |word: &str| word.starts_with(SIGNS) && is_number(word);
-    let has_bonus = |text: &str| text.split([' ', '/']).any(is_bonus);
-    let mut items = Vec::new();
-    let (mut start, mut end) = (0, 0);
-    for word in piece.split_inclusive([' ', '/']) {
-        let (so_far, rest) = (&piece[start..end], &piece[end..]);
-        end += word.len();
-        let word = word.trim_end_matches([' ', '/']);
-        let is_joint = ["and", "&"].contains(&word);
-        let ends_one = match so_far.starts_with(SIGNS) {
-            _ if is_joint => so_far.contains(char::is_numeric),
-            true => is_bonus(word),
-            false => word.starts_with(char::is_alphabetic) && has_bonus(so_far) && has_bonus(rest),
-        };
-        if ends_one && so_far.matches('(').count() == so_far.matches(')').count() {
-            items.push(so_far.trim_end_matches([' ', '/']));
-            start = if is_joint { end } else { start + so_far.len() };
-        }
-    }
-    items.push(&piece[start..]);
-    items
-}
-
-fn is_number(word: &str) -> bool {
-    word.trim_start_matches(SIGNS).parse::<u32>().is_ok()
-}
-
-/// The parts of `Will +5 (Ex)`, `Will (+5)` or `+5 Will`. With no number, the value is yes.
-fn name_and_value(item: &str) -> (&str, &str) {
-    let (item, remark) = item.split_once('(').unwrap_or((item, ""));
-    let (item, remark) = (item.trim(), remark.trim_end_matches(')'));
-    if let Some((number, name)) = item.split_once(' ').filter(|(first, _)| is_number(first)) {
-        return (name, number);
-    }
-    match item.find(|c: char| c.is_ascii_digit()) {
-        Some(digit) => item.split_at(item[..digit].trim_end_matches(SIGNS).len()),
-        None => (item, if is_number(remark) { remark } else { "yes" }),
-    }
-}
-
-/// The name and the number in `Shriek (3/Day)`.
-fn daily(text: &str) -> Option<(&str, &str)> {
-    let (before, after) = text.split_once('/')?;
-    let name = before.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_daily = after.get(..3)?.eq_ignore_ascii_case("day") && name.len() < before.len();
-    is_daily.then(|| (name.trim_end_matches([' ', '(']), &before[name.len()..]))
+    });
 }
 
 fn embedded(text: &Datum) -> Option<DataNode> {
@@ -240,8 +175,8 @@ fn is_outer(inner: &Datum, outer: &Datum) -> bool {
 }
 
 fn joined(outer: &Datum, place: &Span, inner: &str) -> Option<Datum> {
-    let fits = outer.text().len() + inner.len() < HEADING_BYTES;
-    fits.then(|| Datum::new(place.clone(), &format!("{} {inner}", outer.text())))
+    let fits = outer.text().len() + inner.len() < limits::NAME_BYTES;
+    fits.then(|| Datum::new(place.clone(), &format!("{}: {inner}", outer.text())))
 }
 
 /// What an item is called: its name, or else its first text that is no sentence.

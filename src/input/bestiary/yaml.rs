@@ -50,7 +50,7 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
                 let inner = items.drain(first..);
                 let whole = match event {
                     Event::MappingEnd => DataNode::object(start, inner),
-                    _ => DataNode::List(inner.flatten().collect()),
+                    _ => DataNode::list(&start, inner),
                 };
                 items.push(Some(whole));
             }

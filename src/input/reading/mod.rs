@@ -196,8 +196,7 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
         || range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
         || outside.contains(" to ")
     {
-        let help = "give the Hit Dice of this one creature";
-        return Err(not_a_number(stat, token, "this is a range", help).into());
+        return Err(several_hit_dice(stat, token).into());
     }
     // In `22 (5d8)`, the first number is the hit points.
     let has_dice = inside.split_once('d').is_some_and(|(count, _)| Number::parse(count).is_some());
@@ -207,6 +206,10 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     }
     let help = r#"write them like `2`, `"1/2"`, `"4+1"`, `"2*"` or `"2d8+6"`"#;
     Err(not_a_number(stat, token, "not Hit Dice", help).into())
+}
+
+pub fn several_hit_dice(stat: &Stat, token: &Datum) -> Diagnostic {
+    not_a_number(stat, token, "this is a range", "give the Hit Dice of this one creature")
 }
 
 /// The dice and the plus in a sum. Unless it begins with dice, it can have only the one plus.
