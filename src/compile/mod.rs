@@ -2,6 +2,7 @@
 
 mod actions;
 pub mod calls;
+mod cards;
 mod compiler;
 mod definitions;
 mod dice;
@@ -76,9 +77,10 @@ pub fn compile(source: &Arc<Source>, changes: &[Arc<Source>], loader: &dyn Loade
         problems = excess;
         layers.files.clear();
     }
-    let (ruleset, mut errors) = compiler::run(source, layers, problems);
+    let (mut ruleset, mut errors) = compiler::run(source, layers, problems);
     if errors.is_empty() {
         errors = slips::errors(&ruleset);
+        ruleset.drop_outdated_cards();
     }
     diagnostic::sort(&mut errors);
     Compilation { ruleset, errors }

@@ -97,7 +97,7 @@ fn it_says_what_a_house_rule_changes() {
         .says("- Check = 2d20 (keep the highest).")
         .says("If you beat the DC by 3 or more")
         .says("If check = 1 and its Hit Dice &gt; 2, the creature is unaffected.")
-        .says("- The usual rule “overwhelmed” is gone. - Step 9 is the house rule's own.")
+        .says("- The usual rule “overwhelmed” is gone. - Step 10 is the house rule's own.")
         .says("- Bonus = your level ÷ 2 (rounded down).")
         .says("Lasts 3 rounds;");
     let sheet = text("ua --set range=30").says("- Range = 30.").says("within 30 feet").stdout;
@@ -239,4 +239,36 @@ fn a_limit_that_has_no_sentence_is_still_told() {
     );
     let sheet = folder.rebuke("handout ours.turn --format text").ok();
     sheet.says("Tries: 3 at first, and again each day.");
+}
+
+#[test]
+fn a_card_that_a_house_rule_has_made_untrue_is_left_out() {
+    let turning = "change table turning {\n| Result | 10-12 |\n| Level Plus | +1 |\n}";
+    let both = format!("{turning}\nchange table check_for {{\n| Above | +1 |\n| Result | 10 |\n}}");
+    for (game, change, is_shown) in [
+        ("srd35", "", true),
+        ("srd35", "change result = original + 2\nchange level = original + 1", true),
+        ("srd35", "change overwhelmed = level >= 3 * hit_dice\nchange power = 9", true),
+        ("srd35", &both, true),
+        ("srd35", turning, false),
+        ("srd35", "change most_powerful = original + 1", false),
+        ("srd35", "change action turn { remove rule too_powerful }", false),
+        (
+            "srd35",
+            "change action turn { change rule too_powerful: when check < 9 then unaffected }",
+            false,
+        ),
+        ("srd51", "", true),
+        ("srd51", "change dc = original + 1\nchange advantage = no", true),
+        ("srd51", "change saves = save + undead.wisdom_save > dc", false),
+        ("srd52", "change saves = original or save is 20", false),
+    ] {
+        let label = if game == "srd35" { "Check result needed" } else { "Saves on" };
+        let folder = Folder::new();
+        folder.write("ours.turn", format!("extends {game}\n{change}"));
+        let handout = folder.rebuke("handout ours.turn --level 3 --json").ok().stdout;
+        assert_eq!(handout.contains(&format!("\"{label}\"")), is_shown, "{change}");
+        let listing = folder.rebuke("show ours.turn").ok().stdout;
+        assert!(is_shown || !listing.contains("card needed"), "{change}");
+    }
 }

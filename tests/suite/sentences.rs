@@ -278,3 +278,19 @@ fn the_creatures_table_has_the_usual_cost_and_owns_up_to_other_dice() {
     );
     assert!(!of_house_rule("extends ua").0.contains("only if another roll"));
 }
+
+#[test]
+fn a_feat_that_no_longer_adds_attempts_is_not_spoken_of() {
+    for (game, feat) in
+        [("ua", "Extra Turning"), ("srd35", "Extra Turning"), ("pf1e", "Extra Channel")]
+    {
+        let folder = Folder::new();
+        folder.write(
+            "ours.turn",
+            format!("extends {game}\nchange stat caster.attempts_per_day default 2"),
+        );
+        folder.rebuke(&format!("handout {game} --level 3")).ok().says(feat);
+        let ours = folder.rebuke("handout ours.turn --level 3").ok().says("a day: 2.");
+        assert!(!ours.stdout.contains(feat), "{}", ours.stdout);
+    }
+}

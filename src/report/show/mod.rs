@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::document::{TextLine, Tone};
 use crate::base::{Result, SHIPPED, ShippedKind, Source, Span, Word, harmless, one_line};
-use crate::compile::{CHANGING, Merged, Namespace, Ruleset, StatementAt, nothing_called};
+use crate::compile::{CHANGING, ExprId, Merged, Namespace, Ruleset, StatementAt, nothing_called};
 use crate::syntax::ast::{File, Reference, Removal, Statement, StatementKind};
 use formulas::FormulaWriter;
 
@@ -158,7 +158,7 @@ impl<'a> Printout<'a> {
             let history = self.ruleset.merge.names(namespace).get(&name.word);
             let history = history.map_or(&[][..], Vec::as_slice);
             let unlisted = history.iter().take_while(|at| !self.is_listed(at.layer)).count();
-            let is_blank_card = namespace == Namespace::Card && self.has_dice(name.word);
+            let is_blank_card = namespace == Namespace::Card && self.is_blank(name.word);
             if history.get(unlisted) == Some(&at) && !is_blank_card {
                 self.keep_above(at);
                 self.named(name.word, &history[unlisted..]);
@@ -193,10 +193,12 @@ impl<'a> Printout<'a> {
         self.push(&(text + beside(statement)));
     }
 
-    /// Whether a change has brought dice into a card's value, so that it has nothing to show.
-    fn has_dice(&self, card: Word) -> bool {
-        let expr = self.ruleset.names.get(&card);
-        expr.is_some_and(|&expr| self.ruleset.exprs[expr].reads.has(CHANGING))
+    /// Whether a change has brought dice into a card's value, or has made it untrue.
+    fn is_blank(&self, card: Word) -> bool {
+        let Ruleset { names, exprs, actions, .. } = self.ruleset;
+        let is_card = |it: &(String, ExprId)| self.ruleset.name_of(it.1) == Some(card);
+        names.get(&card).is_some_and(|&expr| exprs[expr].reads.has(CHANGING))
+            || actions.first().is_some_and(|action| !action.cards.iter().any(is_card))
     }
 
     fn linked(&self, name: &Reference) -> Option<&'a Source> {
