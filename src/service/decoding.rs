@@ -59,7 +59,7 @@ impl Workspace<'_> {
             within_limit(Path::new(""), joined.len())?;
         }
         if joined.is_empty() {
-            return Err("no note in this folder has a `statblock`".to_owned());
+            return Err("no note in this folder has a `statblock`, and only Markdown notes are read from a folder".to_owned());
         }
         Ok(joined)
     }

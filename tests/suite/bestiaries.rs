@@ -387,7 +387,7 @@ fn a_field_that_is_not_understood_is_refused_until_it_is_mapped() {
         ))
     };
     for (field, heading) in [
-        (json!({"defenses": {"saves": {"wis": 8}}}), "defenses: saves: wis"),
+        (json!({"combat": {"saves": {"wis": 8}}}), "combat: saves: wis"),
         (json!({"savingThrowBonuses": {"wisdom": "+8"}}), "savingThrowBonuses: wisdom"),
     ] {
         let mut imp = json!({"name": "Imp", "wis": 14, "cr": 3});
@@ -476,6 +476,8 @@ fn printed_hit_dice_are_added_up() {
     for (printed, dice) in [
         ("7d12 plus 2d8 (54 hp)", json!(9)),
         ("3d8+6+3", json!(3)),
+        ("(2d8+4)", json!(2)),
+        ("(11 HD; 7d8+4d10)", json!(11)),
         ("9 HD; 4d8+5d6+20", json!(9)),
         ("6d6+12+9 false life", json!(6)),
         ("¼ (1d2 hit points)", json!("1/4")),
@@ -504,6 +506,8 @@ fn the_living_are_passed_over_unless_the_rules_list_their_type() {
         names(&against("ua", "imp, elf", "name,undead,hd,cha\nImp,no,1,9\nElf,yes,1,9")),
         ["Elf"]
     );
+    let races = "name,type,race,hd,cha\nA,monster,undead,1,9\nB,monster,humanoid (any race),1,9";
+    assert_eq!(names(&against("ua", "a, b", races)), ["A"]);
     // No one here is said to be undead, so the column is about something else.
     assert_eq!(names(&against("ua", "imp", "name,type,hd,cha\nImp,Incorporeal,1,9")), ["Imp"]);
 

@@ -26,7 +26,7 @@ fn saves_are_read_however_they_are_parted() {
         "Fort 1 Ref 2 Will 9",
         "Fort: +1, Ref: –2 and Will: +9",
         "Fort +1/Ref +2/Will +9",
-        "Fort +1, Will +9 (+7 vs. channel)",
+        "Fort +1, Will +9 (+7 vs. fear)",
         "+1/+2/+9",
         "+1 +2 +9",
         "+1; —; +9",
@@ -58,16 +58,32 @@ fn a_quality_is_read_whatever_stands_beside_it() {
     let described = ["Magic Resistance: within 30 feet", "- Magic Resistance - it has advantage"];
     assert_read("srd51", "magic_resistance", &json!(true), "Traits", &described);
     assert_read("srd51", "magic_resistance", &json!(false), "Traits", &["Magic Resistance: no"]);
+    assert_read("pf1e", "hit_points", &json!(102), "hp", &["102 (8d6+72); fast healing 5"]);
+    assert_read(
+        "ua",
+        "desecrating_aura",
+        &json!(true),
+        "Special Attacks",
+        &["Desecrating aura, spells"],
+    );
     assert_read("bfrpg", "turns_as", &json!("wight"), "Traits", &["Turned as Wight"]);
+    assert_read("bfrpg", "turns_as", &json!("wight"), "Turning", &["Wight"]);
 }
 
 #[test]
 fn a_creature_with_no_intelligence_is_mindless() {
-    assert_read("pf1e", "mindless", &json!(true), "Int", &["-", "—", "0", "none"]);
+    assert_read("pf1e", "mindless", &json!(true), "Int", &["-", "—", "0", "none", "— (mindless)"]);
     assert_read("pf1e", "mindless", &json!(false), "Int", &["1", "10"]);
     assert_read("pf1e", "mindless", &Json::Null, "Int", &["", "n/a"]);
+    with("pf1e", "Int", "Ø").fails_with("bad-value");
     let scores = ["Con —, Int —, Wis 10", "Con - Int - Wis 10", "15/14/-/-/10/10"];
     assert_read("pf1e", "mindless", &json!(true), "Abilities", &scores);
+    let nulls = "- {name: A, stats: [17, 10, null, null, 10, 10]}\n- {name: B, int: null}\n- name: C\n  int:";
+    let found = own(&listing("pf1e", "a.yaml", nulls).ok());
+    assert_eq!(
+        ["A", "B", "C"].map(|it| found[it]["mindless"].as_bool()),
+        [Some(true), Some(true), None]
+    );
     let sheet = "name,like,int,mindless\nSage,skeleton,12,\nHusk,ghoul,-,no";
     let found = own(&listing("pf1e", "a.csv", sheet).ok());
     assert_eq!([&found["Sage"]["mindless"], &found["Husk"]["mindless"]], [false, false]);
@@ -77,7 +93,13 @@ fn a_creature_with_no_intelligence_is_mindless() {
 fn what_only_looks_like_a_stat_stops_its_monster() {
     for (rules, heading, cell, stat) in [
         ("pf1e", "Saves", "F +1, R +2, W +9", "will_save"),
-        ("pf1e", "Defenses", "Fort +1, Ref +2, Will +9", "will_save"),
+        ("pf1e", "Combat", "Fort +1, Ref +2, Will +9", "will_save"),
+        ("pf1e", "Saves", "Will +3; +2 vs. channeled energy", "channel_resistance"),
+        ("pf1e", "Defensive Abilities", "channel resist. +4", "channel_resistance"),
+        ("ua", "SQ", "turn res. +2", "turn_resistance"),
+        ("ua", "SQ", "+4 vs. turning", "turn_resistance"),
+        ("ua", "SQ", "immunity to cold, electricity, and turning", "turn_immunity"),
+        ("srd51", "Traits", "advantage on saves against being turned", "turn_advantage"),
         ("pf1e", "Willpower", "9", "will_save"),
         ("pf1e", "Notes", "Mindless", "mindless"),
         ("pf1e", "Description", "channel resistance +2", "channel_resistance"),
@@ -101,6 +123,8 @@ fn what_only_looks_like_a_stat_stops_its_monster() {
         ("srd51", "Saving Throw Bonuses", "Con +5, Wis +4", "wisdom_save"),
         ("srd52", "Immunities", "cold fire necrotic poison radiant", "radiant_damage"),
         ("srd52", "Immunities", "all but fire and radiant", "radiant_damage"),
+        ("bfrpg", "Notes", "counts as a wraith for turning", "turns_as"),
+        ("bfrpg", "Traits", "Turning: see below", "turns_as"),
         ("bfrpg", "Notes", "Any cleric of the valley turns it (as a mummy).", "turns_as"),
     ] {
         let ran = with(rules, heading, cell).exits(1).complains(&format!("`{stat}`"));
@@ -114,6 +138,8 @@ fn what_only_looks_like_a_stat_stops_its_monster() {
 fn what_only_shares_a_word_with_a_stat_does_not() {
     for (rules, heading, cell) in [
         ("ua", "Tr", "B"),
+        ("ua", "resist_nonmagical_attacks", "1"),
+        ("pf1e", "SQ", "icy touch (2 Will)"),
         ("ua", "SQ", "Darkvision 60 ft., resistance to cold 10, spell resistance 18"),
         ("ua", "Resistances", "fire 10"),
         ("ua", "Notes", "It can be turned by a cleric, at 30 feet."),

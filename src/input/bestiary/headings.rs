@@ -2,9 +2,11 @@
 
 use super::fields;
 use super::likeness::Likeness;
-use crate::base::{Value, Word, normalise};
+use super::profile::is_blank;
+use crate::base::{Value, Word, as_typed, normalise};
 use crate::compile::{Domain, Owner, Ruleset, Stat, StatId};
 use crate::input::vocabulary::{self, options};
+use crate::input::{Datum, reading};
 
 /// How a heading bears on one stat.
 #[derive(Clone, Copy)]
@@ -31,8 +33,28 @@ pub enum Gives {
     Itself,
     /// This word if it says yes, as under `vulnerable radiant`.
     Word(Word),
-    /// Yes if it is a dash or says no, and otherwise no.
+    /// Yes if it is a dash, 0 or no, and no if it is another number or yes.
     Denial,
+}
+
+impl Gives {
+    /// What `cell` gives `stat`, if anything.
+    pub fn value(self, stat: &Stat, cell: &Datum) -> Option<Datum> {
+        let says = |value| reading::option(cell.text(), &[value]).is_some();
+        let placed = |text| Some(Datum::new(cell.span.clone(), text));
+        let is_figure = || cell.text().contains(|c: char| matches!(c, '1'..='9'));
+        match self {
+            Self::Denial if as_typed(cell.text()).starts_with(['-', '0']) && !is_figure() => {
+                placed("yes")
+            }
+            _ if is_blank(cell) => None,
+            Self::Denial if says(Value::NO) || says(Value::None) => placed("yes"),
+            Self::Denial if says(Value::YES) || is_figure() => placed("no"),
+            Self::Word(word) => placed(word.as_str()).filter(|_| says(Value::YES)),
+            Self::Itself if says(Value::None) && !stat.allows(Value::None) => None,
+            Self::Itself | Self::Denial => Some(cell.clone()),
+        }
+    }
 }
 
 /// The stat that a heading names, that which it denies, and that which it looks like.
@@ -55,6 +77,7 @@ impl<'a> Headings<'a> {
         let readings = fields::readings(heading);
         let named = readings.iter().enumerate().find_map(|(nth, name)| self.named(name, nth == 0));
         let denied = fields::denied(&readings).and_then(|name| self.stat(name));
+        let denied = denied.filter(|&id| self.ruleset.stats[id].allows(Value::YES));
         let denied =
             denied.map(|id| Bearing { id, sureness: Sureness::Known, gives: Gives::Denial });
         let is_read = |named: Bearing| self.likenesses.iter().any(|it| it.bearing.id == named.id);
@@ -86,14 +109,14 @@ impl<'a> Headings<'a> {
     fn alike(&self, heading: &str, readings: &[String]) -> Option<Bearing> {
         let telling: Vec<String> = readings[1..].iter().map(|it| fields::telling(it)).collect();
         let find = |test: &dyn Fn(&Likeness) -> bool| self.likenesses.iter().find(|it| test(it));
-        let any = |test: fn(&Likeness, &str) -> bool| {
-            find(&|likeness| telling.iter().any(|reading| test(likeness, reading)))
+        let any = |readings: &[String], test: fn(&Likeness, &str) -> bool| {
+            find(&|likeness| readings.iter().any(|reading| test(likeness, reading)))
         };
         let innermost = || Some(normalise(heading.rsplit_once(':')?.1));
         let is_foreign = || foreign(self.ruleset, readings).is_some();
-        let found = any(Likeness::is_in)
+        let found = any(&telling, Likeness::is_in)
             .or_else(|| innermost().and_then(|name| find(&|likeness| likeness.is(&name))))
-            .or_else(|| any(Likeness::resembles).filter(|_| !is_foreign()));
+            .or_else(|| any(&readings[1..], Likeness::resembles).filter(|_| !is_foreign()));
         found.map(|likeness| likeness.bearing)
     }
 }

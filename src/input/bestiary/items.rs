@@ -7,24 +7,29 @@
 //! 4. Numbers with no names are `1 of 3` and so on.
 
 use crate::base::as_typed;
+use crate::syntax::tokens::is_one_of;
 
 /// Takes each item's name and its value.
 pub type ItemSink<'a> = dyn FnMut(&str, &str) + 'a;
 
 const PUNCTUATION: [char; 8] = [',', ';', '.', '|', '\n', '<', '>', '*'];
+/// The full stop after one of these ends nothing.
+const ABBREVIATIONS: [&str; 4] = ["vs", "res", "resist", "adv"];
 const SIGNS: [char; 2] = ['+', '-'];
 /// In a sentence, only so many words before a bonus can be its name.
 const NAME_WORDS: usize = 4;
+/// A longer row of bare numbers is no set of scores or saves.
+const MOST_SCORES: usize = 12;
 
 pub fn each(text: &str, give: &mut ItemSink) {
     let before_remark = as_typed(text.split('(').next().unwrap_or_default());
     let bare = before_remark.split(['/', ',', ';', ' ']).filter(|word| !word.is_empty());
     if bare.clone().all(|word| word == "-" || is_number(word)) {
         let count = bare.clone().count();
-        let numbers = (1..).zip(bare).filter(|_| count > 1);
+        let numbers = (1..).zip(bare).filter(|_| (2..=MOST_SCORES).contains(&count));
         numbers.for_each(|(nth, number)| give(&format!("{nth} of {count}"), number));
     }
-    for piece in text.split(PUNCTUATION).filter(|piece| piece.contains(char::is_alphabetic)) {
+    for piece in pieces(text).filter(|piece| piece.contains(char::is_alphabetic)) {
         let piece = as_typed(piece);
         let mut parts = piece.trim_start_matches("- ").split('(');
         let mut plain = parts.next().unwrap_or_default().to_owned();
@@ -32,6 +37,8 @@ pub fn each(text: &str, give: &mut ItemSink) {
             let (remark, after) = part.split_once(')').unwrap_or((part, ""));
             match daily(remark).map_or(remark, |(_, uses)| uses) {
                 number if is_number(number) => plain.extend([" ", number]),
+                // As in `drain (2 Wis)`, this is no number of the creature's own.
+                _ if remark.starts_with(char::is_numeric) => {}
                 _ => conjoined(remark, give),
             }
             plain += after;
@@ -42,6 +49,16 @@ pub fn each(text: &str, give: &mut ItemSink) {
             give(&piece, "yes");
         }
     }
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    let is_end = |&at: &usize| {
+        let word = || text[..at].rsplit(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+        !(text[at..].starts_with('.') && is_one_of(word(), &ABBREVIATIONS))
+    };
+    let ends = text.match_indices(PUNCTUATION).map(|(at, _)| at).filter(is_end);
+    ends.chain([text.len()])
+        .scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]))
 }
 
 /// The name and the number in `Shriek (3/Day)`.

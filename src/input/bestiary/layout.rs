@@ -1,6 +1,7 @@
 //! Finds the monsters in a tree: in a list, keyed by name, or under a heading such as `monsters`.
 
 use super::monster::Gatherer;
+use super::profile::is_blank;
 use super::tree::{DEPTH, DataField, DataNode};
 use super::{fields, json};
 use crate::base::{Code, Diagnostic, Result, Span};
@@ -45,7 +46,7 @@ impl Gatherer {
         match node {
             DataNode::Json(span) if depth > DEPTH => Err(nameless(&span).into()),
             DataNode::Json(span) => self.find(json::open(&span, 1), key, depth),
-            DataNode::Text(text) if key.is_none() && text.is_filled() => {
+            DataNode::Text(text) if key.is_none() && !is_blank(&text) => {
                 Err(nameless(&text.span).into())
             }
             DataNode::Text(_) => Ok(()),

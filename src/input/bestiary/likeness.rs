@@ -25,17 +25,19 @@ impl Likeness {
             is_hint,
             bearing: Bearing { id, sureness: Sureness::Alike, gives },
         };
+        let words = options(stat).iter().filter_map(|option| match *option {
+            Value::Word(word) => Some(word),
+            _ => None,
+        });
         let mut all = Vec::new();
         // A word as short as `at` is too common to look like anything.
         for name in spellings(stat).filter(|name| name.len() > 2) {
-            for option in options(stat) {
-                if let Value::Word(word) = *option {
-                    all.push(new(format!("{word}_{name}"), false, Gives::Word(word)));
-                }
-            }
+            all.extend(words.clone().map(|it| new(format!("{it}_{name}"), false, Gives::Word(it))));
             all.push(new(name.trim_start_matches("trait_").into(), false, Gives::Itself));
         }
-        all.extend(fields::hints(stat.name.as_str()).map(|it| new(it.into(), true, Gives::Itself)));
+        // A hint does not say which of the stat's words is meant, and any shows that one is.
+        let gives = words.clone().next_back().map_or(Gives::Itself, Gives::Word);
+        all.extend(fields::hints(stat.name.as_str()).map(|hint| new(hint.into(), true, gives)));
         all
     }
 

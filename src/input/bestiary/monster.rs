@@ -127,7 +127,7 @@ impl Gatherer {
             match role {
                 "also" => {
                     let names = texts.iter().flat_map(|text| text.text().split('|')).map(str::trim);
-                    also.extend(names.filter(|name| !name.is_empty()).map(str::to_owned));
+                    also.extend(names.filter(|name| !["", "-"].contains(name)).map(str::to_owned));
                 }
                 "like" => {
                     like = texts.into_iter().find(|text| !super::profile::is_blank(text));

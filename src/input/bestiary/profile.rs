@@ -80,27 +80,6 @@ impl<'a> Profiler<'a> {
         meaning
     }
 
-    /// The value that `cell` gives by way of `bearing`, if any.
-    fn given(&self, Bearing { id, gives, .. }: Bearing, cell: &Datum) -> Option<Datum> {
-        let says = |value| reading::option(cell.text(), &[value]).is_some();
-        let placed = |text| Datum::new(cell.span.clone(), text);
-        match gives {
-            Gives::Denial
-                if as_typed(cell.text()).trim_end_matches('-') == "" && cell.is_filled() =>
-            {
-                Some(placed("yes"))
-            }
-            _ if is_blank(cell) => None,
-            Gives::Denial if says(Value::NO) || says(Value::None) => Some(placed("yes")),
-            Gives::Denial => Some(placed("no")),
-            Gives::Word(word) => says(Value::YES).then(|| placed(word.as_str())),
-            Gives::Itself if says(Value::None) && !self.ruleset.stats[id].allows(Value::None) => {
-                None
-            }
-            Gives::Itself => Some(cell.clone()),
-        }
-    }
-
     /// The fields of these `monsters` that give none of them a stat which the rules read.
     pub fn unread<'m>(&mut self, monsters: impl Iterator<Item = &'m Monster>) -> Vec<String> {
         let mut fields: IndexMap<&str, bool> = IndexMap::new();
@@ -120,10 +99,10 @@ impl<'a> Profiler<'a> {
     /// Adds a column to `found` if it bears on a stat. Unless it is one, its items may.
     fn sort(&mut self, heading: &Datum, cell: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
         let bearings = self.meaning(heading);
-        for bearing @ Bearing { id, sureness, gives } in bearings.into_iter().flatten() {
+        for Bearing { id, sureness, gives } in bearings.into_iter().flatten() {
             let column =
                 |value| StatColumn { id, sureness, gives, heading: heading.clone(), value };
-            found.extend(self.given(bearing, cell).map(column));
+            found.extend(gives.value(&self.ruleset.stats[id], cell).map(column));
         }
         if bearings[0].is_none() && !is_item {
             self.sort_items(heading, cell, found);

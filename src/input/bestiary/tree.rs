@@ -33,20 +33,32 @@ pub type DataField = (Datum, DataNode);
 pub type ColumnSink<'a> = dyn FnMut(&Datum, &Datum) + 'a;
 
 impl DataNode {
-    /// The object with these keys and values in a row. A pair that lacks either is left out.
+    /// The object with these keys and values in a row. A null or a blank is left out, but for a
+    /// null where a dash would say something.
     pub fn object(span: Span, mut parts: impl Iterator<Item = Option<Self>>) -> Self {
         let mut members = Vec::with_capacity(parts.size_hint().1.map_or(16, |most| most / 2));
-        while let Some(pair) = parts.next().zip(parts.next()) {
-            if let (Some(Self::Text(key)), Some(value)) = pair {
-                members.push((key, value));
+        while let Some((key, value)) = parts.next().zip(parts.next()) {
+            let Some(Self::Text(key)) = key else { continue };
+            match value {
+                Some(Self::Text(text)) if text.text().is_empty() => {}
+                Some(value) => members.push((key, value)),
+                None if fields::denied(&[key.key()]).is_some() => {
+                    let dash = Self::dash(&key.span);
+                    members.push((key, dash));
+                }
+                None => {}
             }
         }
         Self::Object(span, members)
     }
 
-    /// The list with these items. One that is lacking keeps its place, as a blank.
+    /// The list with these items. A null keeps its place, as a dash.
     pub fn list(span: &Span, items: impl Iterator<Item = Option<Self>>) -> Self {
-        Self::List(items.map(|it| it.unwrap_or_else(|| Self::Text(span.after().into()))).collect())
+        Self::List(items.map(|item| item.unwrap_or_else(|| Self::dash(span))).collect())
+    }
+
+    fn dash(span: &Span) -> Self {
+        Self::Text(Datum::new(span.clone(), "-"))
     }
 
     /// Itself, as anything but [`DataNode::Json`].

@@ -36,7 +36,7 @@ pub fn documents(span: &Span) -> Result<Vec<DataNode>> {
         })?;
         let here = || span.slice(offset(place.start)..offset(place.end));
         match event {
-            Event::Scalar(text, ScalarStyle::Plain, ..) if ["", "~", "null"].contains(&&*text) => {
+            Event::Scalar(text, ScalarStyle::Plain, ..) if ["~", "null"].contains(&&*text) => {
                 items.push(None);
             }
             Event::Scalar(text, ..) => items.push(Some(DataNode::Text(Datum::new(here(), &text)))),

@@ -168,9 +168,10 @@ fn measure(stat: &Stat, text: &str) -> Option<Number> {
     })
 }
 
-/// What comes before a remark in brackets, as in a stat block's `12 (+1)`.
+/// What comes before a remark in brackets, as in a stat block's `12 (+1)` or `9 (2d8); fast healing 5`.
 fn before_remark(text: &str) -> &str {
-    text.split_once('(').filter(|_| text.trim_end().ends_with(')')).map_or(text, |parts| parts.0)
+    let has_remark = text.trim_end().ends_with(')') || text.contains(");");
+    text.split_once('(').filter(|_| has_remark).map_or(text, |parts| parts.0)
 }
 
 /// The Hit Dice, the plus and the stars in `2`, `½`, `4+1`, `1-1`, `2*`, `2d8+6` or
@@ -185,8 +186,9 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let text = as_typed(token.text()).to_lowercase();
     let stars = text.matches('*').count() as i64;
     let text = text.replace('*', "").replace("plus", "+").replace("points", "hp");
+    let text = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(&text);
     // `11 HD; 7d8+4d10` says it twice.
-    let text = text.split_once("hd;").map_or(&*text, |(_, again)| again);
+    let text = text.split_once("hd;").map_or(text, |(_, again)| again);
     let (outside, inside) = text.split_once('(').unwrap_or((text, ""));
     let outside = stat.units.iter().fold(outside.trim(), |text, unit| text.trim_end_matches(unit));
     // `7/8**` is 7 or 8.
