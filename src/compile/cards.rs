@@ -64,16 +64,13 @@ impl Ruleset {
             let mut reading = FxHashSet::default();
             for part in parts {
                 let args = &self.exprs[part].args;
-                if self.figure(part).is_some_and(|it| figures.contains(&it))
-                    || args.iter().any(|arg| reading.contains(arg))
-                {
+                let is_figure = self.figure(part).is_some_and(|it| figures.contains(&it));
+                if is_figure || args.iter().any(|arg| reading.contains(arg)) {
                     reading.insert(part);
-                    let meeting = args.iter().copied().chain([part]).filter(|&it| is_rolled(it));
-                    let is_step = |it: &ExprId| *it == part || self.figure(*it).is_none();
-                    last = meeting
-                        .filter(is_step)
-                        .map(|it| self.last_layer(it))
-                        .fold(last, usize::max);
+                    // A roll with a name is what the card speaks of, however it is made.
+                    let unnamed = args.iter().copied().filter(|&arg| self.figure(arg).is_none());
+                    let meeting = unnamed.chain([part]).filter(|&it| is_rolled(it));
+                    last = meeting.map(|it| self.last_layer(it)).fold(last, usize::max);
                 }
             }
             if reading.contains(&rule.when) {

@@ -134,10 +134,11 @@ struct Figure<'t> {
 
 impl<'t> Figure<'t> {
     fn first(text: &'t str) -> Option<Self> {
-        let mut words = text.trim_start().splitn(3, ' ');
-        let start = match (words.next(), words.next()) {
-            (Some(name), Some("-")) => text.len() - text.trim_start().len() + name.len() + 1,
-            _ => text[..text.find(|c: char| c.is_ascii_digit())?].trim_end_matches(SIGNS).len(),
+        let is_digit = |c: char| c.is_ascii_digit();
+        let after_word = text.trim_start().trim_start_matches(|c| c != ' ' && !is_digit(c));
+        let start = match after_word.strip_prefix(" -") {
+            Some(rest) if rest.is_empty() || rest.starts_with(' ') => text.len() - rest.len() - 1,
+            _ => text[..text.find(is_digit)?].trim_end_matches(SIGNS).len(),
         };
         let (before, rest) = text.split_at(start);
         // In `+1/Ref`, the slash parts two items.
