@@ -9,10 +9,10 @@
 //! No rule reads `needed`: it only restates how its figures meet the dice. So a change to `dc` flows
 //! into the card, and a change to `saves` leaves it behind.
 
-use rustc_hash::FxHashSet;
-
-use super::{Action, ExprId, ExprKind, Namespace, Op, Reads, Ruleset};
+use super::staleness::names_in;
+use super::{Action, ActionLine, ExprId, Namespace, Reads, Ruleset, StatementAt};
 use crate::base::{Span, Word};
+use crate::syntax::ast::{Body, DefinitionKind, StatementKind};
 
 impl Ruleset {
     pub(super) fn drop_outdated_cards(&mut self) {
@@ -24,85 +24,90 @@ impl Ruleset {
     }
 
     fn is_outdated(&self, action: &Action, card: ExprId) -> bool {
+        let Some(name) = self.name_of(card) else { return false };
         let root = self.lineage(action).last().map_or(action.name, |(name, _)| name);
-        let history = self.merge.names(Namespace::Action).get(&root);
-        let mut written = history.and_then(|all| all.first()).map_or(0, |at| at.layer);
+        let declared = self.history(Namespace::Action, root).first().map_or(0, |at| at.layer);
+        let written = declared.max(self.last_layer(name, usize::MAX));
         if written + 1 >= self.files.len() {
             return false;
         }
-        let used = self.parts(action.formulas());
-        let used: FxHashSet<Word> = used.into_iter().filter_map(|it| self.figure(it)).collect();
-        let is_used = |part: &ExprId| self.figure(*part).is_some_and(|it| used.contains(&it));
-        if is_used(&card) {
+        let read = self.bodies(name, written).flat_map(names_in);
+        let figures = read.filter(|it| self.names.contains_key(it)).chain([name]).collect();
+        let card = CardBasis { ruleset: self, figures, written };
+        let mut definitions = self.merge.names(Namespace::Definition).keys();
+        let is_changed = |&it: &Word| self.last_layer(it, written) > written && card.meets_in(it);
+        let lines = &self.merge.actions[&action.name].lines;
+        (definitions.any(is_changed) || lines.iter().any(|line| card.is_undone_by(line)))
+            && !self.parts(action.formulas()).iter().any(|&it| self.name_of(it) == Some(name))
+    }
+
+    fn history(&self, namespace: Namespace, name: Word) -> &[StatementAt] {
+        self.merge.names(namespace).get(&name).map_or(&[], Vec::as_slice)
+    }
+
+    /// The formulas that the `let` with this name has had, up to the file at `layer`.
+    fn bodies(&self, name: Word, layer: usize) -> impl Iterator<Item = &Span> {
+        let versions = self.history(Namespace::Definition, name).iter();
+        let versions = versions.take_while(move |at| at.layer <= layer);
+        let formulas = versions.map_while(|at| match &at.get(&self.files).kind {
+            StatementKind::Definition(it)
+                if it.kind.is_none_or(|kind| kind == DefinitionKind::Let) =>
+            {
+                Some(&it.body)
+            }
+            _ => None,
+        });
+        formulas.filter_map(|body| match body {
+            Some(Body::Formula(formula)) => Some(&formula.span),
+            _ => None,
+        })
+    }
+
+    /// The last file to write the definition `name`, or a table that it read by the file at `layer`.
+    fn last_layer(&self, name: Word, layer: usize) -> usize {
+        let read = self.bodies(name, layer).flat_map(names_in);
+        let tables = read.flat_map(|table| self.history(Namespace::Table, table));
+        let all = self.history(Namespace::Definition, name).iter().chain(tables);
+        all.map(|at| at.layer).max().unwrap_or(0)
+    }
+}
+
+/// What a card rested on when it was written.
+struct CardBasis<'a> {
+    ruleset: &'a Ruleset,
+    /// The card's definition, and those that this names.
+    figures: Vec<Word>,
+    /// The last file to write the card's formula or a table in it, or to declare the action.
+    written: usize,
+}
+
+impl CardBasis<'_> {
+    /// Whether a formula names both one of the figures and something rolled.
+    fn meets(&self, formula: &Span) -> bool {
+        let Ruleset { names, exprs, .. } = self.ruleset;
+        let is_rolled = |name| names.get(&name).is_some_and(|&it| exprs[it].reads.has(Reads::DICE));
+        names_in(formula).any(|it| self.figures.contains(&it)) && names_in(formula).any(is_rolled)
+    }
+
+    fn meets_in(&self, definition: Word) -> bool {
+        self.ruleset.bodies(definition, self.written).any(|formula| self.meets(formula))
+    }
+
+    /// Whether a later file has changed or removed the test in a line where figures met dice.
+    fn is_undone_by(&self, line: &ActionLine) -> bool {
+        let is_removed = line.removed_in.is_some_and(|at| at > self.written);
+        if line.layer() <= self.written && !is_removed {
             return false;
+        } else if line.keyword == "change" {
+            return line.name.is_some_and(|name| self.meets_in(name));
         }
-        // The card's own parts, down to the figures that it shares with the action.
-        let (mut own, mut seen, mut shared) = (vec![card], FxHashSet::default(), Vec::new());
-        while let Some(part) = own.pop() {
-            if is_used(&part) {
-                shared.extend(self.figure(part));
-            } else if seen.insert(part) {
-                written = written.max(self.last_layer(part));
-                own.extend(&self.exprs[part].args);
-            }
-        }
-        self.meeting_layer(action, &shared).is_some_and(|changed| changed > written)
-    }
-
-    /// The last file to touch the first rule in which dice meet one of these `figures`, the formulas
-    /// where they do, or the rules with dice before it.
-    fn meeting_layer(&self, action: &Action, figures: &[Word]) -> Option<usize> {
-        let lines = self.merge.actions[&action.name].lines.iter();
-        let removals = lines.filter(|it| it.keyword == "rule").filter_map(|it| it.removed_in);
-        let mut last = removals.max().unwrap_or(0);
-        let is_rolled = |part: ExprId| self.exprs[part].reads.has(Reads::DICE);
-        for rule in action.rules.iter().filter(|rule| is_rolled(rule.when)) {
-            last = last.max(self.layer(&self.exprs[rule.when].span));
-            // A formula's parts come before it.
-            let mut parts = self.parts([rule.when]);
-            parts.sort_unstable();
-            let mut reading = FxHashSet::default();
-            for part in parts {
-                let args = &self.exprs[part].args;
-                let is_figure = self.figure(part).is_some_and(|it| figures.contains(&it));
-                if is_figure || args.iter().any(|arg| reading.contains(arg)) {
-                    reading.insert(part);
-                    // A roll with a name is what the card speaks of, however it is made.
-                    let unnamed = args.iter().copied().filter(|&arg| self.figure(arg).is_none());
-                    let meeting = unnamed.chain([part]).filter(|&it| is_rolled(it));
-                    last = meeting.map(|it| self.last_layer(it)).fold(last, usize::max);
-                }
-            }
-            if reading.contains(&rule.when) {
-                break;
-            }
-        }
-        (!figures.is_empty()).then_some(last)
-    }
-
-    /// The definition or the stat that a part of a formula names.
-    fn figure(&self, part: ExprId) -> Option<Word> {
-        match self.exprs[part].kind {
-            ExprKind::Named(id) => Some(self.definitions[id].name),
-            ExprKind::Stat(id) => Some(self.stats[id].name),
-            _ => None,
-        }
-    }
-
-    /// The last file to write a part of a formula, or the table that it reads.
-    fn last_layer(&self, part: ExprId) -> usize {
-        let changed = match self.exprs[part].kind {
-            ExprKind::Apply(Op::Lookup(id)) => {
-                let history = self.merge.names(Namespace::Table).get(&self.tables[id].name);
-                history.and_then(|all| all.last()).map(|at| at.layer)
-            }
-            ExprKind::Named(id) => Some(self.layer(&self.definitions[id].span)),
-            _ => None,
-        };
-        changed.unwrap_or(0).max(self.layer(&self.exprs[part].span))
-    }
-
-    fn layer(&self, span: &Span) -> usize {
-        self.files.iter().position(|file| span.is_in(&file.source)).unwrap_or(0)
+        let (earlier, tests) =
+            (&self.ruleset.files[..=self.written], line.conditions(&self.ruleset.files));
+        let mut tests = tests.iter().map(|test| &test.span);
+        let first = tests.next().filter(|it| earlier.iter().any(|file| it.is_in(&file.source)));
+        first.is_some_and(|first| {
+            (is_removed || tests.any(|test| test.text() != first.text()))
+                && (self.meets(first) || names_in(first).any(|name| self.meets_in(name)))
+        })
     }
 }

@@ -237,7 +237,7 @@ fn shown_names(ruleset: &Ruleset, sentence: &Sentence) -> Vec<Word> {
 }
 
 /// The words of a formula, but for those after a full stop, which are stats.
-fn names_in(formula: &Span) -> impl Iterator<Item = Word> {
+pub(super) fn names_in(formula: &Span) -> impl Iterator<Item = Word> {
     let is_stat = |word: &&str| formula.source.text()[..formula.locate(word).start].ends_with('.');
     let names = words(formula.text()).filter(move |word| !is_stat(word));
     names.map(|name| Word::exact(&name.to_lowercase()))

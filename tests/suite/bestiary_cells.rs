@@ -25,6 +25,9 @@ fn saves_are_read_however_they_are_parted() {
         "Fort +1 Ref +2 Will +9",
         "Fort 1 Ref 2 Will 9",
         "Fort: +1, Ref: –2 and Will: +9",
+        "Fort - 1, Ref - 2, Will - 9",
+        "Fort – +1, Will – +9",
+        "1 Fort, 2 Ref, 9 Will",
         "Fort +1/Ref +2/Will +9",
         "Fort +1, Will +9 (+7 vs. fear)",
         "+1/+2/+9",
@@ -49,7 +52,6 @@ fn a_quality_is_read_whatever_stands_beside_it() {
         "+4 turn resistance (Su)",
         "DR 5/silver and +4 turn resistance",
         "SR 15 turn resistance +4",
-        "undead traits (turn resistance +4)",
         &long,
     ];
     assert_read("ua", "turn_resistance", &json!(4), "Special Qualities", &cells);
@@ -57,7 +59,13 @@ fn a_quality_is_read_whatever_stands_beside_it() {
     assert_read("srd52", "radiant_damage", &json!("vulnerable"), "Vulnerabilities", &weak);
     let described = ["Magic Resistance: within 30 feet", "- Magic Resistance - it has advantage"];
     assert_read("srd51", "magic_resistance", &json!(true), "Traits", &described);
-    assert_read("srd51", "magic_resistance", &json!(false), "Traits", &["Magic Resistance: no"]);
+    assert_read(
+        "srd51",
+        "magic_resistance",
+        &json!(false),
+        "Traits",
+        &["Magic Resistance: false", "Magic Resistance (no)"],
+    );
     assert_read("pf1e", "hit_points", &json!(102), "hp", &["102 (8d6+72); fast healing 5"]);
     assert_read(
         "ua",
@@ -75,10 +83,12 @@ fn a_creature_with_no_intelligence_is_mindless() {
     assert_read("pf1e", "mindless", &json!(true), "Int", &["-", "—", "0", "none", "— (mindless)"]);
     assert_read("pf1e", "mindless", &json!(false), "Int", &["1", "10"]);
     assert_read("pf1e", "mindless", &Json::Null, "Int", &["", "n/a"]);
-    with("pf1e", "Int", "Ø").fails_with("bad-value");
+    assert_read("pf1e", "mindless", &json!(false), "Abilities", &["Str - 15, Int - 12"]);
+    with("pf1e", "Int", "Ø").fails_with("unread-column").complains("say whether it is `mindless`");
+    listing("pf1e", "a.csv", "name,like,int,wis\nEel,ghoul,-,-").fails_with("unread-column");
     let scores = ["Con —, Int —, Wis 10", "Con - Int - Wis 10", "15/14/-/-/10/10"];
     assert_read("pf1e", "mindless", &json!(true), "Abilities", &scores);
-    let nulls = "- {name: A, stats: [17, 10, null, null, 10, 10]}\n- {name: B, int: null}\n- name: C\n  int:";
+    let nulls = "- {name: A, stats: [17, 10, null, null, 10, 10]}\n- {name: B, int: null, wis: 10}\n- name: C\n  int:";
     let found = own(&listing("pf1e", "a.yaml", nulls).ok());
     assert_eq!(
         ["A", "B", "C"].map(|it| found[it]["mindless"].as_bool()),
@@ -103,6 +113,8 @@ fn what_only_looks_like_a_stat_stops_its_monster() {
         ("pf1e", "Willpower", "9", "will_save"),
         ("pf1e", "Notes", "Mindless", "mindless"),
         ("pf1e", "Description", "channel resistance +2", "channel_resistance"),
+        ("ua", "SQ", "bolster allies (+2 turn resistance)", "turn_resistance"),
+        ("ua", "Traits", "Cannot be turned, except by good clerics", "turn_immunity"),
         ("ua", "TR", "+2", "turn_resistance"),
         ("ua", "Turn Res.", "+2 HD", "turn_resistance"),
         ("ua", "Turn Res.", "yes", "turn_resistance"),
@@ -138,6 +150,10 @@ fn what_only_looks_like_a_stat_stops_its_monster() {
 fn what_only_shares_a_word_with_a_stat_does_not() {
     for (rules, heading, cell) in [
         ("ua", "Tr", "B"),
+        ("ua", "Notes", "Paralysis, 1 turn"),
+        ("srd51", "Actions", "Wail (Wis save DC 13), Shriek: Wis save DC 11"),
+        ("srd51", "Traits", "Pack Tactics (advantage)"),
+        ("pf1e", "Traits", "Create spawn (mindless), channel 3/day"),
         ("ua", "resist_nonmagical_attacks", "1"),
         ("pf1e", "SQ", "icy touch (2 Will)"),
         ("ua", "SQ", "Darkvision 60 ft., resistance to cold 10, spell resistance 18"),
@@ -172,7 +188,7 @@ fn an_item_that_stops_its_monster_can_be_mapped_or_overruled() {
 #[test]
 fn hit_dice_that_are_one_number_or_another_are_no_fraction() {
     let hd = |cell: &str| listing("ose", "ours.csv", &format!("Name,HD\nEel,{cell}"));
-    for either in ["7/8**", "7/8", "8 / 12"] {
+    for either in ["7/8**", "7/8", "8 / 12", "7/8 HD", "7/8 (31 hp)"] {
         hd(either).fails_with("bad-value").says("this one creature");
     }
     for (fraction, value) in [("1 1/2*", "3/2"), ("3/4", "3/4"), ("9/2", "9/2")] {

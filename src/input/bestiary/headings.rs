@@ -33,7 +33,7 @@ pub enum Gives {
     Itself,
     /// This word if it says yes, as under `vulnerable radiant`.
     Word(Word),
-    /// Yes if it is a dash, 0 or no, and no if it is another number or yes.
+    /// Yes if it is 0 or no, and no if it is another number or yes. A dash stays one.
     Denial,
 }
 
@@ -42,11 +42,10 @@ impl Gives {
     pub fn value(self, stat: &Stat, cell: &Datum) -> Option<Datum> {
         let says = |value| reading::option(cell.text(), &[value]).is_some();
         let placed = |text| Some(Datum::new(cell.span.clone(), text));
-        let is_figure = || cell.text().contains(|c: char| matches!(c, '1'..='9'));
+        let is_figure =
+            || cell.text().chars().take_while(|&c| c != '(').any(|c| matches!(c, '1'..='9'));
         match self {
-            Self::Denial if as_typed(cell.text()).starts_with(['-', '0']) && !is_figure() => {
-                placed("yes")
-            }
+            Self::Denial if as_typed(cell.text()).starts_with('-') && !is_figure() => placed("-"),
             _ if is_blank(cell) => None,
             Self::Denial if says(Value::NO) || says(Value::None) => placed("yes"),
             Self::Denial if says(Value::YES) || is_figure() => placed("no"),
@@ -57,8 +56,13 @@ impl Gives {
     }
 }
 
-/// The stat that a heading names, that which it denies, and that which it looks like.
-pub type Bearings = [Option<Bearing>; 3];
+/// All that a heading bears on.
+#[derive(Clone, Copy)]
+pub struct Bearings {
+    pub named: Option<Bearing>,
+    pub denied: Option<Bearing>,
+    pub alike: Option<Bearing>,
+}
 
 pub struct Headings<'a> {
     ruleset: &'a Ruleset,
@@ -82,7 +86,8 @@ impl<'a> Headings<'a> {
             denied.map(|id| Bearing { id, sureness: Sureness::Known, gives: Gives::Denial });
         let is_read = |named: Bearing| self.likenesses.iter().any(|it| it.bearing.id == named.id);
         let is_settled = named.is_some_and(is_read) || fields::is_list(&readings[1]);
-        [named, denied, if is_settled { None } else { self.alike(heading, &readings) }]
+        let alike = if is_settled { None } else { self.alike(heading, &readings) };
+        Bearings { named, denied, alike }
     }
 
     fn stat(&self, name: &str) -> Option<StatId> {

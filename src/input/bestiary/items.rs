@@ -6,7 +6,8 @@
 //! 3. A remark in brackets is apart from its item, unless it is only its number.
 //! 4. Numbers with no names are `1 of 3` and so on.
 
-use crate::base::as_typed;
+use crate::base::{Value, as_typed};
+use crate::input::reading;
 use crate::syntax::tokens::is_one_of;
 
 /// Takes each item's name and its value.
@@ -36,10 +37,12 @@ pub fn each(text: &str, give: &mut ItemSink) {
         for part in parts {
             let (remark, after) = part.split_once(')').unwrap_or((part, ""));
             match daily(remark).map_or(remark, |(_, uses)| uses) {
-                number if is_number(number) => plain.extend([" ", number]),
-                // As in `drain (2 Wis)`, this is no number of the creature's own.
-                _ if remark.starts_with(char::is_numeric) => {}
-                _ => conjoined(remark, give),
+                value if is_number(value) || is_denial(value) => plain.extend([": ", value]),
+                // A bonus in a remark may be another creature's, so it is named apart.
+                _ if remark.contains('+') => conjoined(remark, &mut |name, value| {
+                    give(&format!("remark: {name}"), value);
+                }),
+                _ => {}
             }
             plain += after;
         }
@@ -65,8 +68,8 @@ fn pieces(text: &str) -> impl Iterator<Item = &str> {
 pub fn daily(text: &str) -> Option<(&str, &str)> {
     let (before, after) = text.split_once('/')?;
     let name = before.trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_daily = after.get(..3)?.eq_ignore_ascii_case("day") && name.len() < before.len();
-    is_daily.then(|| (name.trim_end_matches([' ', '(']), &before[name.len()..]))
+    (is_daily(after) && name.len() < before.len())
+        .then(|| (name.trim_end_matches([' ', '(']), &before[name.len()..]))
 }
 
 fn conjoined(piece: &str, give: &mut ItemSink) {
@@ -116,9 +119,7 @@ fn named(name: &str, value: &str, give: &mut ItemSink) {
     let mut parts =
         parts.map(|it| it.trim_matches([' ', '/'])).filter(|it| !it.is_empty()).peekable();
     while let Some(part) = parts.next() {
-        let is_denial =
-            |word: &&str| ["no", "none", "-"].iter().any(|no| word.eq_ignore_ascii_case(no));
-        let denial = parts.next_if(is_denial);
+        let denial = parts.next_if(|word| is_denial(word));
         give(part, denial.unwrap_or(if parts.peek().is_some() { "yes" } else { value }));
     }
 }
@@ -136,16 +137,20 @@ impl<'t> Figure<'t> {
     fn first(text: &'t str) -> Option<Self> {
         let is_digit = |c: char| c.is_ascii_digit();
         let after_word = text.trim_start().trim_start_matches(|c| c != ' ' && !is_digit(c));
+        // In `Will - 9`, the dash only parts the name from its number.
+        let stands_alone = |rest: &str| {
+            rest.strip_prefix(' ')
+                .map_or(rest.is_empty(), |next| next.starts_with(char::is_alphabetic))
+        };
         let start = match after_word.strip_prefix(" -") {
-            Some(rest) if rest.is_empty() || rest.starts_with(' ') => text.len() - rest.len() - 1,
+            Some(rest) if stands_alone(rest) => text.len() - rest.len() - 1,
             _ => text[..text.find(is_digit)?].trim_end_matches(SIGNS).len(),
         };
         let (before, rest) = text.split_at(start);
         // In `+1/Ref`, the slash parts two items.
         let ends = |&(at, sign): &(usize, &str)| {
             let after = &rest[at + 1..];
-            let is_daily = after.get(..3).is_some_and(|unit| unit.eq_ignore_ascii_case("day"));
-            sign == " " || (after.starts_with(char::is_alphabetic) && !is_daily)
+            sign == " " || (after.starts_with(char::is_alphabetic) && !is_daily(after))
         };
         let length = rest.match_indices([' ', '/']).find(ends).map_or(rest.len(), |end| end.0);
         Some(Self { before, rest, length })
@@ -169,6 +174,14 @@ impl<'t> Figure<'t> {
         let start = name.rmatch_indices(' ').nth(NAME_WORDS - 1).filter(|_| self.is_bonus());
         &name[start.map_or(0, |(at, _)| at)..]
     }
+}
+
+fn is_denial(word: &str) -> bool {
+    word == "-" || reading::option(word, &[Value::NO, Value::None]).is_some()
+}
+
+fn is_daily(unit: &str) -> bool {
+    unit.get(..3).is_some_and(|unit| unit.eq_ignore_ascii_case("day"))
 }
 
 fn is_number(word: &str) -> bool {

@@ -98,13 +98,13 @@ impl<'a> Profiler<'a> {
 
     /// Adds a column to `found` if it bears on a stat. Unless it is one, its items may.
     fn sort(&mut self, heading: &Datum, cell: &Datum, is_item: bool, found: &mut Vec<StatColumn>) {
-        let bearings = self.meaning(heading);
-        for Bearing { id, sureness, gives } in bearings.into_iter().flatten() {
+        let Bearings { named, denied, alike } = self.meaning(heading);
+        for Bearing { id, sureness, gives } in [named, denied, alike].into_iter().flatten() {
             let column =
                 |value| StatColumn { id, sureness, gives, heading: heading.clone(), value };
             found.extend(gives.value(&self.ruleset.stats[id], cell).map(column));
         }
-        if bearings[0].is_none() && !is_item {
+        if named.is_none() && !is_item {
             self.sort_items(heading, cell, found);
         }
     }
@@ -127,6 +127,7 @@ impl<'a> Profiler<'a> {
         for monster in lineage {
             let mut found = Vec::new();
             monster.columns(&mut |heading, value| self.sort(heading, value, false, &mut found));
+            settle_denials(ruleset, &mut found);
             // In order of declaration, so that a stated `hd_stars` wins over the stars in `hd`.
             found.sort_by_key(|column| (column.id, column.sureness));
             for columns in found.chunk_by(|a, b| a.id == b.id) {
@@ -176,12 +177,29 @@ impl Profile {
 
 /// Refuses Hit Dice of `7/8`, which a book prints for 7 or 8. In a saved fight they are a fraction.
 fn one_creatures(ruleset: &Ruleset, StatColumn { id, value, .. }: &StatColumn) -> Result<()> {
-    let whole = |text: &str| text.trim().parse::<u32>().ok();
-    match value.text().split_once('/').and_then(|(low, high)| whole(low).zip(whole(high))) {
-        Some((low @ 4.., high)) if low < high && *id == printed_hit_dice(ruleset)[0] => {
+    match reading::slashed(value.text()) {
+        Some([low, high]) if (4..high).contains(&low) && *id == printed_hit_dice(ruleset)[0] => {
             Err(reading::several_hit_dice(&ruleset.stats[*id], value).into())
         }
         _ => Ok(()),
+    }
+}
+
+/// A dash denies a score only beside other scores. Without them it is in doubt, as any other sign is.
+fn settle_denials(ruleset: &Ruleset, found: &mut [StatColumn]) {
+    let is_score = |column: &StatColumn| {
+        column.sureness != Sureness::Alike
+            && fields::names("scores").contains(&ruleset.stats[column.id].name.as_str())
+    };
+    let is_open = |it: &StatColumn| {
+        matches!(it.gives, Gives::Denial) && !["yes", "no"].contains(&it.value.text())
+    };
+    let has_scores = found.iter().any(is_open) && found.iter().any(is_score);
+    for column in found.iter_mut().filter(|column| is_open(column)) {
+        if !(has_scores && column.value.text() == "-") {
+            column.sureness = Sureness::Alike;
+        }
+        column.value = Datum::new(column.value.span.clone(), "yes");
     }
 }
 
@@ -212,7 +230,8 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
         Gives::Word(word) => format!(
             "give the monster its `{name}` in a column, or in the encounter, as in `{name} {word}`"
         ),
-        _ => format!(
+        Gives::Denial => format!("say whether it is `{name}`, in a column or in the encounter"),
+        Gives::Itself => format!(
             "if it is `{name}`, rename it, or map it in a house rule with \
              `change stat undead.{name} also \"{field}\"`\n\
              if it is not, give the monster its `{name}` as well"
@@ -224,7 +243,7 @@ fn unread(ruleset: &Ruleset, column: &StatColumn) -> Option<Diagnostic> {
             .help(help);
     if other().is_some_and(|other| reading::value(other, value).is_ok()) {
         problem.severity = Severity::Warning;
-    } else if heading.span.text() == field {
+    } else if heading.span.text() == field && matches!(column.gives, Gives::Itself) {
         problem = problem.guess(&heading.span, name.as_str());
     }
     Some(problem)

@@ -192,8 +192,7 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     let (outside, inside) = text.split_once('(').unwrap_or((text, ""));
     let outside = stat.units.iter().fold(outside.trim(), |text, unit| text.trim_end_matches(unit));
     // `7/8**` is 7 or 8.
-    let top = outside.split_once('/').and_then(|(before, _)| before.split_whitespace().last());
-    let is_either = stars > 0 && top.is_some_and(|top| top != "1");
+    let is_either = stars > 0 && slashed(outside).is_some_and(|[top, _]| top > 1);
     if is_either
         || range(outside).is_some_and(|[low, high]| high > low.max(Number::ONE))
         || outside.contains(" to ")
@@ -208,6 +207,13 @@ pub fn hit_dice(stat: &Stat, token: &Datum) -> Result<[Value; 3]> {
     }
     let help = r#"write them like `2`, `"1/2"`, `"4+1"`, `"2*"` or `"2d8+6"`"#;
     Err(not_a_number(stat, token, "not Hit Dice", help).into())
+}
+
+/// The two numbers that `7/8` or `7 / 8 HD` begins with.
+pub fn slashed(text: &str) -> Option<[u32; 2]> {
+    let (top, rest) = text.split_once('/')?;
+    let bottom = rest.trim_start().split(|c: char| !c.is_ascii_digit()).next()?;
+    Some([top.trim().parse().ok()?, bottom.parse().ok()?])
 }
 
 pub fn several_hit_dice(stat: &Stat, token: &Datum) -> Diagnostic {
