@@ -16,28 +16,38 @@ use crate::syntax::ast::{Body, DefinitionKind, StatementKind};
 
 impl Ruleset {
     pub(super) fn drop_outdated_cards(&mut self) {
+        if self.actions.iter().all(|action| action.cards.is_empty()) {
+            return;
+        }
+        let changed =
+            self.merge.names(Namespace::Definition).iter().filter_map(|(&name, history)| {
+                Some((name, self.last_layer(name)))
+                    .filter(|it| history.iter().any(|at| at.layer < it.1))
+            });
+        let changed: Vec<(Word, usize)> = changed.collect();
         for at in 0..self.actions.len() {
             let action = &self.actions[at];
-            let current = action.cards.iter().filter(|card| !self.is_outdated(action, card.1));
+            let current =
+                action.cards.iter().filter(|it| !self.is_outdated(action, it.1, &changed));
             self.actions[at].cards = current.cloned().collect();
         }
     }
 
-    fn is_outdated(&self, action: &Action, card: ExprId) -> bool {
+    /// `changed` has each definition that a later file has changed, with the last that did.
+    fn is_outdated(&self, action: &Action, card: ExprId, changed: &[(Word, usize)]) -> bool {
         let Some(name) = self.name_of(card) else { return false };
         let root = self.lineage(action).last().map_or(action.name, |(name, _)| name);
         let declared = self.history(Namespace::Action, root).first().map_or(0, |at| at.layer);
-        let written = declared.max(self.last_layer(name, usize::MAX));
+        let written = declared.max(self.last_layer(name));
         if written + 1 >= self.files.len() {
             return false;
         }
         let read = self.bodies(name, written).flat_map(names_in);
         let figures = read.filter(|it| self.names.contains_key(it)).chain([name]).collect();
         let card = CardBasis { ruleset: self, figures, written };
-        let mut definitions = self.merge.names(Namespace::Definition).keys();
-        let is_changed = |&it: &Word| self.last_layer(it, written) > written && card.meets_in(it);
+        let is_undone = |&(name, layer): &(Word, usize)| layer > written && card.meets_in(name);
         let lines = &self.merge.actions[&action.name].lines;
-        (definitions.any(is_changed) || lines.iter().any(|line| card.is_undone_by(line)))
+        (changed.iter().any(is_undone) || lines.iter().any(|line| card.is_undone_by(line)))
             && !self.parts(action.formulas()).iter().any(|&it| self.name_of(it) == Some(name))
     }
 
@@ -63,9 +73,9 @@ impl Ruleset {
         })
     }
 
-    /// The last file to write the definition `name`, or a table that it read by the file at `layer`.
-    fn last_layer(&self, name: Word, layer: usize) -> usize {
-        let read = self.bodies(name, layer).flat_map(names_in);
+    /// The last file to write the definition `name`, or a table that it reads.
+    fn last_layer(&self, name: Word) -> usize {
+        let read = self.bodies(name, usize::MAX).flat_map(names_in);
         let tables = read.flat_map(|table| self.history(Namespace::Table, table));
         let all = self.history(Namespace::Definition, name).iter().chain(tables);
         all.map(|at| at.layer).max().unwrap_or(0)
